@@ -1,0 +1,1 @@
+"""FABL Lab: watch reinforcement learning happen."""

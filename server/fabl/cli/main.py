@@ -1,0 +1,32 @@
+"""The `fabl` command: gathers the command groups and turns bad input into one message."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+from pydantic import ValidationError
+
+from fabl.cli import commands
+from fabl.errors import InputError, explain
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Watch reinforcement learning happen. With no command, serves the lab and opens it in the browser.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        build()(arguments or ["serve"], prog_name="fabl")
+    except (InputError, ValidationError) as error:
+        sys.exit(f"fabl: {explain(error)}")
+    except OSError as error:
+        sys.exit(f"fabl: {error.filename}: {error.strerror}" if error.filename else f"fabl: {error}")

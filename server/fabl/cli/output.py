@@ -1,0 +1,37 @@
+"""What every reporting command prints: a table, or with `--json` one object and nothing else."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of the table.")]
+
+# Users' text, such as a maze's name, must never be read as Rich markup.
+console = Console(markup=False, highlight=False, emoji=False)
+
+
+def print_json(report: object) -> None:
+    print(json.dumps(report, allow_nan=False))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(*headers, box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*("–" if value is None else str(value) for value in row))
+    console.print(table)
+
+
+@contextmanager
+def progress_bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the work done so far. The bar shows only on a terminal."""
+    errors = Console(stderr=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:
+        task = progress.add_task(label, total=total)
+        yield lambda done: progress.update(task, completed=done)

@@ -1,0 +1,39 @@
+"""The one place that sets numba's options."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba import njit
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Reference counting halves the speed, so kernels cannot allocate: callers pass every array in.
+# There is no fast-math, because a run must replay alike on any machine.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, cache on disk and release the GIL. For functions that Python calls."""
+    return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def jitable(function: Function) -> Function:
+    """Leave the function as plain Python, and let kernels call it."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """As `jitable`, for small functions on the hot path."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def source_hash(*folders: Path) -> str:
+    """A digest for a kernel to close over: numba's cache misses edits to a callee in another file."""
+    digest = hashlib.sha256()
+    for folder in folders:
+        for path in sorted(folder.rglob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

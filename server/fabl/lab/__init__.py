@@ -1,0 +1,1 @@
+"""Recipes, races and experiments: commands in, frames out, no I/O."""

@@ -1,0 +1,1 @@
+"""Update rules, action choice and the one step loop that runs them."""

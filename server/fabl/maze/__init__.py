@@ -1,0 +1,1 @@
+"""Mazes and their rules, exact solutions, generators and file formats."""

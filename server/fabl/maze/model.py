@@ -1,0 +1,132 @@
+"""The maze: one immutable value that files, recipes, messages and the Python API share."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, field_validator, model_validator
+
+from fabl.errors import InputError, Model
+
+MAX_SIDE = 512
+
+OPEN, WALL, START, GOAL, HOLE, CLIFF = SYMBOLS = tuple(".#SGHC")
+# A digit of `Maze.thin` is a sum of these.
+THIN_RIGHT, THIN_BELOW = 1, 2
+
+# Actions are numbered in this order everywhere.
+MOVES = "URDL"
+MOVE_NAMES = ("up", "right", "down", "left")
+
+Reward = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class Rules(Model):
+    """What a move costs and where it leads. The defaults are the FABL paper's task."""
+
+    step_reward: Reward = 0.0
+    """For a move that earns none of the rewards below."""
+    goal_reward: Reward = 1.0
+    hole_reward: Reward = 0.0
+    cliff_reward: Reward = -100.0
+    slip: float = Field(default=0.0, ge=0, le=1)
+    """The chance that a move goes sideways, half of it to each side."""
+    bump: bool = False
+    """Whether a move into a wall is an action, which leaves the agent where it is."""
+
+
+class Maze(Model):
+    """A grid and its rules. Cell `row * cols + col` keeps that index across edits.
+
+    The start or the goals may be missing, as they are in many files; `require_ends` says so.
+    """
+
+    grid: tuple[str, ...]
+    """One string a row, in `SYMBOLS`."""
+    thin: tuple[str, ...] = ()
+    """Walls between cells: one digit a cell, shaped like `grid`, or empty if there are none."""
+    rewards: tuple[tuple[int, Reward], ...] = ()
+    """Painted (cell, reward) pairs. Each replaces the usual reward for entering its cell."""
+    rules: Rules = Rules()
+    name: str = Field(default="", max_length=80)
+    note: str = Field(default="", max_length=300)
+    """A sentence on what the maze shows."""
+    settings: dict[str, dict[str, float]] = Field(default={}, max_length=32)
+    """Defaults that suit this world, by learner name or under "all"."""
+
+    @field_validator("rewards")
+    @classmethod
+    def _one_reward_a_cell(cls, rewards: tuple[tuple[int, float], ...]) -> tuple[tuple[int, float], ...]:
+        return tuple(sorted(dict(rewards).items()))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        check_size(self.rows, self.cols if self.grid else 0)
+        for number, row in enumerate(self.grid, start=1):
+            if len(row) != self.cols:
+                raise InputError(f"Row {number} has {len(row)} cells, but row 1 has {self.cols}.")
+        cells = "".join(self.grid)
+        if unknown := sorted(set(cells) - set(SYMBOLS)):
+            raise InputError(f"A maze is made of {' '.join(SYMBOLS)}, but this one holds {unknown[0]!r}.")
+        if cells.count(START) > 1:
+            raise InputError(f"A maze has one start, but this one has {cells.count(START)}.")
+        if self.thin:
+            shaped = len(self.thin) == self.rows and all(len(row) == self.cols for row in self.thin)
+            if not shaped or set("".join(self.thin)) - set("0123"):
+                raise InputError("Thin walls need one digit from 0 to 3 for each cell.")
+        if any(not 0 <= cell < self.size for cell, _ in self.rewards):
+            raise InputError("A painted reward lies outside the maze.")
+        return self
+
+    @property
+    def rows(self) -> int:
+        return len(self.grid)
+
+    @property
+    def cols(self) -> int:
+        return len(self.grid[0])
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.cols
+
+    @property
+    def start(self) -> int | None:
+        cell = "".join(self.grid).find(START)
+        return cell if cell >= 0 else None
+
+    @property
+    def open_cells(self) -> int:
+        """Cells that the agent can stand on, and goals."""
+        return int(self.where(OPEN, START, GOAL).sum())
+
+    def where(self, *symbols: str) -> NDArray[np.bool_]:
+        """For each cell, whether it holds one of `symbols`."""
+        wanted = np.zeros(128, np.bool_)
+        wanted[[ord(symbol) for symbol in symbols]] = True
+        return wanted[_codes(self.grid)]
+
+    def thin_walls(self) -> NDArray[np.uint8]:
+        """For each cell, the sum of `THIN_RIGHT` and `THIN_BELOW` for its thin walls."""
+        return _codes(self.thin) - np.uint8(ord("0")) if self.thin else np.zeros(self.size, np.uint8)
+
+    def require_ends(self) -> int:
+        """The start's cell, or an error that says which of start and goal is missing."""
+        start = self.start
+        missing = [
+            name for name, has in (("start (S)", start is not None), ("goal (G)", self.where(GOAL).any())) if not has
+        ]
+        if start is None or missing:
+            raise InputError(f"The maze has no {' and no '.join(missing)}. Place what is missing, then try again.")
+        return start
+
+
+def check_size(rows: int, cols: int) -> None:
+    if rows < 1 or cols < 1:
+        raise InputError("The maze has no cells.")
+    if rows > MAX_SIDE or cols > MAX_SIDE:
+        raise InputError(f"The maze has {rows} × {cols} cells; the limit is {MAX_SIDE} × {MAX_SIDE}.")
+
+
+def _codes(rows: tuple[str, ...]) -> NDArray[np.uint8]:
+    return np.frombuffer("".join(rows).encode("ascii"), np.uint8)

@@ -1,0 +1,1 @@
+"""The web server: a thin adapter over `fabl.lab`."""

@@ -1,0 +1,37 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from fabl.cli.main import main
+
+# Seeded, and never timed: the first example may have to compile a kernel.
+settings.register_profile("fabl", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("fabl")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs `fabl` with the given arguments in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        code = stop.value.code or 0
+        return Outcome(1, out, err + code) if isinstance(code, str) else Outcome(code, out, err)
+
+    return run
