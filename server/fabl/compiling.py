@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.extending import register_jitable
 
@@ -37,3 +38,7 @@ def source_hash(*folders: Path) -> str:
         for path in sorted(folder.rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+# An index of this type skips the check for negative indices, which costs as much as the look-up.
+unsigned = cast(Callable[[Any], int], np.uint64)
