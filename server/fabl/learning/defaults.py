@@ -1,0 +1,41 @@
+"""Completes a learner's settings for a maze."""
+
+import math
+from collections.abc import Mapping
+
+from fabl.errors import InputError
+from fabl.learning.learners import Learner
+from fabl.learning.settings import Settings, Value
+from fabl.maze.model import Maze
+from fabl.maze.paths import NOWHERE, neighbours, shortest_steps
+
+# The default γ rises so that the start's value stays above ten to this power.
+_LEAST_POWER = -100
+
+
+def resolve(learner: Learner, maze: Maze, chosen: Mapping[str, Value]) -> Settings:
+    """Every setting, checked: the chosen value, else the world's, else the learner's default fitted to the maze."""
+    known = {setting.name: setting for setting in learner.settings}
+    for name in chosen:
+        if name not in known:
+            raise InputError(f"{learner.label} has no setting {name[:40]!r}. It has {', '.join(known)}.")
+    values: Settings = {**maze.settings.get("all", {}), **maze.settings.get(learner.name, {}), **chosen}
+    if any(name in known and name not in values for name in ("gamma", "max_steps")):
+        distance = shortest_steps(maze) or maze.rows + maze.cols
+        if "gamma" in known:
+            values.setdefault("gamma", max(float(known["gamma"].default), _least_gamma(distance)))
+        if "max_steps" in known:
+            values.setdefault("max_steps", min(known["max_steps"].most, _step_limit(maze, distance)))
+    return {name: setting.checked(values.get(name, setting.default)) for name, setting in known.items()}
+
+
+def _least_gamma(distance: int) -> float:
+    return math.ceil(10 ** (_LEAST_POWER / distance) * 1000) / 1000
+
+
+def _step_limit(maze: Maze, distance: int) -> int:
+    """Moves × distance bounds a random walk's mean length, and eight means leave under one walk in 1,000."""
+    moves = 4 * maze.open_cells if maze.rules.bump else int((neighbours(maze) != NOWHERE).sum())
+    limit = max(1000, 8 * moves * distance)
+    unit: int = 10 ** (len(str(limit)) - 1)
+    return -(-limit // unit) * unit

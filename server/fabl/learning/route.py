@@ -1,0 +1,73 @@
+"""The greedy route: from the start, always the best action, the first among equals, with no slipping."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.compiling import jitable, kernel, unsigned
+from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
+
+# In place of a length, why there is no route.
+UNLEARNT, LOOPS, FALLS_IN = -1, -2, -3
+FAULTS = {UNLEARNT: "unlearnt", LOOPS: "loops", FALLS_IN: "falls"}
+
+
+@dataclass(frozen=True)
+class Route:
+    states: NDArray[np.uint32]
+    """From the start to the goal, or as far as the fault."""
+    fault: str | None
+    """Why there is no route: "unlearnt", "loops" or "falls"."""
+
+    @property
+    def steps(self) -> int | None:
+        return None if self.fault else len(self.states) - 1
+
+
+def greedy_route(table: Table, q: NDArray[np.float64], initial_value: float, start: int) -> Route:
+    path, seen = route_scratch(table)
+    steps, result = _follow_from_python(table, q, initial_value, start, path, seen)
+    return Route(path[: steps + 1].copy(), FAULTS.get(result))
+
+
+def route_scratch(table: Table) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
+    return np.empty(len(table.legal) + 1, np.uint32), np.zeros(len(table.legal), np.bool_)
+
+
+@jitable
+def follow(
+    t: Table,
+    q: NDArray[np.float64],
+    initial_value: float,
+    start: int,
+    path: NDArray[np.uint32],
+    seen: NDArray[np.bool_],
+) -> tuple[int, int]:
+    """The steps written to `path`, and the route's length or fault. Leaves `seen` clear again."""
+    state, steps, result = unsigned(start), 0, 0
+    path[0] = state
+    while result == 0:
+        best, learnt = 0, False
+        for action in range(q.shape[1]):
+            learnt |= q[state, action] != initial_value and q[state, action] != -np.inf
+            if q[state, action] > q[state, best]:
+                best = action
+        if seen[state]:
+            result = LOOPS
+        elif not learnt:
+            result = UNLEARNT
+        else:
+            seen[state] = True
+            ending = t.ending[state, best, 0]
+            state = unsigned(t.target[state, best, 0])
+            steps += 1
+            path[steps] = state
+            if ending != GOES_ON:
+                result = steps if ending == REACHED_GOAL else FALLS_IN
+    for index in range(steps):
+        seen[path[index]] = False
+    return steps, result
+
+
+_follow_from_python = kernel(follow)
