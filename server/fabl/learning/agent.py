@@ -11,7 +11,7 @@ import fabl.learning.memory as slot
 from fabl.chance import stream_key
 from fabl.errors import InputError
 from fabl.learning import backtrack, tape
-from fabl.learning.learners import Learner
+from fabl.learning.learner import Learner
 from fabl.learning.loop import Errand, Loop, compiled_loop, is_plain
 from fabl.learning.memory import EPISODE, Memory, Params
 from fabl.learning.route import Route, greedy_route, route_scratch

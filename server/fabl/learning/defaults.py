@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from fabl.errors import InputError
-from fabl.learning.learners import Learner
+from fabl.learning.learner import Learner
 from fabl.learning.settings import Settings, Value
 from fabl.maze.model import Maze
 from fabl.maze.paths import NOWHERE, neighbours, shortest_steps

@@ -1,48 +1,11 @@
 """The table of learners. The page, the command line and validation all read it."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from fabl.errors import InputError
-from fabl.learning.rule import Rule
+from fabl.learning.learner import Formula, Learner
 from fabl.learning.rules import final_action, monte_carlo, temporal_difference
-from fabl.learning.settings import ALPHA, BACKTRACK, EXPLORATION, GAMMA, MAX_STEPS, Setting
-
-
-@dataclass(frozen=True)
-class Formula:
-    """Spaces part the tokens, which the page sets as MathML; `^` raises the next token."""
-
-    symbols: str
-    numbers: str
-    """The right-hand side, with {old}, {alpha}, {gamma}, {x} and {y} for the numbers of one update."""
-    remark: str = ""
-    """A few words on this update; it may use {x} and {y} too."""
-
-
-@dataclass(frozen=True)
-class Learner:
-    name: str
-    label: str
-    summary: str
-    source: str
-    group: str
-    rule: Rule
-    settings: tuple[Setting, ...]
-    formulas: tuple[Formula, ...]
-    colour: int
-    """Its place in the palette of colours and dashes."""
-    timing: Literal["step", "backward", "at-once"] = "step"
-    """When values change: after each step, or at an episode's end in a backward sweep or all at once."""
-    values: Literal["return", "confidence"] = "return"
-    """Whether Q estimates a discounted return, which can be set against Q*."""
-    arrows: Literal["policy", "final"] = "policy"
-    """The arrows that its pane shows by default."""
-    on_policy: bool = False
-    """Whether it assumes that the walk it learns from is its own."""
-    caveat: str = ""
-    """What it assumes or keeps that its rivals do not. Shown wherever it is compared."""
-
+from fabl.learning.settings import ALPHA, BACKTRACK, EXPLORATION, GAMMA, MAX_STEPS
 
 PAPER = "Itami, Itamasu and Oka, Investigating the Learning Speed of Reinforcement Learning with a Long Delayed Reward"
 COMMON = (*EXPLORATION, *BACKTRACK, MAX_STEPS)

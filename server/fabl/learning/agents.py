@@ -1,0 +1,10 @@
+"""Makes the kind of agent that a learner needs."""
+
+from fabl.learning.agent import Agent
+from fabl.learning.learner import Learner
+from fabl.learning.settings import Settings
+from fabl.maze.table import Table
+
+
+def new_agent(table: Table, learner: Learner, settings: Settings, seed: int) -> Agent:
+    return Agent(table, learner, settings, seed)
