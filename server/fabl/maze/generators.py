@@ -1,0 +1,160 @@
+"""Seeded mazes of any size, always with a path from the top-left corner to the bottom-right."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from fabl.errors import InputError, Model
+from fabl.maze import carving
+from fabl.maze.carving import Dice, Doors
+from fabl.maze.drawing import rows_of, thin_rows
+from fabl.maze.model import GOAL, OPEN, START, WALL, Maze, check_size
+from fabl.maze.paths import shortest_path
+
+Floor = NDArray[np.bool_]
+"""[row, col]: whether the cell is open."""
+
+# A little short of the shares at which a large grid falls apart, which are 0.41 and 0.5.
+_SCATTERED_BLOCKS, _SCATTERED_THIN_WALLS = 0.35, 0.45
+
+
+class Generator(NamedTuple):
+    label: str
+    note: str
+    carve: Callable[[int, int, Dice], Doors]
+
+
+def _scattered_doors(rows: int, cols: int, dice: Dice) -> Doors:
+    doors = carving.inner_doors(rows, cols)
+    _flip(doors, doors, round(_SCATTERED_THIN_WALLS * int(doors.sum())), dice)
+    if shortest_path(_thin_maze(doors, rows, cols)) is None:
+        path = _winding_path(rows, cols, dice)
+        doors[np.minimum(path[:-1], path[1:]), (np.abs(np.diff(path)) == cols).astype(int)] = True
+    return doors
+
+
+GENERATORS = {
+    "depth-first": Generator("Depth-first", "Long winding corridors with few branches.", carving.depth_first),
+    "kruskal": Generator("Kruskal", "Many short dead ends, and a fairly direct route.", carving.kruskal),
+    "wilson": Generator("Wilson", "Every maze with one route is equally likely.", carving.wilson),
+    "rooms": Generator("Rooms", "Open rooms joined by narrow doors.", carving.rooms),
+    "scattered": Generator("Scattered walls", "Walls dropped at random, with a way through.", _scattered_doors),
+}
+
+
+class Blueprint(Model):
+    """All that decides a generated maze."""
+
+    generator: str = "depth-first"
+    rows: int = 15
+    cols: int = 21
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    loops: float = Field(default=0.0, ge=0, le=1)
+    """The share of the inner walls to take away: 1 leaves an open room."""
+    openings: int | None = Field(default=None, ge=0)
+    """In place of `loops`: open exactly this many walls, and change nothing else."""
+    thin: bool = False
+    """Walls between the cells, in place of cells that are walls."""
+    border: bool = True
+    """A frame of wall cells, where the maze is at least 5 × 5 and not thin."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.generator not in GENERATORS:
+            raise InputError(f"There is no generator {self.generator[:40]!r}. Choose from {', '.join(GENERATORS)}.")
+        check_size(self.rows, self.cols)
+        if self.rows * self.cols < 2:
+            raise InputError("A maze needs two cells at least, for the start and the goal.")
+        if self.loops and self.openings is not None:
+            raise InputError("Give loops or openings, not both.")
+        return self
+
+
+def generate(blueprint: Blueprint) -> Maze:
+    generator, dice = GENERATORS[blueprint.generator], carving.dice_for(blueprint.seed)
+    rows, cols = blueprint.rows, blueprint.cols
+    if blueprint.thin:
+        doors = generator.carve(rows, cols, dice)
+        _loosen(doors, carving.inner_doors(rows, cols), blueprint, dice)
+        maze = _thin_maze(doors, rows, cols)
+    else:
+        frame = int(blueprint.border and min(rows, cols) >= 5)
+        lay = _scattered_floor if blueprint.generator == "scattered" else _carved_floor
+        maze = Maze(grid=_grid(np.pad(lay(rows - 2 * frame, cols - 2 * frame, blueprint, dice), frame)))
+    loops = f", loops {blueprint.loops:g}" if blueprint.loops else ""
+    openings = f", extra openings {blueprint.openings}" if blueprint.openings else ""
+    name = f"{generator.label} {rows} × {cols}, seed {blueprint.seed}"
+    return maze.model_copy(update={"name": name, "note": f"Generated: {name}{loops}{openings}."})
+
+
+def _carved_floor(rows: int, cols: int, blueprint: Blueprint, dice: Dice) -> Floor:
+    """Cells at even places, with the doors and the posts between them as cells too."""
+    if max(rows, cols) <= 2:
+        return _scattered_floor(rows, cols, blueprint, dice)
+    high, wide = (rows + 1) // 2, (cols + 1) // 2
+    doors = GENERATORS[blueprint.generator].carve(high, wide, dice)
+    floor = np.ones((2 * high, 2 * wide), np.bool_)
+    plan = doors.reshape(high, wide, 2)
+
+    floor[1::2, 1::2] = _lone_posts(plan)
+    _loosen(doors, carving.inner_doors(high, wide), blueprint, dice)
+    if blueprint.loops:
+        floor[1::2, 1::2] = _lone_posts(plan)
+    floor[::2, 1::2], floor[1::2, ::2] = plan[:, :, 0], plan[:, :, 1]
+    return floor[np.ix_(_lines(rows), _lines(cols))] | (blueprint.loops == 1)
+
+
+def _lone_posts(plan: Doors) -> NDArray[np.bool_]:
+    """For each cell, whether no wall touches the post at its lower right."""
+    lone = np.zeros(plan.shape[:2], np.bool_)
+    lone[:-1, :-1] = plan[:-1, :-1, 0] & plan[1:, :-1, 0] & plan[:-1, :-1, 1] & plan[:-1, 1:, 1]
+    return lone
+
+
+def _lines(count: int) -> list[int]:
+    """Cells and walls alternate, which fills an odd side. On an even one a middle line of walls is drawn twice."""
+    if count % 2 or count == 2:
+        return list(range(count))
+    return sorted([*range(count - 1), (count // 2 - 1) | 1])
+
+
+def _scattered_floor(rows: int, cols: int, blueprint: Blueprint, dice: Dice) -> Floor:
+    floor = np.ones((rows, cols), np.bool_)
+    _flip(floor, floor, int(_SCATTERED_BLOCKS * floor.size), dice)
+    floor[0, 0] = floor[-1, -1] = True
+    if shortest_path(Maze(grid=_grid(floor))) is None:
+        floor.flat[_winding_path(rows, cols, dice)] = True
+    _loosen(floor, np.ones_like(floor), blueprint, dice)
+    return floor
+
+
+def _winding_path(rows: int, cols: int, dice: Dice) -> NDArray[np.intp]:
+    return np.array(shortest_path(_thin_maze(carving.kruskal(rows, cols, dice), rows, cols)))
+
+
+def _loosen(is_open: NDArray[np.bool_], can_open: NDArray[np.bool_], blueprint: Blueprint, dice: Dice) -> None:
+    """Opens walls in an order that the seed fixes, so that more loops only ever take walls away."""
+    closed = can_open & ~is_open
+    walls = int(closed.sum())
+    count = int(np.ceil(blueprint.loops * walls)) if blueprint.openings is None else blueprint.openings
+    if count > walls:
+        raise InputError(f"This maze has {walls} walls that can be opened, so {count} openings are too many.")
+    _flip(is_open, closed, count, dice)
+
+
+def _flip(marks: NDArray[np.bool_], among: NDArray[np.bool_], count: int, dice: Dice) -> None:
+    marks.flat[carving.shuffled(np.flatnonzero(among), dice)[:count]] ^= True
+
+
+def _grid(floor: Floor) -> tuple[str, ...]:
+    codes = np.where(floor, ord(OPEN), ord(WALL)).astype(np.uint8)
+    codes.flat[np.flatnonzero(floor)[[0, -1]]] = ord(START), ord(GOAL)
+    return rows_of(codes)
+
+
+def _thin_maze(doors: Doors, rows: int, cols: int) -> Maze:
+    walls = ~doors.reshape(rows, cols, 2)
+    return Maze(grid=_grid(np.ones((rows, cols), np.bool_)), thin=thin_rows(walls[:, :, 0], walls[:, :, 1]))
