@@ -1,5 +1,6 @@
 """One learner in one world: its memory, and everything that can be done to it between steps."""
 
+import keyword
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -67,6 +68,7 @@ class Agent:
             flags=backtrack.no_flags(states),
             ints=np.zeros((learner.rule.int_rows, states * actions), np.int32),
             reals=np.zeros((learner.rule.real_rows, states * actions)),
+            marks=np.zeros((learner.rule.mark_rows, states), np.int32),
             tallies=np.zeros(8, np.int64),
             tape=np.empty(0, np.uint32),
             rewards=np.empty(0),
@@ -89,6 +91,16 @@ class Agent:
     @property
     def episodes(self) -> int:
         return self.count(slot.EPISODES)
+
+    @property
+    def settled(self) -> bool:
+        """Whether further steps can teach it nothing, which only a learner that does not walk can know."""
+        return self.settled_at is not None
+
+    @property
+    def settled_at(self) -> int | None:
+        """The step at which it settled."""
+        return None
 
     def route(self, start: int | None = None) -> Route:
         start = int(self.table.starts[0]) if start is None else start
@@ -146,7 +158,7 @@ class Agent:
         m = self.memory
         self._shelf = np.full((1, 1), self.params.initial_value)
         m.q[m.q != ILLEGAL] = self.params.initial_value
-        for array in (m.visits, m.final, m.last_visit, m.ints, m.reals, m.tallies):
+        for array in (m.visits, m.final, m.last_visit, m.ints, m.reals, m.marks, m.tallies):
             array.fill(0)
         m.amounts[slot.EPSILON_LEFT] = 1.0
         self.abandon_episode()
@@ -203,15 +215,16 @@ class Agent:
         for setting in self.learner.settings:
             value = self.settings[setting.name]
             number = setting.choices.index(value) if isinstance(value, str) else value
-            numbers[setting.name] = float(number) if setting.kind == "number" else int(number)
+            field = f"{setting.name}_" if keyword.iskeyword(setting.name) else setting.name
+            numbers[field] = float(number) if setting.kind == "number" else int(number)
         if self._shared_limit is not None:
             numbers.update(max_steps=self._shared_limit, backtrack=0)
         self.params = self.params._replace(**numbers)
 
     def _loop(self, shares_walk: bool) -> Loop:
-        return compiled_loop(
-            self.learner.name, self.learner.rule, not shares_walk and is_plain(self.table, self.params)
-        )
+        rule = self.learner.rule
+        plain = rule.fast_path and not shares_walk and is_plain(self.table, self.params)
+        return compiled_loop(self.learner.name, rule, plain)
 
     def _run(self, steps: int, episodes: int, moves: NDArray[np.uint8], scripted: bool) -> Episodes:
         loop, first = self._loop(len(moves) > 0), self.steps

@@ -19,7 +19,9 @@ def resolve(learner: Learner, maze: Maze, chosen: Mapping[str, Value]) -> Settin
     for name in chosen:
         if name not in known:
             raise InputError(f"{learner.label} has no setting {name[:40]!r}. It has {', '.join(known)}.")
-    values: Settings = {**maze.settings.get("all", {}), **maze.settings.get(learner.name, {}), **chosen}
+    suggested = maze.settings.get("all", {})
+    shared = {name: suggested[name] for name, setting in known.items() if setting.follows_world and name in suggested}
+    values: Settings = {**shared, **maze.settings.get(learner.name, {}), **chosen}
     if any(name in known and name not in values for name in ("gamma", "max_steps")):
         distance = shortest_steps(maze) or maze.rows + maze.cols
         if "gamma" in known:
@@ -30,7 +32,8 @@ def resolve(learner: Learner, maze: Maze, chosen: Mapping[str, Value]) -> Settin
 
 
 def _least_gamma(distance: int) -> float:
-    return math.ceil(10 ** (_LEAST_POWER / distance) * 1000) / 1000
+    # Never 1, at which a long route is worth as much as a short one.
+    return min(math.ceil(10 ** (_LEAST_POWER / distance) * 1000), 999) / 1000
 
 
 def _step_limit(maze: Maze, distance: int) -> int:

@@ -17,7 +17,7 @@ from fabl.learning.choice import SOFTMAX, explores, has, pick, pick_by_chance, p
 from fabl.learning.memory import Memory, Params
 from fabl.learning.route import follow
 from fabl.learning.rule import Rule, Step
-from fabl.learning.values import FLOOR, actions_from, best_value
+from fabl.learning.values import FLOOR, actions_from, best_value, signed
 from fabl.maze.table import CUT_OFF, FELL, GOES_ON, REACHED_GOAL, Table
 
 
@@ -53,7 +53,7 @@ def compiled_loop(name: str, rule: Rule, plain: bool) -> Loop:
 def python_loop(rule: Rule, plain: bool) -> Loop:
     """The loop for one rule, uncompiled. With `plain`, the compiler drops every branch that `is_plain` rules out."""
     begin, learn, end, prefer, waits = rule.begin, rule.step, rule.end, rule.prefer, rule.waits
-    sources = _sources()
+    sources = kernel_sources()
 
     def loop(t: Table, m: Memory, p: Params, errand: Errand) -> None:
         _ = sources  # in the closure, it becomes part of the cache's key
@@ -66,7 +66,8 @@ def python_loop(rule: Rule, plain: bool) -> Loop:
         stop, finished = now + errand.steps, 0
         while now < stop and finished < len(errand.episodes):
             if counts[slot.ENDING] != GOES_ON:
-                _begin_episode(t, m, p)
+                if not _begin_episode(t, m, p, signed(errand.moves[now - first]) if errand.scripted else -1):
+                    break
                 begin(m, p)
             state, earned = unsigned(counts[slot.STATE]), m.amounts[slot.EPISODE_REWARD]
             epsilon = p.epsilon * m.amounts[slot.EPSILON_LEFT]
@@ -101,10 +102,10 @@ def python_loop(rule: Rule, plain: bool) -> Loop:
                 earned += reward
 
                 if not waits:
-                    learn(m, p, Step(state, action, reward, target, action, ending != GOES_ON))
+                    learn(m, p, Step(state, action, reward, target, action, ending != GOES_ON, ending == REACHED_GOAL))
                 else:
                     if counts[slot.WAITING]:
-                        learn(m, p, _waiting_step(m, state, action, False))
+                        learn(m, p, _waiting_step(m, state, action, GOES_ON))
                     _wait(m, state, action, reward)
                 m.visits[state] += 1
                 m.final[state] = action
@@ -121,16 +122,16 @@ def python_loop(rule: Rule, plain: bool) -> Loop:
                     if ending == CUT_OFF:  # bootstrap from the action that would have come next
                         bits, legal = draw(p.choice_key, now), unsigned(t.legal[state])
                         action = _choose(m, p, state, legal, unsigned(0), epsilon, bits, plain)[0]
-                    learn(m, p, _waiting_step(m, state, action, ending != CUT_OFF))
+                    learn(m, p, _waiting_step(m, state, action, ending))
                 end(m, p, ending, reward)
-                _finish_episode(t, m, p, errand, finished)
+                finish_episode(t, m, p, errand, finished)
                 finished += 1
 
     return loop
 
 
 @cache
-def _sources() -> str:
+def kernel_sources() -> str:
     return source_hash(Path(__file__).parent, Path(chance.__file__))
 
 
@@ -154,28 +155,37 @@ def _wait(m: Memory, state: int, action: int, reward: float) -> None:
 
 
 @inlined
-def _waiting_step(m: Memory, next_state: int, next_action: int, terminal: bool) -> Step:
+def _waiting_step(m: Memory, next_state: int, next_action: int, ending: int) -> Step:
     state, action = unsigned(m.counts[slot.WAITING_STATE]), unsigned(m.counts[slot.WAITING_ACTION])
-    return Step(state, action, m.amounts[slot.WAITING_REWARD], next_state, next_action, terminal)
+    won = ending == REACHED_GOAL
+    return Step(state, action, m.amounts[slot.WAITING_REWARD], next_state, next_action, won or ending == FELL, won)
 
 
 @jitable
-def _begin_episode(t: Table, m: Memory, p: Params) -> None:
+def _begin_episode(t: Table, m: Memory, p: Params, scripted_action: int) -> bool:
+    """A script begins at the start, never at a flag. If its action is illegal there, nothing begins."""
     counts = m.counts
-    branch = p.backtrack != 0 and REACHED_GOAL <= counts[slot.ENDING] <= FELL and may_return(m, p)
+    branch = (
+        scripted_action < 0 and p.backtrack != 0 and REACHED_GOAL <= counts[slot.ENDING] <= FELL and may_return(m, p)
+    )
     if branch:
         counts[slot.STATE] = next_flag(m, p)
     else:
+        start = t.starts[
+            pick_by_chance(t.start_chance, draw(p.start_key, counts[slot.STEPS] + counts[slot.LUCK_SHIFT]))
+        ]
+        if scripted_action >= 0 and not has(t.legal[start], scripted_action):
+            return False
         drop_flags(m)
-        bits = draw(p.start_key, counts[slot.STEPS] + counts[slot.LUCK_SHIFT])
-        counts[slot.STATE] = t.starts[pick_by_chance(t.start_chance, bits)]
+        counts[slot.STATE] = start
     counts[slot.BRANCH], counts[slot.ENDING], counts[slot.EPISODE_START] = branch, GOES_ON, counts[slot.STEPS]
     counts[slot.WAITING] = counts[slot.TAPE_USED] = counts[slot.REWARDS_USED] = 0
     m.amounts[slot.EPISODE_REWARD] = 0.0
+    return True
 
 
 @jitable
-def _finish_episode(t: Table, m: Memory, p: Params, errand: Errand, row: int) -> None:
+def finish_episode(t: Table, m: Memory, p: Params, errand: Errand, row: int) -> None:
     counts, ending = m.counts, m.counts[slot.ENDING]
     route = follow(t, m.q, p.initial_value, t.starts[0], errand.path, errand.seen)[1]
     episode = errand.episodes[row]

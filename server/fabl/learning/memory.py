@@ -33,8 +33,8 @@ from fabl.maze.table import CUT_OFF
     COUNT_SLOTS,
 ) = range(22)
 
-# Slots of `Memory.amounts`.
-EPISODE_REWARD, WAITING_REWARD, EPSILON_LEFT, AMOUNT_SLOTS = range(4)
+# Slots of `Memory.amounts`. The last two are for a rule to use as it likes.
+EPISODE_REWARD, WAITING_REWARD, EPSILON_LEFT, FIRST_OWN_AMOUNT, SECOND_OWN_AMOUNT, AMOUNT_SLOTS = range(6)
 
 # An ENDING of the loop's own: no episode has begun, or the last was abandoned.
 NOT_BEGUN = CUT_OFF + 1
@@ -74,6 +74,8 @@ class Memory(NamedTuple):
     ints: NDArray[np.int32]
     """[row, state * actions + action], zeroed. As many rows as the rule asks for, to use as it likes."""
     reals: NDArray[np.float64]
+    marks: NDArray[np.int32]
+    """[row, state], zeroed. As `ints`, for what a rule keeps about states."""
     tallies: NDArray[np.int64]
     """A few counters of the rule's own, zeroed."""
     tape: NDArray[np.uint32]
@@ -104,3 +106,9 @@ class Params(NamedTuple):
     backtrack_margin: float = 0.0
     backtrack_limit: int = 0
     backtrack_order: int = 0
+    first_visit: int = 0
+    lambda_: float = 0.0
+    traces: int = 0
+    planning_steps: int = 0
+    recheck: int = 0
+    evaluation_sweeps: int = 0

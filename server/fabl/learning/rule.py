@@ -17,6 +17,7 @@ class Step(NamedTuple):
     """Known only to a rule that `waits`, and not after a terminal step."""
     terminal: bool
     """True at a goal or a hole. False where an episode is merely cut off."""
+    reached_goal: bool = False
 
 
 @inlined
@@ -54,3 +55,6 @@ class Rule:
     uses_tape: bool = False
     int_rows: int = 0
     real_rows: int = 0
+    mark_rows: int = 0
+    fast_path: bool = True
+    """False where the rule's own work dwarfs the loop's, so that a second compilation would buy nothing."""

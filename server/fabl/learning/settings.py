@@ -27,6 +27,8 @@ class Setting:
     """It matters only while that other setting has that value."""
     restarts: bool = False
     """Whether it cannot change in mid-run."""
+    follows_world: bool = True
+    """False if what a world suggests for all learners would not suit this one."""
 
     def but(self, default: Value) -> Self:
         return replace(self, default=default)
@@ -156,3 +158,5 @@ BACKTRACK = (
         needs=("backtrack", True),
     ),
 )
+
+COMMON = (*EXPLORATION, *BACKTRACK, MAX_STEPS)

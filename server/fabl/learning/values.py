@@ -1,5 +1,8 @@
 """Reading and writing Q. Every rule changes Q through `write`, which lets the inspector show each update."""
 
+from collections.abc import Callable
+from typing import Any, cast
+
 import numpy as np
 
 from fabl.compiling import inlined, jitable, unsigned
@@ -8,6 +11,23 @@ from fabl.learning.memory import NOTES, STEPS, UPDATES, Memory, Params
 ILLEGAL = -np.inf
 # Smaller values become 0. Arithmetic on denormal floats, below 2e-308, is many times slower.
 FLOOR = 1e-300
+
+# The loop's states and actions are unsigned, and arithmetic that mixes the two kinds gives a float.
+signed = cast(Callable[[Any], int], np.int64)
+
+
+@inlined
+def move_of(m: Memory, state: int, action: int) -> int:
+    """The column of a state and action in `Memory.ints` and `Memory.reals`."""
+    actions: int = m.q.shape[1]
+    return signed(state) * actions + signed(action)
+
+
+@inlined
+def state_and_action(m: Memory, move: int) -> tuple[int, int]:
+    if m.q.shape[1] == 4:  # a division costs more than the rest of an update
+        return signed(move) >> 2, signed(move) & 3
+    return signed(move) // m.q.shape[1], signed(move) % m.q.shape[1]
 
 
 @inlined
@@ -47,7 +67,7 @@ def write(m: Memory, p: Params, state: int, action: int, new: float, formula: in
         new = 0.0
     m.q[state, action] = new
     m.counts[UPDATES] += 1
-    if np.int64(state) == p.watched and new != old:
+    if signed(state) == p.watched and new != old:
         note = m.notes[m.counts[NOTES] % len(m.notes)]
         _fill(note, (float(m.counts[STEPS]), float(action), float(formula), old, new, p.alpha, p.gamma, x, y))
         m.counts[NOTES] += 1

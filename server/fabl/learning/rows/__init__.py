@@ -1,0 +1,1 @@
+"""The rows of the table of learners, a file for each part of the menu."""
