@@ -1,0 +1,58 @@
+import threading
+import tracemalloc
+from dataclasses import replace
+
+import pytest
+
+from fabl.othello.files import from_bytes, to_bytes
+from fabl.othello.settings import MOST_RETURNS, Settings
+from fabl.othello.trainer import Trainer
+from fabl.othello.trials import Plan, run_trials, warm_up
+
+
+@pytest.mark.parametrize("size", [4, 6])
+def test_the_number_of_cores_changes_nothing(size):
+    def results(workers):
+        trials, agent = run_trials(Settings.of(size), Plan(moves=12_000, trials=4, seed=5, games=50), workers=workers)
+        return [replace(trial, seconds=0, games_per_second=0) for trial in trials], to_bytes(agent)
+
+    trials, agent = results(1)
+    assert (trials, agent) == results(3)
+    assert [(trial.seed, trial.moves) for trial in trials] == [(5, 12_000), (6, 12_000), (7, 12_000), (8, 12_000)]
+
+
+def test_a_run_by_seconds_can_be_repeated_by_moves():
+    (timed,), agent = run_trials(Settings.of(6), Plan(seconds=0.02, games=2))
+    _, again = run_trials(Settings.of(6), Plan(moves=timed.moves, games=2))
+    assert to_bytes(again) == to_bytes(agent)
+
+
+def test_an_interruption_stops_the_other_trials(monkeypatch):
+    before, another_is_training = set(threading.enumerate()), threading.Event()
+
+    def interrupt_the_first(settings, seed, agent):
+        if seed == 0 and another_is_training.wait():
+            raise KeyboardInterrupt
+        return Trainer(settings, seed, agent)
+
+    monkeypatch.setattr("fabl.othello.trials.Trainer", interrupt_the_first)
+    with pytest.raises(KeyboardInterrupt):
+        run_trials(Settings.of(8), Plan(seconds=100, trials=9), None, lambda _: another_is_training.set(), workers=2)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)
+        assert not thread.is_alive()
+
+
+def test_the_greediest_settings_keep_to_the_cap_on_memory():
+    settings = Settings.of(8, "paper", learner="table", order="oldest", limit=MOST_RETURNS)
+    warm_up(settings)
+    tracemalloc.start()
+    try:
+        trainer = Trainer(settings)
+        trainer.run(600_000)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 64 * 2**20
+    assert trainer.agent.full
+    assert len(from_bytes(to_bytes(trainer.agent)).entries()) == 250_000
