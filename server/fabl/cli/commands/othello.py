@@ -1,0 +1,185 @@
+"""`fabl othello`: count the game tree, and train by self-play."""
+
+import math
+import statistics
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
+from fabl.errors import InputError
+from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, Settings
+
+if TYPE_CHECKING:
+    from fabl.othello.agent import Agent
+    from fabl.othello.trials import Trial
+
+app = typer.Typer(name="othello", help="BackTrack on Othello, the task of its paper.", no_args_is_help=True)
+
+_MOST_ROWS = 20
+_COLUMNS = {
+    "moves": ("Moves", "{:,.0f}"),
+    "games": ("Games", "{:,.0f}"),
+    "games_per_second": ("Games/s", "{:,.0f}"),
+    "moves_to_win": ("Moves to win", "{:,.0f}"),
+    "charged_moves_to_win": ("Charged", "{:,.0f}"),
+    "white_win_chance": ("White wins", "{:.1f}%"),
+    "score_vs_random": ("v. random", "{:.1f}%"),
+    "score_vs_heuristic": ("v. weighted-piece", "{:.1f}%"),
+}
+
+
+def _setting(name: str) -> Any:
+    setting = SETTINGS[name]
+    choices = f" One of {', '.join(map(str, setting.choices))}." if name == "order" else ""
+    flags = ["--lambda"] if name == "trace" else []
+    return typer.Option(*flags, help=setting.help + choices, rich_help_panel="Settings, which default by method")
+
+
+@app.command()
+def perft(
+    depth: Annotated[int, typer.Option(help="In plies. A pass is one.")],
+    size: Annotated[int, typer.Option(help="4, 6 or 8.")] = 8,
+    json: JsonFlag = False,
+) -> None:
+    """Count the leaves of the game tree, to check the rules."""
+    from fabl.othello import exact
+
+    with progress_bar("Counting", 1) as progress:
+        leaves = exact.perft(size, depth, progress)
+    if json:
+        print_json({"size": size, "depth": depth, "leaves": leaves})
+    else:
+        print_table(["Board", "Depth", "Leaves"], [[f"{size} × {size}", depth, f"{leaves:,}"]])
+
+
+@app.command()
+def train(
+    size: Annotated[int | None, typer.Option(help="4, 6 or 8. A loaded agent brings its own.")] = None,
+    method: Annotated[str | None, typer.Option(help=f"One of {', '.join(METHODS)}.")] = None,
+    learner: Annotated[str | None, typer.Option(help=f"{' or '.join(LEARNERS)}; by default it suits the size.")] = None,
+    moves: Annotated[int | None, typer.Option(help="Train each trial for so many moves.")] = None,
+    seconds: Annotated[float | None, typer.Option(help="Or for so many seconds of CPU time.")] = None,
+    trials: Annotated[int, typer.Option(help="Trial k uses the seed + k.")] = 1,
+    seed: Annotated[int, typer.Option(help="The first trial's seed.")] = 0,
+    games: Annotated[int, typer.Option(help="Games against each opponent, on 6 × 6 and 8 × 8.")] = 2000,
+    load: Annotated[Path | None, typer.Option(help="Go on from this agent. With no budget, only score it.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Write the first trial's agent here.")] = None,
+    alpha: Annotated[float | None, _setting("alpha")] = None,
+    gamma: Annotated[float | None, _setting("gamma")] = None,
+    epsilon: Annotated[float | None, _setting("epsilon")] = None,
+    trace: Annotated[float | None, _setting("trace")] = None,
+    margin: Annotated[float | None, _setting("margin")] = None,
+    limit: Annotated[int | None, _setting("limit")] = None,
+    order: Annotated[str | None, _setting("order")] = None,
+    recheck: Annotated[bool | None, _setting("recheck")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Learn by self-play, on every core, and measure the result. A trial takes at most 64 MiB. Ctrl-C cancels."""
+    from fabl.othello.trials import USUAL_MOVES, Plan, run_trials, warm_up
+
+    start = _read(load) if load else None
+    if start:
+        size, learner = start.size if size is None else size, learner or start.learner
+    if size is None:
+        raise InputError("give --size 4, 6 or 8, or an agent to --load")
+    rule = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "trace": trace}
+    backtrack = {"margin": margin, "limit": limit, "order": order, "recheck": recheck}
+    settings = Settings.of(size, method, learner=learner, **rule, **backtrack)
+    if moves is None and seconds is None:
+        moves = 0 if start else USUAL_MOVES[size]
+    plan = Plan(moves=moves, seconds=seconds, trials=trials, seed=seed, games=games)
+    if save:
+        _check_writable(save)
+
+    try:
+        with progress_bar("Compiling, which only the first run needs", 1):
+            warm_up(settings)
+        with progress_bar("Training", trials) as progress:
+            results, agent = run_trials(settings, plan, start, progress)
+    except KeyboardInterrupt:
+        typer.echo("fabl: cancelled" + (f"; {save} was not written" if save else ""), err=True)
+        raise typer.Exit(130) from None
+
+    rows = [_flatten(trial) for trial in results]
+    if save:
+        _write(save, agent)
+    if json:
+        print_json({"settings": settings.model_dump(), "trials": rows, "summary": _summarise(rows)})
+    else:
+        _print_report(settings, rows)
+        if save:
+            console.print(f"Saved the agent of seed {seed} to {save}")
+
+
+def _read(path: Path) -> "Agent":
+    from fabl.othello.files import MOST_BYTES, from_bytes
+
+    with path.open("rb") as file:
+        return from_bytes(file.read(MOST_BYTES + 1))
+
+
+def _check_writable(path: Path) -> None:
+    """Before the training, so that a slip in the path cannot lose it."""
+    if path.exists() and not path.is_file():
+        raise InputError(f"cannot save to {path}: it is not a file")
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise InputError(f"cannot save to {path}: {error.strerror}") from None
+
+
+def _write(path: Path, agent: "Agent") -> None:
+    """Whole or not at all: the file may be the only copy of the agent that was loaded."""
+    from fabl.othello.files import to_bytes
+
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, "agent")
+        draft.write_bytes(to_bytes(agent))
+        draft.replace(path)
+
+
+def _flatten(trial: "Trial") -> dict[str, Any]:
+    row = asdict(trial)
+    measures = row.pop("measures")
+    return {**row, **measures}
+
+
+def _summarise(rows: list[dict[str, Any]]) -> dict[str, dict[str, float | None]]:
+    """A trial that has not won counts as endless: it has a place in a median, and leaves no mean."""
+    columns = {key: [math.inf if row[key] is None else row[key] for row in rows] for key in _COLUMNS if key in rows[0]}
+    return {
+        name: {key: value if math.isfinite(value := average(column)) else None for key, column in columns.items()}
+        for name, average in (("median", statistics.median), ("mean", statistics.fmean))
+    }
+
+
+def _print_report(settings: Settings, rows: list[dict[str, Any]]) -> None:
+    method = METHODS[settings.method]
+    shown = [name for name, setting in SETTINGS.items() if not setting.needs or getattr(method, setting.needs)]
+    values = ", ".join(f"{'lambda' if name == 'trace' else name} {getattr(settings, name)}" for name in shown)
+    console.print(f"{settings.size} × {settings.size}, {settings.learner}, {settings.method}: {values.lower()}\n")
+
+    keys = [key for key in _COLUMNS if key in rows[0] and (method.backtracks or key != "charged_moves_to_win")]
+    labelled = {row["seed"]: row for row in rows if len(rows) <= _MOST_ROWS} | (_summarise(rows) if rows[1:] else {})
+    print_table(
+        ["Seed" if len(rows) <= _MOST_ROWS else f"{len(rows)} seeds", *(_COLUMNS[key][0] for key in keys)],
+        [
+            [label, *(None if row[key] is None else _COLUMNS[key][1].format(row[key]) for key in keys)]
+            for label, row in labelled.items()
+        ],
+    )
+    console.print()
+    if settings.size == 4:
+        won = sum(row["moves_to_win"] is not None for row in rows)
+        console.print(f"Greedy White beats every Black line in {won} of {len(rows)} trials.")
+        console.print("White wins: how often it beats a random Black.")
+        if method.backtracks:
+            console.print("Charged: the moves to win, if the way back to each flag is counted too.")
+    if method.backtracks:
+        console.print("Going back to a flag costs no moves, which only a simulator allows.")
+    if any(row["table_full"] for row in rows):
+        console.print("The table reached its cap, and took no new moves after that.")

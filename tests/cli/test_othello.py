@@ -1,0 +1,84 @@
+import pytest
+
+from fabl.othello import trials
+
+
+def test_perft(cli):
+    assert cli("othello", "perft", "--size", 8, "--depth", 6, "--json").json["leaves"] == 8200
+    assert "20,044" in cli("othello", "perft", "--size", 4, "--depth", 9).out
+
+
+def test_trial_k_uses_the_seed_plus_k(cli):
+    train = ["othello", "train", "--size", 4, "--moves", 5000, "--json"]
+    three, last = cli(*train, "--trials", 3, "--seed", 10).json, cli(*train, "--seed", 12).json
+    wins = [trial["moves_to_win"] for trial in three["trials"]]
+    assert wins[2] == last["trials"][0]["moves_to_win"]
+    assert three["summary"]["median"]["moves_to_win"] == sorted(wins)[1]
+
+
+def test_a_win_not_reached_is_null(cli):
+    train = ["othello", "train", "--size", 4, "--method", "paper", "--moves", 100, "--trials", 2]
+    report = cli(*train, "--json").json
+    assert [trial["moves_to_win"] for trial in report["trials"]] == [None, None]
+    assert report["summary"]["median"]["moves_to_win"] is None
+    table = cli(*train).out
+    assert "in 0 of 2 trials" in table
+    assert "only a simulator allows" in table
+
+
+def test_settings_reach_the_trainer(cli):
+    flags = ["--margin", 0.1, "--limit", 3, "--order", "oldest", "--lambda", 0.2, "--no-recheck"]
+    settings = cli("othello", "train", "--size", 4, "--moves", 100, *flags, "--json").json["settings"]
+    assert settings.items() >= {"margin": 0.1, "limit": 3, "order": "oldest", "trace": 0.2, "recheck": False}.items()
+
+
+def test_a_saved_agent_scores_the_same_and_trains_on(cli, tmp_path):
+    path, train = tmp_path / "six.fabl-agent", ["othello", "train", "--games", 100, "--json"]
+    (saved,) = cli(*train, "--size", 6, "--moves", 20_000, "--save", path).json["trials"]
+    (loaded,) = cli(*train, "--load", path).json["trials"]
+    for key in ("moves", "games", "score_vs_random", "score_vs_heuristic"):
+        assert loaded[key] == saved[key]
+    cli(*train, "--load", path, "--moves", 500, "--save", path)
+    assert cli(*train, "--load", path).json["trials"][0]["moves"] == 20_500
+    assert list(tmp_path.iterdir()) == [path]
+    assert "a network for 6 × 6" in cli(*train, "--load", path, "--size", 8).err
+
+
+def test_cancelling_leaves_the_old_file(cli, tmp_path, monkeypatch):
+    def press_ctrl_c(*_arguments):
+        raise KeyboardInterrupt
+
+    path = tmp_path / "agent"
+    path.write_text("old")
+    monkeypatch.setattr(trials, "run_trials", press_ctrl_c)
+    outcome = cli("othello", "train", "--size", 4, "--save", path)
+    assert (outcome.code, outcome.out, path.read_text()) == (130, "", "old")
+    assert "cancelled" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("perft --size 5 --depth 1", "4, 6 or 8"),
+        ("perft --depth 14", "from 0 to 13"),
+        ("perft --depth -1", "from 0 to 13"),
+        ("train", "give --size"),
+        ("train --size 7", "4, 6 or 8"),
+        ("train --size 4 --method best", "must be one of"),
+        ("train --size 4 --moves 5 --seconds 1", "not both"),
+        ("train --size 4 --seconds nan", "seconds"),
+        ("train --size 4 --trials 0", "trials"),
+        ("train --size 4 --seed -1", "seed"),
+        ("train --size 8 --seconds 1000 --save missing/agent", "cannot save to"),
+        ("train --size 8 --seconds 1000 --save .", "not a file"),
+        ("train --load missing", "missing"),
+        ("train --load notes.txt", "not an Othello agent"),
+    ],
+)
+def test_bad_input_gets_one_message(cli, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.txt").write_text("d3 c3")
+    outcome = cli("othello", *arguments.split())
+    assert (outcome.code, outcome.out) == (1, "")
+    assert message in outcome.err
+    assert "\n" not in outcome.err.strip()
