@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
+from numba.core import event
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -42,3 +43,22 @@ def source_hash(*places: Path) -> str:
 
 # An index of this type skips the check for negative indices, which costs as much as the look-up.
 unsigned = cast(Callable[[Any], int], np.uint64)
+
+
+class _Compilations(event.Listener):  # type: ignore[misc]
+    # numba compiles under one lock, so these never race.
+    under_way = 0
+
+    def on_start(self, _: object) -> None:
+        self.under_way += 1
+
+    def on_end(self, _: object) -> None:
+        self.under_way -= 1
+
+
+_compilations = _Compilations()
+event.register("numba:compile", _compilations)
+
+
+def is_compiling() -> bool:
+    return _compilations.under_way > 0

@@ -1,6 +1,6 @@
 """Bad input, and the base of every validated model."""
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 
 class InputError(ValueError):
@@ -13,12 +13,14 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-def explain(error: ValueError) -> str:
+def explain(error: Exception) -> str:
     """One line for the user, without pydantic's links and without echoing the input."""
-    if not isinstance(error, ValidationError):
+    # pydantic's and FastAPI's errors share this method, but no base class.
+    if not hasattr(error, "errors"):
         return str(error)
-    first = error.errors(include_url=False, include_input=False)[0]
+    first = error.errors()[0]
     if first["type"] == "value_error":
         return str(first["ctx"]["error"])
     place = ".".join(str(part)[:40] for part in first["loc"])
-    return f"{place}: {first['msg'][:200]}" if place else first["msg"][:200]
+    message = str(first["msg"])[:200]
+    return f"{place}: {message}" if place else message

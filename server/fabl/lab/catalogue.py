@@ -1,0 +1,20 @@
+"""The table of learners as plain data, for the page and for `fabl learners`."""
+
+from dataclasses import asdict
+
+from fabl.learning.learner import Learner
+from fabl.learning.learners import LEARNERS
+
+
+def describe_learners() -> list[dict[str, object]]:
+    return [_describe(learner) for learner in LEARNERS.values()]
+
+
+def _describe(learner: Learner) -> dict[str, object]:
+    workings = learner.workings
+    return {
+        **{name: value for name, value in vars(learner).items() if isinstance(value, str | int)},
+        "settings": [asdict(setting) for setting in learner.settings],
+        "formulas": [asdict(formula) for formula in learner.formulas],
+        "workings": workings and {"label": workings.label, "help": workings.help},
+    }

@@ -1,0 +1,54 @@
+"""Saved states of a race, from which rewinding replays. They thin out as the run grows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.lab.recipe import Moment, reached
+from fabl.lab.stage import Stage
+from fabl.learning.agent import Snapshot
+
+# Work is steps plus updates, over all panes. This much replays in about 20 ms.
+FIRST_SPACING = 2_000_000
+MOST_CHECKPOINTS = 64
+MOST_BYTES = 48 * 2**20
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    moment: Moment
+    work: int
+    stage: Stage
+    agents: tuple[Snapshot, ...]
+    open_bins: tuple[NDArray[np.float64], ...]
+
+
+class Checkpoints:
+    def __init__(self, spacing: int = FIRST_SPACING) -> None:
+        self._spacing = spacing
+        self._kept: list[Checkpoint] = []
+        self._due_at = spacing
+
+    def due(self, work: int) -> bool:
+        return work >= self._due_at
+
+    def add(self, checkpoint: Checkpoint) -> None:
+        self._kept.append(checkpoint)
+        while len(self._kept) > MOST_CHECKPOINTS or self.bytes() > MOST_BYTES:
+            self._kept = self._kept[1::2]
+            self._spacing *= 2
+        self._due_at = checkpoint.work + self._spacing
+
+    def bytes(self) -> int:
+        arrays = (array for checkpoint in self._kept for agent in checkpoint.agents for array in agent.buffers())
+        return sum({id(array): array.nbytes for array in arrays}.values())
+
+    def before(self, moment: Moment, applied: int, margin: float = 0) -> Checkpoint | None:
+        """The latest from which `moment` can be reached; or the latest that is `margin` of work before that one."""
+        usable = [kept for kept in self._kept if kept.stage.applied <= applied and reached(kept.moment, moment)]
+        return next((kept for kept in reversed(usable) if kept.work <= usable[-1].work - margin), None)
+
+    def drop_after(self, moment: Moment, applied: int) -> None:
+        self._kept = [kept for kept in self._kept if kept.stage.applied <= applied and reached(kept.moment, moment)]
+        self._due_at = (self._kept[-1].work if self._kept else 0) + self._spacing

@@ -1,0 +1,100 @@
+"""What a page may ask of its race."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from fabl.errors import Model
+from fabl.lab.pacing import Clock
+from fabl.lab.recipe import MAX_PANES, Cell, Change, Moment, PaneIndex, Recipe
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+
+Layer = Literal["wedges", "numbers", "visits", "truth", "workings"]
+"""What is sent only on request. Heat, arrows, route and trail always are."""
+Speed = Annotated[float, Field(ge=0.1, le=1e9)] | None
+"""Steps a second, or None for flat out."""
+
+
+class Numbered(Model):
+    id: int = Field(default=0, ge=0, lt=2**53)
+    """Each frame names the last command that it reflects."""
+
+
+class Open(Numbered):
+    type: Literal["open"]
+    recipe: Recipe
+    moment: Moment | None = None
+    furthest: Moment | None = None
+    """How far the run had got, if it stood rewound; its curve is replayed that far."""
+
+
+class Play(Numbered):
+    type: Literal["play"]
+
+
+class Pause(Numbered):
+    type: Literal["pause"]
+
+
+class Cancel(Numbered):
+    """Stop a long replay where it is."""
+
+    type: Literal["cancel"]
+
+
+class Pace(Numbered):
+    type: Literal["pace"]
+    speed: Speed
+    clock: Clock
+
+
+class Step(Numbered):
+    type: Literal["step"]
+    back: bool = False
+
+
+class Episode(Numbered):
+    type: Literal["episode"]
+
+
+class Continue(Numbered):
+    """Move the finish line ten times further."""
+
+    type: Literal["continue"]
+
+
+class Seek(Numbered):
+    """Go to a place on the timeline: a time on the race's clock, a number of episodes, or one pane's step."""
+
+    type: Literal["seek"]
+    axis: Clock | PaneIndex = "steps"
+    to: float = Field(ge=0, le=max(MAX_PANES * MAX_STEPS, MAX_EPISODES))
+
+
+class Make(Numbered):
+    """Make a change now. Its `at` is filled in."""
+
+    type: Literal["change"]
+    change: Change
+
+
+class Why(Model):
+    pane: PaneIndex
+    action: int = Field(ge=0, le=3)
+
+
+class Look(Numbered):
+    """What the page draws. Only that is sent."""
+
+    type: Literal["look"] = "look"
+    layers: frozenset[Layer] = frozenset()
+    cell: Cell | None = None
+    why: Why | None = None
+    hidden: bool = False
+    """A hidden page's race waits, and costs nothing."""
+
+
+Command = Annotated[
+    Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | Make | Look, Field(discriminator="type")
+]
+COMMAND: TypeAdapter[Command] = TypeAdapter(Command)

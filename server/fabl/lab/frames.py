@@ -1,0 +1,239 @@
+"""Builds what the page draws. What seldom changes, and the curve, go only as far as the page lacks them."""
+
+from dataclasses import dataclass
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+import fabl.learning.memory as slot
+from fabl.lab.commands import Look
+from fabl.lab.curve import MARKS
+from fabl.lab.diagnosis import Diagnosis, Doctor
+from fabl.lab.inspection import Inspection, inspect
+from fabl.lab.picture import Scale, picture_of, shares_as_bytes
+from fabl.lab.race import Race
+from fabl.lab.recipe import Change, Driver, Moment
+from fabl.lab.stage import Stage
+from fabl.lab.truth import Truth, Verdict, gamma_for, rewards_only_the_goal
+from fabl.learning.agent import Agent
+from fabl.learning.backtrack import ACTIONS_LEFT
+from fabl.maze.analysis import analyse
+from fabl.maze.model import Maze
+from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
+
+_ENDINGS = ("goes-on", "goal", "hole", "cut-off", "not-begun")
+_MOST_CELLS_WITH_NUMBERS = 1024
+
+Planes = dict[str, NDArray[Any]]
+"""Arrays that travel as bytes, by name."""
+
+
+class PaneFrame(TypedDict):
+    steps: int
+    episodes: int
+    episode_steps: int
+    updates: int
+    goals: int
+    cell: int
+    ending: str
+    finished: bool
+    route: int | None
+    fault: str | None
+    firsts: dict[str, list[int]]
+    """By `MARKS`: episode, step and time. Some may lie ahead of a rewound pane."""
+    scale: Scale
+    curve_from: int
+    """The row at which the plane `curve` goes on; the page drops its rows from there."""
+    diagnosis: Diagnosis | None
+    jump: NotRequired[list[int]]
+    """From and to, in an episode that began at a BackTrack flag."""
+    most_visits: NotRequired[int]
+    truth: NotRequired[Verdict]
+    inspection: NotRequired[Inspection]
+
+
+class World(TypedDict):
+    maze: dict[str, Any]
+    analysis: dict[str, Any]
+    rewards_only_the_goal: bool
+
+
+class Cast(TypedDict):
+    panes: list[dict[str, Any]]
+    driver: Driver
+
+
+class Changes(TypedDict):
+    keep: int
+    added: list[dict[str, Any]]
+    times: list[int]
+
+
+class RaceFrame(TypedDict):
+    moment: Moment
+    furthest: Moment
+    time: int
+    furthest_time: int
+    applied: int
+    finish: int
+    forks: int
+    panes: list[PaneFrame]
+    recipe: NotRequired[dict[str, Any]]
+    """Without its changes, in the first frame of a race."""
+    changes: NotRequired[Changes]
+    world: NotRequired[World]
+    cast: NotRequired[Cast]
+
+
+@dataclass
+class _Cursor:
+    rows: int = 0
+    episodes: int = 0
+
+
+class Camera:
+    """Films one race for one page."""
+
+    def __init__(self, race: Race) -> None:
+        self._race = race
+        self._stage: Stage | None = None
+        self._changes: list[Change] = []
+        self._cursors = [_Cursor() for _ in race.agents]
+        self._truths: dict[float, Truth] = {}
+        self._doctor: Doctor
+
+    def note_fork(self) -> None:
+        """Call after each new change: the page's curve may hold episodes that now never happened."""
+        for cursor, curve in zip(self._cursors, self._race.curves, strict=True):
+            if cursor.episodes > curve.episodes:
+                cursor.rows, cursor.episodes = min(cursor.rows, len(curve.rows)), -1
+
+    def frame(self, look: Look, close_up: bool) -> tuple[RaceFrame, list[Planes]]:
+        """`close_up` adds what it takes to animate single updates."""
+        race = self._race
+        frame: RaceFrame = {
+            "moment": race.moment,
+            "furthest": race.furthest,
+            "time": race.time,
+            "furthest_time": race.timeline.time_of(race.furthest, race.timeline.applied_by(race.furthest)),
+            "applied": race.stage.applied,
+            "finish": race.finish,
+            "forks": race.forks,
+            "panes": [],
+        }
+        self._add_news(frame)
+        all_planes = []
+        for pane in range(len(race.agents)):
+            facts, planes = self._pane(pane, look, close_up)
+            frame["panes"].append(facts)
+            all_planes.append(planes)
+        return frame, all_planes
+
+    def _add_news(self, frame: RaceFrame) -> None:
+        race, shown, stage = self._race, self._stage, self._race.stage
+        if shown is None:
+            frame["recipe"] = race.opening.model_dump()
+        if shown is None or shown.maze is not stage.maze:
+            frame["world"] = _world(stage.maze)
+            self._doctor, self._truths = Doctor(stage.maze), {}
+        if shown is None or shown.panes is not stage.panes or shown.driver != stage.driver:
+            frame["cast"] = {"panes": [pane.model_dump() for pane in stage.panes], "driver": stage.driver}
+        self._stage = stage
+        changes = race.timeline.changes
+        keep = min(len(changes), len(self._changes))
+        while keep and changes[keep - 1] is not self._changes[keep - 1]:
+            keep -= 1
+        if keep < max(len(changes), len(self._changes)):
+            added = [change.model_dump(exclude_defaults=True) | {"kind": change.kind} for change in changes[keep:]]
+            frame["changes"] = {"keep": keep, "added": added, "times": race.timeline.change_times[keep:]}
+            self._changes = list(changes)
+
+    def _pane(self, pane: int, look: Look, close_up: bool) -> tuple[PaneFrame, Planes]:
+        race, agent = self._race, self._race.agents[pane]
+        layers = look.layers
+        m, counts, route = agent.memory, agent.memory.counts.tolist(), agent.route()
+        picture = picture_of(agent, "wedges" in layers)
+        curve, cursor = race.curves[pane], self._cursors[pane]
+        planes: Planes = {"heat": picture.heat, "arrows": picture.arrows, "route": route.states, "trail": m.trail}
+        curve_from = cursor.rows
+        if cursor.episodes != curve.episodes:
+            # The last row sent may have been a bin that was still filling.
+            curve_from = max(0, cursor.rows - 1)
+            planes["curve"] = curve.rows[curve_from:]
+            cursor.rows, cursor.episodes = len(curve.rows), curve.episodes
+        facts: PaneFrame = {
+            "steps": counts[slot.STEPS],
+            "episodes": counts[slot.EPISODES],
+            "episode_steps": counts[slot.STEPS] - counts[slot.EPISODE_START],
+            "updates": counts[slot.UPDATES],
+            "goals": counts[slot.GOALS],
+            "cell": counts[slot.STATE],
+            "ending": _ENDINGS[counts[slot.ENDING]],
+            "finished": race.finished(pane),
+            "route": route.steps,
+            "fault": route.fault,
+            "firsts": {name: mark for name, mark in zip(MARKS, curve.marks.tolist(), strict=True) if mark[0]},
+            "scale": picture.scale,
+            "curve_from": curve_from,
+            "diagnosis": self._doctor.examine(race, pane, route),
+        }
+        if "wedges" in layers:
+            planes["wedges"] = picture.wedges
+        if "numbers" in layers and len(m.q) <= _MOST_CELLS_WITH_NUMBERS:
+            planes["numbers"] = m.q
+        if "visits" in layers:
+            facts["most_visits"] = most = max(1, int(m.visits.max()))
+            planes["visits"] = shares_as_bytes(np.log1p(m.visits) / np.log1p(most))
+        if "workings" in layers and agent.learner.workings:
+            planes["workings"] = shares_as_bytes(agent.learner.workings.read(m))
+        if agent.params.backtrack:
+            planes["flags"] = m.flags[ACTIONS_LEFT, :-1].astype(np.uint8)
+        if counts[slot.BRANCH] and facts["episode_steps"] < slot.TRAIL_LENGTH:
+            facts["jump"] = _jump(agent)
+        if close_up and REACHED_GOAL <= counts[slot.ENDING] <= FELL:
+            planes["updated"] = _just_updated(agent)
+        best_q = None
+        if "truth" in layers:
+            truth = self._truth(agent)
+            facts["truth"], planes["best_route"] = truth.judge(agent, picture.arrows), truth.route
+            if race.watched is not None and facts["truth"]["error"] is not None:
+                best_q = truth.solution.q[race.watched].tolist()
+        if race.watched is not None:
+            action = look.why.action if look.why and look.why.pane == pane else None
+            facts["inspection"] = inspect(agent, race.watched, action, race.watched_since[pane], best_q)
+        return facts, planes
+
+    def _truth(self, agent: Agent) -> Truth:
+        maze = self._race.stage.maze
+        gamma = gamma_for(agent, maze)
+        if gamma not in self._truths:
+            self._truths = dict(list(self._truths.items())[-3:])
+            self._truths[gamma] = Truth(maze, self._race.table, gamma)
+        return self._truths[gamma]
+
+
+def _world(maze: Maze) -> World:
+    return {
+        "maze": maze.model_dump(),
+        "analysis": analyse(maze).model_dump(),
+        "rewards_only_the_goal": rewards_only_the_goal(maze),
+    }
+
+
+def _jump(agent: Agent) -> list[int]:
+    trail, began = agent.memory.trail, agent.count(slot.EPISODE_START)
+    last, first = (int(trail[step % slot.TRAIL_LENGTH]) >> 1 for step in (began, began + 1))
+    ends = agent.table.target[last][agent.table.ending[last] != GOES_ON]
+    return [int(ends[0]) if len(ends) else last, first]
+
+
+def _just_updated(agent: Agent) -> NDArray[np.uint32]:
+    """The cells that learnt from the step that ended the episode, in the order in which they did."""
+    m = agent.memory
+    if agent.learner.timing == "step":
+        return np.array([m.trail[agent.steps % slot.TRAIL_LENGTH] >> 1], np.uint32)
+    cells = np.flatnonzero((m.last_visit > agent.count(slot.EPISODE_START)) & (m.q.max(axis=1) != 0))
+    if agent.learner.timing == "at-once" and agent.count(slot.ENDING) != REACHED_GOAL:
+        cells = cells[:0]
+    return cells[np.argsort(m.last_visit[cells])[::-1]].astype(np.uint32)

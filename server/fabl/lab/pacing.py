@@ -1,0 +1,128 @@
+"""Ways to move a race along. Each yields after a few milliseconds of work, so that its caller stays responsive.
+
+None of this can alter a result: it only decides how many steps the loop is given at a time.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from fabl.errors import InputError
+from fabl.lab.race import Race
+from fabl.lab.recipe import Moment
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+
+Clock = Literal["steps", "episodes"]
+Progress = Iterator[float]
+"""Work in slices. Each yields the share done, where that is known."""
+
+_SLICE_SECONDS = 0.004
+
+
+class Pacer:
+    def __init__(self, race: Race) -> None:
+        self.race = race
+        self._panes = range(len(race.agents))
+        # A planner's step can suddenly cost a hundred times more, so its slices stay short.
+        self._longest_stride = 1 << (12 if any(agent.learner.plans for agent in race.agents) else 18)
+        self._stride = 1024
+
+    def running(self) -> list[int]:
+        """The panes that can take a step now."""
+        return [pane for pane in self._panes if self.race.steps_left(pane) and not self.race.finished(pane)]
+
+    def advance(self, steps: int, clock: Clock = "steps") -> int:
+        """One slice of at most `steps` on the race's clock. Returns the steps taken: 0 if the race cannot go on."""
+        running = self.running()
+        episodes = [self._episodes_to_finish(pane) for pane in self._panes]
+        if clock == "episodes" and running and self.race.stage.driver == "own":
+            done = [agent.episodes for agent in self.race.agents]
+            # At speed, panes are brought level every few episodes, not after each.
+            at_once = min(steps, self._stride) // (1000 + 10 * (self.race.shortest or 0))
+            level = min(done[pane] for pane in running) + max(1, at_once)
+            episodes = [min(episodes[pane], level - done[pane]) for pane in self._panes]
+        return self._run([steps * (pane in running) for pane in self._panes], episodes)
+
+    def advance_within_episode(self, steps: int) -> int:
+        """As `advance`, but if all panes end an episode at the same step, stop there."""
+        before, running = self.race.moment, self.running()
+        applied = self.race.stage.applied
+        taken = self._run([steps * (pane in running) for pane in self._panes], [1 for _ in self._panes])
+        if applied == self.race.stage.applied:
+            owed = [(before[pane] + taken - self.race.moment[pane]) * (pane in running) for pane in self._panes]
+            if any(owed):
+                self._run(owed, [self._episodes_to_finish(pane) for pane in self._panes])
+        return taken
+
+    def finish_episode(self) -> Progress:
+        """Take each pane to the end of its own episode."""
+        goals = [agent.episodes + 1 for agent in self.race.agents]
+        while True:
+            running = self.running()
+            episodes = [goal - agent.episodes for goal, agent in zip(goals, self.race.agents, strict=True)]
+            if not self._run([MAX_STEPS * (pane in running) for pane in self._panes], episodes):
+                return
+            yield 0.0
+
+    def seek(self, moment: Moment, margin: float | None = None) -> Progress:
+        """Go to `moment`, or as near as the changes on the way allow. See `Race.rewind_for` for `margin`."""
+        race = self.race
+        if len(moment) != len(self._panes):
+            raise InputError(f"A moment needs a step count for each of the {len(self._panes)} panes.")
+        race.rewind_for(moment, margin)
+        applied, first = race.timeline.applied_by(moment), sum(race.moment)
+        while True:
+            if not (race.stage.applied < applied and race.make_due_change()):
+                left = [max(0, goal - steps) for goal, steps in zip(moment, race.moment, strict=True)]
+                if not self._timed(left, [MAX_EPISODES for _ in left]):
+                    break
+            yield (sum(race.moment) - first) / max(1, sum(moment) - first)
+        if race.stage.applied < applied:
+            raise InputError(
+                f"This run is damaged: the moment of its change {race.stage.applied + 1} cannot be reached."
+            )
+        self._make_due_changes()
+
+    def step_back(self) -> Moment:
+        """The moment one step ago. A pane that had finished by then stays where it is."""
+        race, now = self.race, self.race.time
+        earlier = race.timeline.moment_at(max(0, now - 1), race.furthest)
+        if race.timeline.applied_by(earlier) < race.stage.applied:
+            return earlier
+        last_change = race.timeline.changes[race.stage.applied - 1].at if race.stage.applied else race.opening.beginning
+        return tuple(
+            min(steps, earlier[pane]) if race.finished(pane) else max(steps - 1, last_change[pane])
+            for pane, steps in enumerate(race.moment)
+        )
+
+    def _episodes_to_finish(self, pane: int) -> int:
+        race = self.race
+        if race.stage.driver == "hand" or race.timeline.next_moment(race.stage.applied):
+            return MAX_EPISODES
+        return race.finish - race.agents[pane].episodes
+
+    def _run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
+        taken = self._timed(steps, episodes)
+        self._make_due_changes()
+        return taken
+
+    def _make_due_changes(self) -> None:
+        while self.race.make_due_change():
+            pass
+
+    def _timed(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
+        began = time.perf_counter()
+        taken = self.race.run([min(wanted, self._stride) for wanted in steps], episodes)
+        seconds = time.perf_counter() - began
+        if seconds > 2 * _SLICE_SECONDS:
+            self._stride = max(1, self._stride // 2)
+        elif seconds < _SLICE_SECONDS / 2 and taken == self._stride:
+            self._stride = min(self._longest_stride, self._stride * 2)
+        return taken
+
+
+def replay(race: Race, moment: Moment) -> Race:
+    """Seek in one go."""
+    for _ in Pacer(race).seek(moment):
+        pass
+    return race

@@ -1,0 +1,227 @@
+"""A recipe, run to some moment: it can go on, go back, and take new changes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.errors import InputError
+from fabl.lab.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints
+from fabl.lab.curve import Curve
+from fabl.lab.recipe import MAX_CHANGES, Change, Drive, Edit, Forget, Moment, Recipe, Tune, Walk, reached
+from fabl.lab.stage import Stage
+from fabl.lab.timeline import Timeline
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes
+from fabl.learning.agents import new_agent
+from fabl.learning.learners import learner_named
+from fabl.learning.memory import ENDING, STATE, UPDATES
+from fabl.maze.model import MOVES
+from fabl.maze.paths import shortest_steps
+from fabl.maze.table import GOES_ON, table_of
+
+_NOTES_KEPT = 4096
+# What a change costs to replay, in steps: a fixed part, and a part for each cell of the table that it rebuilds.
+_CHANGE_WORK, _CHANGE_WORK_A_CELL = 50_000, 30
+
+
+def actions_of(moves: str) -> NDArray[np.uint8]:
+    return np.array([MOVES.index(move) for move in moves], np.uint8)
+
+
+class Race:
+    def __init__(self, recipe: Recipe, checkpoint_spacing: int = FIRST_SPACING) -> None:
+        self.opening = recipe.completed().model_copy(update={"changes": ()})
+        self.timeline = Timeline(recipe.beginning, recipe.changes)
+        self.finish = recipe.episodes
+        self.furthest = recipe.beginning
+        self.curves = [Curve() for _ in recipe.panes]
+        self.checkpoints = Checkpoints(checkpoint_spacing)
+        self.forks = 0
+        self.watched: int | None = None
+        self.stage = Stage.opening(self.opening)
+        self._lay_table()
+        self._restore(None)
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.opening.model_copy(update={"changes": tuple(self.timeline.changes), "episodes": self.finish})
+
+    @property
+    def moment(self) -> Moment:
+        return tuple(agent.steps for agent in self.agents)
+
+    @property
+    def time(self) -> int:
+        return self.timeline.time_of(self.moment, self.stage.applied)
+
+    def finished(self, pane: int) -> bool:
+        """Whether it has crossed the finish line. On a shared walk the leader decides, and by hand there is no line."""
+        if self.timeline.next_moment(self.stage.applied) or self.stage.driver == "hand":
+            return False
+        agent = self.agents[pane if self.stage.driver == "own" else self.stage.driver]
+        return agent.episodes >= self.finish or agent.steps >= MAX_STEPS or getattr(agent, "settled", False)
+
+    def steps_left(self, pane: int) -> int:
+        """How far it may run before it must wait: for the others at a change, for a move by hand, or for good."""
+        agents = [self.agents[pane]] if self.stage.driver == "own" else self.agents
+        if any(agent.episodes >= MAX_EPISODES for agent in agents):
+            return 0
+        left = MAX_STEPS - max(agent.steps for agent in agents)
+        if next_change := self.timeline.next_moment(self.stage.applied):
+            left = min(left, next_change[pane] - self.agents[pane].steps)
+        if self.stage.driver == "hand":
+            walk = self.stage.walk
+            left = min(left, walk.at[0] + len(walk.moves) - self.agents[0].steps if walk else 0)
+        return max(0, left)
+
+    def run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
+        """Run each pane for at most its steps and episodes, up to the next change. Returns the most steps taken."""
+        before = self.moment
+        steps = [min(wanted, self.steps_left(pane)) for pane, wanted in enumerate(steps)]
+        for pane, finished in self._walk(steps, episodes):
+            self.curves[pane].add(finished, self.timeline.time_ahead(pane, self.stage.applied), self.shortest)
+        moment = self.moment
+        self.furthest = tuple(map(max, self.furthest, moment))
+        if self.checkpoints.due(work := self._work()):
+            agents = tuple(agent.snapshot() for agent in self.agents)
+            bins = tuple(curve.open_bin.copy() for curve in self.curves)
+            self.checkpoints.add(Checkpoint(moment, work, self.stage, agents, bins))
+        return max(now - then for now, then in zip(moment, before, strict=True))
+
+    def make_due_change(self) -> bool:
+        """Make the recipe's next change, if its moment has come."""
+        if self.timeline.next_moment(self.stage.applied) != self.moment:
+            return False
+        change = self.timeline.changes[self.stage.applied]
+        self._make(change, self.stage.after(change))
+        return True
+
+    def rewind_for(self, moment: Moment, margin: float | None = None) -> None:
+        """Go back, if need be, to where `moment` lies ahead. With a `margin` of work, go back that much at least."""
+        applied = self.timeline.applied_by(moment)
+        checkpoint = self.checkpoints.before(moment, applied, margin or 0)
+        on_the_way = self.stage.applied <= applied and reached(self.moment, moment)
+        if margin is not None or not on_the_way or (checkpoint and checkpoint.work > self._work()):
+            self._restore(checkpoint)
+
+    def watch(self, cell: int | None) -> None:
+        """Note each update of that cell from now on."""
+        self.watched, self.watched_since = cell, self.moment
+        for agent in self.agents:
+            agent.watch(*((-1, 0) if cell is None else (cell, _NOTES_KEPT)))
+
+    def add(self, change: Change) -> None:
+        """Make a new change at this moment. If that is in the past, the run forks and its old future is dropped."""
+        moment, walk = self.moment, self.stage.walk
+        change = change.model_copy(update={"at": moment})
+        stage = self.stage.after(change)
+        if stage.applied > MAX_CHANGES:
+            raise InputError(f"A race holds at most {MAX_CHANGES:,} changes. Reset it to go on; the maze is kept.")
+        if isinstance(change, Walk):
+            self._check_move(change.moves)
+        self._drop_future()
+        if walk:
+            # The walk so far loses its moves that lay in the future, or takes the new one.
+            moves = walk.moves[: moment[0] - walk.at[0]] + (change.moves if isinstance(change, Walk) else "")
+            self._rewrite_walk(Walk(at=walk.at, moves=moves) if moves else None)
+            if isinstance(change, Walk):
+                return
+            stage = self.stage.after(change)
+        self.timeline.append(change)
+        self._make(change, stage)
+
+    def _check_move(self, moves: str) -> None:
+        if len(moves) > 1:
+            raise InputError("Send one move at a time.")
+        for agent in self.agents:
+            state = agent.count(STATE) if agent.count(ENDING) == GOES_ON else self.table.starts[0]
+            if agent.learner.walks and not self.table.legal[state] >> MOVES.index(moves) & 1:
+                raise InputError("There is a wall that way.")
+
+    def _drop_future(self) -> None:
+        moment, applied = self.moment, self.stage.applied
+        self.forks += moment != self.furthest
+        self.furthest = moment
+        self.timeline.keep(applied)
+        self.checkpoints.drop_after(moment, applied)
+        for curve in self.curves:
+            curve.drop_future()
+
+    def _rewrite_walk(self, walk: Walk | None) -> None:
+        applied = self.stage.applied - 1
+        self.timeline.keep(applied)
+        # Checkpoints from within the walk hold its old moves.
+        self.checkpoints.drop_after(self.moment, applied)
+        if walk:
+            self.timeline.append(walk)
+        self.stage = replace(self.stage, walk=walk, applied=len(self.timeline.changes))
+
+    def _walk(self, steps: list[int], episodes: Sequence[int]) -> list[tuple[int, Episodes]]:
+        driver, panes = self.stage.driver, list(enumerate(self.agents))
+        if driver == "own":
+            return [(pane, agent.run(steps[pane], episodes[pane])) for pane, agent in panes if steps[pane]]
+        leader = next((pane for pane, agent in panes if agent.learner.walks), 0) if driver == "hand" else driver
+        agent, count = self.agents[leader], steps[leader]
+        most_episodes = min(episodes[leader], MAX_EPISODES - max(other.episodes for other in self.agents))
+        if not count:
+            return []
+        if self.stage.walk:
+            before = agent.steps
+            moves = actions_of(self.stage.walk.moves[before - self.stage.walk.at[leader] :][:count])
+            led = agent.follow(moves, most_episodes)
+            moves = moves[: agent.steps - before]
+        else:
+            led, moves = agent.lead(count, most_episodes)
+        return [(pane, led if pane == leader else other.follow(moves)) for pane, other in panes]
+
+    def _make(self, change: Change, stage: Stage) -> None:
+        self.stage = stage
+        match change:
+            case Edit():
+                self._lay_table()
+                for agent in self.agents:
+                    agent.move_to(self.table)
+            case Tune():
+                self.agents[change.pane].configure(stage.panes[change.pane].settings)
+            case Forget():
+                self.agents[change.pane].forget()
+        if isinstance(change, Drive) and stage.driver == "own":
+            for agent in self.agents:
+                agent.walk_alone()
+        elif stage.driver != "own" and (isinstance(change, Drive | Forget) or _tunes_step_limit(change)):
+            self._start_shared_walk()
+
+    def _start_shared_walk(self) -> None:
+        limits = [int(agent.settings["max_steps"]) for agent in self.agents if "max_steps" in agent.settings]
+        luck = self.agents[0].steps
+        for agent in self.agents:
+            agent.share_walk(luck, min(limits, default=MAX_STEPS))
+
+    def _lay_table(self) -> None:
+        self.table, self.shortest = table_of(self.stage.maze), shortest_steps(self.stage.maze)
+
+    def _restore(self, checkpoint: Checkpoint | None) -> None:
+        maze = self.stage.maze
+        self.stage = checkpoint.stage if checkpoint else Stage.opening(self.opening)
+        if self.stage.maze is not maze:
+            self._lay_table()
+        if checkpoint:
+            for agent, snapshot in zip(self.agents, checkpoint.agents, strict=True):
+                agent.restore(snapshot, self.table)
+        else:
+            self.agents: list[Agent] = [
+                new_agent(self.table, learner_named(pane.learner), pane.settings, self.opening.seed)
+                for pane in self.stage.panes
+            ]
+        for pane, curve in enumerate(self.curves):
+            curve.open_bin[:] = checkpoint.open_bins[pane] if checkpoint else 0
+        self.watch(self.watched)
+
+    def _work(self) -> int:
+        a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.stage.maze.size
+        return sum(agent.steps + agent.count(UPDATES) for agent in self.agents) + a_change * self.stage.applied
+
+
+def _tunes_step_limit(change: Change) -> bool:
+    return isinstance(change, Tune) and "max_steps" in change.settings

@@ -1,0 +1,118 @@
+"""One learner, one maze, one seed, run to the end: what `fabl run` and the Python API give."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.chance import MAX_SEED
+from fabl.errors import InputError
+from fabl.lab.race import actions_of
+from fabl.lab.recipe import DEFAULT_EPISODES
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes
+from fabl.learning.agents import new_agent
+from fabl.learning.defaults import resolve
+from fabl.learning.learners import learner_named
+from fabl.learning.memory import UPDATES
+from fabl.learning.settings import Settings, Value
+from fabl.maze.model import MOVES, WALL, Maze
+from fabl.maze.paths import NOWHERE, neighbours
+from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
+
+# Between slices Python can notice Ctrl-C.
+_STEPS_A_SLICE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`steps`, `returns`, `route`, `reached_goal` and `cut_off` have one entry for each finished episode."""
+
+    maze: Maze
+    seed: int
+    settings: Settings
+    steps: list[int]
+    returns: list[float]
+    """Undiscounted."""
+    route: list[int | None]
+    """The greedy route's length after the episode, or None if there was no route."""
+    reached_goal: list[bool]
+    cut_off: list[bool]
+    updates: int
+    q: NDArray[np.float64]
+    """[row, col, move] in the order up, right, down, left; NaN for a wall or an illegal move."""
+
+    @property
+    def episodes_to_route(self) -> int | None:
+        return next((number for number, route in enumerate(self.route, start=1) if route), None)
+
+    @property
+    def steps_to_route(self) -> int | None:
+        episodes = self.episodes_to_route
+        return sum(self.steps[:episodes]) if episodes else None
+
+    def q_lists(self) -> list[list[list[float | None] | None]]:
+        """`q` for JSON: None for a wall, and None for an illegal move."""
+        return [
+            [
+                None if symbol == WALL else [None if math.isnan(value) else value for value in values]
+                for symbol, values in zip(symbols, row, strict=True)
+            ]
+            for symbols, row in zip(self.maze.grid, self.q.tolist(), strict=True)
+        ]
+
+
+def train(
+    maze: Maze,
+    learner: str,
+    /,
+    *,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 1,
+    moves: str | None = None,
+    **settings: Value,
+) -> Trial:
+    """Run a learner for some episodes, or along `moves` (such as "RRD") in place of its own choices.
+
+    Settings that are left out take defaults that suit the maze. A trial also ends at 10⁹ steps.
+    """
+    if not 1 <= episodes <= MAX_EPISODES:
+        raise InputError(f"episodes must be from 1 to {MAX_EPISODES:,}, but it is {episodes}.")
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"seed must be from 0 to {MAX_SEED:,}, but it is {seed}.")
+    row = learner_named(learner)
+    agent = new_agent(table_of(maze), row, resolve(row, maze, settings), seed)
+    finished = _run(agent, episodes) if moves is None else agent.follow(actions_of(_checked_moves(moves)))
+    return Trial(
+        maze=maze,
+        seed=seed,
+        settings=agent.settings,
+        steps=finished["steps"].tolist(),
+        returns=finished["reward"].tolist(),
+        route=[route if route > 0 else None for route in finished["route"].tolist()],
+        reached_goal=(finished["ending"] == REACHED_GOAL).tolist(),
+        cut_off=(finished["ending"] == CUT_OFF).tolist(),
+        updates=agent.count(UPDATES),
+        q=q_grid(maze, agent),
+    )
+
+
+def q_grid(maze: Maze, agent: Agent) -> NDArray[np.float64]:
+    """Q as [row, col, move], with NaN for walls and illegal moves, and 0 where episodes end."""
+    possible = ((neighbours(maze) != NOWHERE) | maze.rules.bump) & ~maze.where(WALL)[:, None]
+    values = np.where(agent.table.legal[:, None] != 0, agent.q_values(), 0.0)
+    return np.where(possible, values, np.nan).reshape(maze.rows, maze.cols, 4)
+
+
+def _run(agent: Agent, episodes: int) -> Episodes:
+    slices = [agent.run(_STEPS_A_SLICE, episodes)]
+    while agent.episodes < episodes and agent.steps < MAX_STEPS:
+        slices.append(agent.run(_STEPS_A_SLICE, episodes - agent.episodes))
+    return np.concatenate(slices)
+
+
+def _checked_moves(moves: str) -> str:
+    letters = "".join(moves.replace(",", " ").split()).upper()
+    if unknown := [letter for letter in letters if letter not in MOVES]:
+        raise InputError(f"Moves are the letters U, R, D and L, but these hold {unknown[0]!r}.")
+    return letters
