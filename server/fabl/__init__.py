@@ -1,1 +1,26 @@
-"""FABL Lab: watch reinforcement learning happen."""
+"""FABL Lab: watch reinforcement learning happen. docs/python.md describes this API."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fabl.errors import InputError
+    from fabl.lab.trials import Trial, train
+    from fabl.learning.learners import LEARNERS
+    from fabl.maze.bundled import load_maze
+    from fabl.maze.model import Maze, Rules
+    from fabl.maze.paths import shortest_steps
+
+__all__ = ["LEARNERS", "InputError", "Maze", "Rules", "Trial", "load_maze", "shortest_steps", "train"]
+
+_HOMES = ("errors", "maze.model", "maze.paths", "maze.bundled", "learning.learners", "lab.trials")
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that `fabl --help` does not wait for numba.
+    if name in __all__:
+        for home in _HOMES:
+            module = importlib.import_module(f"fabl.{home}")
+            if hasattr(module, name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'fabl' has no attribute {name!r}")

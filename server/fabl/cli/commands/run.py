@@ -1,0 +1,162 @@
+"""`fabl run` and `fabl learners`."""
+
+import statistics
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fabl.cli.options import LegendOption, MazeArgument, SetOption, parse_settings
+from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
+from fabl.errors import InputError
+
+if TYPE_CHECKING:
+    from fabl.lab.trials import Trial
+
+app = typer.Typer()
+
+MAX_TRIALS = 10_000
+MAX_RECORDED_EPISODES = 10**7
+_TRIALS_LISTED = 20
+
+
+@app.command()
+def run(
+    maze: MazeArgument,
+    algo: Annotated[str, typer.Option(help="The learner; `fabl learners` lists them.")],
+    alpha: Annotated[float | None, typer.Option(help="The learning rate.")] = None,
+    gamma: Annotated[float | None, typer.Option(help="The discount.")] = None,
+    epsilon: Annotated[float | None, typer.Option(help="The chance of a random move.")] = None,
+    trace_decay: Annotated[float | None, typer.Option("--lambda", help="The decay of traces.")] = None,
+    planning_steps: Annotated[int | None, typer.Option(help="Planning updates after each step.")] = None,
+    max_steps: Annotated[int | None, typer.Option(help="Cut an episode off after this many steps.")] = None,
+    backtrack: Annotated[bool, typer.Option("--backtrack", help="Return to tied choices, not to the start.")] = False,
+    others: SetOption = None,
+    episodes: Annotated[int, typer.Option(help="Episodes a trial.")] = 1000,
+    trials: Annotated[int, typer.Option(min=1, max=MAX_TRIALS, help="Trial k, from 0, uses --seed + k.")] = 1,
+    seed: int = 1,
+    moves: Annotated[str | None, typer.Option(help="Walk these moves, such as RRDL, in place of its own.")] = None,
+    with_q: Annotated[bool, typer.Option("--q", help="Also report the Q values.")] = False,
+    legend: LegendOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Train one learner on a maze. Settings that are left out take defaults that suit the maze."""
+    from fabl.lab.trials import train
+    from fabl.learning.defaults import resolve
+    from fabl.learning.learners import learner_named
+    from fabl.maze.bundled import load_maze
+    from fabl.maze.paths import maze_info
+    from fabl.parallel import map_in_threads
+
+    if trials * episodes > MAX_RECORDED_EPISODES:
+        raise InputError(
+            f"Trials × episodes may be at most {MAX_RECORDED_EPISODES:,}, but it is {trials * episodes:,}."
+        )
+    world, learner = load_maze(maze, legend), learner_named(algo)
+    shared = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "lambda": trace_decay}
+    shared |= {"planning_steps": planning_steps, "max_steps": max_steps}
+    given = {name: value for name, value in shared.items() if value is not None}
+    # A script may pass the same flags to every learner, though FABL, for one, has no γ.
+    unused = [name for name in given if name not in {setting.name for setting in learner.settings}]
+    chosen = {name: value for name, value in given.items() if name not in unused}
+    settings = resolve(
+        learner, world, {**chosen, **({"backtrack": True} if backtrack else {}), **parse_settings(others)}
+    )
+    for name in unused:
+        typer.echo(f"fabl: {learner.label} has no {name}, so --{name.replace('_', '-')} changes nothing.", err=True)
+    info = maze_info(world)
+    world.require_ends()
+    if info["shortest_steps"] is None:
+        typer.echo("fabl: There is no path from the start to a goal, so no episode can succeed.", err=True)
+
+    def one(number: int) -> "Trial":
+        return train(world, algo, episodes=episodes, seed=seed + number, moves=moves, **settings)
+
+    results = []
+    with progress_bar("Training", trials) as show:
+        for trial in map_in_threads(one, range(trials)) if trials > 1 else [one(0)]:
+            results.append(trial)
+            show(len(results))
+
+    if as_json:
+        report = {"algo": algo, **settings, "episodes": episodes, "trials": trials, "seed": seed}
+        print_json({"maze": info, "settings": report, "trials": [_trial_json(trial, with_q) for trial in results]})
+        return
+    path = info["shortest_steps"]
+    console.print(f"{learner.label} on {world.name or maze}: " + (f"shortest path {path}" if path else "no path"))
+    shown = [row for row in learner.settings if not row.needs or settings.get(row.needs[0]) == row.needs[1]]
+    console.print(", ".join(f"{row.name} {settings[row.name]}" for row in shown), style="dim")
+    if learner.caveat:
+        console.print(learner.caveat, style="dim")
+    if settings.get("backtrack"):
+        console.print("BackTrack's returns are free and its episodes short: compare steps, not episodes.", style="dim")
+    _print_trials(results, learner.plans)
+    if with_q:
+        for trial in results:
+            _print_q(trial)
+
+
+@app.command()
+def learners(as_json: JsonFlag = False) -> None:
+    """List the learners and their settings."""
+    from fabl.lab.catalogue import describe_learners
+    from fabl.learning.learners import LEARNERS
+
+    if as_json:
+        print_json({"learners": describe_learners()})
+        return
+    rows = [(row.name, row.summary, ", ".join(item.name for item in row.settings)) for row in LEARNERS.values()]
+    print_table(("Name", "What it does", "Settings"), rows)
+
+
+def _trial_json(trial: "Trial", with_q: bool) -> dict[str, object]:
+    report: dict[str, object] = {
+        name: value for name, value in vars(trial).items() if name not in ("maze", "q", "settings")
+    }
+    if with_q:
+        report["q"] = trial.q_lists()
+    return report
+
+
+def _print_trials(trials: Sequence["Trial"], plans: bool) -> None:
+    columns: dict[str, list[int | None]] = {
+        "Episodes": [len(trial.steps) for trial in trials],
+        "Goal reached": [sum(trial.reached_goal) for trial in trials],
+        "Cut off": [sum(trial.cut_off) for trial in trials],
+        "Steps": [sum(trial.steps) for trial in trials],
+        **({"Updates": [trial.updates for trial in trials]} if plans else {}),
+        "Episodes to a route": [trial.episodes_to_route for trial in trials],
+        "Steps to a route": [trial.steps_to_route for trial in trials],
+        "Final route": [trial.route[-1] if trial.route else None for trial in trials],
+    }
+    rows = [
+        [str(trial.seed), *(_number(column[index]) for column in columns.values())]
+        for index, trial in enumerate(trials[:_TRIALS_LISTED])
+    ]
+    if len(trials) > _TRIALS_LISTED:
+        rows.append(["…"])
+    if len(trials) > 1:
+        present = [[value for value in column if value is not None] for column in columns.values()]
+        for name, average in (("mean", statistics.fmean), ("median", statistics.median)):
+            rows.append([name, *(_number(average(values) if values else None) for values in present)])
+        if any(len(values) < len(trials) for values in present):
+            rows.append(["of", *(f"{len(values)} trials" for values in present)])
+    print_table(("Seed", *columns), rows)
+    if not any(any(trial.reached_goal) for trial in trials) and (ended := sum(len(trial.steps) for trial in trials)):
+        cut = sum(sum(trial.cut_off) for trial in trials)
+        console.print(f"Goal reached 0 times: {ended - cut:,} episodes ended in a hole, and {cut:,} were cut off.")
+
+
+def _number(value: float | None) -> str:
+    return "–" if value is None else f"{value:,.0f}" if value == int(value) or value > 1000 else f"{value:.1f}"
+
+
+def _print_q(trial: "Trial") -> None:
+    console.print(f"Q values, seed {trial.seed}")
+    rows = [
+        (row, col, *(None if value is None else f"{value:.5g}" for value in values))
+        for row, cells in enumerate(trial.q_lists())
+        for col, values in enumerate(cells)
+        if values is not None
+    ]
+    print_table(("Row", "Col", "Up", "Right", "Down", "Left"), rows)

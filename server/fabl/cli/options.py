@@ -1,0 +1,29 @@
+"""Arguments and options that several commands take."""
+
+from typing import Annotated
+
+import typer
+
+from fabl.errors import InputError
+
+MazeArgument = Annotated[str, typer.Argument(help="A maze file, or a name from `fabl maze list`.")]
+LegendOption = Annotated[
+    str | None, typer.Option(help='What the symbols mean, such as "wall=0,open=1,start=2,goal=3".')
+]
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any setting from `fabl learners`. May repeat.")
+]
+
+
+def parse_settings(pairs: list[str] | None) -> dict[str, bool | float | str]:
+    settings: dict[str, bool | float | str] = {}
+    for pair in pairs or ():
+        name, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise InputError(f"--set takes NAME=VALUE, but it was given {pair!r}.")
+        name = name.replace("-", "_")
+        try:
+            settings[name] = float(text)
+        except ValueError:
+            settings[name] = {"true": True, "false": False}.get(text.lower(), text)
+    return settings
