@@ -1,0 +1,17 @@
+"""Renders a page. Every link in one is relative, so the lab also works under a sub-path."""
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from fastapi.templating import Jinja2Templates
+
+from fabl.data import TEMPLATES
+
+_templates = Jinja2Templates(TEMPLATES)
+_templates.env.policies["json.dumps_kwargs"] = {"sort_keys": False}
+_PAGES = (("Race", "./"), ("Experiments", "experiments"), ("Othello", "othello"), ("Lessons", "lessons"))
+
+
+def page(request: Request, template: str, **data: object) -> HTMLResponse:
+    """The page's script reads `data` with `pageData()`."""
+    pages = [(name, address) for name, address in _PAGES if (TEMPLATES / f"{name.lower()}.html").exists()]
+    return _templates.TemplateResponse(request, template, {"data": data, "pages": pages})

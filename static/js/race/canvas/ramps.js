@@ -1,0 +1,68 @@
+// Colours for the codes of picture.py.
+
+import { onThemeChange, rgb } from "../../shared/palette.js";
+
+/** @import { Rgb } from "../../shared/palette.js" */
+/** @typedef {"log" | "linear" | "signed" | "visits" | "none"} RampName */
+/** @typedef {{pixels: Uint32Array, css: string[], dark: boolean[], gradient: string}} Ramp each indexed by code */
+
+export const [UNVISITED, ZERO, TINY, RAMP_FIRST] = [0, 1, 2, 3];
+
+// Viridis, by Stéfan van der Walt and Nathaniel Smith, at nine even stops.
+const VIRIDIS = [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725].map(
+  unpacked,
+);
+
+/** @param {number} hex @returns {Rgb} */
+function unpacked(hex) {
+  return [hex >> 16, (hex >> 8) & 255, hex & 255];
+}
+
+/**
+ * @param {Rgb} from
+ * @param {Rgb} to
+ * @param {number} share
+ */
+function mix(from, to, share) {
+  return /** @type {Rgb} */ (from.map((part, index) => Math.round(part + (to[index] - part) * share)));
+}
+
+/** @param {RampName} name @returns {Rgb[]} */
+function stopsOf(name) {
+  const zero = rgb("zero");
+  if (name === "log") return VIRIDIS;
+  // Confidence is nearly flat, so it lies muted under the arrows, which carry the story.
+  if (name === "linear") return VIRIDIS.map((stop) => mix(stop, rgb("unvisited"), 0.62));
+  if (name === "signed") return [unpacked(0x14508f), unpacked(0x5fa3d8), zero, unpacked(0xf5a54a), unpacked(0xc4500a)];
+  return name === "visits" ? [zero, unpacked(0xf2b67c), unpacked(0xdd5b3c), unpacked(0x82162b)] : [rgb("unvisited")];
+}
+
+/** @type {Map<RampName, Ramp>} */
+const ramps = new Map();
+onThemeChange(() => ramps.clear());
+
+/** @param {Rgb} colour as one little-endian RGBA pixel */
+export function pixelOf([red, green, blue]) {
+  return (255 << 24) | (blue << 16) | (green << 8) | red;
+}
+
+/** @param {RampName} name */
+export function rampOf(name) {
+  let ramp = ramps.get(name);
+  if (!ramp) {
+    const stops = stopsOf(name);
+    const special = (name === "visits" || name === "none" ? ["unvisited"] : ["unvisited", "zero", "tiny"]).map(rgb);
+    const colours = Array.from({ length: 256 }, (_, code) => {
+      const place = ((code - special.length) / (255 - special.length)) * (stops.length - 1);
+      return special[code] ?? mix(stops[Math.floor(place)], stops[Math.ceil(place)], place % 1);
+    });
+    ramp = {
+      pixels: Uint32Array.from(colours, pixelOf),
+      css: colours.map((colour) => `rgb(${colour})`),
+      dark: colours.map(([red, green, blue]) => 0.3 * red + 0.59 * green + 0.11 * blue < 128),
+      gradient: `linear-gradient(to right, ${stops.map((stop) => `rgb(${stop})`)})`,
+    };
+    ramps.set(name, ramp);
+  }
+  return ramp;
+}

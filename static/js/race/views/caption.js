@@ -1,0 +1,76 @@
+// The line under the panes: the story so far, or a diagnosis with its remedy.
+
+import { button, changed, find, make } from "../../shared/dom.js";
+import { plural } from "../../shared/format.js";
+import { dismiss, notify } from "../../shared/notices.js";
+import { isFinished, makeChange, replacePane, restart, setView, togglePlay, tune } from "../actions.js";
+import { addView, labelOf, learnerOf, state } from "../state.js";
+import { storyOf } from "../words.js";
+
+/** @import { Race } from "../state.js" */
+/** @import { Remedy } from "../types.js" */
+
+// These speak up unasked, the gravest first. The others wait for a click on their chip.
+const URGENT = ["unreachable", "trapped", "never-found", "cut-off"];
+
+/** The pane whose diagnosis is on show. @param {Race} race */
+export function consultedPane({ frame: { panes } }) {
+  if (state.consulted !== null && panes[state.consulted]?.diagnosis) return state.consulted;
+  const found = URGENT.map((kind) => panes.findLastIndex(({ diagnosis }) => diagnosis?.kind === kind));
+  return found.find((pane) => pane >= 0) ?? null;
+}
+
+export function mountCaption() {
+  const [caption, actions] = [find("#caption", HTMLElement), find("#caption-actions", HTMLElement)];
+  addView((race) => {
+    const pane = consultedPane(race);
+    const diagnosis = pane === null ? null : race.frame.panes[pane].diagnosis;
+    let [lead, text] = ["", storyOf(race)];
+    if (pane !== null && diagnosis) {
+      lead =
+        diagnosis.kind === "unreachable" ? "No path." : `${labelOf(race, pane)}: ${diagnosis.title.toLowerCase()}.`;
+      text = diagnosis.text;
+    } else if (isFinished(race)) {
+      lead = race.frame.panes.some(({ episodes }) => episodes >= race.frame.finish)
+        ? `Finished ${plural(race.frame.finish, "episode")}.`
+        : "Finished.";
+    }
+    if (changed(caption, [lead, text])) {
+      caption.replaceChildren(make("b", {}, lead), ` ${text}`);
+      caption.className = lead.length + text.length > 130 ? "long" : "";
+    }
+    // Reading out a caption that changes many times a second would drown everything else.
+    caption.ariaLive = state.playing ? "off" : "polite";
+    if (changed(actions, [pane, diagnosis?.remedies])) {
+      const remedies = diagnosis?.remedies ?? [];
+      actions.replaceChildren(
+        ...remedies.map((remedy) => button(remedy.label, () => apply(remedy, pane ?? 0), "small")),
+      );
+    }
+  });
+  addView(showProgress);
+}
+
+function showProgress() {
+  if (state.progress === null) return dismiss("progress");
+  const text = state.progress ? `Replaying the run… ${Math.floor(100 * state.progress)}%` : "Still walking…";
+  notify(text, { key: "progress", sticky: true, offer: { label: "Cancel", run: togglePlay } });
+}
+
+/**
+ * @param {Remedy} remedy
+ * @param {number} pane
+ */
+function apply({ action, settings = {}, learner = "" }, pane) {
+  const table = state.race ? learnerOf(state.race, pane).settings : [];
+  const restarts = table.some((setting) => setting.restarts && setting.name in settings);
+  const remedies = {
+    edit: () => document.dispatchEvent(new Event("open-editor")),
+    forget: () => makeChange({ kind: "forget", pane }),
+    tune: () => tune(pane, settings, restarts),
+    learner: () => replacePane(pane, () => ({ learner, settings: {} })),
+    seed: () => restart(({ seed }) => ({ seed: (seed + 1) % 2 ** 32 })),
+    truth: () => setView({ truth: true }),
+  };
+  remedies[action]();
+}

@@ -1,0 +1,100 @@
+// The learning curve, and the ways to travel along it.
+
+import { button, find, make, setText } from "../../shared/dom.js";
+import { plural, whole } from "../../shared/format.js";
+import { bindKeys } from "../../shared/keys.js";
+import { Surface } from "../../shared/surface.js";
+import { seek, setView } from "../actions.js";
+import { drawCurves, extentOf } from "../canvas/curve.js";
+import { isBusy } from "../client.js";
+import { marksOf } from "../marks.js";
+import { addView, labelOf, redraw, state } from "../state.js";
+
+/** @import { Race } from "../state.js" */
+/** @import { View } from "../types.js" */
+
+const SNAP_PIXELS = 5;
+
+export function mountTimeline() {
+  const [slider, label] = [find("#timeline", HTMLInputElement), find("#timeline-label", HTMLElement)];
+  const [measure, clock] = [find("#measure", HTMLSelectElement), find("#clock", HTMLSelectElement)];
+  const surface = new Surface(find("#curve", HTMLCanvasElement), redraw);
+  measure.onchange = () => setView({ measure: /** @type {View["measure"]} */ (measure.value) });
+  clock.onchange = () => setView({ clock: /** @type {View["clock"]} */ (clock.value) });
+
+  let dragging = false;
+  slider.onpointerdown = () => {
+    dragging = true;
+  };
+  for (const ending of ["pointerup", "pointercancel"]) {
+    addEventListener(ending, () => {
+      dragging = false;
+    });
+  }
+  slider.oninput = () => {
+    const [to, near] = [slider.valueAsNumber, (SNAP_PIXELS * Number(slider.max)) / slider.offsetWidth];
+    const marks = dragging && state.race && state.view.clock === "steps" ? marksOf(state.race) : [];
+    seek(marks.find(({ place }) => Math.abs(place - to) <= near)?.time ?? to, state.view.clock);
+  };
+  mountJumps();
+
+  addView((race) => {
+    const [{ now, furthest }, { view }, { time, furthest_time }] = [extentOf(race), state, race.frame];
+    if (measure.value !== view.measure) measure.value = view.measure;
+    if (clock.value !== view.clock) clock.value = view.clock;
+    const text =
+      time < furthest_time ? `rewound to step ${whole(time)} of ${whole(furthest_time)}` : `step ${whole(time)}`;
+    setText(label, text);
+    slider.ariaValueText = text;
+    if (!dragging) slider.max = String(Math.ceil(furthest));
+    if (!dragging && !isBusy()) slider.valueAsNumber = Math.floor(now);
+    if (!state.playing) surface.canvas.ariaLabel = describeCurves(race);
+    if (!surface.begin()) return;
+    const plot = drawCurves(surface, race, marksOf(race));
+    const [left, width] = [plot.left, plot.x(Math.ceil(furthest)) - plot.left].map(
+      (size) => `${size / devicePixelRatio}px`,
+    );
+    Object.assign(slider.style, { left, width });
+  });
+}
+
+function mountJumps() {
+  const list = find("#marks", HTMLElement);
+  /** @param {Race} race */
+  const stopsOf = (race) => [
+    { label: "The beginning", time: 0 },
+    ...marksOf(race),
+    { label: "The furthest step", time: race.frame.furthest_time },
+  ];
+  list.onbeforetoggle = ({ newState }) => {
+    if (newState !== "open" || !state.race) return;
+    list.replaceChildren(
+      ...stopsOf(state.race).map(({ label, time }) => {
+        const item = button(label, () => seek(time, "steps"), "quiet small");
+        item.append(make("span", { className: "hint" }, `step ${whole(time)}`));
+        return Object.assign(item, { popoverTargetElement: list, popoverTargetAction: "hide" });
+      }),
+    );
+  };
+  bindKeys(["[", "]"], "Jump to the last or the next mark", ({ key }) => {
+    if (!state.race) return;
+    const [stops, now] = [stopsOf(state.race), state.race.frame.time];
+    const stop = key === "[" ? stops.findLast(({ time }) => time < now) : stops.find(({ time }) => time > now);
+    if (stop) seek(stop.time, "steps");
+  });
+  bindKeys(["PageUp"], "Back to the end of the last episode", () => {
+    const ends = state.race?.frame.panes.map(({ episodes, ending }) => episodes - Number(ending !== "goes-on"));
+    if (ends) seek(Math.max(0, Math.min(...ends)), "episodes");
+  });
+}
+
+/** @param {Race} race */
+function describeCurves(race) {
+  const lines = race.curves.map((bins, pane) => {
+    const [first, last] = [bins[0], bins.at(-1)];
+    if (!last) return `${labelOf(race, pane)} has finished no episode`;
+    const lately = `${whole(last.steps_sum / last.episodes)} by episode ${whole(last.last_episode)}`;
+    return `${labelOf(race, pane)} went from ${plural(first.steps_sum, "step")} to ${lately}`;
+  });
+  return `Learning curves. ${lines.join(". ")}.`;
+}

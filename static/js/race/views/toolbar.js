@@ -1,0 +1,63 @@
+// The transport, the layers, the seed, and adding a pane.
+
+import { changed, find } from "../../shared/dom.js";
+import { complain } from "../../shared/notices.js";
+import { mountTransport } from "../../shared/transport.js";
+import * as actions from "../actions.js";
+import { isBusy } from "../client.js";
+import { addView, learners, state } from "../state.js";
+
+export function mountToolbar() {
+  const showTransport = mountTransport(
+    {
+      toggle: actions.togglePlay,
+      step: () => actions.step(false),
+      back: () => actions.step(true),
+      finish: actions.finishEpisode,
+      reset: actions.reset,
+      setSpeed: (speed) => actions.setView({ speed }),
+    },
+    "step",
+  );
+  const onward = ["#play", "#step", "#finish"].map((selector) => find(selector, HTMLButtonElement));
+  const [seed, add] = [find("#seed", HTMLInputElement), find("#add-pane", HTMLButtonElement)];
+  const main = find("main", HTMLElement);
+  seed.onchange = () => {
+    if (seed.validity.valid) return actions.restart(() => ({ seed: seed.valueAsNumber }));
+    complain(`The seed must be a whole number from 0 to ${seed.max}.`);
+    seed.value = String(state.race?.opening.seed);
+  };
+  add.onclick = () =>
+    actions.restart(({ panes }) => {
+      const fresh = ["fabl-shortest", ...learners.keys()].find(
+        (name) => learners.has(name) && !panes.some(({ learner }) => learner === name),
+      );
+      return { panes: [...panes, { learner: fresh ?? "fabl", settings: {} }].slice(0, actions.MOST_PANES) };
+    });
+
+  addView((race) => {
+    const finished = actions.isFinished(race);
+    const label = finished && actions.canContinue(race) ? "Continue" : undefined;
+    showTransport({ playing: state.playing || state.progress !== null, speed: state.view.speed, label });
+    const waitsForMove = race.driver === "hand" && race.frame.time === race.frame.furthest_time;
+    for (const control of onward) control.disabled = waitsForMove || (finished && !(label && control.id === "play"));
+    add.disabled = race.cast.length >= actions.MOST_PANES;
+    if (changed(seed, race.opening.seed)) seed.value = String(race.opening.seed);
+    main.ariaBusy = String(isBusy() || state.draft !== null);
+  });
+  mountLayers();
+}
+
+function mountLayers() {
+  const form = find("#layers", HTMLFormElement);
+  form.oninput = ({ target }) => {
+    if (target instanceof HTMLInputElement)
+      actions.setView({ [target.name]: target.type === "radio" ? target.value : target.checked });
+  };
+  addView(() => {
+    if (!changed(form, state.view)) return;
+    const view = new Map(Object.entries(state.view));
+    for (const input of form.querySelectorAll("input"))
+      input.checked = [true, input.value].includes(/** @type {string} */ (view.get(input.name)));
+  });
+}

@@ -1,0 +1,158 @@
+// The socket to a live session. It reconnects by itself, and sends again whatever was not answered.
+
+import { complain, dismiss, notify } from "./notices.js";
+
+/** @typedef {Record<string, Uint8Array | Uint32Array | Float64Array>} Planes */
+/** @typedef {{answered: number, refusals: {id: number, text: string}[], planes: Planes[]}} Frame */
+/** @typedef {{type: string} & Record<string, unknown>} Command */
+
+// By NumPy's type letters.
+const ARRAYS = { B: Uint8Array, I: Uint32Array, L: Uint32Array, d: Float64Array };
+const TRY_AGAIN_LATER = 1013;
+
+/** The counterpart of wire.py. @param {ArrayBuffer} buffer */
+function unpack(buffer) {
+  const length = new DataView(buffer).getUint32(0, true);
+  const frame = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  for (const group of frame.planes) {
+    for (const name of Object.keys(group)) {
+      const [letter, offset, bytes] = /** @type {[keyof typeof ARRAYS, number, number]} */ (group[name]);
+      group[name] = new ARRAYS[letter](buffer, 4 + length + offset, bytes / ARRAYS[letter].BYTES_PER_ELEMENT);
+    }
+  }
+  return frame;
+}
+
+/** @template {Frame} F */
+export class Connection {
+  /** @type {Map<number, {command: Command, settle: (done: boolean) => void}>} */
+  #unanswered = new Map();
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #lastId = 0;
+  #failures = 0;
+  /** Frames up to this command only bring a new socket back to where the page stands. */
+  #resumedAt = 0;
+  #path;
+  #resume;
+  #onFrame;
+
+  /**
+   * @param {string} path relative, such as "ws/race"
+   * @param {() => Command[]} resume the commands that bring a new session to where the page stands
+   * @param {(frame: F, resuming: boolean) => void} onFrame
+   */
+  constructor(path, resume, onFrame) {
+    this.#path = path;
+    this.#resume = resume;
+    this.#onFrame = onFrame;
+    this.#connect();
+  }
+
+  get busy() {
+    return this.#unanswered.size > 0;
+  }
+
+  /**
+   * Resolves to true once a frame shows the command's effect, or to false if it was refused.
+   * @param {Command} command
+   * @returns {Promise<boolean>}
+   */
+  send(command) {
+    return new Promise((settle) => this.#post(command, settle));
+  }
+
+  /**
+   * @param {Command} command
+   * @param {(done: boolean) => void} settle
+   */
+  #post(command, settle) {
+    const id = ++this.#lastId;
+    this.#unanswered.set(id, { command, settle });
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify({ ...command, id }));
+  }
+
+  #connect() {
+    const address = new URL(this.#path, location.href);
+    address.protocol = address.protocol.replace("http", "ws");
+    const socket = new WebSocket(address);
+    this.#socket = socket;
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      const waiting = [...this.#unanswered].filter(([id]) => id > this.#resumedAt);
+      this.#unanswered.clear();
+      for (const command of this.#resume()) this.#post(command, () => {});
+      this.#resumedAt = this.#lastId;
+      for (const [, { command, settle }] of waiting) this.#post(command, settle);
+    };
+    socket.onmessage = ({ data }) => {
+      if (typeof data === "string") this.#hear(JSON.parse(data));
+      else this.#show(socket, unpack(data));
+    };
+    socket.onclose = ({ code, reason }) => {
+      const text = code === TRY_AGAIN_LATER ? `${reason} Trying again…` : "The connection dropped. Reconnecting…";
+      notify(`${text} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
+      // At random, so that a whole class does not come back in the same instant.
+      setTimeout(() => this.#connect(), Math.min(200 * 2 ** this.#failures++, 3000) * (0.5 + Math.random()));
+    };
+  }
+
+  /** @param {{type: "compiling" | "malformed", id: number, text: string}} message */
+  #hear({ type, id, text }) {
+    if (type === "compiling") {
+      notify("Compiling. This takes a few seconds, and only the first time…", { key: "connection", sticky: true });
+    } else {
+      complain(text);
+      this.#settle(id, false);
+    }
+  }
+
+  /**
+   * @param {WebSocket} socket
+   * @param {F} frame
+   */
+  #show(socket, frame) {
+    this.#failures = 0;
+    dismiss("connection");
+    this.#onFrame(frame, frame.answered < this.#resumedAt);
+    for (const { id, text } of frame.refusals) {
+      complain(text);
+      this.#settle(id, false);
+    }
+    for (const id of this.#unanswered.keys()) if (id <= frame.answered) this.#settle(id, true);
+    // Acknowledging only when the frame is drawn keeps a slow page from building a backlog.
+    requestAnimationFrame(() => socket.readyState === WebSocket.OPEN && socket.send("ack"));
+  }
+
+  /**
+   * @param {number} id
+   * @param {boolean} done
+   */
+  #settle(id, done) {
+    this.#unanswered.get(id)?.settle(done);
+    this.#unanswered.delete(id);
+  }
+}
+
+/**
+ * Wraps an async action so that one call runs at a time, and only the newest of those that waited runs next.
+ * @template {unknown[]} Arguments
+ * @param {(...values: Arguments) => Promise<unknown>} action
+ * @returns {(...values: Arguments) => void}
+ */
+export function newestOnly(action) {
+  /** @type {Arguments | null} */
+  let waiting = null;
+  let running = false;
+  return async (...values) => {
+    waiting = values;
+    if (running) return;
+    running = true;
+    while (waiting) {
+      const next = waiting;
+      waiting = null;
+      await action(...next).catch(complain);
+    }
+    running = false;
+  };
+}

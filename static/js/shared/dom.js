@@ -1,0 +1,72 @@
+// Finding and making elements. Text always goes in as text, never as markup.
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} [parent]
+ * @returns {T}
+ */
+export function find(selector, type, parent = document) {
+  const found = parent.querySelector(selector);
+  if (!(found instanceof type)) throw new Error(`Expected ${selector} to be an ${type.name}`);
+  return found;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<Omit<HTMLElementTagNameMap[Tag], "style">> & {style?: string}} [properties]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {string} [className]
+ */
+export function button(label, onclick, className = "") {
+  return make("button", { type: "button", className, onclick }, label);
+}
+
+/**
+ * Views run at every frame, and writing the same text again would still cost a layout.
+ * @param {Node} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** @type {WeakMap<object, string>} */
+const lastKeys = new WeakMap();
+
+/**
+ * Whether `key` differs from the last one given for `owner`. Guards a rebuild.
+ * @param {object} owner
+ * @param {unknown} key
+ */
+export function changed(owner, key) {
+  const text = JSON.stringify(key) ?? "";
+  if (lastKeys.get(owner) === text) return false;
+  lastKeys.set(owner, text);
+  return true;
+}
+
+/** @param {string} selector */
+export function fromTemplate(selector) {
+  return /** @type {HTMLElement} */ (find(selector, HTMLTemplateElement).content.firstElementChild?.cloneNode(true));
+}
+
+/** What the server put in the page. */
+export function pageData() {
+  return JSON.parse(find("#page-data", HTMLScriptElement).text);
+}
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");

@@ -1,0 +1,71 @@
+// The theme's colours for canvases, and each learner's colour and dash.
+
+import { make } from "./dom.js";
+
+/** @typedef {[number, number, number]} Rgb */
+
+/** @type {Map<string, string>} */
+const resolved = new Map();
+/** @type {(() => void)[]} */
+const listeners = [];
+
+/** The colour of a variable in theme.css, such as "ink". @param {string} name */
+export function colour(name) {
+  let value = resolved.get(name);
+  if (!value) {
+    const probe = document.body.appendChild(make("i", { style: `color: var(--${name})`, hidden: true }));
+    value = getComputedStyle(probe).color;
+    probe.remove();
+    resolved.set(name, value);
+  }
+  return value;
+}
+
+/** @param {string} name */
+export function rgb(name) {
+  return /** @type {Rgb} */ (
+    colour(name)
+      .match(/[\d.]+/g)
+      ?.slice(0, 3)
+      .map(Number)
+  );
+}
+
+/** @param {() => void} listener */
+export function onThemeChange(listener) {
+  listeners.push(listener);
+}
+
+export function themeChanged() {
+  resolved.clear();
+  for (const listener of listeners) listener();
+}
+
+// In line widths. The order is that of the --learner colours.
+const DASHES = [[3, 1.5], [1, 1.3], [], [5, 1.5, 1, 1.5], [2, 2], [6, 1.5], [4, 3]];
+
+/**
+ * @param {number} index a learner's `colour`
+ * @param {number} width
+ */
+export function dashOf(index, width) {
+  return DASHES[index % DASHES.length].map((length) => length * width);
+}
+
+/**
+ * A short line in a learner's dash and colour.
+ * @param {number} index
+ * @param {string} [tint]
+ */
+export function swatch(index, tint = `learner-${index}`) {
+  const namespace = "http://www.w3.org/2000/svg";
+  const [svg, line] = [document.createElementNS(namespace, "svg"), document.createElementNS(namespace, "path")];
+  svg.setAttribute("viewBox", "0 0 24 10");
+  svg.setAttribute("class", "swatch");
+  svg.ariaHidden = "true";
+  line.setAttribute("d", "M0 5h24");
+  line.style.stroke = `var(--${tint})`;
+  line.style.strokeDasharray = dashOf(index, 3).join(" ");
+  svg.append(line);
+  return svg;
+}

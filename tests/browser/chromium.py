@@ -1,0 +1,15 @@
+"""Starts Chromium: the one named by $CHROMIUM, else one on the PATH, else Playwright's own."""
+
+import os
+import shutil
+
+
+def installed():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    # No name resolves, so a page that needed the network would fail here too.
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+    return playwright.chromium.launch(executable_path=installed(), args=[offline, "--disable-quic", "--disable-gpu"])

@@ -1,0 +1,60 @@
+"""Real Chromium against a real server. Without Chromium these tests fail; they never skip."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from browser import chromium
+from browser.driver import RacePage
+from servers import Server
+
+# Generous, because the first page may have to wait for the compiler on a busy machine.
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS / 3)
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+@pytest.fixture
+def console_errors():
+    """Any that are left at the end fail the test. A test that provokes some checks and clears them."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def new_page(browser, console_errors):
+    """Makes a page in a browser profile of its own. Takes Playwright's options for a context."""
+    contexts = []
+
+    def make(**options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
+        context.on("weberror", lambda failure: console_errors.append(failure.error.stack))
+        contexts.append(context)
+        return context.new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def race(page, server):
+    return RacePage(page, server.url)

@@ -1,0 +1,114 @@
+"""Uses the Race page as a person does, and reads what it shows."""
+
+SETTLED = """async () => {
+  const frame = () => new Promise(requestAnimationFrame);
+  for (let calm = 0; calm < 3; await frame()) calm = document.querySelector("main").ariaBusy === "false" ? calm + 1 : 0;
+}"""
+
+CELL_POINT = """async ([pane, row, col]) => {
+  const { canvas, geometry } = (await import("./static/js/race/views/panes.js")).paneViews[pane];
+  canvas.scrollIntoView({ block: "nearest" });
+  const [x, y] = [geometry.left + col * geometry.size, geometry.top + row * geometry.size];
+  const box = canvas.getBoundingClientRect();
+  const colour = [...canvas.getContext("2d").getImageData(x, y, 1, 1).data.slice(0, 3)];
+  return { x: box.left + x / devicePixelRatio, y: box.top + y / devicePixelRatio, colour };
+}"""
+
+
+class RacePage:
+    def __init__(self, page, url):
+        self.page = page
+        page.goto(url)
+        page.wait_for_selector(".pane")
+        self.settle()
+
+    def settle(self):
+        """Waits until every command has been answered and drawn."""
+        self.page.evaluate(SETTLED)
+
+    def state(self, expression):
+        """Evaluates an expression over `state` and `race` in the page."""
+        script = "async () => { const { state } = await import('./static/js/race/state.js'); const { race } = state;"
+        return self.page.evaluate(f"{script} return {expression}; }}")
+
+    def open(self, grid, learners=("q-learning", "monte-carlo", "fabl"), view=None, **recipe):
+        """Sets a scene without going through the editor. A learner is a name, or a name and settings."""
+        panes = [
+            {"learner": row} if isinstance(row, str) else {"learner": row[0], "settings": row[1]} for row in learners
+        ]
+        maze = {"grid": grid.split("/")} if isinstance(grid, str) else grid
+        script = "async ([run, view]) => (await import('./static/js/race/actions.js')).openRun(run, view)"
+        assert self.page.evaluate(script, [{"recipe": {"maze": maze, "panes": panes, **recipe}}, view or {}])
+        self.settle()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
+        self.settle()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def choose(self, opener, label):
+        """Picks an option in the Layers or the Drive popover."""
+        self.page.get_by_role("button", name=opener, exact=True).click()
+        self.page.locator(":popover-open label", has_text=label).first.click()
+        self.page.evaluate("document.querySelector(':popover-open')?.hidePopover()")
+        self.settle()
+
+    def flat_out(self):
+        """Plays at top speed to the finish line."""
+        slider = self.page.get_by_role("slider", name="Speed")
+        slider.fill(slider.get_attribute("max"))
+        self.page.locator("#play").click()
+        self.page.get_by_role("button", name="Continue").wait_for()
+        self.settle()
+
+    def point(self, row, col, pane=0):
+        found = self.page.evaluate(CELL_POINT, [pane, row + 0.5, col + 0.5])
+        return found["x"], found["y"]
+
+    def colour(self, row, col, pane=0, down=0.88, across=0.12):
+        """The canvas's pixel in that cell; by default near a corner, clear of arrows and routes."""
+        return tuple(self.page.evaluate(CELL_POINT, [pane, row + down, col + across])["colour"])
+
+    def theme_colour(self, name):
+        return tuple(
+            self.page.evaluate("async (name) => (await import('./static/js/shared/palette.js')).rgb(name)", name)
+        )
+
+    def click(self, row, col, pane=0):
+        self.page.mouse.click(*self.point(row, col, pane))
+        self.settle()
+
+    def drag(self, *cells, pane=0):
+        """Presses on the first (row, col), and moves to each other in one pointer event."""
+        self.page.mouse.move(*self.point(*cells[0], pane))
+        self.page.mouse.down()
+        for cell in cells[1:]:
+            self.page.mouse.move(*self.point(*cell, pane))
+        self.page.mouse.up()
+        self.settle()
+
+    @property
+    def grid(self):
+        return "/".join(self.state("race.world.maze.grid"))
+
+    @property
+    def moment(self):
+        return self.state("race.frame.moment")
+
+    @property
+    def caption(self):
+        return self.page.locator("#caption").inner_text()
+
+    @property
+    def statuses(self):
+        return self.page.locator(".pane .status").all_text_contents()
+
+    @property
+    def scores(self):
+        """The scoreboard's visible cells, a list a row."""
+        rows = self.page.locator("#scoreboard tbody tr").all()
+        return [row.locator(":is(th, td):visible").all_inner_texts() for row in rows]

@@ -1,0 +1,38 @@
+"""A real `fabl serve` in a process of its own."""
+
+import re
+import signal
+import subprocess
+import sys
+
+
+class Server:
+    def __init__(self, *arguments, port=0, command=(sys.executable, "-m", "fabl"), **popen):
+        ports = () if port is None else ("--port", str(port))
+        self.process = subprocess.Popen(
+            [*command, "serve", "--no-browser", *ports, *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            text=True,
+            **popen,
+        )
+        self.greeting = self.process.stdout.readline()
+        found = re.search(r"http://\S+:(\d+)/", self.greeting)
+        assert found, f"The server did not start: {self.greeting!r}"
+        self.url, self.port = found[0], int(found[1])
+
+    def socket_url(self, path="ws/race"):
+        return self.url.replace("http", "ws", 1) + path
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(20)
+        finally:
+            self.process.kill()
+            self.process.stdout.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
