@@ -89,8 +89,8 @@ def python_loop(rule: Rule, plain: bool) -> Loop:
                     action, explored = _choose(m, p, state, legal, prefer(m, p, state, legal), epsilon, bits, plain)
                     if not plain and p.backtrack:
                         flag_ties(m, p, state, action)
-                    if not plain and len(errand.moves):
-                        errand.moves[now - first] = action
+                if not plain and not errand.scripted and len(errand.moves):
+                    errand.moves[now - first] = action
 
                 outcome = unsigned(0)
                 if not plain and t.chance.shape[2] > 1:
