@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fabl.data import MAZES
 from fabl.errors import InputError
-from fabl.maze.formats import native
+from fabl.maze.formats import MAX_FILE_BYTES, Reading, read_maze
 from fabl.maze.model import Maze
 
 _MENU = (
@@ -19,13 +19,32 @@ def bundled_mazes() -> dict[str, Maze]:
     """Every bundled maze by name, in the order for a menu."""
     found = {path.stem: path for path in sorted(MAZES.glob("*.txt"))}
     names = [name for name in _MENU if name in found] + [name for name in found if name not in _MENU]
-    return {name: native.read(found[name].read_text("utf-8-sig").splitlines()) for name in names}
+    return {name: read_maze(found[name].read_bytes(), found[name].name).maze for name in names}
 
 
 def load_maze(name_or_path: str | Path, legend: str | None = None) -> Maze:
     """The bundled maze of that name, or the maze in that file."""
-    if isinstance(name_or_path, str) and name_or_path in bundled_mazes():
-        return bundled_mazes()[name_or_path]
-    if not Path(name_or_path).exists():
-        raise InputError(f"There is no file or bundled maze called {name_or_path}.")
-    return native.read(Path(name_or_path).read_text("utf-8-sig").splitlines())
+    return open_maze(name_or_path, legend).maze
+
+
+def open_maze(
+    name_or_path: str | Path, legend: str | None = None, scenario: int = 1, map_path: Path | None = None
+) -> Reading:
+    """As `load_maze`, and tells how the file was read. A scenario's map is at `map_path`, or else beside it."""
+    path = Path(name_or_path)
+    if isinstance(name_or_path, str) and not path.is_file() and name_or_path in bundled_mazes():
+        path = MAZES / f"{name_or_path}.txt"
+    if not path.exists():
+        raise InputError(f"There is no file or bundled maze called {name_or_path}. `fabl maze list` shows the names.")
+
+    def find_map(name: str) -> bytes | None:
+        beside = path.parent / name
+        return _bytes_of(map_path or beside) if map_path or beside.is_file() else None
+
+    return read_maze(_bytes_of(path), path.name, legend, scenario, find_map)
+
+
+def _bytes_of(path: Path) -> bytes:
+    """Just enough to tell that a file is too large."""
+    with path.open("rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)

@@ -43,3 +43,10 @@ def draw(maze: Maze) -> list[str]:
         lines.append("|" + "".join(f" {cell} |" if wall else f" {cell}  " for cell, wall in marks))
         lines.append("+" + "".join("---+" if wall else "   +" for wall in floors))
     return lines
+
+
+def draw_policy(maze: Maze, optimal: NDArray[np.bool_]) -> list[str]:
+    """As `draw`, with an arrow in each open cell for the first of its optimal moves."""
+    arrows = np.array(list("↑→↓←"))[optimal.argmax(axis=1)]
+    cells = np.where(maze.where(OPEN), arrows, list("".join(maze.grid))).reshape(maze.rows, maze.cols)
+    return draw(maze.model_copy(update={"grid": tuple("".join(row) for row in cells)}))

@@ -1,1 +1,128 @@
-"""Maze files, a module a format."""
+"""Maze files, a module a format. `read_maze` tells the format by the content, not by the file's name."""
+
+from collections.abc import Callable
+from pathlib import PureWindowsPath
+from typing import NamedTuple
+
+import numpy as np
+
+from fabl.errors import InputError
+from fabl.maze.drawing import has_thin_walls, inner_walls, rows_of
+from fabl.maze.formats import grid, mms, movingai, native, png, posts
+from fabl.maze.formats.ends import missing_ends
+from fabl.maze.formats.movingai import MapNeededError
+from fabl.maze.formats.reading import MAX_FILE_BYTES, Entry, Legend, LegendError, Reading, parse_legend, too_large
+from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze, Rules
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "MEDIA_TYPES",
+    "Entry",
+    "Export",
+    "LegendError",
+    "MapNeededError",
+    "Reading",
+    "read_maze",
+    "write_maze",
+]
+
+MEDIA_TYPES = {"txt": "text/plain", "csv": "text/csv", "png": "image/png"}
+"""The formats that we write; `txt` is our own."""
+
+_MAX_LINES = 8 * MAX_SIDE
+
+FindMap = Callable[[str], bytes | None]
+
+
+class Export(NamedTuple):
+    data: bytes
+    losses: list[str]
+    """What the format could not hold, in sentences."""
+
+
+def read_maze(
+    data: bytes, filename: str = "", legend: str | None = None, scenario: int = 1, find_map: FindMap | None = None
+) -> Reading:
+    """Reads any kind of maze file. For a `.scen` file, `find_map` gives the bytes of the map with a given name."""
+    reading = _read(data, filename, parse_legend(legend), scenario, find_map)
+    if reading.scenarios is None and scenario != 1:
+        raise InputError("Only a MovingAI .scen file has scenarios to choose from.")
+    if not reading.maze.name:
+        name = "".join(filter(str.isprintable, PureWindowsPath(filename).stem))[:80]
+        reading = reading.model_copy(update={"maze": reading.maze.model_copy(update={"name": name})})
+    return reading.noting(*missing_ends(reading.maze))
+
+
+def write_maze(maze: Maze, format: str) -> Export:
+    if format not in MEDIA_TYPES:
+        raise InputError(f"A maze is saved as txt, csv or png, not {format[:20]!r}.")
+    if format == "txt":
+        data = native.write(maze)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError("With so many painted rewards the file would pass 8 MB, and could not be opened again.")
+        return Export(data, [])
+    extras = {
+        "name": maze.name,
+        "note": maze.note,
+        "rules": maze.rules != Rules(),
+        "painted rewards": maze.rewards,
+        "settings": maze.settings,
+    }
+    lost = ", ".join(name for name, value in extras.items() if value)
+    losses = [f"{format.upper()} leaves out the maze's {lost}. A .txt file holds everything."] if lost else []
+    if format == "png":
+        return Export(png.write(maze), losses)
+    if has_thin_walls(maze):
+        maze = _with_block_walls(maze)
+        losses.append(f"CSV has no thin walls, so they became cells: {maze.rows} × {maze.cols}, with twice the steps.")
+    return Export(grid.write_csv(maze), losses)
+
+
+def _read(data: bytes, filename: str, given: Legend, scenario: int, find_map: FindMap | None) -> Reading:
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    if data.startswith(png.SIGNATURE):
+        return png.read(data, given)
+    lines = _lines_of(data)
+    if mms.recognises(lines, filename):
+        return mms.read(lines)
+    if not native.recognises(lines) and movingai.is_scenario(lines):
+
+        def read_map(name: str) -> Reading:
+            if (found := find_map(name) if find_map else None) is None:
+                raise MapNeededError(name)
+            return _read(found, name, given, 1, None)
+
+        return movingai.read_scenario(lines, scenario, read_map)
+    if len(lines) > _MAX_LINES:
+        raise too_large(f"{len(lines):,} lines")
+    if native.recognises(lines):
+        return native.read(lines, given)
+    if movingai.is_map(lines):
+        return movingai.read_map(lines, given)
+    if (longest := max(map(len, lines))) > 64 * MAX_SIDE and not any("[" in line[:200] for line in lines[:20]):
+        raise too_large(f"a line of {longest:,} characters")
+    return posts.read(lines, given) if posts.recognises(lines) else grid.read(lines, filename, given)
+
+
+def _lines_of(data: bytes) -> list[str]:
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError("The file is neither a PNG picture nor UTF-8 text. Save it as one of these.")
+    # Web pages draw with spaces that do not break.
+    return text.replace("\N{NO-BREAK SPACE}", " ").rstrip("\r\n").splitlines() or [""]
+
+
+def _with_block_walls(maze: Maze) -> Maze:
+    if 2 * max(maze.rows, maze.cols) - 1 > MAX_SIDE:
+        raise InputError("CSV has no thin walls, and as cells they would pass the limit on size. Save as txt or png.")
+    right, below = inner_walls(maze)
+    solid = maze.where(WALL).reshape(right.shape)
+    codes = np.full((2 * maze.rows - 1, 2 * maze.cols - 1), ord(WALL), np.uint8)
+    codes[::2, ::2] = [list(row.encode()) for row in maze.grid]
+    codes[::2, 1::2][~(right[:, :-1] | solid[:, :-1] | solid[:, 1:])] = ord(OPEN)
+    codes[1::2, ::2][~(below[:-1] | solid[:-1] | solid[1:])] = ord(OPEN)
+    return Maze(grid=rows_of(codes))

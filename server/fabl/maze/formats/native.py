@@ -4,18 +4,81 @@ import json
 import re
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from fabl.errors import InputError
-from fabl.maze.model import Maze
+from fabl.maze.drawing import draw
+from fabl.maze.formats import posts
+from fabl.maze.formats.reading import Legend, Reading, too_large, translate
+from fabl.maze.model import MAX_SIDE, Maze, check_size
+
+VERSION = 1
+_HEADER = re.compile(r"\s*FABL maze (\d{1,9})[\s,;]*", re.I)
+_FIELD = re.compile(r"\s*(\w+)\s*:(.*)")
+_KEYS = ("name", "note", "rules", "settings", "rewards")
+_MEANINGS = {"#": "wall", ".": "open", "S": "start", "G": "goal", "H": "hole", "C": "cliff"}
+_PAINTED = TypeAdapter(list[tuple[int, int, float]])
 
 
-def read(lines: list[str]) -> Maze:
+def recognises(lines: list[str]) -> bool:
+    return any(map(_HEADER.fullmatch, lines[:20]))
+
+
+def read(lines: list[str], given: Legend) -> Reading:
+    first, version = next((at, int(found[1])) for at, line in enumerate(lines) if (found := _HEADER.fullmatch(line)))
+    if version > VERSION:
+        raise InputError(f"This maze is in version {version} of the format, and we read up to {VERSION}. Update FABL.")
     fields: dict[str, Any] = {}
-    grid = []
-    for line in lines:
-        if pair := re.match(r"(\w+): (.*)", line):
-            fields[pair[1]] = pair[2] if pair[1] in ("name", "note") else json.loads(pair[2])
-        elif line.strip() and not line.startswith("FABL maze"):
-            grid.append(line.strip())
-    if not grid:
-        raise InputError("The maze has no cells.")
-    return Maze(grid=tuple(grid), **fields)
+    drawn = []
+    for number, line in enumerate(lines[first + 1 :], start=first + 2):
+        if field := _FIELD.match(line):
+            key = field[1].lower()
+            if key not in _KEYS or key in fields:
+                raise InputError(f"Line {number} sets {key[:40]!r}. A maze sets {', '.join(_KEYS)}, each once at most.")
+            fields[key] = _value(key, field[2].strip(), number)
+        elif row := line.strip(" \t,;"):
+            drawn.append(row)
+
+    reading = _drawing(drawn, given)
+    rows, cols = reading.maze.rows, reading.maze.cols
+    painted = _PAINTED.validate_python(fields.pop("rewards", []))
+    if any(not (0 <= row < rows and 0 <= col < cols) for row, col, _ in painted):
+        raise InputError("A painted reward lies outside the maze. Rows and columns count from 0.")
+    rewards = tuple((row * cols + col, reward) for row, col, reward in painted)
+    maze = Maze(grid=reading.maze.grid, thin=reading.maze.thin, rewards=rewards, **fields)
+    return Reading(maze=maze, format="FABL maze", legend=reading.legend)
+
+
+def write(maze: Maze) -> bytes:
+    lines = [f"FABL maze {VERSION}"]
+    for key, text in (("name", maze.name), ("note", maze.note)):
+        plain = text.isprintable() and text == text.strip() and not text.startswith('"')
+        lines += [f"{key}: {text if plain else json.dumps(text)}"] if text else []
+    values = {
+        "rules": maze.rules.model_dump(exclude_defaults=True),
+        "settings": maze.settings,
+        "rewards": [(*divmod(cell, maze.cols), reward) for cell, reward in maze.rewards],
+    }
+    lines += [f"{key}: {json.dumps(value)}" for key, value in values.items() if value]
+    return "\n".join([*lines, "", *draw(maze), ""]).encode()
+
+
+def _value(key: str, text: str, number: int) -> object:
+    is_text = key in ("name", "note")
+    try:
+        return text if is_text and not text.startswith('"') else json.loads(text)
+    except (ValueError, RecursionError):
+        if is_text:
+            return text
+        raise InputError(f"Line {number}: what follows '{key}:' is not valid JSON.") from None
+
+
+def _drawing(drawn: list[str], given: Legend) -> Reading:
+    if drawn and drawn[0].startswith("+") and posts.recognises(drawn):
+        return posts.read_as_drawn(drawn, given)[0]
+    if any(len(row) > MAX_SIDE for row in drawn):
+        raise too_large(f"{max(map(len, drawn))} columns")
+    check_size(len(drawn), len(drawn[0]) if drawn else 0)
+    usual = _MEANINGS | {symbol.lower(): meaning for symbol, meaning in _MEANINGS.items()}
+    grid, legend = translate([list(row) for row in drawn], usual, given)
+    return Reading(maze=Maze(grid=grid), format="", legend=legend)

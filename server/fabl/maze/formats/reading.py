@@ -1,0 +1,118 @@
+"""What a reader gives back, and the legend that turns a file's symbols into cells."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import chain
+
+from pydantic import Field
+
+from fabl.errors import InputError, Model
+from fabl.maze.model import CLIFF, GOAL, HOLE, MAX_SIDE, OPEN, START, WALL, Maze
+
+MAX_FILE_BYTES = 8 * 2**20
+MEANINGS = {"wall": WALL, "open": OPEN, "start": START, "goal": GOAL, "hole": HOLE, "cliff": CLIFF}
+SPACE = "space"
+_MAX_SYMBOLS = 32
+
+Legend = Mapping[str, str]
+"""Symbol to meaning."""
+Cells = list[list[str]]
+
+
+class Entry(Model):
+    symbol: str
+    """As a legend spells it: a blank is `space` and a comma is `comma`."""
+    meaning: str | None
+    count: int
+
+
+class Reading(Model):
+    maze: Maze
+    format: str
+    legend: list[Entry] = Field(default=[])
+    notes: list[str] = Field(default=[])
+    scenarios: int | None = None
+    """How many a `.scen` file has."""
+
+    def noting(self, *notes: str) -> "Reading":
+        return self.model_copy(update={"notes": [*self.notes, *notes]})
+
+
+class LegendError(InputError):
+    """The file's symbols need a legend. `legend` has all of them, with no meaning where it is unsettled."""
+
+    def __init__(self, message: str, legend: list[Entry]) -> None:
+        super().__init__(message)
+        self.legend = legend
+        self.symbols = [entry.symbol for entry in legend if entry.meaning is None]
+
+
+def parse_legend(text: str | None) -> Legend:
+    """Reads `wall=0,open=1`. A meaning may come more than once."""
+    legend: dict[str, str] = {}
+    for part in filter(str.strip, (text or "").split(",")):
+        meaning, equals, symbol = part.partition("=")
+        meaning, symbol = meaning.strip().lower(), spell(symbol)
+        if not equals or meaning not in MEANINGS:
+            raise InputError(
+                f"The legend's {part[:40]!r} should be like wall=0. The meanings are {', '.join(MEANINGS)}."
+            )
+        if legend.setdefault(symbol, meaning) != meaning:
+            raise InputError(f"The legend makes {symbol[:40]!r} both {legend[symbol]} and {meaning}.")
+    return legend
+
+
+def spell(cell: str) -> str:
+    """One spelling for each symbol: 1.0 and 1.000e+00, as NumPy saves it, are 1."""
+    cell = cell.strip()
+    try:
+        return f"{float(cell.replace(',', '.')):g}"
+    except ValueError:
+        return cell.replace(",", "comma") or SPACE
+
+
+def count_symbols(cells: Cells) -> Counter[str]:
+    found = Counter(chain.from_iterable(cells))
+    if len(found) > _MAX_SYMBOLS:
+        raise InputError(f"This does not look like a maze: it has {len(found)} different symbols.")
+    counts: Counter[str] = Counter()
+    for cell, count in found.items():
+        counts[spell(cell)] += count
+    return counts
+
+
+def translate(cells: Cells, usual: Legend, given: Legend) -> tuple[tuple[str, ...], list[Entry]]:
+    """`Maze.grid` and the legend that was used. The user's legend overrules the format's usual one."""
+    counts = count_symbols(cells)
+    if "start" in [meaning for symbol, meaning in given.items() if symbol in counts]:
+        usual = {symbol: meaning for symbol, meaning in usual.items() if meaning != "start"}
+    meanings = {**usual, **given}
+    legend = [Entry(symbol=name, meaning=meanings.get(name), count=count) for name, count in counts.most_common()]
+    if unknown := [entry.symbol for entry in legend if entry.meaning is None]:
+        names = ", ".join(repr(symbol[:20]) for symbol in sorted(unknown))
+        raise LegendError(
+            f"No settled meaning for {names}. Give a legend, such as --legend {'wall=' + unknown[0][:20]!r}; "
+            f"the meanings are {', '.join(MEANINGS)}.",
+            legend,
+        )
+    starts = [entry for entry in legend if entry.meaning == "start"]
+    if (total := sum(entry.count for entry in starts)) > 1:
+        raise LegendError(
+            f"A maze has one start, but this one has {total} ({starts[0].symbol[:20]!r}). "
+            "Keep one, or give the symbol another meaning with --legend.",
+            legend,
+        )
+    ours = {cell: MEANINGS[meanings[spell(cell)]] for cell in set(chain.from_iterable(cells))}
+    return tuple("".join(map(ours.__getitem__, row)) for row in cells), legend
+
+
+def placed(maze: Maze, marks: Mapping[int, str]) -> Maze:
+    """The maze with these symbols in these cells."""
+    rows = [list(row) for row in maze.grid]
+    for cell, symbol in marks.items():
+        rows[cell // maze.cols][cell % maze.cols] = symbol
+    return Maze(**{**dict(maze), "grid": tuple(map("".join, rows))})
+
+
+def too_large(what: str) -> InputError:
+    return InputError(f"The maze has {what}; the limit is {MAX_SIDE} × {MAX_SIDE} cells.")

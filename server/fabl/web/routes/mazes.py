@@ -1,0 +1,91 @@
+"""The editor's requests: bundled mazes, files, generators and analysis. All the work is done in threads."""
+
+import json
+import re
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Depends, Request, Response
+from pydantic import Field
+
+from fabl.errors import InputError, Model
+from fabl.maze.analysis import analyse
+from fabl.maze.bundled import bundled_mazes
+from fabl.maze.formats import MEDIA_TYPES, Entry, LegendError, MapNeededError, read_maze, write_maze
+from fabl.maze.generators import GENERATORS, Blueprint, generate
+from fabl.maze.model import Maze
+
+router = APIRouter(prefix="/api/mazes")
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+# Bodies stay bytes until they are in the thread, as checking a large maze takes a while.
+Body = Annotated[bytes, Depends(_body)]
+
+
+class Import(Model):
+    """A file's maze, or what is needed to read it. Asking is no error, so both come with status 200."""
+
+    needs: Literal["legend", "map"] | None = None
+    message: str = ""
+    map_name: str | None = None
+    maze: Maze | None = None
+    format: str | None = None
+    legend: list[Entry] = Field(default=[])
+    notes: list[str] = Field(default=[])
+    scenarios: int | None = None
+
+
+@router.get("")
+def list_bundled() -> list[dict[str, object]]:
+    return [{"id": key, "maze": maze.model_dump()} for key, maze in bundled_mazes().items()]
+
+
+@router.get("/generators")
+def list_generators() -> list[dict[str, str]]:
+    return [{"name": name, "label": row.label, "note": row.note} for name, row in GENERATORS.items()]
+
+
+@router.post("/read")
+def read_file(body: Body, filename: str = "", legend: str = "", scenario: int = 1, map_size: int = 0) -> Response:
+    """A scenario's map follows it in the same body, as the last `map_size` bytes."""
+    if not 0 <= map_size <= len(body):
+        raise InputError("map_size must be the number of bytes at the body's end that hold the map.")
+    split = len(body) - map_size
+    try:
+        return _reply(
+            Import(**dict(read_maze(body[:split], filename, legend, scenario, lambda _: body[split:] or None)))
+        )
+    except LegendError as error:
+        return _reply(Import(needs="legend", message=str(error), legend=error.legend))
+    except MapNeededError as error:
+        return _reply(Import(needs="map", message=f"Add the map {error.name} too.", map_name=error.name))
+
+
+@router.post("/write")
+def write_file(body: Body, format: str = "txt") -> Response:
+    maze = Maze.model_validate_json(body)
+    export = write_maze(maze, format)
+    stem = re.sub(r"\W+", "-", maze.name).strip("-") or "maze"
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(stem)}.{format}",
+        "X-Fabl-Losses": json.dumps(export.losses),
+    }
+    return Response(export.data, media_type=MEDIA_TYPES[format], headers=headers)
+
+
+@router.post("/generate")
+def generate_maze(body: Body) -> Response:
+    return _reply(generate(Blueprint.model_validate_json(body)))
+
+
+@router.post("/analyse")
+def analyse_maze(body: Body) -> Response:
+    return _reply(analyse(Maze.model_validate_json(body)))
+
+
+def _reply(record: Model) -> Response:
+    return Response(record.model_dump_json(), media_type="application/json")
