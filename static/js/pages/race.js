@@ -1,5 +1,4 @@
-import { mountEditor, openingMaze } from "../editor/editor.js";
-import { defaultRecipe, openRun } from "../race/actions.js";
+import { mountEditor } from "../editor/editor.js";
 import { attachCursor } from "../race/picking.js";
 import { mountCaption } from "../race/views/caption.js";
 import { mountDrive } from "../race/views/drive.js";
@@ -9,6 +8,7 @@ import { mountScoreboard } from "../race/views/scoreboard.js";
 import { mountSettings } from "../race/views/settings.js";
 import { mountTimeline } from "../race/views/timeline.js";
 import { mountToolbar } from "../race/views/toolbar.js";
+import { openFirstRun } from "../share/opening.js";
 import { mountShell } from "../shared/shell.js";
 
 mountToolbar();
@@ -23,4 +23,4 @@ mountInspector();
 mountEditor();
 onNewPane(attachCursor);
 
-openRun({ recipe: defaultRecipe(openingMaze()) });
+openFirstRun();

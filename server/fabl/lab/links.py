@@ -1,0 +1,62 @@
+"""A saved run as the fragment of an address: `run=1.` and then its JSON, deflated, in URL-safe Base64."""
+
+import base64
+import re
+import zlib
+from urllib.parse import unquote
+
+from fabl.errors import InputError
+from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
+
+__all__ = ["MAX_LINK_LENGTH", "SavedRun", "decode_link", "encode_link"]
+
+VERSION = 1
+MAX_LINK_LENGTH = 8000
+"""A longer link opens all the same, but mail and course pages may cut it, so the page offers a file."""
+
+# Deflate starts from these words, which halves a link and coarsens its QR code. Changing a byte breaks every link.
+_WORDS = (
+    b'"monte-carlo""fabl-distance""fabl-steps""fabl-shortest""expected-sarsa""sarsa-lambda""q-lambda""dyna-q"'
+    b'"prioritized-sweeping""value-iteration""policy-iteration""evaluation_sweeps":10"recheck":100,"planning_steps":5,'
+    b'"lambda":0.9,"traces":"replacing","first_visit":false,"softmax""oldest""wedges""visits""episodes""playback"true'
+    b'{"kind":"tune","at":[{"kind":"forget","at":[],"pane":0,"action":{"kind":"drive","at":[0,0,0],"driver":"hand"},'
+    b'{"kind":"walk","at":[],"moves":"{"kind":"edit","at":[],"cells":[[,"#"]],"thin":[],"rewards":[],"rules":null},'
+    b'{"format":"fabl-run","version":1,"recipe":{"version":1,"maze":{"grid":["S.......","########","#.#.#.#G"],'
+    b'"thin":[],"rewards":[],"rules":{"step_reward":0.0,"goal_reward":1.0,"hole_reward":0.0,"cliff_reward":-100.0,'
+    b'"slip":0.0,"bump":false},"name":"","note":"A maze with the route","settings":{}},"panes":['
+    b'{"learner":"q-learning",'
+    b'"settings":{"alpha":0.5,"gamma":0.95,"epsilon":0.1,"exploration":"epsilon-greedy","epsilon_decay":1.0,'
+    b'"temperature":0.01,"initial_value":0.0,"backtrack":false,"backtrack_margin":0.0,"backtrack_limit":64,'
+    b'"backtrack_order":"newest","max_steps":30000},"chosen":[]},{"learner":"fabl","settings":{"alpha":0.01,'
+    b'"chosen":[]}],"seed":1,"changes":[],"episodes":1000},"moment":[0,0,0],"furthest":null,"view":{"fill":"heat",'
+    b'"arrows":"auto","route":true,"trail":true,"workings":true,"truth":false,"measure":"steps","clock":"steps",'
+    b'"speed":250.0,"cell":null,"why":null,"camera":{"zoom":1.0,"row":0.0,"col":0.0}},"caption":"","controls":"all"}'
+)
+_DAMAGED = "It is damaged or cut short. Ask for it again, and copy all of it."
+
+
+def encode_link(saved: SavedRun) -> str:
+    """The fragment, without its `#`."""
+    deflater = zlib.compressobj(9, zdict=_WORDS)
+    packed = deflater.compress(write_run(saved)) + deflater.flush()
+    text = base64.urlsafe_b64encode(packed).decode().rstrip("=")
+    # Chat programs take a final - or _ for punctuation. Whatever follows the deflated data is ignored.
+    return f"run={VERSION}.{text}{'' if text[-1].isalnum() else 'A'}"
+
+
+def decode_link(fragment: str) -> SavedRun:
+    """Takes the fragment, or a whole link. Line breaks that mail has put in do no harm."""
+    found = re.match(r"run=(\d{1,9})\.([\w-]*)", "".join(unquote(fragment).rpartition("#")[2].split()), re.ASCII)
+    if not found:
+        raise InputError(_DAMAGED)
+    if int(found[1]) > VERSION:
+        raise InputError("It was made by a newer FABL Lab. Upgrade this one to open it.")
+    inflater = zlib.decompressobj(zdict=_WORDS)
+    try:
+        packed = base64.urlsafe_b64decode(found[2] + "A" * (-len(found[2]) % 4))
+        data = inflater.decompress(packed, MAX_RUN_BYTES + 1)
+    except zlib.error:
+        raise InputError(_DAMAGED) from None
+    if not inflater.eof and len(data) <= MAX_RUN_BYTES:
+        raise InputError(_DAMAGED)
+    return read_run(data)

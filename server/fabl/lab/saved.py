@@ -1,0 +1,124 @@
+"""A run as people keep it: a recipe, a moment and a view. Links and files both hold one."""
+
+import json
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from fabl.errors import InputError, Model, explain
+from fabl.lab.commands import Speed, Why
+from fabl.lab.pacing import Clock
+from fabl.lab.recipe import Cell, Moment, Recipe
+from fabl.learning.learners import LEARNERS
+from fabl.maze.model import MAX_SIDE
+
+VERSION = 1
+# It must fit in one message to the race's socket.
+MAX_RUN_BYTES = 6 * 2**20
+
+
+class Camera(Model):
+    zoom: float = Field(default=1, ge=1, le=10_000)
+    row: float = Field(default=0, ge=-MAX_SIDE, le=2 * MAX_SIDE)
+    col: float = Field(default=0, ge=-MAX_SIDE, le=2 * MAX_SIDE)
+
+
+class View(Model):
+    """What is on show. It never alters a result."""
+
+    fill: Literal["heat", "wedges", "visits", "none"] = "heat"
+    arrows: Literal["auto", "policy", "final", "none"] = "auto"
+    route: bool = True
+    trail: bool = True
+    workings: bool = True
+    truth: bool = False
+    measure: Literal["steps", "route", "reward"] = "steps"
+    clock: Clock = "steps"
+    speed: Speed = 250
+    cell: Cell | None = None
+    why: Why | None = None
+    camera: Camera = Camera()
+
+
+class SavedRun(Model):
+    format: Literal["fabl-run"] = "fabl-run"
+    version: Literal[1] = 1
+    recipe: Recipe
+    moment: Moment | None = None
+    """None is the beginning."""
+    furthest: Moment | None = None
+    """How far the run had got, if it stands rewound."""
+    view: View = View()
+    caption: str = Field(default="", max_length=500)
+    controls: Literal["all", "playback", "none"] = "all"
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        panes = len(self.recipe.panes)
+        if any(moment is not None and len(moment) != panes for moment in (self.moment, self.furthest)):
+            raise InputError(f"A moment needs a step count for each of the {panes} panes.")
+        if self.view.cell is not None and self.view.cell >= self.recipe.maze.size:
+            raise InputError("The inspected cell lies outside the maze.")
+        if self.view.why and self.view.why.pane >= panes:
+            raise InputError(f"There is no pane {self.view.why.pane + 1}.")
+        return self
+
+    def completed(self) -> "SavedRun":
+        """With every setting written out, so that it never leans on a later release's defaults."""
+        require_learners(self.recipe)
+        return self.model_copy(update={"recipe": self.recipe.completed()})
+
+
+def require_learners(recipe: Recipe) -> None:
+    for pane in recipe.panes:
+        if pane.learner not in LEARNERS:
+            raise InputError(
+                f"It needs a learner called {pane.learner[:40]!r}, which this server lacks. "
+                "If that is someone's own rule, start the server with --learner and the rule's file."
+            )
+
+
+def write_run(saved: SavedRun) -> bytes:
+    data = saved.completed().model_dump_json().encode()
+    check_length(data, "This run")
+    return data
+
+
+def read_run(data: bytes) -> SavedRun:
+    return run_from(read_document(data))
+
+
+def run_from(document: dict[str, Any]) -> SavedRun:
+    check_format(document, "fabl-run", VERSION)
+    try:
+        return SavedRun.model_validate(document).completed()
+    except ValueError as error:
+        raise InputError(explain(error)) from None
+
+
+def read_document(data: bytes) -> dict[str, Any]:
+    check_length(data, "It")
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise InputError(f"It is damaged at line {error.lineno}, column {error.colno}: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise InputError("It is not JSON text.") from None
+    if not isinstance(document, dict):
+        raise InputError("It is not a saved run.")
+    return document
+
+
+def check_format(document: dict[str, Any], name: str, newest: int) -> None:
+    if document.get("format") != name:
+        raise InputError(f'Its "format" should be "{name}".')
+    version = document.get("version")
+    if not isinstance(version, int):
+        raise InputError(f'Its "version" should be a whole number, such as {newest}.')
+    if version > newest:
+        raise InputError("It was made by a newer FABL Lab. Upgrade this one to open it.")
+
+
+def check_length(data: bytes, what: str) -> None:
+    if len(data) > MAX_RUN_BYTES:
+        raise InputError(f"{what} takes more than {MAX_RUN_BYTES // 2**20} MiB, which is the limit.")
