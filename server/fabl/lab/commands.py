@@ -1,18 +1,17 @@
 """What a page may ask of its race."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, model_validator
 
-from fabl.errors import Model
+from fabl.errors import InputError, Model
 from fabl.lab.pacing import Clock
 from fabl.lab.recipe import MAX_PANES, Cell, Change, Moment, PaneIndex, Recipe
+from fabl.lab.tempo import Speed
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 
 Layer = Literal["wedges", "numbers", "visits", "truth", "workings"]
 """What is sent only on request. Heat, arrows, route and trail always are."""
-Speed = Annotated[float, Field(ge=0.1, le=1e9)] | None
-"""Steps a second, or None for flat out."""
 
 
 class Numbered(Model):
@@ -26,6 +25,13 @@ class Open(Numbered):
     moment: Moment | None = None
     furthest: Moment | None = None
     """How far the run had got, if it stood rewound; its curve is replayed that far."""
+
+    @model_validator(mode="after")
+    def _moments_fit(self) -> Self:
+        panes = len(self.recipe.panes)
+        if any(moment is not None and len(moment) != panes for moment in (self.moment, self.furthest)):
+            raise InputError(f"A moment needs a step count for each of the {panes} panes.")
+        return self
 
 
 class Play(Numbered):

@@ -34,13 +34,13 @@ class Pacer:
     def advance(self, steps: int, clock: Clock = "steps") -> int:
         """One slice of at most `steps` on the race's clock. Returns the steps taken: 0 if the race cannot go on."""
         running = self.running()
-        episodes = [self._episodes_to_finish(pane) for pane in self._panes]
+        episodes = [MAX_EPISODES for _ in self._panes]
         if clock == "episodes" and running and self.race.stage.driver == "own":
             done = [agent.episodes for agent in self.race.agents]
             # At speed, panes are brought level every few episodes, not after each.
             at_once = min(steps, self._stride) // (1000 + 10 * (self.race.shortest or 0))
             level = min(done[pane] for pane in running) + max(1, at_once)
-            episodes = [min(episodes[pane], level - done[pane]) for pane in self._panes]
+            episodes = [level - count for count in done]
         return self._run([steps * (pane in running) for pane in self._panes], episodes)
 
     def advance_within_episode(self, steps: int) -> int:
@@ -51,7 +51,7 @@ class Pacer:
         if applied == self.race.stage.applied:
             owed = [(before[pane] + taken - self.race.moment[pane]) * (pane in running) for pane in self._panes]
             if any(owed):
-                self._run(owed, [self._episodes_to_finish(pane) for pane in self._panes])
+                self._run(owed, [MAX_EPISODES for _ in self._panes])
         return taken
 
     def finish_episode(self) -> Progress:
@@ -67,14 +67,12 @@ class Pacer:
     def seek(self, moment: Moment, margin: float | None = None) -> Progress:
         """Go to `moment`, or as near as the changes on the way allow. See `Race.rewind_for` for `margin`."""
         race = self.race
-        if len(moment) != len(self._panes):
-            raise InputError(f"A moment needs a step count for each of the {len(self._panes)} panes.")
         race.rewind_for(moment, margin)
         applied, first = race.timeline.applied_by(moment), sum(race.moment)
         while True:
             if not (race.stage.applied < applied and race.make_due_change()):
                 left = [max(0, goal - steps) for goal, steps in zip(moment, race.moment, strict=True)]
-                if not self._timed(left, [MAX_EPISODES for _ in left]):
+                if not self._timed(left, [MAX_EPISODES for _ in left], to_finish=False):
                     break
             yield (sum(race.moment) - first) / max(1, sum(moment) - first)
         if race.stage.applied < applied:
@@ -95,14 +93,8 @@ class Pacer:
             for pane, steps in enumerate(race.moment)
         )
 
-    def _episodes_to_finish(self, pane: int) -> int:
-        race = self.race
-        if race.stage.driver == "hand" or race.timeline.next_moment(race.stage.applied):
-            return MAX_EPISODES
-        return race.finish - race.agents[pane].episodes
-
     def _run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
-        taken = self._timed(steps, episodes)
+        taken = self._timed(steps, episodes, to_finish=True)
         self._make_due_changes()
         return taken
 
@@ -110,9 +102,9 @@ class Pacer:
         while self.race.make_due_change():
             pass
 
-    def _timed(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
+    def _timed(self, steps: Sequence[int], episodes: Sequence[int], to_finish: bool) -> int:
         began = time.perf_counter()
-        taken = self.race.run([min(wanted, self._stride) for wanted in steps], episodes)
+        taken = self.race.run([min(wanted, self._stride) for wanted in steps], episodes, to_finish)
         seconds = time.perf_counter() - began
         if seconds > 2 * _SLICE_SECONDS:
             self._stride = max(1, self._stride // 2)

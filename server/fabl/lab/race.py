@@ -1,6 +1,6 @@
 """A recipe, run to some moment: it can go on, go back, and take new changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -57,10 +57,10 @@ class Race:
 
     def finished(self, pane: int) -> bool:
         """Whether it has crossed the finish line. On a shared walk the leader decides, and by hand there is no line."""
-        if self.timeline.next_moment(self.stage.applied) or self.stage.driver == "hand":
+        if not self._has_finish_line():
             return False
-        agent = self.agents[pane if self.stage.driver == "own" else self.stage.driver]
-        return agent.episodes >= self.finish or agent.steps >= MAX_STEPS or getattr(agent, "settled", False)
+        agent = self.agents[self.stage.driver if isinstance(self.stage.driver, int) else pane]
+        return agent.episodes >= self.finish or agent.steps >= MAX_STEPS or agent.settled
 
     def steps_left(self, pane: int) -> int:
         """How far it may run before it must wait: for the others at a change, for a move by hand, or for good."""
@@ -75,11 +75,14 @@ class Race:
             left = min(left, walk.at[0] + len(walk.moves) - self.agents[0].steps if walk else 0)
         return max(0, left)
 
-    def run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
-        """Run each pane for at most its steps and episodes, up to the next change. Returns the most steps taken."""
+    def run(self, steps: Sequence[int], episodes: Sequence[int], to_finish: bool = False) -> int:
+        """Run each pane for at most its steps and episodes, up to the next change. Returns the most steps taken.
+
+        With `to_finish`, no pane runs past its finish.
+        """
         before = self.moment
         steps = [min(wanted, self.steps_left(pane)) for pane, wanted in enumerate(steps)]
-        for pane, finished in self._walk(steps, episodes):
+        for pane, finished in self._walk(steps, episodes, to_finish and self._has_finish_line()):
             self.curves[pane].add(finished, self.timeline.time_ahead(pane, self.stage.applied), self.shortest)
         moment = self.moment
         self.furthest = tuple(map(max, self.furthest, moment))
@@ -131,6 +134,9 @@ class Race:
         self.timeline.append(change)
         self._make(change, stage)
 
+    def _has_finish_line(self) -> bool:
+        return self.stage.driver != "hand" and not self.timeline.next_moment(self.stage.applied)
+
     def _check_move(self, moves: str) -> None:
         if len(moves) > 1:
             raise InputError("Send one move at a time.")
@@ -157,10 +163,17 @@ class Race:
             self.timeline.append(walk)
         self.stage = replace(self.stage, walk=walk, applied=len(self.timeline.changes))
 
-    def _walk(self, steps: list[int], episodes: Sequence[int]) -> list[tuple[int, Episodes]]:
+    def _walk(self, steps: list[int], episodes: Sequence[int], to_finish: bool) -> list[tuple[int, Episodes]]:
         driver, panes = self.stage.driver, list(enumerate(self.agents))
+        if to_finish:
+            episodes = [min(episodes[pane], self.finish - agent.episodes) for pane, agent in panes]
         if driver == "own":
-            return [(pane, agent.run(steps[pane], episodes[pane])) for pane, agent in panes if steps[pane]]
+            return [
+                (pane, batch)
+                for pane, agent in panes
+                if steps[pane]
+                for batch in _run_alone(agent, steps[pane], episodes[pane], to_finish)
+            ]
         leader = next((pane for pane, agent in panes if agent.learner.walks), 0) if driver == "hand" else driver
         agent, count = self.agents[leader], steps[leader]
         most_episodes = min(episodes[leader], MAX_EPISODES - max(other.episodes for other in self.agents))
@@ -221,6 +234,15 @@ class Race:
     def _work(self) -> int:
         a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.stage.maze.size
         return sum(agent.steps + agent.count(UPDATES) for agent in self.agents) + a_change * self.stage.applied
+
+
+def _run_alone(agent: Agent, steps: int, episodes: int, until_settled: bool) -> Iterator[Episodes]:
+    if agent.learner.walks or not until_settled:
+        yield agent.run(steps, episodes)
+        return
+    last_step, last_sweep = agent.steps + steps, agent.episodes + episodes
+    while agent.steps < last_step and agent.episodes < last_sweep and not agent.settled:
+        yield agent.run(last_step - agent.steps, 1)
 
 
 def _tunes_step_limit(change: Change) -> bool:

@@ -3,25 +3,25 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NotRequired, TypedDict
 
 from fabl.errors import InputError, explain
 from fabl.lab import commands
-from fabl.lab.commands import Command, Look, Speed
+from fabl.lab.commands import Command, Look
 from fabl.lab.frames import Camera, Planes, RaceFrame
 from fabl.lab.pacing import Clock, Pacer, Progress
 from fabl.lab.race import Race
 from fabl.lab.recipe import DEFAULT_EPISODES, Change, Edit, Moment, Recipe, Tune, Walk
 from fabl.lab.stage import edited, tuned
-from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+from fabl.lab.tempo import Tempo
+from fabl.learning.agent import MAX_EPISODES
 from fabl.learning.memory import GOALS
 
+DEFAULT_SPEED = 250
 HOLD_SECONDS = 1.4
 # Up to this speed, the first goal holds the race; up to the lower one, each update is animated.
 _HOLD_SPEED, _CLOSE_UP_SPEED = 5000, 30
-# A race that falls behind, as after a laptop's sleep, does not rush to catch up.
-_MOST_SECONDS_OWED = 0.25
 # How much work before the moment is replayed to find a cell's last update.
 _LOOK_BACK = 4_000_000
 # A replay that is over sooner than this shows no pictures on the way.
@@ -54,10 +54,9 @@ class Session:
         self._begun = self._answered = 0
         self._refusals: list[Refusal] = []
         self._look = Look()
-        self._speed: Speed = 200.0
+        self._tempo = Tempo(clock, DEFAULT_SPEED)
         self._clock: Clock = "steps"
-        self._playing = self._changed = False
-        self._owed = self._paid_at = self._hold_until = 0.0
+        self._changed = False
 
     @property
     def race(self) -> Race:
@@ -81,22 +80,16 @@ class Session:
     @property
     def hurried(self) -> bool:
         """Whether it wants `work` called again at once: to replay, or to keep up its speed."""
-        behind = (
-            self._playing and not self._look.hidden and not self._hold_until and (not self._speed or self._owed >= 2)
-        )
-        return bool(self._task or self._waiting or behind)
+        return bool(self._task or self._waiting or self._tempo.behind)
 
     def idle_seconds(self) -> float:
-        """How long until the next step is due."""
-        if not self._playing or self._look.hidden:
-            return math.inf
-        next_step = self._paid_at + (1 - self._owed) / self._speed if self._speed else 0.0
-        return max(0.0, max(next_step, self._hold_until) - self._now())
+        return self._tempo.idle_seconds()
 
     def submit(self, command: Command) -> None:
         if isinstance(command, commands.Cancel | commands.Open) and self._task:
             self._task = None
-            self._playing &= isinstance(command, commands.Open)
+            if isinstance(command, commands.Cancel):
+                self._tempo.pause()
         self._waiting.append(command)
 
     def work(self, seconds: float) -> None:
@@ -108,22 +101,23 @@ class Session:
         except ValueError as error:
             self._refusals.append({"id": self._begun, "text": explain(error)})
             # A refused command leaves the race playing. A recipe that fails in mid-play cannot go on.
-            self._playing &= self._task is not None
+            if self._task is None:
+                self._tempo.pause()
             self._task, self._answered, self._changed = None, self._begun, True
 
     def frame(self) -> tuple[Frame, list[Planes]]:
-        holding = self._playing and self._now() < self._hold_until
+        tempo = self._tempo
         frame: Frame = {
             "answered": self._answered,
-            "playing": self._playing,
-            "holding": holding,
+            "playing": tempo.playing,
+            "holding": tempo.holding,
             "progress": self._progress if self._task else None,
             "refusals": self._refusals,
         }
         self._refusals, self._changed = [], False
         if self._camera is None:
             return frame, []
-        close_up = holding or not self._playing or (self._speed or math.inf) <= _CLOSE_UP_SPEED
+        close_up = tempo.holding or not tempo.playing or tempo.no_faster_than(_CLOSE_UP_SPEED)
         frame["race"], planes = self._camera.frame(self._look, close_up and not self._task)
         return frame, planes
 
@@ -133,7 +127,7 @@ class Session:
             self._begun, self._task_began, self._progress = command.id, self._now(), 0.0
             self._task = self._obey(command)
         if self._task is None:
-            return self._playing and not self._look.hidden and self._play()
+            return self._play()
         self._changed = True
         progress = next(self._task, None)
         if progress is None:
@@ -148,25 +142,25 @@ class Session:
                 self._open(command.recipe)
                 for moment in (command.furthest, command.moment):
                     yield from self._seek(moment) if moment else ()
-            case commands.Play():
-                self._playing, self._owed, self._paid_at = self._pacer is not None, 1.0, self._now()
+            case commands.Play() if self.pacer.running():
+                self._tempo.play()
             case commands.Pause():
-                self._playing, self._hold_until = False, 0.0
+                self._tempo.pause()
             case commands.Pace():
-                self._speed, self._clock = command.speed, command.clock
+                self._tempo.speed, self._clock = command.speed, command.clock
             case commands.Step(back=True):
-                self._playing = False
+                self._tempo.pause()
                 yield from self._seek(self.pacer.step_back())
             case commands.Step():
-                self._playing = False
+                self._tempo.pause()
                 self.pacer.advance(1, self._clock)
             case commands.Episode():
-                self._playing = False
+                self._tempo.pause()
                 yield from self.pacer.finish_episode()
             case commands.Continue():
                 self.race.finish = min(10 * self.race.finish, MAX_EPISODES)
             case commands.Seek():
-                self._playing = False
+                self._tempo.pause()
                 yield from self._seek(self._moment_of(command))
             case commands.Make():
                 self._make(command.change)
@@ -177,13 +171,13 @@ class Session:
         race = Race(recipe)
         for agent in race.agents:
             agent.compile()
-        self._pacer, self._camera, self._hold_until = Pacer(race), Camera(race), 0.0
+        self._pacer, self._camera = Pacer(race), Camera(race)
+        self._tempo.hold(0)
         race.watch(self._cell_in_view())
         for _ in self._pacer.seek(recipe.beginning):
             pass
 
     def _seek(self, moment: Moment) -> Progress:
-        self._hold_until = 0.0
         margin = None if self.race.watched is None else math.inf if self._look.why else _LOOK_BACK
         return self.pacer.seek(moment, margin)
 
@@ -212,8 +206,9 @@ class Session:
         if furthest >= race.finish:
             race.finish = min(furthest + DEFAULT_EPISODES, MAX_EPISODES)
 
-    def _change_look(self, look: Look) -> Iterator[float]:
-        self._look, self._paid_at = look, self._now() if self._look.hidden else self._paid_at
+    def _change_look(self, look: Look) -> Progress:
+        self._look = look
+        self._tempo.hide(look.hidden)
         if self._pacer is None:
             return
         race, cell = self.race, self._cell_in_view()
@@ -227,30 +222,20 @@ class Session:
         return cell if cell is not None and cell < self.race.stage.maze.size else None
 
     def _play(self) -> bool:
-        now = self._now()
-        if now < self._hold_until:
+        tempo = self._tempo
+        if not (steps := tempo.steps_due()):
             return False
-        if self._hold_until:
-            self._hold_until, self._paid_at, self._owed = 0.0, now, 1.0
-        steps = MAX_STEPS
-        if self._speed:
-            self._owed = min(self._owed + (now - self._paid_at) * self._speed, 1 + _MOST_SECONDS_OWED * self._speed)
-            self._paid_at, steps = now, int(self._owed)
-            if steps == 0:
-                return False
-        if self._speed and self._speed <= _HOLD_SPEED and not self._goal_was_reached():
-            taken = (
-                self.pacer.advance_within_episode(steps)
-                if self._clock == "steps"
-                else self.pacer.advance(steps, "episodes")
-            )
-            if self._goal_was_reached():
-                self._hold_until = now + HOLD_SECONDS
+        awaits_goal = tempo.no_faster_than(_HOLD_SPEED) and not self._goal_was_reached()
+        if awaits_goal and self._clock == "steps":
+            tempo.took(self.pacer.advance_within_episode(steps))
         else:
-            taken = self.pacer.advance(steps, self._clock)
-        self._owed = max(0.0, self._owed - taken)
-        self._playing, self._changed = bool(self.pacer.running()), True
-        return self._playing and (self._owed >= 1 or not self._speed)
+            tempo.took(self.pacer.advance(steps, self._clock))
+        if not self.pacer.running():
+            tempo.pause()
+        elif awaits_goal and self._goal_was_reached():
+            tempo.hold(HOLD_SECONDS)
+        self._changed = True
+        return tempo.behind
 
     def _goal_was_reached(self) -> bool:
         return any(agent.count(GOALS) for agent in self.race.agents if agent.learner.walks)
