@@ -1,0 +1,103 @@
+import subprocess
+import sys
+
+import pytest
+
+import fabl
+
+
+@pytest.fixture
+def maze_file(tmp_path):
+    def write(rows):
+        path = tmp_path / "maze.txt"
+        path.write_text(rows.replace("/", "\n"))
+        return path
+
+    return write
+
+
+def test_json_has_the_documented_keys(cli):
+    report = cli("run", "paper-single", "--algo", "fabl", "--episodes", 3, "--trials", 2, "--json").json
+    assert report["maze"] == {"rows": 27, "cols": 27, "open_cells": 337, "shortest_steps": 80}
+    assert (report["settings"]["alpha"], report["settings"]["epsilon"]) == (0.5, 0.1)
+    assert [(len(trial["steps"]), trial["returns"], trial["route"]) for trial in report["trials"]] == [
+        (3, [1] * 3, [80] * 3)
+    ] * 2
+
+
+def test_trial_k_uses_seed_plus_k(cli):
+    common = ("run", "loops", "--algo", "q-learning", "--episodes", 5, "--json")
+    assert cli(*common, "--seed", 4, "--trials", 3).json["trials"][2] == cli(*common, "--seed", 6).json["trials"][0]
+
+
+@pytest.mark.parametrize(
+    ("algo", "right", "left"),
+    [("q-learning", [0, 0, 0.5], 0), ("monte-carlo", [0.32805, 0.5895, 0.5], 0.405), ("fabl", [0.5, 0.5, 0.5], 0)],
+)
+def test_moves_are_walked_with_the_same_flags_for_every_learner(cli, maze_file, algo, right, left):
+    flags = ("--alpha", 0.5, "--gamma", 0.9, "--moves", "RRLRR", "--q", "--json")
+    trial = cli("run", maze_file("S..G"), "--algo", algo, *flags).json["trials"][0]
+    assert [cell[1] for cell in trial["q"][0][:3]] == pytest.approx(right)
+    assert trial["q"][0][2] == [None, 0.5, None, pytest.approx(left)]
+    assert trial["steps"] == [5]
+
+
+def test_after_a_goal_the_next_move_begins_a_new_episode(cli, maze_file):
+    trial = cli("run", maze_file("S.#/.G#"), "--algo", "fabl", "--moves", "rd dr", "--q", "--json").json["trials"][0]
+    assert trial["q"][0] == [[None, 0.25, 0.5, None], [None, None, 0.5, 0], None]
+    assert trial["steps"] == [2, 2]
+
+
+def test_a_long_corridor_is_solved_and_tiny_values_keep_their_exponent(cli, maze_file):
+    corridor = maze_file("S" + "." * 198 + "G")
+    trial = cli("run", corridor, "--algo", "q-learning", "--json").json["trials"][0]
+    first = trial["route"].index(199) + 1
+    printed = cli("run", corridor, "--algo", "q-learning", "--episodes", first, "--q").out
+    start_row = next(line for line in printed.splitlines() if line.split()[:2] == ["0", "0"])
+    assert "e-" in start_row
+
+
+def test_the_table_says_why_the_goal_was_never_reached(cli, maze_file):
+    holes = "H" * 13
+    printed = cli("run", maze_file(f"{holes}/S{'.' * 11}G/{holes}"), "--algo", "fabl").out
+    assert "shortest path 12" in printed
+    assert "Goal reached 0 times: 1,000 episodes ended in a hole" in printed
+
+
+def test_no_path_is_said_at_once(cli, maze_file):
+    outcome = cli("run", maze_file("S#G"), "--algo", "fabl", "--episodes", 2, "--json")
+    assert "no path" in outcome.err
+    assert outcome.json["trials"][0]["route"] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (("--algo", "nobody"), "no learner called 'nobody'"),
+        (("--alpha", "nan"), "alpha must be a number"),
+        (("--epsilon", "inf"), "epsilon must be a number from 0 to 1"),
+        (("--episodes", 0), "episodes must be from 1"),
+        (("--seed", -1), "seed must be from 0"),
+        (("--moves", "RX"), "hold 'X'"),
+        (("--moves", "RU"), "Move 2 runs into a wall"),
+        (("--set", "colour=3"), "no setting 'colour'"),
+        (("--set", "alpha"), "NAME=VALUE"),
+        (("--trials", 9000, "--episodes", 9000), "at most 10,000,000"),
+    ],
+)
+def test_bad_input_gets_one_message(cli, flags, cause):
+    outcome = cli("run", "loops", "--algo", "q-learning", *flags)
+    assert (outcome.code, outcome.out) == (1, "")
+    assert cause in outcome.err
+
+
+def test_the_real_command_fails_without_a_traceback():
+    done = subprocess.run(
+        [sys.executable, "-m", "fabl", "run", "absent.txt", "--algo", "fabl"], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert "absent.txt" in done.stderr
+
+
+def test_learners_lists_every_row(cli):
+    assert [row["name"] for row in cli("learners", "--json").json["learners"]] == list(fabl.LEARNERS)

@@ -1,0 +1,70 @@
+"""Drives a Session without a socket, on a clock that the test moves."""
+
+from fabl.lab.commands import COMMAND
+from fabl.lab.session import Session
+
+PAPER_THREE = ("q-learning", "monte-carlo", "fabl")
+
+
+def recipe_of(maze, learners=PAPER_THREE, **more):
+    """A maze is "S.G/..." or a Maze. A learner is a name, or a name and settings."""
+    panes = [{"learner": row} if isinstance(row, str) else {"learner": row[0], "settings": row[1]} for row in learners]
+    return {"maze": {"grid": maze.split("/")} if isinstance(maze, str) else maze.model_dump(), "panes": panes, **more}
+
+
+def fingerprint(race):
+    """Everything that a pane knows, bit for bit."""
+    return [
+        (agent.q_values().tobytes(), *(array.tobytes() for array in agent.snapshot().arrays)) for agent in race.agents
+    ]
+
+
+class Remote:
+    def __init__(self, maze, learners=PAPER_THREE, **more):
+        self.now = 100.0
+        self.session = Session(lambda: self.now)
+        self.send("open", recipe=recipe_of(maze, learners, **more))
+
+    @property
+    def race(self):
+        return self.session.race
+
+    def attempt(self, kind, **fields):
+        self.session.submit(COMMAND.validate_python({"type": kind, **fields}))
+        while self.session.hurried:
+            self.session.work(1)
+        return self.look()
+
+    def send(self, kind, **fields):
+        frame = self.attempt(kind, **fields)
+        assert frame["refusals"] == []
+        return frame
+
+    def look(self):
+        self.frame, self.planes = self.session.frame()
+        self.panes = self.frame["race"]["panes"] if "race" in self.frame else []
+        return self.frame
+
+    def change(self, kind, **fields):
+        return self.send("change", change={"kind": kind, **fields})
+
+    def walk(self, moves):
+        if self.race.stage.driver != "hand":
+            self.change("drive", driver="hand")
+        for move in moves:
+            self.change("walk", moves=move)
+
+    def wait(self, seconds, tick=0.02):
+        for _ in range(round(seconds / tick)):
+            self.now += tick
+            self.session.work(1)
+        return self.look()
+
+    def flat_out(self):
+        self.send("pace", speed=None, clock="steps")
+        return self.send("play")
+
+    def steps(self, count):
+        while count and (taken := self.session.pacer.advance(count)):
+            count -= taken
+        return self.look()
