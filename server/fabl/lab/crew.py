@@ -1,0 +1,93 @@
+"""The threads of one long piece of work, which can be stopped, tells its progress, and takes turns with others."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from fabl.parallel import cores, map_in_threads
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+Partial = Callable[[], object]
+"""Builds the results so far. It is called only when someone wants them."""
+Listener = Callable[[float, float, Partial | None], None]
+
+
+class Stopped(Exception):
+    """Raised inside work that is no longer wanted."""
+
+
+class Turns:
+    """Lets a few threads work at once. Unlike a semaphore, it serves those who wait in order."""
+
+    def __init__(self, places: int) -> None:
+        self.places = self._free = places
+        self._guard = threading.Lock()
+        self._queue: deque[threading.Event] = deque()
+
+    def take(self) -> None:
+        with self._guard:
+            if self._free:
+                self._free -= 1
+                return
+            self._queue.append(called := threading.Event())
+        called.wait()
+
+    def give_back(self) -> None:
+        with self._guard:
+            if self._queue:
+                self._queue.popleft().set()
+            else:
+                self._free += 1
+
+
+class Crew:
+    def __init__(self, workers: int | None = None, listener: Listener | None = None, turns: Turns | None = None):
+        """Crews that share `turns` together keep no more cores busy than it has places."""
+        self._workers = workers or (turns.places if turns else cores())
+        self._turns = turns or Turns(self._workers)
+        self._listener = listener
+        self._stopped = False
+
+    def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """Results in the order of `tasks`. Leaving early, as on Ctrl-C or an error, stops the crew."""
+
+        def in_turn(task: Task) -> Result:
+            with self.turn():
+                return work(task)
+
+        try:
+            yield from map_in_threads(in_turn, tasks, self._workers)
+        except BaseException:
+            self.stop()
+            raise
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """For heavy work outside `map`. Never call `map` or `report` inside it."""
+        self._turns.take()
+        try:
+            self._check()
+            yield
+        finally:
+            self._turns.give_back()
+
+    def pause(self) -> None:
+        """Work in `map` or `turn` calls this about every 10 ms. It lets others in, and raises `Stopped`."""
+        self._turns.give_back()
+        self._turns.take()
+        self._check()
+
+    def report(self, done: float, total: float, partial: Partial | None = None) -> None:
+        if self._listener:
+            self._listener(done, total, partial)
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def _check(self) -> None:
+        if self._stopped:
+            raise Stopped

@@ -1,0 +1,168 @@
+"""The look of every Plotly figure. Figures are plain dicts, since importing Plotly's classes takes too long.
+
+A figure is in the light theme, and `layout.meta.dark` maps each of its colours to the dark one. Colours and dashes
+are read from the pages' own files.
+"""
+
+import html
+import importlib.util
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fabl.data import STATIC
+
+Figure = dict[str, Any]
+Part = dict[str, Any]
+"""A trace, an axis or a shape, in Plotly's terms."""
+
+_LINE_WIDTH = 2.4
+_BAND_OPACITY = 0.14
+
+
+def plotly_script() -> Path:
+    package = importlib.util.find_spec("plotly")
+    assert package is not None
+    return Path(package.origin or "").parent / "package_data" / "plotly.min.js"
+
+
+def colour(tint: str) -> str:
+    """A variable of theme.css, such as "ink" or "learner-2"."""
+    return _theme()[tint][0]
+
+
+def dash(index: int) -> str:
+    """The dash that goes with a learner's `colour`."""
+    lengths = _dashes()[index % len(_dashes())]
+    return ",".join(f"{length * _LINE_WIDTH:g}px" for length in lengths) or "solid"
+
+
+def text(words: str) -> str:
+    """Plotly reads tags in any text."""
+    return html.escape(words, quote=False)
+
+
+def numbers(values: ArrayLike) -> list[Any]:
+    """For JSON: six digits each, and None, which Plotly draws as a gap, for what is not finite."""
+    array = np.asarray(values, np.float64)
+    finite = np.isfinite(array)
+    array = np.where(finite, array, 0.0)
+    scale = 10.0 ** np.clip(5 - np.floor(np.log10(np.abs(array) + 1e-300)), 0, 22)
+    listed: list[Any] = np.where(finite, np.round(array * scale) / scale, np.array(None)).tolist()
+    return listed
+
+
+def line(label: str, x: Sequence[Any], y: ArrayLike, tint: str, dash_index: int = 2, **more: Any) -> Part:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": text(label),
+        "legendgroup": label,
+        "x": list(x),
+        "y": numbers(y),
+        "line": {"color": colour(tint), "width": _LINE_WIDTH, "dash": dash(dash_index)},
+        "hovertemplate": "%{y:,.4~r}",
+        **more,
+    }
+
+
+def band(label: str, x: Sequence[Any], low: ArrayLike, high: ArrayLike, tint: str) -> Part:
+    """The area from `low` to `high`, wherever both are finite. It hides with the line of the same label."""
+    lows, highs = numbers(low), numbers(high)
+    drawn = np.isfinite(low) & np.isfinite(high)
+    outline_x: list[Any] = []
+    outline_y: list[Any] = []
+    for first, last in np.flatnonzero(np.diff(drawn, prepend=False, append=False)).reshape(-1, 2):
+        outline_x += [*x[first:last], *x[first:last][::-1], None]
+        outline_y += [*lows[first:last], *highs[first:last][::-1], None]
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "legendgroup": label,
+        "showlegend": False,
+        "hoverinfo": "skip",
+        "x": outline_x,
+        "y": outline_y,
+        "fill": "toself",
+        "fillcolor": colour(tint),
+        "opacity": _BAND_OPACITY,
+    }
+
+
+def level(label: str, y: float) -> Part:
+    """A labelled line across the figure, such as the shortest path. It is a shape: pass it in `shapes`."""
+    return {
+        "type": "line",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "y0": y,
+        "y1": y,
+        "layer": "below",
+        "line": {"color": colour("faint"), "width": 1},
+        "label": {"text": text(label), "textposition": "start", "yanchor": "top", "font": {"color": colour("faint")}},
+    }
+
+
+def axis(title: str, kind: str = "linear", **more: Any) -> Part:
+    """`kind` is "linear", "log" or "category"."""
+    return {
+        "type": kind,
+        "title": {"text": text(title), "standoff": 8, "font": {"color": colour("faint")}},
+        "automargin": True,
+        "fixedrange": True,
+        "gridcolor": colour("line"),
+        "linecolor": colour("edge"),
+        "tickfont": {"color": colour("faint")},
+        "zeroline": False,
+        "showline": True,
+        **({"minorloglabels": "complete"} if kind == "log" else {}),
+        **more,
+    }
+
+
+def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) -> Figure:
+    """A page shows `title` in a caption of its own; a saved picture carries it."""
+    return {
+        "data": list(traces),
+        "layout": {
+            "title": {"text": text(title), "x": 0.01, "xanchor": "left"},
+            "meta": {"title": title, "dark": _dark_colours()},
+            "font": {"family": "system-ui, 'Segoe UI', Roboto, sans-serif", "size": 13, "color": colour("ink")},
+            "paper_bgcolor": colour("card"),
+            "plot_bgcolor": colour("card"),
+            "margin": {"l": 8, "r": 14, "t": 56, "b": 8},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 36},
+            "hovermode": "x unified",
+            "hoverlabel": {"bgcolor": colour("card"), "bordercolor": colour("edge"), "font": {"color": colour("ink")}},
+            "dragmode": False,
+            "xaxis": x,
+            "yaxis": y,
+            **layout,
+        },
+    }
+
+
+@cache
+def _theme() -> dict[str, tuple[str, str]]:
+    css = (STATIC / "css" / "theme.css").read_text("utf-8")
+    return {name: (light, dark) for name, light, dark in re.findall(r"--([\w-]+): light-dark\((#\w+), (#\w+)\)", css)}
+
+
+@cache
+def _dark_colours() -> dict[str, str]:
+    # Where two names share a light colour, the first decides.
+    return dict(reversed(_theme().values()))
+
+
+@cache
+def _dashes() -> list[list[float]]:
+    script = (STATIC / "js" / "shared" / "palette.js").read_text("utf-8")
+    dashes: list[list[float]] = json.loads(re.findall(r"const DASHES = (\[.*?\]);", script, re.DOTALL)[0])
+    return dashes

@@ -1,0 +1,100 @@
+// Draws and saves the figures that fabl/lab/figures.py builds. Plotly is loaded on first use.
+
+import { download } from "./api.js";
+import { make } from "./dom.js";
+import { onThemeChange, rgb } from "./palette.js";
+
+/** @typedef {{data: object[], layout: {meta: {title: string, dark: Record<string, string>}} & Record<string, any>}} Figure */
+/** @typedef {(customdata: any) => void} OnPick */
+
+const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
+const SAVED = { width: 960, height: 540 };
+
+/** @type {Promise<any> | undefined} */
+let loading;
+/** @type {Map<HTMLElement, {figure: Figure, onPick?: OnPick}>} */
+const shown = new Map();
+/** @type {WeakSet<HTMLElement>} */
+const listening = new WeakSet();
+
+/** Call it early to have the script ready when the first figure comes. */
+export function loadPlotly() {
+  loading ??= new Promise((resolve, reject) => {
+    const onload = () => resolve(Reflect.get(window, "Plotly"));
+    const onerror = () => {
+      loading = undefined;
+      reject(new Error("The script that draws figures could not be loaded. Is fabl still running?"));
+    };
+    document.head.append(make("script", { src: "vendor/plotly.min.js", onload, onerror }));
+  });
+  return loading;
+}
+
+/**
+ * Fills `element`, which needs a height of its own, and follows its size and the theme from then on.
+ * @param {HTMLElement} element
+ * @param {Figure} figure
+ * @param {OnPick} [onPick] gets the `customdata` of a point that is clicked
+ */
+export async function drawFigure(element, figure, onPick) {
+  if (!shown.has(element)) resizes.observe(element);
+  shown.set(element, { figure, onPick });
+  Object.assign(element, { role: "img", ariaLabel: figure.layout.meta.title });
+  await paint(element);
+}
+
+/**
+ * Saves the figure with its title, in the light theme, as slides and papers want it.
+ * @param {Figure} figure
+ * @param {"svg" | "png"} format
+ * @param {string} name without the extension
+ */
+export async function saveFigure(figure, format, name) {
+  const options = { ...SAVED, format, scale: format === "png" ? 2 : 1, imageDataOnly: true };
+  const data = await (await loadPlotly()).toImage(structuredClone(figure), options);
+  const content = format === "svg" ? data : Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0));
+  download(new Blob([content], { type: format === "svg" ? "image/svg+xml" : "image/png" }), `${name}.${format}`);
+}
+
+/** @param {HTMLElement} element */
+async function paint(element) {
+  const plotly = await loadPlotly();
+  const { figure } = shown.get(element) ?? {};
+  const { clientWidth: width, clientHeight: height } = element;
+  if (!figure || !width || !height) return;
+  const { data, layout } = themed(figure);
+  const size = 0.92 * Number.parseFloat(getComputedStyle(element).fontSize);
+  const fitted = { ...layout, width, height, title: undefined, font: { ...layout.font, size } };
+  const plot = await plotly.react(element, data, { ...fitted, margin: { ...layout.margin, t: 8 } }, CONFIG);
+  if (listening.has(element)) return;
+  listening.add(element);
+  plot.on("plotly_click", (/** @type {{points: {customdata?: unknown}[]}} */ { points: [{ customdata }] }) => {
+    if (customdata !== undefined) shown.get(element)?.onPick?.(customdata);
+  });
+}
+
+/** A copy, which Plotly may write to, in the page's theme. @param {Figure} figure @returns {Figure} */
+function themed(figure) {
+  const swaps = rgb("page")[0] < 128 ? figure.layout.meta.dark : {};
+  return JSON.parse(JSON.stringify(figure), (key, value) => (key.endsWith("color") ? (swaps[value] ?? value) : value));
+}
+
+/** @param {HTMLElement} element */
+async function refresh(element) {
+  if (element.isConnected) return paint(element);
+  shown.delete(element);
+  listening.delete(element);
+  resizes.unobserve(element);
+  (await loadPlotly()).purge(element);
+}
+
+const resizes = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    const { width, height } = Reflect.get(target, "layout") ?? {};
+    if (width !== target.clientWidth || height !== target.clientHeight) refresh(/** @type {HTMLElement} */ (target));
+  }
+});
+
+onThemeChange(() => {
+  for (const element of shown.keys()) refresh(element);
+});
