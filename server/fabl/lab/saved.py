@@ -6,10 +6,10 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from fabl.errors import InputError, Model, explain
-from fabl.lab.commands import , Why
-from fabl.lab.tempo import Speed
+from fabl.lab.commands import Why
 from fabl.lab.pacing import Clock
 from fabl.lab.recipe import Cell, Moment, Recipe
+from fabl.lab.tempo import Speed
 from fabl.learning.learners import LEARNERS
 from fabl.maze.model import MAX_SIDE
 
