@@ -93,7 +93,9 @@ def generate(blueprint: Blueprint) -> Maze:
 def _carved_floor(rows: int, cols: int, blueprint: Blueprint, dice: Dice) -> Floor:
     """Cells at even places, with the doors and the posts between them as cells too."""
     if max(rows, cols) <= 2:
-        return _scattered_floor(rows, cols, blueprint, dice)
+        corner = np.array([[True, True], [cols == 1, True]])[:rows, :cols]
+        _loosen(corner, np.ones_like(corner), blueprint, dice)
+        return corner
     high, wide = (rows + 1) // 2, (cols + 1) // 2
     doors = GENERATORS[blueprint.generator].carve(high, wide, dice)
     floor = np.ones((2 * high, 2 * wide), np.bool_)

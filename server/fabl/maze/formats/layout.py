@@ -15,6 +15,7 @@ _QUOTED = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?(e[-+]?\d+)?")
 _SIZE_LINE = re.compile(r"\W*\d+(\s*[\sx×X*,;]\s*\d+)?\W*")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_COLUMN_NAMES = re.compile(r"(\W{0,3}[A-Za-z_]{1,9}\d{1,3}\W){2}")
 _MAZE_LETTERS = set("SGHFEXCABPsghfxow")
 _PLAIN = set("SGHsgX01 " + WALLS + FLOORS)
 _BLANKS = " \t,;"
@@ -28,6 +29,8 @@ def cells_of(lines: list[str], given: Legend) -> tuple[Cells, list[str]]:
     if not core:
         raise InputError("The file holds no maze: it is blank.")
     sample = core[len(core) // 2 :][:8] + core[: len(core) // 2][-8:]
+    if not any(set(line.rstrip(_BLANKS)) & set(",;\t") for line in core) and "comma" not in given:
+        lines, sample = ([_unquoted(line) for line in some] for some in (lines, sample))
     delimiter = _delimiter(sample, given)
     lines, notes = _drop_headings(lines, _split(sample, delimiter), delimiter)
 
@@ -60,7 +63,15 @@ def _unwrap_list(lines: list[str]) -> list[str]:
     return [",".join(row or group.replace(",", " ").split()) for row, group in zip(rows, groups, strict=True)]
 
 
+def _unquoted(line: str) -> str:
+    """A row as it stands in a one-column table or in source code: perhaps in quotes, perhaps with a comma after it."""
+    quoted = _QUOTED.fullmatch(line.strip(_BLANKS))
+    return "".join(quoted.groups("")) if quoted else line.rstrip(",;\t")
+
+
 def _is_prose(line: str) -> bool:
+    if line.startswith("```") or _COLUMN_NAMES.match(line):
+        return True
     return any(len(set(word) - _MAZE_LETTERS) > 1 for word in _WORD.findall(line[:200]))
 
 
@@ -71,10 +82,9 @@ def _is_size(line: str) -> bool:
 def _delimiter(sample: list[str], given: Legend) -> str:
     """What stands between cells, or nothing if each character is a cell."""
     for delimiter in "\t;,":
-        if spell(delimiter) not in given or delimiter == "\t":
-            lines = sum(delimiter in line for line in sample)
-            if lines * 2 > len(sample) or any(line.rstrip().endswith(delimiter) for line in sample):
-                return delimiter
+        is_cell = delimiter != "\t" and spell(delimiter) in given
+        if not is_cell and sum(delimiter in line for line in sample) * 3 >= len(sample):
+            return delimiter
     if "|" not in given and all("|" in line for line in sample) and len({line.count("|") for line in sample}) == 1:
         return "|"
     words = {word for line in sample for word in line.split()}
@@ -180,7 +190,9 @@ def _drawing(lines: list[str], notes: list[str]) -> Cells:
         check_size(len(inked), width - indent)
     box = [line[indent:].ljust(width - indent) for line in inked]
     spaced = any(" " in line.strip() for line in inked)
-    if not spaced and (set("".join(inked)) & set(FLOORS + "0") or not any(" " in line for line in lines)):
+    symbols = set("".join(inked))
+    has_floor = bool(symbols & set(FLOORS + "0")) or ("F" in symbols and symbols <= set("SFHG "))
+    if not spaced and (has_floor or not any(" " in line for line in lines)):
         return _rectangle([line.strip() for line in inked])
 
     halved = [line[::2] for line in box]

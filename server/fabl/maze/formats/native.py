@@ -28,6 +28,8 @@ def read(lines: list[str], given: Legend) -> Reading:
     first, version = next((at, int(found[1])) for at, line in enumerate(lines) if (found := _HEADER.fullmatch(line)))
     if version > VERSION:
         raise InputError(f"This maze is in version {version} of the format, and we read up to {VERSION}. Update FABL.")
+    # A spreadsheet pads every line alike.
+    padding = "".join(set(lines[first]) & set(",;"))
     fields: dict[str, Any] = {}
     drawn = []
     for number, line in enumerate(lines[first + 1 :], start=first + 2):
@@ -35,7 +37,7 @@ def read(lines: list[str], given: Legend) -> Reading:
             key = field[1].lower()
             if key not in _KEYS or key in fields:
                 raise InputError(f"Line {number} sets {key[:40]!r}. A maze sets {', '.join(_KEYS)}, each once at most.")
-            fields[key] = _value(key, field[2].strip(), number)
+            fields[key] = _value(key, field[2].strip().rstrip(padding), number)
         elif row := line.strip(" \t,;"):
             drawn.append(row)
 
