@@ -5,8 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from fabl.learning.agents import new_agent
+from fabl.learning.defaults import resolve
+from fabl.learning.learners import learner_named
 from fabl.maze.bundled import load_maze, open_maze
 from fabl.maze.paths import maze_info, shortest_steps
+from fabl.maze.table import table_of
 
 PUBLIC = Path(__file__).parents[3] / "shared" / "mazes" / "public"
 pytestmark = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public maze files are not in ../shared")
@@ -31,3 +35,14 @@ def test_every_scenario_gives_its_steps():
         maze = open_maze(PUBLIC / "movingai/random-32-32-10-random-1.scen", scenario=int(row["scenario"])).maze
         assert divmod(maze.start, maze.cols) == (int(row["start_row"]), int(row["start_col"]))
         assert shortest_steps(maze) == int(row["shortest_steps"])
+
+
+@pytest.mark.parametrize(
+    "row", [row for row in rows_of("expected.tsv") if row["shortest_steps"].isdigit()], ids=lambda row: row["file"]
+)
+def test_fabl_learns_a_route(row):
+    maze, learner = maze_of(row), learner_named("fabl")
+    agent = new_agent(table_of(maze), learner, resolve(learner, maze, {}), seed=0)
+    while agent.route().fault and agent.episodes < 10_000:
+        agent.run(episodes=1)
+    assert agent.route().steps >= int(row["shortest_steps"])

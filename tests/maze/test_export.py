@@ -1,0 +1,93 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fabl.errors import InputError
+from fabl.maze.formats import read_maze, write_maze
+from fabl.maze.model import Maze, Rules
+from fabl.maze.paths import shortest_steps
+from maze.mazes import maze_of, mazes
+
+REWARDS = st.floats(-1e6, 1e6)
+VERSION_1 = b"""FABL maze 1
+name: Pinned
+note: "Two\\nlines"
+rules: {"step_reward": -1.0, "bump": true}
+settings: {"all": {"gamma": 0.9}}
+rewards: [[1, 0, 2.5]]
+
++---+---+---+
+| S | #   H |
++   +   +---+
+|     C   G |
++---+---+---+
+"""
+
+
+def test_version_1_keeps_its_meaning():
+    rules = Rules(step_reward=-1, goal_reward=1, hole_reward=0, cliff_reward=-100, slip=0, bump=True)
+    more = {"name": "Pinned", "note": "Two\nlines", "settings": {"all": {"gamma": 0.9}}, "rewards": ((3, 2.5),)}
+    maze = maze_of("S#H/.CG", thin=("102", "000"), rules=rules, **more)
+    assert read_maze(VERSION_1).maze == maze
+    assert write_maze(maze, "txt").data == VERSION_1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b"maze 1", b"maze 2", "version 2"),
+        (b"rules", b"rule", "Line 4"),
+        (b"true", b"yes", "Line 4"),
+        (b"[1, 0", b"[0, 3", "outside"),
+    ],
+)
+def test_a_newer_or_broken_file_is_refused(old, new, cause):
+    with pytest.raises(InputError, match=cause):
+        read_maze(VERSION_1.replace(old, new))
+
+
+@given(mazes(), st.data())
+def test_our_format_holds_everything(cells, data):
+    extras = st.fixed_dictionaries(
+        {
+            "name": st.text(max_size=80),
+            "note": st.text(max_size=300),
+            "rules": st.builds(
+                Rules, step_reward=REWARDS, goal_reward=REWARDS, slip=st.floats(0, 1), bump=st.booleans()
+            ),
+            "rewards": st.lists(st.tuples(st.integers(0, cells.size - 1), REWARDS)),
+            "settings": st.dictionaries(st.text(), st.dictionaries(st.text(), REWARDS, max_size=2), max_size=2),
+        }
+    )
+    maze = Maze(grid=cells.grid, thin=cells.thin, **data.draw(extras))
+    export = write_maze(maze, "txt")
+    assert (read_maze(export.data).maze, export.losses) == (maze, [])
+
+
+@settings(max_examples=100)
+@given(mazes())
+def test_png_holds_cells_and_thin_walls(maze):
+    export = write_maze(maze, "png")
+    assert (read_maze(export.data).maze, export.losses) == (maze, [])
+
+
+@settings(max_examples=200)
+@given(mazes(thin=False))
+def test_csv_holds_cells(maze):
+    export = write_maze(maze, "csv")
+    assert (read_maze(export.data).maze, export.losses) == (maze, [])
+
+
+@given(mazes(ends=True).filter(lambda maze: maze.thin and shortest_steps(maze)))
+def test_csv_turns_thin_walls_into_cells(maze):
+    export = write_maze(maze, "csv")
+    assert shortest_steps(read_maze(export.data).maze) == 2 * shortest_steps(maze)
+    assert "thin walls" in export.losses[0]
+
+
+def test_csv_holds_no_formula_and_says_what_it_lost():
+    export = write_maze(maze_of("S#/CG", name="=1+1", rules=Rules(slip=0.5)), "csv")
+    assert re.fullmatch(rb"[01SGHC,\r\n]+", export.data)
+    assert "name, rules" in export.losses[0]

@@ -1,0 +1,112 @@
+import contextlib
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageOps
+
+from fabl.errors import InputError
+from fabl.maze.formats import LegendError, read_maze, write_maze
+from fabl.maze.generators import Blueprint, generate
+
+ROWS = [row.replace("S", ".").replace("G", ".") for row in generate(Blueprint(rows=11, cols=15)).grid]
+GRID = ("#S" + "#" * 13, *ROWS[1:-1], "#" * 13 + "G#")
+
+
+def picture(scale=1, resample=Image.Resampling.NEAREST):
+    image = Image.fromarray(np.array([[cell != "#" for cell in row] for row in GRID])).convert("L")
+    return image.resize((round(15 * scale), round(11 * scale)), resample)
+
+
+def png(image):
+    image.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("margin", [0, 7])
+@pytest.mark.parametrize("scale", [1, 2, 3, 4.5, 10, 20.7])
+def test_blocks_of_any_size_with_gaps_as_ends(scale, margin):
+    assert read_maze(png(ImageOps.expand(picture(scale), margin, 255))).maze.grid == GRID
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        picture(5).convert("1"),
+        picture(5).convert("P"),
+        Image.fromarray(np.asarray(picture(5)).astype(np.uint16) * 200 + 5000),
+        Image.merge("LA", [picture(5).point(lambda _: 0), ImageOps.invert(picture(5))]),
+        ImageOps.colorize(picture(5), "navy", "khaki"),
+        picture(40).resize((187, 137), Image.Resampling.LANCZOS),
+    ],
+    ids=["1-bit", "palette", "16-bit", "transparent", "coloured", "smoothed"],
+)
+def test_kinds_of_pixel(image):
+    assert read_maze(png(image)).maze.grid == GRID
+
+
+def test_white_walls_by_legend():
+    assert read_maze(png(ImageOps.invert(picture(4))), legend="wall=white,open=black").maze.grid == GRID
+
+
+def test_another_colour_asks_for_a_legend():
+    image = picture().convert("RGB")
+    image.putpixel((3, 3), (255, 0, 0))
+    with pytest.raises(LegendError, match="#ff0000"):
+        read_maze(png(image))
+    assert read_maze(png(image), legend="goal=#ff0000").maze.grid[3][3] == "G"
+
+
+def test_thin_lines_are_thin_walls():
+    maze = generate(Blueprint(rows=6, cols=9, thin=True))
+    resaved = ImageOps.expand(Image.open(io.BytesIO(write_maze(maze, "png").data)).convert("RGB"), 9, "white")
+    found = read_maze(png(resaved)).maze
+    assert (found.grid, found.thin) == (maze.grid, maze.thin)
+
+
+def rings(width):
+    image = Image.new("L", (300, 300), 255)
+    for inset in range(10, 140, 20):
+        ImageDraw.Draw(image).arc((inset, inset, 300 - inset, 300 - inset), inset, inset + 330, 0, width)
+    return image
+
+
+def uneven():
+    widths = np.random.default_rng(0).integers(5, 15, 15)
+    return Image.fromarray(np.asarray(picture()).repeat(widths, 1).repeat(widths[:11], 0))
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        rings(1),
+        rings(4),
+        uneven(),
+        picture(12).rotate(5, fillcolor=255),
+        Image.radial_gradient("L"),
+        Image.fromarray(np.random.default_rng(0).integers(0, 256, (60, 60, 3), np.uint8)),
+    ],
+    ids=["fine rings", "rings", "uneven", "tilted", "gradient", "noise"],
+)
+def test_what_is_no_grid_is_refused(image):
+    with pytest.raises(InputError, match="no regular grid"):
+        read_maze(png(image))
+
+
+def test_a_huge_declared_size_is_refused_unread():
+    data = png(picture())
+    header = b"IHDR" + struct.pack(">II", 10**6, 10**6) + data[24:29]
+    with pytest.raises(InputError, match="1000000 × 1000000 pixels"):
+        read_maze(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
+
+
+@settings(max_examples=150)
+@given(st.integers(8, 150), st.binary(max_size=4), st.integers(0, 200))
+def test_a_damaged_picture_gives_a_maze_or_a_message(at, junk, lost):
+    data = png(picture(3))
+    with contextlib.suppress(InputError):
+        assert read_maze(data[:at] + junk + data[at + lost :]).maze.size
