@@ -20,9 +20,9 @@ def fingerprint(race):
 
 
 class Remote:
-    def __init__(self, maze, learners=PAPER_THREE, **more):
+    def __init__(self, maze, learners=PAPER_THREE, allowance=None, **more):
         self.now = 100.0
-        self.session = Session(lambda: self.now)
+        self.session = Session(lambda: self.now, allowance)
         self.send("open", recipe=recipe_of(maze, learners, **more))
 
     @property

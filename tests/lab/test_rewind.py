@@ -145,7 +145,7 @@ def test_checkpoints_thin_out_under_their_cap(monkeypatch):
     race = Race(Recipe(**recipe_of(MAZE, episodes=10**6)), checkpoint_spacing=100)
     for _ in range(300):
         race.run([100] * 3, [10**6] * 3)
-        assert race.checkpoints.bytes() <= 40_000
+        assert race.checkpoints.bytes <= 40_000
     assert race.checkpoints.before((20_000,) * 3, 0).moment[0] > 10_000
 
 

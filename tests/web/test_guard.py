@@ -3,8 +3,9 @@ from fastapi.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from fabl.web.app import create_app
+from fabl.web.config import Config
 
-client = TestClient(create_app(["lab.example"]), base_url="http://127.0.0.1:8000")
+client = TestClient(create_app(Config(host_names=("lab.example",))), base_url="http://127.0.0.1:8000")
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1:8000", "localhost:8000", "[::1]:8000", "192.0.2.7:8000", "LAB.example"])

@@ -29,26 +29,31 @@ class Checkpoints:
         self._spacing = spacing
         self._kept: list[Checkpoint] = []
         self._due_at = spacing
+        self.bytes = 0
 
     def due(self, work: int) -> bool:
         return work >= self._due_at
 
     def add(self, checkpoint: Checkpoint) -> None:
-        self._kept.append(checkpoint)
-        while len(self._kept) > MOST_CHECKPOINTS or self.bytes() > MOST_BYTES:
-            self._kept = self._kept[1::2]
+        self._keep([*self._kept, checkpoint])
+        while len(self._kept) > MOST_CHECKPOINTS or self.bytes > MOST_BYTES:
+            self._keep(self._kept[1::2])
             self._spacing *= 2
         self._due_at = checkpoint.work + self._spacing
 
-    def bytes(self) -> int:
-        arrays = (array for checkpoint in self._kept for agent in checkpoint.agents for array in agent.buffers())
-        return sum({id(array): array.nbytes for array in arrays}.values())
-
     def before(self, moment: Moment, applied: int, margin: float = 0) -> Checkpoint | None:
         """The latest from which `moment` can be reached; or the latest that is `margin` of work before that one."""
-        usable = [kept for kept in self._kept if kept.stage.applied <= applied and reached(kept.moment, moment)]
+        usable = self._leading_to(moment, applied)
         return next((kept for kept in reversed(usable) if kept.work <= usable[-1].work - margin), None)
 
     def drop_after(self, moment: Moment, applied: int) -> None:
-        self._kept = [kept for kept in self._kept if kept.stage.applied <= applied and reached(kept.moment, moment)]
+        self._keep(self._leading_to(moment, applied))
         self._due_at = (self._kept[-1].work if self._kept else 0) + self._spacing
+
+    def _leading_to(self, moment: Moment, applied: int) -> list[Checkpoint]:
+        return [kept for kept in self._kept if kept.stage.applied <= applied and reached(kept.moment, moment)]
+
+    def _keep(self, checkpoints: list[Checkpoint]) -> None:
+        self._kept = checkpoints
+        arrays = (array for checkpoint in checkpoints for agent in checkpoint.agents for array in agent.buffers())
+        self.bytes = sum({id(array): array.nbytes for array in arrays}.values())

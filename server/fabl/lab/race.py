@@ -9,7 +9,21 @@ from numpy.typing import NDArray
 from fabl.errors import InputError
 from fabl.lab.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints
 from fabl.lab.curve import Curve
-from fabl.lab.recipe import MAX_CHANGES, Change, Drive, Edit, Forget, Moment, Recipe, Tune, Walk, reached
+from fabl.lab.recipe import (
+    MAX_CHANGES,
+    MAX_ENTRIES,
+    TOO_MANY_CHANGES,
+    Change,
+    Drive,
+    Edit,
+    Forget,
+    Moment,
+    Recipe,
+    Tune,
+    Walk,
+    reached,
+    size_of,
+)
 from fabl.lab.stage import Stage
 from fabl.lab.timeline import Timeline
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes
@@ -21,6 +35,7 @@ from fabl.maze.paths import shortest_steps
 from fabl.maze.table import GOES_ON, table_of
 
 _NOTES_KEPT = 4096
+_BYTES_AN_ENTRY = 100
 # What a change costs to replay, in steps: a fixed part, and a part for each cell of the table that it rebuilds.
 _CHANGE_WORK, _CHANGE_WORK_A_CELL = 50_000, 30
 
@@ -54,6 +69,11 @@ class Race:
     @property
     def time(self) -> int:
         return self.timeline.time_of(self.moment, self.stage.applied)
+
+    def bytes(self) -> int:
+        """About how much memory it holds."""
+        arrays = (*self.table, *(array for agent in self.agents for array in agent.memory))
+        return sum(array.nbytes for array in arrays) + self.checkpoints.bytes + _BYTES_AN_ENTRY * self.timeline.size
 
     def finished(self, pane: int) -> bool:
         """Whether it has crossed the finish line. On a shared walk the leader decides, and by hand there is no line."""
@@ -119,8 +139,8 @@ class Race:
         moment, walk = self.moment, self.stage.walk
         change = change.model_copy(update={"at": moment})
         stage = self.stage.after(change)
-        if stage.applied > MAX_CHANGES:
-            raise InputError(f"A race holds at most {MAX_CHANGES:,} changes. Reset it to go on; the maze is kept.")
+        if stage.applied > MAX_CHANGES or self.timeline.size_of(self.stage.applied) + size_of(change) > MAX_ENTRIES:
+            raise InputError(f"{TOO_MANY_CHANGES} Reset it to go on; the maze is kept.")
         if isinstance(change, Walk):
             self._check_move(change.moves)
         self._drop_future()

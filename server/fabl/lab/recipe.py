@@ -14,6 +14,9 @@ from fabl.maze.model import Maze, Reward, Rules
 
 MAX_PANES = 4
 MAX_CHANGES = 10_000
+# Over all changes. A recipe with this many still fits in one message.
+MAX_ENTRIES = 350_000
+TOO_MANY_CHANGES = f"A race holds at most {MAX_CHANGES:,} changes, of {MAX_ENTRIES:,} cells in all."
 DEFAULT_EPISODES = 1000
 
 Moment = Annotated[tuple[Annotated[int, Field(ge=0, le=MAX_STEPS)], ...], Field(max_length=MAX_PANES)]
@@ -92,6 +95,8 @@ class Recipe(Model):
 
     @model_validator(mode="after")
     def _changes_in_order(self) -> Self:
+        if sum(map(size_of, self.changes)) > MAX_ENTRIES:
+            raise InputError(TOO_MANY_CHANGES)
         last = self.beginning
         for number, change in enumerate(self.changes, start=1):
             if len(change.at) != len(self.panes) or not reached(last, change.at):
@@ -106,6 +111,13 @@ class Recipe(Model):
     def completed(self) -> "Recipe":
         self.maze.require_ends()
         return self.model_copy(update={"panes": tuple(pane.completed(self.maze) for pane in self.panes)})
+
+
+def size_of(change: Change) -> int:
+    """In entries, each of which is about as long as one edited cell in JSON."""
+    if isinstance(change, Edit):
+        return len(change.cells) + len(change.thin) + 3 * len(change.rewards)
+    return len(change.moves) // 12 if isinstance(change, Walk) else 0
 
 
 def reached(earlier: Moment, later: Moment) -> bool:

@@ -8,6 +8,7 @@ from typing import NotRequired, TypedDict
 
 from fabl.errors import InputError, explain
 from fabl.lab import commands
+from fabl.lab.allowance import Allowance
 from fabl.lab.commands import Command, Look
 from fabl.lab.frames import Camera, Planes, RaceFrame
 from fabl.lab.pacing import Clock, Pacer, Progress
@@ -44,8 +45,8 @@ class Frame(TypedDict):
 
 
 class Session:
-    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._now = clock
+    def __init__(self, clock: Callable[[], float] = time.monotonic, allowance: Allowance | None = None) -> None:
+        self._now, self._allowance = clock, allowance or Allowance()
         self._pacer: Pacer | None = None
         self._camera: Camera | None = None
         self._waiting: deque[Command] = deque()
@@ -98,6 +99,8 @@ class Session:
         try:
             while self._work_a_little() and self._now() < deadline:
                 pass
+            if self._pacer and (self._task or self._tempo.playing):
+                self._allowance.claim(self.race.bytes())
         except ValueError as error:
             self._refusals.append({"id": self._begun, "text": explain(error)})
             # A refused command leaves the race playing. A recipe that fails in mid-play cannot go on.
@@ -169,6 +172,7 @@ class Session:
 
     def _open(self, recipe: Recipe) -> None:
         race = Race(recipe)
+        self._allowance.claim(race.bytes())
         for agent in race.agents:
             agent.compile()
         self._pacer, self._camera = Pacer(race), Camera(race)

@@ -6,14 +6,14 @@ the one that ran furthest, and the others are taken to have waited for it.
 
 from bisect import bisect_right
 
-from fabl.lab.recipe import Change, Moment, reached
+from fabl.lab.recipe import Change, Moment, reached, size_of
 
 
 class Timeline:
     def __init__(self, beginning: Moment, changes: tuple[Change, ...]) -> None:
         self.changes: list[Change] = []
         # Entry n is the beginning of the stretch in which n changes have been made.
-        self._moments, self._times = [beginning], [0]
+        self._moments, self._times, self._sizes = [beginning], [0], [0]
         for change in changes:
             self.append(change)
 
@@ -21,13 +21,21 @@ class Timeline:
     def change_times(self) -> list[int]:
         return self._times[1:]
 
+    @property
+    def size(self) -> int:
+        return self._sizes[-1]
+
+    def size_of(self, applied: int) -> int:
+        return self._sizes[applied]
+
     def append(self, change: Change) -> None:
         self._times.append(self.time_of(change.at, len(self.changes)))
         self._moments.append(change.at)
+        self._sizes.append(self.size + size_of(change))
         self.changes.append(change)
 
     def keep(self, count: int) -> None:
-        del self.changes[count:], self._moments[count + 1 :], self._times[count + 1 :]
+        del self.changes[count:], self._moments[count + 1 :], self._times[count + 1 :], self._sizes[count + 1 :]
 
     def next_moment(self, applied: int) -> Moment | None:
         return self._moments[applied + 1] if applied < len(self.changes) else None

@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import threading
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
@@ -16,11 +16,14 @@ from fabl.data import STATIC
 from fabl.errors import InputError, explain
 from fabl.lab.warm_up import warm_up
 from fabl.web import limits, routes
+from fabl.web.config import Config
 from fabl.web.guard import Guard
+from fabl.web.prefix import Prefix
 from fabl.web.stream import Hub
 
 
-def create_app(host_names: Collection[str] = ()) -> FastAPI:
+def create_app(config: Config | None = None) -> FastAPI:
+    config = config or Config()
     # FastAPI's own docs pages load scripts from the network.
     app = FastAPI(
         title="FABL Lab",
@@ -30,13 +33,15 @@ def create_app(host_names: Collection[str] = ()) -> FastAPI:
         lifespan=_lifespan,
         max_body_size=limits.MAX_BODY_BYTES,
     )
-    app.state.hub = Hub()
+    app.state.hub, app.state.config = Hub(), config
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, names=host_names)
+    if config.prefix:
+        app.add_middleware(Prefix, prefix=config.prefix)
+    app.add_middleware(Guard, names=config.host_names)
     return app
 
 

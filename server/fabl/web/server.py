@@ -1,36 +1,65 @@
-"""Finds a port and runs uvicorn on it."""
+"""Runs uvicorn on a listening socket, in this process or in several."""
 
-import errno
+import contextlib
+import multiprocessing
+import os
+import signal
 import socket
+import sys
+import threading
+from functools import partial
+from typing import NoReturn
 
 import uvicorn
+from fastapi import FastAPI
+from uvicorn.supervisors import Multiprocess
 
-from fabl.errors import InputError
 from fabl.web import limits
 from fabl.web.app import create_app
-
-DEFAULT_PORT = 8000
-_PORTS_TRIED = 50
+from fabl.web.config import Config
 
 
-def listen(host: str, port: int | None) -> socket.socket:
-    """A listening socket on `port` or, if none is given, on the first free port from the default up."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for candidate in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]:
-        try:
-            return socket.create_server((host, candidate), family=family, backlog=1024)
-        except OSError as error:
-            if error.errno != errno.EADDRINUSE:
-                raise InputError(f"Cannot listen on {host}, port {candidate}: {error.strerror}") from None
-    raise InputError(f"Port {candidate} is in use. Choose another with --port, or 0 for any that is free.")
-
-
-def serve(listener: socket.socket, host_names: list[str]) -> None:
-    config = uvicorn.Config(
-        create_app(host_names),
+def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn:
+    options = uvicorn.Config(
+        partial(create_app if workers == 1 else _create_worker_app, config),
+        factory=True,
+        workers=workers,
         log_level="warning",
         ws_max_size=limits.MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
+        # A worker that is compiling may be slow to answer its supervisor.
+        timeout_worker_healthcheck=120,
     )
-    uvicorn.Server(config).run([listener])
+    with contextlib.suppress(KeyboardInterrupt):
+        if workers == 1:
+            uvicorn.Server(options).run([listener])
+        else:
+            _Supervisor(options, [listener]).run()
+    _leave()
+
+
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        # Workers store nothing, and one that is still starting would not hear a request to stop.
+        for worker in self.processes:
+            worker.kill()
+
+
+def _create_worker_app(config: Config) -> FastAPI:
+    threading.Thread(target=_follow_supervisor, name="follow-supervisor", daemon=True).start()
+    return create_app(config)
+
+
+def _follow_supervisor() -> None:
+    """A worker that outlived a killed supervisor would hold the port."""
+    supervisor = multiprocessing.parent_process()
+    assert supervisor is not None
+    supervisor.join()
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _leave() -> NoReturn:
+    # A plain exit would wait for threads that are compiling, and nothing that they hold needs saving.
+    sys.stdout.flush()
+    os._exit(0)

@@ -14,8 +14,10 @@ from pydantic import BaseModel, ValidationError
 
 from fabl.compiling import is_compiling
 from fabl.errors import explain
+from fabl.lab.allowance import Budget
 from fabl.parallel import cores
 from fabl.web import limits
+from fabl.web.throttle import Throttle
 from fabl.web.wire import pack
 
 Command = TypeVar("Command")
@@ -51,6 +53,7 @@ class Hub:
 
     def __init__(self) -> None:
         self.streams = 0
+        self.memory = Budget()
         self.playing = ThreadPoolExecutor(cores(), "play")
         # A command may compile or build a large maze, and must not hold up those who are playing.
         self.commands = ThreadPoolExecutor(4 + cores(), "command")
@@ -89,13 +92,20 @@ class Stream(Generic[Command]):
                 task.cancel()
 
     async def _listen(self) -> None:
+        count = Throttle(limits.MESSAGES_A_SECOND, limits.MAX_WAITING_COMMANDS)
+        volume = Throttle(limits.BYTES_A_SECOND, limits.MAX_WAITING_BYTES)
+        waiting_bytes = 0
         while (message := await self._socket.receive())["type"] == "websocket.receive":
             text = message.get("text") or ""
+            await count.spend(1)
+            await volume.spend(len(text or message.get("bytes") or ""))
+            waiting = len(self._inbox) + self._session.backlog
+            waiting_bytes = len(text) + (waiting_bytes if waiting else 0)
             if text == ACKNOWLEDGEMENT:
                 self._in_flight = max(0, self._in_flight - 1)
                 if self._in_flight < limits.FRAMES_IN_FLIGHT - 1:
                     continue  # nothing was waiting for it
-            elif len(self._inbox) + self._session.backlog >= limits.MAX_WAITING_COMMANDS:
+            elif waiting >= limits.MAX_WAITING_COMMANDS or waiting_bytes > limits.MAX_WAITING_BYTES:
                 await self._socket.close(TRY_AGAIN_LATER, "Commands came faster than they could be carried out.")
                 return
             else:

@@ -1,6 +1,7 @@
 """`fabl serve`, which is also what `fabl` alone does."""
 
-import contextlib
+import socket
+import sys
 import threading
 import webbrowser
 from typing import Annotated
@@ -16,17 +17,41 @@ app = typer.Typer()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 lets others join.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default 8000, or the next free port.")] = None,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes that share the visitors.")] = 1,
     browser: Annotated[bool, typer.Option(help="Open the lab in the browser.")] = True,
+    public_url: Annotated[str | None, typer.Option(help="The lab's address behind a proxy.")] = None,
     allow_host: Annotated[list[str] | None, typer.Option(help="A host name to answer to. May repeat.")] = None,
 ) -> None:
     """Serve the lab, and open it in the browser."""
+    from fabl.web import addresses
+    from fabl.web.config import Config
+
+    public = addresses.read_public_url(public_url) if public_url else None
+    listener = addresses.listen(host, port)
+    own_url, join_urls = addresses.own_url(listener), [public.geturl()] if public else addresses.join_urls(listener)
+    console.print(f"FABL Lab is at {own_url} (Ctrl-C stops it)", soft_wrap=True)
+    names = [host, *(allow_host or ())]
+    if join_urls:
+        _invite(join_urls)
+        names += [public.hostname or ""] if public else [socket.gethostname(), f"{socket.gethostname()}.local"]
+    # The browser starts while the server loads, and its request waits on the listening socket.
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(own_url,), daemon=True).start()
+    config = Config(
+        host_names=tuple(names),
+        prefix=public.path.rstrip("/") if public else "",
+        join_url=join_urls[0] if join_urls else None,
+    )
+
     from fabl.web import server
 
-    listener = server.listen(host, port)
-    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
-    console.print(f"FABL Lab is at {url} (Ctrl-C stops it)", soft_wrap=True)
-    if browser:
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    with contextlib.suppress(KeyboardInterrupt):
-        server.serve(listener, [host, *(allow_host or ())])
+    server.serve(listener, config, workers)
+
+
+def _invite(urls: list[str]) -> None:
+    import segno
+
+    others = f" (or {', '.join(urls[1:])})" if urls[1:] else ""
+    console.print(f"Others join at {urls[0]}{others}", soft_wrap=True)
+    segno.make_qr(urls[0]).terminal(compact=console.encoding.startswith("utf"), border=2)
+    sys.stdout.flush()

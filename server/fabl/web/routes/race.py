@@ -1,8 +1,11 @@
 """The Race page and its socket."""
 
+from contextlib import closing
+
 from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
+from fabl.lab.allowance import Allowance
 from fabl.lab.catalogue import describe_learners
 from fabl.lab.commands import COMMAND
 from fabl.lab.curve import COLUMNS
@@ -22,4 +25,5 @@ def race_page(request: Request) -> HTMLResponse:
 
 @router.websocket("/ws/race")
 async def race_socket(socket: WebSocket) -> None:
-    await Stream(socket, Session(), COMMAND.validate_json).serve()
+    with closing(Allowance(socket.app.state.hub.memory)) as allowance:
+        await Stream(socket, Session(allowance=allowance), COMMAND.validate_json).serve()

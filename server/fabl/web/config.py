@@ -1,0 +1,13 @@
+"""How the server was asked to run. Each worker process gets a copy."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Config:
+    host_names: tuple[str, ...] = ()
+    """The names that it answers to, beside localhost and numeric addresses."""
+    prefix: str = ""
+    """The sub-path, such as /lab, under which a proxy serves it."""
+    join_url: str | None = None
+    """Where other people reach it, if they can."""
