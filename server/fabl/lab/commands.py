@@ -36,6 +36,8 @@ class Open(Numbered):
 
 class Play(Numbered):
     type: Literal["play"]
+    until: Moment | None = None
+    """Pause there, as a lesson does."""
 
 
 class Pause(Numbered):

@@ -26,10 +26,13 @@ class Pacer:
         # A planner's step can suddenly cost a hundred times more, so its slices stay short.
         self._longest_stride = 1 << (12 if any(agent.learner.plans for agent in race.agents) else 18)
         self._stride = 1024
+        self.stop: Moment | None = None
+        """Where the panes wait. Only seeking passes it."""
 
     def running(self) -> list[int]:
         """The panes that can take a step now."""
-        return [pane for pane in self._panes if self.race.steps_left(pane) and not self.race.finished(pane)]
+        race = self.race
+        return [pane for pane in self._panes if race.steps_left(pane) and self._room(pane) and not race.finished(pane)]
 
     def advance(self, steps: int, clock: Clock = "steps") -> int:
         """One slice of at most `steps` on the race's clock. Returns the steps taken: 0 if the race cannot go on."""
@@ -94,9 +97,12 @@ class Pacer:
         )
 
     def _run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
-        taken = self._timed(steps, episodes, to_finish=True)
+        taken = self._timed([min(steps[pane], self._room(pane)) for pane in self._panes], episodes, to_finish=True)
         self._make_due_changes()
         return taken
+
+    def _room(self, pane: int) -> int:
+        return max(0, self.stop[pane] - self.race.agents[pane].steps) if self.stop else MAX_STEPS
 
     def _make_due_changes(self) -> None:
         while self.race.make_due_change():

@@ -140,13 +140,15 @@ class Session:
         return True
 
     def _obey(self, command: Command) -> Progress:
+        if self._pacer and (not self._tempo.playing or isinstance(command, commands.Step | commands.Episode)):
+            self._pacer.stop = None
         match command:
             case commands.Open():
                 self._open(command.recipe)
                 for moment in (command.furthest, command.moment):
                     yield from self._seek(moment) if moment else ()
-            case commands.Play() if self.pacer.running():
-                self._tempo.play()
+            case commands.Play():
+                self._begin_play(command.until)
             case commands.Pause():
                 self._tempo.pause()
             case commands.Pace():
@@ -180,6 +182,13 @@ class Session:
         race.watch(self._cell_in_view())
         for _ in self._pacer.seek(recipe.beginning):
             pass
+
+    def _begin_play(self, until: Moment | None) -> None:
+        if until is not None and len(until) != len(self.race.agents):
+            raise InputError(f"A moment needs a step count for each of the {len(self.race.agents)} panes.")
+        self.pacer.stop = until
+        if self.pacer.running():
+            self._tempo.play()
 
     def _seek(self, moment: Moment) -> Progress:
         margin = None if self.race.watched is None else math.inf if self._look.why else _LOOK_BACK
