@@ -166,7 +166,19 @@ def test_it_keeps_reaching_the_goal_where_moves_slip(world):
     assert CUT_OFF not in endings
 
 
-def test_it_solves_201_by_201_in_about_two_steps_a_move():
+@pytest.mark.parametrize("seed", range(5))
+def test_a_move_that_once_went_astray_costs_a_look_nearby_and_not_a_new_survey(seed):
+    corridor = "S" + "." * 29 + "G"
+    agent = agent_in(maze_of(corridor, bump=True), "fabl-shortest", seed)
+    agent.run(episodes=10)
+    edit(agent, "S#" + corridor[2:], bump=True)
+    agent.run(1)  # as after a slip, its map now says that no move leaves the start
+    edit(agent, corridor, bump=True)
+    # That step, the start's four moves again, at most one step back to finish them, and the 30 to the goal.
+    assert agent.run(episodes=1)["steps"][0] <= 1 + 4 + 1 + 30
+
+
+def test_it_solves_201_by_201_in_under_three_steps_a_move():
     maze = generate(Blueprint(rows=201, cols=201, loops=0.05))
     agent = agent_in(maze, "fabl-shortest")
     assert steps_to_route(agent, shortest_steps(maze)) < 3 * agent.table.legal_moves().sum()

@@ -46,7 +46,10 @@ def begin_episode(m: Memory, p: Params) -> None:
     """A shortcut that opens out of sight can be found only by looking again."""
     _drop_plan(m)
     if m.tallies[_SAW_CHANGE] or 0 < p.recheck <= m.tallies[_QUIET_EPISODES]:
-        _begin_survey(m)
+        for state in m.marks[KNOWN, : m.tallies[KNOWN_COUNT]]:
+            m.marks[_TO_TRY, state] = m.marks[_OPEN, state]
+        m.tallies[_STALE] = 1
+        m.tallies[_SURVEYED] = m.tallies[_QUIET_EPISODES] = m.tallies[_SAW_CHANGE] = 0
     m.tallies[_QUIET_EPISODES] += 1
 
 
@@ -60,7 +63,6 @@ def choose(m: Memory, p: Params, here: int, legal: int) -> int:
             return _moves_closer(m, state)
         if _on_plan(m, state) or _make_plan(m, p, state):
             return unsigned(1 << m.marks[_PLAN, state])
-        _begin_survey(m)  # no known way to the goal and nothing to try: the world must have changed
     m.tallies[_SURVEYED] = 0
     return unsigned(m.marks[_TO_TRY, state])
 
@@ -104,16 +106,6 @@ def _look_around(m: Memory, state: int, legal: int) -> None:
         m.tallies[_STALE] = 1
         _drop_plan(m)
         m.tallies[_SAW_CHANGE] |= before != 0
-
-
-@inlined
-def _begin_survey(m: Memory) -> None:
-    for index in range(m.tallies[KNOWN_COUNT]):
-        state = m.marks[KNOWN, index]
-        m.marks[_TO_TRY, state] = m.marks[_OPEN, state]
-    m.tallies[_STALE] = 1
-    m.tallies[_SURVEYED] = m.tallies[_QUIET_EPISODES] = m.tallies[_SAW_CHANGE] = 0
-    _drop_plan(m)
 
 
 @inlined
@@ -174,6 +166,9 @@ def _make_plan(m: Memory, p: Params, origin: int) -> bool:
             elif outcome > 0 and m.marks[_SEARCHED_AT, outcome - 1] != now:
                 m.marks[_SEARCHED_AT, outcome - 1], m.marks[_CAME_BY, outcome - 1] = now, move_of(m, state, action)
                 queue[tail], tail = outcome - 1, tail + 1
+    if winning == too_far == _NONE:  # a move must have changed, or slipped: try again all those within reach
+        for reached in queue[:tail]:
+            m.marks[_TO_TRY, reached] = m.marks[_OPEN, reached]
     m.tallies[_SURVEYED] = too_far == _NONE
     return _lay_plan(m, origin, winning if winning != _NONE else too_far)
 
