@@ -16,9 +16,6 @@ _LEAST_POWER = -100
 def resolve(learner: Learner, maze: Maze, chosen: Mapping[str, Value]) -> Settings:
     """Every setting, checked: the chosen value, else the world's, else the learner's default fitted to the maze."""
     known = {setting.name: setting for setting in learner.settings}
-    for name in chosen:
-        if name not in known:
-            raise InputError(f"{learner.label} has no setting {name[:40]!r}. It has {', '.join(known)}.")
     suggested = maze.settings.get("all", {})
     shared = {name: suggested[name] for name, setting in known.items() if setting.follows_world and name in suggested}
     values: Settings = {**shared, **maze.settings.get(learner.name, {}), **chosen}
@@ -28,6 +25,16 @@ def resolve(learner: Learner, maze: Maze, chosen: Mapping[str, Value]) -> Settin
             values.setdefault("gamma", max(float(known["gamma"].default), _least_gamma(distance)))
         if "max_steps" in known:
             values.setdefault("max_steps", min(known["max_steps"].most, _step_limit(maze, distance)))
+    return complete(learner, chosen, values)
+
+
+def complete(learner: Learner, chosen: Mapping[str, Value], fitted: Mapping[str, Value]) -> Settings:
+    """Every setting, checked: the chosen value, else the one fitted to the world, else the learner's default."""
+    known = {setting.name: setting for setting in learner.settings}
+    for name in chosen:
+        if name not in known:
+            raise InputError(f"{learner.label} has no setting {name[:40]!r}. It has {', '.join(known)}.")
+    values = {**fitted, **chosen}
     return {name: setting.checked(values.get(name, setting.default)) for name, setting in known.items()}
 
 
