@@ -1,5 +1,6 @@
 """The one place that sets numba's options."""
 
+import contextlib
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
@@ -19,7 +20,11 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 def kernel(function: Function) -> Function:
     """Compile on first call, cache on disk and release the GIL. For functions that Python calls."""
-    return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
+    compiled = njit(nogil=True, **_OPTIONS)(function)
+    # numba refuses where it can write neither beside the source nor in the user's cache folder.
+    with contextlib.suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def jitable(function: Function) -> Function:
