@@ -8,12 +8,24 @@ if TYPE_CHECKING:
     from fabl.lab.trials import Trial, train
     from fabl.learning.learners import LEARNERS
     from fabl.maze.bundled import load_maze
+    from fabl.maze.generators import Blueprint, generate
     from fabl.maze.model import Maze, Rules
     from fabl.maze.paths import shortest_steps
 
-__all__ = ["LEARNERS", "InputError", "Maze", "Rules", "Trial", "load_maze", "shortest_steps", "train"]
+__all__ = [
+    "LEARNERS",
+    "Blueprint",
+    "InputError",
+    "Maze",
+    "Rules",
+    "Trial",
+    "generate",
+    "load_maze",
+    "shortest_steps",
+    "train",
+]
 
-_HOMES = ("errors", "maze.model", "maze.paths", "maze.bundled", "learning.learners", "lab.trials")
+_HOMES = ("errors", "maze.model", "maze.paths", "maze.bundled", "maze.generators", "learning.learners", "lab.trials")
 
 
 def __getattr__(name: str) -> object:
@@ -24,3 +36,7 @@ def __getattr__(name: str) -> object:
             if hasattr(module, name):
                 return getattr(module, name)
     raise AttributeError(f"module 'fabl' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,7 @@ from fabl.learning.defaults import resolve
 from fabl.learning.learners import learner_named
 from fabl.learning.memory import UPDATES
 from fabl.learning.settings import Settings, Value
+from fabl.maze.bundled import load_maze
 from fabl.maze.model import MOVES, WALL, Maze
 from fabl.maze.paths import NOWHERE, neighbours
 from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
@@ -25,20 +28,36 @@ _STEPS_A_SLICE = 1 << 20
 
 
 @dataclass(frozen=True)
-class Trial:
-    """`steps`, `returns`, `route`, `reached_goal` and `cut_off` have one entry for each finished episode."""
+class Record:
+    """What a run leaves in any world. Each list has one entry for each finished episode."""
 
-    maze: Maze
     seed: int
     settings: Settings
     steps: list[int]
     returns: list[float]
     """Undiscounted."""
-    route: list[int | None]
-    """The greedy route's length after the episode, or None if there was no route."""
     reached_goal: list[bool]
     cut_off: list[bool]
     updates: int
+
+    @staticmethod
+    def of(agent: Agent, seed: int, finished: Episodes) -> "Record":
+        return Record(
+            seed=seed,
+            settings=agent.settings,
+            steps=finished["steps"].tolist(),
+            returns=finished["reward"].tolist(),
+            reached_goal=(finished["ending"] == REACHED_GOAL).tolist(),
+            cut_off=(finished["ending"] == CUT_OFF).tolist(),
+            updates=agent.count(UPDATES),
+        )
+
+
+@dataclass(frozen=True)
+class Trial(Record):
+    maze: Maze
+    route: list[int | None]
+    """The greedy route's length after each episode, or None if there was no route."""
     q: NDArray[np.float64]
     """[row, col, move] in the order up, right, down, left; NaN for a wall or an illegal move."""
 
@@ -63,7 +82,7 @@ class Trial:
 
 
 def train(
-    maze: Maze,
+    maze: Maze | str | Path,
     learner: str,
     /,
     *,
@@ -74,27 +93,32 @@ def train(
 ) -> Trial:
     """Run a learner for some episodes, or along `moves` (such as "RRD") in place of its own choices.
 
-    Settings that are left out take defaults that suit the maze. A trial also ends at 10⁹ steps.
+    `maze` may be a bundled name or a file. Settings that are left out take defaults that suit the maze.
+    A trial also ends at 10⁹ steps.
     """
-    if not 1 <= episodes <= MAX_EPISODES:
-        raise InputError(f"episodes must be from 1 to {MAX_EPISODES:,}, but it is {episodes}.")
-    if not 0 <= seed <= MAX_SEED:
-        raise InputError(f"seed must be from 0 to {MAX_SEED:,}, but it is {seed}.")
-    row = learner_named(learner)
-    agent = new_agent(table_of(maze), row, resolve(row, maze, settings), seed)
-    finished = _run(agent, episodes) if moves is None else agent.follow(actions_of(_checked_moves(moves)))
+    check_run(episodes, seed)
+    maze, row = maze if isinstance(maze, Maze) else load_maze(maze), learner_named(learner)
+    agent = new_agent(table_of(maze), row, resolve(row, maze, spelt_out(settings)), seed)
+    finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(_checked_moves(moves)))
     return Trial(
+        **vars(Record.of(agent, seed, finished)),
         maze=maze,
-        seed=seed,
-        settings=agent.settings,
-        steps=finished["steps"].tolist(),
-        returns=finished["reward"].tolist(),
         route=[route if route > 0 else None for route in finished["route"].tolist()],
-        reached_goal=(finished["ending"] == REACHED_GOAL).tolist(),
-        cut_off=(finished["ending"] == CUT_OFF).tolist(),
-        updates=agent.count(UPDATES),
         q=q_grid(maze, agent),
     )
+
+
+def check_run(episodes: int, seed: int) -> None:
+    for name, value, least, most in (("episodes", episodes, 1, MAX_EPISODES), ("seed", seed, 0, MAX_SEED)):
+        if not isinstance(value, Integral):
+            raise InputError(f"{name} must be an integer, but it is {value!r}.")
+        if not least <= value <= most:
+            raise InputError(f"{name} must be from {least} to {most:,}, but it is {value}.")
+
+
+def spelt_out(settings: Settings) -> Settings:
+    """Python cannot spell the keyword `lambda`, so it is given as `lambda_`."""
+    return {"lambda" if name == "lambda_" else name: value for name, value in settings.items()}
 
 
 def q_grid(maze: Maze, agent: Agent) -> NDArray[np.float64]:
@@ -104,7 +128,7 @@ def q_grid(maze: Maze, agent: Agent) -> NDArray[np.float64]:
     return np.where(possible, values, np.nan).reshape(maze.rows, maze.cols, 4)
 
 
-def _run(agent: Agent, episodes: int) -> Episodes:
+def run_episodes(agent: Agent, episodes: int) -> Episodes:
     slices = [agent.run(_STEPS_A_SLICE, episodes)]
     while agent.episodes < episodes and agent.steps < MAX_STEPS:
         slices.append(agent.run(_STEPS_A_SLICE, episodes - agent.episodes))

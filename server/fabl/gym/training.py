@@ -1,0 +1,89 @@
+"""One learner, one environment, one seed, as `fabl.train` is for a maze."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.errors import InputError
+from fabl.gym.env import MazeEnv
+from fabl.gym.tables import Env, read_table, step_limit
+from fabl.lab.recipe import DEFAULT_EPISODES
+from fabl.lab.trials import Record, check_run, run_episodes, spelt_out
+from fabl.learning.agents import new_agent
+from fabl.learning.defaults import complete, resolve
+from fabl.learning.learners import learner_named
+from fabl.learning.settings import MAX_STEPS, Value
+from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
+
+DEFAULT_STEP_LIMIT = 100_000
+"""For an environment that never truncates."""
+
+
+@dataclass(frozen=True)
+class EnvTrial(Record):
+    q: NDArray[np.float64]
+    """[state, action]; NaN for a masked action, and where no episode stands."""
+    policy: NDArray[np.intp]
+    """For each state the best action, the first among equals."""
+    success: float
+    """The exact chance, over all starts, that `policy` reaches a goal within the step limit."""
+    steps_to_goal: float | None
+    """The mean steps that it then takes, or None if it never does."""
+
+
+def train(
+    env: Env | str,
+    learner: str,
+    /,
+    *,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 1,
+    masked: bool = True,
+    goals: Collection[int] | None = None,
+    **settings: Value,
+) -> EnvTrial:
+    """Run a learner on the transition table of an environment, or of a registered id. `env` is never stepped.
+
+    With `masked`, it takes only the actions that `action_mask(state)` allows, if the environment has that method.
+    `goals` are the terminal states that count as success; by default those that pay, or else those that cost least.
+    """
+    check_run(episodes, seed)
+    row, env = learner_named(learner), gymnasium.make(env) if isinstance(env, str) else env
+    if not isinstance(env, gymnasium.Env):
+        raise InputError(f"fabl.gym.train takes a Gymnasium environment or its id, not a {type(env).__name__}.")
+    limit, inner, chosen = step_limit(env) or DEFAULT_STEP_LIMIT, env.unwrapped, spelt_out(settings)
+    table = read_table(inner, masked, goals)
+    most = next((setting.most for setting in row.settings if setting.name == MAX_STEPS.name), limit)
+    suited = resolve(row, inner.maze, {}) if isinstance(inner, MazeEnv) else {}
+    agent = new_agent(table, row, complete(row, chosen, {**suited, "max_steps": min(limit, most)}), seed)
+    finished = run_episodes(agent, episodes)
+    policy = agent.memory.q.argmax(axis=1)
+    success, steps_to_goal = _evaluate(table, policy, int(agent.settings.get("max_steps", limit)))
+    return EnvTrial(
+        **vars(Record.of(agent, seed, finished)),
+        q=np.where(table.legal_moves(), agent.memory.q, np.nan),
+        policy=policy,
+        success=success,
+        steps_to_goal=steps_to_goal,
+    )
+
+
+def _evaluate(table: Table, policy: NDArray[np.intp], limit: int) -> tuple[float, float | None]:
+    moves = np.arange(len(policy)), policy
+    chance, target, ending = table.chance[moves], table.target[moves], table.ending[moves]
+    chance = chance * (table.legal != 0)[:, None]
+    onward = chance * (ending == GOES_ON)
+    # For each state, the chance of reaching a goal in exactly `steps` steps.
+    arrives = (chance * (ending == REACHED_GOAL)).sum(axis=1)
+    success = total_steps = 0.0
+    for steps in range(1, limit + 1):
+        share = float(arrives[table.starts] @ table.start_chance)
+        success, total_steps = success + share, total_steps + steps * share
+        arrives = (onward * arrives[target]).sum(axis=1)
+        if arrives.max() < 1e-18:
+            break
+    # Rounding makes a policy that always succeeds read exactly 1.
+    return round(success, 12), total_steps / success if success else None
