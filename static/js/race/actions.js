@@ -21,11 +21,14 @@ export function defaultRecipe(maze) {
  * @param {Run} run
  * @param {Partial<View>} [view]
  */
-export function openRun(run, view = {}) {
+export async function openRun(run, view = {}) {
   send({ type: "pause" });
   Object.assign(state, { why: null, consulted: null, cursor: null });
   setView({ ...DEFAULT_VIEW, ...view });
-  return open(run);
+  const done = await open(run);
+  // The editor must know whose maze is on show.
+  dispatchEvent(new CustomEvent("run-opened", { detail: { run, done } }));
+  return done;
 }
 
 /** The recipe of an opening that has not been answered yet, so that quick changes build on each other. @type {Recipe | null} */
