@@ -1,72 +1,89 @@
-// Drawing on the panes, and the menu of mazes.
+// Drawing on the panes, and the editor that enlarges one of them.
 
-import { placeOf, symbolAt } from "../race/grid.js";
-import { editMaze, loadMaze } from "../race/maze-actions.js";
-import { pickCell } from "../race/picking.js";
-import { bundledMazes, shownMaze, state } from "../race/state.js";
-import { onNewPane } from "../race/views/panes.js";
-import { find } from "../shared/dom.js";
+import { defaultRecipe, openRun, setView } from "../race/actions.js";
+import { addOverlay } from "../race/canvas/scene.js";
+import { addView, bundledMazes, redraw, shownMaze, state } from "../race/state.js";
+import { onNewPane, paneViews } from "../race/views/panes.js";
+import { button, find } from "../shared/dom.js";
+import { bindKeys, listKeys } from "../shared/keys.js";
+import { analysisOf, drawAnalysis, showAnalysis } from "./analysis.js";
+import { zoomToFit } from "./camera.js";
+import { mountImport } from "./importing.js";
+import { attachKeyboard } from "./keyboard.js";
+import { mountLibrary } from "./library.js";
+import { mountPanels } from "./panels.js";
+import { Pointers } from "./pointer.js";
+import { Stroke } from "./stroke.js";
+import { drawHover, mountToolbox } from "./toolbox.js";
+import { editor } from "./tools.js";
+import { borrow, work } from "./work.js";
 
-/** @import { Maze } from "../race/types.js" */
-/** @import { PaneView } from "../race/views/panes.js" */
+/** @import { Run } from "../race/types.js" */
 
-/** The maze that the page opens on. */
+/** A copy, so that a run which opens on it is known for the user's own. */
+const opening = { ...work.maze };
+
+/** The maze that the page opens on: the user's current one, or else the first bundled one. */
 export function openingMaze() {
-  return bundledMazes.loops;
+  return opening;
 }
 
 export function mountEditor() {
-  const menu = find("#maze", HTMLSelectElement);
-  menu.append(...Object.entries(bundledMazes).map(([name, maze]) => new Option(maze.name || name, name)));
-  menu.onchange = () => loadMaze(bundledMazes[menu.value]);
-  onNewPane(attachBrush);
+  mountSwitch();
+  mountToolbox();
+  mountPanels();
+  mountLibrary();
+  mountImport();
+  onNewPane((view) => {
+    new Pointers(view);
+    attachKeyboard(view);
+    view.canvas.after(button("Show all", zoomToFit, "small unzoom"));
+  });
+  addOverlay((scene) => {
+    if (!state.race || !(editor.open || Stroke.current)) return;
+    drawAnalysis(scene.surface.context, scene.geometry, analysisOf(state.race));
+    if (editor.open) drawHover(scene);
+  });
+  addEventListener("run-opened", (event) => noteRun(/** @type {CustomEvent} */ (event).detail));
 }
 
-/**
- * @param {Maze} maze
- * @param {number} cell
- * @param {string} symbol
- */
-function withCell(maze, cell, symbol) {
-  const [row, col] = placeOf(maze, cell);
-  return { ...maze, grid: maze.grid.with(row, [...maze.grid[row]].with(col, symbol).join("")) };
+/** @param {{run: Run, done: boolean}} opened */
+function noteRun({ run, done }) {
+  const own = run.recipe.maze === opening;
+  if (own && !done) openRun({ recipe: defaultRecipe(bundledMazes.loops) });
+  else if (!own && done && state.race) borrow(shownMaze(state.race));
 }
 
-/** A drag from the start or a goal moves it; from a wall it erases; from anywhere else it paints. @param {PaneView} view */
-function attachBrush(view) {
-  /** @param {PointerEvent} event */
-  const cellOf = (event) => view.geometry?.cellAt(view.surface.pointOf(event)) ?? null;
-  view.canvas.onpointerdown = (press) => {
-    const first = cellOf(press);
-    if (first === null || !state.race) return;
-    const before = shownMaze(state.race);
-    const held = symbolAt(before, first);
-    let [maze, last] = [before, first];
-    view.canvas.setPointerCapture(press.pointerId);
-    view.canvas.onpointermove = (move) => {
-      const cell = cellOf(move);
-      if (cell === null || cell === last) return;
-      if ("SG".includes(held)) {
-        if (!"SG".includes(symbolAt(before, cell)) || cell === first)
-          maze = withCell(withCell(before, first, "."), cell, held);
-      } else {
-        const [[fromRow, fromCol], [toRow, toCol]] = [placeOf(maze, last), placeOf(maze, cell)];
-        const length = Math.max(Math.abs(toRow - fromRow), Math.abs(toCol - fromCol));
-        for (let part = 0; part <= length; part++) {
-          const [row, col] = [
-            fromRow + ((toRow - fromRow) * part) / length,
-            fromCol + ((toCol - fromCol) * part) / length,
-          ].map(Math.round);
-          if (!"SG".includes(maze.grid[row][col]))
-            maze = withCell(maze, row * maze.grid[0].length + col, held === "#" ? "." : "#");
-        }
-      }
-      last = cell;
-      editMaze(maze);
-    };
-    view.canvas.onlostpointercapture = () => {
-      view.canvas.onpointermove = null;
-      if (maze === before) pickCell(first);
-    };
-  };
+function mountSwitch() {
+  const [toggle, main] = [find("#edit", HTMLButtonElement), find("main", HTMLElement)];
+  toggle.onclick = () => setOpen(!editor.open);
+  // The event need not bubble to be caught on its way down.
+  addEventListener("open-editor", () => setOpen(true), { capture: true });
+  bindKeys(["d"], "Draw: open or shut the editor", () => setOpen(!editor.open));
+  listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow");
+  bindKeys(
+    ["Escape"],
+    "",
+    () => (Stroke.current ? Stroke.current.cancel() : setOpen(false)),
+    () => editor.open || Stroke.current !== null,
+  );
+  addView((race) => {
+    editor.pane = Math.min(editor.pane, race.cast.length - 1);
+    for (const { element, pane } of paneViews) element.classList.toggle("enlarged", pane === editor.pane);
+    main.classList.toggle("zoomed", state.camera.zoom > 1);
+    if (editor.open) showAnalysis(analysisOf(race));
+  });
+}
+
+/** @param {boolean} open */
+function setOpen(open) {
+  if (!state.race) return;
+  Stroke.current?.cancel();
+  const toggle = find("#edit", HTMLButtonElement);
+  if (!open && document.activeElement?.closest(".editor-card")) toggle.focus();
+  Object.assign(editor, { open, hover: null });
+  toggle.ariaPressed = String(open);
+  find("main", HTMLElement).classList.toggle("editing", open);
+  if (open && state.view.cell !== null) setView({ cell: null });
+  redraw();
 }

@@ -4,7 +4,7 @@
 
 /**
  * A maze in the library. A saved one never changes, and a draft follows the drawing.
- * @typedef {{id: string, draft: boolean, time: number, stamp: string, maze: Maze}} Entry `stamp` is new at each write
+ * @typedef {{id: string, draft: boolean, time: number, maze: Maze}} Entry
  */
 /**
  * The maze that the user is working on.
@@ -55,7 +55,7 @@ export function storedEntry(id) {
  * @returns {Entry}
  */
 export function storeEntry({ id = newId(), draft, time = Date.now(), maze }) {
-  const record = { draft, time, stamp: newId(), maze };
+  const record = { draft, time, maze };
   write("localStorage", ENTRY + id, record);
   return { ...record, id };
 }

@@ -6,32 +6,54 @@ import { redraw, state } from "./state.js";
 
 /** @import { Change, Maze } from "./types.js" */
 
+/** @type {Maze | null} the edit that the server should come to */
+let wanted = null;
+let loads = 0;
+
 /**
  * Alters the maze under the learners, who keep what they learnt. Its size stays, and it needs a start and a goal.
  * @param {Maze} maze
  */
 export function editMaze(maze) {
+  // There is nothing yet to take a difference from.
+  if (isLoading()) return void loadMaze(maze);
+  wanted = maze;
+  previewMaze(maze);
+  sendWanted();
+}
+
+/** Shows a maze without telling the learners, until `editMaze` settles it. @param {Maze} maze */
+export function previewMaze(maze) {
   state.draft = maze;
   redraw();
-  sendDraft();
 }
 
 /**
  * Starts the race again on another maze.
  * @param {Maze} maze
  */
-export function loadMaze(maze) {
-  Object.assign(state, { cursor: null, camera: { zoom: 1, row: 0, col: 0 } });
+export async function loadMaze(maze) {
+  wanted = null;
+  Object.assign(state, { draft: null, cursor: null, camera: { zoom: 1, row: 0, col: 0 } });
   setView({ cell: null });
-  return restart(() => ({ maze }));
+  loads++;
+  const done = await restart(() => ({ maze }));
+  loads--;
+  return done;
 }
 
-const sendDraft = newestOnly(async () => {
-  const { draft, race } = state;
-  if (!draft || !race) return;
-  const edit = difference(race.world.maze, draft);
+/** Whether the maze on show is about to be replaced. */
+export function isLoading() {
+  return loads > 0;
+}
+
+const sendWanted = newestOnly(async () => {
+  const [maze, { race }] = [wanted, state];
+  // A draft that is gone was taken up by a restart.
+  if (!maze || !race || !state.draft) return;
+  const edit = difference(race.world.maze, maze);
   if (edit) await makeChange(edit);
-  if (state.draft === draft) state.draft = null;
+  if (state.draft === maze) state.draft = null;
   redraw();
 });
 

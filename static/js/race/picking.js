@@ -6,6 +6,7 @@ import { beside, MOVES, placeName, SYMBOL_NAMES, startOf, symbolAt } from "./gri
 import { redraw, shownMaze, state } from "./state.js";
 import { isDriving, walkTowards } from "./views/drive.js";
 
+/** @import { Maze } from "./types.js" */
 /** @import { PaneView } from "./views/panes.js" */
 
 /** @param {number} cell */
@@ -19,21 +20,39 @@ export function announce(text) {
   setText(find("#spoken", HTMLElement), text);
 }
 
+/** @param {Maze} maze */
+export function cursorIn(maze) {
+  const cell = state.cursor ?? state.view.cell;
+  return cell !== null && symbolAt(maze, cell) ? cell : startOf(maze);
+}
+
+/**
+ * Moves the keyboard's cursor, and says what is there.
+ * @param {Maze} maze
+ * @param {number} action
+ * @param {number} [cells]
+ */
+export function moveCursor(maze, action, cells = 1) {
+  let cell = cursorIn(maze);
+  for (let step = 0; step < cells; step++) cell = beside(maze, cell, action) ?? cell;
+  state.cursor = cell;
+  announce(`${placeName(maze, cell)}: ${SYMBOL_NAMES[symbolAt(maze, cell)]}`);
+  if (state.view.cell !== null) setView({ cell });
+  redraw();
+  return cell;
+}
+
 /** The arrow keys move a cursor over the maze in focus, and Enter inspects. @param {PaneView} view */
 export function attachCursor({ canvas }) {
   canvas.onblur = canvas.onfocus = redraw;
   canvas.addEventListener("keydown", (event) => {
     if (!state.race || event.defaultPrevented) return;
     const [maze, action] = [shownMaze(state.race), MOVES.findIndex(({ key }) => key === event.key)];
-    const here = state.cursor ?? state.view.cell ?? startOf(maze);
     if (event.key === "Enter") {
-      const cell = isDriving() ? state.race.frame.panes[0].cell : here;
+      const cell = isDriving() ? state.race.frame.panes[0].cell : cursorIn(maze);
       setView({ cell: state.view.cell === cell ? null : cell });
     } else if (action >= 0 && !isDriving()) {
-      state.cursor = beside(maze, here, action) ?? here;
-      announce(`${placeName(maze, state.cursor)}: ${SYMBOL_NAMES[symbolAt(maze, state.cursor)]}`);
-      if (state.view.cell !== null) setView({ cell: state.cursor });
-      redraw();
+      moveCursor(maze, action);
     } else {
       return;
     }

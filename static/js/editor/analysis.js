@@ -1,0 +1,143 @@
+// What the maze's shape says, in words and on the maze: its shortest path, its routes, and the cells out of reach.
+
+import { LIGHT, stroke } from "../race/canvas/shapes.js";
+import { redraw, state } from "../race/state.js";
+import { request } from "../shared/api.js";
+import { newestOnly } from "../shared/connection.js";
+import { find, make, setText } from "../shared/dom.js";
+import { plural } from "../shared/format.js";
+import { colour, rgb } from "../shared/palette.js";
+
+/** @import { Geometry } from "../race/canvas/geometry.js" */
+/** @import { Race } from "../race/state.js" */
+/** @import { Analysis, Maze, World } from "../race/types.js" */
+
+const ROUTES = {
+  none: ["No route", "Walls or holes cut the start off from every goal."],
+  one: ["One route", "All else is dead ends. FABL learns it in one episode."],
+  several: ["Several routes", "FABL may settle on one that is not the shortest."],
+};
+
+/** @type {{analysis: Analysis, world: World | undefined} | null} of a drawing that `world` does not have yet */
+let previewed = null;
+
+export const analysePreview = newestOnly(async (/** @type {Maze} */ maze) => {
+  const world = state.race?.world;
+  // The page already says so when the server is away, and the stroke is analysed when it comes back.
+  const analysis = await analyse(maze).catch(() => null);
+  previewed = analysis && state.draft && { analysis, world };
+  redraw();
+});
+
+/** @param {Maze} maze @returns {Promise<Analysis>} */
+export async function analyse(maze) {
+  return (await request("api/mazes/analyse", maze)).json();
+}
+
+/** @param {Race} race */
+export function analysisOf({ world }) {
+  if (!state.draft || previewed?.world !== world) previewed = null;
+  return previewed?.analysis ?? world.analysis;
+}
+
+/** @param {Analysis} analysis */
+export function showAnalysis({ shortest_steps: steps, routes, unreachable }) {
+  const card = find("#analysis", HTMLElement);
+  const texts = {
+    path: steps === null ? "No path" : `Shortest path: ${plural(steps, "step")}`,
+    routes: ROUTES[routes][0],
+    meaning: ROUTES[routes][1],
+    reach: unreachable.length ? `${plural(unreachable.length, "cell")} out of reach` : "Every cell is in reach",
+  };
+  for (const [name, text] of Object.entries(texts)) setText(find(`[data-says=${name}]`, HTMLElement, card), text);
+  card.dataset.routes = routes;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Geometry} geometry
+ * @param {Analysis} analysis
+ */
+export function drawAnalysis(context, geometry, analysis) {
+  const { left, top, size, rows, cols } = geometry;
+  const { route, mask } = shapesOf(analysis, geometry);
+  if (mask) {
+    context.imageSmoothingEnabled = false;
+    context.drawImage(mask, left, top, cols * size, rows * size);
+    if (geometry.cssSize >= 12) hatch(context, geometry, analysis.unreachable);
+  }
+  const [path, width] = [new Path2D(), Math.min(5 * devicePixelRatio, Math.max(1.5 * devicePixelRatio, size / 8))];
+  path.addPath(route, { a: size, d: size, e: left, f: top });
+  if (geometry.cssSize >= 6) stroke(context, path, LIGHT, width + 2 * devicePixelRatio, { alpha: 0.6 });
+  stroke(context, path, colour("good"), width);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Geometry} geometry
+ * @param {number[]} cells
+ */
+function hatch(context, geometry, cells) {
+  const [lines, half, { width, height }] = [new Path2D(), geometry.size / 2, context.canvas];
+  for (const cell of cells) {
+    const [x, y] = geometry.centre(cell);
+    if (x < -half || y < -half || x > width + half || y > height + half) continue;
+    for (const [across, down] of [
+      [0, 0],
+      [-half / 2, -half / 2],
+      [half / 2, half / 2],
+    ]) {
+      const reach = across ? half / 2 : half;
+      lines.moveTo(x + across - reach, y + down + reach);
+      lines.lineTo(x + across + reach, y + down - reach);
+    }
+  }
+  stroke(context, lines, colour("bad"), devicePixelRatio, { alpha: 0.4 });
+}
+
+/** @type {WeakMap<Analysis, {tint: string, route: Path2D, mask: HTMLCanvasElement | null}>} */
+const shapes = new WeakMap();
+
+/**
+ * Made once, in cells, so that a frame costs the same however long the path is.
+ * @param {Analysis} analysis
+ * @param {Geometry} geometry
+ */
+function shapesOf(analysis, { rows, cols }) {
+  const [known, tint] = [shapes.get(analysis), colour("bad")];
+  if (known?.tint === tint) return known;
+  const made = { tint, route: routeOf(analysis.path, cols), mask: maskOf(analysis.unreachable, rows, cols) };
+  shapes.set(analysis, made);
+  return made;
+}
+
+/**
+ * It stops short of the start and the goal, to leave them in view.
+ * @param {number[]} cells
+ * @param {number} cols
+ */
+function routeOf(cells, cols) {
+  const route = new Path2D();
+  for (const [index, cell] of cells.entries()) {
+    const [last, next] = [cells[index - 1], cells[index + 1]];
+    if (cell - last === next - cell) continue;
+    const towards = last === undefined ? next : next === undefined ? last : cell;
+    const [x, y] = [(cell % cols) + (towards % cols), Math.floor(cell / cols) + Math.floor(towards / cols)];
+    route.lineTo(x / 2 + 0.5, y / 2 + 0.5);
+  }
+  return route;
+}
+
+/**
+ * @param {number[]} cells
+ * @param {number} rows
+ * @param {number} cols
+ */
+function maskOf(cells, rows, cols) {
+  if (!cells.length) return null;
+  const [canvas, image] = [make("canvas", { width: cols, height: rows }), new ImageData(cols, rows)];
+  const [pixels, [red, green, blue]] = [new Uint32Array(image.data.buffer), rgb("bad")];
+  for (const cell of cells) pixels[cell] = (44 << 24) | (blue << 16) | (green << 8) | red;
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}

@@ -1,0 +1,149 @@
+// The editor's panels for the maze as a whole: its name and size, the generators, and the world's rules.
+
+import { sizeOf } from "../race/grid.js";
+import { addView } from "../race/state.js";
+import { request } from "../shared/api.js";
+import { newestOnly } from "../shared/connection.js";
+import { changed, find, make, setText } from "../shared/dom.js";
+import { complain, dismiss, notify } from "../shared/notices.js";
+import { exportMaze } from "./exporting.js";
+import { cleared, emptyMaze, PLAIN_RULES, resized } from "./mazes.js";
+import { storedEntry } from "./storage.js";
+import { editor } from "./tools.js";
+import { commit, mazeInHand, open, past, replacedBy, save, work } from "./work.js";
+
+/** @import { Maze } from "../race/types.js" */
+
+export function mountPanels() {
+  const tabs = find("#editor-tabs", HTMLElement);
+  const showTab = () => {
+    for (const { value, checked } of tabs.querySelectorAll("input")) find(`#${value}`, HTMLElement).hidden = !checked;
+  };
+  tabs.onchange = showTab;
+  showTab();
+  mountName();
+  mountSize();
+  mountGenerator();
+  mountWorld();
+  for (const control of find("#export", HTMLElement).querySelectorAll("button")) {
+    control.onclick = () => exportMaze(mazeInHand(), control.value);
+  }
+}
+
+/** @param {(maze: Maze) => Maze} alter */
+function change(alter) {
+  const maze = mazeInHand();
+  commit(maze, alter(maze));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+function field(form, name) {
+  return find(`[name=${name}]`, HTMLInputElement, form);
+}
+
+function mountName() {
+  const form = find("#naming", HTMLFormElement);
+  const [name, submit] = [field(form, "title"), find("button", HTMLButtonElement, form)];
+  const label = () => setText(submit, work.draft && replacedBy(name.value.trim()) ? "Replace" : "Save");
+  name.oninput = label;
+  form.onsubmit = () => save(name.value.trim());
+  addView(() => {
+    if (!editor.open || !changed(form, [work.source, work.draft, work.maze.name])) return;
+    name.value = (storedEntry(work.source ?? "") ?? work).maze.name;
+    label();
+  });
+}
+
+function mountSize() {
+  const form = find("#sizing", HTMLFormElement);
+  const [rows, cols] = [field(form, "rows"), field(form, "cols")];
+  /** @param {(rows: number, cols: number) => void} use */
+  const withSize = (use) => {
+    if (!form.reportValidity()) return;
+    if (rows.valueAsNumber * cols.valueAsNumber > 1) use(rows.valueAsNumber, cols.valueAsNumber);
+    else complain("A maze needs two cells at least, for the start and the goal.");
+  };
+  form.onsubmit = () => withSize((...size) => change((maze) => resized(maze, ...size)));
+  find("#new-maze", HTMLButtonElement).onclick = () => withSize((...size) => open({ maze: emptyMaze(...size) }));
+  find("#clear-maze", HTMLButtonElement).onclick = () => change(cleared);
+  addView(() => {
+    const size = sizeOf(mazeInHand());
+    if (changed(form, size)) [rows.valueAsNumber, cols.valueAsNumber] = [size.rows, size.cols];
+  });
+}
+
+function mountGenerator() {
+  const form = find("#generating", HTMLFormElement);
+  const [kind, loops, seed] = [find("select", HTMLSelectElement, form), field(form, "loops"), field(form, "seed")];
+  /** @type {unknown} The step back from the last maze generated. Trying one after another is one step. */
+  let step = null;
+  const generate = newestOnly(async () => {
+    if (!form.reportValidity()) return;
+    const blueprint = {
+      generator: kind.value,
+      ...Object.fromEntries(["rows", "cols", "seed"].map((name) => [name, field(form, name).valueAsNumber])),
+      loops: loops.valueAsNumber / 100,
+      thin: field(form, "thin").checked,
+    };
+    form.ariaBusy = "true";
+    const slow = setTimeout(() => notify("Generating…", { key: "generating", sticky: true }), 400);
+    try {
+      const maze = await (await request("api/mazes/generate", blueprint)).json();
+      const opening = open({ maze }, step === past.at(-1));
+      step = past.at(-1);
+      await opening;
+    } finally {
+      clearTimeout(slow);
+      dismiss("generating");
+      form.ariaBusy = "false";
+    }
+  });
+  const describe = () => {
+    setText(find("#generator-note", HTMLElement), kind.selectedOptions[0]?.title ?? "");
+    setText(find("#loops-label", HTMLElement), `${loops.value}%`);
+  };
+  form.oninput = ({ target }) => {
+    describe();
+    // A number that is still being typed waits for Enter or the button.
+    if (!(target instanceof HTMLInputElement && target.type === "number")) generate();
+  };
+  form.onsubmit = () => generate();
+  find("#next-seed", HTMLButtonElement).onclick = () => {
+    seed.stepUp();
+    generate();
+  };
+  const listKinds = newestOnly(async () => {
+    if (kind.length) return;
+    /** @type {{name: string, label: string, note: string}[]} */
+    const rows = await (await request("api/mazes/generators")).json();
+    kind.append(...rows.map(({ name, label, note }) => make("option", { value: name, title: note }, label)));
+    describe();
+  });
+  find("#editor-tabs", HTMLElement).addEventListener("change", () => listKinds());
+}
+
+function mountWorld() {
+  const form = find("#world", HTMLFormElement);
+  const slip = field(form, "slip");
+  const showSlip = () => setText(find("#slip-label", HTMLElement), `${Math.round(100 * slip.valueAsNumber)}%`);
+  slip.oninput = showSlip;
+  form.onchange = ({ target }) => {
+    if (!(target instanceof HTMLInputElement) || !target.reportValidity()) return;
+    const value = target.type === "checkbox" ? target.checked : target.valueAsNumber;
+    change((maze) => ({ ...maze, rules: { ...maze.rules, [target.name]: value } }));
+  };
+  find("#plain-rules", HTMLButtonElement).onclick = () => {
+    changed(form, null);
+    change((maze) => ({ ...maze, rules: PLAIN_RULES }));
+  };
+  addView(() => {
+    const { rules } = mazeInHand();
+    if (!changed(form, rules)) return;
+    for (const [name, value] of Object.entries(rules))
+      Object.assign(field(form, name), typeof value === "boolean" ? { checked: value } : { value });
+    showSlip();
+  });
+}

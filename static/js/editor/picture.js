@@ -1,0 +1,22 @@
+// A maze on a canvas of its own, with nothing learnt on it: a thumbnail or a preview.
+
+import { Geometry } from "../race/canvas/geometry.js";
+import { drawCells, drawEdges, drawLandmarks } from "../race/canvas/maze.js";
+import { rampOf } from "../race/canvas/ramps.js";
+
+/** @import { Maze } from "../race/types.js" */
+/** @import { Surface } from "../shared/surface.js" */
+
+/**
+ * Returns where the cells lie, or null if the canvas is not on show.
+ * @param {Surface} surface
+ * @param {Maze} maze
+ */
+export function drawPicture(surface, maze) {
+  if (!surface.begin()) return null;
+  const geometry = new Geometry(maze, surface.canvas);
+  drawCells(surface, geometry, maze, rampOf("none"));
+  drawEdges(surface, geometry, maze);
+  drawLandmarks(surface, geometry, maze);
+  return geometry;
+}

@@ -1,0 +1,63 @@
+// One stroke, from press to release. It is one step to undo.
+
+import { editMaze, previewMaze } from "../race/maze-actions.js";
+import { redraw } from "../race/state.js";
+import { notify } from "../shared/notices.js";
+import { analysePreview } from "./analysis.js";
+import { sameMaze } from "./mazes.js";
+import { Sketch } from "./sketch.js";
+import { gestureOf } from "./tools.js";
+import { commit, mazeInHand } from "./work.js";
+
+/** @import { Place } from "./sketch.js" */
+
+// In a larger maze the learners hear of a stroke at its end, since each edit rebuilds their world.
+const MOST_LIVE_CELLS = 64 * 64;
+
+export class Stroke {
+  /** @type {Stroke | null} */
+  static current = null;
+  #before = mazeInHand();
+  #shown = this.#before;
+  #sketch = new Sketch(this.#before);
+  #gesture;
+
+  /**
+   * @param {string} tool
+   * @param {Place} from
+   */
+  constructor(tool, from) {
+    Stroke.current = this;
+    this.from = from;
+    this.#gesture = gestureOf(tool, this.#sketch, from);
+    this.move([from]);
+  }
+
+  /** @param {Place[]} places */
+  move(places) {
+    const { live } = this.#gesture;
+    for (const place of live ? places : places.slice(-1)) this.#gesture.move(place);
+    const maze = this.#sketch.toMaze();
+    if (sameMaze(maze, this.#shown)) return;
+    this.#shown = maze;
+    if (live && this.#sketch.cells.length <= MOST_LIVE_CELLS) return editMaze(maze);
+    previewMaze(maze);
+    analysePreview(maze);
+  }
+
+  /** Returns whether it changed the maze. */
+  finish() {
+    Stroke.current = null;
+    this.#gesture.end?.();
+    const maze = this.#sketch.toMaze();
+    commit(this.#before, maze);
+    if (this.#sketch.refusal) notify(this.#sketch.refusal);
+    return !sameMaze(this.#before, maze);
+  }
+
+  cancel() {
+    Stroke.current = null;
+    editMaze(this.#before);
+    redraw();
+  }
+}
