@@ -22,7 +22,7 @@ from fabl.maze.analysis import analyse
 from fabl.maze.model import Maze
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
 
-_ENDINGS = ("goes-on", "goal", "hole", "cut-off", "not-begun")
+ENDINGS = ("goes-on", "goal", "hole", "cut-off", "not-begun")
 _MOST_CELLS_WITH_NUMBERS = 1024
 
 Planes = dict[str, NDArray[Any]]
@@ -169,7 +169,7 @@ class Camera:
             "updates": counts[slot.UPDATES],
             "goals": counts[slot.GOALS],
             "cell": counts[slot.STATE],
-            "ending": _ENDINGS[counts[slot.ENDING]],
+            "ending": ENDINGS[counts[slot.ENDING]],
             "finished": race.finished(pane),
             "route": route.steps,
             "fault": route.fault,

@@ -1,4 +1,7 @@
-"""A saved run as the fragment of an address: `run=1.` and then its JSON, deflated, in URL-safe Base64."""
+"""A saved run as the fragment of an address: `run=1.` and then its JSON, deflated, in URL-safe Base64.
+
+A lesson's file is packed alike, after `lesson=1.`.
+"""
 
 import base64
 import re
@@ -6,9 +9,10 @@ import zlib
 from urllib.parse import unquote
 
 from fabl.errors import InputError
+from fabl.lab.lessons.lesson import bundled_lesson
 from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
 
-__all__ = ["MAX_LINK_LENGTH", "SavedRun", "decode_link", "encode_link"]
+__all__ = ["MAX_LINK_LENGTH", "SavedRun", "decode_lesson", "decode_link", "encode_lesson", "encode_link"]
 
 VERSION = 1
 MAX_LINK_LENGTH = 8000
@@ -37,16 +41,37 @@ _DAMAGED = "It is damaged or cut short. Ask for it again, and copy all of it."
 
 def encode_link(saved: SavedRun) -> str:
     """The fragment, without its `#`."""
-    deflater = zlib.compressobj(9, zdict=_WORDS)
-    packed = deflater.compress(write_run(saved)) + deflater.flush()
-    text = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-    # Chat programs take a final - or _ for punctuation. Whatever follows the deflated data is ignored.
-    return f"run={VERSION}.{text}{'' if text[-1].isalnum() else 'A'}"
+    return _pack("run", write_run(saved))
+
+
+def encode_lesson(file: bytes) -> str:
+    return _pack("lesson", file)
 
 
 def decode_link(fragment: str) -> SavedRun:
     """Takes the fragment, or a whole link. Line breaks that mail has put in do no harm."""
-    found = re.match(r"run=(\d{1,9})\.([\w-]*)", "".join(unquote(fragment).rpartition("#")[2].split()), re.ASCII)
+    return read_run(_unpack("run", fragment))
+
+
+def decode_lesson(fragment: str) -> bytes:
+    """The lesson's file. A bundled lesson's link just names it."""
+    named = re.match(r"lesson=([a-z][a-z-]*)", _tidied(fragment))
+    return bundled_lesson(named[1]) if named else _unpack("lesson", fragment)
+
+
+def _tidied(fragment: str) -> str:
+    return "".join(unquote(fragment).rpartition("#")[2].split())
+
+
+def _pack(kind: str, data: bytes) -> str:
+    deflater = zlib.compressobj(9, zdict=_WORDS)
+    text = base64.urlsafe_b64encode(deflater.compress(data) + deflater.flush()).decode().rstrip("=")
+    # Chat programs take a final - or _ for punctuation. Whatever follows the deflated data is ignored.
+    return f"{kind}={VERSION}.{text}{'' if text[-1].isalnum() else 'A'}"
+
+
+def _unpack(kind: str, fragment: str) -> bytes:
+    found = re.match(rf"{kind}=(\d{{1,9}})\.([\w-]*)", _tidied(fragment), re.ASCII)
     if not found:
         raise InputError(_DAMAGED)
     if int(found[1]) > VERSION:
@@ -59,4 +84,4 @@ def decode_link(fragment: str) -> SavedRun:
         raise InputError(_DAMAGED) from None
     if not inflater.eof and len(data) <= MAX_RUN_BYTES:
         raise InputError(_DAMAGED)
-    return read_run(data)
+    return data

@@ -3,13 +3,14 @@
 import json
 from typing import Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from fabl.errors import InputError, Model, explain
 from fabl.lab.commands import Why
 from fabl.lab.pacing import Clock
-from fabl.lab.recipe import Cell, Moment, Recipe
+from fabl.lab.recipe import Cell, Moment, PaneIndex, Recipe
 from fabl.lab.tempo import Speed
+from fabl.learning.agent import MAX_STEPS
 from fabl.learning.learners import LEARNERS
 from fabl.maze.model import MAX_SIDE
 
@@ -39,6 +40,8 @@ class View(Model):
     cell: Cell | None = None
     why: Why | None = None
     camera: Camera = Camera()
+    consulted: PaneIndex | None = None
+    """The pane whose diagnosis is on show."""
 
 
 class SavedRun(Model):
@@ -52,6 +55,13 @@ class SavedRun(Model):
     view: View = View()
     caption: str = Field(default="", max_length=500)
     controls: Literal["all", "playback", "none"] = "all"
+
+    @field_validator("moment", "furthest", mode="before")
+    @classmethod
+    def _within_reach(cls, moment: object) -> object:
+        if isinstance(moment, list) and any(isinstance(steps, int) and steps > MAX_STEPS for steps in moment):
+            raise InputError(f"It asks for a replay of more than {MAX_STEPS:,} steps a pane, which is the limit.")
+        return moment
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -86,10 +96,7 @@ def write_run(saved: SavedRun) -> bytes:
 
 
 def read_run(data: bytes) -> SavedRun:
-    return run_from(read_document(data))
-
-
-def run_from(document: dict[str, Any]) -> SavedRun:
+    document = _read_document(data)
     check_format(document, "fabl-run", VERSION)
     try:
         return SavedRun.model_validate(document).completed()
@@ -97,7 +104,7 @@ def run_from(document: dict[str, Any]) -> SavedRun:
         raise InputError(explain(error)) from None
 
 
-def read_document(data: bytes) -> dict[str, Any]:
+def _read_document(data: bytes) -> dict[str, Any]:
     check_length(data, "It")
     try:
         document = json.loads(data)

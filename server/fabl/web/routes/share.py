@@ -1,10 +1,23 @@
-"""Turns runs into links and files, and back. Nothing is stored."""
+"""Turns runs into links, files and tables, and back. Nothing is stored."""
 
-from fastapi import APIRouter
+import json
+from typing import Annotated
+
+import segno
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import Response
+from pydantic import Field
 
 from fabl.errors import Model
-from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_link
-from fabl.lab.saved import SavedRun
+from fabl.lab.exports import curves_csv, q_csv
+from fabl.lab.lessons.lesson import read_lesson
+from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_lesson, encode_link
+from fabl.lab.saved import SavedRun, read_run, write_run
+from fabl.web.jobs import JobResponse
+
+# A code could hold twice as much, but a phone could not read it from a projector.
+MAX_QR_BYTES = 1500
 
 router = APIRouter()
 
@@ -18,6 +31,15 @@ class MadeLink(Link):
     """Whether it is short enough to hand out."""
 
 
+class Address(Model):
+    url: Annotated[str, Field(max_length=2 * MAX_LINK_LENGTH)]
+
+
+class Code(Model):
+    image: str | None
+    """An SVG as a data URL, or None if the address is too long."""
+
+
 @router.post("/api/links")
 def make_link(saved: SavedRun) -> MadeLink:
     fragment = encode_link(saved)
@@ -27,3 +49,38 @@ def make_link(saved: SavedRun) -> MadeLink:
 @router.post("/api/links/read")
 def read_link(link: Link) -> SavedRun:
     return decode_link(link.fragment)
+
+
+@router.post("/api/links/qr")
+def make_code(address: Address) -> Code:
+    if len(address.url.encode()) > MAX_QR_BYTES:
+        return Code(image=None)
+    return Code(image=segno.make_qr(address.url, error="L").svg_data_uri(light="white", omitsize=True))
+
+
+@router.post("/api/runs/file")
+def make_file(saved: SavedRun) -> Response:
+    return Response(write_run(saved), media_type="application/json")
+
+
+@router.post("/api/runs/q")
+def export_q(saved: SavedRun) -> JobResponse:
+    return JobResponse(lambda crew: q_csv(saved, crew))
+
+
+@router.post("/api/runs/curves")
+def export_curves(saved: SavedRun) -> JobResponse:
+    return JobResponse(lambda crew: curves_csv(saved, crew))
+
+
+@router.post("/api/files/read")
+async def read_file(request: Request) -> Link:
+    """A run's or a lesson's file, as the link that opens it."""
+    return Link(fragment=await run_in_threadpool(_fragment_of, await request.body()))
+
+
+def _fragment_of(file: bytes) -> str:
+    if file.decode(json.detect_encoding(file), "replace").lstrip().startswith("{"):
+        return encode_link(read_run(file))
+    read_lesson(file)
+    return encode_lesson(file)

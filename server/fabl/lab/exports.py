@@ -1,0 +1,97 @@
+"""A run's Q values and learning curves as CSV, made by replaying it to its moment."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from fabl.errors import InputError
+from fabl.lab.crew import Crew
+from fabl.lab.curve import Curve
+from fabl.lab.frames import ENDINGS
+from fabl.lab.pacing import Pacer
+from fabl.lab.race import Race
+from fabl.lab.saved import SavedRun
+from fabl.learning.agent import Episodes
+from fabl.learning.values import ILLEGAL
+from fabl.maze.model import MOVE_NAMES
+
+MAX_EPISODE_ROWS = 1_000_000
+"""About all that a spreadsheet holds."""
+
+
+class _Diary(Curve):
+    """A curve that also keeps each episode singly."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.batches: list[Episodes] = []
+
+    def add(self, episodes: Episodes, time_ahead: int, shortest: int | None) -> None:
+        super().add(episodes, time_ahead, shortest)
+        if len(episodes):
+            self.batches.append(episodes.copy())
+
+
+def q_csv(saved: SavedRun, crew: Crew) -> str:
+    race = Race(saved.recipe)
+    for _ in _replay(race, saved, crew):
+        pass
+    cols = race.stage.maze.cols
+
+    def rows() -> Iterator[Sequence[object]]:
+        for pane, agent in enumerate(race.agents):
+            who, visits = _who(race, pane), agent.memory.visits.tolist()
+            for cell in np.flatnonzero(race.table.legal).tolist():
+                values = [None if value == ILLEGAL else value for value in agent.memory.q[cell].tolist()]
+                yield *who, cell // cols + 1, cell % cols + 1, *values, visits[cell]
+
+    return _csv(("row", "column", *MOVE_NAMES, "visits"), rows())
+
+
+def curves_csv(saved: SavedRun, crew: Crew) -> str:
+    race, diaries = Race(saved.recipe), [_Diary() for _ in saved.recipe.panes]
+    race.curves = list(diaries)
+    for _ in _replay(race, saved, crew):
+        if sum(diary.episodes for diary in diaries) > MAX_EPISODE_ROWS:
+            raise InputError(
+                f"The panes have run more than {MAX_EPISODE_ROWS:,} episodes in all, which is the limit for a table. "
+                "Rewind to an earlier moment, or use fabl run --json."
+            )
+
+    def rows() -> Iterator[Sequence[object]]:
+        for pane, diary in enumerate(diaries):
+            who, episodes = _who(race, pane), (episode for batch in diary.batches for episode in batch.tolist())
+            for number, (steps, end_step, reward, route, ending, branch) in enumerate(episodes, start=1):
+                yield *who, number, steps, end_step, reward, route if route > 0 else None, ENDINGS[ending], int(branch)
+
+    return _csv(("episode", "steps", "steps_so_far", "return", "route", "ending", "branch"), rows())
+
+
+def _replay(race: Race, saved: SavedRun, crew: Crew) -> Iterator[None]:
+    slices = Pacer(race).seek(saved.moment or saved.recipe.beginning)
+    while True:
+        with crew.turn():
+            share = next(slices, None)
+        if share is None:
+            return
+        crew.report(share, 1)
+        yield
+
+
+def _who(race: Race, pane: int) -> tuple[str, int, str]:
+    return _as_text(race.stage.maze.name), pane + 1, _as_text(race.stage.panes[pane].learner)
+
+
+def _as_text(text: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(("maze", "pane", "learner", *columns))
+    writer.writerows(rows)
+    return file.getvalue()

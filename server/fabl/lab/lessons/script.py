@@ -1,0 +1,174 @@
+"""Runs a lesson through once, to find the moment at which each step ends and the figures that it quotes."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from fabl.errors import InputError, Model, explain
+from fabl.lab.lessons.facts import Facts, facts_of, filled_in
+from fabl.lab.lessons.lesson import MILESTONES, Lesson, Step, maze_of
+from fabl.lab.pacing import Pacer, replay
+from fabl.lab.race import Race
+from fabl.lab.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk
+from fabl.lab.saved import SavedRun, View
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+from fabl.learning.memory import UPDATES
+from fabl.maze.model import MOVE_NAMES
+
+MAX_WORK = 50_000_000
+"""Steps and updates, over all the panes and steps of a lesson."""
+
+_LAYERS = ("fill", "arrows", "route", "trail", "workings", "truth", "measure", "clock")
+
+
+class Scene(Model):
+    """One step of a lesson."""
+
+    text: str
+    watch: str
+    choices: tuple[str, ...]
+    answer: int | None
+    """Counted from 0."""
+    run: SavedRun
+    """The picture that the text speaks of."""
+    begins: Moment | None
+    """Where its play sets out from, if it plays."""
+    facts: Facts
+
+
+class Script(Model):
+    title: str
+    scenes: list[Scene]
+    following: str | None = None
+    """The name of the course's next lesson."""
+
+
+def rehearse(lesson: Lesson) -> Script:
+    rehearsal, scenes = _Rehearsal(lesson), []
+    for number, step in enumerate(lesson.steps, start=1):
+        try:
+            scenes.append(rehearsal.scene_of(step))
+        except ValueError as error:
+            raise InputError(f"Step {number}: {explain(error)}") from None
+    return Script(title=lesson.title, scenes=scenes)
+
+
+class _Rehearsal:
+    def __init__(self, lesson: Lesson) -> None:
+        self._maze, self._learners, self._seed = lesson.maze, lesson.learners, lesson.seed
+        self._layers: dict[str, bool | str] = {}
+        self._work_left = MAX_WORK
+        try:
+            self._begin()
+        except ValueError as error:
+            raise InputError(explain(error)) from None
+
+    def scene_of(self, step: Step) -> Scene:
+        if step.restarts:
+            self._maze, self._learners = step.maze or self._maze, step.learners or self._learners
+            self._seed = self._seed if step.seed is None else step.seed
+            self._begin()
+        if unknown := set(step.view) - set(_LAYERS):
+            raise InputError(f"A view has no {min(unknown)[:40]!r}. It has {', '.join(_LAYERS)}.")
+        self._layers |= step.view
+        if step.tune:
+            self._change(Tune(pane=self._pane(step.tune.pane), settings=step.tune.model_extra or {}))
+        begins, before = self._race.moment, facts_of(self._race)
+        if step.moves:
+            self._walk(step.moves.replace(" ", ""))
+        elif step.until:
+            self._play(step.until)
+        race, facts = self._race, facts_of(self._race)
+        # A finish line on the way would stop the play short.
+        episodes = min(MAX_EPISODES, max(DEFAULT_EPISODES, *(2 * agent.episodes for agent in race.agents)))
+        recipe = race.recipe.model_copy(update={"episodes": episodes})
+        return Scene(
+            text=filled_in(step.text, facts),
+            watch=filled_in(step.watch, before),
+            choices=tuple(filled_in(choice, facts) for choice in step.choices),
+            answer=step.answer - 1 if step.answer else None,
+            run=SavedRun(recipe=recipe, moment=race.moment, view=self._view(step, begins)),
+            begins=begins if race.moment != begins else None,
+            facts=facts,
+        )
+
+    def _begin(self) -> None:
+        panes = tuple(entrant.pane() for entrant in self._learners)
+        self._race = Race(Recipe(maze=maze_of(self._maze), panes=panes, seed=self._seed))
+
+    def _pane(self, number: int) -> int:
+        if number > len(self._race.agents):
+            raise InputError(f"There is no pane {number}.")
+        return number - 1
+
+    def _change(self, change: Change) -> None:
+        self._race.timeline.append(change.model_copy(update={"at": self._race.moment}))
+        self._race.make_due_change()
+
+    def _walk(self, moves: str) -> None:
+        if self._race.stage.driver != "hand":
+            self._change(Drive(driver="hand"))
+        self._change(Walk(moves=moves))
+        self._run(self._race)
+
+    def _play(self, until: str) -> None:
+        race = self._race
+        if race.stage.driver == "hand":
+            self._change(Drive(driver="own"))
+        if until in MILESTONES:
+            count, unit = self._scout(until)
+        elif found := re.fullmatch(r"(\d[\d,]{0,12}) (episode|step)s?", until):
+            count, unit = int(found[1].replace(",", "")), found[2]
+        else:
+            raise InputError(f'until is like "5 episodes" or "300 steps", or one of: {", ".join(MILESTONES)}.')
+        before = race.moment
+        race.finish = min(count, MAX_EPISODES) if unit == "episode" else MAX_EPISODES
+        self._run(race, stop=(count,) * len(before) if unit == "step" else None)
+        if race.moment == before and until not in MILESTONES:
+            raise InputError(f"The run is already past {until}. They count from its beginning.")
+
+    def _scout(self, milestone: str) -> tuple[int, str]:
+        """Looks ahead in a copy of the race, and says when the milestone falls on the clock in use."""
+        mark, decider = MILESTONES[milestone]
+        scout = replay(Race(self._race.recipe), self._race.moment)
+        scout.finish = MAX_EPISODES
+        by_steps = self._layers.get("clock", "steps") == "steps"
+
+        def when() -> int | None:
+            marks = [int(curve.marks[mark, int(by_steps)]) or MAX_STEPS for curve in scout.curves]
+            return decider(marks) if decider(marks) < MAX_STEPS else None
+
+        self._run(scout, done=when, by_episodes=not by_steps)
+        if (count := when()) is None:
+            raise InputError(f"The run ends before its {milestone}.")
+        return count, "step" if by_steps else "episode"
+
+    def _run(
+        self, race: Race, stop: Moment | None = None, done: Callable[[], object] = bool, by_episodes: bool = False
+    ) -> None:
+        pacer = Pacer(race)
+        pacer.stop = stop
+        allowed = _work_of(race) + self._work_left
+        while not done() and pacer.advance(1 << 14, "episodes" if by_episodes else "steps"):
+            if _work_of(race) > allowed:
+                raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
+        self._work_left = allowed - _work_of(race)
+
+    def _view(self, step: Step, begins: Moment) -> View:
+        race, maze = self._race, self._race.stage.maze
+        steps = max(now - then for now, then in zip(race.moment, begins, strict=True))
+        view: dict[str, Any] = {**self._layers, "speed": max(1.0, float(f"{steps / step.seconds:.2g}"))}
+        if step.inspect:
+            row, col = step.inspect
+            if row > maze.rows or col > maze.cols:
+                raise InputError(f"Row {row}, column {col} lies outside the {maze.rows} × {maze.cols} maze.")
+            view["cell"] = (row - 1) * maze.cols + col - 1
+        if step.why:
+            view["why"] = {"pane": self._pane(step.why.pane), "action": MOVE_NAMES.index(step.why.move)}
+        if step.diagnose:
+            view["consulted"] = self._pane(step.diagnose)
+        return View.model_validate(view)
+
+
+def _work_of(race: Race) -> int:
+    return sum(agent.steps + agent.count(UPDATES) for agent in race.agents)

@@ -1,0 +1,45 @@
+// Saving the run on show: as a file that opens again, as a picture, and as tables.
+
+import { download, request } from "../shared/api.js";
+import { runJob } from "../shared/jobs.js";
+import { pictureOfView } from "./picture.js";
+
+/** @import { SavedRun } from "./saved.js" */
+
+/** @typedef {(saved: SavedRun, signal: AbortSignal, report: (share: number) => void) => Promise<Blob | null>} Maker */
+
+/** @type {Record<string, [suffix: string, make: Maker]>} */
+const KINDS = {
+  run: [".fabl.json", async (saved, signal) => (await request("api/runs/file", saved, signal)).blob()],
+  picture: [".png", pictureOfView],
+  q: ["-q.csv", tableFrom("api/runs/q")],
+  curves: ["-curves.csv", tableFrom("api/runs/curves")],
+};
+
+/**
+ * Resolves to the file's name.
+ * @param {string} kind
+ * @param {Parameters<Maker>} inputs
+ */
+export async function save(kind, ...inputs) {
+  const [[suffix, make], [{ recipe, moment }]] = [KINDS[kind], inputs];
+  const file = await make(...inputs);
+  if (!file) throw new Error("The browser could not make the picture.");
+  const words = recipe.maze.name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["race"];
+  const name = `${words.join("-")}-step-${Math.max(...(moment ?? [0]))}${suffix}`;
+  download(file, name);
+  return name;
+}
+
+/**
+ * @param {string} path
+ * @returns {Maker}
+ */
+function tableFrom(path) {
+  return async (saved, signal, report) => {
+    /** @type {string} */
+    const table = await runJob(path, saved, { signal, onProgress: ({ done }) => report(done) });
+    // Excel reads UTF-8 only after this mark, which some other readers trip on.
+    return new Blob([/\P{ASCII}/u.test(table) ? "\ufeff" : "", table], { type: "text/csv" });
+  };
+}

@@ -1,0 +1,81 @@
+"""What each bundled lesson says, as tests of the panes at the end of a step.
+
+The browser checks them on the lesson's own run, and test_lessons.py over many seeds.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Claim(NamedTuple):
+    step: int
+    says: str
+    holds: Callable[..., bool]
+    """Takes each pane's facts."""
+    share: float = 0.8
+    """The least share of seeds for which it must hold."""
+
+
+ALWAYS, USUALLY = 1, 0.55
+
+CLAIMS = {
+    "delayed-reward": [
+        Claim(2, "one walk of thousands of steps", lambda q, mc, f: 2000 <= q.steps == mc.steps == f.steps),
+        Claim(4, "Q-learning learns in one cell", lambda q, mc, f: q.cells_learnt == 1, ALWAYS),
+        Claim(4, "Monte Carlo learns in some", lambda q, mc, f: 1 < mc.cells_learnt < mc.cells_visited),
+        Claim(4, "FABL learns in all", lambda q, mc, f: f.cells_learnt == f.cells_visited and f.route == 80, ALWAYS),
+        Claim(5, "only Q-learning lacks a route", lambda q, mc, f: mc.route and not q.route and q.cells_learnt < 20),
+    ],
+    "final-actions": [
+        Claim(3, "the detours are gone", lambda f: (f.steps, f.route) == (14, 6), ALWAYS),
+        Claim(5, "one walk gives the shortest route", lambda f: f.episodes == 1 and f.steps > f.route == 38, ALWAYS),
+    ],
+    "one-cell-an-episode": [
+        Claim(2, "about 11 episodes", lambda q: 9 <= q.episodes_to_route <= 13, ALWAYS),
+        Claim(3, "one cell has learnt", lambda q: q.cells_learnt == 1, ALWAYS),
+        Claim(4, "two cells have learnt", lambda q: q.cells_learnt == 2, ALWAYS),
+    ],
+    "fabl-misses-the-shortest": [
+        Claim(2, "FABL takes the long way", lambda mc, f: (mc.route, f.route) == (14, 26), ALWAYS),
+        Claim(4, "Q-learning's route is shorter", lambda q, f: q.route < f.route),
+        Claim(4, "FABL is far quicker", lambda q, f: f.episodes_to_route == 1 and q.episodes_to_route > 20, ALWAYS),
+    ],
+    "monte-carlo-gets-stuck": [
+        Claim(2, "α 1 walks far more", lambda a, b: b.steps > 5 * a.steps),
+        Claim(3, "both have a route", lambda a, b: a.route == b.route == 4, ALWAYS),
+        Claim(4, "α 1 loses its route", lambda a, b: (a.route, b.route) == (4, None), ALWAYS),
+    ],
+    "exploration": [
+        Claim(2, "only optimism earns 10", lambda a, b, c: (a.mean_return, b.mean_return, c.mean_return) == (1, 1, 10)),
+        Claim(3, "the optimist saw every cell", lambda a, b, c: c.cells_visited == 49, ALWAYS),
+    ],
+    "backtrack": [
+        Claim(2, "BackTrack is first", lambda q, b: b.steps_to_route and not q.route, ALWAYS),
+        Claim(3, "under a quarter of the steps", lambda q, b: 4 * b.steps_to_route < q.steps_to_route),
+        Claim(4, "first again", lambda q, b: b.steps_to_route < q.steps_to_route, ALWAYS),
+        Claim(4, "usually a longer route", lambda q, b: b.route > q.route, USUALLY),
+    ],
+    "fabl-shortest": [
+        Claim(2, "done before the others' first goal", lambda f, d, s: s.route == 48 and f.goals == d.goals == 0),
+        Claim(3, "only it has the shortest route", lambda f, d, s: s.route == 48 < min(f.route, d.route)),
+    ],
+    "cliff": [
+        Claim(2, "Sarsa loses less", lambda q, s: s.mean_return > q.mean_return),
+        Claim(2, "Sarsa keeps off the edge", lambda q, s: (s.route or 0) > 13, USUALLY),
+        Claim(3, "Q-learning has the best route", lambda q, s: q.route == 13, ALWAYS),
+    ],
+    "planning": [
+        Claim(2, "two or three episodes", lambda q, a, b: b.episodes_to_route in (2, 3)),
+        Claim(2, "planning spreads values", lambda q, a, b: b.cells_learnt > 5 * q.cells_learnt),
+        Claim(3, "Q-learning needs about 25", lambda q, a, b: a.episodes_to_route < 18 <= q.episodes_to_route <= 32),
+        Claim(3, "planning costs updates", lambda q, a, b: b.updates > 5 * q.updates),
+    ],
+    "fabl-and-traces": [
+        Claim(2, "traces and FABL have the route", lambda q, s, f: s.route == f.route == 38 and not q.route),
+        Claim(3, "traces cost more updates", lambda q, s, f: s.updates > 5 * f.updates),
+    ],
+    "where-fabl-fails": [
+        Claim(2, "Q-learning arrives more often", lambda q, f: q.success > 2 * f.success),
+        Claim(4, "only FABL pays", lambda q, f: (q.route, f.route) == (18, 2) and f.mean_return < 0 < q.mean_return),
+    ],
+}
