@@ -46,13 +46,11 @@ def read_table(env: Any, masked: bool, goals: Collection[int] | None) -> Table:
     starts = np.flatnonzero(start_chance)
     moves = _moves_within_reach(env, starts.tolist(), states, actions, masked and hasattr(env, "action_mask"))
 
-    shape = (states, actions, max(map(len, moves.values())))
-    legal, target, ends = np.zeros(states, np.uint32), np.zeros(shape, np.uint32), np.zeros(shape, np.bool_)
-    chance, reward = np.zeros(shape), np.zeros(shape)
-    for (state, action), outcomes in moves.items():
-        legal[state] |= 1 << action
-        for column, values in zip((chance, target, reward, ends), zip(*outcomes, strict=True), strict=True):
-            column[state, action, : len(values)] = values
+    legal, cube = np.zeros(states, np.uint32), np.zeros((4, states, actions, max(map(len, moves.values()))))
+    places = np.array([(*move, index) for move, outcomes in moves.items() for index in range(len(outcomes))])
+    cube[:, *places.T] = np.array([outcome for outcomes in moves.values() for outcome in outcomes]).T
+    np.bitwise_or.at(legal, places[:, 0], (1 << places[:, 1]).astype(np.uint32))
+    chance, target, reward, ends = cube[0], cube[1].astype(np.uint32), cube[2], cube[3] != 0
     wins = _wins(ends, reward) if goals is None else ends & np.isin(target, list(goals))
     if goals is not None and not wins.any():
         raise InputError("No episode can terminate in any of the states given as goals.")
