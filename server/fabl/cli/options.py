@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +14,19 @@ LegendOption = Annotated[
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any setting from `fabl learners`. May repeat.")
 ]
+LearnerOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--learner", metavar="FILE.py", exists=True, dir_okay=False, help="A learner of your own. May repeat."
+    ),
+]
+
+
+def add_own_learners(context: typer.Context, files: list[Path] | None) -> list[str]:
+    """Puts the files of `LearnerOption` in the table of learners until the command ends. Returns their names."""
+    from fabl.lab.own.rows import own_learners
+
+    return context.with_resource(own_learners(files))
 
 
 def parse_settings(pairs: list[str] | None) -> dict[str, bool | float | str]:

@@ -2,18 +2,22 @@
 
 from dataclasses import asdict
 
+from fabl.lab.own.agent import OwnRule
+from fabl.lab.own.rows import reload_saved
 from fabl.learning.learner import Learner
 from fabl.learning.learners import LEARNERS
 
 
 def describe_learners() -> list[dict[str, object]]:
-    return [_describe(learner) for learner in LEARNERS.values()]
+    reload_saved(LEARNERS)
+    return [describe_learner(learner) for learner in LEARNERS.values()]
 
 
-def _describe(learner: Learner) -> dict[str, object]:
+def describe_learner(learner: Learner) -> dict[str, object]:
     workings = learner.workings
     return {
         **{name: value for name, value in vars(learner).items() if isinstance(value, str | int)},
+        "own": isinstance(learner.rule, OwnRule),
         "settings": [asdict(setting) for setting in learner.settings],
         "formulas": [asdict(formula) for formula in learner.formulas],
         "workings": workings and {"label": workings.label, "help": workings.help},

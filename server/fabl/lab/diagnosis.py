@@ -19,12 +19,12 @@ from fabl.maze.table import CUT_OFF, GOES_ON
 _LOOPING, _LUCKLESS, _CONVERGED, _SETTLED = 5, 20, 20, 50
 _MOST_CELLS = 400
 
-Kind = Literal["unreachable", "trapped", "cut-off", "never-found", "loops", "not-shortest", "converged"]
+Kind = Literal["failed", "unreachable", "trapped", "cut-off", "never-found", "loops", "not-shortest", "converged"]
 
 
 class Remedy(TypedDict):
     label: str
-    action: Literal["edit", "forget", "tune", "learner", "seed", "truth"]
+    action: Literal["edit", "forget", "tune", "learner", "seed", "truth", "reset"]
     settings: NotRequired[Settings]
     learner: NotRequired[str]
 
@@ -52,6 +52,9 @@ class Doctor:
 
     def examine(self, race: Race, pane: int, route: Route) -> Diagnosis | None:
         agent = race.agents[pane]
+        if pane in race.own.agents and (fault := race.own.agents[pane].fault):
+            title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
+            return _found("failed", title, fault.text, [], {"label": "Reset with the saved file", "action": "reset"})
         if race.shortest is None:
             text = "No path leads from the start to a goal, so no episode can succeed."
             return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import fabl.learning.memory as slot
+from fabl.lab.catalogue import describe_learner
 from fabl.lab.commands import Look
 from fabl.lab.curve import MARKS
 from fabl.lab.diagnosis import Diagnosis, Doctor
@@ -48,6 +49,8 @@ class PaneFrame(TypedDict):
     diagnosis: Diagnosis | None
     jump: NotRequired[list[int]]
     """From and to, in an episode that began at a BackTrack flag."""
+    printed: NotRequired[str]
+    """The last line that an own learner printed."""
     most_visits: NotRequired[int]
     truth: NotRequired[Verdict]
     inspection: NotRequired[Inspection]
@@ -81,6 +84,8 @@ class RaceFrame(TypedDict):
     panes: list[PaneFrame]
     recipe: NotRequired[dict[str, Any]]
     """Without its changes, in the first frame of a race."""
+    learners: NotRequired[list[dict[str, object]]]
+    """The rows of own learners as this race has them, in its first frame."""
     changes: NotRequired[Changes]
     world: NotRequired[World]
     cast: NotRequired[Cast]
@@ -134,6 +139,7 @@ class Camera:
         race, shown, stage = self._race, self._stage, self._race.stage
         if shown is None:
             frame["recipe"] = race.opening.model_dump()
+            frame["learners"] = [describe_learner(agent.learner) for agent in race.own.agents.values()]
         if shown is None or shown.maze is not stage.maze:
             frame["world"] = _world(stage.maze)
             self._doctor, self._truths = Doctor(stage.maze), {}
@@ -178,6 +184,8 @@ class Camera:
             "curve_from": curve_from,
             "diagnosis": self._doctor.examine(race, pane, route),
         }
+        if pane in race.own.agents:
+            facts["printed"] = race.own.agents[pane].last_printed
         if "wedges" in layers:
             planes["wedges"] = picture.wedges
         if "numbers" in layers and len(m.q) <= _MOST_CELLS_WITH_NUMBERS:

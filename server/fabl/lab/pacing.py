@@ -112,6 +112,8 @@ class Pacer:
         began = time.perf_counter()
         taken = self.race.run([min(wanted, self._stride) for wanted in steps], episodes, to_finish)
         seconds = time.perf_counter() - began
+        if self.race.own.set_the_pace:
+            return taken
         if seconds > 2 * _SLICE_SECONDS:
             self._stride = max(1, self._stride // 2)
         elif seconds < _SLICE_SECONDS / 2 and taken == self._stride:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fabl.errors import InputError
 from fabl.lab.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints
 from fabl.lab.curve import Curve
+from fabl.lab.own.panes import OwnPanes
 from fabl.lab.recipe import (
     MAX_CHANGES,
     MAX_ENTRIES,
@@ -47,6 +48,8 @@ def actions_of(moves: str) -> NDArray[np.uint8]:
 class Race:
     def __init__(self, recipe: Recipe, checkpoint_spacing: int = FIRST_SPACING) -> None:
         self.opening = recipe.completed().model_copy(update={"changes": ()})
+        # Looked up once, because an own learner's row changes when its file is saved.
+        self._learners = [learner_named(pane.learner) for pane in recipe.panes]
         self.timeline = Timeline(recipe.beginning, recipe.changes)
         self.finish = recipe.episodes
         self.furthest = recipe.beginning
@@ -102,7 +105,11 @@ class Race:
         """
         before = self.moment
         steps = [min(wanted, self.steps_left(pane)) for pane, wanted in enumerate(steps)]
-        for pane, finished in self._walk(steps, episodes, to_finish and self._has_finish_line()):
+        to_finish = to_finish and self._has_finish_line()
+        if to_finish:
+            episodes = [min(episodes[pane], self.finish - agent.episodes) for pane, agent in enumerate(self.agents)]
+        steps = self.own.affordable(steps, episodes, alone=self.stage.driver == "own")
+        for pane, finished in self._walk(steps, episodes, to_finish):
             self.curves[pane].add(finished, self.timeline.time_ahead(pane, self.stage.applied), self.shortest)
         moment = self.moment
         self.furthest = tuple(map(max, self.furthest, moment))
@@ -185,8 +192,6 @@ class Race:
 
     def _walk(self, steps: list[int], episodes: Sequence[int], to_finish: bool) -> list[tuple[int, Episodes]]:
         driver, panes = self.stage.driver, list(enumerate(self.agents))
-        if to_finish:
-            episodes = [min(episodes[pane], self.finish - agent.episodes) for pane, agent in panes]
         if driver == "own":
             return [
                 (pane, batch)
@@ -244,16 +249,18 @@ class Race:
                 agent.restore(snapshot, self.table)
         else:
             self.agents: list[Agent] = [
-                new_agent(self.table, learner_named(pane.learner), pane.settings, self.opening.seed)
-                for pane in self.stage.panes
+                new_agent(self.table, learner, pane.settings, self.opening.seed)
+                for learner, pane in zip(self._learners, self.stage.panes, strict=True)
             ]
+            self.own = OwnPanes(self.agents)
         for pane, curve in enumerate(self.curves):
             curve.open_bin[:] = checkpoint.open_bins[pane] if checkpoint else 0
         self.watch(self.watched)
 
     def _work(self) -> int:
         a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.stage.maze.size
-        return sum(agent.steps + agent.count(UPDATES) for agent in self.agents) + a_change * self.stage.applied
+        steps = sum(agent.steps + agent.count(UPDATES) for agent in self.agents) + self.own.work()
+        return steps + a_change * self.stage.applied
 
 
 def _run_alone(agent: Agent, steps: int, episodes: int, until_settled: bool) -> Iterator[Episodes]:

@@ -11,6 +11,7 @@ from fabl.lab import commands
 from fabl.lab.allowance import Allowance
 from fabl.lab.commands import Command, Look
 from fabl.lab.frames import Camera, Planes, RaceFrame
+from fabl.lab.own.rows import reload_saved
 from fabl.lab.pacing import Clock, Pacer, Progress
 from fabl.lab.race import Race
 from fabl.lab.recipe import DEFAULT_EPISODES, Change, Edit, Moment, Recipe, Tune, Walk
@@ -82,6 +83,11 @@ class Session:
     def hurried(self) -> bool:
         """Whether it wants `work` called again at once: to replay, or to keep up its speed."""
         return bool(self._task or self._waiting or self._tempo.behind)
+
+    @property
+    def may_block(self) -> bool:
+        """Whether `work` may have to wait for an own learner's process."""
+        return bool(self._pacer and self.race.own.agents)
 
     def idle_seconds(self) -> float:
         return self._tempo.idle_seconds()
@@ -173,6 +179,7 @@ class Session:
                 yield from self._change_look(command)
 
     def _open(self, recipe: Recipe) -> None:
+        reload_saved(pane.learner for pane in recipe.panes)
         race = Race(recipe)
         self._allowance.claim(race.bytes())
         for agent in race.agents:

@@ -16,7 +16,7 @@ from fabl.learning.learner import Learner
 from fabl.learning.loop import Errand, Loop, compiled_loop, is_plain
 from fabl.learning.memory import EPISODE, Memory, Params
 from fabl.learning.route import Route, greedy_route, route_scratch
-from fabl.learning.settings import Settings
+from fabl.learning.settings import Setting, Settings
 from fabl.learning.tape import Chunks
 from fabl.learning.values import ILLEGAL
 from fabl.maze.table import GOES_ON, Table
@@ -210,9 +210,12 @@ class Agent:
         self.settings, self._shared_limit = snapshot.settings, snapshot.shared_limit
         self._read_settings()
 
+    def _loop_settings(self) -> tuple[Setting, ...]:
+        return self.learner.settings
+
     def _read_settings(self) -> None:
         numbers: dict[str, Any] = {}
-        for setting in self.learner.settings:
+        for setting in self._loop_settings():
             value = self.settings[setting.name]
             number = setting.choices.index(value) if isinstance(value, str) else value
             field = f"{setting.name}_" if keyword.iskeyword(setting.name) else setting.name

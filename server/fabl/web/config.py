@@ -1,6 +1,7 @@
 """How the server was asked to run. Each worker process gets a copy."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -11,3 +12,4 @@ class Config:
     """The sub-path, such as /lab, under which a proxy serves it."""
     join_url: str | None = None
     """Where other people reach it, if they can."""
+    learner_files: tuple[Path, ...] = ()

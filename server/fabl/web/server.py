@@ -14,6 +14,7 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
+from fabl.lab.own.rows import name_files, own_learners
 from fabl.web import limits
 from fabl.web.app import create_app
 from fabl.web.config import Config
@@ -33,8 +34,10 @@ def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn
     )
     with contextlib.suppress(KeyboardInterrupt):
         if workers == 1:
-            uvicorn.Server(options).run([listener])
+            with own_learners(config.learner_files, serving=True):
+                uvicorn.Server(options).run([listener])
         else:
+            name_files(config.learner_files)  # a worker that refused them would only be started again
             _Supervisor(options, [listener]).run()
     _leave()
 
@@ -48,7 +51,10 @@ class _Supervisor(Multiprocess):
 
 def _create_worker_app(config: Config) -> FastAPI:
     threading.Thread(target=_follow_supervisor, name="follow-supervisor", daemon=True).start()
-    return create_app(config)
+    app = create_app(config)
+    app.state.for_life = contextlib.ExitStack()
+    app.state.for_life.enter_context(own_learners(config.learner_files, serving=True))
+    return app
 
 
 def _follow_supervisor() -> None:

@@ -57,12 +57,14 @@ class Hub:
         self.playing = ThreadPoolExecutor(cores(), "play")
         # A command may compile or build a large maze, and must not hold up those who are playing.
         self.commands = ThreadPoolExecutor(4 + cores(), "command")
+        # Threads that only wait for another process, so there can be one for each page.
+        self.waiting = ThreadPoolExecutor(limits.MAX_CONNECTIONS, "waiting")
 
     def frame_seconds(self) -> float:
         return 1 / min(_MOST_RATE, max(_LEAST_RATE, _SERVER_RATE / self.streams))
 
     def close(self) -> None:
-        for pool in (self.playing, self.commands):
+        for pool in (self.playing, self.commands, self.waiting):
             pool.shutdown(wait=False, cancel_futures=True)
 
 
@@ -119,6 +121,8 @@ class Stream(Generic[Command]):
             texts, self._inbox = self._inbox, []
             may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and bool(texts or time.monotonic() >= self._next_frame)
             pool = self._hub.commands if texts else self._hub.playing
+            if getattr(self._session, "may_block", False):
+                pool = self._hub.waiting
             turn = loop.run_in_executor(pool, self._take_turn, texts, may_send)
             while not (await asyncio.wait([turn], timeout=_SLOW_SECONDS))[0]:
                 if is_compiling():

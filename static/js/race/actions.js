@@ -2,7 +2,7 @@
 
 import { newestOnly } from "../shared/connection.js";
 import { lookCommand, paceCommand, send } from "./client.js";
-import { DEFAULT_VIEW, redraw, shownMaze, state } from "./state.js";
+import { DEFAULT_VIEW, learners, redraw, shownMaze, state } from "./state.js";
 
 /** @import { Settings } from "../shared/settings-form.js" */
 /** @import { Race } from "./state.js" */
@@ -11,9 +11,11 @@ import { DEFAULT_VIEW, redraw, shownMaze, state } from "./state.js";
 export const MOST_PANES = 4;
 export const MOST_EPISODES = 1e6;
 
-/** The paper's three learners on a maze. @param {Maze} maze @returns {Recipe} */
+/** The paper's three learners on a maze, and the first own one. @param {Maze} maze @returns {Recipe} */
 export function defaultRecipe(maze) {
-  return { maze, seed: 1, panes: ["q-learning", "monte-carlo", "fabl"].map((learner) => ({ learner, settings: {} })) };
+  const own = [...learners.values()].filter((row) => row.own).map(({ name }) => name);
+  const names = ["q-learning", "monte-carlo", "fabl", ...own].slice(0, MOST_PANES);
+  return { maze, seed: 1, panes: names.map((learner) => ({ learner, settings: {} })) };
 }
 
 /**

@@ -1,7 +1,7 @@
 // Talks to the race on the server, and folds its frames into the state.
 
 import { Connection } from "../shared/connection.js";
-import { curveColumns, redraw, state } from "./state.js";
+import { curveColumns, learners, redraw, state } from "./state.js";
 
 /** @import { Command } from "../shared/connection.js" */
 /** @import { Bin, Race } from "./state.js" */
@@ -102,6 +102,7 @@ function foldIn(frame, planes, resuming) {
     race.changes = [...race.changes.slice(0, keep), ...added];
     race.changeTimes = [...race.changeTimes.slice(0, keep), ...times];
   }
+  for (const row of frame.learners ?? []) learners.set(row.name, row);
   if (frame.world) race.world = frame.world;
   if (frame.cast) [race.cast, race.driver] = [frame.cast.panes, frame.cast.driver];
   for (const [pane, { curve }] of planes.entries()) {

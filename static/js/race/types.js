@@ -39,11 +39,12 @@
  * @property {boolean} on_policy
  * @property {boolean} plans
  * @property {boolean} walks
+ * @property {boolean} own whether it comes from a file given with --learner
  * @property {{label: string, help: string} | null} workings
  */
 
 /** @typedef {{kind: "log" | "linear" | "signed", low: number, high: number}} Scale */
-/** @typedef {{label: string, action: "edit" | "forget" | "tune" | "learner" | "seed" | "truth", settings?: Settings, learner?: string}} Remedy */
+/** @typedef {{label: string, action: "edit" | "forget" | "tune" | "learner" | "seed" | "truth" | "reset", settings?: Settings, learner?: string}} Remedy */
 /** @typedef {{kind: string, title: string, text: string, cells: number[], remedies: Remedy[]}} Diagnosis */
 /** @typedef {{gamma: number, solved: boolean, arrows: number, wrong_arrows: number, final_actions: number, right_final_actions: number, error: number | null}} Verdict */
 /** @typedef {Record<"step" | "action" | "formula" | "old" | "new" | "alpha" | "gamma" | "x" | "y", number>} Update */
@@ -78,6 +79,7 @@
  * @property {number} curve_from
  * @property {Diagnosis | null} diagnosis
  * @property {[number, number]} [jump]
+ * @property {string} [printed]
  * @property {number} [most_visits]
  * @property {Verdict} [truth]
  * @property {Inspection} [inspection]
@@ -94,6 +96,7 @@
  * @property {number} forks
  * @property {PaneFrame[]} panes
  * @property {Recipe} [recipe]
+ * @property {Learner[]} [learners]
  * @property {{keep: number, added: Change[], times: number[]}} [changes]
  * @property {World} [world]
  * @property {{panes: Pane[], driver: Driver}} [cast]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fabl.cli.options import LegendOption, MazeArgument, SetOption, parse_settings
+from fabl.cli.options import LearnerOption, LegendOption, MazeArgument, SetOption, add_own_learners, parse_settings
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
 from fabl.errors import InputError
 
@@ -22,8 +22,10 @@ _TRIALS_LISTED = 20
 
 @app.command()
 def run(
+    context: typer.Context,
     maze: MazeArgument,
-    algo: Annotated[str, typer.Option(help="The learner; `fabl learners` lists them.")],
+    algo: Annotated[str | None, typer.Option(help="The learner; `fabl learners` lists them.")] = None,
+    files: LearnerOption = None,
     alpha: Annotated[float | None, typer.Option(help="The learning rate.")] = None,
     gamma: Annotated[float | None, typer.Option(help="The discount.")] = None,
     epsilon: Annotated[float | None, typer.Option(help="The chance of a random move.")] = None,
@@ -52,7 +54,8 @@ def run(
         raise InputError(
             f"Trials × episodes may be at most {MAX_RECORDED_EPISODES:,}, but it is {trials * episodes:,}."
         )
-    world, learner = load_maze(maze, legend), learner_named(algo)
+    world = load_maze(maze, legend)
+    learner = learner_named(algo := _name_to_run(algo, add_own_learners(context, files)))
     shared = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "lambda": trace_decay}
     shared |= {"planning_steps": planning_steps, "max_steps": max_steps}
     given = {name: value for name, value in shared.items() if value is not None}
@@ -70,7 +73,7 @@ def run(
         typer.echo("fabl: There is no path from the start to a goal, so no episode can succeed.", err=True)
 
     def one(number: int) -> "Trial":
-        return train(world, algo, episodes=episodes, seed=seed + number, moves=moves, **settings)
+        return train(world, learner.name, episodes=episodes, seed=seed + number, moves=moves, **settings)
 
     results = []
     with progress_bar("Training", trials) as show:
@@ -97,16 +100,29 @@ def run(
 
 
 @app.command()
-def learners(as_json: JsonFlag = False) -> None:
+def learners(context: typer.Context, files: LearnerOption = None, as_json: JsonFlag = False) -> None:
     """List the learners and their settings."""
     from fabl.lab.catalogue import describe_learners
     from fabl.learning.learners import LEARNERS
 
+    add_own_learners(context, files)
     if as_json:
         print_json({"learners": describe_learners()})
         return
     rows = [(row.name, row.summary, ", ".join(item.name for item in row.settings)) for row in LEARNERS.values()]
     print_table(("Name", "What it does", "Settings"), rows)
+
+
+def _name_to_run(algo: str | None, own_names: list[str]) -> str:
+    from fabl.lab.own.rows import name_for
+
+    if algo is None and len(own_names) != 1:
+        choices = f"one of {', '.join(own_names)}" if own_names else "a name from `fabl learners`"
+        raise InputError(f"Say which learner to run: --algo takes {choices}.")
+    if algo is None:
+        return own_names[0]
+    # Whoever passes --learner sarsa.py --algo sarsa means the file.
+    return own if (own := name_for(algo.removesuffix(".py"))) in own_names else algo
 
 
 def _trial_json(trial: "Trial", with_q: bool) -> dict[str, object]:

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from fabl.cli.options import LearnerOption
 from fabl.cli.output import console
 
 app = typer.Typer()
@@ -21,6 +22,7 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the lab in the browser.")] = True,
     public_url: Annotated[str | None, typer.Option(help="The lab's address behind a proxy.")] = None,
     allow_host: Annotated[list[str] | None, typer.Option(help="A host name to answer to. May repeat.")] = None,
+    files: LearnerOption = None,
 ) -> None:
     """Serve the lab, and open it in the browser."""
     from fabl.web import addresses
@@ -41,6 +43,7 @@ def serve(
         host_names=tuple(names),
         prefix=public.path.rstrip("/") if public else "",
         join_url=join_urls[0] if join_urls else None,
+        learner_files=tuple(files or ()),
     )
 
     from fabl.web import server

@@ -3,7 +3,7 @@
 import { button, changed, find, make } from "../../shared/dom.js";
 import { plural } from "../../shared/format.js";
 import { dismiss, notify } from "../../shared/notices.js";
-import { isFinished, makeChange, replacePane, restart, setView, togglePlay, tune } from "../actions.js";
+import { isFinished, makeChange, replacePane, reset, restart, setView, togglePlay, tune } from "../actions.js";
 import { addView, labelOf, learnerOf, state } from "../state.js";
 import { storyOf } from "../words.js";
 
@@ -11,7 +11,7 @@ import { storyOf } from "../words.js";
 /** @import { Remedy } from "../types.js" */
 
 // These speak up unasked, the gravest first. The others wait for a click on their chip.
-const URGENT = ["unreachable", "trapped", "never-found", "cut-off"];
+const URGENT = ["failed", "unreachable", "trapped", "never-found", "cut-off"];
 
 /** The pane whose diagnosis is on show. @param {Race} race */
 export function consultedPane({ frame: { panes } }) {
@@ -70,6 +70,7 @@ function apply({ action, settings = {}, learner = "" }, pane) {
     tune: () => tune(pane, settings, restarts),
     learner: () => replacePane(pane, () => ({ learner, settings: {} })),
     seed: () => restart(({ seed }) => ({ seed: (seed + 1) % 2 ** 32 })),
+    reset,
     truth: () => setView({ truth: true }),
   };
   remedies[action]();

@@ -63,6 +63,7 @@ export class PaneView {
   #legend = this.#part(".legend");
   #verdict = this.#part(".verdict");
   #notes = this.#part(".notes");
+  #caveats = "";
   /** @type {unknown[]} */
   #headerFor = [];
 
@@ -103,6 +104,7 @@ export class PaneView {
     if (diagnosis) setText(this.#chip, diagnosis.title);
     this.#chip.classList.toggle("good", diagnosis?.kind === "converged");
     setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(frame.truth, learner) : "");
+    setText(this.#notes, frame.printed ? `It printed: ${frame.printed}` : this.#caveats);
     showLegend(this.#legend, race, pane);
 
     const maze = shownMaze(race);
@@ -138,7 +140,7 @@ export class PaneView {
     const twin = /(?: )([A-D])$/.exec(labelOf(race, pane))?.[1];
     setText(this.#part(".tweaks"), [twin, ...tweaks].filter(Boolean).join(" · "));
     setText(this.#part(".summary"), learner.summary);
-    setText(this.#notes, notesOn(race, pane));
+    this.#caveats = notesOn(race, pane);
     this.#remove.hidden = race.cast.length === 1;
   }
 }

@@ -24,7 +24,7 @@ export function mountSettings() {
     shown = Math.min(shown, race.cast.length - 1);
     const [learner, { settings }] = [learnerOf(race, shown), race.cast[shown]];
     setText(title, labelOf(race, shown));
-    if (changed(holder, learner.name)) {
+    if (changed(holder, [learner.name, learner.own && learner])) {
       about.replaceChildren(
         make("p", {}, learner.summary),
         ...learner.formulas.map(({ symbols }) => formula(symbols)),
