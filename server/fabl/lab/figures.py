@@ -7,6 +7,7 @@ are read from the pages' own files.
 import html
 import importlib.util
 import json
+import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -125,6 +126,21 @@ def axis(title: str, kind: str = "linear", **more: Any) -> Part:
         **({"minorloglabels": "complete"} if kind == "log" else {}),
         **more,
     }
+
+
+def log_axis(title: str, values: ArrayLike, margin: float = 0.1) -> Part:
+    """Fitted to the finite `values`, with `margin` of their span to spare. Within a decade, it is linear."""
+    array = np.asarray(values, np.float64)
+    array = array[np.isfinite(array) & (array > 0)]
+    least, most = (float(array.min()), float(array.max())) if len(array) else (1.0, 1.0)
+    if most < 10 * least:
+        spare = margin * (most - least) if most > least else max(1.0, least / 10)
+        return axis(title, range=[least - spare, most + spare / 2])
+    low, high = math.log10(least), math.log10(most)
+    spare = margin * (high - low)
+    marks = (1,) if high - low > 2.2 else (1, 2, 5)
+    ticks = [mark * 10.0**power for power in range(math.floor(low) - 1, math.ceil(high) + 1) for mark in marks]
+    return axis(title, "log", range=[low - spare, high + spare / 2], tickvals=ticks, tickformat="~s", hoverformat=",")
 
 
 def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) -> Figure:

@@ -1,0 +1,202 @@
+"""`fabl compare`, `paper`, `sweep`, `survey` and `rerun`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fabl.cli.options import LegendOption, MazeArgument, SetOption, parse_settings
+from fabl.cli.output import JsonFlag, print_json, progress_bar
+from fabl.errors import InputError
+
+if TYPE_CHECKING:
+    from fabl.lab.experiments.plans import Plan
+    from fabl.lab.recipe import Pane
+
+app = typer.Typer()
+
+_SPELLING = "A name from `fabl learners`, or one with settings, such as sarsa:alpha=0.2,backtrack=true."
+Learners = Annotated[
+    list[str] | None, typer.Option("--algo", help=f"{_SPELLING} May repeat. By default, the paper's three.")
+]
+Trials = Annotated[int, typer.Option(help="Trial k, from 0, uses --seed + k.")]
+Episodes = Annotated[int, typer.Option(help="Episodes a trial.")]
+Seed = Annotated[int, typer.Option(help="The first trial's seed.")]
+Budget = Annotated[int, typer.Option(help="Stop a trial after this many steps.")]
+Average = Annotated[str, typer.Option(help="median or mean.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write an HTML report, CSV and JSON to this folder.")]
+Cores = Annotated[int | None, typer.Option(min=1, max=1024, help="By default, all. It never changes a result.")]
+
+
+@app.command()
+def compare(
+    maze: MazeArgument,
+    learners: Learners = None,
+    others: SetOption = None,
+    trials: Trials = 30,
+    episodes: Episodes = 1000,
+    seed: Seed = 1,
+    budget: Budget = 10**7,
+    average: Average = "median",
+    legend: LegendOption = None,
+    out: Out = None,
+    cores: Cores = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Compare learners on one maze over many seeds."""
+    from fabl.lab.experiments.plans import Compare
+    from fabl.maze.bundled import load_maze
+
+    shared: dict[str, Any] = {
+        "trials": trials,
+        "episodes": episodes,
+        "seed": seed,
+        "budget": budget,
+        "average": average,
+    }
+    _run(Compare(maze=load_maze(maze, legend), learners=_panes(learners, others), **shared), out, cores, as_json)
+
+
+@app.command()
+def paper(trials: Trials = 50, seed: Seed = 1, out: Out = None, cores: Cores = None, as_json: JsonFlag = False) -> None:
+    """Reproduce the FABL paper, and judge each of its claims."""
+    from fabl.lab.experiments.plans import Paper
+
+    _run(Paper(trials=trials, seed=seed), out, cores, as_json)
+
+
+@app.command()
+def sweep(
+    maze: MazeArgument,
+    algo: Annotated[str, typer.Option(help=_SPELLING)],
+    vary: Annotated[
+        list[str], typer.Option(help="A setting, or one with values, such as alpha=0.1,0.5. Give one or two.")
+    ],
+    score: Annotated[str, typer.Option(help="final-route, steps-to-route, steps-per-goal or return.")] = "final-route",
+    others: SetOption = None,
+    trials: Trials = 20,
+    episodes: Episodes = 1000,
+    seed: Seed = 1,
+    budget: Budget = 10**7,
+    average: Average = "median",
+    legend: LegendOption = None,
+    out: Out = None,
+    cores: Cores = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Try one learner over one or two settings, and check the best on fresh seeds."""
+    from fabl.lab.experiments.plans import Axis, Sweep
+    from fabl.maze.bundled import load_maze
+
+    panes = _panes([algo], others)
+    if len(panes) > 1 or len(vary) > 2:
+        raise InputError("A sweep takes one learner, and one or two settings to vary.")
+    axes = []
+    for text in vary:
+        name, _, values = text.partition("=")
+        axes.append(Axis(setting=name.strip().replace("-", "_"), values=_values(values)))
+    shared: dict[str, Any] = {
+        "trials": trials,
+        "episodes": episodes,
+        "seed": seed,
+        "budget": budget,
+        "average": average,
+    }
+    _run(Sweep(maze=load_maze(maze, legend), learner=panes[0], axes=axes, score=score, **shared), out, cores, as_json)
+
+
+@app.command()
+def survey(
+    learners: Learners = None,
+    others: SetOption = None,
+    sizes: Annotated[str, typer.Option(help="The sides of the mazes, with their border.")] = "11,21,31",
+    loops: Annotated[str, typer.Option(help="Shares of inner walls to take away; 1 is a room.")] = "0,0.1,0.25,0.5,1",
+    generator: Annotated[str, typer.Option(help="One of those of `fabl maze generate`.")] = "wilson",
+    trials: Annotated[int, typer.Option(help="Mazes of each kind. Maze k, from 0, uses --seed + k.")] = 20,
+    episodes: Episodes = 1000,
+    seed: Seed = 1,
+    budget: Budget = 10**7,
+    average: Average = "median",
+    out: Out = None,
+    cores: Cores = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Find out where FABL does well: generated mazes by size and by loops."""
+    from fabl.lab.experiments.plans import Survey
+
+    shared: dict[str, Any] = {
+        "trials": trials,
+        "episodes": episodes,
+        "seed": seed,
+        "budget": budget,
+        "average": average,
+    }
+    shared |= {"sizes": _values(sizes), "loops": _values(loops), "generator": generator}
+    _run(Survey(learners=_panes(learners, others), **shared), out, cores, as_json)
+
+
+@app.command()
+def rerun(
+    file: Annotated[Path, typer.Argument(help="The JSON that an experiment exported.")],
+    out: Out = None,
+    cores: Cores = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Run an exported experiment again."""
+    from fabl.lab.experiments.exports import MAX_FILE_BYTES, read_plan
+
+    with file.open("rb") as opened:
+        data = opened.read(MAX_FILE_BYTES + 1)
+    try:
+        plan = read_plan(data)
+    except InputError as error:
+        raise InputError(f"{file} cannot be run. {error}") from None
+    _run(plan, out, cores, as_json)
+
+
+def _run(plan: "Plan", out: Path | None, cores: int | None, as_json: bool) -> None:
+    from fabl.cli.reports import print_report
+    from fabl.lab.crew import Crew
+    from fabl.lab.experiments import exports
+    from fabl.lab.experiments.running import run_experiment
+
+    plan = plan.completed()
+    # Before the work, so that a bad folder wastes none.
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    with progress_bar("Running trials", 1) as show:
+        report = run_experiment(plan, Crew(cores, lambda done, total, _: show(done / total)))
+    if as_json:
+        print_json(exports.document(report))
+    else:
+        print_report(report)
+    if out:
+        names = exports.file_names(report)
+        for name in names:
+            (out / name).write_bytes(exports.export(report, name))
+        typer.echo(f"Wrote {', '.join(names)} to {out}.", err=True)
+
+
+def _panes(learners: list[str] | None, others: list[str] | None) -> tuple["Pane", ...]:
+    """`others` go to each learner that has such a setting, unless it names its own."""
+    from fabl.lab.recipe import Pane
+    from fabl.learning.learners import PAPER_LEARNERS, learner_named
+
+    spelt: list[tuple[str, list[str]]] = []
+    for part in ",".join(learners or PAPER_LEARNERS).replace(":", ",").split(","):
+        if "=" in part and spelt:
+            spelt[-1][1].append(part)
+        else:
+            spelt.append((part.strip(), []))
+    shared, panes = parse_settings(others), []
+    for name, pairs in spelt:
+        known = {setting.name for setting in learner_named(name).settings}
+        settings = {key: value for key, value in shared.items() if key in known} | parse_settings(pairs)
+        panes.append(Pane(learner=name, settings=settings))
+    if unused := [key for key in shared if not any(key in pane.settings for pane in panes)]:
+        raise InputError(f"None of these learners has a setting {unused[0]!r}. `fabl learners` lists them.")
+    return tuple(panes)
+
+
+def _values(text: str) -> tuple[bool | float | str, ...]:
+    return tuple(parse_settings([f"value={word}"])["value"] for word in text.replace(",", " ").split())

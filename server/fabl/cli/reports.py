@@ -1,0 +1,47 @@
+"""An experiment's report in the terminal."""
+
+from rich import box
+from rich.table import Table as Grid
+from rich.text import Text
+
+from fabl.cli.output import console
+from fabl.lab.experiments.report import Cell, Report, Table
+
+_STYLES = {"": "", "good": "green", "bad": "red"}
+# Up to this length a line is kept whole, since it is a number or an interval.
+_UNBROKEN = 22
+
+
+def print_report(report: Report) -> None:
+    console.print(report.title, style="bold")
+    for table in report.tables:
+        _print_table(table)
+    console.print()
+    console.print(report.answer, style="bold")
+    for note in report.notes:
+        console.print(note)
+
+
+def _print_table(table: Table) -> None:
+    lines = [table.head, *table.rows]
+    # Whichever way round is narrower.
+    head, *rows = min(lines, [list(column) for column in zip(*lines, strict=True)], key=_width)
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in zip(head, *rows, strict=True):
+        grid.add_column(_text(column[0]), min_width=max(map(_least_width, column)))
+    for row in rows:
+        grid.add_row(*map(_text, row))
+    console.print(f"\n{table.title}")
+    console.print(grid, crop=False)
+
+
+def _text(cell: Cell) -> Text:
+    return Text.assemble((cell.text, _STYLES[cell.tone]), (f"\n{cell.detail}" if cell.detail else "", "dim"))
+
+
+def _least_width(cell: Cell) -> int:
+    return min(_UNBROKEN, max(len(cell.text), len(cell.detail)))
+
+
+def _width(lines: list[list[Cell]]) -> int:
+    return sum(3 + max(map(_least_width, column)) for column in zip(*lines, strict=True))

@@ -1,0 +1,232 @@
+"""Any learners in one maze, over many seeds."""
+
+import math
+from collections.abc import Sequence
+
+from fabl.lab import figures
+from fabl.lab.crew import Crew
+from fabl.lab.experiments.command import command_for
+from fabl.lab.experiments.curves import BANDS, CLOCKS, MEASURES, Sampled, add_to_sheet, curve_figure, curves_of, sample
+from fabl.lab.experiments.entrants import Entrant, caveats, entrants_of
+from fabl.lab.experiments.estimates import Estimate, estimate
+from fabl.lab.experiments.plans import Compare
+from fabl.lab.experiments.report import (
+    Cell,
+    Chart,
+    Option,
+    Report,
+    Run,
+    Sheet,
+    Table,
+    budget_notes,
+    count_cell,
+    cut_off_cell,
+    estimate_cell,
+    key_of,
+    listed,
+    name_of,
+    number,
+    plural,
+    sheet_of,
+)
+from fabl.lab.experiments.runner import Outcome, Runner, World, in_rounds
+
+_COLUMNS = {
+    "episodes_to_route": Cell(text="Episodes", detail="to a route"),
+    "steps_to_route": Cell(text="Steps", detail="to a route"),
+    "final_route": Cell(text="Route", detail="at the end"),
+    "mean_return": Cell(text="Return", detail="an episode"),
+    "steps": Cell(text="Steps", detail="in all"),
+    "updates": Cell(text="Updates", detail="in all"),
+}
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "star", "hexagram")
+
+
+def compare(plan: Compare, crew: Crew) -> Report:
+    world, entrants = World(plan.maze), entrants_of(plan.learners)
+    runners = [Runner(world, pane, plan.episodes, plan.budget, crew) for pane in plan.learners]
+
+    def trial(runner: Runner, seed: int) -> Sampled:
+        return sample(*runner.trial(seed), plan.episodes, plan.budget)
+
+    def report(trials: list[list[Sampled]]) -> Report:
+        return _report(plan, world, entrants, trials)
+
+    return report(in_rounds(crew, trial, runners, plan.seeds, report))
+
+
+def _report(plan: Compare, world: World, entrants: list[Entrant], trials: list[list[Sampled]]) -> Report:
+    outcomes = [[trial.outcome for trial in group] for group in trials]
+    found = [
+        {name: estimate((getattr(trial, name) for trial in group), plan.average) for name in _COLUMNS}
+        for group in outcomes
+    ]
+    maze = name_of(plan.maze)
+    options, charts, curves = _curves(plan, world, entrants, trials)
+    everything = [(index, trial) for index, group in enumerate(outcomes) for trial in group]
+    return Report(
+        plan=plan,
+        title=f"{listed([entrant.label for entrant in entrants])} on “{maze}”",
+        answer=_answer(plan, world, entrants, found),
+        options=options,
+        charts=[*charts, _trials_chart(maze, world, entrants, outcomes)],
+        tables=[_table(plan, entrants, outcomes, found)],
+        notes=[*caveats(entrants), *budget_notes((trial for _, trial in everything), plan.budget)],
+        command=command_for(plan),
+        keys=[key_of(entrant) for entrant in entrants],
+        panes=list(plan.learners),
+        runs=[
+            Run(label=_trial_in_words(entrants[index], trial), pane=index, seed=trial.seed, steps=trial.steps)
+            for index, trial in everything
+        ],
+        findings={
+            "shortest_steps": world.shortest,
+            "summary": [
+                {"label": entrant.label, **{name: value.plain() for name, value in row.items()}}
+                for entrant, row in zip(entrants, found, strict=True)
+            ],
+        },
+        sheets={
+            "trials": sheet_of(
+                [
+                    {"maze": maze, "learner": entrants[i].pane.learner, "label": entrants[i].label, **trial.plain()}
+                    for i, trial in everything
+                ]
+            ),
+            "curves": curves,
+        },
+    )
+
+
+def _curves(
+    plan: Compare, world: World, entrants: list[Entrant], trials: list[list[Sampled]]
+) -> tuple[list[Option], list[Chart], Sheet]:
+    backtracks = any(entrant.backtracks for entrant in entrants)
+    clocks = [clock for clock in CLOCKS if clock == "steps" or not backtracks]
+    charts: list[Chart] = []
+    sheet: Sheet = {}
+    for clock in clocks:
+        last = plan.episodes if clock == "episodes" else plan.budget
+        for measure, curves in curves_of(entrants, trials, clock, last, plan.average).items():
+            if not curves:
+                continue
+            title = f"{MEASURES[measure]} on “{name_of(plan.maze)}”"
+            caption = f"The {plan.average} of {plural(len(trials[0]), 'trial')}, and {BANDS[plan.average]}."
+            if measure == "route":
+                caption += f" No line where {'half have' if plan.average == 'median' else 'any has'} no route."
+            elif backtracks:
+                caption += " BackTrack's episodes begin part of the way."
+            figure = curve_figure(title, curves, measure, clock, world.shortest)
+            view = {"measure": measure, "clock": clock}
+            charts.append(Chart(name=f"{measure}-by-{clock}", caption=caption, figure=figure, view=view))
+            add_to_sheet(sheet, curves, measure=measure, against=clock, average=plan.average)
+    measures = {chart.view["measure"]: MEASURES[chart.view["measure"]] for chart in charts}
+    all_walk_alike = not backtracks and all(entrant.learner.walks for entrant in entrants)
+    options = [
+        Option(name="measure", label="Show", choices=measures, first="steps" if all_walk_alike else "route"),
+        Option(name="clock", label="against", choices={clock: CLOCKS[clock] for clock in clocks}, first=clocks[0]),
+    ]
+    return options, charts, sheet
+
+
+def _trials_chart(maze: str, world: World, entrants: list[Entrant], outcomes: list[list[Outcome]]) -> Chart:
+    """Speed against quality. Trials with no route at the end stand on a line above the rest."""
+    everything = [trial for group in outcomes for trial in group]
+    lengths = [trial.final_route for trial in everything if math.isfinite(trial.final_route)]
+    failed = len(lengths) < len(everything)
+    lengths.append(world.shortest or 1)
+    margin = max(max(lengths) - min(lengths), 4) / 6
+    no_route = max(lengths) + margin
+    traces: list[figures.Part] = []
+    first = 0
+    for entrant, group, symbol in zip(entrants, outcomes, _SYMBOLS, strict=False):
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "name": figures.text(entrant.label),
+                "x": [min(trial.steps_to_route, trial.steps) for trial in group],
+                "y": [min(trial.final_route, no_route) for trial in group],
+                "customdata": list(range(first, first + len(group))),
+                "text": [figures.text(_trial_in_words(entrant, trial)).replace(": ", "<br>") for trial in group],
+                "hovertemplate": "%{text}<extra></extra>",
+                "marker": {"color": figures.colour(entrant.tint), "symbol": symbol, "size": 9, "opacity": 0.7},
+            }
+        )
+        first += len(group)
+    shapes = [figures.level(f"shortest path {world.shortest}", world.shortest)] if world.shortest else []
+    figure = figures.figure(
+        f"Every trial on “{maze}”",
+        traces,
+        figures.log_axis("Steps to a route", [x for trace in traces for x in trace["x"]]),
+        figures.axis(
+            "Route at the end",
+            range=[min(lengths) - margin, no_route + margin * (failed - 0.5)],
+            showticklabels=len(lengths) > 1,
+        ),
+        shapes=shapes + [figures.level("no route", no_route)] * failed,
+        hovermode="closest",
+        showlegend=True,
+    )
+    return Chart(name="trials", caption="Each mark is one trial.", figure=figure)
+
+
+def _trial_in_words(entrant: Entrant, trial: Outcome) -> str:
+    first = "never a route"
+    if math.isfinite(trial.steps_to_route):
+        first = f"a route after {plural(trial.steps_to_route, 'step')}"
+    last = f"{number(trial.final_route)} long at the end" if math.isfinite(trial.final_route) else "none at the end"
+    ending = f", {last}" if math.isfinite(min(trial.steps_to_route, trial.final_route)) else ""
+    return f"{entrant.label}, seed {trial.seed}: {first}{ending}{', stopped' if trial.stopped else ''}"
+
+
+def _table(
+    plan: Compare, entrants: list[Entrant], outcomes: list[list[Outcome]], found: list[dict[str, Estimate]]
+) -> Table:
+    backtracks, plans = any(e.backtracks for e in entrants), any(e.learner.plans for e in entrants)
+    returns = {t.mean_return for e, group in zip(entrants, outcomes, strict=True) if e.learner.walks for t in group}
+    wanted = {
+        "episodes_to_route": not backtracks,
+        "mean_return": not backtracks and bool(returns - {plan.maze.rules.goal_reward, -math.inf}),
+        "steps": backtracks or plans,
+        "updates": plans,
+    }
+    columns = [name for name in _COLUMNS if wanted.get(name, True)]
+    rows = []
+    for entrant, group, row in zip(entrants, outcomes, found, strict=True):
+        cells = {name: estimate_cell(row[name]) for name in columns}
+        if "mean_return" in cells:
+            cells["mean_return"] = (
+                estimate_cell(row["mean_return"], "stopped") if entrant.learner.walks else Cell(text="–")
+            )
+        failed = count_cell(row["final_route"].failed, len(group))
+        rows.append([Cell(text=entrant.label, key=key_of(entrant)), *cells.values(), failed, cut_off_cell(group)])
+    head = [
+        Cell(text="Learner", detail=f"{plan.average}, 95% interval"),
+        *(_COLUMNS[name] for name in columns),
+        Cell(text="Failed", detail="no final route"),
+        Cell(text="Cut off", detail="by a step limit"),
+    ]
+    return Table(
+        title=f"{plural(len(outcomes[0]), 'trial')} of {plural(plan.episodes, 'episode')}", head=head, rows=rows
+    )
+
+
+def _answer(plan: Compare, world: World, entrants: list[Entrant], found: list[dict[str, Estimate]]) -> str:
+    if world.shortest is None:
+        return "There is no path from the start to a goal, so no trial can succeed."
+    soonest = _leaders(entrants, [row["steps_to_route"] for row in found])
+    shortest = _leaders(entrants, [row["final_route"] for row in found])
+    if not soonest:
+        return f"Too many trials found no route to give a {plan.average}."
+    return f"Soonest to a route: {soonest}." + (f" Shortest at the end: {shortest}." if shortest else "")
+
+
+def _leaders(entrants: Sequence[Entrant], found: Sequence[Estimate]) -> str:
+    """The learners with the least average, and those whose interval reaches it."""
+    best = min(row.value for row in found)
+    if not math.isfinite(best):
+        return ""
+    level = [e.label for e, row in zip(entrants, found, strict=True) if row.value == best]
+    close = [e.label for e, row in zip(entrants, found, strict=True) if row.low <= best < row.value]
+    return listed(level) + (f", but not clearly ahead of {listed(close)}" if close else "")

@@ -1,0 +1,90 @@
+"""A report as files: tidy CSV, JSON that runs again, and one HTML page that needs nothing else."""
+
+import csv
+import io
+import json
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from fabl.data import STATIC, TEMPLATES
+from fabl.errors import InputError, explain
+from fabl.lab.experiments.plans import Plan
+from fabl.lab.experiments.report import Report, Sheet
+from fabl.lab.figures import plotly_script
+from fabl.lab.saved import check_format
+
+FORMAT, VERSION = "fabl-experiment", 1
+# Room for the largest report.
+MAX_FILE_BYTES = 128 * 2**20
+
+
+def file_names(report: Report) -> list[str]:
+    kind = report.plan.kind
+    return [f"{kind}.html", f"{kind}.json", *(f"{kind}-{sheet}.csv" for sheet in report.sheets)]
+
+
+def export(report: Report, name: str) -> bytes:
+    """The file that has one of `file_names`."""
+    if name not in file_names(report):
+        raise InputError(f"This report can be saved as {', '.join(file_names(report))}.")
+    if name.endswith(".html"):
+        return _html(report).encode()
+    if name.endswith(".json"):
+        return json.dumps(document(report), indent=1).encode() + b"\n"
+    # Without the byte order mark, Excel garbles Greek letters.
+    return _csv(report.sheets[name.removesuffix(".csv").partition("-")[2]]).encode("utf-8-sig")
+
+
+def document(report: Report) -> dict[str, Any]:
+    trials = report.sheets["trials"]
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "plan": report.plan.model_dump(mode="json"),
+        "command": report.command,
+        "answer": report.answer,
+        "notes": report.notes,
+        **report.findings,
+        "trials": [dict(zip(trials, row, strict=True)) for row in zip(*trials.values(), strict=True)],
+    }
+
+
+def read_plan(data: bytes) -> Plan:
+    """The plan of an exported document. Its results are not read."""
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"It takes more than {MAX_FILE_BYTES // 2**20} MiB, which is the limit.")
+    try:
+        found = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise InputError(f"It is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.") from None
+    except (ValueError, RecursionError):
+        raise InputError("It is not JSON text. Save it as UTF-8.") from None
+    check_format(found if isinstance(found, dict) else {}, FORMAT, VERSION)
+    if "plan" not in found:
+        raise InputError('It has no "plan".')
+    try:
+        plan: Plan = TypeAdapter(Plan).validate_python(found["plan"])
+    except ValueError as error:
+        raise InputError(explain(error)) from None
+    return plan
+
+
+def _csv(sheet: Sheet) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_cell, row) for row in [sheet, *zip(*sheet.values(), strict=True)])
+    return text.getvalue()
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
+    return str(value).lower() if isinstance(value, bool) else value
+
+
+def _html(report: Report) -> str:
+    from jinja2 import Environment, FileSystemLoader
+
+    template = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True).get_template("experiments-report.html")
+    styles = [(STATIC / "css" / f"{name}.css").read_text("utf-8") for name in ("theme", "experiments-report")]
+    return template.render(report=report, styles=styles, plotly=plotly_script().read_text("utf-8"))

@@ -1,0 +1,42 @@
+"""What a sweep can ask for the best of."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fabl.lab.experiments.plans import Score
+from fabl.lab.experiments.runner import Outcome
+
+
+class Scoring(NamedTuple):
+    label: str
+    help: str
+    of: Callable[[Outcome], float]
+    failure: str = "no route"
+    sign: int = 1
+    """-1 where more is better."""
+
+
+SCORES: dict[Score, Scoring] = {
+    "final-route": Scoring(
+        "Route at the end", "The greedy route's length after the last episode.", lambda trial: trial.final_route
+    ),
+    "steps-to-route": Scoring(
+        "Steps to a route",
+        "Steps taken until the best actions first reach the goal.",
+        lambda trial: trial.steps_to_route,
+    ),
+    "steps-per-goal": Scoring(
+        "Steps for each goal",
+        "All steps walked, over the times that the goal was reached.",
+        lambda trial: trial.steps / trial.goals if trial.goals else math.inf,
+        "no goal",
+    ),
+    "return": Scoring(
+        "Return an episode",
+        "The mean over all episodes, undiscounted. More is better.",
+        lambda trial: trial.mean_return,
+        "stopped",
+        -1,
+    ),
+}

@@ -1,0 +1,189 @@
+"""One learner over a grid of one or two settings. The best point is then tried again on seeds that had no say in it."""
+
+import math
+from dataclasses import dataclass
+
+from fabl.lab.crew import Crew
+from fabl.lab.experiments.command import command_for
+from fabl.lab.experiments.entrants import caveats, entrants_of, setting_in_words
+from fabl.lab.experiments.estimates import Estimate, beats, estimate
+from fabl.lab.experiments.plans import Sweep
+from fabl.lab.experiments.report import (
+    Cell,
+    Report,
+    Run,
+    Table,
+    budget_notes,
+    count_cell,
+    cut_off_cell,
+    estimate_cell,
+    key_of,
+    name_of,
+    sheet_of,
+)
+from fabl.lab.experiments.runner import Outcome, Runner, World, in_rounds
+from fabl.lab.experiments.scores import SCORES
+from fabl.lab.experiments.sweep_chart import sweep_chart
+from fabl.lab.recipe import Pane
+from fabl.learning.settings import Settings
+
+
+@dataclass(frozen=True)
+class _Tried:
+    stage: str
+    point: Settings
+    outcomes: list[Outcome]
+    score: Estimate
+
+
+def sweep(plan: Sweep, crew: Crew) -> Report:
+    world, points = World(plan.maze), plan.points()
+
+    def runners(some: list[Settings]) -> list[Runner]:
+        return [Runner(world, _pane(plan, point), plan.episodes, plan.budget, crew) for point in some]
+
+    def trial(runner: Runner, seed: int) -> Outcome:
+        return runner.trial(seed)[0]
+
+    def scored(outcomes: list[list[Outcome]]) -> list[_Tried]:
+        return [_tried(plan, "grid", *pair) for pair in zip(points, outcomes, strict=True)]
+
+    def partial(outcomes: list[list[Outcome]]) -> Report:
+        return _report(plan, scored(outcomes), [])
+
+    total = plan.trials_in_all
+    grid = scored(in_rounds(crew, trial, runners(points), plan.seeds, partial, total=total))
+    finalists = [_best(plan, grid).point, _present(plan)]
+    fresh = in_rounds(crew, trial, runners(finalists), plan.fresh_seeds, None, len(points) * plan.trials, total)
+    checks = [_tried(plan, *row) for row in zip(("fresh-best", "fresh-present"), finalists, fresh, strict=True)]
+    return _report(plan, grid, checks)
+
+
+def _pane(plan: Sweep, point: Settings) -> Pane:
+    chosen = tuple(sorted({*(plan.learner.chosen or ()), *point}))
+    return Pane(learner=plan.learner.learner, settings={**plan.learner.settings, **point}, chosen=chosen)
+
+
+def _present(plan: Sweep) -> Settings:
+    """What the swept settings are without the sweep."""
+    return {axis.setting: plan.learner.settings[axis.setting] for axis in plan.axes}
+
+
+def _tried(plan: Sweep, stage: str, point: Settings, outcomes: list[Outcome]) -> _Tried:
+    return _Tried(stage, point, outcomes, estimate(map(SCORES[plan.score].of, outcomes), plan.average))
+
+
+def _best(plan: Sweep, grid: list[_Tried]) -> _Tried:
+    """The fewest failures, then the best average. Ties go to the better sum, then to the present settings."""
+    scoring = SCORES[plan.score]
+
+    def rank(tried: _Tried) -> tuple[float, ...]:
+        total = sum(filter(math.isfinite, map(scoring.of, tried.outcomes)))
+        return tried.score.failed, scoring.sign * tried.score.value, scoring.sign * total, tried.point != _present(plan)
+
+    return min(grid, key=rank)
+
+
+def _report(plan: Sweep, grid: list[_Tried], checks: list[_Tried]) -> Report:
+    scoring, best, (entrant,) = SCORES[plan.score], _best(plan, grid), entrants_of([plan.learner])
+    everything = [*grid, *checks]
+    answer, verdict = _verdict(plan, best, checks)
+    found = bool(checks) and math.isfinite(best.score.value)
+    title = f"{entrant.label} on “{name_of(plan.maze)}”"
+    return Report(
+        plan=plan,
+        title=f"A sweep of {title}",
+        answer=answer,
+        charts=[sweep_chart(plan, entrant, title, [tried.score for tried in grid], grid.index(best))],
+        tables=[_grid_table(plan, grid), _table(plan, [best, *checks])],
+        notes=[
+            *caveats(entrant for tried in grid for entrant in entrants_of([_pane(plan, tried.point)])),
+            *budget_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
+        ],
+        command=command_for(plan),
+        keys=[key_of(entrant)],
+        panes=[_pane(plan, best.point)],
+        runs=[Run(label=_in_words(plan, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)] * found,
+        findings={
+            "best": {"settings": best.point, **verdict} if found else None,
+            "summary": [{"stage": t.stage, "settings": t.point, "score": t.score.plain()} for t in everything],
+        },
+        sheets={
+            "trials": sheet_of(
+                [
+                    {
+                        "maze": name_of(plan.maze),
+                        "learner": plan.learner.learner,
+                        "stage": tried.stage,
+                        **tried.point,
+                        "score": score if math.isfinite(score := scoring.of(trial)) else None,
+                        **trial.plain(),
+                    }
+                    for tried in everything
+                    for trial in tried.outcomes
+                ]
+            )
+        },
+    )
+
+
+def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
+    scoring, words = SCORES[plan.score], _in_words(plan, best.point)
+    if not math.isfinite(best.score.value):
+        return f"Too many trials failed to give a {plan.average} at any point.", {}
+    if not checks:
+        return f"Best so far: {words}.", {}
+    pairs = list(
+        zip(*([scoring.sign * scoring.of(trial) for trial in check.outcomes] for check in checks), strict=True)
+    )
+    wins, losses = sum(new < old for new, old in pairs), sum(new > old for new, old in pairs)
+    verdict = {"wins": wins, "losses": losses, "confirmed": beats(wins, losses)}
+    if best.point == _present(plan):
+        return f"Best: {words}, which the learner has already.", verdict
+    tally = f"it beat the present settings on {wins} of {len(pairs)} fresh seeds, and lost on {losses}"
+    return f"Best: {words}. {'Confirmed' if verdict['confirmed'] else 'Not confirmed'}: {tally}.", verdict
+
+
+def _grid_table(plan: Sweep, grid: list[_Tried]) -> Table:
+    scoring = SCORES[plan.score]
+    names = [[Cell(text=_in_words(plan, {axis.setting: value})) for value in axis.values] for axis in plan.axes]
+    columns = names[1] if len(names) > 1 else [Cell(text=scoring.label)]
+    cells = iter(estimate_cell(tried.score, scoring.failure) for tried in grid)
+    rows = [[name, *(next(cells) for _ in columns)] for name in names[0]]
+    title = f"{scoring.label}: the {plan.average} and its 95% interval"
+    return Table(title=title, head=[Cell(text="Setting"), *columns], rows=rows, charted=True)
+
+
+def _table(plan: Sweep, shown: list[_Tried]) -> Table:
+    scoring = SCORES[plan.score]
+    plans = entrants_of([plan.learner])[0].learner.plans
+    costs = {"steps": "Steps", **({"updates": "Updates"} if plans else {})}
+    names = {
+        "grid": "Best, in the sweep",
+        "fresh-best": "Best, on fresh seeds",
+        "fresh-present": "Present, on the same",
+    }
+    rows = [
+        [
+            Cell(text=names[tried.stage], detail=f"seeds {tried.outcomes[0].seed} to {tried.outcomes[-1].seed}"),
+            Cell(text=_in_words(plan, tried.point)),
+            estimate_cell(tried.score, scoring.failure),
+            *(estimate_cell(estimate((getattr(t, cost) for t in tried.outcomes), plan.average)) for cost in costs),
+            count_cell(sum(math.isinf(trial.final_route) for trial in tried.outcomes), len(tried.outcomes)),
+            cut_off_cell(tried.outcomes),
+        ]
+        for tried in shown
+    ]
+    head = [
+        Cell(text="Run", detail=f"{plan.average}, 95% interval"),
+        Cell(text="Settings"),
+        Cell(text=scoring.label),
+        *(Cell(text=label, detail="in all") for label in costs.values()),
+        Cell(text="Failed", detail="no final route"),
+        Cell(text="Cut off", detail="by a step limit"),
+    ]
+    return Table(title="The best, tried again", head=head, rows=rows)
+
+
+def _in_words(plan: Sweep, point: Settings) -> str:
+    return ", ".join(setting_in_words(plan.setting(name), value) for name, value in point.items())

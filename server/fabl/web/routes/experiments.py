@@ -1,0 +1,68 @@
+"""The Experiments page, its jobs and its exports."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse, Response
+
+from fabl.errors import Model
+from fabl.lab.catalogue import describe_learners
+from fabl.lab.experiments.exports import export
+from fabl.lab.experiments.plans import MAX_LEARNERS, Compare, Paper, Plan, Survey, Sweep, usual_values
+from fabl.lab.experiments.report import Report
+from fabl.lab.experiments.running import run_experiment
+from fabl.lab.experiments.scores import SCORES
+from fabl.learning.learners import LEARNERS
+from fabl.maze.bundled import bundled_mazes
+from fabl.maze.generators import GENERATORS
+from fabl.web.jobs import JobResponse, check_size
+from fabl.web.pages import page
+
+router = APIRouter()
+
+MAX_TRIALS_IN_ALL = 5000
+MAX_EPISODES_A_TRIAL = 100_000
+MAX_EPISODES_IN_ALL = 20_000_000
+
+
+class Job(Model):
+    plan: Plan
+
+
+class Export(Model):
+    report: Report
+    name: str
+
+
+@router.get("/experiments")
+def experiments_page(request: Request) -> HTMLResponse:
+    mazes = bundled_mazes()
+    first = mazes["paper-multi"]
+    sweep = Sweep.model_validate(
+        {"maze": first, "learner": {"learner": "monte-carlo"}, "axes": [{"setting": "epsilon"}]}
+    )
+    plans: list[Plan] = [Compare(maze=first), Paper(), sweep, Survey()]
+    return page(
+        request,
+        "experiments.html",
+        plans={plan.kind: plan.model_dump(exclude={"maze"}) for plan in plans},
+        learners=describe_learners(),
+        usual={name: {item.name: usual_values(item) for item in row.settings} for name, row in LEARNERS.items()},
+        most_learners=MAX_LEARNERS,
+        mazes={name: maze.model_dump() for name, maze in mazes.items()},
+        scores={name: {"label": scoring.label, "help": scoring.help} for name, scoring in SCORES.items()},
+        generators={name: generator.label for name, generator in GENERATORS.items()},
+    )
+
+
+@router.post("/api/experiments")
+def run(job: Job) -> Response:
+    plan = job.plan.completed()
+    check_size("trials in all", plan.trials_in_all, MAX_TRIALS_IN_ALL)
+    check_size("episodes a trial", plan.episodes, MAX_EPISODES_A_TRIAL)
+    check_size("episodes in all", plan.trials_in_all * plan.episodes, MAX_EPISODES_IN_ALL)
+    return JobResponse(lambda crew: run_experiment(plan, crew))
+
+
+@router.post("/api/experiments/export")
+def export_file(wanted: Export) -> Response:
+    """The server keeps no report, so the page sends its own back."""
+    return Response(export(wanted.report, wanted.name), media_type="application/octet-stream")
