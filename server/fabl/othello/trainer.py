@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fabl.chance import stream_key
 from fabl.errors import InputError
 from fabl.othello.agent import TRAINING, Agent
-from fabl.othello.game import NAMES, Game, Result, names_of
+from fabl.othello.game import NAMES, Colour, Game, Result, names_of
+from fabl.othello.kernels.history import REMEMBERED_GAMES, no_history
 from fabl.othello.kernels.rules import LONGEST_GAME, NODE
 from fabl.othello.kernels.selfplay import CHOICE, NOT_YET, STATE, Flags, Rule, Run, advance
 from fabl.othello.settings import METHODS, MOST_RETURNS, Settings
@@ -19,6 +21,7 @@ _KINDS: tuple[Kind, ...] = ("restart", "move", "explore", "flag", "end", "drop",
 
 # A network's α is α₀ / (1 + moves / this). It follows the moves made, so a budget never changes what comes before it.
 _ALPHA_HALVED_AT = 500_000.0
+_NEVER = 2**62
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,15 @@ class Flag:
     line: tuple[str, ...]
     """The moves from the start to the flagged position."""
     remaining: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PastGame:
+    line: tuple[str, ...]
+    movers: str
+    """`B` or `W` for each move."""
+    discs: tuple[int, int]
+    """Black's and White's at the end."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +82,7 @@ class Trainer:
         start = Game.start(size)
         line = start.stack()
         choices, chances = np.zeros(len(line), CHOICE), np.zeros(len(line))
-        self._run = Run(np.zeros(1, STATE), line, choices, _no_flags(settings), start.stack(), chances)
+        self._run = Run(np.zeros(1, STATE), line, choices, _no_flags(settings), no_history(), start.stack(), chances)
         self._store = self.agent.store()
         self._state = state = self._run.state[0]
         state["moves"], state["games"], state["won_at"] = self.agent.moves, self.agent.games, NOT_YET
@@ -88,6 +100,11 @@ class Trainer:
         return self.agent.games
 
     @property
+    def steps(self) -> int:
+        """This trainer's events so far."""
+        return int(self._state["steps"])
+
+    @property
     def returns(self) -> int:
         return int(self._state["returns"])
 
@@ -103,19 +120,48 @@ class Trainer:
 
     @property
     def line(self) -> tuple[str, ...]:
-        return tuple(NAMES[square] for square in self._run.choices["square"][: self._state["depth"]])
+        return _names(self._run.choices["square"][: self._state["depth"]])
+
+    @property
+    def movers(self) -> str:
+        """`B` or `W` for each move of the line."""
+        return _movers(self._run.line["black"][: self._state["depth"]])
 
     @property
     def game(self) -> Game:
-        return Game.start(self.settings.size, self.line)
+        return self.game_at(int(self._state["depth"]))
+
+    def game_at(self, depth: int) -> Game:
+        """The position after so many moves of the line."""
+        node, before = self._run.line[depth], self._run.line[depth - 1]
+        moves_again = depth and node["legal"] and node["black"] == before["black"]
+        other: Colour = "white" if node["black"] else "black"
+        return Game(self.settings.size, self.line[:depth], other if moves_again else None, node.item())
+
+    @property
+    def recent_games(self) -> list[PastGame]:
+        """The last few, oldest first."""
+        history = self._run.history
+        slots = [(self.games + index) % REMEMBERED_GAMES for index in range(REMEMBERED_GAMES)]
+        return [
+            PastGame(_names(history.squares[slot, :depth]), _movers(history.black[slot, :depth]), (black, white))
+            for slot in slots
+            for depth, black, white in [history.ends[slot].tolist()]
+            if depth
+        ]
+
+    @property
+    def flag_count(self) -> int:
+        return int(self._state["end_flag"] - self._state["first_flag"])
 
     @property
     def flags(self) -> list[Flag]:
         """Oldest first."""
-        return [
-            Flag(self._way_to(flag), names_of(int(self._run.flags.remaining[flag])))
-            for flag in range(self._state["first_flag"], self._state["end_flag"])
-        ]
+        return [self.flag(index) for index in range(self.flag_count)]
+
+    def flag(self, index: int) -> Flag:
+        flag = self._state["first_flag"] + index
+        return Flag(self._way_to(flag), names_of(int(self._run.flags.remaining[flag])))
 
     def run(self, moves: int) -> None:
         """Makes exactly so many more moves. With 0 it only compiles, if that is still to do."""
@@ -124,8 +170,20 @@ class Trainer:
         while self.moves < until:
             self._advance(until)
 
+    def skip(self, steps: int, most_moves: int = _NEVER) -> None:
+        """As so many calls of `step`, but it stops once `moves` reaches `most_moves`."""
+        until = self.steps + steps
+        self._advance(most_moves, until)
+        while self.steps < until and self.moves < most_moves:
+            self._advance(most_moves, until)
+
     def step(self) -> Event:
-        self._advance(self.moves + 1, one_event=True)
+        self.skip(1)
+        return self.event
+
+    @property
+    def event(self) -> Event:
+        """The last step. Before the first, it is a restart."""
         kind, line, others = _KINDS[self._state["event"]], self.line, names_of(int(self._state["squares"]))
         match kind:
             case "move" | "explore":
@@ -138,7 +196,7 @@ class Trainer:
                 return Event(kind, line, result=self.game.result)
         return Event(kind, line)
 
-    def _advance(self, until: int, one_event: bool = False) -> None:
+    def _advance(self, until: int, until_steps: int = _NEVER) -> None:
         agent = self.agent
         if agent.learner == "table":
             # A kernel cannot grow the table. A move adds one entry at most, so stop before it could fill up.
@@ -146,12 +204,20 @@ class Trainer:
                 agent.set_entries(agent.entries())
                 self._store = agent.store()
             until = min(until, self.moves + len(agent.table.slots) // 4)
-        advance(self._run, self._store, self._rule, until, one_event)
+        advance(self._run, self._store, self._rule, until, until_steps)
         agent.moves, agent.games = int(self._state["moves"]), int(self._state["games"])
 
     def _way_to(self, flag: int) -> tuple[str, ...]:
         flags = self._run.flags
-        return tuple(NAMES[square] for square in flags.squares[flag, : flags.depth[flag]])
+        return _names(flags.squares[flag, : flags.depth[flag]])
+
+
+def _names(squares: NDArray[Any]) -> tuple[str, ...]:
+    return tuple(NAMES[square] for square in squares.tolist())
+
+
+def _movers(black: NDArray[Any]) -> str:
+    return "".join("WB"[is_black] for is_black in black.tolist())
 
 
 def _no_flags(settings: Settings) -> Flags:

@@ -12,6 +12,7 @@ from fabl.chance import draw
 from fabl.compiling import inlined, jitable
 from fabl.othello.kernels import entry_point
 from fabl.othello.kernels.bits import happens, pick
+from fabl.othello.kernels.history import History, remember
 from fabl.othello.kernels.rules import Records, outcome, play
 from fabl.othello.kernels.scoring import walk_lines
 from fabl.othello.kernels.store import Store, best_value, learn, least_tried, near_best, rate
@@ -23,6 +24,7 @@ _COUNTERS = (
     "event",  # the last one
     "squares",  # those that it flagged or dropped, or left on its flag
     "flag",  # the flag that it concerns
+    "steps",  # events so far
     "draws",
     "depth",
     "moves",
@@ -74,6 +76,7 @@ class Run(NamedTuple):
     line: Records
     choices: Records
     flags: Flags
+    history: History
     spare_nodes: Records
     spare_chances: NDArray[np.float64]
 
@@ -161,6 +164,7 @@ def _move(run: Run, store: Store, rule: Rule) -> int:
 @jitable
 def _end_game(run: Run, store: Store, rule: Rule) -> int:
     state = run.state[0]
+    remember(run.history, state["games"], run.line, run.choices, state["depth"])
     state["games"] += 1
     if rule.backward:
         # Watkins's Q(λ), from the end: a return is carried back only through moves that were greedy.
@@ -228,10 +232,10 @@ def _go_back(run: Run, store: Store, rule: Rule) -> int:
 
 
 @entry_point
-def advance(run: Run, store: Store, rule: Rule, until_moves: int, one_event: bool) -> None:
-    """Goes on for one event, or until so many moves are made and any game that they finish is learnt."""
+def advance(run: Run, store: Store, rule: Rule, until_moves: int, until_steps: int) -> None:
+    """Goes on until so many events, or until so many moves are made and any game that they finish is learnt."""
     state = run.state[0]
-    while True:
+    while state["steps"] < until_steps:
         last = state["event"]
         if last in (MOVE, EXPLORE) and not run.line[state["depth"]]["legal"]:
             state["event"] = _end_game(run, store, rule)
@@ -243,5 +247,4 @@ def advance(run: Run, store: Store, rule: Rule, until_moves: int, one_event: boo
             state["event"] = FLAG
         else:
             state["event"] = _move(run, store, rule)
-        if one_event:
-            return
+        state["steps"] += 1
