@@ -2,6 +2,9 @@
 
 import { make } from "./dom.js";
 
+/** The server is away or full, so the same request may succeed later. */
+export class Unavailable extends Error {}
+
 /**
  * POSTs a Blob as it is, or anything else as JSON; with no body, GETs. Throws an Error that is fit to show.
  * @param {string} path relative, such as "api/mazes"
@@ -15,12 +18,14 @@ export async function request(path, body, signal) {
       ? { method: "POST", body }
       : { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const response = await fetch(path, { ...(body === undefined ? {} : options), signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server cannot be reached. Is fabl still running?");
+    throw signal?.aborted ? error : new Unavailable("The server cannot be reached. Is fabl still running?");
   });
   if (response.ok) return response;
   const reply = await response.json().catch(() => ({}));
   const fallback = response.status === 413 ? "That is too large to send." : `The server answered ${response.status}.`;
-  throw new Error(reply.error ?? fallback, { cause: reply });
+  throw new ([502, 503, 504].includes(response.status) ? Unavailable : Error)(reply.error ?? fallback, {
+    cause: reply,
+  });
 }
 
 /**

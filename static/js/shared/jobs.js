@@ -1,6 +1,6 @@
 // Runs a job on the server, and follows its progress. The other end is fabl/web/jobs.py.
 
-import { request } from "./api.js";
+import { request, Unavailable } from "./api.js";
 
 /** @typedef {{done: number, total: number, compiling: boolean}} Progress */
 
@@ -18,7 +18,8 @@ export async function runJob(path, body, { signal, onProgress, onPartial } = {})
   for (let unfinished = ""; ; ) {
     const { value } = await reader.read().catch(() => ({ value: undefined }));
     signal?.throwIfAborted();
-    if (value === undefined) throw new Error("The server went away before the job was done. Is fabl still running?");
+    if (value === undefined)
+      throw new Unavailable("The server went away before the job was done. Is fabl still running?");
     const lines = value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
