@@ -1,0 +1,156 @@
+"""One page's self-play, step by step: commands in, frames out. A run is its settings, its seed and a count of steps."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, TypeAdapter, model_validator
+
+from fabl.errors import InputError
+from fabl.lab.commands import Episode, Numbered, Pause, Play, Step
+from fabl.lab.othello import limits
+from fabl.lab.othello.scene import scene
+from fabl.lab.tempo import Speed, Tempo
+from fabl.othello.trainer import Trainer
+
+DEFAULT_SPEED = 2
+# Up to this speed a return is animated, and the run lingers on these steps so that their sentence can be read.
+_CLOSE_UP_SPEED = 4
+_HOLD_SECONDS = {"flag": 0.3, "end": 1.0, "return": 1.6, "drop": 0.5, "restart": 1.0}
+_STEPS_A_SLICE = 2000
+
+
+class Open(Numbered):
+    type: Literal["open"]
+    settings: limits.PageSettings
+    seed: limits.Seed
+    step: int = Field(0, ge=0, lt=2**53)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.settings.size > 4 and self.settings.learner == "table":
+            raise InputError("On 6 × 6 and 8 × 8 the page shows the network. The command line also trains a table.")
+        return self
+
+
+class Pace(Numbered):
+    type: Literal["pace"]
+    speed: Speed
+    hidden: bool = False
+    """A hidden page's run waits, and costs nothing."""
+
+
+Command = Annotated[Open | Play | Pause | Pace | Step | Episode, Field(discriminator="type")]
+COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
+
+
+class Watch:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._now = clock
+        self._tempo = Tempo(clock, DEFAULT_SPEED)
+        self._waiting: deque[Command] = deque()
+        self._opened: Open | None = None
+        self._trainer: Trainer | None = None
+        self._goal: int | None = None
+        """The step that it is on its way to."""
+        self._answered = 0
+        self._refusals: list[dict[str, object]] = []
+        self._changed = False
+
+    @property
+    def backlog(self) -> int:
+        return len(self._waiting)
+
+    @property
+    def has_news(self) -> bool:
+        return self._changed and self._goal is None
+
+    @property
+    def hurried(self) -> bool:
+        return bool(self._waiting) or self._goal is not None or self._tempo.behind
+
+    def idle_seconds(self) -> float:
+        return self._tempo.idle_seconds()
+
+    def submit(self, command: Command) -> None:
+        self._waiting.append(command)
+
+    def work(self, seconds: float) -> None:
+        deadline = self._now() + seconds
+        while self._work_a_little() and self._now() < deadline:
+            pass
+
+    def frame(self) -> tuple[dict[str, object], tuple[()]]:
+        frame = {"answered": self._answered, "playing": self._tempo.playing, "refusals": self._refusals}
+        self._refusals, self._changed = [], False
+        if not (self._opened and self._trainer):
+            return frame, ()
+        close_up = not self._tempo.playing or self._tempo.no_faster_than(_CLOSE_UP_SPEED)
+        run = {"settings": self._opened.settings.model_dump(), "seed": self._opened.seed}
+        finished = self._trainer.moves >= limits.WATCHED_MOVES
+        return {**frame, "scene": {**run, "finished": finished, **scene(self._trainer, close_up)}}, ()
+
+    def _work_a_little(self) -> bool:
+        # These only move the goal, so a key that is held down costs one replay.
+        if self._waiting and (self._goal is None or isinstance(self._waiting[0], Step | Open)):
+            command = self._waiting.popleft()
+            self._answered, self._changed = command.id, True
+            self._obey(command)
+        elif self._goal is not None:
+            self._approach(self._goal)
+        elif self._trainer and (steps := self._tempo.steps_due()):
+            self._play(self._trainer, min(steps, _STEPS_A_SLICE))
+            return self._tempo.behind
+        else:
+            return False
+        return True
+
+    def _obey(self, command: Command) -> None:
+        tempo, trainer = self._tempo, self._trainer
+        match command:
+            case Open():
+                tempo.pause()
+                self._opened, self._trainer, self._goal = command, Trainer(command.settings, command.seed), command.step
+            case Pace():
+                tempo.speed = command.speed
+                tempo.hide(command.hidden)
+            case _ if trainer is None:
+                self._refusals.append({"id": command.id, "text": "No run is open."})
+            case Play() if trainer and trainer.moves < limits.WATCHED_MOVES:
+                tempo.play()
+            case Step() if trainer:
+                tempo.pause()
+                self._goal = max(0, (trainer.steps if self._goal is None else self._goal) + (-1 if command.back else 1))
+            case Episode() if trainer:
+                tempo.pause()
+                games = trainer.games
+                while trainer.games == games and _skip(trainer, 1):
+                    pass
+            case _:
+                tempo.pause()
+
+    def _approach(self, goal: int) -> None:
+        assert self._opened
+        assert self._trainer
+        if goal < self._trainer.steps:
+            self._trainer = Trainer(self._opened.settings, self._opened.seed)
+        if not _skip(self._trainer, min(goal - self._trainer.steps, _STEPS_A_SLICE)) or self._trainer.steps == goal:
+            self._goal = None
+
+    def _play(self, trainer: Trainer, steps: int) -> None:
+        tempo, close_up = self._tempo, self._tempo.no_faster_than(_CLOSE_UP_SPEED)
+        tempo.took(_skip(trainer, 1 if close_up else steps))
+        self._changed = True
+        if trainer.moves >= limits.WATCHED_MOVES:
+            _skip(trainer, 1)  # the last move may have ended a game
+            tempo.pause()
+        elif close_up and (seconds := _HOLD_SECONDS.get(trainer.event.kind)):
+            tempo.hold(seconds)
+
+
+def _skip(trainer: Trainer, steps: int) -> int:
+    """Returns the steps taken, which are fewer at the end of the run."""
+    before = trainer.steps
+    trainer.skip(steps, limits.WATCHED_MOVES)
+    return trainer.steps - before

@@ -1,0 +1,82 @@
+// What the server sends. The other end is fabl/lab/othello/.
+
+/** @import { Figure } from "../shared/figure.js" */
+/** @import { Setting, Settings } from "../shared/settings-form.js" */
+
+/** @typedef {"black" | "white"} Colour */
+/** @typedef {[number, number]} Discs Black's and White's */
+
+/**
+ * @typedef {object} Catalogue
+ * @property {{size: number, method: string}[]} sizes
+ * @property {Record<string, {label: string, help: string, backward: boolean, backtracks: boolean}>} methods
+ * @property {Setting[]} settings
+ * @property {Record<string, [number, number]>} looks each method's colour and dash
+ * @property {string} suffix
+ * @property {number} most_bytes
+ * @property {Record<number, number>} race_seeds
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {string[]} moves
+ * @property {string[]} rows
+ * @property {Discs} discs
+ * @property {Colour | null} turn
+ * @property {Colour | null} passed
+ * @property {Colour | "draw" | null} result
+ * @property {Record<string, number | null>} values by legal move; null if never tried
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {"restart" | "move" | "explore" | "flag" | "end" | "drop" | "return"} kind
+ * @property {string[]} line
+ * @property {string} move
+ * @property {string[]} others
+ */
+
+/** @typedef {Settings & {size: number, method: string}} RunSettings */
+
+/**
+ * @typedef {object} Scene
+ * @property {RunSettings} settings
+ * @property {number} seed
+ * @property {boolean} finished
+ * @property {number} step
+ * @property {number} moves
+ * @property {number} games
+ * @property {number} returns
+ * @property {number} flag_count
+ * @property {Step} event
+ * @property {Position} position
+ * @property {Position | null} before where the move was made
+ * @property {string} movers
+ * @property {{line: string[], movers: string, discs: Discs}[]} recent
+ * @property {{line: string[], remaining: string[]}[]} flags
+ * @property {string[][]} rewind
+ * @property {number | null} moves_to_win
+ */
+
+/**
+ * @typedef {object} Agent
+ * @property {string} file in base 64
+ * @property {number} size
+ * @property {"table" | "network"} learner
+ * @property {number} moves
+ * @property {number} games
+ * @property {boolean} full
+ * @property {Record<string, number>} measures
+ */
+
+/** @typedef {{size: number, moves: number, seeds: number, order?: string}} Contest */
+
+/**
+ * @typedef {object} Results
+ * @property {number} seeds
+ * @property {Record<string, Record<string, number | null>>} rows
+ * @property {{winner: "backtrack" | "restart" | null, text: string}[]} verdicts
+ * @property {Figure} figure
+ */
+
+export {};

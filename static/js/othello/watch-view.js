@@ -1,0 +1,82 @@
+// Shows one step of self-play: the story, the board, the tree and the tallies.
+
+import { find, make, reducedMotion, setText } from "../shared/dom.js";
+import { whole } from "../shared/format.js";
+import { Board } from "./board.js";
+import { SIDES, valueText } from "./catalogue.js";
+import { tell } from "./story.js";
+import { RETURN_MS, Tree } from "./tree.js";
+
+/** @import { Scene } from "./types.js" */
+
+// After these, the tree needs the room.
+const GAMES_BESIDE_KEY = 2;
+
+const board = new Board(find("#watch-board", HTMLElement));
+const tree = new Tree(find("#tree", HTMLCanvasElement));
+const story = find("#story", HTMLElement);
+let rewinding = 0;
+
+/**
+ * @param {Scene} scene
+ * @param {{animate: boolean, rushing: boolean, playing: boolean}} manner `rushing`: too fast to read single steps
+ */
+export function showScene(scene, { animate, rushing, playing }) {
+  const [headline, sentence] = rushing
+    ? ["Learning by self-play", "Pause, or slow down, to follow single steps."]
+    : tell(scene);
+  // At speed the colours of single steps would flash.
+  const kind = rushing || scene.finished || !scene.step ? "" : scene.event.kind;
+  story.dataset.kind = board.element.dataset.kind = kind;
+  setText(find("h2", HTMLElement, story), headline);
+  setText(find("p", HTMLElement, story), sentence);
+  if (!playing) setText(find("#spoken", HTMLElement), `${headline}. ${sentence}`);
+
+  clearTimeout(rewinding);
+  const rewinds = animate && scene.rewind.length > 0 && !reducedMotion.matches;
+  if (rewinds) rewind(scene, 0);
+  else showBoard(scene, animate);
+  tree.show(scene, animate);
+  showSide(scene);
+  find("#tree-key", HTMLElement).hidden = scene.games > GAMES_BESIDE_KEY;
+
+  const won = scene.moves_to_win ? `since move ${whole(scene.moves_to_win)}` : "not yet";
+  const counts = [scene.moves, scene.games, scene.flag_count, scene.returns].map(whole);
+  const tallies = [...counts, scene.settings.size === 4 ? won : ""];
+  for (const [index, tally] of document.querySelectorAll("#tallies > div").entries()) {
+    tally.toggleAttribute("hidden", !tallies[index]);
+    setText(find("dd", HTMLElement, tally), tallies[index]);
+  }
+}
+
+/**
+ * Lifts the discs off, last first.
+ * @param {Scene} scene
+ * @param {number} index
+ */
+function rewind(scene, index) {
+  if (index === scene.rewind.length) return showBoard(scene, true);
+  board.show(scene.rewind[index], { animate: true });
+  rewinding = setTimeout(() => rewind(scene, index + 1), RETURN_MS / scene.rewind.length);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {boolean} animate
+ */
+function showBoard({ event, position }, animate) {
+  const atFlag = event.kind === "flag" || event.kind === "return";
+  const marks = atFlag ? { chosen: [event.move], flagged: event.others } : { last: position.moves.at(-1) };
+  board.show(position.rows, { moves: position.values, numbers: true, animate, ...marks });
+  const values = Object.entries(position.values).map(
+    ([move, value]) => `${move}: ${value === null ? "never tried" : valueText(value)}`,
+  );
+  board.element.ariaLabel = `Board: ${position.discs[0]} black discs, ${position.discs[1]} white. ${values.join(", ")}`;
+}
+
+/** @param {Scene} scene */
+function showSide({ position: { turn } }) {
+  const disc = make("i", { className: `disc ${turn}` });
+  const words = turn ? [disc, `${SIDES[turn]} to move: Q from ${SIDES[turn]}'s side`] : ["Neither side can move"];
+  find("#watch-side", HTMLElement).replaceChildren(...words);
+}

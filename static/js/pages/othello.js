@@ -1,0 +1,15 @@
+import { mountAgent } from "../othello/agent.js";
+import { mountGame } from "../othello/game.js";
+import { mountLesson } from "../othello/lesson.js";
+import { mountParts } from "../othello/parts.js";
+import { mountRace } from "../othello/race.js";
+import { mountWatch } from "../othello/watch.js";
+import { mountShell } from "../shared/shell.js";
+
+mountWatch();
+mountRace();
+mountGame();
+mountAgent();
+mountLesson();
+mountShell();
+mountParts();
