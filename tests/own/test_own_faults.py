@@ -108,7 +108,7 @@ def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(rule, 
     broken, healthy = remote.panes
     assert (broken["steps"], broken["finished"], healthy["episodes"]) == (100, True, 50)
     assert (broken["diagnosis"]["kind"], broken["diagnosis"]["title"]) == ("failed", "Stopped at step 100")
-    assert broken["diagnosis"]["text"].startswith("rule.py, line 6: ")
+    assert broken["diagnosis"]["text"].startswith("Line 6: ")
 
     remote.walk("DDRRR")
     end, children = fingerprint(remote.race), psutil.Process().children()
@@ -120,7 +120,7 @@ def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(rule, 
     assert fingerprint(remote.race) == end
     assert remote.panes[0]["diagnosis"] == broken["diagnosis"]
     assert psutil.Process().children() == children
-    assert capsys.readouterr().err == f"fabl: {broken['diagnosis']['text']}\n"
+    assert capsys.readouterr().err == f"fabl: rule.py, line{broken['diagnosis']['text'].removeprefix('Line')}\n"
 
 
 def test_a_file_that_was_saved_broken_is_shown_in_its_pane(rule):

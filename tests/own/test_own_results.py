@@ -1,12 +1,17 @@
 """An own learner gives what the compiled one gives, however the run is sliced, rewound or changed."""
 
+import json
+
 import numpy as np
 import pytest
 
-from fabl import LEARNERS, load_maze, train
+from fabl import LEARNERS, InputError, load_maze, train
+from fabl.lab.crew import Crew
+from fabl.lab.experiments.plans import Compare
+from fabl.lab.experiments.running import run_experiment
 from fabl.lab.pacing import replay
 from fabl.lab.race import Race
-from fabl.lab.recipe import Recipe
+from fabl.lab.recipe import Pane, Recipe
 from fabl.lab.saved import SavedRun, read_run, write_run
 from own_files import EXAMPLES, UPDATE, q_learning_that
 from sessions import Remote, fingerprint, recipe_of
@@ -79,7 +84,7 @@ def test_the_inspector_lists_the_same_updates_with_their_line():
     newest = lists[0][0]
     formula = LEARNERS["own-my-q"].formulas[int(newest["formula"])]
     line = EXAMPLES["my_q.py"].splitlines().index(f"    {UPDATE}") + 1
-    assert (formula.symbols, formula.remark) == (UPDATE, f"Line {line} of its file.")
+    assert (formula.symbols, formula.remark) == (UPDATE, f"Line {line}.")
     assert newest["old"] + newest["x"] == pytest.approx(newest["new"])
 
 
@@ -87,6 +92,8 @@ KEEPS_MUCH = """
 from collections import defaultdict
 from dataclasses import dataclass
 from random import choice
+import json
+
 import numpy as np
 
 @dataclass
@@ -163,6 +170,21 @@ def test_a_reset_takes_the_saved_file_and_an_open_race_keeps_its_own(rule, folde
     for remote in (earlier, later):
         remote.steps(1)
     assert [remote.race.agents[0].memory.q[0, 1] for remote in (earlier, later)] == [8, 2]
+
+
+def test_a_link_opens_without_a_setting_that_the_file_has_lost():
+    recipe = recipe_of("SG", [("own-my-q", {"alpha": 0.3, "lost": 1})])
+    recipe["changes"] = [{"kind": "tune", "at": [1], "pane": 0, "settings": {"lost": 2, "alpha": 0.1}}]
+    recipe = read_run(json.dumps({"format": "fabl-run", "version": 1, "recipe": recipe}).encode()).recipe
+    assert replay(Race(recipe), (2,)).agents[0].memory.q[0, 1] == 0.3 + 0.1 * (1 - 0.3)
+
+
+def test_an_experiment_never_mixes_two_versions(rule):
+    plan = Compare(maze=load_maze("corridor"), learners=[{"learner": rule(EXAMPLES["my_q.py"])}], trials=2, episodes=2)
+    with pytest.raises(InputError, match="was changed while this ran"):
+        run_experiment(plan, Crew(1, lambda *_: rule(EXAMPLES["my_sarsa.py"])))
+    with pytest.raises(InputError, match="line 1: SyntaxError"):
+        run_experiment(plan.model_copy(update={"learners": (Pane(learner=rule("def step(")),)}))
 
 
 @pytest.mark.parametrize(

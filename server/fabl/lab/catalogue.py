@@ -3,13 +3,11 @@
 from dataclasses import asdict
 
 from fabl.lab.own.agent import OwnRule
-from fabl.lab.own.rows import reload_saved
 from fabl.learning.learner import Learner
 from fabl.learning.learners import LEARNERS
 
 
 def describe_learners() -> list[dict[str, object]]:
-    reload_saved(LEARNERS)
     return [describe_learner(learner) for learner in LEARNERS.values()]
 
 

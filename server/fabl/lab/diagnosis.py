@@ -54,7 +54,10 @@ class Doctor:
         agent = race.agents[pane]
         if pane in race.own.agents and (fault := race.own.agents[pane].fault):
             title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
-            return _found("failed", title, fault.text, [], {"label": "Reset with the saved file", "action": "reset"})
+            text = fault.text.removeprefix(f"{agent.learner.label}: ").replace(
+                f"{agent.learner.label}, line", "Line", 1
+            )
+            return _found("failed", title, text, [], {"label": "Reset with the saved file", "action": "reset"})
         if race.shortest is None:
             text = "No path leads from the start to a goal, so no episode can succeed."
             return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)

@@ -7,6 +7,7 @@ from pydantic import Field, field_validator, model_validator
 
 from fabl.errors import InputError, Model, explain
 from fabl.lab.commands import Why
+from fabl.lab.own.rows import fitted_to_saved
 from fabl.lab.pacing import Clock
 from fabl.lab.recipe import Cell, Moment, PaneIndex, Recipe
 from fabl.lab.tempo import Speed
@@ -99,7 +100,8 @@ def read_run(data: bytes) -> SavedRun:
     document = _read_document(data)
     check_format(document, "fabl-run", VERSION)
     try:
-        return SavedRun.model_validate(document).completed()
+        saved = SavedRun.model_validate(document)
+        return saved.model_copy(update={"recipe": fitted_to_saved(saved.recipe)}).completed()
     except ValueError as error:
         raise InputError(explain(error)) from None
 

@@ -11,7 +11,7 @@ from fabl.lab import commands
 from fabl.lab.allowance import Allowance
 from fabl.lab.commands import Command, Look
 from fabl.lab.frames import Camera, Planes, RaceFrame
-from fabl.lab.own.rows import reload_saved
+from fabl.lab.own.rows import fitted_to_saved
 from fabl.lab.pacing import Clock, Pacer, Progress
 from fabl.lab.race import Race
 from fabl.lab.recipe import DEFAULT_EPISODES, Change, Edit, Moment, Recipe, Tune, Walk
@@ -179,8 +179,7 @@ class Session:
                 yield from self._change_look(command)
 
     def _open(self, recipe: Recipe) -> None:
-        reload_saved(pane.learner for pane in recipe.panes)
-        race = Race(recipe)
+        race = Race(fitted_to_saved(recipe))
         self._allowance.claim(race.bytes())
         for agent in race.agents:
             agent.compile()

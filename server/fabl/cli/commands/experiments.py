@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fabl.cli.options import LegendOption, MazeArgument, SetOption, parse_settings
+from fabl.cli.options import LearnerOption, LegendOption, MazeArgument, SetOption, add_own_learners, parse_settings
 from fabl.cli.output import JsonFlag, print_json, progress_bar
 from fabl.errors import InputError
 
@@ -17,7 +17,8 @@ app = typer.Typer()
 
 _SPELLING = "A name from `fabl learners`, or one with settings, such as sarsa:alpha=0.2,backtrack=true."
 Learners = Annotated[
-    list[str] | None, typer.Option("--algo", help=f"{_SPELLING} May repeat. By default, the paper's three.")
+    list[str] | None,
+    typer.Option("--algo", help=f"{_SPELLING} May repeat. By default, the paper's three and your own."),
 ]
 Trials = Annotated[int, typer.Option(help="Trial k, from 0, uses --seed + k.")]
 Episodes = Annotated[int, typer.Option(help="Episodes a trial.")]
@@ -30,6 +31,7 @@ Cores = Annotated[int | None, typer.Option(min=1, max=1024, help="By default, al
 
 @app.command()
 def compare(
+    context: typer.Context,
     maze: MazeArgument,
     learners: Learners = None,
     others: SetOption = None,
@@ -39,6 +41,7 @@ def compare(
     budget: Budget = 10**7,
     average: Average = "median",
     legend: LegendOption = None,
+    files: LearnerOption = None,
     out: Out = None,
     cores: Cores = None,
     as_json: JsonFlag = False,
@@ -54,7 +57,8 @@ def compare(
         "budget": budget,
         "average": average,
     }
-    _run(Compare(maze=load_maze(maze, legend), learners=_panes(learners, others), **shared), out, cores, as_json)
+    panes = _panes(learners, others, add_own_learners(context, files))
+    _run(Compare(maze=load_maze(maze, legend), learners=panes, **shared), out, cores, as_json)
 
 
 @app.command()
@@ -67,6 +71,7 @@ def paper(trials: Trials = 50, seed: Seed = 1, out: Out = None, cores: Cores = N
 
 @app.command()
 def sweep(
+    context: typer.Context,
     maze: MazeArgument,
     algo: Annotated[str, typer.Option(help=_SPELLING)],
     vary: Annotated[
@@ -80,6 +85,7 @@ def sweep(
     budget: Budget = 10**7,
     average: Average = "median",
     legend: LegendOption = None,
+    files: LearnerOption = None,
     out: Out = None,
     cores: Cores = None,
     as_json: JsonFlag = False,
@@ -88,7 +94,7 @@ def sweep(
     from fabl.lab.experiments.plans import Axis, Sweep
     from fabl.maze.bundled import load_maze
 
-    panes = _panes([algo], others)
+    panes = _panes([algo], others, add_own_learners(context, files))
     if len(panes) > 1 or len(vary) > 2:
         raise InputError("A sweep takes one learner, and one or two settings to vary.")
     axes = []
@@ -107,6 +113,7 @@ def sweep(
 
 @app.command()
 def survey(
+    context: typer.Context,
     learners: Learners = None,
     others: SetOption = None,
     sizes: Annotated[str, typer.Option(help="The sides of the mazes, with their border.")] = "11,21,31",
@@ -117,6 +124,7 @@ def survey(
     seed: Seed = 1,
     budget: Budget = 10**7,
     average: Average = "median",
+    files: LearnerOption = None,
     out: Out = None,
     cores: Cores = None,
     as_json: JsonFlag = False,
@@ -132,12 +140,14 @@ def survey(
         "average": average,
     }
     shared |= {"sizes": _values(sizes), "loops": _values(loops), "generator": generator}
-    _run(Survey(learners=_panes(learners, others), **shared), out, cores, as_json)
+    _run(Survey(learners=_panes(learners, others, add_own_learners(context, files)), **shared), out, cores, as_json)
 
 
 @app.command()
 def rerun(
+    context: typer.Context,
     file: Annotated[Path, typer.Argument(help="The JSON that an experiment exported.")],
+    files: LearnerOption = None,
     out: Out = None,
     cores: Cores = None,
     as_json: JsonFlag = False,
@@ -145,6 +155,7 @@ def rerun(
     """Run an exported experiment again."""
     from fabl.lab.experiments.exports import MAX_FILE_BYTES, read_plan
 
+    add_own_learners(context, files)
     with file.open("rb") as opened:
         data = opened.read(MAX_FILE_BYTES + 1)
     try:
@@ -177,13 +188,13 @@ def _run(plan: "Plan", out: Path | None, cores: int | None, as_json: bool) -> No
         typer.echo(f"Wrote {', '.join(names)} to {out}.", err=True)
 
 
-def _panes(learners: list[str] | None, others: list[str] | None) -> tuple["Pane", ...]:
+def _panes(learners: list[str] | None, others: list[str] | None, own_names: list[str]) -> tuple["Pane", ...]:
     """`others` go to each learner that has such a setting, unless it names its own."""
     from fabl.lab.recipe import Pane
     from fabl.learning.learners import PAPER_LEARNERS, learner_named
 
     spelt: list[tuple[str, list[str]]] = []
-    for part in ",".join(learners or PAPER_LEARNERS).replace(":", ",").split(","):
+    for part in ",".join(learners or (*PAPER_LEARNERS, *own_names)).replace(":", ",").split(","):
         if "=" in part and spelt:
             spelt[-1][1].append(part)
         else:

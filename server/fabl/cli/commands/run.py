@@ -114,14 +114,14 @@ def learners(context: typer.Context, files: LearnerOption = None, as_json: JsonF
 
 
 def _name_to_run(algo: str | None, own_names: list[str]) -> str:
-    from fabl.lab.own.rows import name_for
-
     if algo is None and len(own_names) != 1:
         choices = f"one of {', '.join(own_names)}" if own_names else "a name from `fabl learners`"
         raise InputError(f"Say which learner to run: --algo takes {choices}.")
     if algo is None:
         return own_names[0]
-    # Whoever passes --learner sarsa.py --algo sarsa means the file.
+    from fabl.lab.own.rows import name_for
+
+    # Whoever runs one learner with --learner sarsa.py --algo sarsa means the file.
     return own if (own := name_for(algo.removesuffix(".py"))) in own_names else algo
 
 

@@ -232,3 +232,7 @@ def _require_distinct(what: str, values: list[Value]) -> None:
         if values.count(value) > 1:
             advice = "" if isinstance(value, str) else " Commas part values, so write decimals with a point."
             raise InputError(f"{what} holds {spelt(value)} twice.{advice}")
+
+
+def panes_of(plan: Plan) -> tuple[Pane, ...]:
+    return _PAPER_PANES if isinstance(plan, Paper) else (plan.learner,) if isinstance(plan, Sweep) else plan.learners

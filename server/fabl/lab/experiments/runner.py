@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.lab.crew import Crew
+from fabl.lab.own.agent import OwnAgent
 from fabl.lab.recipe import Pane
 from fabl.learning.agent import Agent, Episodes
 from fabl.learning.agents import new_agent
@@ -23,7 +24,6 @@ Group = TypeVar("Group")
 Result = TypeVar("Result")
 
 _SLICE_SECONDS = 0.01
-# Short enough for a learner in plain Python.
 _FIRST_STRIDE = 64
 
 
@@ -89,7 +89,8 @@ class Runner:
     def _run(self, agent: Agent, episodes: int, records: bytearray) -> None:
         paused = now = time.perf_counter()
         while agent.episodes < episodes and (before := agent.steps) < self._budget and not agent.settled:
-            stride, began = self._stride, now
+            # An own learner knows its pace better than the clock here, which also counts waiting for its process.
+            stride, began = agent.pace if isinstance(agent, OwnAgent) else self._stride, now
             # A planner that does not walk ends at the sweep that settles it, as it does in the race.
             wanted = episodes - agent.episodes if self._learner.walks else 1
             records += agent.run(min(stride, self._budget - before), wanted).tobytes()

@@ -72,7 +72,7 @@ class OwnAgent(Agent):
 
     @property
     def settled_at(self) -> int | None:
-        return self.fault.step if self.fault else None
+        return self.fault.step if self.fault and self.racing else None
 
     def compile(self, shares_walk: bool = False) -> None:
         self.route()

@@ -13,10 +13,11 @@ from fabl.lab.own.agent import OwnAgent, OwnRule
 from fabl.lab.own.messages import Code, Fault, Outline
 from fabl.lab.own.processes import Processes
 from fabl.lab.own.version import Version
+from fabl.lab.recipe import Recipe, Tune
 from fabl.learning.agents import AGENT_FOR_RULE
 from fabl.learning.learner import Formula, Learner
 from fabl.learning.learners import LEARNERS
-from fabl.learning.settings import ALPHA, COMMON, GAMMA, MAX_STEPS, Setting
+from fabl.learning.settings import ALPHA, COMMON, GAMMA, MAX_STEPS, Setting, Settings
 
 GROUP = "Your own"
 MOST_FILE_BYTES = 100_000
@@ -74,6 +75,35 @@ def reload_saved(names: Iterable[str]) -> None:
         _files[name].refresh()
 
 
+def fitted_to_saved(recipe: Recipe) -> Recipe:
+    """Reloads the recipe's own learners, and drops any settings that their files no longer have."""
+    names = {index: pane.learner for index, pane in enumerate(recipe.panes) if pane.learner in _files}
+    if not names:
+        return recipe
+    reload_saved(names.values())
+
+    def kept(pane: int, settings: Settings) -> dict[str, Settings]:
+        known = [setting.name for setting in LEARNERS[names[pane]].settings] if pane in names else settings
+        return {"settings": {name: value for name, value in settings.items() if name in known}}
+
+    panes = tuple(pane.model_copy(update=kept(index, pane.settings)) for index, pane in enumerate(recipe.panes))
+    changes = tuple(
+        change.model_copy(update=kept(change.pane, change.settings)) if isinstance(change, Tune) else change
+        for change in recipe.changes
+    )
+    return recipe.model_copy(update={"panes": panes, "changes": changes})
+
+
+@contextmanager
+def one_version(names: Iterable[str]) -> Iterator[None]:
+    """For work that looks its learners up more than once: refuses its result if one of them changed meanwhile."""
+    rows = {name: LEARNERS[name] for name in _files.keys() & set(names)}
+    yield
+    for name, row in rows.items():
+        if LEARNERS[name] is not row:
+            raise InputError(f"{row.label} was changed while this ran, so its results may be mixed. Run it again.")
+
+
 class _File:
     def __init__(self, name: str, path: Path, colour: int, processes: Processes, serving: bool) -> None:
         self.name, self.path = name, path
@@ -105,7 +135,7 @@ class _File:
         # Races that are open may still name a setting that the file has lost. It stays, hidden.
         earlier = LEARNERS[self.name].settings if self.name in LEARNERS else ()
         lost = [replace(setting, needs=_NEVER) for setting in earlier if setting.name not in settings]
-        formulas = [Formula(text, "{old} + {x}", f"Line {line} of its file.") for line, text in outline.updates]
+        formulas = [Formula(text, "{old} + {x}", f"Line {line}.") for line, text in outline.updates]
         return Learner(
             name=self.name,
             label=self.path.name,

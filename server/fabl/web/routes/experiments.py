@@ -6,10 +6,11 @@ from fastapi.responses import HTMLResponse, Response
 from fabl.errors import Model
 from fabl.lab.catalogue import describe_learners
 from fabl.lab.experiments.exports import export
-from fabl.lab.experiments.plans import MAX_LEARNERS, Compare, Paper, Plan, Survey, Sweep, usual_values
+from fabl.lab.experiments.plans import MAX_LEARNERS, Compare, Paper, Plan, Survey, Sweep, panes_of, usual_values
 from fabl.lab.experiments.report import Report
 from fabl.lab.experiments.running import run_experiment
 from fabl.lab.experiments.scores import SCORES
+from fabl.lab.own.rows import reload_saved
 from fabl.learning.learners import LEARNERS
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.generators import GENERATORS
@@ -34,6 +35,7 @@ class Export(Model):
 
 @router.get("/experiments")
 def experiments_page(request: Request) -> HTMLResponse:
+    reload_saved(LEARNERS)
     mazes = bundled_mazes()
     first = mazes["paper-multi"]
     sweep = Sweep.model_validate(
@@ -55,6 +57,7 @@ def experiments_page(request: Request) -> HTMLResponse:
 
 @router.post("/api/experiments")
 def run(job: Job) -> Response:
+    reload_saved(pane.learner for pane in panes_of(job.plan))
     plan = job.plan.completed()
     check_size("trials in all", plan.trials_in_all, MAX_TRIALS_IN_ALL)
     check_size("episodes a trial", plan.episodes, MAX_EPISODES_A_TRIAL)

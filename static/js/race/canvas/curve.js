@@ -111,7 +111,8 @@ export function drawCurves(surface, race, marks) {
  * @returns {[number, number] | null}
  */
 function openEpisode({ frame }, pane) {
-  const { steps, ending, episodes, episode_steps } = frame.panes[pane];
+  const { steps, ending, episodes, episode_steps, diagnosis } = frame.panes[pane];
+  if (diagnosis?.kind === "failed") return null;
   if (state.view.measure !== "steps" || ending !== "goes-on" || steps < frame.furthest[pane]) return null;
   return [state.view.clock === "steps" ? frame.time : episodes + 0.5, episode_steps];
 }
