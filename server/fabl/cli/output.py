@@ -29,7 +29,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress_bar(label: str, total: float) -> Iterator[Callable[[float], None]]:
+def progress_bar(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the work done so far. The bar shows only on a terminal."""
     errors = Console(stderr=True)
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as progress:

@@ -92,7 +92,7 @@ def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> 
                 rung += 1
             tally[rung] += 1
             positive += 1
-    rung, held = 0, tally[0]
+    rung, held = 1, tally[0] + tally[1]
     while held < _SHARE_ON_SCALE * positive:
         rung += 1
         held += tally[rung]

@@ -1,0 +1,1 @@
+"""Benchmarks, for `fabl bench`. Each part yields figures as it measures them."""

@@ -1,0 +1,117 @@
+"""A class on one server: many clients on loopback, each watching the three-way race on paper-multi."""
+
+import asyncio
+import json
+import random
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import psutil
+from websockets.asyncio.client import ClientConnection, connect
+
+from fabl.bench.figure import Figure, Figures
+from fabl.lab.session import DEFAULT_SPEED
+from fabl.learning.learners import PAPER_LEARNERS
+from fabl.maze.bundled import load_maze
+
+_CLIENTS_FOR_EACH_FLAT_OUT = 20
+_SECONDS_BETWEEN_PAUSES = (2.0, 8.0)
+
+
+class _Client:
+    def __init__(self, link: ClientConnection, seed: int, flat_out: bool) -> None:
+        self._link, self._seed, self._flat_out = link, seed, flat_out
+        self._maze = load_maze("paper-multi").model_dump()
+        self._last_id = self.frames = self.races = 0
+        self.pauses: list[float] = []
+
+    async def join(self) -> None:
+        await self._post("pace", speed=None if self._flat_out else DEFAULT_SPEED, clock="steps")
+        await self._answer(await self._open())
+
+    async def watch(self, until: float) -> None:
+        dice, self.frames = random.Random(self._seed), 0
+        await self._post("play")
+        pause_at = time.monotonic() + dice.uniform(0, _SECONDS_BETWEEN_PAUSES[1])
+        while (now := time.monotonic()) < until:
+            if now >= pause_at:
+                await self._answer(await self._post("pause"))
+                self.pauses.append(time.monotonic() - now)
+                await self._post("play")
+                pause_at = now + dice.uniform(*_SECONDS_BETWEEN_PAUSES)
+            frame = await self._hear()
+            if frame["answered"] == self._last_id and not frame["playing"]:
+                self.races += 1
+                await self._open()
+                await self._post("play")
+
+    async def _open(self) -> int:
+        panes = [{"learner": name} for name in PAPER_LEARNERS]
+        return await self._post("open", recipe={"maze": self._maze, "panes": panes, "seed": self._seed + self.races})
+
+    async def _post(self, kind: str, **fields: object) -> int:
+        self._last_id += 1
+        await self._link.send(json.dumps({"type": kind, "id": self._last_id, **fields}))
+        return self._last_id
+
+    async def _answer(self, command: int) -> None:
+        while (await self._hear())["answered"] < command:
+            pass
+
+    async def _hear(self) -> Any:
+        while isinstance(message := await self._link.recv(), str):
+            pass  # the server is compiling
+        await self._link.send("ack")
+        self.frames += 1
+        return json.loads(message[4 : 4 + int.from_bytes(message[:4], "little")])
+
+
+@contextmanager
+def _server(workers: int) -> Iterator[tuple[str, psutil.Process]]:
+    command = [sys.executable, "-m", "fabl", "serve", "--no-browser", "--port", "0", "--workers", str(workers)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout is not None
+        try:
+            yield re.findall(r"http(://\S+/)", process.stdout.readline())[0], psutil.Process(process.pid)
+        finally:
+            process.terminate()
+
+
+def _megabytes(server: psutil.Process) -> float:
+    return sum(process.memory_info().rss for process in (server, *server.children())) / 1e6
+
+
+async def _run(address: str, server: psutil.Process, count: int, seconds: float) -> tuple[list[_Client], list[float]]:
+    links = [await connect(f"ws{address}ws/race", proxy=None, compression=None, open_timeout=60) for _ in range(count)]
+    clients = [_Client(link, 1000 * n, n % _CLIENTS_FOR_EACH_FLAT_OUT == 0) for n, link in enumerate(links)]
+    await asyncio.gather(*(client.join() for client in clients))
+    watching = asyncio.gather(*(client.watch(time.monotonic() + seconds) for client in clients))
+    memory = []
+    async with asyncio.timeout(seconds + 60):
+        while not (await asyncio.wait([watching], timeout=seconds / 40))[0]:
+            memory.append(_megabytes(server))
+    watching.result()
+    for link in links:
+        link.transport.abort()
+    return clients, memory
+
+
+def load(count: int, seconds: float, workers: int) -> Figures:
+    with _server(workers) as (address, server):
+        clients, memory = asyncio.run(_run(address, server, count, seconds))
+    rates = [client.frames / seconds for client in clients]
+    pauses = [1000 * wait for client in clients for wait in client.pauses]
+    flat_out, races = -(-count // _CLIENTS_FOR_EACH_FLAT_OUT), sum(client.races for client in clients)
+    yield Figure("clients", count, "", f"for {seconds:g} s; {flat_out} flat out, who finished {races:,} races")
+    yield Figure("frames, slowest client", min(rates), "a second", f"median {np.median(rates):.1f}")
+    if pauses:
+        remark = f"median {np.median(pauses):.0f} ms, of {len(pauses):,}"
+        yield Figure("95% of pauses answered in", float(np.percentile(pauses, 95)), "ms", remark)
+    quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 4))
+    yield Figure("server's memory, peak", max(memory), "MB", f"by quarter: {quarters}")

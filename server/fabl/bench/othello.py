@@ -1,0 +1,18 @@
+"""How well and how fast self-play learns 8 × 8 Othello."""
+
+from statistics import fmean
+
+from fabl.bench.figure import Figure, Figures
+from fabl.othello.settings import Settings
+from fabl.othello.trials import Plan, run_trials, warm_up
+
+_PLAN = Plan(seconds=20, trials=5)
+
+
+def othello() -> Figures:
+    warm_up(settings := Settings.of(8))
+    trials, _ = run_trials(settings, _PLAN)
+    remark = f"mean of {_PLAN.trials} seeds, {_PLAN.seconds:g} s of one core each"
+    yield Figure("self-play", fmean(trial.games_per_second or 0 for trial in trials), "games a second", remark)
+    for key, opponent in (("score_vs_random", "random moves"), ("score_vs_heuristic", "weighted pieces")):
+        yield Figure(f"score against {opponent}", fmean(trial.measures[key] or 0 for trial in trials), "%")
