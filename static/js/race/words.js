@@ -7,6 +7,16 @@ import { labelOf, learnerOf, state } from "./state.js";
 /** @import { Learner, PaneFrame, Verdict } from "./types.js" */
 
 const FAULTS = { unlearnt: "no route yet", loops: "no route: the policy loops", falls: "no route: it leads to a hole" };
+/** A diagnosis in a word or two. @type {Record<string, string>} */
+export const CHIPS = {
+  unreachable: "No path",
+  trapped: "Trapped",
+  "cut-off": "Cut off",
+  "never-found": "No goal yet",
+  loops: "Stuck",
+  "not-shortest": "Not shortest",
+  converged: "Converged",
+};
 const UPDATES = {
   step: ["updates one cell", "update one cell"],
   backward: ["sweeps back along the walk", "sweep back along the walk"],

@@ -58,14 +58,20 @@ function mountPresenter() {
 }
 
 /**
- * Puts a popover under its button, or above it where there is more room.
+ * Puts a popover under its button, or above it where there is more room. `data-beside` names what it should not cover.
  * @param {HTMLElement} popover
  * @param {HTMLElement} opener
  */
 function place(popover, opener) {
   const [gap, box] = [6, opener.getBoundingClientRect()];
   const [above, below] = [box.top - 2 * gap, innerHeight - box.bottom - 2 * gap];
-  const left = Math.min(box.left + (box.width - popover.offsetWidth) / 2, root.clientWidth - popover.offsetWidth - gap);
+  const [width, subject] = [
+    popover.offsetWidth,
+    opener.closest(opener.dataset.beside ?? "html")?.getBoundingClientRect(),
+  ];
+  const furthest = root.clientWidth - width - gap;
+  const beside = subject && [subject.right + gap, subject.left - width - gap].find((at) => at >= gap && at <= furthest);
+  const left = beside ?? Math.min(box.left + (box.width - width) / 2, furthest);
   Object.assign(popover.style, {
     left: `${Math.max(gap, left)}px`,
     top: below >= above ? `${box.bottom + gap}px` : "auto",

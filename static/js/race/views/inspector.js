@@ -146,7 +146,10 @@ function mountWhy() {
     if (!why || !inspection?.updates) return;
     const { updates, all_listed, q } = inspection;
     const learner = learnerOf(race, why.pane);
-    setText(title, `${labelOf(race, why.pane)}: why is ${MOVES[why.action].name} ${decimal(q[why.action] ?? 0)}?`);
+    setText(
+      title,
+      `${labelOf(race, why.pane)}: why is “${MOVES[why.action].name}” worth ${decimal(q[why.action] ?? 0)}?`,
+    );
     const count = all_listed ? plural(updates.length, "update") : `The latest ${plural(updates.length, "update")}`;
     setText(
       hint,

@@ -10,7 +10,7 @@ import { Motion } from "../canvas/motion.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { placeName, sizeOf } from "../grid.js";
 import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state, tintOf } from "../state.js";
-import { notesOn, statusOf, verdictOf } from "../words.js";
+import { CHIPS, notesOn, statusOf, verdictOf } from "../words.js";
 import { consultedPane } from "./caption.js";
 import { showLegend } from "./legend.js";
 import { openSettings } from "./settings.js";
@@ -101,7 +101,8 @@ export class PaneView {
     this.element.classList.toggle("unstarted", frame.steps === 0 && !diagnosis);
     setText(this.#status, status);
     this.#chip.hidden = !diagnosis;
-    if (diagnosis) setText(this.#chip, diagnosis.title);
+    if (diagnosis && changed(this.#chip, diagnosis.title))
+      Object.assign(this.#chip, { textContent: CHIPS[diagnosis.kind], title: `${diagnosis.title}. Click for why.` });
     this.#chip.classList.toggle("good", diagnosis?.kind === "converged");
     setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(frame.truth, learner) : "");
     setText(this.#notes, frame.printed ? `It printed: ${frame.printed}` : this.#caveats);
