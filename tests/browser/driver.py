@@ -1,5 +1,9 @@
 """Uses the Race page as a person does, and reads what it shows."""
 
+import time
+
+from axe_playwright_python.sync_playwright import Axe
+
 SETTLED = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   for (let calm = 0; calm < 3; await frame()) calm = document.querySelector("main").ariaBusy === "false" ? calm + 1 : 0;
@@ -15,6 +19,12 @@ CELL_POINT = """async ([pane, row, col]) => {
 }"""
 
 
+def violations(page, part=None):
+    """What axe-core finds in the page, or in the parts that match a selector."""
+    found = Axe().run(page, context=part).response["violations"]
+    return [(rule["id"], [node["target"] for node in rule["nodes"]]) for rule in found]
+
+
 class RacePage:
     def __init__(self, page, url):
         self.page = page
@@ -25,6 +35,12 @@ class RacePage:
     def settle(self):
         """Waits until every command has been answered and drawn."""
         self.page.evaluate(SETTLED)
+
+    def wait_until(self, condition, seconds=90):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "The page never got there."
+            self.page.wait_for_timeout(30)
 
     def state(self, expression):
         """Evaluates an expression over `state` and `race` in the page."""
@@ -57,6 +73,11 @@ class RacePage:
         self.page.evaluate("document.querySelector(':popover-open')?.hidePopover()")
         self.settle()
 
+    def set_number(self, label, text):
+        """Types into a field of the open settings."""
+        self.page.get_by_role("spinbutton", name=label).fill(text)
+        self.keys("Tab")
+
     def flat_out(self):
         """Plays at top speed to the finish line."""
         slider = self.page.get_by_role("slider", name="Speed")
@@ -72,6 +93,9 @@ class RacePage:
     def colour(self, row, col, pane=0, down=0.88, across=0.12):
         """The canvas's pixel in that cell; by default near a corner, clear of arrows and routes."""
         return tuple(self.page.evaluate(CELL_POINT, [pane, row + down, col + across])["colour"])
+
+    def picture(self, pane=0):
+        return self.page.locator(".pane canvas").nth(pane).evaluate("(canvas) => canvas.toDataURL()")
 
     def theme_colour(self, name):
         return tuple(
