@@ -50,14 +50,16 @@ CLAIMS = {
         Claim(3, "the optimist saw every cell", lambda a, b, c: c.cells_visited == 49, ALWAYS),
     ],
     "backtrack": [
-        Claim(2, "BackTrack is first", lambda q, b: b.steps_to_route and not q.route, ALWAYS),
-        Claim(3, "under a quarter of the steps", lambda q, b: 4 * b.steps_to_route < q.steps_to_route),
-        Claim(4, "first again", lambda q, b: b.steps_to_route < q.steps_to_route, ALWAYS),
-        Claim(4, "usually a longer route", lambda q, b: b.route > q.route, USUALLY),
+        Claim(3, "branches are shorter", lambda b: b.goals == 6 and b.steps < 6 * b.steps_to_goal, USUALLY),
+        Claim(5, "BackTrack is first", lambda q, b: b.steps_to_route and not q.route, ALWAYS),
+        Claim(6, "under a quarter of the steps", lambda q, b: 4 * b.steps_to_route < q.steps_to_route),
+        Claim(7, "first again", lambda q, b: b.steps_to_route < q.steps_to_route, ALWAYS),
+        Claim(7, "usually a longer route", lambda q, b: b.route > q.route, USUALLY),
     ],
     "fabl-shortest": [
         Claim(2, "done before the others' first goal", lambda f, d, s: s.route == 48 and f.goals == d.goals == 0),
-        Claim(3, "only it has the shortest route", lambda f, d, s: s.route == 48 < min(f.route, d.route)),
+        Claim(2, "about 1,000 steps", lambda f, d, s: 400 < s.steps_to_shortest < 2000),
+        Claim(4, "only it has the shortest route", lambda f, d, s: s.route == 48 < min(f.route, d.route)),
     ],
     "cliff": [
         Claim(2, "Sarsa loses less", lambda q, s: s.mean_return > q.mean_return),

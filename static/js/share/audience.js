@@ -15,7 +15,7 @@ export const audience = {
 export const framed = window.top !== window;
 
 // Keys that cannot alter the run.
-const ALWAYS = ["f", "?", "Escape", "Enter"];
+const ALWAYS = ["f", "?", "Escape", "Enter", "0"];
 const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 const PLAYING = [...ALWAYS, " ", "b", "PageUp", "PageDown", "-", "+", "="];
 const KEYS = { none: ALWAYS, playback: [...PLAYING, ...".,e[]"], lesson: [...PLAYING, ..."1234"] };
@@ -27,6 +27,8 @@ export function isLocked() {
 /** @param {Partial<typeof audience>} [wanted] */
 export function setAudience({ controls = "all", caption = "" } = {}) {
   Object.assign(audience, { controls, caption });
+  const edit = find("#edit", HTMLButtonElement);
+  if (isLocked() && edit.ariaPressed === "true") edit.click();
   document.body.dataset.controls = controls;
   document.body.classList.toggle("locked", isLocked());
   find("#link-caption", HTMLElement).hidden = !caption;
@@ -65,5 +67,6 @@ function guardKeys(event) {
   if (audience.controls === "all") return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const drives = state.race?.driver === "hand" && audience.controls !== "lesson";
-  if (!KEYS[audience.controls].includes(key) && (drives || !ARROWS.includes(key))) event.stopPropagation();
+  const allowed = ARROWS.includes(key) ? !drives && !event.shiftKey : KEYS[audience.controls].includes(key);
+  if (!allowed) event.stopPropagation();
 }

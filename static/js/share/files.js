@@ -39,6 +39,8 @@ export function mountFiles(picker, open, takesAll) {
     else if (!takesAll()) return;
     event.preventDefault();
     event.stopPropagation();
+    // Those who lit up for the drag never hear of this drop.
+    dispatchEvent(new DragEvent("dragleave"));
   }
 
   picker.onchange = () => {
