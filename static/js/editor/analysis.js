@@ -1,6 +1,6 @@
 // What the maze's shape says, in words and on the maze: its shortest path, its routes, and the cells out of reach.
 
-import { LIGHT, stroke } from "../race/canvas/shapes.js";
+import { stroke } from "../race/canvas/shapes.js";
 import { redraw, state } from "../race/state.js";
 import { request } from "../shared/api.js";
 import { newestOnly } from "../shared/connection.js";
@@ -14,7 +14,7 @@ import { colour, rgb } from "../shared/palette.js";
 
 const ROUTES = {
   none: ["No route", "Walls or holes cut the start off from every goal."],
-  one: ["One route", "All else is dead ends. FABL learns it in one episode."],
+  one: ["One route", "All else is dead ends, so FABL cannot settle on a detour."],
   several: ["Several routes", "FABL may settle on one that is not the shortest."],
 };
 
@@ -50,15 +50,16 @@ export function showAnalysis({ shortest_steps: steps, routes, unreachable }) {
     reach: unreachable.length ? `${plural(unreachable.length, "cell")} out of reach` : "Every cell is in reach",
   };
   for (const [name, text] of Object.entries(texts)) setText(find(`[data-says=${name}]`, HTMLElement, card), text);
-  card.dataset.routes = routes;
+  Object.assign(card.dataset, { routes, reach: unreachable.length ? "part" : "all" });
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Geometry} geometry
  * @param {Analysis} analysis
+ * @param {boolean} [faint] so as not to hide what was learnt
  */
-export function drawAnalysis(context, geometry, analysis) {
+export function drawAnalysis(context, geometry, analysis, faint = false) {
   const { left, top, size, rows, cols } = geometry;
   const { route, mask } = shapesOf(analysis, geometry);
   if (mask) {
@@ -68,8 +69,12 @@ export function drawAnalysis(context, geometry, analysis) {
   }
   const [path, width] = [new Path2D(), Math.min(5 * devicePixelRatio, Math.max(1.5 * devicePixelRatio, size / 8))];
   path.addPath(route, { a: size, d: size, e: left, f: top });
-  if (geometry.cssSize >= 6) stroke(context, path, LIGHT, width + 2 * devicePixelRatio, { alpha: 0.6 });
-  stroke(context, path, colour("good"), width);
+  const dash = faint && geometry.cssSize >= 12 ? [0.3 * size, 0.7 * size] : [];
+  // The dashes fall on the edges between cells, clear of the arrows.
+  context.lineDashOffset = dash.length ? 0.15 * size : 0;
+  if (geometry.cssSize >= 6) stroke(context, path, colour("unvisited"), width + 2 * devicePixelRatio, { dash });
+  stroke(context, path, colour("good"), width, { dash });
+  context.lineDashOffset = 0;
 }
 
 /**

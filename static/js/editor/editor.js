@@ -1,8 +1,8 @@
 // Drawing on the panes, and the editor that enlarges one of them.
 
-import { defaultRecipe, openRun, setView } from "../race/actions.js";
+import { setView } from "../race/actions.js";
 import { addOverlay } from "../race/canvas/scene.js";
-import { addView, bundledMazes, redraw, shownMaze, state } from "../race/state.js";
+import { addView, redraw, state } from "../race/state.js";
 import { onNewPane, paneViews } from "../race/views/panes.js";
 import { button, find } from "../shared/dom.js";
 import { bindKeys, listKeys } from "../shared/keys.js";
@@ -11,21 +11,17 @@ import { zoomToFit } from "./camera.js";
 import { mountImport } from "./importing.js";
 import { attachKeyboard } from "./keyboard.js";
 import { mountLibrary } from "./library.js";
+import { watchOpenings } from "./openings.js";
 import { mountPanels } from "./panels.js";
 import { Pointers } from "./pointer.js";
 import { Stroke } from "./stroke.js";
 import { drawHover, mountToolbox } from "./toolbox.js";
 import { editor } from "./tools.js";
-import { borrow, work } from "./work.js";
-
-/** @import { Run } from "../race/types.js" */
-
-/** A copy, so that a run which opens on it is known for the user's own. */
-const opening = { ...work.maze };
+import { ownWork } from "./work.js";
 
 /** The maze that the page opens on: the user's current one, or else the first bundled one. */
 export function openingMaze() {
-  return opening;
+  return ownWork.maze;
 }
 
 export function mountEditor() {
@@ -41,17 +37,10 @@ export function mountEditor() {
   });
   addOverlay((scene) => {
     if (!state.race || !(editor.open || Stroke.current)) return;
-    drawAnalysis(scene.surface.context, scene.geometry, analysisOf(state.race));
+    drawAnalysis(scene.surface.context, scene.geometry, analysisOf(state.race), scene.frame.steps > 0);
     if (editor.open) drawHover(scene);
   });
-  addEventListener("run-opened", (event) => noteRun(/** @type {CustomEvent} */ (event).detail));
-}
-
-/** @param {{run: Run, done: boolean}} opened */
-function noteRun({ run, done }) {
-  const own = run.recipe.maze === opening;
-  if (own && !done) openRun({ recipe: defaultRecipe(bundledMazes.loops) });
-  else if (!own && done && state.race) borrow(shownMaze(state.race));
+  watchOpenings();
 }
 
 function mountSwitch() {
@@ -59,6 +48,7 @@ function mountSwitch() {
   toggle.onclick = () => setOpen(!editor.open);
   // The event need not bubble to be caught on its way down.
   addEventListener("open-editor", () => setOpen(true), { capture: true });
+  addEventListener("run-opened", () => setOpen(false));
   bindKeys(["d"], "Draw: open or shut the editor", () => setOpen(!editor.open));
   listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow");
   bindKeys(

@@ -65,6 +65,7 @@ export function mountImport() {
   listenForDrops();
 }
 
+/** Links, runs and lessons never get this far: share/files.js takes them first. */
 function listenForDrops() {
   const carriesFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
   const { classList } = document.body;
@@ -87,21 +88,15 @@ function listenForDrops() {
     // A spreadsheet offers its cells both as text and as a picture, and a file manager offers a file with its name.
     if (files.length && !/[\t\n]/.test(pasted.trim())) {
       if ((!typing || target === text) && takeFiles(files)) event.preventDefault();
-    } else if (!typing && pasted.trim() && !isRun(pasted)) {
+    } else if (!typing && pasted.trim()) {
       event.preventDefault();
       takeText(pasted);
     }
   });
 }
 
-/** A link or a saved run is no maze file, and is opened elsewhere. @param {string} pasted */
-function isRun(pasted) {
-  return /^\s*(\w+:\/\/\S+\s*$|\{\s*")/.test(pasted);
-}
-
-/** Returns whether any of them was ours to read. @param {File[]} all */
-function takeFiles(all) {
-  const files = all.filter(({ name }) => !/\.fabl[^.]*\.json$/i.test(name));
+/** Returns whether there were any. @param {File[]} files */
+function takeFiles(files) {
   if (!files.length) return false;
   const scenarios = files.find(({ name }) => /\.scen$/i.test(name));
   if (dialog.open && reading.needs === "map" && !scenarios) {

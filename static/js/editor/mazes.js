@@ -14,8 +14,16 @@ export const PLAIN_RULES = { step_reward: 0, goal_reward: 1, hole_reward: 0, cli
  * @param {Maze} other
  */
 export function sameMaze(one, other) {
-  const text = (/** @type {Maze} */ { grid, thin, rewards, rules }) => JSON.stringify([grid, thin, rewards, rules]);
-  return one === other || text(one) === text(other);
+  const [rest, otherRest] = [one, other].map(({ rewards, rules }) => JSON.stringify([rewards, rules]));
+  return sameRows(one.grid, other.grid) && sameRows(one.thin, other.thin) && rest === otherRest;
+}
+
+/**
+ * @param {string[]} rows
+ * @param {string[]} others
+ */
+function sameRows(rows, others) {
+  return rows.length === others.length && rows.every((row, index) => row === others[index]);
 }
 
 /** Only the start and the goals stay. @param {Maze} maze @returns {Maze} */

@@ -33,6 +33,14 @@ export function storeCurrent(current) {
   write("localStorage", CURRENT, current);
 }
 
+/** Makes it this tab's own, whatever other tabs go on to do. @param {Current} current */
+export function claimCurrent(current) {
+  // Nothing has been drawn yet, so a refusal loses nothing.
+  try {
+    write("sessionStorage", CURRENT, current);
+  } catch {}
+}
+
 /** The newest first. */
 export function storedEntries() {
   /** @type {string[]} */

@@ -14,6 +14,16 @@ import { commit, mazeInHand } from "./work.js";
 // In a larger maze the learners hear of a stroke at its end, since each edit rebuilds their world.
 const MOST_LIVE_CELLS = 64 * 64;
 
+/** Words that come or go in mid-stroke, such as "No path", must not move the maze under the pointer. @param {boolean} pinned */
+function pinLayout(pinned) {
+  const texts = [...document.querySelectorAll("#caption-bar, .pane > .notes, .pane > footer")];
+  const heights = texts.map((text) => (pinned ? `${text.getBoundingClientRect().height}px` : ""));
+  for (const [index, text] of texts.entries()) {
+    if (text instanceof HTMLElement)
+      Object.assign(text.style, { height: heights[index], overflow: pinned ? "clip" : "" });
+  }
+}
+
 export class Stroke {
   /** @type {Stroke | null} */
   static current = null;
@@ -28,7 +38,7 @@ export class Stroke {
    */
   constructor(tool, from) {
     Stroke.current = this;
-    this.from = from;
+    pinLayout(true);
     this.#gesture = gestureOf(tool, this.#sketch, from);
     this.move([from]);
   }
@@ -48,6 +58,7 @@ export class Stroke {
   /** Returns whether it changed the maze. */
   finish() {
     Stroke.current = null;
+    pinLayout(false);
     this.#gesture.end?.();
     const maze = this.#sketch.toMaze();
     commit(this.#before, maze);
@@ -57,6 +68,7 @@ export class Stroke {
 
   cancel() {
     Stroke.current = null;
+    pinLayout(false);
     editMaze(this.#before);
     redraw();
   }

@@ -44,7 +44,7 @@ export function thinWall(sketch, from) {
     live: true,
     move(place) {
       if (!pen && Math.hypot(place[0] - from[0], place[1] - from[1]) < 0.4) return;
-      pen ??= firstCorner(from, place);
+      pen ??= firstCorner(sketch, from, place);
       if (rubs) rubThinWalls(sketch, last, place, 1);
       else pull(sketch, pen, place);
       last = place;
@@ -58,14 +58,19 @@ export function thinWall(sketch, from) {
 }
 
 /**
- * The corner behind the press, so that the edge on which a drag begins is drawn too.
+ * The corner behind the press, so that the edge on which a drag begins is drawn too. The outer edge needs no wall.
+ * @param {Sketch} sketch
  * @param {Place} from
  * @param {Place} towards
  */
-function firstCorner(from, towards) {
+function firstCorner({ rows, cols }, from, towards) {
   const heading = from.map((along, axis) => towards[axis] - along);
   const main = Number(Math.abs(heading[1]) > Math.abs(heading[0]));
-  return from.map((along, axis) => Math.round(along - (axis === main ? NEAR * Math.sign(heading[axis]) : 0)));
+  return from.map((along, axis) =>
+    axis === main
+      ? Math.round(along - NEAR * Math.sign(heading[axis]))
+      : clamp(Math.round(along), 1, [rows, cols][axis] - 1),
+  );
 }
 
 /**

@@ -17,8 +17,9 @@ import { newId, removeEntry, storeCurrent, storedCurrent, storedEntries, storedE
 
 const MOST_STEPS = 200;
 
-/** @type {Work} */
-export let work = storedCurrent() ?? { maze: bundledMazes.loops, source: "loops" };
+/** @type {Work} the last that was not borrowed */
+export let ownWork = storedCurrent() ?? { maze: bundledMazes.loops, source: "loops" };
+export let work = ownWork;
 /** @type {Step[]} */
 export const past = [];
 /** @type {Step[]} */
@@ -43,7 +44,8 @@ export function commit(before, after) {
   const { name } = work.maze;
   // A bundled maze's note may no longer be true.
   const note = work.source && work.source in bundledMazes ? "" : work.maze.note;
-  const maze = { ...after, note, name: work.draft ? name : freeName(`${name.slice(0, 66) || "Maze"} (edited)`) };
+  const stem = name.replace(/ \(edited\)( \d+)?$/, "").slice(0, 66) || "Maze";
+  const maze = { ...after, note, name: work.draft ? name : freeName(`${stem} (edited)`) };
   become({ ...work, maze, draft: work.draft ?? newId() }, before);
   if (loads) loadMaze(work.maze);
 }
@@ -55,7 +57,8 @@ export function commit(before, after) {
  */
 export async function open(next, sameStep = false) {
   const [last, loading] = [work, loadMaze(next.maze)];
-  if (!sameStep) remember({ work, loads: true });
+  if (sameStep) future.length = 0;
+  else remember({ work, loads: true });
   become(next);
   const opened = work;
   if ((await loading) || work !== opened) return;
@@ -63,12 +66,12 @@ export async function open(next, sameStep = false) {
   become(last);
 }
 
-/** Takes up the maze of a run from elsewhere. The user's own stays stored as it is. @param {Maze} maze */
-export function borrow(maze) {
-  const source = Object.keys(bundledMazes).find((name) => sameMaze(bundledMazes[name], maze));
+/** Takes up the maze of a run that was just opened. Nothing stored is altered. @param {Work} next */
+export function takeUp(next) {
   past.length = future.length = 0;
   dismiss("undo");
-  become({ maze, source, borrowed: true });
+  work = next;
+  redraw();
 }
 
 export function undo() {
@@ -179,9 +182,10 @@ function become(next, replacing) {
   const stored = entry && sameMaze(entry.maze, next.maze);
   if (entry && !stored && !(replacing && sameMaze(entry.maze, replacing)))
     work = { ...next, draft: newId(), maze: { ...next.maze, name: freeName(next.maze.name) } };
+  if (!work.borrowed) ownWork = work;
   storing(() => {
-    if (work.draft && !stored) storeEntry({ id: work.draft, draft: true, maze: work.maze });
     if (!work.borrowed) storeCurrent(work);
+    if (work.draft && !stored) storeEntry({ id: work.draft, draft: true, maze: work.maze });
   });
   redraw();
 }
