@@ -82,16 +82,13 @@ class Worker:
 
     def beat(self) -> None:
         """Tells the lab where a long job is, so that it can name the line if it has to end the process."""
-        armed = False
         while True:
+            # Also while idle, since a job can shut this thread out from its first moment.
+            faulthandler.dump_traceback_later(_DEAF_SECONDS, exit=True, file=1)
             time.sleep(_BEAT_SECONDS)
             if code := self._busy_with:
-                faulthandler.dump_traceback_later(_DEAF_SECONDS, exit=True, file=1)
                 frame = sys._current_frames()[threading.main_thread().ident or 0]
                 self.send(Beat(self._step, line_in(code, traceback.walk_stack(frame)), self._episode_steps))
-            elif armed:
-                faulthandler.cancel_dump_traceback_later()
-            armed = code is not None
 
     def _outline(self, code: Code) -> Outline:
         first = Program(code).variables.first
