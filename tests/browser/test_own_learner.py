@@ -27,6 +27,7 @@ def test_a_file_is_raced_inspected_broken_and_mended(page, tmp_path):
         assert race.moment == [6, 4]
         assert race.caption == "mine.py: stopped at step 4. Line 6: ZeroDivisionError: division by zero"
         expect(page.locator(".pane .notes").last).to_have_text("It printed: <b>so far</b> 4")
+        expect(page.locator(".pane .diagnosis").last).to_have_text("Error")
 
         file.write_text("def step(Q, s, a, boost=0.25):\n    Q[s, a] = boost")
         race.press("Reset with the saved file")

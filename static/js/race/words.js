@@ -9,6 +9,7 @@ import { labelOf, learnerOf, state } from "./state.js";
 const FAULTS = { unlearnt: "no route yet", loops: "no route: the policy loops", falls: "no route: it leads to a hole" };
 /** A diagnosis in a word or two. @type {Record<string, string>} */
 export const CHIPS = {
+  failed: "Error",
   unreachable: "No path",
   trapped: "Trapped",
   "cut-off": "Cut off",
