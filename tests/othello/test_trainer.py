@@ -232,3 +232,19 @@ def test_a_network_learns_to_play(size, method):
 def test_an_agent_must_suit_the_settings():
     with pytest.raises(InputError, match="a table for 6 × 6, but the settings are for a network on 6 × 6"):
         Trainer(Settings.of(6), agent=Agent(6))
+
+
+@pytest.mark.parametrize(("size", "method"), [(4, "paper"), (4, "improved"), (6, "improved")])
+def test_skipping_lands_where_single_steps_do_and_remembers_the_last_games(size, method):
+    stepped, skipped, ended = Trainer(Settings.of(size, method), 3), Trainer(Settings.of(size, method), 3), []
+    for _ in range(1500):
+        if (event := stepped.step()).kind == "end":
+            ended.append(event.line)
+    skipped.skip(1500)
+    assert (skipped.steps, skipped.event, skipped.flags) == (1500, event, stepped.flags)
+    assert skipped.game == Game.start(size, skipped.line)
+    assert [game.line for game in skipped.recent_games] == ended[-12:]
+    for game in skipped.recent_games:
+        turns = [Game.start(size, game.line[:depth]).turn for depth in range(len(game.line))]
+        assert game.movers == "".join(turn[0].upper() for turn in turns)
+        assert game.discs == Game.start(size, game.line).discs

@@ -103,9 +103,11 @@ function show(position, youPassed) {
   const { turn, passed, result, discs, moves } = position;
   shown = position;
   for (const selector of ["#play-board", "#score"]) find(selector, HTMLElement).hidden = false;
-  find("#quick-start", HTMLElement).hidden = true;
   find("#game-controls", HTMLFieldSetElement).disabled = false;
   showBoard(position);
+  const quickStart = find("#quick-start", HTMLElement);
+  if (quickStart.contains(document.activeElement)) board.focus();
+  quickStart.hidden = true;
   for (const [index, side] of [...document.querySelectorAll("#score > span")].entries()) {
     setText(find("span", HTMLElement, side), (index === 0) === (match.you === "black") ? "You" : "Agent");
     setText(find("b", HTMLElement, side), `${discs[index]}`);

@@ -64,6 +64,7 @@ export class Job {
     };
     onProgress({ done: 0, total: 1, compiling: false });
     this.#bar.hidden = false;
+    this.#bar.scrollIntoView({ block: "nearest" });
     const cancelled = new Promise((settle) => signal.addEventListener("abort", () => settle(null)));
     try {
       return await Promise.race([

@@ -15,6 +15,9 @@ export function onPartChange(listener) {
 }
 
 export function mountParts() {
+  // A link that was only clicked gives up the focus, so that Space plays.
+  find("#parts", HTMLElement).onclick = ({ detail, target }) =>
+    detail && target instanceof HTMLElement && target.blur();
   onPartChange(() => {
     for (const part of PARTS) {
       const shown = part === currentPart();

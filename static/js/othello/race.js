@@ -30,20 +30,12 @@ export function mountRace() {
   form.onsubmit = async () => {
     const contest = { size: Number(size.value), moves: Number(moves.value), seeds: seeds.valueAsNumber };
     const racing = standings.run({ ...contest, order: order.value });
-    handOver(start, find(".job button", HTMLButtonElement, form));
+    // Cancel and Start take each other's place, and the focus goes along.
+    if (document.activeElement === start) find(".job button", HTMLButtonElement, form).focus();
     start.hidden = true;
     await racing;
     start.hidden = standings.job.running;
     if (document.activeElement === document.body || document.activeElement?.closest(".job"))
       start.focus({ preventScroll: true });
   };
-}
-
-/**
- * A button that is about to go passes the focus to the one that takes its place.
- * @param {HTMLElement} from
- * @param {HTMLElement} to
- */
-function handOver(from, to) {
-  if (document.activeElement === from) to.focus({ preventScroll: true });
 }

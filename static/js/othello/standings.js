@@ -90,7 +90,7 @@ export class Standings {
     for (const [method, row] of Object.entries(results.rows)) {
       const texts =
         size === 4
-          ? [counted(row.moves), catalogue.methods[method].backtracks ? counted(row.charged) : "the same"]
+          ? [counted(row.moves), counted(row.charged)]
           : [percent(Number(row.score)), `${whole(Number(row.least))}–${whole(Number(row.most))}%`];
       for (const [index, cell] of this.#root.querySelectorAll(`[data-method="${method}"] td`).entries()) {
         setText(cell, texts[index]);

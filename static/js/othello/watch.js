@@ -2,7 +2,7 @@
 
 import { Connection } from "../shared/connection.js";
 import { changed, find, setText } from "../shared/dom.js";
-import { complain } from "../shared/notices.js";
+import { complain, dismiss, notify } from "../shared/notices.js";
 import { settingsForm } from "../shared/settings-form.js";
 import { mountTransport } from "../shared/transport.js";
 import { trainAgent } from "./agent.js";
@@ -16,6 +16,7 @@ import { showScene } from "./watch-view.js";
 
 const FIRST_RUN = { settings: { size: 4, method: "paper" }, seed: 1 };
 const READABLE_SPEED = 8;
+const SLOW_MS = 1000;
 
 const part = find("#watch-part", HTMLElement);
 const [size, method] = [find("#watch-size", HTMLSelectElement), find("#watch-method", HTMLSelectElement)];
@@ -84,7 +85,11 @@ export function watchThePaper() {
 /** @param {Command} command */
 async function send(command) {
   part.ariaBusy = "true";
+  const replaying = () => notify("Replaying the run up to that step…", { key: "replay", sticky: true });
+  const timer = command.back ? setTimeout(replaying, SLOW_MS) : undefined;
   const done = await connection?.send(command);
+  clearTimeout(timer);
+  dismiss("replay");
   part.ariaBusy = String(connection?.busy ?? false);
   return done;
 }

@@ -8,7 +8,7 @@ from fabl.chance import MAX_SEED
 from fabl.errors import InputError
 from fabl.othello.settings import Settings
 
-# Stepping back replays from the start, which at this length takes under half a second.
+# Stepping back replays from the start, which at this length usually takes under half a second.
 WATCHED_MOVES = 200_000
 TRAINED_MOVES = 5_000_000
 TRAINING_MIB = 64
@@ -17,9 +17,6 @@ RETURNS = 256
 # By the board's size. The moves are those of all methods and seeds together.
 RACE_SEEDS = {4: 200, 6: 40, 8: 20}
 RACE_MOVES = {4: 80_000_000, 6: 40_000_000, 8: 20_000_000}
-
-# About 10 ms on each board.
-MOVES_A_SLICE = {4: 20_000, 6: 10_000, 8: 5000}
 
 
 def _check_returns(settings: Settings) -> Settings:

@@ -1,6 +1,7 @@
 """Training an agent, and playing against it. The page keeps the agent's file, and sends it with each request."""
 
 import base64
+import time
 from collections.abc import Iterator
 from typing import Annotated, TypedDict
 
@@ -17,6 +18,8 @@ from fabl.othello.trainer import Trainer
 from fabl.othello.trials import measure
 
 SCORING_GAMES = 400
+_SLICE_SECONDS = 0.01
+_MOVES_AT_ONCE = 1000
 
 
 class Training(Model):
@@ -49,7 +52,9 @@ class Turn(Model):
 def run_in_slices(trainer: Trainer, until: int) -> Iterator[None]:
     """Trains until the agent has made so many moves, and yields about every 10 ms."""
     while trainer.moves < until:
-        trainer.run(min(limits.MOVES_A_SLICE[trainer.settings.size], until - trainer.moves))
+        deadline = time.monotonic() + _SLICE_SECONDS
+        while trainer.moves < until and time.monotonic() < deadline:
+            trainer.run(min(_MOVES_AT_ONCE, until - trainer.moves))
         yield
 
 

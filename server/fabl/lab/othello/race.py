@@ -128,5 +128,6 @@ def _line(method: str, marks: list[int], values: np.typing.ArrayLike) -> figures
 
 def _moves_axis(contest: Contest) -> figures.Part:
     if contest.size == 4:
-        return figures.axis("Moves of self-play (log scale)", "log", dtick=1, tickformat=",d", hoverformat=",d")
-    return figures.axis("Moves of self-play", tickformat=",d", range=[0, contest.moves])
+        ticks = [digit * 10**power for power in range(2, 7) for digit in (1, 3)]
+        return figures.axis("Moves of self-play (log scale)", "log", tickvals=ticks, tickformat="~s", hoverformat=",d")
+    return figures.axis("Moves of self-play", tickformat="~s", hoverformat=",d", range=[0, contest.moves])

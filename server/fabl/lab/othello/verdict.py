@@ -32,7 +32,7 @@ def compare_moves(restart: Sequence[float], backtrack: Sequence[float], charged:
     sooner, later = _count_below(backtrack, restart), _count_below(restart, backtrack)
     tally = f"sooner in {sooner} of {len(restart)} seeds"
     if sign_test(sooner, later) > _SIGNIFICANCE or (sooner > later) != (flagged < plain):
-        return {"winner": None, "text": f"No clear difference: BackTrack was {tally}."}
+        return {"winner": None, "text": f"{_undecided(len(restart))}: BackTrack was {tally}."}
     if math.isinf(flagged):
         return {"winner": "restart", "text": f"BackTrack loses: it ran out of moves, and was {tally}."}
     if flagged >= plain:
@@ -49,10 +49,14 @@ def compare_scores(restart: Sequence[float], backtrack: Sequence[float]) -> Verd
     gain = statistics.fmean(backtrack) - statistics.fmean(restart)
     tally = f"{abs(gain):.1f} points {'more' if gain > 0 else 'less'}, and ahead in {ahead} of {len(restart)} seeds"
     if sign_test(ahead, behind) > _SIGNIFICANCE or (ahead > behind) != (gain > 0):
-        return {"winner": None, "text": f"No clear difference: BackTrack has {tally}."}
+        return {"winner": None, "text": f"{_undecided(len(restart))}: BackTrack has {tally}."}
     if gain > 0:
         return {"winner": "backtrack", "text": f"BackTrack wins: {tally}."}
     return {"winner": "restart", "text": f"BackTrack loses: {tally}."}
+
+
+def _undecided(seeds: int) -> str:
+    return "Too few seeds to tell" if sign_test(seeds, 0) > _SIGNIFICANCE else "No clear difference"
 
 
 def _count_below(these: Sequence[float], those: Sequence[float]) -> int:

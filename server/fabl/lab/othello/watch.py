@@ -18,7 +18,8 @@ DEFAULT_SPEED = 2
 # Up to this speed a return is animated, and the run lingers on these steps so that their sentence can be read.
 _CLOSE_UP_SPEED = 4
 _HOLD_SECONDS = {"flag": 0.3, "end": 1.0, "return": 1.6, "drop": 0.5, "restart": 1.0}
-_STEPS_A_SLICE = 2000
+# Few, because on 4 × 4 the end of a game may walk all of White's lines.
+_STEPS_A_SLICE = 250
 
 
 class Open(Numbered):

@@ -1,0 +1,75 @@
+"""The race of methods, and its verdicts."""
+
+import statistics
+from math import inf
+
+import pytest
+
+from fabl.lab.crew import Crew
+from fabl.lab.othello.race import Contest, race
+from fabl.lab.othello.verdict import compare_moves, compare_scores, sign_test
+from fabl.othello.settings import METHODS, Settings
+from fabl.othello.trials import Plan, run_trials
+
+
+def test_the_race_on_4_by_4_reports_what_the_command_line_does():
+    results = race(Contest(size=4, moves=10_000, seeds=7), Crew())
+    lines = dict(zip(METHODS, results["figure"]["data"], strict=True))
+    for method in ("restart-backward", "improved"):
+        trials, _ = run_trials(Settings.of(4, method), Plan(moves=10_000, trials=7))
+        wins, charged = ([trial.measures[key] for trial in trials] for key in ("moves_to_win", "charged_moves_to_win"))
+        assert results["rows"][method] == {"moves": statistics.median(wins), "charged": statistics.median(charged)}
+        shares = [100 * sum(moves <= mark for moves in wins) / 7 for mark in lines[method]["x"]]
+        assert lines[method]["y"] == pytest.approx(shares, abs=0.001)
+    assert results["rows"]["paper"]["moves"] == inf
+    assert [verdict["winner"] for verdict in results["verdicts"]] == [None, "backtrack"]
+
+
+def test_the_race_on_6_by_6_reports_what_the_command_line_does():
+    results = race(Contest(size=6, moves=4000, seeds=1, order="newest"), Crew())
+    (trial,), _ = run_trials(Settings.of(6, "paper", order="newest"), Plan(moves=4000, games=400))
+    assert results["rows"]["paper"]["score"] == trial.measures["score_vs_heuristic"]
+
+
+def test_results_on_the_way_hold_whole_seeds():
+    shown = []
+    crew = Crew(listener=lambda done, _total, partial: partial and shown.append((done, partial()["seeds"])))
+    race(Contest(size=4, moves=1000, seeds=3), crew)
+    assert shown == [(4, 1), (8, 2), (12, 3)]
+
+
+def test_a_race_past_the_limit_is_refused_with_the_number_that_fits():
+    with pytest.raises(ValueError, match="at most 5 seeds"):
+        Contest(size=8, moves=1_000_000, seeds=6)
+
+
+def test_the_sign_test():
+    # Of 2¹⁰ tosses, 1 + 10 have at most one tail, and as many at most one head.
+    assert sign_test(9, 1) == sign_test(1, 9) == 22 / 1024
+    assert sign_test(4, 4) == sign_test(0, 0) == 1
+
+
+@pytest.mark.parametrize(
+    ("restart", "backtrack", "charged", "winner", "words"),
+    [
+        ([100] * 6, [40] * 6, [90] * 6, "backtrack", "60% fewer moves, and sooner in 6 of 6 seeds"),
+        ([100] * 6, [40] * 6, [90] * 6, "backtrack", "way back, it still needs fewer"),
+        ([100] * 6, [40] * 6, [120] * 6, "backtrack", "way back, it needs more"),
+        ([100] * 6, [250] * 6, [300] * 6, "restart", "2.5 times the moves"),
+        ([100] * 6, [inf] * 6, [inf] * 6, "restart", "ran out of moves"),
+        ([inf] * 6, [40] * 6, [90] * 6, "backtrack", "restarting ran out"),
+        ([inf] * 6, [inf] * 6, [inf] * 6, None, "need more moves"),
+        ([100] * 5, [40] * 5, [90] * 5, None, "Too few seeds"),
+        ([100] * 6, [40] * 4 + [200] * 2, [300] * 6, None, "No clear difference"),
+    ],
+)
+def test_verdicts_on_moves(restart, backtrack, charged, winner, words):
+    verdict = compare_moves(restart, backtrack, charged)
+    assert verdict["winner"] == winner
+    assert words in verdict["text"]
+
+
+def test_verdicts_on_scores():
+    assert compare_scores([60] * 6, [65] * 6)["winner"] == "backtrack"
+    assert compare_scores([60] * 6, [55] * 6)["text"] == "BackTrack loses: 5.0 points less, and ahead in 0 of 6 seeds."
+    assert compare_scores([60] * 6, [99, 99, 99, 59, 59, 59])["winner"] is None
