@@ -4,7 +4,7 @@ import { find } from "../shared/dom.js";
 import { catalogue } from "./catalogue.js";
 import { Standings } from "./standings.js";
 
-/** @type {Record<string, {moves: number, seeds: number, order: string}>} Each takes a few seconds on two cores. */
+/** @type {Record<string, {moves: number, seeds: number, order: string}>} At most about 15 seconds on two cores. */
 const USUAL = {
   4: { moves: 100_000, seeds: 50, order: "newest" },
   6: { moves: 200_000, seeds: 12, order: "oldest" },
