@@ -1,0 +1,73 @@
+"""Links and files as release 0.1 wrote them. Never change these: people hold copies."""
+
+# S..G walked RRLRR by hand, α 0.5 and γ 0.9, with the third cell inspected.
+WALKED_LINK = (
+    "run=1.ePka2umno2LeHXQ51Dkx7fBKRDalSY4cXhnSEC0_Qj0N8zBa9kRuFwyusMJWcQ--8MNXvJmOiISFq9ymQmMHphjW4gkK8gkKUqrFWyOY6gAh_"
+    "WoECIe8CsEIWhtUQ1uKhoiWonEtZvVghFQ9mEKrB6BYLbhCKC7NKQFZAGnNIdUX4RmVCuc226NWG_BWbS0AC5QMNA"
+)
+# Four learners on ice, with an edit, a new ε and a pane that forgets, rewound from step 2,500 to step 2,000.
+EVENTFUL_LINK = (
+    "run=1.ePka2umno2LeVQZlXCAJzsBA0oP0LKsLiVfKM60hwUw7mj8J508j_NkTpULHETyGaMFDuNIdQQEIbfkQmbKwNGFGUFjhqwuGfUjAazdz5NoNa"
+    "yMOWKfqIGHkNp0xsFgmoVGHpb1qCjQUCSO3U5EjBikyjGuRjEJt5ZoDDUHCcMOMa_FW26DQ0UElUCrxaCOQ61CJ2GFWq4Pr8eLSnBKQkZD4wl_NAwBRCoqH"
+)
+# For each pane: its episodes, and the value of moving right from the start.
+EVENTFUL_VALUES = [
+    (214, 0.6962031779043278),
+    (261, 0.5734621356459658),
+    (201, 0.6915412601379796),
+    (197, 0.99993896484375),
+]
+
+WALKED_FILE = """{"format":"fabl-run","version":1,"recipe":{"version":1,"maze":{"grid":["S..G"],"thin":[],"rewards":[],
+"rules":{"step_reward":0.0,"goal_reward":1.0,"hole_reward":0.0,"cliff_reward":-100.0,"slip":0.0,"bump":false},
+"name":"Café","note":"","settings":{}},"panes":[{"learner":"monte-carlo","settings":{"alpha":0.5,"gamma":0.9,
+"epsilon":0.1,"exploration":"epsilon-greedy","epsilon_decay":1.0,"temperature":0.01,"initial_value":0.0,
+"first_visit":false,"backtrack":false,"backtrack_margin":0.0,"backtrack_limit":64,"backtrack_order":"newest",
+"max_steps":1000},"chosen":["alpha","gamma"]}],"seed":1,"changes":[{"kind":"drive","at":[0],"driver":"hand"},
+{"kind":"walk","at":[0],"moves":"RRLRR"}],"episodes":1000},"moment":[5],"furthest":null,"view":{"fill":"wedges",
+"arrows":"auto","route":true,"trail":true,"workings":true,"truth":false,"measure":"steps","clock":"steps","speed":250.0,
+"cell":null,"why":null,"camera":{"zoom":1.0,"row":0.0,"col":0.0},"consulted":null},"caption":"","controls":"all"}"""
+
+LESSON_LINK = (
+    "lesson=1.ePka2umnTZTBCsIwEETv8xXLfoDQ3sWjXooQvIUgHgoGpAUbqFL6785uivSQQ3bDJGHnTSVXjlLRJUcTj2LDlPUGJZdXbye6zEyCe5070"
+    "npWbMOaWImLGBrW29ta3L6s0r-yJsToH00Jpf_4zZdxJkHD96TgRDNz2NT0ajkpenvSzZrwGBjub3banYTnmWmEEIRL_6JLc_Awu_tLyio12vADhQtLXg"
+)
+
+LESSON_FILE = """format = "fabl-lesson"
+version = 1
+title = "Every key"
+summary = "It uses all that version 1 has."
+topic = "Tests"
+maze = '''
+S..G
+'''
+learners = [{ name = "q-learning", gamma = 0.9 }, { name = "fabl" }]
+seed = 3
+
+[[steps]]
+text = "The goal is {shortest} away. What will α = 1 give?"
+choices = ["0.5", "1"]
+answer = 2
+
+[[steps]]
+tune = { pane = 1, alpha = 1 }
+moves = "RRL RR"
+seconds = 2
+watch = "From step {1.steps}."
+view = { fill = "wedges", truth = true }
+inspect = [1, 3]
+why = { pane = 1, move = "right" }
+text = "{1.cells_learnt} against {2.cells_learnt}; the set {a, b} is text; route {1.route}."
+
+[[steps]]
+until = "40 episodes"
+diagnose = 2
+text = "{1.episodes} episodes"
+
+[[steps]]
+maze = "corridor"
+learners = [{ name = "q-learning" }]
+seed = 5
+until = "1,200 steps"
+text = "{1.steps} steps"
+"""

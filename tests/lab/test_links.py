@@ -1,0 +1,104 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fabl.errors import InputError
+from fabl.lab import links
+from fabl.lab.links import decode_link, encode_link
+from fabl.lab.pacing import replay
+from fabl.lab.race import Race
+from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
+from lab.stored import EVENTFUL_LINK, EVENTFUL_VALUES, WALKED_FILE, WALKED_LINK
+from sessions import recipe_of
+
+RIGHT, LEFT = 1, 3
+
+
+def agents_of(saved):
+    return replay(Race(saved.recipe), saved.moment).agents
+
+
+def test_a_stored_link_gives_the_worked_example():
+    saved = decode_link(WALKED_LINK)
+    q, monte_carlo, fabl = (agent.memory.q for agent in agents_of(saved))
+    assert q[:3, RIGHT].tolist() == [0, 0, 0.5]
+    assert monte_carlo[:3, RIGHT] == pytest.approx([0.32805, 0.5895, 0.5])
+    assert fabl[:3, RIGHT].tolist() == [0.5, 0.5, 0.5]
+    view = saved.view
+    assert (view.cell, view.why.pane, view.why.action, view.truth, view.camera.zoom) == (2, 1, LEFT, True, 2)
+    assert (saved.recipe.maze.name, saved.caption, saved.controls) == ("Café", "Why γ?", "playback")
+
+
+def test_a_stored_link_with_chance_and_changes_gives_the_same_bits():
+    saved = decode_link(EVENTFUL_LINK)
+    assert (saved.moment, saved.furthest) == ((2000,) * 4, (2500,) * 4)
+    assert [(agent.episodes, agent.memory.q[0, RIGHT]) for agent in agents_of(saved)] == EVENTFUL_VALUES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_stored_file_gives_the_worked_example(encoding):
+    saved = read_run(WALKED_FILE.replace("\n", "\r\n").encode(encoding))
+    assert agents_of(saved)[0].memory.q[2, LEFT] == pytest.approx(0.405)
+    assert (saved.recipe.maze.name, saved.view.fill) == ("Café", "wedges")
+
+
+def test_a_saved_run_leans_on_no_default():
+    (pane,) = json.loads(write_run(SavedRun(recipe=recipe_of("S.G", ["fabl"]))))["recipe"]["panes"]
+    assert (pane["settings"]["alpha"], pane["settings"]["max_steps"], pane["chosen"]) == (0.5, 1000, [])
+
+
+@given(st.text(max_size=60), st.integers(0, 2**32 - 1), st.integers(0, 10**9))
+def test_a_link_holds_the_whole_run_and_ends_in_no_punctuation(caption, seed, steps):
+    saved = SavedRun(recipe=recipe_of("S.#/..G", seed=seed), moment=(steps, 0, 1), caption=caption).completed()
+    link = encode_link(saved)
+    assert decode_link(link) == saved
+    assert link[-1].isalnum()
+
+
+@pytest.mark.parametrize(
+    "mailed",
+    [
+        f"<https://lab.example/fabl/#{WALKED_LINK}>.",
+        f"{WALKED_LINK[:70]}\r\n  {WALKED_LINK[70:]}",
+        WALKED_LINK.replace("=", "%3D").replace("-", "%2D"),
+    ],
+)
+def test_a_link_survives_mail(mailed):
+    assert decode_link(mailed) == decode_link(WALKED_LINK)
+
+
+@given(st.integers(0, len(WALKED_LINK) - 3), st.booleans())
+def test_a_damaged_link_never_opens_as_another_run(at, cut):
+    other = "B" if WALKED_LINK[at] != "B" else "C"
+    try:
+        saved = decode_link(WALKED_LINK[:at] + ("" if cut else other + WALKED_LINK[at + 1 :]))
+    except InputError as error:
+        saved = str(error)
+    assert saved in (decode_link(WALKED_LINK), "It is damaged or cut short. Ask for it again, and copy all of it.")
+
+
+def test_links_from_a_newer_release_and_past_the_limit_say_so():
+    with pytest.raises(InputError, match="newer FABL Lab"):
+        decode_link(WALKED_LINK.replace("run=1.", "run=2."))
+    with pytest.raises(InputError, match="more than 6 MiB"):
+        decode_link(links.encode_lesson(b" " * (2 * MAX_RUN_BYTES)).replace("lesson=", "run="))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"seed":1,', '"seed":1,,', "damaged at line 6"),
+        ('"version":1,"recipe"', '"version":2,"recipe"', "newer FABL Lab"),
+        ("fabl-run", "notes", '"format" should be "fabl-run"'),
+        ("monte-carlo", "my-rule", "'my-rule'"),
+        ('"moment":[5]', '"moment":[5,5]', "each of the 1 panes"),
+        ('"moment":[5]', '"moment":[1000000001]', "more than 1,000,000,000 steps a pane"),
+        ('"alpha":0.5', '"alpha":NaN', "alpha"),
+        ('"cell":null', '"cell":4', "outside the maze"),
+    ],
+)
+def test_a_damaged_file_names_the_cause(old, new, message):
+    with pytest.raises(InputError, match=message):
+        read_run(WALKED_FILE.replace(old, new).encode())
