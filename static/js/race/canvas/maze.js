@@ -2,6 +2,7 @@
 
 import { decimal } from "../../shared/format.js";
 import { colour, rgb } from "../../shared/palette.js";
+import { drawFineWalls } from "./fine-walls.js";
 import { pixelOf } from "./ramps.js";
 import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
 
@@ -10,9 +11,11 @@ import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
 /** @import { Geometry } from "./geometry.js" */
 /** @import { Ramp } from "./ramps.js" */
 
-/** @typedef {{symbols: Uint8Array, marked: number[]}} Flat `marked` are the cells that are neither open nor wall */
+/** @typedef {{symbols: Uint8Array, ends: number[], hazards: number[]}} Flat `hazards` are holes and cliffs */
 
-const [OPEN, WALL, START] = new TextEncoder().encode(".#S");
+const [OPEN, WALL, START, GOAL, HOLE] = new TextEncoder().encode(".#SGH");
+// In smaller cells, of which there may be very many, holes, cliffs and thin walls are only pixels.
+const SHAPES_FROM = 6;
 
 /** @type {WeakMap<Maze, Flat>} */
 const flats = new WeakMap();
@@ -21,11 +24,12 @@ const flats = new WeakMap();
 function flatOf(maze) {
   let flat = flats.get(maze);
   if (!flat) {
-    const text = maze.grid.join("");
-    flat = {
-      symbols: new TextEncoder().encode(text),
-      marked: Array.from(text.matchAll(/[^.#]/g), ({ index }) => index),
-    };
+    flat = { symbols: new TextEncoder().encode(maze.grid.join("")), ends: [], hazards: [] };
+    for (let cell = 0; cell < flat.symbols.length; cell++) {
+      const symbol = flat.symbols[cell];
+      if (symbol !== OPEN && symbol !== WALL)
+        (symbol === START || symbol === GOAL ? flat.ends : flat.hazards).push(cell);
+    }
     flats.set(maze, flat);
   }
   return flat;
@@ -59,6 +63,8 @@ export function drawCells({ context }, { rows, cols, left, top, size, rim }, maz
     const symbol = symbols[cell];
     pixels[cell] = symbol === WALL ? wall : colours[codes && (symbol === OPEN || symbol === START) ? codes[cell] : 0];
   }
+  const [hole, cliff] = [pixelOf([5, 7, 12]), pixelOf([196, 82, 79])];
+  if (size < SHAPES_FROM) for (const cell of flatOf(maze).hazards) pixels[cell] = symbols[cell] === HOLE ? hole : cliff;
   buffer.getContext("2d")?.putImageData(image, 0, 0);
   context.fillStyle = colour("wall");
   context.beginPath();
@@ -86,7 +92,8 @@ export function drawEdges({ context }, geometry, maze) {
   }
   if (!maze.thin.length) return;
   const [digits, half] = [maze.thin.join(""), size / 2];
-  const width = size < 6 ? size / 4 : 2 * Math.max(1, Math.round(size / 18));
+  if (size < SHAPES_FROM) return drawFineWalls(context, geometry, digits);
+  const width = 2 * Math.max(1, Math.round(size / 18));
   context.fillStyle = colour("thin-wall");
   geometry.eachCell((cell, x, y) => {
     const walls = digits.charCodeAt(cell);
@@ -104,10 +111,10 @@ export function drawEdges({ context }, geometry, maze) {
 export function drawLandmarks(surface, geometry, maze) {
   const { context } = surface;
   const { size, cssSize } = geometry;
-  const { symbols, marked } = flatOf(maze);
+  const { symbols, ends, hazards } = flatOf(maze);
   const [reach, line] = [Math.max(size, 12 * devicePixelRatio), Math.max(devicePixelRatio, size / 26)];
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
-  for (const cell of marked) {
+  for (const cell of size < SHAPES_FROM ? ends : hazards.concat(ends)) {
     const [x, y] = geometry.centre(cell);
     if (x < -size || y < -size || x > surface.canvas.width + size || y > surface.canvas.height + size) continue;
     const symbol = String.fromCharCode(symbols[cell]);
