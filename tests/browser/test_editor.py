@@ -145,6 +145,13 @@ def test_every_tool_draws_the_same_by_any_means(new_page, server, use):
     assert lab.maze["rewards"] == [[2, 1]]
 
 
+def test_a_slanting_stroke_of_the_eraser_can_be_walked(lab):
+    lab.edit("S####/#####/#####/####G")
+    by_mouse(lab, "Eraser", [(0, 0), (3, 4)])
+    expect(lab.analysis).to_contain_text("Shortest path: 7 steps")
+    assert lab.grid.count(".") == 6
+
+
 def test_the_last_goal_cannot_be_removed(lab):
     lab.edit("S.G")
     by_mouse(lab, "Eraser", [(0, 0), (0, 2)])

@@ -117,6 +117,16 @@ def test_drawing_on_a_run_from_elsewhere_leaves_the_users_maze_alone(lab, server
     assert fresh.grid == "S.../##.G"
 
 
+def test_a_link_to_the_users_very_maze_is_still_only_borrowed(lab, server):
+    lab.drag((0, 1), (0, 2))
+    run = {"recipe": {"maze": lab.maze, "panes": [{"learner": "fabl"}]}, "moment": [0]}
+    fragment = lab.page.request.post(f"{server.url}api/links", data=run).json()["fragment"]
+    visitor = EditorPage(lab.page.context.new_page(), f"{server.url}#{fragment}")
+    visitor.drag((0, 3), (0, 4))
+    assert visitor.grid != lab.grid == "/".join(visitor.page.evaluate(STORED_MAZE)["grid"])
+    assert len(visitor.shelf("Drafts")) == 2
+
+
 def test_drawing_after_a_rewind_keeps_the_later_drawing_too(lab):
     lab.keys(".", ".")
     lab.drag((0, 3), (0, 4))

@@ -1,5 +1,6 @@
 // What the maze's shape says, in words and on the maze: its shortest path, its routes, and the cells out of reach.
 
+import { pixelOf } from "../race/canvas/ramps.js";
 import { stroke } from "../race/canvas/shapes.js";
 import { redraw, state } from "../race/state.js";
 import { request } from "../shared/api.js";
@@ -12,6 +13,14 @@ import { colour, rgb } from "../shared/palette.js";
 /** @import { Race } from "../race/state.js" */
 /** @import { Analysis, Maze, World } from "../race/types.js" */
 
+// Between analyses of a stroke, so that the pointer comes first.
+const REST_MS = 100;
+// In smaller cells the path is only pixels: a line with hundreds of bends is slow to draw.
+const LINE_FROM = 4;
+
+// Keeps a sixth of a pixel's opacity.
+const WASH = 0x2cffffff;
+
 const ROUTES = {
   none: ["No route", "Walls or holes cut the start off from every goal."],
   one: ["One route", "All else is dead ends, so FABL cannot settle on a detour."],
@@ -22,11 +31,13 @@ const ROUTES = {
 let previewed = null;
 
 export const analysePreview = newestOnly(async (/** @type {Maze} */ maze) => {
+  if (!state.draft) return;
   const world = state.race?.world;
   // The page already says so when the server is away, and the stroke is analysed when it comes back.
   const analysis = await analyse(maze).catch(() => null);
   previewed = analysis && state.draft && { analysis, world };
   redraw();
+  await new Promise((resume) => setTimeout(resume, REST_MS));
 });
 
 /** @param {Maze} maze @returns {Promise<Analysis>} */
@@ -61,12 +72,14 @@ export function showAnalysis({ shortest_steps: steps, routes, unreachable }) {
  */
 export function drawAnalysis(context, geometry, analysis, faint = false) {
   const { left, top, size, rows, cols } = geometry;
-  const { route, mask } = shapesOf(analysis, geometry);
+  const tiny = geometry.cssSize < LINE_FROM && analysis.path.length > 200;
+  const { route, mask } = shapesOf(analysis, geometry, tiny);
   if (mask) {
-    context.imageSmoothingEnabled = false;
+    context.imageSmoothingEnabled = size < 2;
     context.drawImage(mask, left, top, cols * size, rows * size);
     if (geometry.cssSize >= 12) hatch(context, geometry, analysis.unreachable);
   }
+  if (!route) return;
   const [path, width] = [new Path2D(), Math.min(5 * devicePixelRatio, Math.max(1.5 * devicePixelRatio, size / 8))];
   path.addPath(route, { a: size, d: size, e: left, f: top });
   const dash = faint && geometry.cssSize >= 12 ? [0.3 * size, 0.7 * size] : [];
@@ -100,18 +113,24 @@ function hatch(context, geometry, cells) {
   stroke(context, lines, colour("bad"), devicePixelRatio, { alpha: 0.4 });
 }
 
-/** @type {WeakMap<Analysis, {tint: string, route: Path2D, mask: HTMLCanvasElement | null}>} */
+/** @type {WeakMap<Analysis, {tint: string, route: Path2D | null, mask: HTMLCanvasElement | null}>} */
 const shapes = new WeakMap();
 
 /**
  * Made once, in cells, so that a frame costs the same however long the path is.
  * @param {Analysis} analysis
  * @param {Geometry} geometry
+ * @param {boolean} tiny
  */
-function shapesOf(analysis, { rows, cols }) {
+function shapesOf(analysis, { rows, cols }, tiny) {
   const [known, tint] = [shapes.get(analysis), colour("bad")];
-  if (known?.tint === tint) return known;
-  const made = { tint, route: routeOf(analysis.path, cols), mask: maskOf(analysis.unreachable, rows, cols) };
+  if (known?.tint === tint && !known.route === tiny) return known;
+  const { path, unreachable } = analysis;
+  const made = {
+    tint,
+    route: tiny ? null : routeOf(path, cols),
+    mask: maskOf(unreachable, tiny ? path : [], rows, cols),
+  };
   shapes.set(analysis, made);
   return made;
 }
@@ -134,15 +153,17 @@ function routeOf(cells, cols) {
 }
 
 /**
- * @param {number[]} cells
+ * @param {number[]} unreachable
+ * @param {number[]} path
  * @param {number} rows
  * @param {number} cols
  */
-function maskOf(cells, rows, cols) {
-  if (!cells.length) return null;
+function maskOf(unreachable, path, rows, cols) {
+  if (!unreachable.length && !path.length) return null;
   const [canvas, image] = [make("canvas", { width: cols, height: rows }), new ImageData(cols, rows)];
-  const [pixels, [red, green, blue]] = [new Uint32Array(image.data.buffer), rgb("bad")];
-  for (const cell of cells) pixels[cell] = (44 << 24) | (blue << 16) | (green << 8) | red;
+  const [pixels, wash, ink] = [new Uint32Array(image.data.buffer), pixelOf(rgb("bad")) & WASH, pixelOf(rgb("good"))];
+  for (const cell of unreachable) pixels[cell] = wash;
+  for (const cell of path) pixels[cell] = ink;
   canvas.getContext("2d")?.putImageData(image, 0, 0);
   return canvas;
 }

@@ -12,6 +12,8 @@ import { rubThinWalls } from "./thin-walls.js";
  * @property {boolean} [live] whether it only adds to what it did, so that the learners can meet it as it goes
  */
 
+/** @typedef {{width: number, joined: boolean}} Nib a `joined` stroke has no diagonal steps, so the agent can walk it */
+
 /**
  * A brush of one cell that begins on its own paint takes it away.
  * @param {Sketch} sketch
@@ -22,7 +24,7 @@ import { rubThinWalls } from "./thin-walls.js";
  */
 export function brush(sketch, from, paint, width) {
   const removes = width === 1 && sketch.holds(sketch.nearestCell(from), paint);
-  return freehand(sketch, from, width, (cell) => {
+  return freehand(sketch, from, { width, joined: removes }, (cell) => {
     if (!removes) sketch.paint(cell, paint);
     else if (typeof paint === "number") sketch.rewards.delete(cell);
     else if (sketch.holds(cell, paint)) sketch.paint(cell, ".");
@@ -36,7 +38,7 @@ export function brush(sketch, from, paint, width) {
  * @returns {Gesture}
  */
 export function eraser(sketch, from, width) {
-  const cells = freehand(sketch, from, width, (cell) => sketch.erase(cell));
+  const cells = freehand(sketch, from, { width, joined: true }, (cell) => sketch.erase(cell));
   let last = from;
   return {
     live: true,
@@ -51,16 +53,16 @@ export function eraser(sketch, from, width) {
 /**
  * @param {Sketch} sketch
  * @param {Place} from
- * @param {number} width
+ * @param {Nib} nib
  * @param {(cell: number) => void} apply
  * @returns {Gesture}
  */
-function freehand(sketch, from, width, apply) {
+function freehand(sketch, from, nib, apply) {
   let last = from;
   return {
     live: true,
     move(place) {
-      sweep(sketch, last, place, width, apply);
+      sweep(sketch, last, place, nib, apply);
       last = place;
     },
   };
@@ -77,7 +79,7 @@ export function line(sketch, from, paint, width) {
   return {
     move(place) {
       sketch.reset();
-      sweep(sketch, from, place, width, (cell) => sketch.paint(cell, paint));
+      sweep(sketch, from, place, { width, joined: paint === "." }, (cell) => sketch.paint(cell, paint));
     },
   };
 }
@@ -169,15 +171,18 @@ export function goal(sketch, from) {
  * @param {Sketch} sketch
  * @param {Place} from
  * @param {Place} to
- * @param {number} width
+ * @param {Nib} nib
  * @param {(cell: number) => void} visit
  */
-function sweep({ rows, cols }, from, to, width, visit) {
+function sweep({ rows, cols }, from, to, { width, joined }, visit) {
   const [[fromRow, fromCol], [toRow, toCol]] = [from, to].map((place) => cornerOfBrush(place, width));
-  const length = Math.max(Math.abs(toRow - fromRow), Math.abs(toCol - fromCol));
+  const [down, across] = [Math.abs(toRow - fromRow), Math.abs(toCol - fromCol)];
+  const length = joined ? down + across : Math.max(down, across);
   for (let part = 0; part <= length; part++) {
     const share = part / (length || 1);
-    const [top, left] = [fromRow + (toRow - fromRow) * share, fromCol + (toCol - fromCol) * share].map(Math.round);
+    const fallen = Math.round(down * share);
+    const top = fromRow + Math.sign(toRow - fromRow) * fallen;
+    const left = fromCol + Math.sign(toCol - fromCol) * (joined ? part - fallen : Math.round(across * share));
     for (let row = Math.max(0, top); row < Math.min(rows, top + width); row++) {
       for (let col = Math.max(0, left); col < Math.min(cols, left + width); col++) visit(row * cols + col);
     }

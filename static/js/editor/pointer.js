@@ -4,6 +4,7 @@ import { symbolAt } from "../race/grid.js";
 import { isLoading } from "../race/maze-actions.js";
 import { pickCell } from "../race/picking.js";
 import { redraw, state } from "../race/state.js";
+import { changed } from "../shared/dom.js";
 import { geometryOf, hold, zoomBy } from "./camera.js";
 import { Stroke } from "./stroke.js";
 import { carries, editor, toolFor } from "./tools.js";
@@ -164,6 +165,13 @@ export class Pointers {
     const grabs = tool === "pan" || this.#grip || (place && symbol && carries(tool, symbol, place));
     this.#view.canvas.style.cursor = grabs ? (this.#down.size ? "grabbing" : "grab") : "";
     editor.hover = editor.open && symbol ? place : null;
-    if (editor.open) redraw();
+    // A quarter of a cell is enough to tell its nearest edge.
+    if (
+      changed(
+        editor,
+        editor.hover?.map((along) => Math.floor(4 * along)),
+      )
+    )
+      redraw();
   }
 }
