@@ -135,12 +135,13 @@ def log_axis(title: str, values: ArrayLike, margin: float = 0.1) -> Part:
     least, most = (float(array.min()), float(array.max())) if len(array) else (1.0, 1.0)
     if most < 10 * least:
         spare = margin * (most - least) if most > least else max(1.0, least / 10)
-        return axis(title, range=[least - spare, most + spare / 2])
+        return axis(title, range=[least - spare, most + spare / 3])
     low, high = math.log10(least), math.log10(most)
     spare = margin * (high - low)
-    marks = (1,) if high - low > 2.2 else (1, 2, 5)
+    marks = (1,) if high - low > 2.6 else (1, 3) if high - low > 1.5 else (1, 2, 5)
     ticks = [mark * 10.0**power for power in range(math.floor(low) - 1, math.ceil(high) + 1) for mark in marks]
-    return axis(title, "log", range=[low - spare, high + spare / 2], tickvals=ticks, tickformat="~s", hoverformat=",")
+    shown = [low - spare - 1e-6, high + spare / 3 + 1e-6]
+    return axis(title, "log", range=shown, tickvals=ticks, ticktext=list(map(_brief, ticks)), tickangle=0)
 
 
 def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) -> Figure:
@@ -154,7 +155,7 @@ def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) 
             "paper_bgcolor": colour("card"),
             "plot_bgcolor": colour("card"),
             "margin": {"l": 8, "r": 14, "t": 56, "b": 8},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 36},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 36, "tracegroupgap": 0},
             "hovermode": "x unified",
             "hoverlabel": {"bgcolor": colour("card"), "bordercolor": colour("edge"), "font": {"color": colour("ink")}},
             "dragmode": False,
@@ -163,6 +164,11 @@ def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) 
             **layout,
         },
     }
+
+
+def _brief(value: float) -> str:
+    unit, letter = next((pair for pair in ((1e9, "B"), (1e6, "M"), (1e3, "k")) if value >= pair[0]), (1, ""))
+    return f"{value / unit:g}{letter}"
 
 
 @cache

@@ -94,10 +94,23 @@ function newRow(pane) {
     if (key && changed(mark, [learner.name, key])) mark.replaceChildren(swatch(key.dash, key.tint));
     const settings = { ...fitted, ...pane.settings };
     if (changed(form, settings)) form.show(settings);
-    const picked = learner.settings.filter(({ name }) => name in pane.settings);
-    setText(chosen, picked.map(({ name, label }) => `${label} ${typed([pane.settings[name]])}`).join(", "));
+    setText(chosen, inBrief(pane, settings));
   };
   return { element, show };
+}
+
+/**
+ * The settings that have a Greek letter, and any others that the user has changed.
+ * @param {Pane} pane
+ * @param {Settings} settings
+ */
+function inBrief(pane, settings) {
+  return learnerOf(pane)
+    .settings.flatMap(({ name, label, advanced, default: usual }) => {
+      const letter = advanced ? undefined : label.match(/\p{Script=Greek}$/u)?.[0];
+      return letter || name in pane.settings ? `${letter ?? label} ${typed([settings[name] ?? usual])}` : [];
+    })
+    .join(", ");
 }
 
 /** A sweep cannot vary a setting that its new learner lacks. @param {Pane} pane */

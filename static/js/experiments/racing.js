@@ -9,7 +9,11 @@ import { addView, state } from "./state.js";
 
 export function mountRacing() {
   const [select, best] = [find("#trial", HTMLSelectElement), find("#race-best", HTMLButtonElement)];
-  find("#open-trial", HTMLButtonElement).onclick = () => openInRace(select.selectedIndex);
+  const open = find("#open-trial", HTMLButtonElement);
+  open.onclick = () => openInRace(Number(select.value));
+  select.onchange = () => {
+    open.disabled = !select.value;
+  };
   best.onclick = () => openInRace(0);
   /** @type {Report | null} */
   let listed = null;
@@ -18,7 +22,9 @@ export function mountRacing() {
     best.hidden = !(kind === "sweep" && status === "done" && report?.runs.length);
     if (report === listed) return;
     listed = report;
-    select.replaceChildren(...(report?.runs ?? []).map(({ label }) => new Option(label)));
+    const trials = (report?.runs ?? []).map(({ label }, index) => new Option(label, String(index)));
+    select.replaceChildren(new Option("Click a mark, or pick a trial", ""), ...trials);
+    open.disabled = true;
   });
 }
 

@@ -24,6 +24,7 @@ export function mountResults() {
     if (changed(results, state.views) || report !== drawn) {
       drawn = report;
       showOptions(report);
+      showLegend(report);
       find("#tables", HTMLElement).replaceChildren(...onShow(report?.tables ?? []).map(tableOf));
       find("#notes", HTMLElement).replaceChildren(...(report?.notes ?? []).map((note) => make("p", {}, note)));
       showCommand(report);
@@ -40,7 +41,7 @@ export function mountResults() {
 }
 
 /** The user's choices where this report offers them, and else its own. @returns {View} */
-export function view() {
+function view() {
   const picked = state.views[state.kind];
   return Object.fromEntries(
     (state.report?.options ?? []).map(({ name, choices, first }) => [
@@ -77,6 +78,22 @@ function showOptions(report) {
   );
 }
 
+/** One legend serves all the figures. A saved picture has its own. @param {Report | null} report */
+function showLegend(report) {
+  const keys = state.kind === "sweep" ? [] : (report?.keys ?? []);
+  find("#legend", HTMLElement).replaceChildren(
+    ...keys.map(({ label, tint, dash, mark }) =>
+      make(
+        "li",
+        { style: `color: var(--${tint})` },
+        swatch(dash, tint),
+        make("i", { ariaHidden: "true" }, mark),
+        label,
+      ),
+    ),
+  );
+}
+
 /**
  * @param {Chart[]} charts
  * @param {HTMLElement} picker it stands under the figure of trials, for those who cannot click one
@@ -93,7 +110,8 @@ function showCharts(charts, picker) {
   return Promise.all(
     charts.map(({ figure, caption }, index) => {
       setText(find("figcaption p", HTMLElement, holder.children[index]), caption);
-      return drawFigure(find(".plot", HTMLElement, holder.children[index]), figure, openInRace);
+      const bare = { ...figure, layout: { ...figure.layout, showlegend: false } };
+      return drawFigure(find(".plot", HTMLElement, holder.children[index]), bare, openInRace);
     }),
   );
 }
@@ -126,5 +144,7 @@ function showCommand(report) {
   const command = report?.command ?? "";
   const lead = command.startsWith("fabl rerun") ? "To run it again, export its JSON. Then:" : "In a terminal:";
   setText(find("#rerun-label", HTMLElement), report ? lead : "");
-  setText(find("#command", HTMLElement), command);
+  // A line may break between words, but not at the hyphens within one.
+  const words = command.split(" ").flatMap((word) => [" ", make("span", {}, word)]);
+  find("#command", HTMLElement).replaceChildren(...words.slice(1));
 }

@@ -9,7 +9,7 @@
 /** @typedef {{kind: Kind, learners?: Pane[], learner?: Pane, axes?: Axis[]} & Record<string, any>} Plan */
 
 /** @typedef {Record<string, string>} View */
-/** @typedef {{tint: string, dash: number}} Key */
+/** @typedef {{label: string, tint: string, dash: number, mark: string}} Key */
 /** @typedef {{text: string, detail: string, tone: string, key: Key | null}} Cell */
 /** @typedef {{title: string, head: Cell[], rows: Cell[][], view: View, charted: boolean}} Table */
 /** @typedef {{name: string, caption: string, figure: Figure, view: View}} Chart */

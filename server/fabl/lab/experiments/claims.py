@@ -66,10 +66,10 @@ def _order(trials: Trials) -> Claim:
     found = {maze: [_episodes(trials, maze, name) for name in _LABELS] for maze in MAZES}
     return Claim(
         "order",
-        "FABL needs the fewest episodes, then Monte Carlo, then Q-learning",
-        "that order",
+        "Fewest episodes: FABL, Monte Carlo, Q-learning",
+        "in that order",
         "; ".join(f"{', '.join(_said(row.value) for row in found[maze])} ({_routes(maze)})" for maze in MAZES),
-        "In both mazes, the intervals of the episodes to a route lie apart in that order.",
+        "Intervals of episodes to a route lie apart, in both mazes.",
         all(first.high < second.low and second.high < third.low for first, second, third in found.values()),
         {f"{maze} {name}": row.value for maze in MAZES for name, row in zip(_LABELS, found[maze], strict=True)},
     )
@@ -93,7 +93,7 @@ def _monte_carlo_soon(trials: Trials) -> Claim:
     found = _episodes(trials, SINGLE, "monte-carlo")
     return Claim(
         "monte-carlo-soon",
-        "One route: Monte Carlo has it after a few episodes",
+        "One route: Monte Carlo needs a few episodes",
         "a few",
         _with_interval(found),
         f"The mean is {FEW_EPISODES} at most.",
@@ -106,7 +106,7 @@ def _an_episode_a_step(trials: Trials) -> Claim:
     found, path = _episodes(trials, SINGLE, "q-learning"), SHORTEST[SINGLE]
     return Claim(
         "q-learning-slow",
-        "One route: Q-learning needs an episode for each of its steps",
+        "One route: Q-learning needs an episode a step",
         f"about {path}",
         _with_interval(found),
         f"The mean is within a tenth of {path}.",
@@ -124,8 +124,8 @@ def _slower_among_many(trials: Trials) -> Claim:
         "q-learning-slower",
         "Several routes: Q-learning needs still more episodes",
         "more",
-        f"{_said(multi.value)} for each step of the shortest path, against {_said(single.value)}",
-        "The first interval lies above the second.",
+        f"{_said(multi.value)} a step, against {_said(single.value)}",
+        "Episodes a step of the shortest path: the intervals lie apart.",
         multi.low > single.high,
         {SINGLE: single.value, MULTI: multi.value},
     )
@@ -156,7 +156,7 @@ def _final_routes(trials: Trials) -> Iterator[Claim]:
             f"Several routes: {_LABELS[name]}'s final route",
             number(reported),
             f"{_with_interval(found)}; shortest in {routes.count(SHORTEST[MULTI])} of {len(routes)}",
-            f"They differ by no more than chance allows a mean of {_PAPER_TRIALS} trials: {margin:.1f}.",
+            f"Within {margin:.1f}, as chance allows a mean of {_PAPER_TRIALS} trials.",
             abs(found.value - reported) <= margin,
             {"route": found.value, "margin": margin},
         )
@@ -169,10 +169,10 @@ def _near_shortest(trials: Trials) -> Claim:
     }
     return Claim(
         "near-shortest",
-        "Several routes: Monte Carlo and FABL soon come near the shortest",
+        "Monte Carlo and FABL soon near the shortest route",
         f"near {SHORTEST[MULTI]}",
         f"{' and '.join(map(_said, found.values()))} after {FEW_EPISODES} episodes",
-        f"Both medians are within a quarter of it: {number(_NEAR * SHORTEST[MULTI])} at most.",
+        f"With several routes, both medians are {number(_NEAR * SHORTEST[MULTI])} at most.",
         max(found.values()) <= _NEAR * SHORTEST[MULTI],
         found,
     )
@@ -185,7 +185,7 @@ def _heuristic(trials: Trials) -> Claim:
         "Final actions are mostly right",
         "about 90%",
         "; ".join(f"{found[maze]:.0%} ({_routes(maze)})" for maze in MAZES),
-        "In both mazes, 80% of the first episode's lie on a shortest path.",
+        "80% lie on a shortest path after episode 1, in both mazes.",
         min(found.values()) >= 0.8,
         found,
     )
@@ -197,8 +197,8 @@ def _cost(trials: Trials) -> Claim:
         "cost",
         "An episode's cost is in proportion to its steps",
         "for all three",
-        "updates a step, at most: " + ", ".join(f"{_LABELS[name]} {rate:.2g}" for name, rate in found.items()),
-        f"No more than {_ACTIONS}, one for each action, in the long first episode and over the rest.",
+        f"at most {max(found.values()):.2g} updates a step",
+        f"At most {_ACTIONS}, in the long first episode and over the rest.",
         max(found.values()) <= _ACTIONS,
         found,
     )

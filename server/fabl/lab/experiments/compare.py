@@ -39,7 +39,16 @@ _COLUMNS = {
     "steps": Cell(text="Steps", detail="in all"),
     "updates": Cell(text="Updates", detail="in all"),
 }
-_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "star", "hexagram")
+_SYMBOLS = {
+    "circle": "●",
+    "square": "■",
+    "diamond": "◆",
+    "triangle-up": "▲",
+    "triangle-down": "▼",
+    "star": "★",
+    "cross": "✚",
+    "circle-open": "○",
+}
 
 
 def compare(plan: Compare, crew: Crew) -> Report:
@@ -73,7 +82,7 @@ def _report(plan: Compare, world: World, entrants: list[Entrant], trials: list[l
         tables=[_table(plan, entrants, outcomes, found)],
         notes=[*caveats(entrants), *budget_notes((trial for _, trial in everything), plan.budget)],
         command=command_for(plan),
-        keys=[key_of(entrant) for entrant in entrants],
+        keys=list(map(key_of, entrants, _SYMBOLS.values())),
         panes=list(plan.learners),
         runs=[
             Run(label=_trial_in_words(entrants[index], trial), pane=index, seed=trial.seed, steps=trial.steps)

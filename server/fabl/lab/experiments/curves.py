@@ -88,8 +88,11 @@ def curves_of(
     x = points(clock, last)
     first = x.searchsorted(min(t.first_steps for group in trials for t in group) / 2) if clock == "steps" else 0
     found: dict[str, list[Curve]] = {measure: [] for measure in MEASURES}
-    for entrant, group in zip(entrants, trials, strict=True):
-        shown = slice(first, x.searchsorted(max(getattr(trial.outcome, clock) for trial in group)) + 1)
+    ends = [max(getattr(trial.outcome, clock) for trial in group) for group in trials]
+    for entrant, group, end in zip(entrants, trials, ends, strict=True):
+        # A planner that has settled would never change again.
+        settled = all(trial.outcome.settled for trial in group)
+        shown = slice(first, x.searchsorted(max(ends) if settled else end) + 1)
         centre, low, high = line_and_band(np.stack([trial.values[clock][:, shown] for trial in group]), average)
         for row, measure in enumerate(MEASURES):
             if entrant.learner.walks or measure == "route":
@@ -102,13 +105,14 @@ def curve_figure(
 ) -> figures.Figure:
     bands = [figures.band(c.entrant.label, c.x, c.low, c.high, c.entrant.tint) for c in curves]
     lines = [figures.line(c.entrant.label, c.x, c.centre, c.entrant.tint, c.entrant.learner.colour) for c in curves]
-    for line in lines:
-        line.update(showlegend=True, **({"mode": "markers"} if len(line["x"]) == 1 else {}))
-    x = figures.log_axis(CLOCKS[clock].capitalize(), [end for curve in curves for end in (curve.x[0], curve.x[-1])], 0)
+    for line, curve in zip(lines, curves, strict=True):
+        line.update(showlegend=True, mode="lines" if np.isfinite(curve.centre).sum() > 2 else "lines+markers")
+    starts = [curve.x[np.isfinite(curve.centre).argmax() if clock == "steps" else 0] for curve in curves]
+    x = figures.log_axis(CLOCKS[clock].capitalize(), starts + [curve.x[-1] for curve in curves], 0.02)
     drawn = np.concatenate([[], *(row for curve in curves for row in (curve.centre, curve.low, curve.high))])
     if measure == "return":
         return figures.figure(title, bands + lines, x, figures.axis("Return"))
-    y = figures.log_axis("Steps", np.append(drawn, shortest or math.inf))
+    y = figures.log_axis("Steps", np.append(drawn, shortest or math.inf), margin=0.16)
     shapes = [figures.level(f"shortest path {shortest}", shortest)] if shortest else []
     return figures.figure(title, bands + lines, x, y, shapes=shapes)
 

@@ -10,8 +10,8 @@ from fabl.learning.learners import LEARNERS, learner_named
 from fabl.learning.settings import Setting, Value
 
 BACKTRACK_NOTE = (
-    "BackTrack's returns to a flag are free, as only a simulator allows, and each counts as an episode. "
-    "So it is compared on steps taken."
+    "BackTrack's returns to a flag are free, as only a simulator allows. Each counts as an episode, "
+    "so it may take far fewer steps in all: compare steps, not episodes."
 )
 
 

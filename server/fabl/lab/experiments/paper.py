@@ -10,14 +10,14 @@ from fabl.lab.experiments.curves import BANDS, MEASURES, add_to_sheet, curve_fig
 from fabl.lab.experiments.entrants import Entrant, entrants_of, setting_in_words
 from fabl.lab.experiments.estimates import finite
 from fabl.lab.experiments.plans import DEFAULT_BUDGET, Average, Paper
-from fabl.lab.experiments.report import Cell, Chart, Option, Report, Sheet, Table, budget_notes, sheet_of
+from fabl.lab.experiments.report import Cell, Chart, Option, Report, Sheet, Table, budget_notes, key_of, sheet_of
 from fabl.lab.experiments.runner import Runner, World, in_rounds
 from fabl.lab.recipe import Pane
 from fabl.learning.learners import PAPER_LEARNERS
 from fabl.learning.memory import UPDATES
 from fabl.maze.bundled import bundled_mazes
 
-_FIGURES = {MULTI: "Several routes (the paper's figure 4)", SINGLE: "One route (the paper's figure 5)"}
+_FIGURES = {MULTI: "Several routes, as in figure 4", SINGLE: "One route, as in figure 5"}
 # The paper plots means. A route has no mean while any trial lacks one.
 _AVERAGES: dict[str, Average] = {"steps": "mean", "route": "median"}
 
@@ -76,6 +76,7 @@ def _report(plan: Paper, worlds: dict[str, World], entrants: dict[str, list[Entr
             *budget_notes((trial.sampled.outcome for group in trials.values() for trial in group), DEFAULT_BUDGET),
         ],
         command=command_for(plan),
+        keys=list(map(key_of, entrants[MULTI])),
         findings={
             "claims": [
                 {**asdict(claim), "values": {name: finite(value) for name, value in claim.values.items()}}
@@ -97,7 +98,7 @@ def _charts(
             groups = [[trial.sampled for trial in trials[maze, name]] for name in PAPER_LEARNERS]
             curves = curves_of(entrants[maze], groups, "episodes", plan.episodes, average)[measure]
             figure = curve_figure(f"{MEASURES[measure]}. {title}", curves, measure, "episodes", worlds[maze].shortest)
-            caption = f"{title}: the {average} of {len(groups[0])} trials, and {BANDS[average]}."
+            caption = f"{title}: {average} and {BANDS[average]}."
             charts.append(Chart(name=f"{maze}-{measure}", caption=caption, figure=figure, view={"measure": measure}))
             add_to_sheet(sheet, curves, maze=maze, measure=measure, against="episodes", average=average)
     return charts, sheet

@@ -136,12 +136,12 @@ class Sweep(OpenPlan):
         swept = [self.setting(axis.setting) for axis in self.axes]
         _require_distinct("The list of settings to vary", [setting.name for setting in swept])
         axes = [_completed_axis(axis, setting) for axis, setting in zip(self.axes, swept, strict=True)]
-        settings = dict(self.learner.settings)
+        settings, present = dict(self.learner.settings), self.learner.completed(self.maze).settings
         # A margin, say, does nothing until BackTrack is on.
         for setting in swept:
             if setting.needs and setting.needs[0] not in (other.name for other in swept):
                 name, value = setting.needs
-                if settings.setdefault(name, value) != value:
+                if present.get(name, value) != value and settings.setdefault(name, value) != value:
                     raise InputError(f"{setting.name} changes nothing unless {name} is {spelt(value)}.")
         learner = self.learner.model_copy(update={"settings": settings}).completed(self.maze)
         plan = Sweep(**{**dict(self), "learner": learner, "axes": axes})

@@ -38,8 +38,11 @@ class Chart(Model):
 class Key(Model):
     """A learner's line in the figures."""
 
+    label: str
     tint: str
     dash: int
+    mark: str = ""
+    """Its symbol, where single trials are drawn."""
 
 
 class Cell(Model):
@@ -115,16 +118,23 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def key_of(entrant: Entrant) -> Key:
-    return Key(tint=entrant.tint, dash=entrant.learner.colour)
+def key_of(entrant: Entrant, mark: str = "") -> Key:
+    return Key(label=entrant.label, tint=entrant.tint, dash=entrant.learner.colour, mark=mark)
 
 
 def estimate_cell(found: Estimate, failure: str = "no route") -> Cell:
     """The average over its interval. Failures are counted beside it."""
     if not math.isfinite(found.value):
         return Cell(text=failure, detail=f"in {found.failed} of {found.trials}", tone="bad")
-    low, high = (number(end) if math.isfinite(end) else failure for end in (found.low, found.high))
-    interval = "" if math.isnan(found.low) else f"{low} to {high}"
+    match math.isfinite(found.low), math.isfinite(found.high):
+        case True, True:
+            interval = f"{number(found.low)} to {number(found.high)}"
+        case True, False:
+            interval = f"{number(found.low)} or more"
+        case False, True:
+            interval = f"{number(found.high)} or less"
+        case _:
+            interval = ""
     failed = f"{found.failed} failed" if found.failed else ""
     return Cell(text=number(found.value), detail="; ".join(filter(None, [interval, failed])))
 

@@ -40,6 +40,8 @@ class Outcome:
     """Episodes that reached the step limit."""
     stopped: bool
     """Whether it used up the budget of steps before its last episode."""
+    settled: bool
+    """Whether it ended early with nothing left to learn, as only a planner that does not walk can."""
     episodes_to_route: float
     steps_to_route: float
     final_route: float
@@ -116,6 +118,7 @@ class Runner:
             goals=int(np.count_nonzero(episodes["ending"] == REACHED_GOAL)),
             cut_off=int(np.count_nonzero(episodes["ending"] == CUT_OFF)),
             stopped=stopped,
+            settled=agent.settled,
             episodes_to_route=int(routed[0]) + 1 if len(routed) else math.inf,
             steps_to_route=int(episodes["end_step"][routed[0]]) if len(routed) else math.inf,
             final_route=route if route > 0 else math.inf,

@@ -31,7 +31,7 @@ from fabl.maze.generators import GENERATORS, Blueprint, generate
 Kind = tuple[int, float]
 """A size, and a share of walls taken away."""
 
-_MEASURES = {"steps_to_route": "Steps to a route", "route_over_shortest": "Final route over shortest"}
+_MEASURES = {"steps_to_route": "Steps to a route", "route_over_shortest": "Route over shortest"}
 
 
 @dataclass(frozen=True)
@@ -150,10 +150,19 @@ def _charts(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, 
         ]
         values = [y for trace in drawn for y in trace["y"] if y is not None]
         y = figures.log_axis("Steps", values) if name == "steps_to_route" else figures.axis("Times the shortest")
-        charts.append(chart(name, label, f"{label}.", drawn, y))
-    drawn = traces("First episode", "ink", 2, [row.hit_rate for row in rows])
+        charts.append(chart(name, label, f"{label}: {plan.average} and its 95% interval.", drawn, y))
+    drawn = traces("Hit rate", "ink", 2, [row.hit_rate for row in rows])
     y = figures.axis("Hit rate", range=[0, 105], ticksuffix="%")
-    return [*charts, chart("hit_rate", "The heuristic's hit rate", "Final actions on a shortest path.", drawn, y)]
+    return [
+        *charts,
+        chart(
+            "hit_rate",
+            "The heuristic's hit rate",
+            "Final actions of a random walk that lie on a shortest path.",
+            drawn,
+            y,
+        ),
+    ]
 
 
 def _table(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, _Summary]) -> Table:
