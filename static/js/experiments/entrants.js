@@ -4,7 +4,7 @@ import { button, changed, find, fromTemplate, make, setText } from "../shared/do
 import { swatch } from "../shared/palette.js";
 import { settingsForm } from "../shared/settings-form.js";
 import { typed } from "./controls.js";
-import { addView, data, learnerOf, learners, panesOf, plan, run, state } from "./state.js";
+import { addView, data, learnerOf, learners, panesOf, plan, redraw, run, state } from "./state.js";
 
 /** @import { Settings } from "../shared/settings-form.js" */
 /** @import { Key, Pane } from "./types.js" */
@@ -59,6 +59,7 @@ function newRow(pane) {
     run();
   };
   select.onchange = startAfresh;
+  drawer.addEventListener("focusout", () => setTimeout(redraw));
   open.ariaExpanded = "false";
   open.onclick = () => {
     drawer.hidden = !drawer.hidden;
@@ -93,7 +94,9 @@ function newRow(pane) {
     }
     if (key && changed(mark, [learner.name, key])) mark.replaceChildren(swatch(key.dash, key.tint));
     const settings = { ...fitted, ...pane.settings };
-    if (changed(form, settings)) form.show(settings);
+    // A report that arrives must not write over a number that is being typed.
+    const typing = !changed(open, pane.settings) && drawer.querySelector("[type=number]:focus");
+    if (!typing && changed(form, settings)) form.show(settings);
     setText(chosen, inBrief(pane, settings));
   };
   return { element, show };

@@ -89,7 +89,8 @@ export async function run() {
         onPartial: (report) => update({ report, stale: false }),
       },
     );
-    finished.set(kind, [asked, report]);
+    // An own learner's file may change under the same plan.
+    if (!panesOf(wanted).some((pane) => learnerOf(pane).own)) finished.set(kind, [asked, report]);
     update({ status: "done", report, stale: false });
   } catch (error) {
     if (signal.aborted) return;

@@ -1,5 +1,6 @@
 """`fabl compare`, `paper`, `sweep`, `survey` and `rerun`."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -62,7 +63,7 @@ def compare(
 
 
 @app.command()
-def paper(trials: Trials = 50, seed: Seed = 1, out: Out = None, cores: Cores = None, as_json: JsonFlag = False) -> None:
+def paper(trials: Trials = 30, seed: Seed = 1, out: Out = None, cores: Cores = None, as_json: JsonFlag = False) -> None:
     """Reproduce the FABL paper, and judge each of its claims."""
     from fabl.lab.experiments.plans import Paper
 
@@ -210,4 +211,7 @@ def _panes(learners: list[str] | None, others: list[str] | None, own_names: list
 
 
 def _values(text: str) -> tuple[bool | float | str, ...]:
-    return tuple(parse_settings([f"value={word}"])["value"] for word in text.replace(",", " ").split())
+    values = tuple(parse_settings([f"value={word}"])["value"] for word in text.replace(",", " ").split())
+    if not all(math.isfinite(value) for value in values if isinstance(value, float)):
+        raise InputError(f"Values must be finite, but these are {text}.")
+    return values

@@ -59,7 +59,7 @@ class _Plan(Model):
 
 class Paper(_Plan):
     kind: Literal["paper"] = "paper"
-    trials: int = Field(default=50, ge=2, le=MAX_TRIALS)
+    trials: int = Field(default=30, ge=2, le=MAX_TRIALS)
 
     @property
     def episodes(self) -> int:
