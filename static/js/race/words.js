@@ -36,8 +36,9 @@ export function firstRoute({ firsts: { route }, steps }) {
  * @param {PaneFrame} pane
  * @param {Learner} learner
  */
-export function statusOf({ episodes, ending, route, fault }, learner) {
-  const number = episodes + Number(ending === "goes-on" || ending === "not-begun");
+export function statusOf({ episodes, episode_steps, ending, route, fault }, learner) {
+  const underWay = learner.walks ? ending === "goes-on" || ending === "not-begun" : episode_steps > 0 || !episodes;
+  const number = episodes + Number(underWay);
   return `${learner.walks ? "episode" : "sweep"} ${whole(number)} · ${fault ? FAULTS[fault] : `route ${route}`}`;
 }
 
