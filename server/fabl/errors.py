@@ -15,6 +15,11 @@ class Model(BaseModel):
 
 def explain(error: Exception) -> str:
     """One line for the user, without pydantic's links and without echoing the input."""
+    # JSON can spell half of a character, which no reply could carry.
+    return _words_of(error).encode(errors="backslashreplace").decode()
+
+
+def _words_of(error: Exception) -> str:
     # pydantic's and FastAPI's errors share this method, but no base class.
     if not hasattr(error, "errors"):
         return str(error)

@@ -39,6 +39,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(400, _refuse_unreadable)
     if config.prefix:
         app.add_middleware(Prefix, prefix=config.prefix)
     app.add_middleware(Guard, names=config.host_names)
@@ -54,3 +55,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 def _refuse(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"error": explain(error)}, 400)
+
+
+def _refuse_unreadable(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": "The request's body is not JSON text."}, 400)

@@ -74,7 +74,7 @@ def _bands(lines: list[str]) -> tuple[list[str], list[list[str]]]:
     indent = len(lines[first]) - len(lines[first].lstrip())
     walls, bands = list[str](), list[list[str]]()
     for line in (line[indent:] for line in lines[first:] if line):
-        if line[:1] == lines[first][indent] and set(line[1:2]) <= set("- SGEF"):
+        if not walls or (line[:1] == walls[0][0] and set(line[1:2]) <= set("- SGEF")):
             walls.append(line)
             bands.append([])
         else:
