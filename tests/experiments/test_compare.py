@@ -1,8 +1,11 @@
+import json
 import statistics
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fabl import load_maze, train
 from fabl.errors import InputError
@@ -74,6 +77,23 @@ def test_sampling_a_trial_by_steps():
     assert values[100] == values[1000] == [20, 18, 5]
 
 
+@given(
+    grid=st.sampled_from(["SG", "S#G", "SHG", "S.G/.H.", "S../.CG"]),
+    learners=st.lists(st.sampled_from(["fabl", "monte-carlo", "value-iteration"]), min_size=1, max_size=8),
+    sizes=st.fixed_dictionaries({name: st.integers(1, 7) for name in ("trials", "episodes")}),
+    budget=st.integers(1, 40),
+    average=st.sampled_from(["median", "mean"]),
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_the_smallest_experiments_give_whole_reports(grid, learners, sizes, budget, average):
+    report = run_experiment(
+        plan_of(*learners, maze=Maze(grid=grid.split("/")), budget=budget, average=average, **sizes)
+    )
+    json.dumps([document(report), [chart.figure for chart in report.charts]], allow_nan=False)
+    assert len(report.runs) == len(learners) * sizes["trials"]
+    assert max(report.sheets["trials"]["steps"]) <= budget
+
+
 def test_any_number_of_cores_gives_the_same_report():
     plan = plan_of("q-learning", "monte-carlo", "fabl")
     assert run_experiment(plan, Crew(1)) == run_experiment(plan, Crew(5))
@@ -113,6 +133,14 @@ def test_a_planner_shows_its_updates_and_its_caveat():
     assert plain["Updates in all"] == plain["Steps in all"]
     assert planner["Updates in all"] != planner["Steps in all"]
     assert report.notes == [f"Dyna-Q: {LEARNERS['dyna-q'].caveat}"]
+
+
+@pytest.mark.parametrize(
+    ("maze", "note"), [("cliff", "FABL: It ignores every reward"), ("frozen-lake-4x4", "slipping")]
+)
+def test_a_world_that_makes_a_measure_unfair_says_so(maze, note):
+    (found,) = run_experiment(plan_of("fabl", maze=load_maze(maze), trials=1, episodes=2)).notes
+    assert note in found
 
 
 def test_twins_are_named_by_what_differs_and_differ_in_colour():

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from fabl.lab import figures
 from fabl.lab.crew import Crew
 from fabl.lab.experiments.command import command_for
 from fabl.lab.experiments.curves import BANDS, CLOCKS, MEASURES, Sampled, add_to_sheet, curve_figure, curves_of, sample
@@ -25,11 +24,11 @@ from fabl.lab.experiments.report import (
     key_of,
     listed,
     name_of,
-    number,
     plural,
     sheet_of,
 )
 from fabl.lab.experiments.runner import Outcome, Runner, World, in_rounds
+from fabl.lab.experiments.trials_chart import SYMBOLS, trial_in_words, trials_chart
 
 _COLUMNS = {
     "episodes_to_route": Cell(text="Episodes", detail="to a route"),
@@ -38,16 +37,6 @@ _COLUMNS = {
     "mean_return": Cell(text="Return", detail="an episode"),
     "steps": Cell(text="Steps", detail="in all"),
     "updates": Cell(text="Updates", detail="in all"),
-}
-_SYMBOLS = {
-    "circle": "●",
-    "square": "■",
-    "diamond": "◆",
-    "triangle-up": "▲",
-    "triangle-down": "▼",
-    "star": "★",
-    "cross": "✚",
-    "circle-open": "○",
 }
 
 
@@ -78,14 +67,14 @@ def _report(plan: Compare, world: World, entrants: list[Entrant], trials: list[l
         title=f"{listed([entrant.label for entrant in entrants])} on “{maze}”",
         answer=_answer(plan, world, entrants, found),
         options=options,
-        charts=[*charts, _trials_chart(maze, world, entrants, outcomes)],
+        charts=[*charts, trials_chart(maze, world, entrants, outcomes)],
         tables=[_table(plan, entrants, outcomes, found)],
-        notes=[*caveats(entrants), *budget_notes((trial for _, trial in everything), plan.budget)],
+        notes=[*caveats(entrants, plan.maze), *budget_notes((trial for _, trial in everything), plan.budget)],
         command=command_for(plan),
-        keys=list(map(key_of, entrants, _SYMBOLS.values())),
+        keys=list(map(key_of, entrants, SYMBOLS.values())),
         panes=list(plan.learners),
         runs=[
-            Run(label=_trial_in_words(entrants[index], trial), pane=index, seed=trial.seed, steps=trial.steps)
+            Run(label=trial_in_words(entrants[index], trial), pane=index, seed=trial.seed, steps=trial.steps)
             for index, trial in everything
         ],
         findings={
@@ -131,62 +120,12 @@ def _curves(
             add_to_sheet(sheet, curves, measure=measure, against=clock, average=plan.average)
     measures = {chart.view["measure"]: MEASURES[chart.view["measure"]] for chart in charts}
     all_walk_alike = not backtracks and all(entrant.learner.walks for entrant in entrants)
+    first = "route" if not all_walk_alike else "return" if plan.maze.rules.slip else "steps"
     options = [
-        Option(name="measure", label="Show", choices=measures, first="steps" if all_walk_alike else "route"),
+        Option(name="measure", label="Show", choices=measures, first=first),
         Option(name="clock", label="against", choices={clock: CLOCKS[clock] for clock in clocks}, first=clocks[0]),
     ]
     return options, charts, sheet
-
-
-def _trials_chart(maze: str, world: World, entrants: list[Entrant], outcomes: list[list[Outcome]]) -> Chart:
-    """Speed against quality. Trials with no route at the end stand on a line above the rest."""
-    everything = [trial for group in outcomes for trial in group]
-    lengths = [trial.final_route for trial in everything if math.isfinite(trial.final_route)]
-    failed = len(lengths) < len(everything)
-    lengths.append(world.shortest or 1)
-    margin = max(max(lengths) - min(lengths), 4) / 6
-    no_route = max(lengths) + margin
-    traces: list[figures.Part] = []
-    first = 0
-    for entrant, group, symbol in zip(entrants, outcomes, _SYMBOLS, strict=False):
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "markers",
-                "name": figures.text(entrant.label),
-                "x": [min(trial.steps_to_route, trial.steps) for trial in group],
-                "y": [min(trial.final_route, no_route) for trial in group],
-                "customdata": list(range(first, first + len(group))),
-                "text": [figures.text(_trial_in_words(entrant, trial)).replace(": ", "<br>") for trial in group],
-                "hovertemplate": "%{text}<extra></extra>",
-                "marker": {"color": figures.colour(entrant.tint), "symbol": symbol, "size": 9, "opacity": 0.7},
-            }
-        )
-        first += len(group)
-    shapes = [figures.level(f"shortest path {world.shortest}", world.shortest)] if world.shortest else []
-    figure = figures.figure(
-        f"Every trial on “{maze}”",
-        traces,
-        figures.log_axis("Steps to a route", [x for trace in traces for x in trace["x"]]),
-        figures.axis(
-            "Route at the end",
-            range=[min(lengths) - margin, no_route + margin * (failed - 0.5)],
-            showticklabels=len(lengths) > 1,
-        ),
-        shapes=shapes + [figures.level("no route", no_route)] * failed,
-        hovermode="closest",
-        showlegend=True,
-    )
-    return Chart(name="trials", caption="Each mark is one trial.", figure=figure)
-
-
-def _trial_in_words(entrant: Entrant, trial: Outcome) -> str:
-    first = "never a route"
-    if math.isfinite(trial.steps_to_route):
-        first = f"a route after {plural(trial.steps_to_route, 'step')}"
-    last = f"{number(trial.final_route)} long at the end" if math.isfinite(trial.final_route) else "none at the end"
-    ending = f", {last}" if math.isfinite(min(trial.steps_to_route, trial.final_route)) else ""
-    return f"{entrant.label}, seed {trial.seed}: {first}{ending}{', stopped' if trial.stopped else ''}"
 
 
 def _table(
@@ -227,7 +166,7 @@ def _answer(plan: Compare, world: World, entrants: list[Entrant], found: list[di
     soonest = _leaders(entrants, [row["steps_to_route"] for row in found])
     shortest = _leaders(entrants, [row["final_route"] for row in found])
     if not soonest:
-        return f"Too many trials found no route to give a {plan.average}."
+        return f"Too few trials found a route to give a {plan.average}."
     return f"Soonest to a route: {soonest}." + (f" Shortest at the end: {shortest}." if shortest else "")
 
 

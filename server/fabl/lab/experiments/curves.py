@@ -111,10 +111,23 @@ def curve_figure(
     x = figures.log_axis(CLOCKS[clock].capitalize(), starts + [curve.x[-1] for curve in curves], 0.02)
     drawn = np.concatenate([[], *(row for curve in curves for row in (curve.centre, curve.low, curve.high))])
     if measure == "return":
-        return figures.figure(title, bands + lines, x, figures.axis("Return"))
-    y = figures.log_axis("Steps", np.append(drawn, shortest or math.inf), margin=0.16)
-    shapes = [figures.level(f"shortest path {shortest}", shortest)] if shortest else []
-    return figures.figure(title, bands + lines, x, y, shapes=shapes)
+        y, shapes = figures.axis("Return", **_late_range(curves)), []
+    else:
+        y = figures.log_axis("Steps", np.append(drawn, shortest or math.inf), margin=0.16)
+        shapes = [figures.level(f"shortest path {shortest}", shortest)] if shortest else []
+    notice = {"text": "No line: too many trials failed.", "xref": "paper", "yref": "paper", "showarrow": False}
+    notices = [] if np.isfinite(drawn).any() else [notice]
+    return figures.figure(title, bands + lines, x, y, shapes=shapes, annotations=notices)
+
+
+def _late_range(curves: Sequence[Curve]) -> figures.Part:
+    """Where the first episodes cost far more than the rest, they run off the axis, or they would flatten the rest."""
+    whole = np.concatenate([curve.centre for curve in curves])
+    late = np.concatenate([curve.centre[len(curve.x) // 5 :] for curve in curves])
+    whole, late = whole[np.isfinite(whole)], late[np.isfinite(late)]
+    if not len(late) or not 0 < (span := float(np.ptp(late))) < np.ptp(whole) / 3:
+        return {}
+    return {"range": [float(late.min()) - span / 4, float(whole.max()) + span / 10]}
 
 
 def add_to_sheet(sheet: Sheet, curves: Sequence[Curve], **labels: str) -> None:

@@ -97,7 +97,7 @@ def _report(plan: Sweep, grid: list[_Tried], checks: list[_Tried]) -> Report:
         charts=[sweep_chart(plan, entrant, title, [tried.score for tried in grid], grid.index(best))],
         tables=[_grid_table(plan, grid), _table(plan, [best, *checks])],
         notes=[
-            *caveats(entrant for tried in grid for entrant in entrants_of([_pane(plan, tried.point)])),
+            *caveats([entrants_of([_pane(plan, tried.point)])[0] for tried in grid], plan.maze),
             *budget_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
         ],
         command=command_for(plan),
@@ -130,7 +130,7 @@ def _report(plan: Sweep, grid: list[_Tried], checks: list[_Tried]) -> Report:
 def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
     scoring, words = SCORES[plan.score], _in_words(plan, best.point)
     if not math.isfinite(best.score.value):
-        return f"Too many trials failed to give a {plan.average} at any point.", {}
+        return "Too many trials failed at every point, so there is no best.", {}
     if not checks:
         return f"Best so far: {words}.", {}
     pairs = list(
