@@ -1,6 +1,7 @@
 """The `fabl` command: gathers the command groups and turns bad input into one message."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -24,6 +25,9 @@ def build() -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Windows redirects output in an encoding that has no Greek letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         build()(arguments or ["serve"], prog_name="fabl")
     except (InputError, ValidationError) as error:
