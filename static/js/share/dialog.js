@@ -54,6 +54,7 @@ async function open() {
   [controls.value, caption.value, link.value, frame.value] = [audience.controls, audience.caption, "", ""];
   if (dialog.classList.contains("code-only")) find("#share-code", HTMLButtonElement).click();
   dialog.showModal();
+  find("#share-link-copy", HTMLButtonElement).focus();
   refresh();
 }
 

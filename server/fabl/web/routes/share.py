@@ -12,6 +12,7 @@ from pydantic import Field
 from fabl.errors import Model
 from fabl.lab.exports import curves_csv, q_csv
 from fabl.lab.lessons.lesson import read_lesson
+from fabl.lab.lessons.script import rehearse
 from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
 from fabl.web.jobs import JobResponse
@@ -82,5 +83,6 @@ async def read_file(request: Request) -> Link:
 def _fragment_of(file: bytes) -> str:
     if file.decode(json.detect_encoding(file), "replace").lstrip().startswith("{"):
         return encode_link(read_run(file))
-    read_lesson(file)
+    # So that every slip is told where the file was picked.
+    rehearse(read_lesson(file))
     return encode_lesson(file)

@@ -1,0 +1,163 @@
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.driver import RacePage, violations
+from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
+from lab.lesson_claims import CLAIMS
+from lab.stored import LESSON_FILE
+
+# The facts that claims speak of, worked out afresh from what the page has been sent.
+PANES = """race.frame.panes.map(({ steps, episodes, goals, updates, route, firsts }, pane) => {
+  const recent = race.curves[pane].filter((bin) => bin.last_episode > episodes - 100);
+  const sum = (column) => recent.reduce((total, bin) => total + bin[column], 0);
+  const cells = (least) => race.planes[pane].heat.filter((colour) => colour >= least).length;
+  return {
+    steps, episodes, goals, updates, route,
+    ...Object.fromEntries(["goal", "route", "shortest"].flatMap((mark) =>
+      ["episodes", "steps"].map((unit, index) => [`${unit}_to_${mark}`, firsts[mark]?.[index] ?? null]))),
+    mean_return: Math.round(sum("reward_sum") / sum("episodes")),
+    success: (100 * sum("goals")) / sum("episodes"),
+    cells_visited: cells(1),
+    cells_learnt: cells(2),
+  };
+})"""
+
+
+class LessonPage(RacePage):
+    def settle(self):
+        self.page.wait_for_selector("#lesson:not([aria-busy=true])", state="attached")
+        super().settle()
+
+    def go_on(self):
+        """As a clicker does: on to the next step, and past its play."""
+        self.keys("PageDown")
+        self.page.evaluate("document.querySelector('#lesson-skip:not([hidden])')?.click()")
+        self.settle()
+
+    def part(self, name):
+        return self.page.locator(f"#lesson-{name}")
+
+    @property
+    def panes(self):
+        return [SimpleNamespace(**facts) for facts in self.state(PANES)]
+
+
+def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
+    lesson = LessonPage(page, f"{server.url}#lesson={next(iter(CLAIMS))}")
+    for name, claims in CLAIMS.items():
+        file = read_lesson(bundled_lessons()[name])
+        expect(lesson.part("title")).to_have_text(file.title)
+        lesson.settle()
+        for number, step in enumerate(file.steps, start=1):
+            expect(lesson.part("place")).to_have_text(f"Step {number} of {len(file.steps)}")
+            assert page.evaluate("document.documentElement.scrollHeight") == 720, (name, number)
+            assert page.locator(".board").first.bounding_box()["height"] > 220, (name, number)
+            assert "none" not in lesson.part("text").inner_text() or "none" in step.text, (name, number)
+            for claim in claims:
+                assert claim.step != number or claim.holds(*lesson.panes), (name, claim.says, lesson.panes)
+            if number < len(file.steps):
+                lesson.go_on()
+        page.keyboard.press("PageDown")
+    page.wait_for_url("**/lessons")
+
+
+def test_a_prediction_is_marked_once_the_race_has_played_to_its_end(page, server):
+    lesson = LessonPage(page, f"{server.url}#lesson=cliff")
+    page.get_by_role("radio", name="Q-learning").check()
+    lesson.press("Play")
+    lesson.keys(" ")
+    expect(lesson.part("press")).to_have_text("Play")
+    expect(page.locator("#lesson .right")).to_have_count(0)
+    lesson.keys(*"++++++", " ")
+    expect(lesson.part("verdict")).to_have_text("Not this time:")
+    expect(page.locator("#lesson .right")).to_have_text("✓Sarsa")
+    q_learning, sarsa = lesson.panes
+    assert q_learning.episodes == sarsa.episodes == 500
+    expect(lesson.part("text")).to_contain_text(f"Sarsa's mean return is −{-sarsa.mean_return},")
+
+    moment = lesson.moment
+    page.reload()
+    expect(lesson.part("verdict")).to_have_text("Not this time:")
+    lesson.settle()
+    assert lesson.moment == moment
+    lesson.keys("PageUp", "2")
+    assert lesson.moment == [0, 0]
+    lesson.go_on()
+    expect(lesson.part("verdict")).to_have_text("You were right:")
+
+
+def test_backtracks_first_jump_lands_beside_the_goal(page, server):
+    lesson = LessonPage(page, f"{server.url}#lesson=backtrack")
+    lesson.go_on()
+    lesson.press("Explore")
+    lesson.press("Step")
+    goal, above, beside = 17, 11, 16
+    assert lesson.state("race.frame.panes[0].jump") in ([goal, above], [goal, beside])
+
+
+def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, server):
+    race.press("Episode")
+    own = (race.grid, race.moment)
+    race.page.get_by_role("link", name="Lessons").click()
+    race.page.get_by_role("link", name="Planning", exact=True).click()
+    expect(race.page.locator("#lesson[aria-busy=false]")).to_be_visible()
+    race.settle()
+    grid = race.grid
+    race.drag((5, 0), (5, 4))
+    race.keys("d", "r", ".", "Shift+ArrowDown")
+    assert (race.grid, race.moment) == (grid, [0, 0, 0])
+    race.page.get_by_role("link", name="Race", exact=True).click()
+    expect(race.page.locator("#lesson")).to_be_hidden()
+    race.page.wait_for_selector(".pane")
+    race.settle()
+    assert (race.grid, race.moment) == own
+
+
+def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, server, console_errors):
+    page.goto(server.url + "lessons")
+    assert page.locator("h3 a").last.get_attribute("href") == "othello#lesson"
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the file of One cell an episode").click()
+    text = download.value.path().read_text("utf-8").replace("One cell an episode", "<b>Mine</b>")
+
+    def load(content):
+        file = {"name": "mine.fabl.toml", "mimeType": "text/plain", "buffer": content.encode()}
+        page.set_input_files("#lesson-file", file)
+
+    load(text.replace('"corridor"', '"coridor"'))
+    expect(page.locator("#notices")).to_contain_text("There is no maze called 'coridor'")
+    assert len(console_errors) == 1
+    console_errors.clear()
+    load(text.replace('"corridor"', '"S..............G"'))
+    expect(page.locator("#lesson-text")).to_contain_text("The goal is 15 steps away")
+    page.get_by_role("button", name="Share").click()
+    page.wait_for_selector("#share-dialog[aria-busy=false]")
+    student = LessonPage(new_page(), page.input_value("#share-link"))
+    expect(student.part("title")).to_have_text("<b>Mine</b>")
+
+
+def test_a_step_can_show_why_and_a_diagnosis(race):
+    race.page.set_input_files("#run-file", {"name": "a.toml", "mimeType": "text/plain", "buffer": LESSON_FILE.encode()})
+    race.page.get_by_role("radio", name="0.5").wait_for()
+    race.page.keyboard.press("PageDown")
+    expect(race.page.locator("#why-title")).to_contain_text("worth 1?")
+    expect(race.page.locator("#lesson-text")).to_contain_text("1 against 3")
+    race.page.keyboard.press("PageDown")
+    expect(race.page.locator("#lesson-text")).to_have_text("40 episodes")
+    expect(race.page.locator("#caption")).to_contain_text("FABL: it has converged")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_index_and_a_lesson_are_accessible(new_page, server, theme):
+    page = new_page(color_scheme=theme)
+    page.goto(server.url + "lessons")
+    assert page.locator(".course li").count() == 13
+    assert page.evaluate("document.documentElement.scrollHeight") == 720
+    assert violations(page) == []
+    lesson = LessonPage(page, f"{server.url}#lesson=cliff")
+    lesson.keys("1")
+    assert violations(page, "#lesson") == []
+    lesson.go_on()
+    assert violations(page) == []
