@@ -1,5 +1,7 @@
 """Uses the maze editor as a person does: by mouse, finger and keyboard."""
 
+import time
+
 from playwright.sync_api import expect
 
 from browser.driver import RacePage
@@ -44,13 +46,17 @@ class EditorPage(RacePage):
         self.type_in("Name", name)
         self.keys("Enter")
 
-    def touch(self, *moments):
-        """Each moment is the (x, y) of every finger. They lift after the last."""
+    def touch(self, *moments, seconds_apart=0.02):
+        """Each moment is the (x, y) of every finger. Its time is given, so that a busy machine adds no pause."""
         session = self.page.context.new_cdp_session(self.page)
+        began = time.time() - seconds_apart * len(moments)
         for number, fingers in enumerate([*moments, []]):
             kind = "touchEnd" if not fingers else "touchMove" if number else "touchStart"
             points = [{"id": finger, "x": x, "y": y} for finger, (x, y) in enumerate(fingers)]
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            session.send(
+                "Input.dispatchTouchEvent",
+                {"type": kind, "touchPoints": points, "timestamp": began + number * seconds_apart},
+            )
         self.settle()
 
     def swipe(self, *cells):

@@ -266,6 +266,13 @@ def test_a_finger_scrolls_the_stacked_page_and_still_draws(new_page, server):
     assert lab.grid == "...../...../S..../....G"
 
 
+def test_a_finger_that_rests_first_draws_down_the_stacked_page(new_page, server):
+    lab = EditorPage(new_page(**PHONE), server.url)
+    lab.open(ROOM)
+    lab.touch(*([lab.point(row, 2)] for row in range(3)), seconds_apart=0.5)
+    assert lab.grid == "S.#../..#../..#../....G"
+
+
 def test_two_fingers_zoom_and_draw_nothing(new_page, server):
     lab = EditorPage(new_page(**PHONE), server.url).edit()
     before, (x, y) = lab.grid, lab.point(4, 5)
@@ -282,7 +289,7 @@ def test_the_editor_fits_and_axe_finds_nothing(new_page, server, theme):
     lab = EditorPage(new_page(color_scheme=theme), server.url).edit()
 
     def check(selector):
-        found = Axe().run(lab.page, context=selector)
+        found = Axe().run(lab.page, context=selector, options={"resultTypes": ["violations"], "preload": False})
         assert found.violations_count == 0, found.generate_report()
 
     lab.click(0, 1)

@@ -32,12 +32,22 @@ def test_pasted_text_is_previewed_before_it_is_used(lab):
     assert lab.grid == "#####/#S.G#/#####"
 
 
+def test_the_real_clipboard_is_read_wherever_the_focus_is(new_page, server):
+    lab = EditorPage(new_page(permissions=["clipboard-read", "clipboard-write"]), server.url)
+    lab.page.evaluate("navigator.clipboard.writeText('#####\\n#S.G#\\n#####')")
+    lab.edit().pick("Line")
+    lab.keys("Control+v")
+    lab.accept_import()
+    assert lab.grid == "#####/#S.G#/#####"
+
+
 def test_a_grid_of_digits_can_be_swapped_and_its_ends_placed(lab):
     lab.edit().press("Import")
     with lab.page.expect_file_chooser() as choosing:
         lab.press("Choose a file…")
     choosing.value.set_files({"name": "grid.csv", "mimeType": "text/csv", "buffer": b"1,1,1\n0,0,1\n1,1,1\n"})
     expect(lab.page.get_by_label("Meaning of 1")).to_have_value("wall")
+    expect(lab.page.get_by_text("1 is read as a wall and 0 as open.", exact=True)).to_be_visible()
     lab.press("Swap walls and open cells")
     expect(lab.page.get_by_label("Meaning of 1")).to_have_value("open")
     lab.page.locator("#import-preview").click()

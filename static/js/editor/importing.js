@@ -3,7 +3,7 @@
 import { request } from "../shared/api.js";
 import { newestOnly } from "../shared/connection.js";
 import { changed, find, make, setText } from "../shared/dom.js";
-import { list, plural, whole } from "../shared/format.js";
+import { list, plural } from "../shared/format.js";
 import { Preview } from "./preview.js";
 import { newId } from "./storage.js";
 import { freeName, open } from "./work.js";
@@ -175,7 +175,10 @@ function show(reply) {
   const { maze, format, legend = [], notes = [], scenarios } = reading;
   setText(find("#import-name", HTMLElement), [source.file?.name, source.map?.name].filter(Boolean).join(" + "));
   setText(find("#import-problem", HTMLElement), problemOf(reading));
-  const facts = maze ? [`Read as ${format}.`, ...notes] : [];
+  // Here a button does the swapping.
+  const facts = maze
+    ? [`Read as ${format}.`, ...notes.map((note) => note.replace(/ The legend \S+ swaps them\./, ""))]
+    : [];
   find("#import-notes", HTMLElement).replaceChildren(...facts.map((note) => make("li", {}, note)));
   find("#import-scenarios", HTMLElement).hidden = !scenarios;
   scenario.max = String(scenarios ?? 1);
@@ -222,5 +225,5 @@ function legendRow({ symbol, count }) {
   };
   const key = make("kbd", { title: plural(count, "cell") }, symbol);
   if (/^#[\da-f]{6}$/.test(symbol)) key.style.borderLeft = `0.8rem solid ${symbol}`;
-  return make("div", {}, key, make("small", { className: "hint" }, `× ${whole(count)}`), select);
+  return make("div", {}, key, make("span", { className: "hint" }, "is"), select);
 }

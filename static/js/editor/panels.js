@@ -136,14 +136,16 @@ function mountWorld() {
     change((maze) => ({ ...maze, rules: { ...maze.rules, [target.name]: value } }));
   };
   find("#plain-rules", HTMLButtonElement).onclick = () => {
-    changed(form, null);
+    for (const input of form.querySelectorAll("input")) changed(input, null);
     change((maze) => ({ ...maze, rules: PLAIN_RULES }));
   };
   addView(() => {
-    const { rules } = mazeInHand();
-    if (!changed(form, rules)) return;
-    for (const [name, value] of Object.entries(rules))
-      Object.assign(field(form, name), typeof value === "boolean" ? { checked: value } : { value });
+    if (!editor.open) return;
+    for (const [name, value] of Object.entries(mazeInHand().rules)) {
+      // One by one, as another may be half typed.
+      const input = field(form, name);
+      if (changed(input, value)) Object.assign(input, typeof value === "boolean" ? { checked: value } : { value });
+    }
     showSlip();
   });
 }
