@@ -130,7 +130,7 @@ def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, se
     expect(page.locator("#notices")).to_contain_text("There is no maze called 'coridor'")
     assert len(console_errors) == 1
     console_errors.clear()
-    load(text.replace('"corridor"', '"S..............G"'))
+    load(text.replace('"corridor"', f"'''\n{'#' * 16}\nS{'.' * 14}G\n'''"))
     expect(page.locator("#lesson-text")).to_contain_text("The goal is 15 steps away")
     page.get_by_role("button", name="Share").click()
     page.wait_for_selector("#share-dialog[aria-busy=false]")

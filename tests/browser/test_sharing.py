@@ -100,6 +100,16 @@ def test_a_reload_and_a_visit_to_another_page_lose_nothing(race):
     assert not race.state("state.playing")
 
 
+def test_drawing_after_a_reload_is_still_the_users_own_maze(race, server):
+    race.press("Episode")
+    race.drag((0, 1), (0, 2))
+    race.page.reload()
+    race.page.wait_for_selector(".pane")
+    race.settle()
+    race.drag((2, 3), (2, 4))
+    assert RacePage(race.page.context.new_page(), server.url).grid == race.grid
+
+
 def test_a_run_that_an_earlier_release_kept_comes_back(page, server):
     page.add_init_script(f"sessionStorage.setItem('fabl-run:/', {json.dumps(WALKED_FILE)})")
     race = RacePage(page, server.url)
@@ -192,7 +202,7 @@ def course_site():
         site.shutdown()
 
 
-def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, new_page, course_site):
+def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, new_page, course_site, console_errors):
     race.open("S..../....G")
     race.keys(".", ".")
     share(race, "playback", "Step on")
@@ -208,6 +218,8 @@ def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, 
     expect(frame.locator(":is(nav, #maze-controls, #race-controls, #notices > *):visible")).to_have_count(0)
     assert frame.locator("html").evaluate("(root) => root.scrollHeight") == 640
     assert frame.locator(".board").last.bounding_box()["height"] > 200
+    # Chromium remarks on any closed dialog's autofocus in such a frame.
+    console_errors[:] = [error for error in console_errors if "Blocked autofocusing" not in error]
 
 
 def test_a_link_without_controls_can_only_be_looked_at(race, new_page):
