@@ -59,7 +59,7 @@ class Doctor:
             )
             return _found("failed", title, text, [], {"label": "Reset with the saved file", "action": "reset"})
         if race.shortest is None:
-            text = "No path leads from the start to a goal, so no episode can succeed."
+            text = "The start is cut off from every goal, so no episode can succeed."
             return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)
         if not agent.learner.walks:
             return None
