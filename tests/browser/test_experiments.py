@@ -104,6 +104,9 @@ def test_a_long_job_streams_results_and_can_be_cancelled(lab):
     expect(lab.page.locator("#answer")).to_have_text("Cancelled. These are the trials so far.")
     expect(lab.button("Export")).to_be_disabled()
     assert int(lab.row(0)[-1].split()[-1]) < 1500
+    lab.type("Seed", 2)
+    lab.page.keyboard.press("Escape")
+    expect(lab.page.locator("#answer")).to_contain_text("Cancelled.")
     lab.type("Trials", 2)
     lab.settle()
     assert lab.row(1)[-1] == "0 of 2"

@@ -2,7 +2,7 @@
 
 import { find, setText } from "../shared/dom.js";
 import { whole } from "../shared/format.js";
-import { bindKeys } from "../shared/keys.js";
+import { listKeys } from "../shared/keys.js";
 import { addView, cancel, run, state } from "./state.js";
 
 export function mountStatus() {
@@ -17,7 +17,12 @@ export function mountStatus() {
     run();
     stop.focus();
   };
-  bindKeys(["Escape"], "Cancel the experiment", cancel, () => state.status === "running");
+  // Not through bindKeys, which leaves keys to the box that has just started the job.
+  listKeys(["Escape"], "Cancel the experiment");
+  addEventListener("keydown", ({ key }) => {
+    const covered = document.querySelector("dialog[open], :popover-open");
+    if (key === "Escape" && state.status === "running" && !covered) cancel();
+  });
   addView(() => {
     const { status, progress } = state;
     const running = status === "running";
