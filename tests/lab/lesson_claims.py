@@ -50,7 +50,7 @@ CLAIMS = {
         Claim(3, "the optimist saw every cell", lambda a, b, c: c.cells_visited == 49, ALWAYS),
     ],
     "backtrack": [
-        Claim(3, "branches are shorter", lambda b: b.goals == 6 and b.steps < 6 * b.steps_to_goal, USUALLY),
+        Claim(3, "branches are shorter", lambda b: b.goals == 6 and b.steps < 6 * b.steps_to_goal),
         Claim(5, "BackTrack is first", lambda q, b: b.steps_to_route and not q.route, ALWAYS),
         Claim(6, "under a quarter of the steps", lambda q, b: 4 * b.steps_to_route < q.steps_to_route),
         Claim(7, "first again", lambda q, b: b.steps_to_route < q.steps_to_route, ALWAYS),
