@@ -115,7 +115,7 @@ def test_the_fast_the_general_and_the_uncompiled_loop_agree(name, world):
 def test_it_finds_a_route_on_the_bundled_mazes_that_reward_only_the_goal(name):
     for world, maze in bundled_mazes().items():
         if maze.rules in (Rules(), Rules(bump=True)) and not maze.rewards:
-            found = [steps_to_route(agent, budget=5_000_000) < np.inf for agent in agents_in(maze, name, 20)]
+            found = [steps_to_route(agent, budget=1_000_000) < np.inf for agent in agents_in(maze, name, 20)]
             assert sum(found) >= 18, world
 
 

@@ -8,7 +8,7 @@ from learning.worlds import agent_in, learnt, maze_of
 VARIANTS = [
     ("q-learning", {}),
     ("monte-carlo", {}),
-    ("monte-carlo", {"first_visit": True, "gamma": 0.9}),
+    ("monte-carlo", {"first_visit": True, "gamma": 0.9, "max_steps": 5000}),  # its policy can loop
     ("fabl", {}),
     ("fabl-distance", {"gamma": 0.5}),  # its powers are exact, however they are multiplied out
     ("fabl-steps", {}),
