@@ -21,7 +21,9 @@ CELL_POINT = """async ([pane, row, col]) => {
 
 def violations(page, part=None):
     """What axe-core finds in the page, or in the parts that match a selector."""
-    found = Axe().run(page, context=part).response["violations"]
+    found = (
+        Axe().run(page, context=part, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    )
     return [(rule["id"], [node["target"] for node in rule["nodes"]]) for rule in found]
 
 

@@ -1,9 +1,9 @@
 """Drawing: every tool, by mouse, finger and keyboard."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from browser.driver import violations
 from browser.editor_driver import PHONE, EditorPage
 
 ROOM = "S..../...../...../....G"
@@ -289,8 +289,7 @@ def test_the_editor_fits_and_axe_finds_nothing(new_page, server, theme):
     lab = EditorPage(new_page(color_scheme=theme), server.url).edit()
 
     def check(selector):
-        found = Axe().run(lab.page, context=selector, options={"resultTypes": ["violations"], "preload": False})
-        assert found.violations_count == 0, found.generate_report()
+        assert violations(lab.page, selector) == []
 
     lab.click(0, 1)
     assert lab.page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [

@@ -2,10 +2,10 @@ import csv
 import json
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
+from browser.driver import violations
 from fabl import Maze, load_maze, train
 
 STORE = "async (maze) => (await import('./static/js/editor/storage.js')).storeCurrent({ maze })"
@@ -176,6 +176,6 @@ def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs):
         lab.settle()
         assert lab.page.locator("#tables > table tbody tr").count() == {"paper": 12, "survey": 5}.get(tab, 3)
         assert lab.page.evaluate(FITS)
-        assert Axe().run(lab.page).response["violations"] == []
+        assert violations(lab.page) == []
     lab.page.set_viewport_size({"width": 390, "height": 844})
     lab.page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")

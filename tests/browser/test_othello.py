@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from browser.driver import violations
 from fabl.othello.files import from_bytes
 from fabl.othello.game import Game
 from fabl.othello.settings import Settings
@@ -198,8 +198,7 @@ def test_the_lesson_answers_a_prediction_with_a_run(page, server):
 
 
 def check_look(page):
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
+    assert violations(page) == []
     width, height = page.viewport_size.values()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     if width > height:

@@ -202,7 +202,7 @@ def course_site():
         site.shutdown()
 
 
-def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, new_page, course_site, console_errors):
+def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, new_page, course_site):
     race.open("S..../....G")
     race.keys(".", ".")
     share(race, "playback", "Step on")
@@ -218,8 +218,6 @@ def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, 
     expect(frame.locator(":is(nav, #maze-controls, #race-controls, #notices > *):visible")).to_have_count(0)
     assert frame.locator("html").evaluate("(root) => root.scrollHeight") == 640
     assert frame.locator(".board").last.bounding_box()["height"] > 200
-    # Chromium remarks on any closed dialog's autofocus in such a frame.
-    console_errors[:] = [error for error in console_errors if "Blocked autofocusing" not in error]
 
 
 def test_a_link_without_controls_can_only_be_looked_at(race, new_page):

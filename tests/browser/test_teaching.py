@@ -94,6 +94,12 @@ def test_the_diagnosis_explains_an_unfound_goal_and_its_remedy_works(race):
     assert race.scores[0][-1] == "12 shortest"
 
 
+def test_a_looping_policy_is_named_at_once(race):
+    race.open("S..G", [("monte-carlo", {"alpha": 1, "gamma": 0.5})])
+    drive(race, "RLRRR" + "RRLRLRLRR")
+    assert race.statuses == ["episode 2 · no route: the policy loops"]
+
+
 def test_tiny_values_are_never_printed_as_zero(race):
     maze = fabl.Maze(grid=("S" + "." * 198 + "G",))
     race.open(maze.model_dump(), ["q-learning"], {"cell": 0, "speed": None}, episodes=205)

@@ -78,3 +78,9 @@ def test_a_stable_detour_points_at_the_way_not_taken():
     assert (diagnosis(remote)["kind"], diagnosis(remote)["cells"]) == ("not-shortest", [1])
     assert diagnosis(remote)["remedies"][0]["learner"] == "fabl-shortest"
     assert diagnosis(remote, 1)["kind"] == "converged"
+
+
+def test_a_short_route_to_a_small_prize_is_not_called_converged():
+    remote = Remote(fabl.Maze(grid=("GS......G",), rewards=((8, 100.0),)), ["q-learning"], episodes=100)
+    remote.flat_out()
+    assert (remote.panes[0]["route"], diagnosis(remote)["kind"]) == (1, "stable")

@@ -25,7 +25,11 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     table = Table(*headers, box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*("–" if value is None else str(value) for value in row))
-    console.print(table)
+    for column in table.columns:
+        # Prose may wrap, but a number is never cut short.
+        words = " ".join(map(str, (column.header, *column.cells))).split()
+        column.min_width = max(map(len, words), default=0)
+    console.print(table, crop=False)
 
 
 @contextmanager

@@ -8,7 +8,6 @@ import fabl.learning.memory as slot
 from fabl.lab.race import Race
 from fabl.lab.truth import rewards_only_the_goal
 from fabl.learning.agent import Agent
-from fabl.learning.learners import LEARNERS
 from fabl.learning.route import LOOPS, Route
 from fabl.learning.settings import Setting, Settings
 from fabl.maze.model import GOAL, HOLE, Maze
@@ -19,7 +18,9 @@ from fabl.maze.table import CUT_OFF, GOES_ON
 _LOOPING, _LUCKLESS, _CONVERGED, _SETTLED = 5, 20, 20, 50
 _MOST_CELLS = 400
 
-Kind = Literal["failed", "unreachable", "trapped", "cut-off", "never-found", "loops", "not-shortest", "converged"]
+Kind = Literal[
+    "failed", "unreachable", "trapped", "cut-off", "never-found", "loops", "not-shortest", "converged", "stable"
+]
 
 
 class Remedy(TypedDict):
@@ -72,6 +73,8 @@ class Doctor:
         lasted, last_route = agent.episodes - agent.count(slot.ROUTE_SINCE), agent.count(slot.LAST_ROUTE)
         if route.fault == "loops" and last_route == LOOPS and lasted >= _LOOPING:
             return _looping(agent, route)
+        if not self._shortest_is_best:
+            return _stable(last_route, lasted) if route.steps == last_route and lasted >= _SETTLED else None
         if route.steps == last_route == race.shortest and lasted >= _CONVERGED:
             text = f"Its route has been a shortest one for {lasted:,} episodes. One run proves little, though."
             return _found("converged", "It has converged", text, [], {"label": "Try another seed", "action": "seed"})
@@ -118,18 +121,19 @@ class Doctor:
     def _not_shortest(self, agent: Agent, route: Route, shortest: int, lasted: int) -> Diagnosis:
         text = f"Its route has been {route.steps} steps for {lasted:,} episodes; the shortest is {shortest}. "
         remedies = _more_exploration(agent, 0.3) or [{"label": "Try another seed", "action": "seed"}]
-        if not self._shortest_is_best:
-            text += "In this world the shortest route need not be the best one."
-            remedies = [{"label": "Show the best route", "action": "truth"}]
-        elif agent.learner.values == "confidence":
+        if agent.learner.values == "confidence":
             text += "It trusts any route that worked, and hardly asks how long it was."
-            if "fabl-shortest" in LEARNERS:
-                remedies = [{"label": "Try FABL-shortest", "action": "learner", "learner": "fabl-shortest"}]
+            remedies = [{"label": "Try FABL shortest", "action": "learner", "learner": "fabl-shortest"}]
         else:
             text += "It seldom strays far enough to find the better way."
         taken = set(route.states.tolist())
         missed = [cell for cell in self._path if cell not in taken][:_MOST_CELLS]
         return _found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
+
+
+def _stable(steps: int, lasted: int) -> Diagnosis:
+    text = f"It has been {steps} steps for {lasted:,} episodes. In this world the shortest route need not be the best."
+    return _found("stable", "Its route is stable", text, [], {"label": "Show the best route", "action": "truth"})
 
 
 def _looping(agent: Agent, route: Route) -> Diagnosis:

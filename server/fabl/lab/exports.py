@@ -1,14 +1,14 @@
 """A run's Q values and learning curves as CSV, made by replaying it to its moment."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from fabl.errors import InputError
 from fabl.lab.crew import Crew
 from fabl.lab.curve import Curve
+from fabl.lab.documents import csv_text
 from fabl.lab.frames import ENDINGS
 from fabl.lab.pacing import Pacer
 from fabl.lab.race import Race
@@ -81,17 +81,8 @@ def _replay(race: Race, saved: SavedRun, crew: Crew) -> Iterator[None]:
 
 
 def _who(race: Race, pane: int) -> tuple[str, int, str]:
-    return _as_text(race.stage.maze.name), pane + 1, _as_text(race.stage.panes[pane].learner)
-
-
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return race.stage.maze.name, pane + 1, race.stage.panes[pane].learner
 
 
 def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(("maze", "pane", "learner", *columns))
-    writer.writerows(rows)
-    return file.getvalue()
+    return csv_text(chain([("maze", "pane", "learner", *columns)], rows))

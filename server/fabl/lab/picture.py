@@ -22,7 +22,7 @@ FINAL_SHIFT, FINAL_IS_FRESH, POLICY_IS_WRONG = 3, 64, 128
 
 _LOG, _LINEAR, _SIGNED = range(3)
 # The log scale's foot moves in these steps, as powers of ten below its top.
-_DECADES = np.array([0.5, 1, 2, 3, 4, 6, 9, 12, 18, 24, 36, 50, 75, 100])
+_DECADES = np.array([1, 2, 3, 4, 6, 9, 12, 18, 24, 36, 50, 75, 100])
 _FEET = 10.0**-_DECADES
 # A few stragglers may fall off the foot and show as tiny, or they would wash out all the rest.
 _SHARE_ON_SCALE = 0.92
@@ -92,7 +92,7 @@ def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> 
                 rung += 1
             tally[rung] += 1
             positive += 1
-    rung, held = 1, tally[0] + tally[1]
+    rung, held = 0, tally[0]
     while held < _SHARE_ON_SCALE * positive:
         rung += 1
         held += tally[rung]

@@ -1,12 +1,12 @@
 """A run as people keep it: a recipe, a moment and a view. Links and files both hold one."""
 
-import json
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from fabl.errors import InputError, Model, explain
 from fabl.lab.commands import Why
+from fabl.lab.documents import check_length, read_json
 from fabl.lab.own.rows import fitted_to_saved
 from fabl.lab.pacing import Clock
 from fabl.lab.recipe import Cell, Moment, PaneIndex, Recipe
@@ -92,43 +92,14 @@ def require_learners(recipe: Recipe) -> None:
 
 def write_run(saved: SavedRun) -> bytes:
     data = saved.completed().model_dump_json().encode()
-    check_length(data, "This run")
+    check_length("This run", data, MAX_RUN_BYTES)
     return data
 
 
 def read_run(data: bytes) -> SavedRun:
-    document = _read_document(data)
-    check_format(document, "fabl-run", VERSION)
+    document = read_json(data, "fabl-run", VERSION, MAX_RUN_BYTES)
     try:
         saved = SavedRun.model_validate(document)
         return saved.model_copy(update={"recipe": fitted_to_saved(saved.recipe)}).completed()
     except ValueError as error:
         raise InputError(explain(error)) from None
-
-
-def _read_document(data: bytes) -> dict[str, Any]:
-    check_length(data, "It")
-    try:
-        document = json.loads(data)
-    except json.JSONDecodeError as error:
-        raise InputError(f"It is damaged at line {error.lineno}, column {error.colno}: {error.msg}.") from None
-    except (ValueError, RecursionError):
-        raise InputError("It is not JSON text.") from None
-    if not isinstance(document, dict):
-        raise InputError("It is not a saved run.")
-    return document
-
-
-def check_format(document: dict[str, Any], name: str, newest: int) -> None:
-    if document.get("format") != name:
-        raise InputError(f'Its "format" should be "{name}".')
-    version = document.get("version")
-    if not isinstance(version, int):
-        raise InputError(f'Its "version" should be a whole number, such as {newest}.')
-    if version > newest:
-        raise InputError("It was made by a newer FABL Lab. Upgrade this one to open it.")
-
-
-def check_length(data: bytes, what: str) -> None:
-    if len(data) > MAX_RUN_BYTES:
-        raise InputError(f"{what} takes more than {MAX_RUN_BYTES // 2**20} MiB, which is the limit.")

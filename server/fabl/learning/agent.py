@@ -247,8 +247,8 @@ class Agent:
                 raise InputError(f"Move {now - first + 1} runs into a wall.")
         if len(batches) == 1:
             return batches[0]
-        # Joining records costs ten times more than joining their bytes.
-        return np.frombuffer(b"".join(batch.tobytes() for batch in batches), EPISODE)
+        # Joining records costs ten times more than joining their bytes. A read-only array would be compiled for anew.
+        return np.frombuffer(bytearray().join(batch.tobytes() for batch in batches), EPISODE)
 
     def _tape_room(self) -> int:
         if not self.learner.rule.uses_tape:

@@ -13,6 +13,5 @@ _PAGES = (("Race", "./"), ("Experiments", "experiments"), ("Othello", "othello")
 
 def page(request: Request, template: str, **data: object) -> HTMLResponse:
     """The page's script reads `data` with `pageData()`."""
-    pages = [(name, address) for name, address in _PAGES if (TEMPLATES / f"{name.lower()}.html").exists()]
     data["join_url"] = request.app.state.config.join_url
-    return _templates.TemplateResponse(request, template, {"data": data, "pages": pages})
+    return _templates.TemplateResponse(request, template, {"data": data, "pages": _PAGES})

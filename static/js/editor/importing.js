@@ -129,6 +129,7 @@ function begin(file, map = null, legend = new Map()) {
   if (!dialog.open) {
     show({});
     dialog.showModal();
+    find("#import-choose", HTMLButtonElement).focus();
   }
   read();
 }

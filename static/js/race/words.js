@@ -17,6 +17,7 @@ export const CHIPS = {
   loops: "Stuck",
   "not-shortest": "Not shortest",
   converged: "Converged",
+  stable: "Stable",
 };
 const UPDATES = {
   step: ["updates one cell", "update one cell"],

@@ -79,7 +79,7 @@ const makeLink = newestOnly(async (/** @type {number} */ edit) => {
         : (await (await request("api/links", chosenRun())).json()).fragment;
     const url =
       fragment.length <= LONGEST_LINK ? `${publicBase ?? location.origin + location.pathname}#${fragment}` : "";
-    showLink(url, url && publicBase ? (await (await request("api/links/qr", { url })).json()).image : null);
+    showLink(url, url ? (await (await request("api/links/qr", { url })).json()).image : null);
   } catch (error) {
     showLink("", null);
     say(error);

@@ -1,7 +1,5 @@
 """A report as files: tidy CSV, JSON that runs again, and one HTML page that needs nothing else."""
 
-import csv
-import io
 import json
 from typing import Any
 
@@ -9,10 +7,10 @@ from pydantic import TypeAdapter
 
 from fabl.data import STATIC, TEMPLATES
 from fabl.errors import InputError, explain
+from fabl.lab.documents import csv_text, read_json
 from fabl.lab.experiments.plans import Plan
 from fabl.lab.experiments.report import Report, Sheet
 from fabl.lab.figures import plotly_script
-from fabl.lab.saved import check_format
 
 FORMAT, VERSION = "fabl-experiment", 1
 # Room for the largest report.
@@ -52,15 +50,7 @@ def document(report: Report) -> dict[str, Any]:
 
 def read_plan(data: bytes) -> Plan:
     """The plan of an exported document. Its results are not read."""
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"It takes more than {MAX_FILE_BYTES // 2**20} MiB, which is the limit.")
-    try:
-        found = json.loads(data)
-    except json.JSONDecodeError as error:
-        raise InputError(f"It is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.") from None
-    except (ValueError, RecursionError):
-        raise InputError("It is not JSON text. Save it as UTF-8.") from None
-    check_format(found if isinstance(found, dict) else {}, FORMAT, VERSION)
+    found = read_json(data, FORMAT, VERSION, MAX_FILE_BYTES)
     if "plan" not in found:
         raise InputError('It has no "plan".')
     try:
@@ -71,15 +61,7 @@ def read_plan(data: bytes) -> Plan:
 
 
 def _csv(sheet: Sheet) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_csv_cell, row) for row in [sheet, *zip(*sheet.values(), strict=True)])
-    return text.getvalue()
-
-
-def _csv_cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"  # or a spreadsheet would run it as a formula
-    return str(value).lower() if isinstance(value, bool) else value
+    return csv_text([sheet, *zip(*sheet.values(), strict=True)])
 
 
 def _html(report: Report) -> str:

@@ -9,8 +9,8 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_v
 
 from fabl.data import TEMPLATES
 from fabl.errors import InputError, Model, explain
+from fabl.lab.documents import check_format
 from fabl.lab.recipe import MAX_PANES, Pane
-from fabl.lab.saved import check_format
 from fabl.learning.settings import Value
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.formats import read_maze

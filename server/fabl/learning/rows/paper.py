@@ -56,7 +56,7 @@ ROWS = (
             Formula(
                 "Q(s,a) ← Q(s,a) + α [ G − Q(s,a) ]",
                 "{old} + {alpha} [ {x} − {old} ]",
-                "G is the return from this visit, {y} steps before the end.",
+                "G is the return from this visit. Steps to the end: {y}.",
             ),
         ),
         colour=1,

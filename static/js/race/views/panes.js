@@ -104,6 +104,7 @@ export class PaneView {
     if (diagnosis && changed(this.#chip, diagnosis.title))
       Object.assign(this.#chip, { textContent: CHIPS[diagnosis.kind], title: `${diagnosis.title}. Click for why.` });
     this.#chip.classList.toggle("good", diagnosis?.kind === "converged");
+    this.#chip.classList.toggle("plain", diagnosis?.kind === "stable");
     setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(frame.truth, learner) : "");
     setText(this.#notes, frame.printed ? `It printed: ${frame.printed}` : this.#caveats);
     showLegend(this.#legend, race, pane);

@@ -11,6 +11,7 @@ export function mountScoreboard() {
   const [body, heading] = [table.tBodies[0], find("#shortest", HTMLElement)];
   addView((race) => {
     const shortest = race.world.analysis.shortest_steps;
+    const shortIsBest = race.world.rewards_only_the_goal;
     const firsts = race.frame.panes.map(firstRoute);
     const fewest = Math.min(...firsts.map((first) => first?.steps ?? Infinity));
     const planning = race.cast.some((_, pane) => learnerOf(race, pane).plans || !learnerOf(race, pane).walks);
@@ -21,7 +22,7 @@ export function mountScoreboard() {
       updates: planning ? brief(updates) : "",
       route,
     }));
-    if (!changed(body, [rows, shortest])) return;
+    if (!changed(body, [rows, shortest, shortIsBest])) return;
     table.classList.toggle("planning", planning);
     body.replaceChildren(
       ...rows.map(({ label, first, updates, route }, pane) => {
@@ -44,7 +45,12 @@ export function mountScoreboard() {
             first ? whole(first.steps) : "–",
           ),
           make("td", { className: "updates" }, updates),
-          make("td", { className: route && route === shortest ? "best" : "" }, route ? whole(route) : "–", excess),
+          make(
+            "td",
+            { className: route && route === shortest && shortIsBest ? "best" : "" },
+            route ? whole(route) : "–",
+            excess,
+          ),
         );
       }),
     );
