@@ -36,6 +36,7 @@ PAINT = """async ([[x, y], [right, bottom]]) => {
     canvas.dispatchEvent(new PointerEvent("pointermove", { pointerId: 1, buttons: 1, clientX, clientY }));
     await new Promise(requestAnimationFrame);
   }
+  canvas.dispatchEvent(new PointerEvent("pointerup", { pointerId: 1 }));
   const [rate, ended] = [drawn / (performance.now() - since) * 1000, performance.now()];
   while (state.draft) await new Promise(requestAnimationFrame);
   return [rate, performance.now() - ended];

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from numba import njit, typeof
 from numba.core import event
 from numba.extending import register_jitable
 
@@ -18,13 +18,30 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, nogil: bool = True) -> Function:
     """Compile on first call, cache on disk and release the GIL. For functions that Python calls."""
-    compiled = njit(nogil=True, **_OPTIONS)(function)
+    compiled = njit(nogil=nogil, **_OPTIONS)(function)
     # numba refuses where it can write neither beside the source nor in the user's cache folder.
     with contextlib.suppress(RuntimeError):
         compiled.enable_caching()
     return cast(Function, compiled)
+
+
+def quick_kernel(function: Function) -> Function:
+    """As `kernel`, for work of microseconds: on a busy server, winning the GIL back would take longer."""
+    return kernel(function, nogil=False)
+
+
+def same_types(compiled: Function) -> Function:
+    """Skips the check of a kernel's argument types, which can cost ten times the call. They must never vary."""
+    entry: Callable[..., Any] | None = None
+
+    def call(*arguments: object) -> object:
+        nonlocal entry
+        entry = entry or cast(Any, compiled).compile(tuple(map(typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
 
 
 def jitable(function: Function) -> Function:

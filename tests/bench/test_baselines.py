@@ -26,7 +26,7 @@ def test_the_plain_python_loop_learns_the_route():
 
 
 def test_the_load_test_reports_every_client(cli):
-    figures = cli("bench", "load", "--clients", 3, "--seconds", 2, "--json").json["load"]
+    figures = cli("bench", "load", "--clients", 3, "--workers", 1, "--seconds", 2, "--json").json["load"]
     values = {figure["name"]: figure["value"] for figure in figures}
     assert values["clients"] == 3
     assert values["frames, slowest client"] > 0

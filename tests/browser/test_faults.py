@@ -62,7 +62,7 @@ def test_a_hidden_tab_waits(race):
 
 
 def test_every_page_works_under_a_sub_path(page):
-    with Server("--public-url", "http://127.0.0.1/course/lab") as server:
+    with Server("--workers", 1, "--public-url", "http://127.0.0.1/course/lab") as server:
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.on("websocket", lambda socket: asked.append(socket.url))

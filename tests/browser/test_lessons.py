@@ -10,15 +10,15 @@ from lab.stored import LESSON_FILE
 
 # The facts that claims speak of, worked out afresh from what the page has been sent.
 PANES = """race.frame.panes.map(({ steps, episodes, goals, updates, route, firsts }, pane) => {
-  const recent = race.curves[pane].filter((bin) => bin.last_episode > episodes - 100);
-  const sum = (column) => recent.reduce((total, bin) => total + bin[column], 0);
+  const recent = race.curves[pane].filter((bin) => bin.lastEpisode > episodes - 100);
+  const mean = (of) => recent.reduce((total, bin) => total + of(bin), 0) / recent.length;
   const cells = (least) => race.planes[pane].heat.filter((colour) => colour >= least).length;
   return {
     steps, episodes, goals, updates, route,
     ...Object.fromEntries(["goal", "route", "shortest"].flatMap((mark) =>
       ["episodes", "steps"].map((unit, index) => [`${unit}_to_${mark}`, firsts[mark]?.[index] ?? null]))),
-    mean_return: Math.round(sum("reward_sum") / sum("episodes")),
-    success: (100 * sum("goals")) / sum("episodes"),
+    mean_return: Math.round(mean((bin) => bin.reward[1])),
+    success: mean((bin) => 100 * (bin.reward[1] > 0)),
     cells_visited: cells(1),
     cells_learnt: cells(2),
   };

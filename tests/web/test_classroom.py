@@ -1,6 +1,5 @@
 """One server for a room: the address to join, proxies, workers and limits."""
 
-import asyncio
 import signal
 import socket
 from types import SimpleNamespace
@@ -35,7 +34,7 @@ def test_the_join_address_is_the_real_networks_before_a_containers(monkeypatch):
 
 
 def test_the_join_address_is_printed_with_a_qr_code():
-    with Server("--public-url", "https://lab.example/course") as server:
+    with Server("--workers", 1, "--public-url", "https://lab.example/course") as server:
         assert server.process.stdout.readline() == "Others join at https://lab.example/course/\n"
         rows = [server.process.stdout.readline() for _ in range(12)]
     assert all("█" in row and len(row) == len(rows[0]) for row in rows)
@@ -99,15 +98,8 @@ def test_an_oversized_message_and_a_flood_end_only_their_own_connection():
 def test_a_sender_is_slowed_to_the_rate_after_its_burst(monkeypatch):
     clock = SimpleNamespace(now=0.0)
 
-    async def sleep(seconds):
-        clock.now += seconds
-
-    async def send(count):
-        limit = throttle.Throttle(rate=10, burst=5)
-        for _ in range(count):
-            await limit.spend(1)
-
     monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(throttle, "asyncio", SimpleNamespace(sleep=sleep))
-    asyncio.run(send(25))
+    limit = throttle.Throttle(rate=10, burst=5)
+    for _ in range(25):
+        clock.now += limit.delay_for(1)
     assert clock.now == pytest.approx(2.0)

@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 import psutil
+from pydantic_core import from_json
+from uvicorn.loops.auto import auto_loop_factory
 from websockets.asyncio.client import ClientConnection, connect
 
 from fabl.bench.figure import Figure, Figures
@@ -21,6 +23,7 @@ from fabl.learning.learners import PAPER_LEARNERS
 from fabl.maze.bundled import load_maze
 
 _CLIENTS_FOR_EACH_FLAT_OUT = 20
+_MEMORY_SAMPLES = 20
 _SECONDS_BETWEEN_PAUSES = (2.0, 8.0)
 
 
@@ -35,12 +38,12 @@ class _Client:
         await self._post("pace", speed=None if self._flat_out else DEFAULT_SPEED, clock="steps")
         await self._answer(await self._open())
 
-    async def watch(self, until: float) -> None:
-        dice, self.frames = random.Random(self._seed), 0
+    async def watch(self) -> None:
+        dice = random.Random(self._seed)
         await self._post("play")
         pause_at = time.monotonic() + dice.uniform(0, _SECONDS_BETWEEN_PAUSES[1])
-        while (now := time.monotonic()) < until:
-            if now >= pause_at:
+        while True:
+            if (now := time.monotonic()) >= pause_at:
                 await self._answer(await self._post("pause"))
                 self.pauses.append(time.monotonic() - now)
                 await self._post("play")
@@ -50,6 +53,12 @@ class _Client:
                 self.races += 1
                 await self._open()
                 await self._post("play")
+
+    def start_counting(self) -> None:
+        self.frames, self.races, self.pauses = 0, 0, []
+
+    def leave(self) -> None:
+        self._link.transport.abort()
 
     async def _open(self) -> int:
         panes = [{"learner": name} for name in PAPER_LEARNERS]
@@ -69,7 +78,7 @@ class _Client:
             pass  # the server is compiling
         await self._link.send("ack")
         self.frames += 1
-        return json.loads(message[4 : 4 + int.from_bytes(message[:4], "little")])
+        return from_json(message[4 : 4 + int.from_bytes(message[:4], "little")])
 
 
 @contextmanager
@@ -88,23 +97,31 @@ def _megabytes(server: psutil.Process) -> float:
 
 
 async def _run(address: str, server: psutil.Process, count: int, seconds: float) -> tuple[list[_Client], list[float]]:
-    links = [await connect(f"ws{address}ws/race", proxy=None, compression=None, open_timeout=60) for _ in range(count)]
-    clients = [_Client(link, 1000 * n, n % _CLIENTS_FOR_EACH_FLAT_OUT == 0) for n, link in enumerate(links)]
-    await asyncio.gather(*(client.join() for client in clients))
-    watching = asyncio.gather(*(client.watch(time.monotonic() + seconds) for client in clients))
-    memory = []
-    async with asyncio.timeout(seconds + 60):
-        while not (await asyncio.wait([watching], timeout=seconds / 40))[0]:
+    """Clients join one after another, as a class does, and counting begins when all are watching."""
+    clients, tasks, memory = [], [], []
+    async with asyncio.timeout(seconds + 120), asyncio.TaskGroup() as group:
+        for number in range(count):
+            link = await connect(f"ws{address}ws/race", proxy=None, compression=None, open_timeout=60)
+            clients.append(_Client(link, 1000 * number, number % _CLIENTS_FOR_EACH_FLAT_OUT == 0))
+            await clients[-1].join()
+            tasks.append(group.create_task(clients[-1].watch()))
+        for client in clients:
+            client.start_counting()
+        began = time.monotonic()
+        for sample in range(1, _MEMORY_SAMPLES + 1):
+            await asyncio.sleep(began + seconds * sample / _MEMORY_SAMPLES - time.monotonic())
             memory.append(_megabytes(server))
-    watching.result()
-    for link in links:
-        link.transport.abort()
+        for task in tasks:
+            task.cancel()
+    for client in clients:
+        client.leave()
     return clients, memory
 
 
 def load(count: int, seconds: float, workers: int) -> Figures:
-    with _server(workers) as (address, server):
-        clients, memory = asyncio.run(_run(address, server, count, seconds))
+    # The clients share the cores with the server, so they get its fast event loop too.
+    with _server(workers) as (address, server), asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+        clients, memory = runner.run(_run(address, server, count, seconds))
     rates = [client.frames / seconds for client in clients]
     pauses = [1000 * wait for client in clients for wait in client.pauses]
     flat_out, races = -(-count // _CLIENTS_FOR_EACH_FLAT_OUT), sum(client.races for client in clients)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import kernel
+from fabl.compiling import quick_kernel
 from fabl.learning.agent import Episodes
 from fabl.maze.table import CUT_OFF, REACHED_GOAL
 
@@ -68,7 +68,7 @@ class Curve:
         return round(float(np.interp(episode, episodes, [0, *self.rows[:, END_STEP], furthest_step])))
 
 
-@kernel
+@quick_kernel
 def _add(
     episodes: Episodes,
     open_bin: NDArray[np.float64],

@@ -48,7 +48,7 @@ class Doctor:
     def __init__(self, maze: Maze) -> None:
         self._goals = np.flatnonzero(maze.where(GOAL))[:_MOST_CELLS].tolist()
         self._holes = np.flatnonzero(maze.where(HOLE))[:_MOST_CELLS].tolist()
-        self._path = shortest_path(maze) or []
+        self._on_path = frozenset(shortest_path(maze) or ())
         self._shortest_is_best = rewards_only_the_goal(maze)
 
     def examine(self, race: Race, pane: int, route: Route) -> Diagnosis | None:
@@ -88,7 +88,7 @@ class Doctor:
         if edited_at is None or not 0 < had_route_at <= edited_at or len(route.states) < 2:
             return None
         lost_for = agent.steps - max(edited_at, agent.count(slot.LAST_GOAL_STEP))
-        if lost_for < 100 + 10 * len(self._path):
+        if lost_for < 100 + 10 * len(self._on_path):
             return None
         outlook = (
             "Each step wears the old values down, so it may yet get out."
@@ -126,8 +126,7 @@ class Doctor:
             remedies = [{"label": "Try FABL shortest", "action": "learner", "learner": "fabl-shortest"}]
         else:
             text += "It seldom strays far enough to find the better way."
-        taken = set(route.states.tolist())
-        missed = [cell for cell in self._path if cell not in taken][:_MOST_CELLS]
+        missed = list(self._on_path.difference(route.states.tolist()))[:_MOST_CELLS]
         return _found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
 
 

@@ -16,7 +16,7 @@ Clock = Literal["steps", "episodes"]
 Progress = Iterator[float]
 """Work in slices. Each yields the share done, where that is known."""
 
-_SLICE_SECONDS = 0.004
+_SLICE_SECONDS, _BRIEF_SECONDS = 0.002, 0.0004
 
 
 class Pacer:
@@ -26,6 +26,8 @@ class Pacer:
         # A planner's step can suddenly cost a hundred times more, so its slices stay short.
         self._longest_stride = 1 << (12 if any(agent.learner.plans for agent in race.agents) else 18)
         self._stride = 1024
+        self.brief = False
+        """Whether slices must be as short as is worth while."""
         self.stop: Moment | None = None
         """Where the panes wait. Only seeking passes it."""
 
@@ -114,9 +116,10 @@ class Pacer:
         seconds = time.perf_counter() - began
         if self.race.own.set_the_pace:
             return taken
-        if seconds > 2 * _SLICE_SECONDS:
-            self._stride = max(1, self._stride // 2)
-        elif seconds < _SLICE_SECONDS / 2 and taken == self._stride:
+        wanted = _BRIEF_SECONDS if self.brief else _SLICE_SECONDS
+        if seconds > 2 * wanted:
+            self._stride = max(min(self._stride, 256 if self.brief else 1), self._stride // 2)
+        elif seconds < wanted / 2 and taken == self._stride:
             self._stride = min(self._longest_stride, self._stride * 2)
         return taken
 

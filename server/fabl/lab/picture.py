@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined, kernel
+from fabl.compiling import inlined, quick_kernel
 from fabl.learning.agent import Agent
 from fabl.learning.memory import EPISODE_START
 
@@ -44,8 +44,8 @@ class Picture(NamedTuple):
 
 def picture_of(agent: Agent, with_wedges: bool) -> Picture:
     m, cells = agent.memory, len(agent.memory.q)
-    heat, arrows = np.empty(cells, np.uint8), np.empty(cells, np.uint8)
-    wedges = np.empty(4 * cells * with_wedges, np.uint8)
+    heat, arrows = np.zeros(cells, np.uint8), np.zeros(cells, np.uint8)
+    wedges = np.zeros(4 * cells * with_wedges, np.uint8)
     facts = (agent.params.initial_value, agent.count(EPISODE_START), agent.learner.values == "confidence")
     kind, low, high = _paint(m.q, m.final, m.last_visit, *facts, np.zeros(len(_FEET), np.int64), heat, arrows, wedges)
     kinds: tuple[Literal["log", "linear", "signed"], ...] = ("log", "linear", "signed")
@@ -73,10 +73,13 @@ def _round_up(value: float) -> float:
 def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> tuple[int, float, float]:
     least, most = 0.0, 1.0
     for cell in range(len(q)):
-        most = max(most, _best(q, cell))
+        best = _best(q, cell)
+        if best == -np.inf:
+            continue
+        most = max(most, best)
         for action in range(4):
-            if q[cell, action] < 0 and q[cell, action] != -np.inf:
-                least = min(min(least, -1e-3), _best(q, cell))
+            if -np.inf < q[cell, action] < 0:
+                least = min(min(least, -1e-3), best)
     if least < 0:
         bound = _round_up(max(-least, most))
         return _SIGNED, -bound, bound
@@ -100,18 +103,18 @@ def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> 
 
 
 @inlined
-def _colour(value: float, kind: int, low: float, high: float) -> int:
+def _colour(value: float, kind: int, low: float, span: float) -> int:
     if value == -np.inf:
         return UNVISITED
     if value == 0 and kind != _SIGNED:
         return ZERO
     if kind == _LOG and value < low:
         return TINY
-    share = math.log(value / low) / math.log(high / low) if kind == _LOG else (value - low) / (high - low)
+    share = (math.log(value / low) if kind == _LOG else value - low) / span
     return RAMP_FIRST + int(min(max(share, 0.0), 1.0) * _RAMP_STEPS + 0.5)
 
 
-@kernel
+@quick_kernel
 def _paint(
     q: NDArray[np.float64],
     final: NDArray[np.uint8],
@@ -125,8 +128,11 @@ def _paint(
     wedges: NDArray[np.uint8],
 ) -> tuple[int, float, float]:
     kind, low, high = _fit(q, confidence, tally)
+    span = math.log(high / low) if kind == _LOG else high - low
     for cell in range(len(q)):
         best = _best(q, cell)
+        if best == -np.inf:
+            continue
         legal = tied = policy = 0
         learnt = False
         for action in range(3, -1, -1):
@@ -135,11 +141,11 @@ def _paint(
                 learnt |= q[cell, action] != initial_value
                 if q[cell, action] == best:
                     tied, policy = tied + 1, action + 1
-        known = legal > 0 and (learnt or last_visit[cell] > 0)
-        heat[cell] = _colour(best, kind, low, high) if known else UNVISITED
+        known = learnt or last_visit[cell] > 0
+        heat[cell] = _colour(best, kind, low, span) if known else UNVISITED
         arrows[cell] = policy if learnt and (tied < legal or legal == 1) else 0
         if last_visit[cell] > 0 and q[cell, final[cell]] != -np.inf:
             arrows[cell] |= (final[cell] + 1) << FINAL_SHIFT | FINAL_IS_FRESH * (last_visit[cell] > episode_start)
         for action in range(4 if len(wedges) else 0):
-            wedges[4 * cell + action] = _colour(q[cell, action], kind, low, high) if known else UNVISITED
+            wedges[4 * cell + action] = _colour(q[cell, action], kind, low, span) if known else UNVISITED
     return kind, low, high

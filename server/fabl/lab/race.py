@@ -1,7 +1,9 @@
 """A recipe, run to some moment: it can go on, go back, and take new changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,7 +69,7 @@ class Race:
 
     @property
     def moment(self) -> Moment:
-        return tuple(agent.steps for agent in self.agents)
+        return tuple([agent.steps for agent in self.agents])
 
     @property
     def time(self) -> int:
@@ -75,8 +77,8 @@ class Race:
 
     def bytes(self) -> int:
         """About how much memory it holds."""
-        arrays = (*self.table, *(array for agent in self.agents for array in agent.memory))
-        return sum(array.nbytes for array in arrays) + self.checkpoints.bytes + _BYTES_AN_ENTRY * self.timeline.size
+        arrays: Iterable[NDArray[Any]] = chain(self.table, *[agent.memory for agent in self.agents])
+        return sum([array.nbytes for array in arrays]) + self.checkpoints.bytes + _BYTES_AN_ENTRY * self.timeline.size
 
     def finished(self, pane: int) -> bool:
         """Whether it has crossed the finish line. On a shared walk the leader decides, and by hand there is no line."""
@@ -87,10 +89,9 @@ class Race:
 
     def steps_left(self, pane: int) -> int:
         """How far it may run before it must wait: for the others at a change, for a move by hand, or for good."""
-        agents = [self.agents[pane]] if self.stage.driver == "own" else self.agents
-        if any(agent.episodes >= MAX_EPISODES for agent in agents):
-            return 0
-        left = MAX_STEPS - max(agent.steps for agent in agents)
+        left = MAX_STEPS
+        for agent in (self.agents[pane],) if self.stage.driver == "own" else self.agents:
+            left = min(left, MAX_STEPS - agent.steps) if agent.episodes < MAX_EPISODES else 0
         if next_change := self.timeline.next_moment(self.stage.applied):
             left = min(left, next_change[pane] - self.agents[pane].steps)
         if self.stage.driver == "hand":

@@ -28,6 +28,7 @@ _HOLD_SPEED, _CLOSE_UP_SPEED = 5000, 30
 _LOOK_BACK = 4_000_000
 # A replay that is over sooner than this shows no pictures on the way.
 _QUIET_SECONDS = 0.15
+_SECONDS_BETWEEN_CLAIMS = 0.25
 
 
 class Refusal(TypedDict):
@@ -52,7 +53,7 @@ class Session:
         self._camera: Camera | None = None
         self._waiting: deque[Command] = deque()
         self._task: Progress | None = None
-        self._task_began = self._progress = 0.0
+        self._task_began = self._progress = self._next_claim = 0.0
         self._begun = self._answered = 0
         self._refusals: list[Refusal] = []
         self._look = Look()
@@ -100,13 +101,16 @@ class Session:
         self._waiting.append(command)
 
     def work(self, seconds: float) -> None:
-        """Carry out commands, replay or play, for about that long at most."""
+        """Carry out commands, replay or play, for about that long at most. With 0, do the least that is worth doing."""
         deadline = self._now() + seconds
+        if self._pacer:
+            self._pacer.brief = not seconds
         try:
             while self._work_a_little() and self._now() < deadline:
                 pass
-            if self._pacer and (self._task or self._tempo.playing):
+            if (self._task or self._tempo.playing) and self._pacer and deadline >= self._next_claim:
                 self._allowance.claim(self.race.bytes())
+                self._next_claim = deadline + _SECONDS_BETWEEN_CLAIMS
         except ValueError as error:
             self._refusals.append({"id": self._begun, "text": explain(error)})
             # A refused command leaves the race playing. A recipe that fails in mid-play cannot go on.

@@ -74,6 +74,8 @@ class Agent:
             rewards=np.empty(0),
             notes=np.empty((0, len(slot.NOTE_FIELDS))),
         )
+        # Several times faster to read than the array.
+        self._counts = self.memory.counts.data
         self.memory.amounts[slot.EPSILON_LEFT] = 1.0
         self.abandon_episode()
         self._saved_tapes: tuple[int, Chunks, Chunks] = (-1, (), ())
@@ -81,16 +83,15 @@ class Agent:
 
     def count(self, which: int) -> int:
         """One of the slots of `Memory.counts`."""
-        value: int = self.memory.counts.item(which)
-        return value
+        return self._counts[which]
 
     @property
     def steps(self) -> int:
-        return self.count(slot.STEPS)
+        return self._counts[slot.STEPS]
 
     @property
     def episodes(self) -> int:
-        return self.count(slot.EPISODES)
+        return self._counts[slot.EPISODES]
 
     @property
     def settled(self) -> bool:
@@ -104,7 +105,7 @@ class Agent:
 
     def route(self, start: int | None = None) -> Route:
         start = int(self.table.starts[0]) if start is None else start
-        return greedy_route(self.table, self.memory.q, self.params.initial_value, start)
+        return greedy_route(self.table, self.memory.q, self.params.initial_value, start, self._scratch)
 
     def q_values(self) -> NDArray[np.float64]:
         """A copy of Q that also holds the values of illegal moves."""
@@ -121,7 +122,7 @@ class Agent:
 
     def follow(self, moves: NDArray[np.uint8], episodes: int = MAX_EPISODES) -> Episodes:
         """Take the given actions in place of its own, and learn from them."""
-        return self._run(len(moves), episodes, moves, scripted=True)
+        return self._run(len(moves), episodes, np.require(moves, np.uint8, ["C", "W"]), scripted=True)
 
     def compile(self, shares_walk: bool = False) -> None:
         """Compile or load the kernels now, so that the next step does not have to."""
@@ -255,5 +256,7 @@ class Agent:
             return MAX_STEPS
         m, going = self.memory, self.count(slot.ENDING) == GOES_ON
         steps, rewards = going * self.count(slot.TAPE_USED), going * self.count(slot.REWARDS_USED)
-        m = self.memory = m._replace(tape=tape.with_room(m.tape, steps), rewards=tape.with_room(m.rewards, rewards))
+        tapes = tape.with_room(m.tape, steps), tape.with_room(m.rewards, rewards)
+        if tapes[0] is not m.tape or tapes[1] is not m.rewards:
+            m = self.memory = m._replace(tape=tapes[0], rewards=tapes[1])
         return min(len(m.tape) - steps, len(m.rewards) - rewards)

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import jitable, kernel, unsigned
+from fabl.compiling import jitable, quick_kernel, unsigned
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
 
 # In place of a length, why there is no route.
 UNLEARNT, LOOPS, FALLS_IN = -1, -2, -3
 FAULTS = {UNLEARNT: "unlearnt", LOOPS: "loops", FALLS_IN: "falls"}
+
+Scratch = tuple[NDArray[np.uint32], NDArray[np.bool_]]
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,15 @@ class Route:
         return None if self.fault else len(self.states) - 1
 
 
-def greedy_route(table: Table, q: NDArray[np.float64], initial_value: float, start: int) -> Route:
-    path, seen = route_scratch(table)
+def greedy_route(
+    table: Table, q: NDArray[np.float64], initial_value: float, start: int, scratch: Scratch | None = None
+) -> Route:
+    path, seen = scratch or route_scratch(table)
     steps, result = _follow_from_python(table, q, initial_value, start, path, seen)
     return Route(path[: steps + 1].copy(), FAULTS.get(result))
 
 
-def route_scratch(table: Table) -> tuple[NDArray[np.uint32], NDArray[np.bool_]]:
+def route_scratch(table: Table) -> Scratch:
     return np.empty(len(table.legal) + 1, np.uint32), np.zeros(len(table.legal), np.bool_)
 
 
@@ -70,4 +74,4 @@ def follow(
     return steps, result
 
 
-_follow_from_python = kernel(follow)
+_follow_from_python = quick_kernel(follow)

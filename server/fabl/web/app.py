@@ -18,8 +18,8 @@ from fabl.lab.warm_up import warm_up
 from fabl.web import limits, routes
 from fabl.web.config import Config
 from fabl.web.guard import Guard
+from fabl.web.hub import Hub
 from fabl.web.prefix import Prefix
-from fabl.web.stream import Hub
 
 
 def create_app(config: Config | None = None) -> FastAPI:

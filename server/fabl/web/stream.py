@@ -5,7 +5,8 @@ import contextlib
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from fastapi import WebSocket, WebSocketDisconnect
@@ -14,14 +15,16 @@ from pydantic import BaseModel, ValidationError
 
 from fabl.compiling import is_compiling
 from fabl.errors import explain
-from fabl.lab.allowance import Budget
-from fabl.parallel import cores
 from fabl.web import limits
+from fabl.web.hub import Hub
+from fabl.web.meter import Meter
 from fabl.web.throttle import Throttle
 from fabl.web.wire import pack
 
 Command = TypeVar("Command")
 Command_contra = TypeVar("Command_contra", contravariant=True)
+_Outcome = tuple[list[dict[str, object]], bytes | None]
+"""Complaints about malformed messages, and perhaps a frame."""
 
 ACKNOWLEDGEMENT = "ack"
 TRY_AGAIN_LATER = 1013
@@ -29,8 +32,9 @@ _SLICE_SECONDS = 0.008
 _SLOW_SECONDS = 0.3
 # A page that acknowledges nothing for this long gets no more work until it does.
 _STALLED_SECONDS = 2.0
-# Frames a second: each page gets the most while the server is quiet, and the least when it is crowded.
-_MOST_RATE, _LEAST_RATE, _SERVER_RATE = 60, 20, 1200
+# A page that took less than this for one of its last two turns goes in the queue for short turns.
+_SHORT_SECONDS = 0.003
+_FAIR_SHARE = 0.04
 
 
 class Live(Protocol[Command_contra]):
@@ -42,30 +46,12 @@ class Live(Protocol[Command_contra]):
     def has_news(self) -> bool: ...
     @property
     def hurried(self) -> bool: ...
+    @property
+    def may_block(self) -> bool: ...
     def idle_seconds(self) -> float: ...
     def submit(self, command: Command_contra) -> None: ...
     def work(self, seconds: float) -> None: ...
     def frame(self) -> tuple[Mapping[str, object], Sequence[Mapping[str, NDArray[Any]]]]: ...
-
-
-class Hub:
-    """The threads that all of a server's streams share. Each queues for one slice at a time, which is fair."""
-
-    def __init__(self) -> None:
-        self.streams = 0
-        self.memory = Budget()
-        self.playing = ThreadPoolExecutor(cores(), "play")
-        # A command may compile or build a large maze, and must not hold up those who are playing.
-        self.commands = ThreadPoolExecutor(4 + cores(), "command")
-        # Threads that only wait for another process, so there can be one for each page.
-        self.waiting = ThreadPoolExecutor(limits.MAX_CONNECTIONS, "waiting")
-
-    def frame_seconds(self) -> float:
-        return 1 / min(_MOST_RATE, max(_LEAST_RATE, _SERVER_RATE / self.streams))
-
-    def close(self) -> None:
-        for pool in (self.playing, self.commands, self.waiting):
-            pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Stream(Generic[Command]):
@@ -75,7 +61,8 @@ class Stream(Generic[Command]):
         self._inbox: list[str] = []
         self._woken = asyncio.Event()
         self._in_flight = 0
-        self._next_frame = 0.0
+        self._next_frame = self._turn_seconds = self._turn_before = 0.0
+        self._load, self._rationed = Meter(), False
 
     async def serve(self) -> None:
         await self._socket.accept()
@@ -99,8 +86,8 @@ class Stream(Generic[Command]):
         waiting_bytes = 0
         while (message := await self._socket.receive())["type"] == "websocket.receive":
             text = message.get("text") or ""
-            await count.spend(1)
-            await volume.spend(len(text or message.get("bytes") or ""))
+            if delay := max(count.delay_for(1), volume.delay_for(len(text or message.get("bytes") or ""))):
+                await asyncio.sleep(delay)
             waiting = len(self._inbox) + self._session.backlog
             waiting_bytes = len(text) + (waiting_bytes if waiting else 0)
             if text == ACKNOWLEDGEMENT:
@@ -115,54 +102,76 @@ class Stream(Generic[Command]):
             self._woken.set()
 
     async def _speak(self) -> None:
-        loop = asyncio.get_running_loop()
         while True:
             await self._until_due()
             texts, self._inbox = self._inbox, []
-            may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and bool(texts or time.monotonic() >= self._next_frame)
-            pool = self._hub.commands if texts else self._hub.playing
-            if getattr(self._session, "may_block", False):
-                pool = self._hub.waiting
-            turn = loop.run_in_executor(pool, self._take_turn, texts, may_send)
-            while not (await asyncio.wait([turn], timeout=_SLOW_SECONDS))[0]:
-                if is_compiling():
-                    await self._socket.send_json({"type": "compiling"})
-            complaints, frame = turn.result()
+            complaints, frame = await self._turn(texts)
             for complaint in complaints:
                 await self._socket.send_json(complaint)
             if frame:
                 now, period = time.monotonic(), self._hub.frame_seconds()
                 self._in_flight += 1
                 # Keeps the beat after a late frame, without a burst.
-                self._next_frame = min(max(self._next_frame + period, now + period / 2), now + period)
+                self._next_frame = min(max(self._next_frame + period, now + period / 8), now + period)
                 await self._socket.send_bytes(frame)
+
+    async def _turn(self, texts: list[str]) -> _Outcome:
+        hub, session = self._hub, self._session
+        # A page that wants more than its share of a crowded server gets the least slice, once a frame.
+        self._rationed = (
+            not texts and session.hurried and hub.crowded and (self._rationed or self._load.share > _FAIR_SHARE)
+        )
+        brief = (self._rationed or not session.hurried) and min(self._turn_seconds, self._turn_before) < _SHORT_SECONDS
+        work = partial(self._take_turn, texts)
+        if brief and not (texts or session.may_block):
+            outcome = await hub.short.run(work)
+            hub.short_load.add(self._turn_seconds)
+        else:
+            outcome = await self._await_slow(
+                (hub.waiting if session.may_block else hub.commands if texts else hub.long).submit(work)
+            )
+        self._load.add(self._turn_seconds)
+        return outcome
+
+    async def _await_slow(self, work: Future[_Outcome]) -> _Outcome:
+        turn = asyncio.wrap_future(work)
+        while not (await asyncio.wait([turn], timeout=_SLOW_SECONDS))[0]:
+            if is_compiling():
+                await self._socket.send_json({"type": "compiling"})
+        return turn.result()
 
     async def _until_due(self) -> None:
         while not self._inbox and (wait := self._seconds_until_due()) > 0:
             self._woken.clear()
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(wait if math.isfinite(wait) else None):
-                    await self._woken.wait()
+            alarm = asyncio.get_running_loop().call_later(min(wait, 3600), self._woken.set)
+            await self._woken.wait()
+            alarm.cancel()
 
     def _seconds_until_due(self) -> float:
         session, now = self._session, time.monotonic()
         blocked = self._in_flight >= limits.FRAMES_IN_FLIGHT
         if session.hurried and not (blocked and now > self._next_frame + _STALLED_SECONDS):
-            return 0.0
+            return self._next_frame - now if self._rationed else 0.0
         if blocked:
             return math.inf
         # Steps at a set speed are taken once a frame, all together.
         return max(0.0 if session.has_news else session.idle_seconds(), self._next_frame - now)
 
-    def _take_turn(self, texts: list[str], may_send: bool) -> tuple[list[dict[str, object]], bytes | None]:
+    def _take_turn(self, texts: list[str]) -> _Outcome:
+        began = time.monotonic()
         complaints: list[dict[str, object]] = []
         for text in texts:
             try:
                 self._session.submit(self._parse(text))
             except ValueError as error:
                 complaints.append({"type": "malformed", "id": _id_of(text), "text": explain(error)})
-        self._session.work(_SLICE_SECONDS)
-        return complaints, pack(*self._session.frame()) if may_send and self._session.has_news else None
+        until_frame = self._next_frame - time.monotonic()
+        seconds = min(_SLICE_SECONDS, until_frame) if until_frame > 0 and not texts else _SLICE_SECONDS
+        self._session.work(0 if self._rationed else seconds)
+        may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and (texts or time.monotonic() >= self._next_frame)
+        frame = pack(*self._session.frame()) if may_send and self._session.has_news else None
+        self._turn_seconds, self._turn_before = time.monotonic() - began, self._turn_seconds
+        return complaints, frame
 
 
 class _Envelope(BaseModel):

@@ -1,6 +1,5 @@
 """Slows a sender down to a rate, after a first burst."""
 
-import asyncio
 import time
 
 
@@ -9,9 +8,9 @@ class Throttle:
         self._rate, self._burst = rate, burst
         self._credit, self._at = burst, time.monotonic()
 
-    async def spend(self, amount: float) -> None:
+    def delay_for(self, amount: float) -> float:
+        """Spends that much, and gives the seconds to wait before spending more."""
         now = time.monotonic()
         self._credit = min(self._burst, self._credit + (now - self._at) * self._rate) - amount
         self._at = now
-        if self._credit < 0:
-            await asyncio.sleep(-self._credit / self._rate)
+        return max(0.0, -self._credit / self._rate)

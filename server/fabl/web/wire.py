@@ -1,10 +1,10 @@
 """The binary form of a frame: a 4-byte length, that much JSON, then arrays that the JSON points into."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from numpy.typing import NDArray
+from pydantic_core import to_json
 
 
 def pack(header: Mapping[str, object], planes: Sequence[Mapping[str, NDArray[Any]]] = ()) -> bytes:
@@ -19,6 +19,6 @@ def pack(header: Mapping[str, object], planes: Sequence[Mapping[str, NDArray[Any
             parts += [array.tobytes(), bytes(padding)]
             offset += array.nbytes + padding
         index.append(entries)
-    text = json.dumps({**header, "planes": index}, separators=(",", ":"), allow_nan=False).encode()
+    text = to_json({**header, "planes": index}, inf_nan_mode="null")
     text += b" " * (-(4 + len(text)) % 8)
     return b"".join([len(text).to_bytes(4, "little"), text, *parts])

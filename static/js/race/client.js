@@ -4,7 +4,7 @@ import { Connection } from "../shared/connection.js";
 import { curveColumns, learners, redraw, state } from "./state.js";
 
 /** @import { Command } from "../shared/connection.js" */
-/** @import { Bin, Race } from "./state.js" */
+/** @import { Bin, Race, Spread } from "./state.js" */
 /** @import { Frame, RaceFrame, Run } from "./types.js" */
 
 const connection = new Connection("ws/race", resume, show);
@@ -116,7 +116,18 @@ function binsOf(numbers) {
   /** @type {Bin[]} */
   const bins = [];
   for (let first = 0; first < numbers.length; first += curveColumns.length) {
-    bins.push(Object.fromEntries(curveColumns.map((name, column) => [name, numbers[first + column]])));
+    const read = (/** @type {string} */ name) => numbers[first + curveColumns.indexOf(name)];
+    /** @type {(name: string, count: number) => Spread} */
+    const spread = (name, count) => [read(`${name}_least`), read(`${name}_sum`) / count, read(`${name}_most`)];
+    const [episodes, routes] = [read("episodes"), read("routes")];
+    bins.push({
+      lastEpisode: read("last_episode"),
+      episodes,
+      endTime: read("end_time"),
+      steps: spread("steps", episodes),
+      reward: spread("reward", episodes),
+      route: routes ? spread("route", routes) : null,
+    });
   }
   return bins;
 }

@@ -44,7 +44,7 @@ export function marksOf(race) {
     if (change.kind === "walk" || goesOn) continue;
     const place = bySteps
       ? time
-      : Math.max(...race.curves.map((bins) => bins.findLast((bin) => bin.end_time <= time)?.last_episode ?? 0));
+      : Math.max(...race.curves.map((bins) => bins.findLast((bin) => bin.endTime <= time)?.lastEpisode ?? 0));
     marks.push({ kind: "change", label: describe(race, change), time, place, style: "ink" });
   }
   return marks.sort((one, other) => one.time - other.time);

@@ -29,7 +29,8 @@ export const DEFAULT_VIEW = {
   cell: null,
 };
 
-/** @typedef {Record<string, number>} Bin a row of a curve, by `curveColumns` */
+/** @typedef {[least: number, mean: number, most: number]} Spread */
+/** @typedef {{lastEpisode: number, episodes: number, endTime: number, steps: Spread, reward: Spread, route: Spread | null}} Bin */
 
 /**
  * The race as the server last told it.
@@ -106,22 +107,34 @@ export function tintOf(race, pane) {
   return [`learner-${learnerOf(race, pane).colour}`, "ink", "learner-13", "learner-10"][twinsBefore];
 }
 
-/** @type {((race: Race) => void)[]} */
-const views = [];
-let due = false;
+// At speed, words and curves change faster than anyone reads. Laying them out less often leaves time for the mazes.
+const [CALM_FROM_SPEED, CALM_MS] = [1000, 80];
 
-/** @param {(race: Race) => void} view */
+/** @type {((race: Race, withWords: boolean) => void)[]} */
+const views = [];
+let [due, wordsAt, lateWords] = [false, 0, 0];
+
+/** @param {(race: Race, withWords: boolean) => void} view */
 export function addView(view) {
   views.push(view);
+}
+
+/** A view that may skip frames while the race runs fast. @param {(race: Race) => void} view */
+export function addCalmView(view) {
+  addView((race, withWords) => withWords && view(race));
 }
 
 export function redraw() {
   if (due) return;
   due = true;
-  requestAnimationFrame(() => {
+  requestAnimationFrame((now) => {
     due = false;
-    const { race } = state;
-    if (race) for (const view of views) view(race);
+    const { race, playing, view } = state;
+    const withWords = !playing || (view.speed ?? Infinity) < CALM_FROM_SPEED || now - wordsAt >= CALM_MS;
+    clearTimeout(lateWords);
+    if (withWords) wordsAt = now;
+    else lateWords = setTimeout(redraw, CALM_MS);
+    if (race) for (const show of views) show(race, withWords);
   });
 }
 

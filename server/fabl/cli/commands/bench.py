@@ -9,6 +9,7 @@ import typer
 
 from fabl.bench.figure import Figures
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
+from fabl.web.limits import CLASS_WORKERS
 
 app = typer.Typer()
 
@@ -18,9 +19,9 @@ Part = StrEnum("Part", ("loop", "paper", "learners", "growth", "rewind", "load",
 @app.command()
 def bench(
     parts: Annotated[list[Part] | None, typer.Argument(help="By default all but the slow othello.")] = None,
-    clients: Annotated[int, typer.Option(min=1, max=1000, help="For the load test, which stays on loopback.")] = 100,
+    clients: Annotated[int, typer.Option(min=1, max=200, help="For the load test, which stays on loopback.")] = 100,
     seconds: Annotated[float, typer.Option(min=2, max=3600, help="How long the load test lasts.")] = 10,
-    workers: Annotated[int, typer.Option(min=1, max=64, help="The loaded server's processes.")] = 1,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="The loaded server's processes.")] = CLASS_WORKERS,
     json: JsonFlag = False,
 ) -> None:
     """Measure this machine's speed at learning, rewinding and serving a class."""

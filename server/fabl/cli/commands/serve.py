@@ -10,6 +10,7 @@ import typer
 
 from fabl.cli.options import LearnerOption
 from fabl.cli.output import console
+from fabl.parallel import cores
 
 app = typer.Typer()
 
@@ -18,7 +19,9 @@ app = typer.Typer()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 lets others join.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default 8000, or the next free port.")] = None,
-    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes that share the visitors.")] = 1,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=64, help="Processes. By default 1, or 2 for a class.")
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the lab in the browser.")] = True,
     public_url: Annotated[str | None, typer.Option(help="The lab's address behind a proxy.")] = None,
     allow_host: Annotated[list[str] | None, typer.Option(help="A host name to answer to. May repeat.")] = None,
@@ -27,6 +30,7 @@ def serve(
     """Serve the lab, and open it in the browser."""
     from fabl.web import addresses
     from fabl.web.config import Config
+    from fabl.web.limits import CLASS_WORKERS
 
     public = addresses.read_public_url(public_url) if public_url else None
     listener = addresses.listen(host, port)
@@ -48,7 +52,7 @@ def serve(
 
     from fabl.web import server
 
-    server.serve(listener, config, workers)
+    server.serve(listener, config, workers or (min(CLASS_WORKERS, cores()) if join_urls else 1))
 
 
 def _invite(urls: list[str]) -> None:

@@ -47,6 +47,8 @@ COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 
 
 class Watch:
+    may_block = False
+
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._now = clock
         self._tempo = Tempo(clock, DEFAULT_SPEED)

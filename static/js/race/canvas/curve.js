@@ -2,6 +2,7 @@
 
 import { brief } from "../../shared/format.js";
 import { colour, dashOf } from "../../shared/palette.js";
+import { MOVES } from "../grid.js";
 import { labelOf, learnerOf, state, tintOf } from "../state.js";
 import { disc, fill, stroke } from "./shapes.js";
 
@@ -13,14 +14,7 @@ import { disc, fill, stroke } from "./shapes.js";
 
 /** Where a bin lies on the axis in use. @param {Bin} bin */
 function placeOf(bin) {
-  return state.view.clock === "steps" ? bin.end_time : bin.last_episode;
-}
-
-/** The least, mean and most of the measure in use, or null if the bin has none. @param {Bin} bin */
-function spreadOf(bin) {
-  const { measure } = state.view;
-  const count = measure === "route" ? bin.routes : bin.episodes;
-  return count ? [bin[`${measure}_least`], bin[`${measure}_sum`] / count, bin[`${measure}_most`]] : null;
+  return state.view.clock === "steps" ? bin.endTime : bin.lastEpisode;
 }
 
 /**
@@ -127,8 +121,10 @@ function verticalAxis(race, mostTicks) {
   let [low, high] = [anchor, anchor];
   for (const bins of [...race.curves, ...(race.ghosts ?? [])]) {
     for (const bin of bins) {
-      const spread = spreadOf(bin);
-      if (spread) [low, high] = [Math.min(low, spread[0]), Math.max(high, spread[2])];
+      const spread = bin[measure];
+      if (!spread) continue;
+      low = Math.min(low, spread[0]);
+      high = Math.max(high, spread[2]);
     }
   }
   if (measure === "steps") {
@@ -196,9 +192,12 @@ function trace(plot, bins, open) {
     const column = Math.floor(plot.x(placeOf(bins[first])) / grain);
     let [least, sum, most, count] = [Infinity, 0, -Infinity, 0];
     for (; next < bins.length && Math.floor(plot.x(placeOf(bins[next])) / grain) === column; next++) {
-      const spread = spreadOf(bins[next]);
-      if (spread)
-        [least, sum, most, count] = [Math.min(least, spread[0]), sum + spread[1], Math.max(most, spread[2]), count + 1];
+      const spread = bins[next][state.view.measure];
+      if (!spread) continue;
+      least = Math.min(least, spread[0]);
+      most = Math.max(most, spread[2]);
+      sum += spread[1];
+      count++;
     }
     const [x, y] = [plot.x(placeOf(bins[next - 1])), plot.y(sum / count)];
     if (count && last) line.lineTo(x, y);
@@ -233,15 +232,7 @@ function drawMarks({ context, rem }, plot, marks) {
     }
     const [y, reach] = [plot.bottom, 0.3 * rem];
     if (kind === "goal") shape.arc(x, y, 0.8 * reach, 0, 2 * Math.PI);
-    for (const [across, up] of kind === "goal"
-      ? []
-      : [
-          [-1, 0],
-          [0, 1],
-          [1, 0],
-          [0, -1],
-        ])
-      shape.lineTo(x + across * reach, y + up * reach);
+    else for (const { rows, cols } of MOVES) shape.lineTo(x + cols * reach, y + rows * reach);
     shape.closePath();
     fill(context, shape, colour(kind === "route" ? "card" : style));
     stroke(context, shape, colour(kind === "goal" ? "faint" : style), 1.3 * devicePixelRatio);

@@ -4,7 +4,7 @@ import { button, changed, find, make } from "../../shared/dom.js";
 import { plural } from "../../shared/format.js";
 import { dismiss, notify } from "../../shared/notices.js";
 import { isFinished, makeChange, replacePane, reset, restart, setView, togglePlay, tune } from "../actions.js";
-import { addView, labelOf, learnerOf, state } from "../state.js";
+import { addCalmView, labelOf, learnerOf, state } from "../state.js";
 import { storyOf } from "../words.js";
 
 /** @import { Race } from "../state.js" */
@@ -22,7 +22,7 @@ export function consultedPane({ frame: { panes } }) {
 
 export function mountCaption() {
   const [caption, actions] = [find("#caption", HTMLElement), find("#caption-actions", HTMLElement)];
-  addView((race) => {
+  addCalmView((race) => {
     const pane = consultedPane(race);
     const diagnosis = pane === null ? null : race.frame.panes[pane].diagnosis;
     let [lead, text] = ["", storyOf(race)];
@@ -48,7 +48,7 @@ export function mountCaption() {
       );
     }
   });
-  addView(showProgress);
+  addCalmView(showProgress);
 }
 
 function showProgress() {

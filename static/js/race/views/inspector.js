@@ -7,7 +7,7 @@ import { bindKeys } from "../../shared/keys.js";
 import { swatch } from "../../shared/palette.js";
 import { seek, setView, setWhy } from "../actions.js";
 import { MOVES, placeName, SYMBOL_NAMES, symbolAt } from "../grid.js";
-import { addView, labelOf, learnerOf, shownMaze, state, tintOf } from "../state.js";
+import { addCalmView, labelOf, learnerOf, shownMaze, state, tintOf } from "../state.js";
 
 /** @import { Race } from "../state.js" */
 /** @import { Inspection, Learner, Update } from "../types.js" */
@@ -20,7 +20,7 @@ export function mountInspector() {
     () => (state.why ? setWhy(null) : setView({ cell: null })),
     () => state.view.cell !== null,
   );
-  addView((race) => {
+  addCalmView((race) => {
     const { cell } = state.view;
     row.hidden = cell === null;
     if (cell === null) return;
@@ -139,7 +139,7 @@ function mountWhy() {
   const panel = find("#why", HTMLElement);
   const [title, hint, list] = ["title", "hint", "list"].map((part) => find(`#why-${part}`, HTMLElement));
   find("#why-close", HTMLButtonElement).onclick = () => setWhy(null);
-  addView((race) => {
+  addCalmView((race) => {
     const { why } = state;
     const inspection = why && race.frame.panes[why.pane]?.inspection;
     panel.hidden = !why;

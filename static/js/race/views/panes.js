@@ -30,7 +30,7 @@ export function onNewPane(listener) {
 
 export function mountPanes() {
   const row = find("#panes", HTMLElement);
-  addView((race) => {
+  addView((race, withWords) => {
     while (paneViews.length < race.cast.length) {
       const view = new PaneView(paneViews.length);
       paneViews.push(view);
@@ -40,7 +40,10 @@ export function mountPanes() {
     for (const view of paneViews.splice(race.cast.length)) view.element.remove();
     const { rows, cols } = sizeOf(shownMaze(race));
     if (changed(row, [rows, cols])) row.style.setProperty("--maze-shape", `${cols} / ${rows}`);
-    for (const view of paneViews) view.show(race);
+    for (const view of paneViews) {
+      if (withWords) view.showWords(race);
+      view.draw(race);
+    }
     const numbers = paneViews.some(({ geometry }) => geometry && geometry.cssSize >= NUMBERS_FROM);
     if (numbers !== state.numbers) {
       state.numbers = numbers;
@@ -94,7 +97,7 @@ export class PaneView {
   }
 
   /** @param {Race} race */
-  show(race) {
+  showWords(race) {
     const [{ pane }, frame, learner] = [this, race.frame.panes[this.pane], learnerOf(race, this.pane)];
     if ([race.cast, race.world].some((part, index) => part !== this.#headerFor[index])) this.#showHeader(race);
     const [{ diagnosis }, status] = [frame, statusOf(frame, learner)];
@@ -114,7 +117,11 @@ export class PaneView {
     const agent = state.playing ? "" : ` The agent is at ${placeName(maze, frame.cell)}.`;
     const label = `${labelOf(race, pane)} in a maze of ${rows} by ${cols}: ${status}.${agent}`;
     if (this.canvas.ariaLabel !== label) this.canvas.ariaLabel = label;
+  }
 
+  /** @param {Race} race */
+  draw(race) {
+    const [{ pane }, { diagnosis }] = [this, race.frame.panes[this.pane]];
     this.geometry = null;
     if (!this.surface.begin()) return;
     const scene = sceneOf(race, pane, this.surface);

@@ -3,13 +3,13 @@
 import { changed, find, make, setText } from "../../shared/dom.js";
 import { brief, whole } from "../../shared/format.js";
 import { swatch } from "../../shared/palette.js";
-import { addView, labelOf, learnerOf, tintOf } from "../state.js";
+import { addCalmView, labelOf, learnerOf, tintOf } from "../state.js";
 import { firstRoute } from "../words.js";
 
 export function mountScoreboard() {
   const table = find("#scoreboard", HTMLTableElement);
   const [body, heading] = [table.tBodies[0], find("#shortest", HTMLElement)];
-  addView((race) => {
+  addCalmView((race) => {
     const shortest = race.world.analysis.shortest_steps;
     const shortIsBest = race.world.rewards_only_the_goal;
     const firsts = race.frame.panes.map(firstRoute);

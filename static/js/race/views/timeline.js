@@ -8,7 +8,7 @@ import { seek, setView } from "../actions.js";
 import { drawCurves, extentOf } from "../canvas/curve.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
-import { addView, labelOf, redraw, state } from "../state.js";
+import { addCalmView, labelOf, redraw, state } from "../state.js";
 
 /** @import { Race } from "../state.js" */
 /** @import { View } from "../types.js" */
@@ -38,7 +38,7 @@ export function mountTimeline() {
   };
   mountJumps();
 
-  addView((race) => {
+  addCalmView((race) => {
     const [{ now, furthest }, { view }, { time, furthest_time }] = [extentOf(race), state, race.frame];
     if (measure.value !== view.measure) measure.value = view.measure;
     if (clock.value !== view.clock) clock.value = view.clock;
@@ -93,8 +93,8 @@ function describeCurves(race) {
   const lines = race.curves.map((bins, pane) => {
     const [first, last] = [bins[0], bins.at(-1)];
     if (!last) return `${labelOf(race, pane)} has finished no episode`;
-    const lately = `${whole(last.steps_sum / last.episodes)} by episode ${whole(last.last_episode)}`;
-    return `${labelOf(race, pane)} went from ${plural(first.steps_sum, "step")} to ${lately}`;
+    const lately = `${whole(last.steps[1])} by episode ${whole(last.lastEpisode)}`;
+    return `${labelOf(race, pane)} went from ${plural(first.steps[1], "step")} to ${lately}`;
   });
   return `Learning curves. ${lines.join(". ")}.`;
 }
