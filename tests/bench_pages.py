@@ -41,17 +41,24 @@ PAINT = """async ([[x, y], [right, bottom]]) => {
   while (state.draft) await new Promise(requestAnimationFrame);
   return [rate, performance.now() - ended];
 }"""
+NEW_SEED = """async (value) => {
+  const [seed, main, began] = [document.querySelector("#seed"), document.querySelector("main"), performance.now()];
+  seed.value = value;
+  for (const type of ["input", "change"]) seed.dispatchEvent(new Event(type, { bubbles: true }));
+  for (const busy of ["true", "false"]) while (main.ariaBusy !== busy) await new Promise(requestAnimationFrame);
+  return performance.now() - began;
+}"""
 
 
 def warm_start(new_page):
     times = []
-    for _ in range(6):
+    for _ in range(10):
         page, began = new_page(), time.perf_counter()
         with Server() as server:
-            RacePage(page, server.url).press("Step")
+            RacePage(page, server.url)
             times.append(time.perf_counter() - began)
             page.close()
-    print(f"From the command to a first step on the page: {statistics.median(times[1:]):.2f} s (median of 5)")
+    print(f"From the command to the race on the page: {statistics.median(times[1:]):.2f} s (median of 9)")
 
 
 def frame_rate(race, label, maze, learners, speed=None):
@@ -92,6 +99,14 @@ def memory(race):
     race.page.close()
 
 
+def experiment(page, url):
+    page.goto(f"{url}experiments")
+    page.wait_for_selector("main[aria-busy=false] .js-plotly-plot")
+    times = [page.evaluate(NEW_SEED, seed) for seed in range(101, 1001, 100)]
+    print(f"30 seeds of three learners redraw in {statistics.median(times):.0f} ms (slowest of 9: {max(times):.0f})")
+    page.close()
+
+
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
@@ -111,3 +126,4 @@ if __name__ == "__main__":
                 frame_rate(new_race(), "Three panes flat out on braid200.png", fabl.load_maze(BRAID), PAPER_THREE)
             painting(new_race())
             memory(new_race())
+            experiment(new_page(), server.url)

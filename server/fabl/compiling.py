@@ -1,15 +1,14 @@
-"""The one place that sets numba's options."""
+"""The one place that sets numba's options. numba is loaded by the first call of a kernel, so that pages come sooner."""
 
 import contextlib
 import hashlib
+import threading
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit, typeof
-from numba.core import event
-from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,13 +17,27 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
-def kernel(function: Function, nogil: bool = True) -> Function:
-    """Compile on first call, cache on disk and release the GIL. For functions that Python calls."""
-    compiled = njit(nogil=nogil, **_OPTIONS)(function)
-    # numba refuses where it can write neither beside the source nor in the user's cache folder.
-    with contextlib.suppress(RuntimeError):
-        compiled.enable_caching()
-    return cast(Function, compiled)
+_unregistered: list[tuple[Callable[..., Any], bool]] = []
+_registering = threading.Lock()
+# numba compiles under one lock, so changes to this never race.
+_compilations = 0
+
+
+def kernel(function: Function, *, nogil: bool = True, same_types: bool = False) -> Function:
+    """Compile on first call, cache on disk and release the GIL. For functions that only Python calls.
+
+    `same_types` promises that the arguments' types never vary, and skips a check that can cost ten times the call.
+    """
+    entry: Callable[..., Any] | None = None
+
+    def call(*arguments: object) -> object:
+        nonlocal entry
+        if entry is None:
+            compiled = _dispatcher(function, nogil)
+            entry = compiled.compile(tuple(map(compiled.typeof_pyval, arguments))) if same_types else compiled
+        return entry(*arguments)
+
+    return cast(Function, call)
 
 
 def quick_kernel(function: Function) -> Function:
@@ -32,26 +45,16 @@ def quick_kernel(function: Function) -> Function:
     return kernel(function, nogil=False)
 
 
-def same_types(compiled: Function) -> Function:
-    """Skips the check of a kernel's argument types, which can cost ten times the call. They must never vary."""
-    entry: Callable[..., Any] | None = None
-
-    def call(*arguments: object) -> object:
-        nonlocal entry
-        entry = entry or cast(Any, compiled).compile(tuple(map(typeof, arguments)))
-        return entry(*arguments)
-
-    return cast(Function, call)
-
-
 def jitable(function: Function) -> Function:
     """Leave the function as plain Python, and let kernels call it."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    _unregistered.append((function, False))
+    return function
 
 
 def inlined(function: Function) -> Function:
     """As `jitable`, for small functions on the hot path."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    _unregistered.append((function, True))
+    return function
 
 
 def source_hash(*places: Path) -> str:
@@ -67,20 +70,44 @@ def source_hash(*places: Path) -> str:
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
-class _Compilations(event.Listener):  # type: ignore[misc]
-    # numba compiles under one lock, so these never race.
-    under_way = 0
-
-    def on_start(self, _: object) -> None:
-        self.under_way += 1
-
-    def on_end(self, _: object) -> None:
-        self.under_way -= 1
-
-
-_compilations = _Compilations()
-event.register("numba:compile", _compilations)
-
-
 def is_compiling() -> bool:
-    return _compilations.under_way > 0
+    return _compilations > 0
+
+
+def _dispatcher(function: Callable[..., Any], nogil: bool) -> Any:
+    with _registering:
+        from numba.extending import register_jitable
+
+        _count_compilations()
+        while _unregistered:
+            callee, inline = _unregistered.pop()
+            register_jitable(forceinline=inline, **_OPTIONS)(callee)
+        return _one_dispatcher(function, nogil)
+
+
+@cache
+def _one_dispatcher(function: Callable[..., Any], nogil: bool) -> Any:
+    """Threads that make a first call together must not each compile."""
+    from numba import njit
+
+    compiled = njit(nogil=nogil, **_OPTIONS)(function)
+    # numba refuses where it can write neither beside the source nor in the user's cache folder.
+    with contextlib.suppress(RuntimeError):
+        compiled.enable_caching()
+    return compiled
+
+
+@cache
+def _count_compilations() -> None:
+    from numba.core import event
+
+    class Counter(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            global _compilations
+            _compilations += 1
+
+        def on_end(self, _: object) -> None:
+            global _compilations
+            _compilations -= 1
+
+    event.register("numba:compile", Counter())

@@ -10,6 +10,8 @@ from servers import Server
 # Generous, because the first page may have to wait for the compiler on a busy machine.
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS / 3)
+# Animations would take a third of the tests' time, so only the tests of them ask for motion.
+USUAL = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +40,7 @@ def new_page(browser, console_errors):
     contexts = []
 
     def make(**options):
-        context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        context = browser.new_context(**{**USUAL, **options})
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", lambda message: message.type == "error" and console_errors.append(message.text))
         context.on("weberror", lambda failure: console_errors.append(failure.error.stack))

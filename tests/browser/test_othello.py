@@ -65,7 +65,8 @@ def has_pass(game):
     return any(Game.start(4, game.moves[:depth]).passed == "black" for depth in range(len(game.moves)))
 
 
-def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(page, server, tmp_path):
+def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, server, tmp_path):
+    page = new_page(reduced_motion="no-preference")
     page.goto(server.url + "othello")
     headline, trainer = page.locator("#story h2"), Trainer(Settings.of(4, "paper"), 1)
     press(page, "Step")
@@ -209,7 +210,7 @@ def check_look(page):
 
 @pytest.mark.parametrize("options", [{"color_scheme": "dark"}, PHONE], ids=["dark", "light phone"])
 def test_each_part_fits_and_passes_axe(new_page, server, options):
-    page = new_page(reduced_motion="reduce", **options)
+    page = new_page(**options)
     page.goto(server.url + "othello")
     press(page, "Game")
     press(page, "Step")

@@ -24,7 +24,8 @@ def maze_on(race):
     return fabl.Maze(grid=tuple(race.grid.split("/")))
 
 
-def test_the_first_ten_seconds(race):
+def test_the_first_ten_seconds(new_page, server):
+    race = RacePage(new_page(reduced_motion="no-preference"), server.url)
     assert [row[0] for row in race.scores] == ["Q-learning", "Monte Carlo", "FABL"]
     race.page.evaluate(RECORD_CAPTIONS)
     race.press("Play")
@@ -146,7 +147,8 @@ def test_a_slow_page_at_top_speed_loses_no_episode(page, server):
     assert in_curves == race.state("race.frame.panes.map((pane) => pane.episodes)")
 
 
-def test_backtrack_and_fabl_shortest_race_the_plain_learners(race):
+def test_backtrack_and_fabl_shortest_race_the_plain_learners(new_page, server):
+    race = RacePage(new_page(reduced_motion="no-preference"), server.url)
     maze = fabl.load_maze("paper-multi")
     race.open(maze.model_dump(), ["q-learning", "q-learning", "fabl", "fabl-shortest"])
     race.page.get_by_role("button", name="Settings").nth(1).click()

@@ -77,7 +77,7 @@ def test_a_link_opens_on_the_same_picture_on_a_freshly_started_server(race, new_
     picture = work_a_little(race)
     link = share(race, caption="<i>Why?</i>")
     expect(race.page.get_by_text("opens only on this computer")).to_be_visible()
-    with Server("--public-url", "https://lab.example/") as fresh:
+    with Server("--workers", 1, "--public-url", "https://lab.example/") as fresh:
         student = RacePage(new_page(), link.replace(server.url, fresh.url))
         assert come_back(student) == picture
         expect(student.page.locator("#link-caption")).to_have_text("<i>Why?</i>")

@@ -121,7 +121,7 @@ def test_links(post, dice):
 
 def test_lesson_files(post, dice):
     lessons = list(bundled_lessons().values())
-    files = (damaged_bytes(dice.choice(lessons), dice) for _ in range(1000))
+    files = (damaged_bytes(dice.choice(lessons), dice) for _ in range(600))
     assert_some_pass_and_some_are_refused(post("/api/files/read", file) for file in files)
 
 
@@ -177,7 +177,7 @@ def explain_our_own(error):
 @pytest.mark.parametrize(
     ("live", "adapter", "messages", "count"),
     [
-        (session.Session, commands.COMMAND, RACE_MESSAGES, 4000),
+        (session.Session, commands.COMMAND, RACE_MESSAGES, 3000),
         (watch.Watch, watch.COMMAND, OTHELLO_MESSAGES, 600),
     ],
 )

@@ -80,6 +80,13 @@ class Race:
         arrays: Iterable[NDArray[Any]] = chain(self.table, *[agent.memory for agent in self.agents])
         return sum([array.nbytes for array in arrays]) + self.checkpoints.bytes + _BYTES_AN_ENTRY * self.timeline.size
 
+    def compile(self) -> None:
+        """Compile now what its steps will need, those after its later changes included."""
+        for agent in self.agents:
+            agent.compile(shares_walk=self.stage.driver != "own")
+            if any(map(_may_leave_fast_path, self.timeline.changes[self.stage.applied :])):
+                agent.compile(shares_walk=True)
+
     def finished(self, pane: int) -> bool:
         """Whether it has crossed the finish line. On a shared walk the leader decides, and by hand there is no line."""
         if not self._has_finish_line():
@@ -275,3 +282,9 @@ def _run_alone(agent: Agent, steps: int, episodes: int, until_settled: bool) -> 
 
 def _tunes_step_limit(change: Change) -> bool:
     return isinstance(change, Tune) and "max_steps" in change.settings
+
+
+def _may_leave_fast_path(change: Change) -> bool:
+    if isinstance(change, Tune):
+        return "backtrack" in change.settings or "exploration" in change.settings
+    return isinstance(change, Drive) or (isinstance(change, Edit) and bool(change.rules and change.rules.slip))

@@ -185,8 +185,7 @@ class Session:
     def _open(self, recipe: Recipe) -> None:
         race = Race(fitted_to_saved(recipe))
         self._allowance.claim(race.bytes())
-        for agent in race.agents:
-            agent.compile()
+        race.compile()
         self._pacer, self._camera = Pacer(race), Camera(race)
         self._tempo.hold(0)
         race.watch(self._cell_in_view())
@@ -220,6 +219,7 @@ class Session:
             self._open(_with_new_opening(race.opening, change))
             return
         race.add(change)
+        race.compile()
         assert self._camera is not None
         self._camera.note_fork()
         if isinstance(change, Walk):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import fabl.learning.memory as slot
 from fabl import chance
 from fabl.chance import draw
-from fabl.compiling import inlined, jitable, kernel, same_types, source_hash, unsigned
+from fabl.compiling import inlined, jitable, kernel, source_hash, unsigned
 from fabl.learning.backtrack import drop_flags, flag_ties, may_return, next_flag, take_from_flag
 from fabl.learning.choice import SOFTMAX, explores, has, pick, pick_by_chance, pick_by_softmax
 from fabl.learning.memory import Memory, Params
@@ -47,7 +47,7 @@ def compiled_loop(name: str, rule: Rule, plain: bool) -> Loop:
     loop = python_loop(rule, plain)
     # numba names its cache files after this.
     loop.__qualname__ = f"{name.replace('-', '_')}_{'plain' if plain else 'general'}"
-    return same_types(kernel(loop))
+    return kernel(loop, same_types=True)
 
 
 def python_loop(rule: Rule, plain: bool) -> Loop:

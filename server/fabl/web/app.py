@@ -1,25 +1,26 @@
-"""Puts the routes, the static files and the guards together."""
+"""Puts the routes and the guards together."""
 
-import importlib
-import pkgutil
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 
-from fabl.data import STATIC
 from fabl.errors import InputError, explain
 from fabl.lab.warm_up import warm_up
-from fabl.web import limits, routes
+from fabl.web import limits
 from fabl.web.config import Config
 from fabl.web.guard import Guard
 from fabl.web.hub import Hub
 from fabl.web.prefix import Prefix
+from fabl.web.routes import Routes
+
+# The first page is left this long to load in peace.
+_FIRST_PAGE_SECONDS = 2
 
 
 def create_app(config: Config | None = None) -> FastAPI:
@@ -33,10 +34,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         lifespan=_lifespan,
         max_body_size=limits.MAX_BODY_BYTES,
     )
-    app.state.hub, app.state.config = Hub(), config
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
-    app.mount("/static", StaticFiles(directory=STATIC))
+    app.state.hub, app.state.config, app.state.routes = Hub(), config, Routes(app)
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)
@@ -48,7 +46,12 @@ def create_app(config: Config | None = None) -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+    def prepare() -> None:
+        warm_up()
+        time.sleep(_FIRST_PAGE_SECONDS)
+        app.state.routes.load_the_rest()
+
+    threading.Thread(target=prepare, name="warm-up", daemon=True).start()
     yield
     app.state.hub.close()
 

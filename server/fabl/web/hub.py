@@ -9,7 +9,8 @@ from fabl.web.batcher import Batcher
 from fabl.web.meter import Meter
 
 # Frames a second: each page gets the most while the server is quiet, and the least when it is crowded.
-_MOST_RATE, _LEAST_RATE, _SERVER_RATE = 60, 18, 800
+# The most lies above a screen's 60, or jitter would leave every fifth refresh without a new frame.
+_MOST_RATE, _LEAST_RATE, _SERVER_RATE = 70, 18, 800
 # Of a core, taken by short turns.
 _CROWDED_SHARE = 0.2
 

@@ -28,8 +28,10 @@ _Outcome = tuple[list[dict[str, object]], bytes | None]
 
 ACKNOWLEDGEMENT = "ack"
 TRY_AGAIN_LATER = 1013
-_SLICE_SECONDS = 0.008
+_SLICE_SECONDS, _LEAST_SLICE_SECONDS = 0.008, 0.001
 _SLOW_SECONDS = 0.3
+# Frames that come closer than this are drawn as one.
+_LEAST_GAP_SECONDS = 0.012
 # A page that acknowledges nothing for this long gets no more work until it does.
 _STALLED_SECONDS = 2.0
 # A page that took less than this for one of its last two turns goes in the queue for short turns.
@@ -112,7 +114,7 @@ class Stream(Generic[Command]):
                 now, period = time.monotonic(), self._hub.frame_seconds()
                 self._in_flight += 1
                 # Keeps the beat after a late frame, without a burst.
-                self._next_frame = min(max(self._next_frame + period, now + period / 8), now + period)
+                self._next_frame = min(max(self._next_frame + period, now + _LEAST_GAP_SECONDS), now + period)
                 await self._socket.send_bytes(frame)
 
     async def _turn(self, texts: list[str]) -> _Outcome:
@@ -149,11 +151,11 @@ class Stream(Generic[Command]):
 
     def _seconds_until_due(self) -> float:
         session, now = self._session, time.monotonic()
-        blocked = self._in_flight >= limits.FRAMES_IN_FLIGHT
-        if session.hurried and not (blocked and now > self._next_frame + _STALLED_SECONDS):
+        if self._in_flight >= limits.FRAMES_IN_FLIGHT:
+            goes_on = session.hurried and not self._rationed and now < self._next_frame + _STALLED_SECONDS
+            return 0.0 if goes_on else math.inf
+        if session.hurried:
             return self._next_frame - now if self._rationed else 0.0
-        if blocked:
-            return math.inf
         # Steps at a set speed are taken once a frame, all together.
         return max(0.0 if session.has_news else session.idle_seconds(), self._next_frame - now)
 
@@ -166,7 +168,7 @@ class Stream(Generic[Command]):
             except ValueError as error:
                 complaints.append({"type": "malformed", "id": _id_of(text), "text": explain(error)})
         until_frame = self._next_frame - time.monotonic()
-        seconds = min(_SLICE_SECONDS, until_frame) if until_frame > 0 and not texts else _SLICE_SECONDS
+        seconds = _SLICE_SECONDS if texts else min(_SLICE_SECONDS, max(until_frame, _LEAST_SLICE_SECONDS))
         self._session.work(0 if self._rationed else seconds)
         may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and (texts or time.monotonic() >= self._next_frame)
         frame = pack(*self._session.frame()) if may_send and self._session.has_news else None

@@ -1,4 +1,6 @@
-// A canvas that stays sharp at any size and pixel ratio. Drawing is in device pixels.
+// A canvas on a card, which stays sharp at any size and pixel ratio. Drawing is in device pixels.
+
+import { colour } from "./palette.js";
 
 export class Surface {
   /**
@@ -7,7 +9,8 @@ export class Surface {
    */
   constructor(canvas, onResize) {
     this.canvas = canvas;
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    // Without a GPU, an opaque canvas is much cheaper to put on the screen.
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
     this.cssWidth = this.cssHeight = 0;
     /** The page's font size in device pixels, so that canvas text grows with the rest. */
     this.rem = 14;
@@ -29,7 +32,8 @@ export class Surface {
     if (!width || !height) return false;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.rem = this.cssRem * devicePixelRatio;
-    this.context.clearRect(0, 0, width, height);
+    this.context.fillStyle = colour("card");
+    this.context.fillRect(0, 0, width, height);
     return true;
   }
 

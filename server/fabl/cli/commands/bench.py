@@ -13,7 +13,7 @@ from fabl.web.limits import CLASS_WORKERS
 
 app = typer.Typer()
 
-Part = StrEnum("Part", ("loop", "paper", "learners", "growth", "rewind", "load", "othello"))
+Part = StrEnum("Part", ("loop", "paper", "learners", "growth", "rewind", "experiments", "load", "othello"))
 
 
 @app.command()
@@ -25,7 +25,7 @@ def bench(
     json: JsonFlag = False,
 ) -> None:
     """Measure this machine's speed at learning, rewinding and serving a class."""
-    from fabl.bench import engine, load, othello, rewind
+    from fabl.bench import engine, experiments, load, othello, rewind
 
     measures: dict[str, tuple[str, Callable[[], Figures]]] = {
         "loop": ("Q-learning on paper-single", engine.loop),
@@ -33,6 +33,7 @@ def bench(
         "learners": ("Every learner on paper-single", engine.learners),
         "growth": ("Ten times the cells", engine.growth),
         "rewind": ("Rewinding the three-way race on paper-single", rewind.rewind),
+        "experiments": ("Experiments", experiments.experiments),
         "load": ("A class watching paper-multi", partial(load.load, clients, seconds, workers)),
         "othello": ("Othello, 8 × 8", othello.othello),
     }

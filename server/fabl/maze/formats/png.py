@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, PngImagePlugin
 
 from fabl.errors import InputError
 from fabl.maze.drawing import has_thin_walls, inner_walls, thin_rows
@@ -57,6 +56,8 @@ def read(data: bytes, given: Legend) -> Reading:
 
 
 def write(maze: Maze) -> bytes:
+    from PIL import Image, PngImagePlugin
+
     pitch = min(32, max(4, 2048 // max(maze.rows, maze.cols)))
     wall = max(1, pitch // 8) if has_thin_walls(maze) else 0
     inks = sum(ink * maze.where(MEANINGS[meaning]) for ink, meaning in enumerate(_COLOURS))
@@ -75,6 +76,8 @@ def write(maze: Maze) -> bytes:
 
 
 def _decode(data: bytes) -> tuple[Pixels, str]:
+    from PIL import Image, PngImagePlugin
+
     try:
         # Opening reads only the header; the plugin's class leaves the limit on size to us.
         image = PngImagePlugin.PngImageFile(io.BytesIO(data))

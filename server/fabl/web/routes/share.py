@@ -3,7 +3,6 @@
 import json
 from typing import Annotated
 
-import segno
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
@@ -54,6 +53,8 @@ def read_link(link: Link) -> SavedRun:
 
 @router.post("/api/links/qr")
 def make_code(address: Address) -> Code:
+    import segno
+
     if len(address.url.encode()) > MAX_QR_BYTES:
         return Code(image=None)
     return Code(image=segno.make_qr(address.url, error="L").svg_data_uri(light="white", omitsize=True))

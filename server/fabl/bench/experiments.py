@@ -1,0 +1,25 @@
+"""How fast experiments come back, and what more cores bring."""
+
+import subprocess
+import sys
+from functools import partial
+
+from fabl.bench.figure import Figure, Figures, seconds_of
+from fabl.lab.crew import Crew
+from fabl.lab.experiments.plans import Compare
+from fabl.lab.experiments.running import run_experiment
+from fabl.maze.bundled import load_maze
+from fabl.parallel import cores
+
+
+def experiments() -> Figures:
+    plan = Compare(maze=load_maze("paper-multi"))
+    counts = sorted({1, min(2, cores()), cores()})
+    rounds = [[seconds_of(partial(run_experiment, plan, Crew(count))) for count in counts] for _ in range(8)]
+    best = [min(times) for times in zip(*rounds, strict=True)]
+    for count, seconds in zip(counts, best, strict=True):
+        name = f"3 learners × {plan.trials} seeds on paper-multi, {count} core{'s' * (count > 1)}"
+        yield Figure(name, seconds, "s", f"{best[0] / seconds:.2f}× one core" if count > 1 else "")
+
+    paper = partial(subprocess.run, [sys.executable, "-m", "fabl", "paper", "--json"], capture_output=True, check=True)
+    yield Figure("fabl paper, as a whole process", min(seconds_of(paper) for _ in range(3)), "s")
