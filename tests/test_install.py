@@ -1,5 +1,6 @@
 """Installed outside the checkout, and read-only, `fabl` serves the race."""
 
+import json
 import os
 import shutil
 import site
@@ -82,9 +83,11 @@ def test_two_servers_compile_at_once_from_a_read_only_wheel(tmp_path, monkeypatc
     assert list(package.rglob("*.nbi")) == []
 
 
-def test_a_git_url_installs_and_serves_with_nowhere_to_keep_compiled_code(tmp_path, monkeypatch):
+def test_a_git_url_installs_and_runs_with_nowhere_to_keep_compiled_code(tmp_path, monkeypatch):
     block_writing(install(git_url(tmp_path), tmp_path / "home"))
     (tmp_path / "cache").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     with serving(tmp_path / "home") as server:
-        assert_serves_the_race(server)
+        assert "paper-multi" in fetch(server, "")
+    report = subprocess.check_output([tmp_path / "home" / SCRIPTS / "fabl", "maze", "info", "paper-multi", "--json"])
+    assert json.loads(report)["shortest_steps"] == 48

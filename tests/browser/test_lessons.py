@@ -11,14 +11,15 @@ from lab.stored import LESSON_FILE
 # The facts that claims speak of, worked out afresh from what the page has been sent.
 PANES = """race.frame.panes.map(({ steps, episodes, goals, updates, route, firsts }, pane) => {
   const recent = race.curves[pane].filter((bin) => bin.lastEpisode > episodes - 100);
-  const mean = (of) => recent.reduce((total, bin) => total + of(bin), 0) / recent.length;
+  const sum = (of) => recent.reduce((total, bin) => total + of(bin) * bin.episodes, 0);
+  const meanReturn = sum((bin) => bin.reward[1]) / sum(() => 1);
   const cells = (least) => race.planes[pane].heat.filter((colour) => colour >= least).length;
   return {
     steps, episodes, goals, updates, route,
     ...Object.fromEntries(["goal", "route", "shortest"].flatMap((mark) =>
       ["episodes", "steps"].map((unit, index) => [`${unit}_to_${mark}`, firsts[mark]?.[index] ?? null]))),
-    mean_return: Math.round(mean((bin) => bin.reward[1])),
-    success: mean((bin) => 100 * (bin.reward[1] > 0)),
+    mean_return: Math.round(meanReturn),
+    success: 100 * meanReturn, // it is claimed only where the goal pays 1 and nothing else does
     cells_visited: cells(1),
     cells_learnt: cells(2),
   };

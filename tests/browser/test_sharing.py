@@ -76,7 +76,7 @@ def come_back(race):
 def test_a_link_opens_on_the_same_picture_on_a_freshly_started_server(race, new_page, server):
     picture = work_a_little(race)
     link = share(race, caption="<i>Why?</i>")
-    expect(race.page.get_by_text("opens only on this computer")).to_be_visible()
+    expect(race.page.get_by_text("Only this computer can open")).to_be_visible()
     with Server("--workers", 1, "--public-url", "https://lab.example/") as fresh:
         student = RacePage(new_page(), link.replace(server.url, fresh.url))
         assert come_back(student) == picture

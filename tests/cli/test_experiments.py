@@ -84,7 +84,7 @@ def test_a_mazes_name_stays_text(cli, saved, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "not valid JSON at line 1"),
+        ("", "damaged at line 1"),
         ("[]", 'should be "fabl-experiment"'),
         ({**VERSION_1, "version": 2}, "newer FABL Lab"),
         ({"format": "fabl-experiment", "version": 1}, 'no "plan"'),

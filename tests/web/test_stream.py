@@ -58,7 +58,8 @@ def test_a_slow_client_has_no_backlog_and_pause_shows_the_servers_step(server):
             peer.hear(timeout=0.3)
         peer.post("pause")
         peer.link.send("ack")
-        paused = peer.hear()
+        while (paused := peer.hear())["answered"] < peer.last_id:
+            pass
         assert not paused["playing"]
         assert peer.ask("look")["race"]["moment"] == paused["race"]["moment"]
 
