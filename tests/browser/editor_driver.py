@@ -49,7 +49,7 @@ class EditorPage(RacePage):
     def touch(self, *moments, seconds_apart=0.02):
         """Each moment is the (x, y) of every finger. Its time is given, so that a busy machine adds no pause."""
         session = self.page.context.new_cdp_session(self.page)
-        began = time.time() - seconds_apart * len(moments)
+        began = time.time()
         for number, fingers in enumerate([*moments, []]):
             kind = "touchEnd" if not fingers else "touchMove" if number else "touchStart"
             points = [{"id": finger, "x": x, "y": y} for finger, (x, y) in enumerate(fingers)]

@@ -11,11 +11,13 @@ from fabl.lab.experiments.running import run_experiment
 from fabl.maze.bundled import load_maze
 from fabl.parallel import cores
 
+_ROUNDS = 25
+
 
 def experiments() -> Figures:
     plan = Compare(maze=load_maze("paper-multi"))
     counts = sorted({1, min(2, cores()), cores()})
-    rounds = [[seconds_of(partial(run_experiment, plan, Crew(count))) for count in counts] for _ in range(8)]
+    rounds = [[seconds_of(partial(run_experiment, plan, Crew(count))) for count in counts] for _ in range(_ROUNDS)]
     best = [min(times) for times in zip(*rounds, strict=True)]
     for count, seconds in zip(counts, best, strict=True):
         name = f"3 learners × {plan.trials} seeds on paper-multi, {count} core{'s' * (count > 1)}"

@@ -25,7 +25,7 @@ HOLD_SECONDS = 1.4
 # Up to this speed, the first goal holds the race; up to the lower one, each update is animated.
 _HOLD_SPEED, _CLOSE_UP_SPEED = 5000, 30
 # How much work before the moment is replayed to find a cell's last update.
-_LOOK_BACK = 4_000_000
+_LOOK_BACK = 1_000_000
 # A replay that is over sooner than this shows no pictures on the way.
 _QUIET_SECONDS = 0.15
 _SECONDS_BETWEEN_CLAIMS = 0.25
