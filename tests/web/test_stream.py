@@ -3,6 +3,8 @@
 import json
 import signal
 import socket
+import subprocess
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -64,13 +66,18 @@ def test_a_slow_client_has_no_backlog_and_pause_shows_the_servers_step(server):
         assert peer.ask("look")["race"]["moment"] == paused["race"]["moment"]
 
 
-def test_ctrl_c_ends_the_server_cleanly_with_a_stalled_client():
-    server = Server()
-    with peer_of(server, episodes=10**6) as peer:
+def test_ctrl_c_ends_the_server_cleanly_with_a_stalled_client_and_a_running_job():
+    server = Server(stderr=subprocess.PIPE)
+    plan = {"kind": "compare", "maze": {"grid": ["S.#G"]}, "trials": 60, "episodes": 100_000, "budget": 10**9}
+    job = Request(
+        f"{server.url}api/experiments", json.dumps({"plan": plan}).encode(), {"Content-Type": "application/json"}
+    )
+    with peer_of(server, episodes=10**6) as peer, urlopen(job), server.process.stderr as log:
         peer.post("pace", speed=None, clock="steps")
         peer.post("play")
         peer.hear(acknowledge=False)
         assert server.stop(signal.SIGINT) == 0
+        assert log.read() == ""
 
 
 def test_a_busy_default_port_gives_way_to_the_next(monkeypatch):

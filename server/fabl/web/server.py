@@ -1,5 +1,6 @@
 """Runs uvicorn on a listening socket, in this process or in several."""
 
+import asyncio
 import contextlib
 import multiprocessing
 import os
@@ -12,6 +13,7 @@ from typing import NoReturn
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.supervisors import Multiprocess
 
 from fabl.lab.own.rows import name_files, own_learners
@@ -26,6 +28,7 @@ def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn
         factory=True,
         workers=workers,
         log_level="warning",
+        ws=_Socket,
         ws_max_size=limits.MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
@@ -35,11 +38,27 @@ def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn
     with contextlib.suppress(KeyboardInterrupt):
         if workers == 1:
             with own_learners(config.learner_files, serving=True):
-                uvicorn.Server(options).run([listener])
+                _Server(options).run([listener])
         else:
             name_files(config.learner_files)  # a worker that refused them would only be started again
             _Supervisor(options, [listener]).run()
     _leave()
+
+
+class _Socket(WebSocketsSansIOProtocol):
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        # A mere close waits to send the last frame, and a page that has gone would keep its race in memory.
+        self.transport.abort()
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Pages ask again for whatever was cut off, so no job or stalled page is worth waiting for.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await asyncio.sleep(0)
+        await super().shutdown(sockets)
 
 
 class _Supervisor(Multiprocess):
