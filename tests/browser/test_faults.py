@@ -1,4 +1,4 @@
-"""A killed server, a hidden tab and a proxy cost the page nothing."""
+"""A killed server, a silent link, a hidden tab and a proxy cost the page nothing."""
 
 import signal
 
@@ -41,6 +41,27 @@ def test_a_race_goes_on_after_the_server_is_killed_and_ends_as_an_unbroken_one(r
         broken.page.close()
     assert all("WebSocket connection" in error for error in console_errors)
     console_errors.clear()
+
+
+def test_a_socket_that_falls_silent_is_replaced_and_its_commands_are_sent_again(page, server):
+    sockets, dead, heard = [], [], []
+
+    def relay(socket):
+        sockets.append(socket)
+        far = socket.connect_to_server()
+        socket.on_message(lambda message: socket in dead or far.send(message))
+        far.on_message(lambda message: socket in dead or heard.append(message) or socket.send(message))
+
+    page.clock.install()
+    page.route_web_socket("**/ws/race", relay)
+    race = RacePage(page, server.url)
+    race.press("Step")
+    race.wait_until(lambda: page.clock.fast_forward(1000) or "pong" in heard)
+    dead += sockets
+    page.keyboard.press(".")
+    race.wait_until(lambda: page.clock.fast_forward(1000) or len(sockets) > len(dead))
+    race.settle()
+    assert race.moment == [2, 2, 2]
 
 
 def test_a_hidden_tab_waits(race):

@@ -1,7 +1,6 @@
 """Serves one live session over one WebSocket. The work runs on threads, and never on the event loop."""
 
 import asyncio
-import contextlib
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +8,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
-from fastapi import WebSocket, WebSocketDisconnect
+from fastapi import WebSocket
+from fastapi.websockets import WebSocketState
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
@@ -27,6 +27,8 @@ _Outcome = tuple[list[dict[str, object]], bytes | None]
 """Complaints about malformed messages, and perhaps a frame."""
 
 ACKNOWLEDGEMENT = "ack"
+# Scripts cannot see the protocol's own pings, so a page that hears nothing asks with these.
+PING, PONG = "ping", "pong"
 TRY_AGAIN_LATER = 1013
 _SLICE_SECONDS, _LEAST_SLICE_SECONDS = 0.008, 0.001
 _SLOW_SECONDS = 0.3
@@ -75,8 +77,10 @@ class Stream(Generic[Command]):
         tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._speak())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            with contextlib.suppress(WebSocketDisconnect):
-                done.pop().result()
+            for task in done:
+                # A send fails once the page has gone, which is no fault.
+                if (error := task.exception()) and self._socket.application_state is WebSocketState.CONNECTED:
+                    raise error
         finally:
             self._hub.streams -= 1
             for task in tasks:
@@ -96,6 +100,9 @@ class Stream(Generic[Command]):
                 self._in_flight = max(0, self._in_flight - 1)
                 if self._in_flight < limits.FRAMES_IN_FLIGHT - 1:
                     continue  # nothing was waiting for it
+            elif text == PING:
+                await self._socket.send_text(PONG)
+                continue
             elif waiting >= limits.MAX_WAITING_COMMANDS or waiting_bytes > limits.MAX_WAITING_BYTES:
                 await self._socket.close(TRY_AGAIN_LATER, "Commands came faster than they could be carried out.")
                 return

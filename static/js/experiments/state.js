@@ -1,7 +1,7 @@
 // The page's one state, and the running of its experiment.
 
 import { pageData } from "../shared/dom.js";
-import { runJob } from "../shared/jobs.js";
+import { patiently, runJob } from "../shared/jobs.js";
 
 /** @import { Learner } from "../race/types.js" */
 /** @import { Progress } from "../shared/jobs.js" */
@@ -78,17 +78,14 @@ export async function run() {
   const [asked, known] = [JSON.stringify(wanted), finished.get(kind)];
   if (known?.[0] === asked) return update({ status: "done", report: known[1], stale: false });
   update({ status: "running", stale: true, progress: { done: 0, total: 0, compiling: false } });
+  const following = {
+    signal,
+    onProgress: (/** @type {Progress} */ progress) => update({ progress }),
+    onPartial: (/** @type {Report} */ report) => update({ report, stale: false }),
+  };
   try {
     /** @type {Report} */
-    const report = await runJob(
-      "api/experiments",
-      { plan: wanted },
-      {
-        signal,
-        onProgress: (progress) => update({ progress }),
-        onPartial: (report) => update({ report, stale: false }),
-      },
-    );
+    const report = await patiently(() => runJob("api/experiments", { plan: wanted }, following), signal);
     // An own learner's file may change under the same plan.
     if (!panesOf(wanted).some((pane) => learnerOf(pane).own)) finished.set(kind, [asked, report]);
     update({ status: "done", report, stale: false });

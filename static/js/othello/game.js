@@ -3,11 +3,11 @@
 import { request } from "../shared/api.js";
 import { find, reducedMotion, setText } from "../shared/dom.js";
 import { list } from "../shared/format.js";
+import { patiently } from "../shared/jobs.js";
 import { bindKeys } from "../shared/keys.js";
 import { complain } from "../shared/notices.js";
 import { Board } from "./board.js";
 import { SIDES } from "./catalogue.js";
-import { patiently } from "./job.js";
 import { match, updateMatch } from "./match.js";
 import { currentPart } from "./parts.js";
 

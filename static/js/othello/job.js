@@ -1,32 +1,8 @@
-// Requests that outlast a server that is away or full, and the progress bar of a long one.
+// The progress bar of a long request.
 
-import { Unavailable } from "../shared/api.js";
 import { find, setText } from "../shared/dom.js";
-import { runJob } from "../shared/jobs.js";
-import { complain, dismiss, notify } from "../shared/notices.js";
-
-/**
- * Tries until the server answers. Every request of this page gives the same result each time, so that is safe.
- * @template Result
- * @param {() => Promise<Result>} attempt
- * @param {AbortSignal} signal
- */
-export async function patiently(attempt, signal) {
-  for (let failures = 0; ; failures++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof Unavailable)) throw error;
-    }
-    // Under the socket's key, so that one outage makes one notice.
-    notify("The server is away or busy. Trying again… Nothing is lost.", { key: "connection", problem: true });
-    await new Promise((wake) => setTimeout(wake, Math.min(400 * 2 ** failures, 3000) * (0.5 + Math.random())));
-    // A hidden tab gets no animation frames, so it asks for nothing.
-    await new Promise(requestAnimationFrame);
-    dismiss("connection");
-    signal.throwIfAborted();
-  }
-}
+import { patiently, runJob } from "../shared/jobs.js";
+import { complain } from "../shared/notices.js";
 
 export class Job {
   /** @type {AbortController | undefined} */

@@ -9,6 +9,8 @@ import { complain, dismiss, notify } from "./notices.js";
 // By NumPy's type letters.
 const ARRAYS = { B: Uint8Array, I: Uint32Array, L: Uint32Array, d: Float64Array };
 const TRY_AGAIN_LATER = 1013;
+// Seconds of silence after which the page asks for a sign of life, and after which it gives the socket up.
+const [ASK_AFTER, GIVE_UP_AFTER] = [2, 7];
 
 /** The counterpart of wire.py. @param {ArrayBuffer} buffer */
 function unpack(buffer) {
@@ -33,6 +35,10 @@ export class Connection {
   #failures = 0;
   /** Frames up to this command only bring a new socket back to where the page stands. */
   #resumedAt = 0;
+  #silentSeconds = 0;
+  #patience = GIVE_UP_AFTER;
+  /** Whether this socket has ever had all its commands answered. */
+  #caughtUp = false;
   #path;
   #resume;
   #onFrame;
@@ -47,6 +53,7 @@ export class Connection {
     this.#resume = resume;
     this.#onFrame = onFrame;
     this.#connect();
+    setInterval(() => this.#checkPulse(), 1000);
   }
 
   get busy() {
@@ -77,8 +84,11 @@ export class Connection {
     address.protocol = address.protocol.replace("http", "ws");
     const socket = new WebSocket(address);
     this.#socket = socket;
+    this.#silentSeconds = 0;
+    this.#caughtUp = false;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
+      this.#silentSeconds = 0;
       const waiting = [...this.#unanswered].filter(([id]) => id > this.#resumedAt);
       this.#unanswered.clear();
       for (const command of this.#resume()) this.#post(command, () => {});
@@ -86,15 +96,34 @@ export class Connection {
       for (const [, { command, settle }] of waiting) this.#post(command, settle);
     };
     socket.onmessage = ({ data }) => {
+      this.#silentSeconds = 0;
+      if (data === "pong") return;
       if (typeof data === "string") this.#hear(JSON.parse(data));
       else this.#show(socket, unpack(data));
     };
-    socket.onclose = ({ code, reason }) => {
-      const text = code === TRY_AGAIN_LATER ? `${reason} Trying again…` : "The connection dropped. Reconnecting…";
-      notify(`${text} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
-      // At random, so that a whole class does not come back in the same instant.
-      setTimeout(() => this.#connect(), Math.min(200 * 2 ** this.#failures++, 3000) * (0.5 + Math.random()));
-    };
+    socket.onclose = ({ code, reason }) =>
+      this.#reconnect(code === TRY_AGAIN_LATER ? `${reason} Trying again…` : undefined);
+  }
+
+  /** After sleep or lost Wi-Fi, a socket is dead for minutes before the browser closes it. */
+  #checkPulse() {
+    const socket = this.#socket;
+    if (!socket || document.hidden) return;
+    const open = socket.readyState === WebSocket.OPEN;
+    if (++this.#silentSeconds === ASK_AFTER && open) socket.send("ping");
+    if (this.#silentSeconds < this.#patience) return;
+    // A large maze on a slow link is silent too, and must get through in the end.
+    if (open && !this.#caughtUp) this.#patience *= 2;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    this.#reconnect();
+  }
+
+  #reconnect(why = "The connection dropped. Reconnecting…") {
+    this.#socket = undefined;
+    notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
+    // At random, so that a whole class does not come back in the same instant.
+    setTimeout(() => this.#connect(), Math.min(200 * 2 ** this.#failures++, 3000) * (0.5 + Math.random()));
   }
 
   /** @param {{type: "compiling" | "malformed", id: number, text: string}} message */
@@ -120,6 +149,7 @@ export class Connection {
       this.#settle(id, false);
     }
     for (const id of this.#unanswered.keys()) if (id <= frame.answered) this.#settle(id, true);
+    this.#caughtUp ||= !this.busy;
     // Acknowledging only when the frame is drawn keeps a slow page from building a backlog.
     requestAnimationFrame(() => socket.readyState === WebSocket.OPEN && socket.send("ack"));
   }
