@@ -12,6 +12,8 @@ from PIL import Image, ImageDraw, ImageOps
 from fabl.errors import InputError
 from fabl.maze.formats import LegendError, read_maze, write_maze
 from fabl.maze.generators import Blueprint, generate
+from fabl.maze.model import Maze
+from fabl.maze.paths import shortest_steps
 
 ROWS = [row.replace("S", ".").replace("G", ".") for row in generate(Blueprint(rows=11, cols=15)).grid]
 GRID = ("#S" + "#" * 13, *ROWS[1:-1], "#" * 13 + "G#")
@@ -49,6 +51,29 @@ def test_kinds_of_pixel(image):
     assert read_maze(png(image)).maze.grid == GRID
 
 
+def test_a_margin_may_have_the_colour_of_the_ground():
+    framed = ImageOps.expand(picture(4), 8, 255)
+    assert read_maze(png(ImageOps.colorize(framed, "navy", "khaki"))).maze.grid == GRID
+    assert read_maze(png(ImageOps.invert(framed)), legend="wall=white,open=black").maze.grid == GRID
+
+
+@pytest.mark.parametrize(
+    ("wall", "cell", "ink", "paper"), [(5, 10, "black", "white"), (2, 14, "navy", "khaki"), (2, 14, "white", "black")]
+)
+def test_lines_of_any_colour_up_to_half_a_cell_wide(wall, cell, ink, paper):
+    widths = [wall, cell] * 8
+    lines = Image.fromarray(np.asarray(picture()).repeat(widths[:15], 1).repeat(widths[:11], 0))
+    maze = read_maze(png(ImageOps.colorize(ImageOps.expand(lines, 10, 255), ink, paper))).maze
+    assert (maze.rows, maze.cols) == (5, 7)
+    assert 2 * shortest_steps(maze) + 2 == shortest_steps(Maze(grid=GRID))
+
+
+def test_aisles_between_blocks_are_not_walls():
+    aisles = np.arange(10) % 3 == 0
+    image = Image.fromarray(aisles | aisles[:, None]).resize((80, 80))
+    assert "##.##.##" in read_maze(png(image)).maze.grid[1]
+
+
 def test_white_walls_by_legend():
     assert read_maze(png(ImageOps.invert(picture(4))), legend="wall=white,open=black").maze.grid == GRID
 
@@ -58,7 +83,7 @@ def test_another_colour_asks_for_a_legend():
     image.putpixel((3, 3), (255, 0, 0))
     with pytest.raises(LegendError, match="#ff0000"):
         read_maze(png(image))
-    assert read_maze(png(image), legend="goal=#ff0000").maze.grid[3][3] == "G"
+    assert read_maze(png(image), legend="goal=#FF0000").maze.grid[3][3] == "G"
 
 
 def test_thin_lines_are_thin_walls():

@@ -79,6 +79,10 @@ def test_habits_of_saving_change_nothing(kind, habit):
         "maze = [\n  ['S', ' ', '#'],\n  ['#', ' ', 'G'],\n]",
         'desc = [\n    "S.#",\n    "#.G",\n]',
         '"S.#",\n"#.G",',
+        "S,,#\n#,,F",
+        "Maze 1\n======\nS.#\n#.G",
+        'maze = """\nS.#\n#.G\n"""',
+        'String[] maze = {\n  "S.#",\n  "#.G"\n};',
     ],
 )
 def test_spellings_of_one_maze(text):
@@ -99,6 +103,10 @@ def test_spellings_of_one_maze(text):
         (",0,1,2,3\n0,0,1,1,0\n1,1,0,0,0", ".##./#..."),
         ("11\n" + "1" * 11 + "\n" + "0" * 11, "#" * 11 + "/" + "." * 11),
         ("GS.G", "GS.G"),
+        ("S F F\nF H G", "S../.HG"),
+        ("[[b'S' b'F' b'F']\n [b'F' b'H' b'G']]", "S../.HG"),
+        ('"","V1","V2","V3","V4"\n"1",0,1,1,0\n"2",1,0,0,0', ".##./#..."),
+        ("########\n##S   ##\n####  ##\n## G  ##\n########", "####/#S.#/##.#/#G.#/####"),
         (CLEAN["pacman"], "#####/#S..#/#G#.#/#####"),
         (MAP, "..#/#.."),
     ],
@@ -132,6 +140,10 @@ def test_thin_walls():
     assert (maze.grid, maze.thin, shortest_steps(maze)) == (("S.G", "..."), ("210", "000"), 4)
     assert read("┌─┬─┐\n│S│G│\n├ ┼ ┤\n│   │\n└─┴─┘").maze.thin == ("10", "00")
     assert rows("+  +--+\n|  |  |\n+  +  +\n|      \n+--+--+") == "S./.G"
+
+
+def test_box_drawing_shows_no_post_in_a_straight_wall():
+    assert read("┌───────┬───┐\n│ S     │ G │\n├───╴   ╵   │\n│           │\n└───────────┘").maze == read(POSTS).maze
 
 
 def test_micromouse_runs_from_the_corner_to_the_centre_whatever_the_file_is_called():

@@ -9,13 +9,20 @@ from fabl.maze.formats.reading import Cells, Legend, spell, too_large
 from fabl.maze.formats.symbols import FLOORS, WALLS
 from fabl.maze.model import MAX_SIDE, check_size
 
-_LIST_OPENS = re.compile(r"""[\[{]\s{0,99}[\[{]\s{0,99}[-"'\d]|\[\s{0,99}["']|^ *\[[-\d][^\]\n]{0,9999}\],?$""", re.M)
+_LIST_OPENS = re.compile(
+    r"""[\[{]\s{0,99}[\[{]\s{0,99}(b?["']|[-\d])|\[\s{0,99}["']"""
+    r"""|= *\{\s{0,99}"[^"\n]*",|^ *\[[-\d][^\]\n]{0,9999}\],?$""",
+    re.M,
+)
+_LIST_CLOSES = re.compile(r"[\]}][\s,]{0,99}[\]}]")
 _INNER_LIST = re.compile(r"[\[{]([^\[\]{}]*)[\]}]")
 _QUOTED = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?(e[-+]?\d+)?")
 _SIZE_LINE = re.compile(r"\W*\d+(\s*[\sx×X*,;]\s*\d+)?\W*")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _COLUMN_NAMES = re.compile(r"(\W{0,3}[A-Za-z_]{1,9}\d{1,3}\W){2}")
+_FENCE = re.compile(r"""\s{0,99}("{3}|'{3})\)?|={3,999}""")
+_DOUBLED = re.compile(r"(?:([^SGEFABsgefab])\1|[SGEFABsgefab] | [SGEFABsgefab])+")
 _MAZE_LETTERS = set("SGHFEXCABPsghfxow")
 _PLAIN = set("SGHsgX01 " + WALLS + FLOORS)
 _BLANKS = " \t,;"
@@ -48,9 +55,15 @@ def _unwrap_list(lines: list[str]) -> list[str]:
     """Rows from a list in Python, JSON or C: of strings, or of lists of cells."""
     text = "\n".join(lines)
     opening = _LIST_OPENS.search(text, 0, 20_000)
-    groups = [group for group in _INNER_LIST.findall(text, opening.start()) if group.strip()] if opening else []
+    if not opening:
+        return lines
+    closing = _LIST_CLOSES.search(text, opening.start())
+    end = closing.end() if closing else len(text)
+    groups = [group for group in _INNER_LIST.findall(text, opening.start(), end) if group.strip()]
     if not groups:
         return lines
+    if "[" in text[end:]:
+        raise InputError("The file holds another list after the maze's rows. Keep only the rows.")
     if len(groups) > MAX_SIDE:
         raise too_large(f"{len(groups)} rows")
     rows = [["".join(pair) for pair in _QUOTED.findall(group)] for group in groups]
@@ -70,7 +83,7 @@ def _unquoted(line: str) -> str:
 
 
 def _is_prose(line: str) -> bool:
-    if line.startswith("```") or _COLUMN_NAMES.match(line):
+    if line.startswith("```") or _FENCE.fullmatch(line) or _COLUMN_NAMES.match(line):
         return True
     return any(len(set(word) - _MAZE_LETTERS) > 1 for word in _WORD.findall(line[:200]))
 
@@ -89,10 +102,15 @@ def _delimiter(sample: list[str], given: Legend) -> str:
         return "|"
     words = {word for line in sample for word in line.split()}
     # Spaces part the cells only if open ground has a symbol of its own.
-    has_floor = any(word not in WALLS + "%XSGEFABPHsg" for word in words)
+    has_floor = _is_frozen(" ".join(sample).split()) or any(word not in WALLS + "%XSGEFABPHsgefab" for word in words)
     short = all(len(word) == 1 or word in given or _NUMBER.fullmatch(word) for word in words)
     pacman = "%" in words
     return " " if has_floor and short and not pacman and any(" " in line.strip() for line in sample) else ""
+
+
+def _is_frozen(cells: list[str]) -> bool:
+    """One F is the finish; several are FrozenLake's ground."""
+    return cells.count("F") + cells.count("f") > 1
 
 
 def _split(lines: list[str], delimiter: str) -> Cells:
@@ -142,7 +160,7 @@ def _drop_headings(lines: list[str], sample: Cells, delimiter: str) -> tuple[lis
 
 
 def _trim_table(rows: Cells) -> Cells:
-    """Without the empty rows and columns around the table, or the numbers that pandas puts there."""
+    """Without the empty rows and columns around the table, or the numbers that pandas and R put there."""
     filled = [number for number, row in enumerate(rows) if "".join(row).strip()]
     rows = rows[filled[0] : filled[-1] + 1] if filled else []
     while any(rows) and not any("".join(row[:1]).strip() for row in rows):
@@ -153,8 +171,10 @@ def _trim_table(rows: Cells) -> Cells:
             row.pop()
     if len(rows) > 1 and _counts_up(rows[0]):
         return rows[1:]
-    if len(rows) > 1 and rows[0][:1] == [""] and _counts_up(rows[0][1:]):
+    if len(rows) > 1 and rows[0][:1] == [""] and _counts_up([name.lstrip("VX") for name in rows[0][1:]]):
         return [row[1:] for row in rows[1:]]
+    if len(rows) > 5 and _counts_up(["".join(row[:1]) for row in rows]):
+        return [row[1:] for row in rows]
     return rows
 
 
@@ -167,7 +187,8 @@ def _table(rows: Cells) -> Cells:
     if width > MAX_SIDE:
         check_size(len(rows), width)
     marks = {cell.strip() for row in rows for cell in row}
-    if not any(spell(cell) in ("0", *FLOORS, "F", "f") for cell in list(marks)[:64]) and "" in marks:
+    has_floor = any(spell(cell) in ("0", *FLOORS) for cell in list(marks)[:64])
+    if "" in marks and not has_floor and not _is_frozen([cell.strip() for row in rows for cell in row]):
         # Open ground is left empty, as when a maze is drawn in a spreadsheet.
         check_size(len(rows), width)
         return [row + [""] * (width - len(row)) for row in rows]
@@ -199,6 +220,9 @@ def _drawing(lines: list[str], notes: list[str]) -> Cells:
     if all(not line[1::2].strip() for line in box) and _is_framed(halved):
         return _rectangle(halved)
     if _is_framed(box):
+        if len(box) >= 5 and box[0] != box[1] and all(map(_DOUBLED.fullmatch, box)):
+            notes.append("Each cell is drawn two characters wide.")
+            box = ["".join(max(pair) for pair in zip(line[::2], line[1::2], strict=True)) for line in box]
         return _rectangle(box)
     lengths = {len(line) for line in lines if line.strip()}
     if len(lengths) == 1 and any(line.endswith(" ") for line in box):

@@ -47,7 +47,8 @@ def candidates(pixels: Pixels) -> Iterator[Grid]:
     for wall in (thickness, 0) if thickness else (0,):
         for cols in range(2 if wall else 1, MAX_SIDE + 1):
             pitch = (width - wall) / cols
-            if pitch < max(3.5 * wall, 1):
+            # Blocks scaled by a fraction alternate in width too, but by a pixel only.
+            if pitch < (max(2.5 * wall, 2 * wall + 1.5) if wall else 1):
                 break
             rows = round((height - wall) / pitch)
             slack = (1.0 if pitch >= 8 and pitch % 1 else 0.0) if wall else min(1.5, pitch / 4) * (pitch >= 3)

@@ -12,7 +12,7 @@ from fabl.errors import InputError
 from fabl.maze.drawing import has_thin_walls, inner_walls, thin_rows
 from fabl.maze.formats import ends
 from fabl.maze.formats.pixels import Grid, Pixels, bounds, candidates, colours_in, differ
-from fabl.maze.formats.reading import MEANINGS, Cells, Legend, Reading, translate
+from fabl.maze.formats.reading import MEANINGS, Cells, Legend, Reading, count_symbols, translate
 from fabl.maze.model import MAX_SIDE, WALL, Maze
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -38,10 +38,16 @@ _HINT = re.compile(r"(\d{1,9}) ([1-9]\d{0,2}) ([1-9]\d{0,2}) (\d{1,2})")
 def read(data: bytes, given: Legend) -> Reading:
     pixels, hint = _decode(data)
     stated = _stated_grid(pixels, hint)
-    grid, colours = stated or _find_grid(pixels if given.get("white") == "wall" else _without_margin(pixels))
+    grid, colours = stated or _find_grid(_without_margin(pixels, given.get("white") == "wall"))
     cells, usual = _symbols(colours[1::2, 1::2] if grid.thin else colours)
+    if grid.thin and not stated and differ(colours[1::2, 1::2], colours[0, 0]).all():
+        # Between thin walls, the commonest colour is the ground.
+        usual = {**usual, count_symbols(cells).most_common(1)[0][0]: "open"}
     rows, legend = translate(cells, usual, given)
     notes = [f"{entry.symbol.capitalize()} is read as a wall." for entry in legend if entry.meaning == "wall"]
+    if notes and not given and not stated and len(legend) == 2:
+        wall_name, open_name = (entry.symbol for entry in sorted(legend, key=lambda entry: entry.meaning != "wall"))
+        notes[0] += f" The legend wall={open_name},open={wall_name} swaps the colours."
     if grid.thin:
         wall = ~differ(colours, colours[0, 0])
         # Lines between all the cells are only those of squared paper.
@@ -116,30 +122,48 @@ def _stated_grid(pixels: Pixels, hint: str) -> tuple[Grid, Pixels] | None:
     return None if colours is None else (grid, colours)
 
 
-def _without_margin(pixels: Pixels) -> Pixels:
-    """White around a border is margin. Around anything else it is open ground."""
-    rows, cols = (np.flatnonzero(differ(darkest, _WHITE)) for darkest in _darkest(pixels))
+def _without_margin(pixels: Pixels, white_walls: bool) -> Pixels:
+    """The corner's colour is margin if it lies around a border of walls. Otherwise it is part of the maze."""
+    paper = pixels[0, 0]
+    rows, cols = (np.flatnonzero(_inked(lines, paper)) for lines in (pixels.transpose(1, 0, 2), pixels))
     if not len(rows):
         raise InputError("The picture is blank.")
     inner = pixels[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
     border = np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]])
-    framed = differ(border, _WHITE).mean() >= 0.7 and min(inner.shape[:2]) >= 3
-    return inner if framed and not differ(inner.max(axis=0), _WHITE).all() else pixels
+    framed = differ(border, paper).mean() >= 0.7 and min(inner.shape[:2]) >= 3
+    if not framed or differ(inner, paper).all():
+        return pixels
+    if (border.mean() > paper.mean()) == white_walls:
+        return inner
+    # Fine lines are walls whatever their colour.
+    return inner if any(map(_is_fine, islice(candidates(inner), 1))) else pixels
 
 
-def _darkest(pixels: Pixels) -> tuple[Pixels, Pixels]:
-    return np.stack([pixels[:, :, channel].min(axis=1) for channel in range(3)], axis=1), pixels.min(axis=0)
+def _is_fine(grid: Grid) -> bool:
+    return grid.thin and bool(grid.across[2] >= 6 * grid.across[1])
+
+
+def _inked(pixels: Pixels, paper: Pixels) -> NDArray[np.bool_]:
+    """Whether each column has another colour than the paper's."""
+    planes = [pixels[:, :, channel] for channel in range(3)]
+    darkest, lightest = (np.stack([end(plane, axis=0) for plane in planes], axis=1) for end in (np.min, np.max))
+    return differ(darkest, paper) | differ(lightest, paper)
 
 
 def _find_grid(pixels: Pixels) -> tuple[Grid, Pixels]:
     for grid in islice(candidates(pixels), 6):
         colours = colours_in(pixels, grid)
-        if colours is not None and (grid.thin or _shows_its_cells(grid, colours)):
+        if colours is not None and (_shows_its_walls if grid.thin else _shows_its_cells)(grid, colours):
             return grid, colours
     raise InputError(
         f"The picture is no regular grid of up to {MAX_SIDE} × {MAX_SIDE} cells. "
         "It needs a pixel a cell, evenly scaled blocks, or evenly spaced thin walls."
     )
+
+
+def _shows_its_walls(grid: Grid, colours: Pixels) -> bool:
+    """Broad light lines are not walls, but aisles between dark blocks."""
+    return bool(grid.across[2] >= 3.5 * grid.across[1] or colours[0, 0].mean() < colours[1::2, 1::2].mean())
 
 
 def _shows_its_cells(grid: Grid, colours: Pixels) -> bool:

@@ -10,9 +10,10 @@ from fabl.maze.drawing import thin_rows
 from fabl.maze.formats import ends
 from fabl.maze.formats.reading import Cells, Legend, Reading, count_symbols, translate
 from fabl.maze.formats.symbols import remarks, usual_meanings
-from fabl.maze.model import Maze, check_size
+from fabl.maze.model import MAX_SIDE, Maze, check_size
 
-_BOX = str.maketrans(dict.fromkeys("┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬", "+") | {"─": "-", "═": "-", "│": "|", "║": "|"})
+_CORNERS = "┌┐└┘├┤┬┴┼╴╵╶╷╭╮╰╯┏┓┗┛┣┫┳┻╋╸╹╺╻╔╗╚╝╠╣╦╩╬"
+_BOX = str.maketrans(dict.fromkeys(_CORNERS, "+") | dict.fromkeys("─━═", "-") | dict.fromkeys("│┃║", "|"))
 _WALL_LINE = re.compile(r"\s*([+o.])(?:[-\w ]{1,9}\1)+")
 _POSTS = "+o."
 
@@ -65,7 +66,25 @@ def read_as_drawn(lines: list[str], given: Legend) -> tuple[Reading, list[list[b
 
 
 def _tidy(lines: list[str]) -> list[str]:
-    return [line.translate(_BOX).rstrip(" \t,;") for line in lines]
+    return _with_all_posts([line.translate(_BOX).rstrip(" \t,;") for line in lines])
+
+
+def _with_all_posts(lines: list[str]) -> list[str]:
+    """Box-drawing text shows no post where a wall runs straight on. This puts them in."""
+    drawn = [at for at, line in enumerate(lines) if line.lstrip()[:1] in ("+", "|") or "|" in line]
+    walls, rows = ([lines[at] for at in drawn[first::2]] for first in (0, 1))
+    if not any("|" in line for line in walls) or any("-" in line or "+" in line for line in rows):
+        return lines
+    indent, width = walls[0].find("+"), max(map(len, walls))
+    pitch = gcd(*(found.start() - indent for at in drawn[:100] for found in re.finditer(r"[+|]", lines[at][:2000])))
+    if indent < 0 or pitch < 2 or (width - indent) // pitch > MAX_SIDE + 1:
+        return lines
+    lines = list(lines)
+    for at in drawn[::2]:
+        line = list(lines[at].ljust(width))
+        line[indent::pitch] = "+" * len(line[indent::pitch])
+        lines[at] = "".join(line)
+    return lines
 
 
 def _bands(lines: list[str]) -> tuple[list[str], list[list[str]]]:

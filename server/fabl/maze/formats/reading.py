@@ -1,5 +1,6 @@
 """What a reader gives back, and the legend that turns a file's symbols into cells."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import chain
@@ -13,6 +14,7 @@ MAX_FILE_BYTES = 8 * 2**20
 MEANINGS = {"wall": WALL, "open": OPEN, "start": START, "goal": GOAL, "hole": HOLE, "cliff": CLIFF}
 SPACE = "space"
 _MAX_SYMBOLS = 32
+_COLOUR = re.compile(r"#[0-9a-f]{6}|black|white", re.I)
 
 Legend = Mapping[str, str]
 """Symbol to meaning."""
@@ -53,6 +55,7 @@ def parse_legend(text: str | None) -> Legend:
     for part in filter(str.strip, (text or "").split(",")):
         meaning, equals, symbol = part.partition("=")
         meaning, symbol = meaning.strip().lower(), spell(symbol)
+        symbol = symbol.lower() if _COLOUR.fullmatch(symbol) else symbol
         if not equals or meaning not in MEANINGS:
             raise InputError(
                 f"The legend's {part[:40]!r} should be like wall=0. The meanings are {', '.join(MEANINGS)}."
