@@ -23,6 +23,11 @@ def test_a_scenario_finds_its_map(cli, tmp_path):
     assert cli("maze", "info", file, "--scenario", 2, "--json").json["shortest_steps"] == 2
 
 
+def test_solve_says_when_a_value_is_too_small_to_hold(cli, tmp_path):
+    (file := tmp_path / "long.txt").write_text("S" + "." * 400 + "G")
+    assert "rounds to 0" in cli("maze", "solve", file, "--gamma", 0.1, "--json").json["notes"][0]
+
+
 def test_solve(cli):
     assert cli("maze", "solve", "corridor", "--gamma", 0.5, "--json").json["start_value"] == 0.5**10
     assert "S→→→→→→→→→→G" in cli("maze", "solve", "corridor").out

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import fabl
+from fabl.cli.output import console, print_table
 
 
 @pytest.fixture
@@ -64,6 +65,14 @@ def test_the_table_says_why_the_goal_was_never_reached(cli, maze_file):
     assert "Goal reached 0 times: 1,000 episodes ended in a hole" in printed
 
 
+def test_a_table_of_large_numbers_fits_80_columns(monkeypatch, capsys):
+    monkeypatch.setattr(console, "width", 80)
+    print_table(["Steps to a route"] * 7, [["100,000,000", "1", "1,000,000", "1", "1,000,000", "1", "100,000,000"]])
+    printed = capsys.readouterr().out
+    assert max(map(len, printed.splitlines())) <= 80
+    assert printed.count("100,000,000") == 2
+
+
 def test_no_path_is_said_at_once(cli, maze_file):
     outcome = cli("run", maze_file("S#G"), "--algo", "fabl", "--episodes", 2, "--json")
     assert "no path" in outcome.err
@@ -97,6 +106,25 @@ def test_the_real_command_fails_without_a_traceback():
     )
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert "absent.txt" in done.stderr
+
+
+def test_ctrl_c_does_not_wait_for_the_trials_under_way():
+    script = """
+import signal, threading, fabl.lab.trials, fabl.cli.main
+def endless(*arguments, **settings):
+    if settings["seed"] == 1:
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    threading.Event().wait()
+signal.signal(signal.SIGINT, signal.default_int_handler)
+fabl.lab.trials.train = endless
+fabl.cli.main.main(["run", "loops", "--algo", "fabl", "--trials", "2"])
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_a_run_says_how_its_file_was_read(cli, maze_file):
+    assert "1 is read as a wall" in cli("run", maze_file("S01/10G"), "--algo", "fabl", "--episodes", 1).out
 
 
 def test_learners_lists_every_row(cli):

@@ -7,7 +7,7 @@ import typer
 
 from fabl.errors import InputError
 
-MazeArgument = Annotated[str, typer.Argument(help="A maze file, or a name from `fabl maze list`.")]
+MazeArgument = Annotated[str, typer.Argument(metavar="MAZE", help="A maze file, or a name from `fabl maze list`.")]
 LegendOption = Annotated[
     str | None, typer.Option(help='What the symbols mean, such as "wall=0,open=1,start=2,goal=3".')
 ]

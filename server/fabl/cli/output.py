@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object in place of the table.")]
 
@@ -24,11 +25,24 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     table = Table(*headers, box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*("–" if value is None else str(value) for value in row))
-    for column in table.columns:
-        # Prose may wrap, but a number is never cut short.
-        words = " ".join(map(str, (column.header, *column.cells))).split()
-        column.min_width = max(map(len, words), default=0)
+    # Prose may wrap, but a number is never cut short.
+    print_fitted(table, [max(map(cell_len, _text_of(column).split()), default=0) for column in table.columns])
+
+
+def print_fitted(table: Table, least: Sequence[int]) -> None:
+    """Narrows the columns, down to these widths, to fit the terminal. Rich alone overshoots when some cannot give."""
+    widths = [max(map(cell_len, _text_of(column).splitlines()), default=0) for column in table.columns]
+    gap = 3 if sum(least) + 3 * (len(least) - 1) <= console.width else 1
+    while sum(widths) > sum(least) and sum(widths) + gap * (len(least) - 1) > console.width:
+        widths[max(range(len(least)), key=lambda at: widths[at] - least[at])] -= 1
+    table.padding = (0, gap // 2)
+    for column, width in zip(table.columns, widths, strict=True):
+        column.min_width = column.max_width = width
     console.print(table, crop=False)
+
+
+def _text_of(column: Column) -> str:
+    return "\n".join(map(str, (column.header, *column.cells)))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from rich import box
 from rich.table import Table as Grid
 from rich.text import Text
 
-from fabl.cli.output import console
+from fabl.cli.output import console, print_fitted
 from fabl.lab.experiments.report import Cell, Report, Table
 
 _STYLES = {"": "", "good": "green", "bad": "red"}
@@ -27,12 +27,12 @@ def _print_table(table: Table) -> None:
     # Whichever way round is narrower.
     head, *rows = min(lines, [list(column) for column in zip(*lines, strict=True)], key=_width)
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in zip(head, *rows, strict=True):
-        grid.add_column(_text(column[0]), min_width=max(map(_least_width, column)))
+    for cell in head:
+        grid.add_column(_text(cell))
     for row in rows:
         grid.add_row(*map(_text, row))
     console.print(f"\n{table.title}")
-    console.print(grid, crop=False)
+    print_fitted(grid, [max(map(_unbroken_width, column)) for column in zip(head, *rows, strict=True)])
 
 
 def _text(cell: Cell) -> Text:
@@ -41,6 +41,13 @@ def _text(cell: Cell) -> Text:
 
 def _least_width(cell: Cell) -> int:
     return min(_UNBROKEN, max(len(cell.text), len(cell.detail)))
+
+
+def _unbroken_width(cell: Cell) -> int:
+    """Words may wrap; a line that begins with a figure stays whole."""
+    lines = (cell.text, cell.detail)
+    whole = [line for line in lines if not line[:1].isalpha() and len(line) <= _UNBROKEN]
+    return max(map(len, [*whole, *" ".join(lines).split()]), default=0)
 
 
 def _width(lines: list[list[Cell]]) -> int:

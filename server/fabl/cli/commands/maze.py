@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fabl.cli.options import LegendOption, MazeArgument
 from fabl.cli.output import JsonFlag, console, print_json, print_table
 from fabl.errors import InputError
 
@@ -16,8 +17,6 @@ app = typer.Typer()
 group = typer.Typer(help="Look at, solve, generate and convert mazes.", no_args_is_help=True)
 app.add_typer(group, name="maze")
 
-Source = Annotated[str, typer.Argument(metavar="MAZE", help="A maze file, or the name of a bundled maze.")]
-Legend = Annotated[str | None, typer.Option(help='What the symbols mean, as in "wall=0,open=1,start=2,goal=3".')]
 Scenario = Annotated[int, typer.Option(help="Which scenario of a .scen file, counting from 1.")]
 MapFile = Annotated[Path | None, typer.Option("--map", help="The map of a .scen file, if it is not beside it.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
@@ -44,7 +43,11 @@ def list_mazes(as_json: JsonFlag = False) -> None:
 
 @group.command()
 def info(
-    source: Source, legend: Legend = None, scenario: Scenario = 1, map_file: MapFile = None, as_json: JsonFlag = False
+    source: MazeArgument,
+    legend: LegendOption = None,
+    scenario: Scenario = 1,
+    map_file: MapFile = None,
+    as_json: JsonFlag = False,
 ) -> None:
     """Show a maze's size and shortest path, and how its file was read."""
     from fabl.maze.analysis import analyse
@@ -76,9 +79,9 @@ def info(
 
 @group.command()
 def solve(
-    source: Source,
+    source: MazeArgument,
     gamma: Annotated[float | None, typer.Option(help="The discount. By default the maze's own, or 0.95.")] = None,
-    legend: Legend = None,
+    legend: LegendOption = None,
     scenario: Scenario = 1,
     map_file: MapFile = None,
     as_json: JsonFlag = False,
@@ -99,6 +102,8 @@ def solve(
         notes.append("The values did not settle: they diverge, or move too slowly. A lower --gamma will help.")
     if facts["shortest_steps"] is None:
         notes.append("There is no path from the start to a goal.")
+    elif value == 0 and gamma ** (facts["shortest_steps"] - 1) < 1e-300:
+        notes.append("The goal is so far that its value rounds to 0 on the way. A higher --gamma will help.")
     if as_json:
         print_json(
             {"start_value": value, "gamma": gamma, "converged": solution.converged, "maze": facts, "notes": notes}
@@ -145,9 +150,9 @@ def generate(
 
 @group.command()
 def convert(
-    source: Source,
+    source: MazeArgument,
     out: Annotated[Path, typer.Argument(help=_OUT_HELP)],
-    legend: Legend = None,
+    legend: LegendOption = None,
     scenario: Scenario = 1,
     map_file: MapFile = None,
     force: Force = False,

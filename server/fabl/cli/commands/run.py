@@ -1,5 +1,6 @@
 """`fabl run` and `fabl learners`."""
 
+import os
 import statistics
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -46,7 +47,7 @@ def run(
     from fabl.lab.trials import train
     from fabl.learning.defaults import resolve
     from fabl.learning.learners import learner_named
-    from fabl.maze.bundled import load_maze
+    from fabl.maze.bundled import open_maze
     from fabl.maze.paths import maze_info
     from fabl.parallel import map_in_threads
 
@@ -54,7 +55,8 @@ def run(
         raise InputError(
             f"Trials × episodes may be at most {MAX_RECORDED_EPISODES:,}, but it is {trials * episodes:,}."
         )
-    world = load_maze(maze, legend)
+    reading = open_maze(maze, legend)
+    world = reading.maze
     learner = learner_named(algo := _name_to_run(algo, add_own_learners(context, files)))
     shared = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "lambda": trace_decay}
     shared |= {"planning_steps": planning_steps, "max_steps": max_steps}
@@ -76,17 +78,25 @@ def run(
         return train(world, learner.name, episodes=episodes, seed=seed + number, moves=moves, **settings)
 
     results = []
-    with progress_bar("Training", trials) as show:
-        for trial in map_in_threads(one, range(trials)) if trials > 1 else [one(0)]:
-            results.append(trial)
-            show(len(results))
+    try:
+        with progress_bar("Training", trials if trials > 1 else None) as show:
+            for trial in map_in_threads(one, range(trials)):
+                results.append(trial)
+                show(len(results))
+    except KeyboardInterrupt:
+        # An ordinary exit would wait for the trials that are under way, which can take hours.
+        context.close()
+        os._exit(130)
 
     if as_json:
         report = {"algo": algo, **settings, "episodes": episodes, "trials": trials, "seed": seed}
-        print_json({"maze": info, "settings": report, "trials": [_trial_json(trial, with_q) for trial in results]})
+        listed = [_trial_json(trial, with_q) for trial in results]
+        print_json({"maze": info, "notes": reading.notes, "settings": report, "trials": listed})
         return
     path = info["shortest_steps"]
     console.print(f"{learner.label} on {world.name or maze}: " + (f"shortest path {path}" if path else "no path"))
+    for note in reading.notes:
+        console.print(note)
     shown = [row for row in learner.settings if not row.needs or settings.get(row.needs[0]) == row.needs[1]]
     console.print(", ".join(f"{row.name} {settings[row.name]}" for row in shown), style="dim")
     if learner.caveat:
@@ -156,7 +166,7 @@ def _print_trials(trials: Sequence["Trial"], plans: bool) -> None:
         for name, average in (("mean", statistics.fmean), ("median", statistics.median)):
             rows.append([name, *(_number(average(values) if values else None) for values in present)])
         if any(len(values) < len(trials) for values in present):
-            rows.append(["of", *(f"{len(values)} trials" for values in present)])
+            rows.append(["trials", *(f"{len(values):,}" for values in present)])
     print_table(("Seed", *columns), rows)
     if not any(any(trial.reached_goal) for trial in trials) and (ended := sum(len(trial.steps) for trial in trials)):
         cut = sum(sum(trial.cut_off) for trial in trials)
