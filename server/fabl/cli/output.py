@@ -25,12 +25,14 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     table = Table(*headers, box=box.SIMPLE_HEAD, show_header=any(headers), show_edge=False, pad_edge=False)
     for row in rows:
         table.add_row(*("–" if value is None else str(value) for value in row))
-    # Prose may wrap, but a number is never cut short.
-    print_fitted(table, [max(map(cell_len, _text_of(column).split()), default=0) for column in table.columns])
+    print_fitted(table)
 
 
-def print_fitted(table: Table, least: Sequence[int]) -> None:
+def print_fitted(table: Table, least: Sequence[int] = ()) -> None:
     """Narrows the columns, down to these widths, to fit the terminal. Rich alone overshoots when some cannot give."""
+    if not least or sum(least) + len(least) - 1 > console.width:
+        # Prose may wrap, but a number is never cut short.
+        least = [max(map(cell_len, _text_of(column).split()), default=0) for column in table.columns]
     widths = [max(map(cell_len, _text_of(column).splitlines()), default=0) for column in table.columns]
     gap = 3 if sum(least) + 3 * (len(least) - 1) <= console.width else 1
     while sum(widths) > sum(least) and sum(widths) + gap * (len(least) - 1) > console.width:

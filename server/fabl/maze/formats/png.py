@@ -125,13 +125,15 @@ def _stated_grid(pixels: Pixels, hint: str) -> tuple[Grid, Pixels] | None:
 def _without_margin(pixels: Pixels, white_walls: bool) -> Pixels:
     """The corner's colour is margin if it lies around a border of walls. Otherwise it is part of the maze."""
     paper = pixels[0, 0]
-    rows, cols = (np.flatnonzero(_inked(lines, paper)) for lines in (pixels.transpose(1, 0, 2), pixels))
-    if not len(rows):
+    cols = np.flatnonzero(differ(pixels.min(axis=0), paper) | differ(pixels.max(axis=0), paper))
+    if not len(cols):
         raise InputError("The picture is blank.")
-    inner = pixels[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
+    rows = range(len(pixels))
+    top, bottom = (next(row for row in order if differ(pixels[row], paper).any()) for order in (rows, rows[::-1]))
+    inner = pixels[top : bottom + 1, cols[0] : cols[-1] + 1]
     border = np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]])
     framed = differ(border, paper).mean() >= 0.7 and min(inner.shape[:2]) >= 3
-    if not framed or differ(inner, paper).all():
+    if not framed or all(differ(row, paper).all() for row in inner):
         return pixels
     if (border.mean() > paper.mean()) == white_walls:
         return inner
@@ -141,13 +143,6 @@ def _without_margin(pixels: Pixels, white_walls: bool) -> Pixels:
 
 def _is_fine(grid: Grid) -> bool:
     return grid.thin and bool(grid.across[2] >= 6 * grid.across[1])
-
-
-def _inked(pixels: Pixels, paper: Pixels) -> NDArray[np.bool_]:
-    """Whether each column has another colour than the paper's."""
-    planes = [pixels[:, :, channel] for channel in range(3)]
-    darkest, lightest = (np.stack([end(plane, axis=0) for plane in planes], axis=1) for end in (np.min, np.max))
-    return differ(darkest, paper) | differ(lightest, paper)
 
 
 def _find_grid(pixels: Pixels) -> tuple[Grid, Pixels]:
