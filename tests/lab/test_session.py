@@ -52,6 +52,13 @@ def test_the_race_holds_at_the_first_goal_and_then_goes_on():
     assert remote.wait(0.3)["race"]["moment"] > held
 
 
+def test_a_fall_that_changes_no_value_lights_up_no_cell():
+    remote = Remote("SHG")
+    remote.send("episode")
+    assert [pane["ending"] for pane in remote.panes] == ["hole"] * 3
+    assert [len(planes.get("updated", [])) for planes in remote.planes] == [0, 0, 0]
+
+
 def test_speed_is_steps_a_second():
     remote = Remote("S#G")
     remote.send("pace", speed=30, clock="steps")

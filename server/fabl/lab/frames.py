@@ -240,7 +240,9 @@ def _just_updated(agent: Agent) -> NDArray[np.uint32]:
     """The cells that learnt from the step that ended the episode, in the order in which they did."""
     m = agent.memory
     if agent.learner.timing == "step":
-        return np.array([m.trail[agent.steps % slot.TRAIL_LENGTH] >> 1], np.uint32)
+        cell = m.trail[agent.steps % slot.TRAIL_LENGTH] >> 1
+        # A fall that costs nothing leaves zeros as they were.
+        return np.array([cell] if np.isfinite(m.q[cell][m.q[cell] != 0]).any() else [], np.uint32)
     cells = np.flatnonzero((m.last_visit > agent.count(slot.EPISODE_START)) & (m.q.max(axis=1) != 0))
     if agent.learner.timing == "at-once" and agent.count(slot.ENDING) != REACHED_GOAL:
         cells = cells[:0]
