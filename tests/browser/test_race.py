@@ -83,6 +83,10 @@ def test_panes_are_added_changed_and_removed_and_a_learner_may_run_twice(race):
     race.press("Episode")
     assert [row[0] for row in race.scores] == ["Q-learning A", "Monte Carlo", "FABL", "Q-learning B"]
     assert race.state("race.cast.map((pane) => pane.settings.alpha)") == [0.5, 0.01, 0.5, 1]
+    moment = race.moment
+    race.page.get_by_role("button", name="Remove this pane").first.dblclick()
+    race.press("Bring it back")
+    assert race.moment == moment
     for _ in range(3):
         race.press("Remove this pane")
     assert race.state("race.cast.map((pane) => pane.settings.alpha)") == [1]

@@ -1,7 +1,8 @@
 // Everything that a person can do to the race.
 
 import { newestOnly } from "../shared/connection.js";
-import { lookCommand, paceCommand, send } from "./client.js";
+import { dismiss, notify } from "../shared/notices.js";
+import { lookCommand, paceCommand, runOf, send } from "./client.js";
 import { DEFAULT_VIEW, learners, redraw, shownMaze, state } from "./state.js";
 
 /** @import { Settings } from "../shared/settings-form.js" */
@@ -38,6 +39,7 @@ let opening = null;
 
 /** @param {Run} run */
 async function open(run) {
+  dismiss("removed");
   opening = run.recipe;
   const draft = state.draft;
   const done = await send({ type: "open", ...run });
@@ -90,6 +92,15 @@ export function reset() {
  */
 export function replacePane(pane, alter) {
   return restart(({ panes }) => ({ panes: panes.with(pane, alter(panes[pane])) }));
+}
+
+/** Restarts without one pane. A cross does not look as if it would end the run, so this can be undone. @param {number} pane */
+export async function removePane(pane) {
+  const before = state.race && runOf(state.race);
+  const done = await restart(({ panes }) => ({ panes: panes.length > 1 ? panes.toSpliced(pane, 1) : panes }));
+  if (!done || !before?.furthest?.some(Boolean)) return;
+  const offer = { label: "Bring it back", run: () => openRun(before, state.view) };
+  notify("The race has started again without that pane.", { key: "removed", offer });
 }
 
 /**

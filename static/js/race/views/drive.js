@@ -2,6 +2,7 @@
 
 import { changed, find, make } from "../../shared/dom.js";
 import { bindKeys } from "../../shared/keys.js";
+import { dismiss } from "../../shared/notices.js";
 import { makeChange } from "../actions.js";
 import { MOVES, placeOf, startOf } from "../grid.js";
 import { addView, labelOf, learnerOf, shownMaze, state } from "../state.js";
@@ -15,6 +16,8 @@ export function isDriving() {
 
 /** @param {number} action */
 function walk(action) {
+  // The last move may have met a wall.
+  dismiss("problem");
   makeChange({ kind: "walk", moves: MOVES[action].letter });
 }
 

@@ -4,7 +4,7 @@ import { changed, find, fromTemplate, make, setText } from "../../shared/dom.js"
 import { decimal } from "../../shared/format.js";
 import { swatch } from "../../shared/palette.js";
 import { Surface } from "../../shared/surface.js";
-import { replacePane, restart, setView } from "../actions.js";
+import { removePane, replacePane, setView } from "../actions.js";
 import { NUMBERS_FROM } from "../canvas/learning.js";
 import { Motion } from "../canvas/motion.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
@@ -83,8 +83,7 @@ export class PaneView {
       this.#headerFor = [];
     };
     this.#part("[data-role=settings]").onclick = () => openSettings(pane);
-    this.#remove.onclick = () =>
-      restart(({ panes }) => ({ panes: panes.length > 1 ? panes.toSpliced(pane, 1) : panes }));
+    this.#remove.onclick = ({ detail }) => detail > 1 || removePane(pane);
     this.#chip.onclick = () => {
       state.consulted = state.consulted === pane ? null : pane;
       redraw();
