@@ -37,10 +37,12 @@ export function firstRoute({ firsts: { route }, steps }) {
  * @param {PaneFrame} pane
  * @param {Learner} learner
  */
-export function statusOf({ episodes, episode_steps, ending, route, fault }, learner) {
+export function statusOf(pane, learner) {
+  const { episodes, episode_steps, ending, route, fault } = pane;
+  const lack = fault === "unlearnt" && firstRoute(pane) ? "no route now" : fault && FAULTS[fault];
   const underWay = learner.walks ? ending === "goes-on" || ending === "not-begun" : episode_steps > 0 || !episodes;
   const number = episodes + Number(underWay);
-  return `${learner.walks ? "episode" : "sweep"} ${whole(number)} · ${fault ? FAULTS[fault] : `route ${route}`}`;
+  return `${learner.walks ? "episode" : "sweep"} ${whole(number)} · ${lack || `route ${route}`}`;
 }
 
 /**
@@ -138,5 +140,18 @@ function standings(race) {
   const waiting = rows.filter(({ took }) => !took).map(({ label }) => label);
   if (!found.length)
     return "No route yet. A route appears once the best actions lead all the way from the start to the goal.";
-  return `${found.join(", ")}.${waiting.length ? ` ${list(waiting)} ${waiting.length > 1 ? "have" : "has"} none yet.` : ""}`;
+  // Unedited, a route can come and go many times a second, and the caption would flicker.
+  const edited = race.changes.some(({ kind }, index) => kind === "edit" && race.changeTimes[index] <= race.frame.time);
+  const lost = rows
+    .filter(({ took }, pane) => edited && took && race.frame.panes[pane].fault)
+    .map(({ label }) => label);
+  return `${found.join(", ")}.${lacking(waiting, "yet")}${lacking(lost, "now")}`;
+}
+
+/**
+ * @param {string[]} labels
+ * @param {string} when
+ */
+function lacking(labels, when) {
+  return labels.length ? ` ${list(labels)} ${labels.length > 1 ? "have" : "has"} none ${when}.` : "";
 }

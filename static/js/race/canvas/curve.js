@@ -71,7 +71,9 @@ export function drawCurves(surface, race, marks) {
     context.fillRect(left, Math.round(plot.y(shortest)), right - left, devicePixelRatio);
     tags.push({ text: `shortest ${shortest}`, style: colour("faint"), y: plot.y(shortest) + 1 });
   }
-  for (const [pane, bins] of race.curves.entries()) {
+  // Learners often walk alike, and a solid line would hide a dashed one beneath it.
+  const isDashed = (/** @type {number} */ pane) => Number(dashOf(learnerOf(race, pane).colour, 1).length > 0);
+  for (const [pane, bins] of [...race.curves.entries()].sort(([one], [other]) => isDashed(one) - isDashed(other))) {
     const index = learnerOf(race, pane).colour;
     const style = colour(tintOf(race, pane));
     const width = (slim ? 0.09 : 0.14) * rem;
@@ -141,7 +143,7 @@ function verticalAxis(race, mostTicks) {
     const ticks = mostTicks ? [0, -10, -100, -1e3, -1e4, -1e5].filter((tick) => tick >= low) : [];
     return { ticks, share: (/** @type {number} */ value) => 1 - Math.log1p(-value) / span };
   }
-  const margin = Math.max((high - low) / 12, measure === "route" ? 1 : 0.05);
+  const margin = Math.max((high - low) / 12, measure === "route" || high === low ? 1 : 0.05);
   const share = (/** @type {number} */ value) => (value - low + margin) / (high - low + 2 * margin);
   return { share, ticks: mostTicks ? evenTicks(low - margin, high + margin, mostTicks) : [] };
 }

@@ -16,7 +16,9 @@ export class Geometry {
     this.cols = cols;
     /** The width of the outer wall. */
     this.rim = Math.round(2 * devicePixelRatio);
-    const fitted = Math.min((width - 2 * this.rim) / cols, (height - 2 * this.rim) / rows, 150 * devicePixelRatio);
+    // On tiny cells the agent, the start and the goal are larger than a cell, and need room at the edge.
+    const margin = Math.min(width / cols, height / rows) < 5 * devicePixelRatio ? 3.5 * this.rim : this.rim;
+    const fitted = Math.min((width - 2 * margin) / cols, (height - 2 * margin) / rows, 150 * devicePixelRatio);
     const exact = fitted * camera.zoom;
     /** Whole pixels keep the edges sharp, unless that would waste much of the canvas. */
     this.size = exact >= 6 ? Math.floor(exact) : exact;
