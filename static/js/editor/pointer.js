@@ -128,7 +128,7 @@ export class Pointers {
     if (this.#down.size) this.#takeGrip();
     if (!press || (press.stroke && press.stroke !== Stroke.current)) return;
     if (event.type === "pointercancel") return press.stroke?.cancel();
-    if (!press.stroke && !editor.open) return pickCell(press.cell);
+    if (!press.stroke && !editor.open) return pickCell(press.cell, this.#view.pane);
     const drew = (press.stroke ?? new Stroke(press.tool, press.place)).finish();
     if (drew && !editor.open && event.pointerType === "touch") offerUndo("The maze was changed.");
   }

@@ -5,14 +5,19 @@ import { setView } from "./actions.js";
 import { beside, MOVES, placeName, SYMBOL_NAMES, startOf, symbolAt } from "./grid.js";
 import { redraw, shownMaze, state } from "./state.js";
 import { isDriving, walkTowards } from "./views/drive.js";
+import { turnToCard } from "./views/inspector.js";
 
 /** @import { Maze } from "./types.js" */
 /** @import { PaneView } from "./views/panes.js" */
 
-/** @param {number} cell */
-export function pickCell(cell) {
-  if (state.race && isDriving()) walkTowards(state.race, cell);
-  else setView({ cell: state.view.cell === cell ? null : cell });
+/**
+ * @param {number} cell
+ * @param {number} pane
+ */
+export function pickCell(cell, pane) {
+  if (state.race && isDriving()) return walkTowards(state.race, cell);
+  setView({ cell: state.view.cell === cell ? null : cell });
+  turnToCard(pane);
 }
 
 /** Says something to screen readers alone. @param {string} text */

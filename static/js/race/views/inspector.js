@@ -13,7 +13,7 @@ import { addCalmView, labelOf, learnerOf, shownMaze, state, tintOf } from "../st
 /** @import { Inspection, Learner, Update } from "../types.js" */
 
 export function mountInspector() {
-  const row = find("#inspector", HTMLElement);
+  const [row, arena] = [find("#inspector", HTMLElement), find(".arena", HTMLElement)];
   bindKeys(
     ["Escape"],
     "Close the inspector",
@@ -23,6 +23,8 @@ export function mountInspector() {
   addCalmView((race) => {
     const { cell } = state.view;
     row.hidden = cell === null;
+    arena.classList.toggle("inspecting", cell !== null);
+    arena.classList.toggle("asking", state.why !== null);
     if (cell === null) return;
     if (
       changed(
@@ -38,6 +40,14 @@ export function mountInspector() {
   mountWhy();
 }
 
+/** A phone shows one card at a time. Call it after `redraw`, which makes the cards. @param {number} pane */
+export function turnToCard(pane) {
+  requestAnimationFrame(() => {
+    const row = find("#inspector", HTMLElement);
+    row.scrollLeft = (row.scrollWidth * pane) / row.children.length;
+  });
+}
+
 /**
  * @param {Race} race
  * @param {number} pane
@@ -49,10 +59,11 @@ function newCard(race, pane) {
     return make("button", { type: "button", title: "Why this value?", onclick }, make("span"), make("small"));
   });
   const mark = swatch(learnerOf(race, pane).colour, tintOf(race, pane));
+  const who = make("span", { className: "who" }, `· ${labelOf(race, pane)}`);
   return make(
     "div",
     { className: "card", role: "group", ariaLabel: `${labelOf(race, pane)} at this cell` },
-    make("header", {}, mark, make("b"), make("span", { className: "hint" }), close),
+    make("header", {}, mark, make("b"), who, make("span", { className: "hint" }), close),
     make("div", { className: "values" }, ...values),
     make("div", { className: "update" }),
   );
@@ -70,7 +81,7 @@ function showCard(card, race, pane, cell, { q, best_q, visits, final, last_updat
   const [symbol, place] = [symbolAt(maze, cell), placeName(maze, cell)];
   const facts = [
     symbol !== "." && SYMBOL_NAMES[symbol],
-    learner.walks && plural(visits, "visit"),
+    learner.walks && q.some((value) => value !== null) && plural(visits, "visit"),
     learner.walks && final !== null && `final action ${MOVES[final].arrow}`,
   ];
   setText(find("b", HTMLElement, card), place[0].toUpperCase() + place.slice(1));
@@ -120,9 +131,12 @@ function filledIn(template, update, write) {
  * @param {Update} update
  */
 function remarkOn(learner, update) {
-  return filledIn(learner.formulas[update.formula].remark, update, (value) =>
+  const remark = filledIn(learner.formulas[update.formula].remark, update, (value) =>
     Number.isInteger(value) ? whole(value) : decimal(value),
   );
+  const change = update.new - update.old;
+  const hidden = change !== 0 && decimal(update.new, 4) === decimal(update.old, 4);
+  return hidden ? `${remark} It ${change > 0 ? "rose" : "fell"} by only ${decimal(Math.abs(change), 1)}.` : remark;
 }
 
 /**

@@ -27,8 +27,9 @@ export function showLegend(element, race, pane) {
   const ends = name === "visits" ? ["1", brief(most_visits ?? 1)] : [decimal(scale.low, 1), decimal(scale.high, 1)];
   const title = name === "visits" ? "visits" : learnerOf(race, pane).values === "confidence" ? "confidence" : "value";
   if (!changed(element, [gradient, ends, title])) return;
-  /** @param {string} colour @param {string} label */
-  const key = (colour, label) => [make("i", { className: "key", style: `background: var(--${colour})` }), label];
+  /** @param {string} kind */
+  const key = (kind) =>
+    make("span", { className: "keyed" }, make("i", { className: "key", style: `background: var(--${kind})` }), kind);
   element.title = EXPLANATIONS[name];
   element.replaceChildren();
   if (name === "none") return;
@@ -37,8 +38,8 @@ export function showLegend(element, race, pane) {
     make("span", {}, ends[0]),
     make("i", { className: "ramp", style: `background: ${gradient}` }),
     make("span", {}, ends[1]),
-    ...(name === "log" ? key("tiny", "tiny") : []),
-    ...(name === "log" || name === "linear" ? key("zero", "zero") : []),
-    ...key("unvisited", "unvisited"),
+    ...(name === "log" ? [key("tiny")] : []),
+    ...(name === "log" || name === "linear" ? [key("zero")] : []),
+    key("unvisited"),
   );
 }
