@@ -115,6 +115,7 @@ def test_a_long_job_streams_results_and_can_be_cancelled(lab):
 def test_exports_of_the_current_maze(lab, tmp_path, cli):
     name = "=1+1 <img src=x onerror=alert(1)>"
     lab.page.evaluate(STORE, Maze(grid=("S...", ".#..", "...G"), name=name).model_dump(mode="json"))
+    lab.type("Trials", 20)
     lab.page.reload()
     lab.settle()
     expect(lab.page.locator("#maze option:checked")).to_contain_text(name)
@@ -122,7 +123,7 @@ def test_exports_of_the_current_maze(lab, tmp_path, cli):
 
     with lab.save("Trials as CSV", tmp_path).open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert (len(rows), {row["maze"] for row in rows}) == (90, {f"'{name}"})
+    assert (len(rows), {row["maze"] for row in rows}) == (60, {f"'{name}"})
     saved = lab.save("Experiment as JSON", tmp_path)
     again = cli("rerun", saved, "--json").json
     assert again == json.loads(saved.read_text())

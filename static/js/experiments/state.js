@@ -2,6 +2,7 @@
 
 import { pageData } from "../shared/dom.js";
 import { patiently, runJob } from "../shared/jobs.js";
+import { keepPlans, keptPlans } from "./kept.js";
 
 /** @import { Learner } from "../race/types.js" */
 /** @import { Progress } from "../shared/jobs.js" */
@@ -14,7 +15,7 @@ export const learners = new Map(data.learners.map((/** @type {Learner} */ row) =
 export const state = {
   kind: /** @type {Kind} */ ("compare"),
   /** What the user asks of each tab, but for the maze, which they share. @type {Record<Kind, Plan>} */
-  plans: data.plans,
+  plans: { ...data.plans, ...keptPlans(isOffered) },
   maze: data.mazes["paper-multi"],
   /** @type {"running" | "done" | "cancelled" | "refused"} */
   status: "running",
@@ -62,6 +63,15 @@ export function learnerOf(pane) {
   return /** @type {Learner} */ (learners.get(pane.learner));
 }
 
+/** A user's own learner may have gone, or changed its settings, since the plan was made. @param {Plan} of */
+function isOffered(of) {
+  const varied = (of.axes ?? []).map(({ setting }) => setting);
+  return panesOf(of).every(({ learner, settings }) => {
+    const offered = learners.get(learner)?.settings.map(({ name }) => name);
+    return offered && [...Object.keys(settings), ...varied].every((name) => offered.includes(name));
+  });
+}
+
 /** @param {Kind} kind */
 export function showKind(kind) {
   if (kind !== state.kind) state.report = null;
@@ -73,6 +83,7 @@ export function showKind(kind) {
 export async function run() {
   job.abort();
   job = new AbortController();
+  keepPlans(state.plans);
   const [{ signal }, { kind }] = [job, state];
   const wanted = { ...plan(), ...(needsMaze() ? { maze: state.maze } : {}) };
   const [asked, known] = [JSON.stringify(wanted), finished.get(kind)];
