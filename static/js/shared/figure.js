@@ -37,7 +37,9 @@ export function loadPlotly() {
  * @param {OnPick} [onPick] gets the `customdata` of a point that is clicked
  */
 export async function drawFigure(element, figure, onPick) {
-  if (!shown.has(element)) resizes.observe(element);
+  // Watching afresh checks the size at the next frame, as the page may be half updated when it is measured.
+  resizes.unobserve(element);
+  resizes.observe(element);
   shown.set(element, { figure, onPick });
   Object.assign(element, { role: "img", ariaLabel: figure.layout.meta.title });
   await paint(element);
