@@ -66,6 +66,7 @@ def test_a_point_with_failures_never_beats_one_without():
 def test_there_is_no_best_where_all_fail(axes):
     report = run_experiment(sweep_of(axes, maze=Maze(grid=("S.#G",)), episodes=2, trials=2))
     assert (report.findings["best"], report.runs) == (None, [])
+    assert "no path from the start" in report.answer
 
 
 def test_sweeping_a_margin_turns_backtrack_on():

@@ -49,14 +49,14 @@ def sweep(plan: Sweep, crew: Crew) -> Report:
         return [_tried(plan, "grid", *pair) for pair in zip(points, outcomes, strict=True)]
 
     def partial(outcomes: list[list[Outcome]]) -> Report:
-        return _report(plan, scored(outcomes), [])
+        return _report(plan, world, scored(outcomes), [])
 
     total = plan.trials_in_all
     grid = scored(in_rounds(crew, trial, runners(points), plan.seeds, partial, total=total))
     finalists = [_best(plan, grid).point, _present(plan)]
     fresh = in_rounds(crew, trial, runners(finalists), plan.fresh_seeds, None, len(points) * plan.trials, total)
     checks = [_tried(plan, *row) for row in zip(("fresh-best", "fresh-present"), finalists, fresh, strict=True)]
-    return _report(plan, grid, checks)
+    return _report(plan, world, grid, checks)
 
 
 def _pane(plan: Sweep, point: Settings) -> Pane:
@@ -84,10 +84,12 @@ def _best(plan: Sweep, grid: list[_Tried]) -> _Tried:
     return min(grid, key=rank)
 
 
-def _report(plan: Sweep, grid: list[_Tried], checks: list[_Tried]) -> Report:
+def _report(plan: Sweep, world: World, grid: list[_Tried], checks: list[_Tried]) -> Report:
     scoring, best, (entrant,) = SCORES[plan.score], _best(plan, grid), entrants_of([plan.learner])
     everything = [*grid, *checks]
     answer, verdict = _verdict(plan, best, checks)
+    if world.shortest is None and not math.isfinite(best.score.value):
+        answer = "There is no path from the start to a goal, so there is no best."
     found = bool(checks) and math.isfinite(best.score.value)
     title = f"{entrant.label} on “{name_of(plan.maze)}”"
     return Report(

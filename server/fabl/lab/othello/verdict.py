@@ -39,9 +39,16 @@ def compare_moves(restart: Sequence[float], backtrack: Sequence[float], charged:
         return {"winner": "restart", "text": f"BackTrack loses: {flagged / plain:.1f} times the moves, and {tally}."}
     if math.isinf(plain):
         return {"winner": "backtrack", "text": f"BackTrack wins: restarting ran out of moves. It was {tally}."}
-    fee = "still needs fewer" if median(charged) < plain else "needs more"
+    fee = _when_charged(restart, charged)
     text = f"BackTrack wins: {1 - flagged / plain:.0%} fewer moves, and {tally}. Charged for the way back, it {fee}."
     return {"winner": "backtrack", "text": text}
+
+
+def _when_charged(restart: Sequence[float], charged: Sequence[float]) -> str:
+    sooner, later = _count_below(charged, restart), _count_below(restart, charged)
+    if sign_test(sooner, later) > _SIGNIFICANCE or (sooner > later) != (median(charged) < median(restart)):
+        return "has no clear lead"
+    return "still needs fewer" if sooner > later else "needs more"
 
 
 def compare_scores(restart: Sequence[float], backtrack: Sequence[float]) -> Verdict:
