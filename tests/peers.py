@@ -34,7 +34,7 @@ class Peer:
 
 @contextlib.contextmanager
 def peer_of(server, maze="S#G", **more):
-    with connect(server.socket_url(), max_size=None) as link:
+    with connect(server.socket_url(), max_size=None, open_timeout=90) as link:
         peer = Peer(link)
         peer.ask("open", recipe=recipe_of(maze, **more))
         yield peer

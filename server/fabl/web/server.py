@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import multiprocessing
 import os
-import signal
 import socket
 import sys
 import threading
@@ -81,7 +80,7 @@ def _follow_supervisor() -> None:
     supervisor = multiprocessing.parent_process()
     assert supervisor is not None
     supervisor.join()
-    signal.raise_signal(signal.SIGTERM)
+    _leave()
 
 
 def _leave() -> NoReturn:
