@@ -29,7 +29,7 @@ def film(race):
     race.flat_out()
     goal, last_route = race.state("[race.frame.panes[2].firsts.goal[1], race.frame.panes[0].firsts.route[1]]")
     end = round(1.5 * last_route)
-    steps = [*range(0, goal, goal // 26), goal, *(round(goal * (end / goal) ** (n / 44)) for n in range(1, 45))]
+    steps = [*range(0, goal, goal // 20), goal, *(round(goal * (end / goal) ** (n / 34)) for n in range(1, 35))]
     for step in steps:
         go_to(race, step)
         yield Image.open(io.BytesIO(race.page.screenshot())), HOLD_MS if step in (goal, end) else FRAME_MS
@@ -40,5 +40,5 @@ if __name__ == "__main__":
         page = chromium.launch(playwright).new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
         frames, durations = zip(*film(RacePage(page, server.url)), strict=True)
     # The last picture comes first, for viewers that do not animate.
-    frames[-1].save(FILM, save_all=True, append_images=frames[:-1], duration=[HOLD_MS, *durations[:-1]], quality=70)
+    frames[-1].save(FILM, save_all=True, append_images=frames[:-1], duration=[HOLD_MS, *durations[:-1]], quality=55)
     print(f"{FILM.name}: {len(frames)} frames, {FILM.stat().st_size // 1000} kB")

@@ -9,7 +9,7 @@ from servers import Server
 
 # Generous, because the first page may have to wait for the compiler on a busy machine.
 PATIENCE_MS = 90_000
-expect.set_options(timeout=PATIENCE_MS / 3)
+expect.set_options(timeout=2 * PATIENCE_MS / 3)
 # Animations would take a third of the tests' time, so only the tests of them ask for motion.
 USUAL = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 

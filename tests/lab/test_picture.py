@@ -24,6 +24,7 @@ def test_unvisited_zero_and_tiny_are_told_apart():
 def test_the_scale_fits_the_values_in_steps():
     lows = [picture_of(corridor_with([least, 0.9]), False).scale["low"] for least in (0.5, 0.2, 2e-5, 3e-6)]
     assert lows == pytest.approx([0.1, 0.1, 1e-6, 1e-6])
+    assert picture_of(corridor_with([1e-200, 0.5]), False).scale["low"] == pytest.approx(0.1)
 
 
 def test_values_too_small_for_float32_still_decide_the_arrow_and_ties_have_none():

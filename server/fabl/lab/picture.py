@@ -89,7 +89,8 @@ def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> 
     positive = 0
     for cell in range(len(q)):
         best = _best(q, cell)
-        if best > 0:
+        # Values below every scale are tiny whichever is chosen, so they have no say.
+        if best >= top * _FEET[-1]:
             rung = 0
             while rung < len(_FEET) - 1 and best < top * _FEET[rung]:
                 rung += 1
