@@ -24,9 +24,11 @@ COUNT_FRAMES = """async () => {
   addView((race) => {
     drawn += race.frame !== frame || state.draft !== draft;
     [frame, draft] = [race.frame, state.draft];
+    if (state.playing) window.until = performance.now();
   });
 }"""
-RATE = "drawn / (performance.now() - since) * 1000"
+# A small maze may reach the last episode before the time is up.
+RATE = "drawn / (until - since) * 1000"
 # A zigzag, with a pointer event at each animation frame. Gives the milliseconds until the server has it all.
 PAINT = """async ([[x, y], [right, bottom]]) => {
   const { state } = await import("./static/js/race/state.js");
