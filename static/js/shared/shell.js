@@ -3,6 +3,7 @@
 import { find } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { themeChanged } from "./palette.js";
+import { mountUndo } from "./undo.js";
 
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -10,6 +11,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 export function mountShell() {
   mountTheme();
   mountPresenter();
+  mountUndo();
   const help = find("#help-dialog", HTMLDialogElement);
   find("#help", HTMLButtonElement).onclick = () => help.showModal();
   bindKeys(["?"], "Show this help", () => help.showModal());
