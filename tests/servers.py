@@ -1,18 +1,23 @@
 """A real `fabl serve` in a process of its own."""
 
+import os
 import re
 import signal
 import subprocess
 import sys
+import tempfile
 
 
 class Server:
-    def __init__(self, *arguments, port=0, command=(sys.executable, "-m", "fabl"), **popen):
+    def __init__(self, *arguments, port=0, command=(sys.executable, "-m", "fabl"), env=None, **popen):
+        """It keeps its library in a folder of its own, unless `env` names one."""
+        self._library = tempfile.TemporaryDirectory(prefix="fabl-library-")
         ports = () if port is None else ("--port", str(port))
         self.process = subprocess.Popen(
             [*command, "serve", "--no-browser", *ports, *map(str, arguments)],
             stdout=subprocess.PIPE,
             text=True,
+            env={"FABL_LIBRARY": self._library.name, **(os.environ if env is None else env)},
             **popen,
         )
         self.greeting = self.process.stdout.readline()
@@ -30,6 +35,7 @@ class Server:
         finally:
             self.process.kill()
             self.process.stdout.close()
+            self._library.cleanup()
 
     def __enter__(self):
         return self

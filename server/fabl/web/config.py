@@ -10,6 +10,8 @@ class Config:
     """The names that it answers to, beside localhost and numeric addresses."""
     prefix: str = ""
     """The sub-path, such as /lab, under which a proxy serves it."""
+    behind_proxy: bool = False
+    """If so, a request that comes from this computer may be any visitor's."""
     join_url: str | None = None
     """Where other people reach it, if they can."""
     learner_files: tuple[Path, ...] = ()

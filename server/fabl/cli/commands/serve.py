@@ -46,6 +46,7 @@ def serve(
     config = Config(
         host_names=tuple(names),
         prefix=public.path.rstrip("/") if public else "",
+        behind_proxy=public is not None,
         join_url=join_urls[0] if join_urls else None,
         learner_files=tuple(files or ()),
     )
