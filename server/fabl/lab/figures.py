@@ -174,7 +174,8 @@ def _brief(value: float) -> str:
 @cache
 def _theme() -> dict[str, tuple[str, str]]:
     css = (STATIC / "css" / "theme.css").read_text("utf-8")
-    return {name: (light, dark) for name, light, dark in re.findall(r"--([\w-]+): light-dark\((#\w+), (#\w+)\)", css)}
+    pairs = re.findall(r"--([\w-]+): var\(--light, (#\w+)\) var\(--dark, (#\w+)\)", css)
+    return {name: (light, dark) for name, light, dark in pairs}
 
 
 @cache
