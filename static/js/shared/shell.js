@@ -3,6 +3,7 @@
 import { find } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { themeChanged } from "./palette.js";
+import { mountPopovers } from "./popovers.js";
 import { mountUndo } from "./undo.js";
 
 const root = document.documentElement;
@@ -11,6 +12,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 export function mountShell() {
   mountTheme();
   mountPresenter();
+  mountPopovers();
   mountUndo();
   const help = find("#help-dialog", HTMLDialogElement);
   find("#help", HTMLButtonElement).onclick = () => help.showModal();
