@@ -22,3 +22,9 @@ def pack(header: Mapping[str, object], planes: Sequence[Mapping[str, NDArray[Any
     text = to_json({**header, "planes": index}, inf_nan_mode="null")
     text += b" " * (-(4 + len(text)) % 8)
     return b"".join([len(text).to_bytes(4, "little"), text, *parts])
+
+
+class Packer:
+    """Packs the frames of one socket, in the order in which they are sent."""
+
+    pack = staticmethod(pack)
