@@ -28,7 +28,8 @@ export function pictureOfView() {
 
 /** @param {Element} element */
 function isShown(element) {
-  return element.checkVisibility({ visibilityProperty: true }) && !element.matches(LEFT_OUT);
+  const visible = element.getClientRects().length > 0 && getComputedStyle(element).visibility === "visible";
+  return visible && !element.matches(LEFT_OUT);
 }
 
 /**

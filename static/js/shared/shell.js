@@ -4,8 +4,10 @@ import { find } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { themeChanged } from "./palette.js";
 import { mountPopovers } from "./popovers.js";
+import { browserStore } from "./storage.js";
 import { mountUndo } from "./undo.js";
 
+const THEME_KEY = "fabl-theme";
 const root = document.documentElement;
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -29,18 +31,13 @@ export function mountShell() {
 }
 
 function mountTheme() {
-  // A browser may refuse storage, and then the choice just lasts for this page.
-  try {
-    root.dataset.theme = localStorage.getItem("fabl-theme") ?? "";
-  } catch {}
+  root.dataset.theme = browserStore.read(THEME_KEY) ?? "";
   prefersDark.addEventListener("change", themeChanged);
   find("#theme", HTMLButtonElement).onclick = () => {
     const dark = root.dataset.theme ? root.dataset.theme === "dark" : prefersDark.matches;
     root.dataset.theme = dark ? "light" : "dark";
     themeChanged();
-    try {
-      localStorage.setItem("fabl-theme", root.dataset.theme);
-    } catch {}
+    browserStore.write(THEME_KEY, root.dataset.theme);
   };
 }
 
