@@ -1,6 +1,7 @@
 // The learners of the experiment, each with a drawer of settings.
 
 import { button, changed, find, fromTemplate, make, setText } from "../shared/dom.js";
+import { groupBy } from "../shared/groups.js";
 import { swatch } from "../shared/palette.js";
 import { settingsForm } from "../shared/settings-form.js";
 import { typed } from "./controls.js";
@@ -48,7 +49,7 @@ function newRow(pane) {
   /** @type {Settings} */
   let fitted = {};
 
-  for (const [label, group] of Map.groupBy(learners.values(), ({ group }) => group)) {
+  for (const [label, group] of groupBy(learners.values(), ({ group }) => group)) {
     select.append(make("optgroup", { label }, ...group.map((row) => new Option(row.label, row.name))));
   }
   select.value = pane.learner;

@@ -17,8 +17,8 @@ const SHEETS = {
 
 export function mountExports() {
   const [opener, menu] = [find("#export-button", HTMLButtonElement), find("#export", HTMLElement)];
-  menu.addEventListener("beforetoggle", ({ newState }) => {
-    if (newState === "open" && state.report) menu.replaceChildren(...offers(state.report));
+  menu.addEventListener("opening", () => {
+    if (state.report) menu.replaceChildren(...offers(state.report));
   });
   addView(() => {
     // A part of the trials would not match the plan that goes with them.

@@ -20,7 +20,7 @@ export function mountStatus() {
   // Not through bindKeys, which leaves keys to the box that has just started the job.
   listKeys(["Escape"], "Cancel the experiment");
   addEventListener("keydown", ({ key }) => {
-    const covered = document.querySelector("dialog[open], :popover-open");
+    const covered = document.querySelector("dialog[open], [popover].open");
     if (key === "Escape" && state.status === "running" && !covered) cancel();
   });
   addView(() => {

@@ -12,7 +12,7 @@ const SILENT_MILLISECONDS = 10_000;
  * Tries until the server answers. `attempt` must give the same result each time.
  * @template Result
  * @param {() => Promise<Result>} attempt
- * @param {AbortSignal} signal
+ * @param {AbortSignal} [signal]
  */
 export async function patiently(attempt, signal) {
   for (let failures = 0; ; failures++) {
@@ -23,11 +23,14 @@ export async function patiently(attempt, signal) {
     }
     // Under the socket's key, so that one outage makes one notice.
     notify("The server is away or busy. Trying again… Nothing is lost.", { key: "connection", problem: true });
-    await new Promise((wake) => setTimeout(wake, Math.min(400 * 2 ** failures, 3000) * (0.5 + Math.random())));
+    await new Promise((wake) => {
+      setTimeout(wake, Math.min(400 * 2 ** failures, 3000) * (0.5 + Math.random()));
+      signal?.addEventListener("abort", wake);
+    });
     // A hidden tab gets no animation frames, so it asks for nothing.
     await new Promise(requestAnimationFrame);
     dismiss("connection");
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
   }
 }
 
