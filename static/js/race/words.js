@@ -1,6 +1,7 @@
 // The sentences that the page says about a race.
 
 import { decimal, list, plural, whole } from "../shared/format.js";
+import { groupBy } from "../shared/groups.js";
 import { labelOf, learnerOf, state } from "./state.js";
 
 /** @import { Race } from "./state.js" */
@@ -108,7 +109,7 @@ export function storyOf(race) {
 
 /** @param {Race} race */
 function updatesAtGoal(race) {
-  const kinds = Map.groupBy(race.cast.keys(), (pane) => learnerOf(race, pane).timing);
+  const kinds = groupBy(race.cast.keys(), (pane) => learnerOf(race, pane).timing);
   const parts = [...kinds].map(([timing, panes]) => {
     const spreads = timing === "step" && panes.some((pane) => learnerOf(race, pane).workings);
     const names = list(panes.map((pane) => labelOf(race, pane)));
@@ -128,7 +129,7 @@ function standings(race) {
     took: firstRoute(pane)?.[`${unit}s`] ?? 0,
   }));
   const routed = [
-    ...Map.groupBy(
+    ...groupBy(
       rows.filter(({ took }) => took),
       ({ took }) => took,
     ),

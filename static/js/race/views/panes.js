@@ -2,6 +2,7 @@
 
 import { changed, find, fromTemplate, make, setText } from "../../shared/dom.js";
 import { decimal } from "../../shared/format.js";
+import { groupBy } from "../../shared/groups.js";
 import { swatch } from "../../shared/palette.js";
 import { Surface } from "../../shared/surface.js";
 import { removePane, replacePane, setView } from "../actions.js";
@@ -74,7 +75,7 @@ export class PaneView {
   constructor(pane) {
     this.pane = pane;
     this.#select.ariaLabel = `Learner of pane ${pane + 1}`;
-    for (const [label, rows] of Map.groupBy(learners.values(), ({ group }) => group)) {
+    for (const [label, rows] of groupBy(learners.values(), ({ group }) => group)) {
       const options = rows.map((row) => make("option", { value: row.name, title: row.summary }, row.label));
       this.#select.append(make("optgroup", { label }, ...options));
     }
@@ -83,7 +84,7 @@ export class PaneView {
       this.#headerFor = [];
     };
     this.#part("[data-role=settings]").onclick = () => openSettings(pane);
-    this.#remove.onclick = ({ detail }) => detail > 1 || removePane(pane);
+    this.#remove.onclick = () => removePane(pane);
     this.#chip.onclick = () => {
       state.consulted = state.consulted === pane ? null : pane;
       redraw();

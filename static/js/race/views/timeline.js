@@ -3,6 +3,7 @@
 import { button, find, make, setText } from "../../shared/dom.js";
 import { plural, whole } from "../../shared/format.js";
 import { bindKeys } from "../../shared/keys.js";
+import { closePopover } from "../../shared/popovers.js";
 import { Surface } from "../../shared/surface.js";
 import { seek, setView } from "../actions.js";
 import { drawCurves, extentOf } from "../canvas/curve.js";
@@ -66,16 +67,17 @@ function mountJumps() {
     ...marksOf(race),
     { label: "The furthest step", time: race.frame.furthest_time },
   ];
-  list.onbeforetoggle = ({ newState }) => {
-    if (newState !== "open" || !state.race) return;
+  list.addEventListener("opening", () => {
+    if (!state.race) return;
     list.replaceChildren(
       ...stopsOf(state.race).map(({ label, time }) => {
         const item = button(label, () => seek(time, "steps"), "quiet small");
         item.append(make("span", { className: "hint" }, `step ${whole(time)}`));
-        return Object.assign(item, { popoverTargetElement: list, popoverTargetAction: "hide" });
+        item.addEventListener("click", closePopover);
+        return item;
       }),
     );
-  };
+  });
   bindKeys(["[", "]"], "Jump to the last or the next mark", ({ key }) => {
     if (!state.race) return;
     const [stops, now] = [stopsOf(state.race), state.race.frame.time];
