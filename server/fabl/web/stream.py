@@ -19,7 +19,7 @@ from fabl.web import limits
 from fabl.web.hub import Hub
 from fabl.web.meter import Meter
 from fabl.web.throttle import Throttle
-from fabl.web.wire import pack
+from fabl.web.wire import Packer
 
 Command = TypeVar("Command")
 Command_contra = TypeVar("Command_contra", contravariant=True)
@@ -62,6 +62,7 @@ class Stream(Generic[Command]):
     def __init__(self, socket: WebSocket, session: Live[Command], parse: Callable[[str], Command]) -> None:
         self._socket, self._session, self._parse = socket, session, parse
         self._hub: Hub = socket.app.state.hub
+        self._packer = Packer()
         self._inbox: list[str] = []
         self._woken = asyncio.Event()
         self._in_flight = 0
@@ -178,7 +179,7 @@ class Stream(Generic[Command]):
         seconds = _SLICE_SECONDS if texts else min(_SLICE_SECONDS, max(until_frame, _LEAST_SLICE_SECONDS))
         self._session.work(0 if self._rationed else seconds)
         may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and (texts or time.monotonic() >= self._next_frame)
-        frame = pack(*self._session.frame()) if may_send and self._session.has_news else None
+        frame = self._packer.pack(*self._session.frame()) if may_send and self._session.has_news else None
         self._turn_seconds, self._turn_before = time.monotonic() - began, self._turn_seconds
         return complaints, frame
 
