@@ -1,9 +1,17 @@
 // Requests to our own server, and saving what comes back.
 
 import { make } from "./dom.js";
+import { checkEdition } from "./edition.js";
 
 /** The server is away or full, so the same request may succeed later. */
 export class Unavailable extends Error {}
+
+/** @type {Record<number, string>} by status, for a reply that brings no words of ours */
+const REFUSALS = {
+  403: "The server refuses requests from this address. Ask whoever started it.",
+  404: "The server does not know this request. Reload the page.",
+  413: "That is too large to send.",
+};
 
 /**
  * POSTs a Blob as it is, or anything else as JSON; with no body, GETs. Throws an Error that is fit to show.
@@ -20,12 +28,13 @@ export async function request(path, body, signal) {
   const response = await fetch(path, { ...(body === undefined ? {} : options), signal }).catch((error) => {
     throw signal?.aborted ? error : new Unavailable("The server cannot be reached. Is fabl still running?");
   });
+  if (!checkEdition(response.headers.get("Fabl-Edition")))
+    throw new Unavailable("The lab has been upgraded. This page is reloading.");
   if (response.ok) return response;
   const reply = await response.json().catch(() => ({}));
-  const fallback = response.status === 413 ? "That is too large to send." : `The server answered ${response.status}.`;
-  throw new ([502, 503, 504].includes(response.status) ? Unavailable : Error)(reply.error ?? fallback, {
-    cause: reply,
-  });
+  if ([502, 503, 504].includes(response.status))
+    throw new Unavailable(reply.error ?? "The server is away or busy. Try again in a moment.");
+  throw new Error(reply.error ?? REFUSALS[response.status] ?? "The server failed to do this. Its log has the cause.");
 }
 
 /**
