@@ -24,7 +24,7 @@ MAX_SURVEY_SIDE = 151
 DEFAULT_BUDGET = 10**7
 
 Average = Literal["median", "mean"]
-Score = Literal["final-route", "steps-to-route", "steps-per-goal", "return"]
+Score = Literal["final-policy", "final-route", "steps-to-route", "steps-per-goal", "return"]
 Trials = Annotated[int, Field(ge=1, le=MAX_TRIALS)]
 Learners = Annotated[tuple[Pane, ...], Field(min_length=1, max_length=MAX_LEARNERS)]
 
