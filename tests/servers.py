@@ -7,6 +7,10 @@ import subprocess
 import sys
 import tempfile
 
+WINDOWS = os.name == "nt"
+# Ways to stop a server. On Windows, SIGTERM is the one that cannot be caught.
+INTERRUPT, KILL = (signal.CTRL_BREAK_EVENT, signal.SIGTERM) if WINDOWS else (signal.SIGINT, signal.SIGKILL)
+
 
 class Server:
     def __init__(self, *arguments, port=0, command=(sys.executable, "-m", "fabl"), env=None, **popen):
@@ -16,7 +20,8 @@ class Server:
         self.process = subprocess.Popen(
             [*command, "serve", "--no-browser", *ports, *map(str, arguments)],
             stdout=subprocess.PIPE,
-            text=True,
+            encoding="utf-8",
+            creationflags=subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,
             env={"FABL_LIBRARY": self._library.name, **(os.environ if env is None else env)},
             **popen,
         )

@@ -1,7 +1,6 @@
 """`--learner` on the command line, and in a real server."""
 
 import re
-import signal
 import urllib.request
 
 import psutil
@@ -10,7 +9,7 @@ import pytest
 from fabl import LEARNERS
 from own_files import EXAMPLES, PAGE, q_learning_that, saved
 from peers import peer_of
-from servers import Server
+from servers import INTERRUPT, KILL, Server
 
 
 @pytest.fixture
@@ -42,7 +41,7 @@ def test_two_files_of_one_name_and_a_missing_learner_are_refused(cli, my_q):
     assert "--algo takes" in cli("run", "corridor").err
 
 
-@pytest.mark.parametrize(("how", "workers"), [(signal.SIGINT, 1), (signal.SIGKILL, 1), (signal.SIGKILL, 2)])
+@pytest.mark.parametrize(("how", "workers"), [(INTERRUPT, 1), (KILL, 1), (KILL, 2)])
 def test_a_stuck_rule_holds_up_no_other_page_and_does_not_outlive_the_server(tmp_path, how, workers):
     sign = tmp_path / "stuck"
     file = saved(tmp_path, "stuck.py", q_learning_that(f"open({str(sign)!r}, 'w').close(); sum(range(10**15))"))

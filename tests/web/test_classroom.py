@@ -1,6 +1,5 @@
 """One server for a room: the address to join, proxies, workers and limits."""
 
-import signal
 import socket
 from types import SimpleNamespace
 
@@ -14,7 +13,7 @@ from fabl.web import addresses, limits, throttle
 from fabl.web.app import create_app
 from fabl.web.config import Config
 from peers import Peer, peer_of
-from servers import Server
+from servers import INTERRUPT, KILL, WINDOWS, Server
 from sessions import recipe_of
 
 
@@ -54,7 +53,8 @@ def test_a_proxy_may_strip_the_sub_path_or_pass_it_on(passed_on):
     assert client.get("/course", follow_redirects=False).headers["location"] == "/course/"
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.skipif(WINDOWS, reason="it has no workers there")
+@pytest.mark.parametrize("how", [INTERRUPT, KILL])
 def test_workers_serve_races_and_none_outlives_the_server(how):
     server = Server("--workers", 2)
     with peer_of(server) as peer:

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import socket
 from urllib.parse import SplitResult, urlsplit
 
@@ -12,20 +13,29 @@ from fabl.errors import InputError
 DEFAULT_PORT = 8000
 _PORTS_TRIED = 50
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+# Windows reserves ports by the hundred, and refuses them with EACCES or its own number for it.
+_TAKEN = (errno.EADDRINUSE, errno.EACCES, 10013)
 # Adapters for containers, virtual machines and tunnels, which a classroom's network does not reach.
-_VIRTUAL = ("br-", "bridge", "docker", "tailscale", "tap", "tun", "utun", "vbox", "veth", "virbr", "vmnet", "wg")
+_VIRTUAL_NAME = re.compile(
+    r"br-|bridge|docker|tailscale|tap|tun|utun|vbox|veth|virbr|vmnet|vnic|wg|zt"
+    r"|.*(virtualbox|vmware|vpn|wireguard|zerotier)",
+    re.IGNORECASE,
+)
+# Windows may call such an adapter just "Ethernet 2". VirtualBox's and VMware's hardware addresses still show it.
+_VIRTUAL_HARDWARE = re.compile(r"0a.00.27|00.50.56.c0", re.IGNORECASE)
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """A listening socket on `port` or, if none is given, on the first free port from the default up."""
+    """A listening socket on `port` or, if none is given, on the first free port from the default up, or else on any."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for candidate in range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]:
+    for candidate in [*range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED), 0] if port is None else [port]:
         try:
             return socket.create_server((host, candidate), family=family, backlog=1024, dualstack_ipv6=host == "::")
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            if error.errno not in _TAKEN or not candidate:
                 raise InputError(f"Cannot listen on {host}, port {candidate}: {error.strerror}") from None
-    raise InputError(f"Port {candidate} is in use. Choose another with --port, or 0 for any that is free.")
+            state = "in use" if error.errno == errno.EADDRINUSE else "reserved by the system"
+    raise InputError(f"Port {candidate} is {state}. Choose another with --port, or 0 for any that is free.")
 
 
 def own_url(listener: socket.socket) -> str:
@@ -52,14 +62,16 @@ def read_public_url(text: str) -> SplitResult:
 
 
 def _network_addresses() -> list[str]:
-    states = psutil.net_if_stats()
-    found = [
-        (name.lower().startswith(_VIRTUAL) or entry.address.startswith("169.254."), entry.address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if entry.family == socket.AF_INET and name in states and states[name].isup
-    ]
-    return [address for _, address in sorted(found, key=lambda pair: pair[0])]
+    states, doubts = psutil.net_if_stats(), {}
+    for name, entries in psutil.net_if_addrs().items():
+        hardware = next((entry.address for entry in entries if entry.family == psutil.AF_LINK), "")
+        virtual = bool(_VIRTUAL_NAME.match(name) or _VIRTUAL_HARDWARE.match(hardware))
+        for entry in entries:
+            if entry.family == socket.AF_INET and name in states and states[name].isup:
+                # Hyper-V makes the real adapter a virtual one too, but only on its private networks is the host ".1".
+                private = virtual and entry.address.endswith(".1")
+                doubts[entry.address] = (entry.address.startswith("169.254."), virtual, private)
+    return sorted(doubts, key=doubts.__getitem__)
 
 
 def _url(address: str, port: int) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import multiprocessing
 import os
+import signal
 import socket
 import sys
 import threading
@@ -14,14 +15,18 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from uvicorn.supervisors import Multiprocess
+from uvicorn.supervisors.multiprocess import SIGNALS
 
 from fabl.lab.own.rows import name_files, own_learners
 from fabl.web import limits
 from fabl.web.app import create_app
 from fabl.web.config import Config
 
+_STOP_SIGNALS = ("INT", "TERM", "BREAK")
+
 
 def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn:
+    allow_open_files(limits.OPEN_FILES)
     options = uvicorn.Config(
         partial(create_app if workers == 1 else _create_worker_app, config),
         factory=True,
@@ -44,6 +49,17 @@ def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn
     _leave()
 
 
+def allow_open_files(count: int) -> None:
+    """Each connection is an open file, and macOS allows a program only 256 until it asks for more."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft != resource.RLIM_INFINITY and soft < count:
+            most = count if hard == resource.RLIM_INFINITY else min(count, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+
+
 class _Socket(WebSocketsSansIOProtocol):
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
@@ -61,6 +77,14 @@ class _Server(uvicorn.Server):
 
 
 class _Supervisor(Multiprocess):
+    def __init__(self, config: uvicorn.Config, sockets: list[socket.socket]) -> None:
+        # uvicorn gives other signals meanings of its own: SIGHUP would restart the workers when the terminal closes.
+        # Left as they were, they end the server, unless nohup has said otherwise.
+        usual = {number: signal.getsignal(number) for number, name in SIGNALS.items() if name not in _STOP_SIGNALS}
+        super().__init__(config, sockets)
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
     def terminate_all(self) -> None:
         # Workers store nothing, and one that is still starting would not hear a request to stop.
         for worker in self.processes:

@@ -1,5 +1,6 @@
 """`fabl serve`, which is also what `fabl` alone does."""
 
+import platform
 import socket
 import sys
 import threading
@@ -11,6 +12,7 @@ import typer
 from fabl.cli.options import LearnerOption
 from fabl.cli.output import console
 from fabl.parallel import cores
+from fabl.web.limits import CLASS_WORKERS
 
 app = typer.Typer()
 
@@ -20,7 +22,7 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on. 0.0.0.0 lets others join.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default 8000, or the next free port.")] = None,
     workers: Annotated[
-        int | None, typer.Option(min=1, max=64, help="Processes. By default 1, or 2 for a class.")
+        int | None, typer.Option(min=1, max=64, help="Processes. By default 1, or 2 for a class. Always 1 on Windows.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the lab in the browser.")] = True,
     public_url: Annotated[str | None, typer.Option(help="The lab's address behind a proxy.")] = None,
@@ -30,7 +32,6 @@ def serve(
     """Serve the lab, and open it in the browser."""
     from fabl.web import addresses
     from fabl.web.config import Config
-    from fabl.web.limits import CLASS_WORKERS
 
     public = addresses.read_public_url(public_url) if public_url else None
     listener = addresses.listen(host, port)
@@ -53,7 +54,16 @@ def serve(
 
     from fabl.web import server
 
-    server.serve(listener, config, workers or (min(CLASS_WORKERS, cores()) if join_urls else 1))
+    server.serve(listener, config, _worker_count(workers, for_a_class=bool(join_urls)))
+
+
+def _worker_count(asked: int | None, for_a_class: bool) -> int:
+    # On Windows, processes that share a port must wait with select(), which fails past 512 connections.
+    if platform.system() == "Windows":
+        if asked and asked > 1:
+            console.print("On Windows, one process serves all visitors.")
+        return 1
+    return asked or (min(CLASS_WORKERS, cores()) if for_a_class else 1)
 
 
 def _invite(urls: list[str]) -> None:
