@@ -8,14 +8,14 @@ import sys
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
 
 from fabl.cli import commands
-from fabl.errors import InputError, explain
+from fabl.cli.refusals import RefusingGroup
 
 
 def build() -> typer.Typer:
     app = typer.Typer(
+        cls=RefusingGroup,
         help="Watch reinforcement learning happen. With no command, serves the lab and opens it in the browser.",
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -49,7 +49,5 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     try:
         build()(arguments or ["serve"], prog_name="fabl")
-    except (InputError, ValidationError) as error:
-        sys.exit(f"fabl: {explain(error)}")
     except OSError as error:
         sys.exit(f"fabl: {error.filename}: {error.strerror}" if error.filename else f"fabl: {error}")
