@@ -147,7 +147,7 @@ def test_a_step_can_show_why_and_a_diagnosis(race):
     expect(race.page.locator("#lesson-text")).to_contain_text("1 against 3")
     race.page.keyboard.press("PageDown")
     expect(race.page.locator("#lesson-text")).to_have_text("40 episodes")
-    expect(race.page.locator("#caption")).to_contain_text("FABL: it has converged")
+    expect(race.page.locator("#caption")).to_contain_text("FABL: its route is a shortest one")
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -29,7 +29,7 @@ def test_the_first_ten_seconds(new_page, server):
     assert [row[0] for row in race.scores] == ["Q-learning", "Monte Carlo", "FABL"]
     race.page.evaluate(RECORD_CAPTIONS)
     race.press("Play")
-    expect(race.page.locator("#caption")).to_contain_text("had a route after 1 episode")
+    expect(race.page.locator("#caption")).to_contain_text("Fewest steps to a route: FABL")
     captions = " | ".join(race.page.evaluate("[...captions]"))
     assert re.search("All three walk alike.*The first goal. Q-learning updates one cell", captions)
     first_goal = race.state("race.frame.panes[2].firsts.route[1]")
@@ -60,7 +60,7 @@ def test_a_drawn_maze_is_raced_and_scored_as_the_engine_says(race):
         assert race.colour(1, 2, pane) == race.theme_colour("wall")
         # The route is a white band, and every route passes this gap.
         assert min(race.colour(4, 2, pane, down=0.5, across=0.05)) > 200
-    assert race.page.locator("#shortest").inner_text() == "shortest path 17"
+    assert "shortest path 17" in race.page.locator("#scoreboard thead").inner_text()
     assert race.caption.startswith("Finished 1,000 episodes.")
 
 

@@ -88,7 +88,7 @@ def test_the_diagnosis_explains_an_unfound_goal_and_its_remedy_works(race):
     race.open(f"{'H' * 13}/S{'.' * 11}G/{'H' * 13}", ["q-learning"])
     race.flat_out()
     assert "Goal reached 0 times" in race.caption
-    assert race.page.locator("#shortest").inner_text() == "shortest path 12"
+    assert "shortest path 12" in race.page.locator("#scoreboard thead").inner_text()
     race.press("Start with optimistic values")
     race.flat_out()
     assert race.scores[0][-1] == "12 shortest"
@@ -104,7 +104,7 @@ def test_tiny_values_are_never_printed_as_zero(race):
     maze = fabl.Maze(grid=("S" + "." * 198 + "G",))
     race.open(maze.model_dump(), ["q-learning"], {"cell": 0, "speed": None}, episodes=205)
     race.flat_out()
-    expect(race.page.locator("#inspector .best")).to_contain_text("e-")
+    expect(race.page.locator("#inspector .best")).to_contain_text("e−")
 
 
 def test_a_presenter_gets_large_type_and_a_clickers_keys(race):

@@ -53,7 +53,7 @@ def test_monte_carlo_at_a_high_alpha_is_told_to_lower_it():
 def test_cut_off_episodes_are_counted_and_a_higher_limit_is_offered():
     remote = Remote("S....G", [("fabl", {"max_steps": 3})], episodes=4)
     remote.flat_out()
-    assert diagnosis(remote)["text"].startswith("4 of 4 episodes hit the limit of 3 steps")
+    assert diagnosis(remote)["text"].startswith("4 of 4 episodes hit the step limit, which is now 3.")
     assert diagnosis(remote)["remedies"][0]["settings"] == {"max_steps": 30}
 
 
@@ -77,10 +77,10 @@ def test_a_stable_detour_points_at_the_way_not_taken():
     remote.flat_out()
     assert (diagnosis(remote)["kind"], diagnosis(remote)["cells"]) == ("not-shortest", [1])
     assert diagnosis(remote)["remedies"][0]["learner"] == "fabl-shortest"
-    assert diagnosis(remote, 1)["kind"] == "converged"
+    assert diagnosis(remote, 1)["kind"] == "shortest"
 
 
-def test_a_short_route_to_a_small_prize_is_not_called_converged():
+def test_a_short_route_to_a_small_prize_is_not_called_optimal():
     remote = Remote(fabl.Maze(grid=("GS......G",), rewards=((8, 100.0),)), ["q-learning"], episodes=100)
     remote.flat_out()
-    assert (remote.panes[0]["route"], diagnosis(remote)["kind"]) == (1, "stable")
+    assert (remote.panes[0]["route"], diagnosis(remote)["kind"]) == (1, "not-optimal")

@@ -1,6 +1,7 @@
 """Saved states of a race, from which rewinding replays. They thin out as the run grows."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,13 @@ MOST_CHECKPOINTS = 64
 MOST_BYTES = 48 * 2**20
 
 
+class Forgetting(NamedTuple):
+    """When a pane last lost its values."""
+
+    step: int
+    episodes: int
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     moment: Moment
@@ -22,6 +30,7 @@ class Checkpoint:
     stage: Stage
     agents: tuple[Snapshot, ...]
     open_bins: tuple[NDArray[np.float64], ...]
+    forgot: tuple[Forgetting | None, ...]
 
 
 class Checkpoints:

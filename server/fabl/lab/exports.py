@@ -42,10 +42,10 @@ def q_csv(saved: SavedRun, crew: Crew) -> str:
 
     def rows() -> Iterator[Sequence[object]]:
         for pane, agent in enumerate(race.agents):
-            who, visits = _who(race, pane), agent.memory.visits.tolist()
+            who, visits, walks = _who(race, pane), agent.memory.visits.tolist(), agent.learner.walks
             for cell in np.flatnonzero(race.table.legal).tolist():
                 values = [None if value == ILLEGAL else value for value in agent.memory.q[cell].tolist()]
-                yield *who, cell // cols + 1, cell % cols + 1, *values, visits[cell]
+                yield *who, cell // cols + 1, cell % cols + 1, *values, visits[cell] if walks else None
 
     return _csv(("row", "column", *MOVE_NAMES, "visits"), rows())
 
@@ -63,8 +63,10 @@ def curves_csv(saved: SavedRun, crew: Crew) -> str:
     def rows() -> Iterator[Sequence[object]]:
         for pane, diary in enumerate(diaries):
             who, episodes = _who(race, pane), (episode for batch in diary.batches for episode in batch.tolist())
+            walks = race.agents[pane].learner.walks
             for number, (steps, end_step, reward, route, ending, branch) in enumerate(episodes, start=1):
-                yield *who, number, steps, end_step, reward, route if route > 0 else None, ENDINGS[ending], int(branch)
+                earned, ended = (reward, ENDINGS[ending]) if walks else (None, "sweep")
+                yield *who, number, steps, end_step, earned, route if route > 0 else None, ended, int(branch)
 
     return _csv(("episode", "steps", "steps_so_far", "return", "route", "ending", "branch"), rows())
 

@@ -12,15 +12,18 @@ from fabl.lab.commands import Look
 from fabl.lab.curve import MARKS
 from fabl.lab.diagnosis import Diagnosis, Doctor
 from fabl.lab.inspection import Inspection, inspect
-from fabl.lab.picture import Scale, picture_of, shares_as_bytes
+from fabl.lab.judge import BRIEF_WORK, FULL_WORK, Judge
+from fabl.lab.picture import ZERO, Picture, Scale, picture_of, shares_as_bytes
 from fabl.lab.race import Race
 from fabl.lab.recipe import Change, Driver, Moment
 from fabl.lab.stage import Stage
-from fabl.lab.truth import Truth, Verdict, gamma_for, rewards_only_the_goal
+from fabl.lab.standings import Standings, standings_of
+from fabl.lab.truth import Truth, Verdict
 from fabl.learning.agent import Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
+from fabl.learning.rule import Rule
 from fabl.maze.analysis import analyse
-from fabl.maze.model import Maze
+from fabl.maze.policy import Score
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
 
 ENDINGS = ("goes-on", "goal", "hole", "cut-off", "not-begun")
@@ -39,8 +42,10 @@ class PaneFrame(TypedDict):
     cell: int
     ending: str
     finished: bool
+    aimless: bool
     route: int | None
     fault: str | None
+    """Both are None where too many moves slip for a route to mean anything."""
     firsts: dict[str, list[int]]
     """By `MARKS`: episode, step and time. Some may lie ahead of a rewound pane."""
     scale: Scale
@@ -82,6 +87,9 @@ class RaceFrame(TypedDict):
     finish: int
     forks: int
     panes: list[PaneFrame]
+    standings: Standings
+    one_random_walk: bool
+    """Whether the panes have learnt nothing yet, and have all made the same moves."""
     recipe: NotRequired[dict[str, Any]]
     """Without its changes, in the first frame of a race."""
     learners: NotRequired[list[dict[str, object]]]
@@ -117,6 +125,7 @@ class Camera:
     def frame(self, look: Look, close_up: bool) -> tuple[RaceFrame, list[Planes]]:
         """`close_up` adds what it takes to animate single updates."""
         race = self._race
+        scores = [race.judge.score(agent.memory.q, FULL_WORK if close_up else BRIEF_WORK) for agent in race.agents]
         frame: RaceFrame = {
             "moment": race.moment,
             "furthest": race.furthest,
@@ -126,13 +135,16 @@ class Camera:
             "finish": race.finish,
             "forks": race.forks,
             "panes": [],
+            "standings": standings_of(race, scores),
+            "one_random_walk": False,
         }
         self._add_news(frame)
         all_planes = []
-        for pane in range(len(race.agents)):
-            facts, planes = self._pane(pane, look, close_up)
+        for pane, score in enumerate(scores):
+            facts, planes = self._pane(pane, score, look, close_up)
             frame["panes"].append(facts)
             all_planes.append(planes)
+        frame["one_random_walk"] = all(facts["aimless"] for facts in frame["panes"]) and _walked_alike(race)
         return frame, all_planes
 
     def _add_news(self, frame: RaceFrame) -> None:
@@ -141,8 +153,8 @@ class Camera:
             frame["recipe"] = race.opening.model_dump()
             frame["learners"] = [describe_learner(agent.learner) for agent in race.own.agents.values()]
         if shown is None or shown.maze is not stage.maze:
-            frame["world"] = _world(stage.maze)
-            self._doctor, self._truths = Doctor(stage.maze), {}
+            frame["world"] = _world(race.judge)
+            self._doctor, self._truths = Doctor(race.judge), {}
         if shown is None or shown.panes is not stage.panes or shown.driver != stage.driver:
             frame["cast"] = {"panes": [pane.model_dump() for pane in stage.panes], "driver": stage.driver}
         self._stage = stage
@@ -155,13 +167,15 @@ class Camera:
             frame["changes"] = {"keep": keep, "added": added, "times": race.timeline.change_times[keep:]}
             self._changes = list(changes)
 
-    def _pane(self, pane: int, look: Look, close_up: bool) -> tuple[PaneFrame, Planes]:
+    def _pane(self, pane: int, score: Score | None, look: Look, close_up: bool) -> tuple[PaneFrame, Planes]:
         race, agent = self._race, self._race.agents[pane]
         layers = look.layers
         m, counts, route = agent.memory, agent.memory.counts.tolist(), agent.route()
         picture = picture_of(agent, "wedges" in layers)
         curve, cursor = race.curves[pane], self._cursors[pane]
         planes: Planes = {"heat": picture.heat, "arrows": picture.arrows, "route": route.states, "trail": m.trail}
+        shown, aimless = race.judge.shows_routes, _is_aimless(agent, picture)
+        firsts = zip(MARKS[: 1 if race.judge.slips else None], curve.marks.tolist(), strict=False)
         curve_from = cursor.rows
         if cursor.episodes != curve.episodes:
             # The last row sent may have been a bin that was still filling.
@@ -177,12 +191,13 @@ class Camera:
             "cell": counts[slot.STATE],
             "ending": ENDINGS[counts[slot.ENDING]],
             "finished": race.finished(pane),
-            "route": route.steps,
-            "fault": route.fault,
-            "firsts": {name: mark for name, mark in zip(MARKS, curve.marks.tolist(), strict=True) if mark[0]},
+            "aimless": aimless,
+            "route": route.steps if shown else None,
+            "fault": route.fault if shown else None,
+            "firsts": {name: mark for name, mark in firsts if mark[0]},
             "scale": picture.scale,
             "curve_from": curve_from,
-            "diagnosis": self._doctor.examine(race, pane, route),
+            "diagnosis": self._doctor.examine(race, pane, route, score, aimless),
         }
         if pane in race.own.agents:
             facts["printed"] = race.own.agents[pane].last_printed
@@ -190,7 +205,7 @@ class Camera:
             planes["wedges"] = picture.wedges
         if "numbers" in layers and len(m.q) <= _MOST_CELLS_WITH_NUMBERS:
             planes["numbers"] = m.q
-        if "visits" in layers:
+        if "visits" in layers and agent.learner.walks:
             facts["most_visits"] = most = max(1, int(m.visits.max()))
             planes["visits"] = shares_as_bytes(np.log1p(m.visits) / np.log1p(most))
         if "workings" in layers and agent.learner.workings:
@@ -209,24 +224,32 @@ class Camera:
                 best_q = truth.solution.q[race.watched].tolist()
         if race.watched is not None:
             action = look.why.action if look.why and look.why.pane == pane else None
-            facts["inspection"] = inspect(agent, race.watched, action, race.watched_since[pane], best_q)
+            facts["inspection"] = inspect(race, pane, race.watched, action, best_q)
         return facts, planes
 
     def _truth(self, agent: Agent) -> Truth:
-        maze = self._race.stage.maze
-        gamma = gamma_for(agent, maze)
+        judge = self._race.judge
+        gamma = float(agent.settings.get("gamma", judge.gamma))
         if gamma not in self._truths:
             self._truths = dict(list(self._truths.items())[-3:])
-            self._truths[gamma] = Truth(maze, self._race.table, gamma)
+            self._truths[gamma] = Truth(judge, self._race.table, gamma)
         return self._truths[gamma]
 
 
-def _world(maze: Maze) -> World:
-    return {
-        "maze": maze.model_dump(),
-        "analysis": analyse(maze).model_dump(),
-        "rewards_only_the_goal": rewards_only_the_goal(maze),
-    }
+def _world(judge: Judge) -> World:
+    maze = judge.maze
+    return {"maze": maze.model_dump(), "analysis": analyse(maze).model_dump(), "rewards_only_the_goal": judge.by_route}
+
+
+def _is_aimless(agent: Agent, picture: Picture) -> bool:
+    """Whether every value is 0, and it has nothing else to steer by."""
+    follows_values = agent.learner.walks and agent.learner.rule.prefer is Rule.prefer
+    return follows_values and agent.params.initial_value == 0 and int(picture.heat.max()) <= ZERO
+
+
+def _walked_alike(race: Race) -> bool:
+    first, *others = (agent.memory.last_visit for agent in race.agents)
+    return all(np.array_equal(first, other) for other in others)
 
 
 def _jump(agent: Agent) -> list[int]:

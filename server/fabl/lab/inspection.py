@@ -3,17 +3,20 @@
 import math
 from typing import TypedDict
 
-from fabl.learning.agent import Agent
+from fabl.lab.race import Race
 from fabl.learning.memory import EPISODE_START, NOTE_FIELDS, NOTES
 
 _UPDATES_LISTED = 200
-_ACTION = NOTE_FIELDS.index("action")
+_STEP, _ACTION = NOTE_FIELDS.index("step"), NOTE_FIELDS.index("action")
 
 Update = dict[str, float]
 """By `NOTE_FIELDS`."""
 
 
 class Inspection(TypedDict):
+    cell: int
+    action: int | None
+    """The one asked about. With `cell`, it tells an answer from that to an earlier question."""
     q: list[float | None]
     best_q: list[float | None] | None
     """Q*, while the truth layer is on and the learner aims at it."""
@@ -22,20 +25,28 @@ class Inspection(TypedDict):
     final_is_fresh: bool
     last_update: Update | None
     updates: list[Update] | None
-    """Of the action asked about, newest first."""
+    """Of that action, newest first."""
     all_listed: bool
-    watched_since: int
-    """Updates before this step were not replayed."""
+    known_since: int
+    """Updates up to this step are not given: they were not replayed, were too many to keep, or were forgotten."""
+    forgotten_at: int | None
+    """The step at which the pane last lost all its values."""
 
 
-def inspect(agent: Agent, cell: int, action: int | None, watched_since: int, best_q: list[float] | None) -> Inspection:
+def inspect(race: Race, pane: int, cell: int, action: int | None, best_q: list[float] | None) -> Inspection:
+    agent, forgot = race.agents[pane], race.forgot[pane]
     m, notes = agent.memory, agent.notes()
-    updates, all_listed = None, watched_since == 0 and agent.count(NOTES) == len(notes)
+    began = forgot.step if forgot else 0
+    known_since = max(began, int(notes[0, _STEP]) if agent.count(NOTES) > len(notes) else race.watched_since[pane])
+    notes = notes[notes[:, _STEP] > began]
+    updates, all_listed = None, known_since == began
     if action is not None:
         own = notes[notes[:, _ACTION] == action][::-1]
         updates = [_update(note) for note in own[:_UPDATES_LISTED].tolist()]
         all_listed &= len(own) <= _UPDATES_LISTED
     return {
+        "cell": cell,
+        "action": action,
         "q": _finite(m.q[cell].tolist()),
         "best_q": _finite(best_q) if best_q else None,
         "visits": int(m.visits[cell]),
@@ -44,7 +55,8 @@ def inspect(agent: Agent, cell: int, action: int | None, watched_since: int, bes
         "last_update": _update(notes[-1].tolist()) if len(notes) else None,
         "updates": updates,
         "all_listed": all_listed,
-        "watched_since": watched_since,
+        "known_since": known_since,
+        "forgotten_at": forgot.step if forgot else None,
     }
 
 

@@ -48,6 +48,8 @@ def picture_of(agent: Agent, with_wedges: bool) -> Picture:
     wedges = np.zeros(4 * cells * with_wedges, np.uint8)
     facts = (agent.params.initial_value, agent.count(EPISODE_START), agent.learner.values == "confidence")
     kind, low, high = _paint(m.q, m.final, m.last_visit, *facts, np.zeros(len(_FEET), np.int64), heat, arrows, wedges)
+    if not agent.learner.walks:
+        arrows &= (1 << FINAL_SHIFT) - 1
     kinds: tuple[Literal["log", "linear", "signed"], ...] = ("log", "linear", "signed")
     return Picture({"kind": kinds[kind], "low": low, "high": high}, heat, arrows, wedges)
 

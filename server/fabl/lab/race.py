@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.errors import InputError
-from fabl.lab.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints
+from fabl.lab.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints, Forgetting
 from fabl.lab.curve import Curve
+from fabl.lab.judge import Judge
 from fabl.lab.own.panes import OwnPanes
 from fabl.lab.recipe import (
     MAX_CHANGES,
@@ -124,7 +125,7 @@ class Race:
         if self.checkpoints.due(work := self._work()):
             agents = tuple(agent.snapshot() for agent in self.agents)
             bins = tuple(curve.open_bin.copy() for curve in self.curves)
-            self.checkpoints.add(Checkpoint(moment, work, self.stage, agents, bins))
+            self.checkpoints.add(Checkpoint(moment, work, self.stage, agents, bins, tuple(self.forgot)))
         return max(now - then for now, then in zip(moment, before, strict=True))
 
     def make_due_change(self) -> bool:
@@ -222,7 +223,7 @@ class Race:
         return [(pane, led if pane == leader else other.follow(moves)) for pane, other in panes]
 
     def _make(self, change: Change, stage: Stage) -> None:
-        self.stage = stage
+        before, self.stage = self.stage, stage
         match change:
             case Edit():
                 self._lay_table()
@@ -232,6 +233,12 @@ class Race:
                 self.agents[change.pane].configure(stage.panes[change.pane].settings)
             case Forget():
                 self.agents[change.pane].forget()
+        for pane, agent in enumerate(self.agents):
+            altered = isinstance(change, Edit) or before.panes[pane].settings != stage.panes[pane].settings
+            # Without a discount, a planner begins again from 0 whenever its task alters.
+            begins_again = altered and not agent.learner.walks and agent.params.gamma == 1
+            if begins_again or (isinstance(change, Forget) and change.pane == pane):
+                self.forgot[pane] = Forgetting(agent.steps, agent.episodes)
         if isinstance(change, Drive) and stage.driver == "own":
             for agent in self.agents:
                 agent.walk_alone()
@@ -246,6 +253,7 @@ class Race:
 
     def _lay_table(self) -> None:
         self.table, self.shortest = table_of(self.stage.maze), shortest_steps(self.stage.maze)
+        self.judge = Judge(self.stage.maze, self.table)
 
     def _restore(self, checkpoint: Checkpoint | None) -> None:
         maze = self.stage.maze
@@ -263,6 +271,7 @@ class Race:
             self.own = OwnPanes(self.agents)
         for pane, curve in enumerate(self.curves):
             curve.open_bin[:] = checkpoint.open_bins[pane] if checkpoint else 0
+        self.forgot: list[Forgetting | None] = list(checkpoint.forgot) if checkpoint else [None] * len(self.agents)
         self.watch(self.watched)
 
     def _work(self) -> int:

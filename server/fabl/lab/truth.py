@@ -5,18 +5,13 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.lab.judge import Judge
 from fabl.lab.picture import FINAL_IS_FRESH, POLICY_IS_WRONG
 from fabl.learning.agent import Agent
-from fabl.learning.defaults import resolve
-from fabl.learning.learners import LEARNERS
 from fabl.learning.route import greedy_route
-from fabl.maze.model import START, Maze
+from fabl.maze.model import START
 from fabl.maze.paths import NOWHERE, distances, shortest_path
-from fabl.maze.solve import solve
 from fabl.maze.table import Table
-
-# A page may not hold a thread for long. This is about half a second.
-_WORK_LIMIT = 300_000_000
 
 
 class Verdict(TypedDict):
@@ -31,29 +26,18 @@ class Verdict(TypedDict):
     """The root mean square of Q − Q*, for the learners that aim at Q*."""
 
 
-def rewards_only_the_goal(maze: Maze) -> bool:
-    """Whether the best route is simply a shortest one."""
-    rules = maze.rules
-    costs = rules.step_reward or (rules.hole_reward and maze.where("H").any()) or maze.where("C").any()
-    return not (costs or maze.rewards or rules.slip) and rules.goal_reward > 0
-
-
-def gamma_for(agent: Agent, maze: Maze) -> float:
-    """A learner that has no γ is judged by Q-learning's default."""
-    settings = agent.settings if "gamma" in agent.settings else resolve(LEARNERS["q-learning"], maze, {})
-    return float(settings["gamma"])
-
-
 class Truth:
-    def __init__(self, maze: Maze, table: Table, gamma: float) -> None:
-        self.gamma, self.solution = gamma, solve(table, gamma, _WORK_LIMIT)
+    def __init__(self, judge: Judge, table: Table, gamma: float) -> None:
+        self.gamma, self.solution, maze = gamma, judge.solution(gamma), judge.maze
         in_reach = distances(maze, maze.where(START)) != NOWHERE
         self._counted = np.isfinite(self.solution.q) & in_reach[:, None]
-        if rewards_only_the_goal(maze):
+        if judge.by_route:
             self.route = np.array(shortest_path(maze) or [], np.uint32)
         else:
             route = greedy_route(table, self.solution.q, np.inf, int(table.starts[0]))
-            self.route = route.states[: 0 if route.fault or not self.solution.converged else None]
+            self.route = route.states[
+                : None if judge.shows_routes and self.solution.converged and not route.fault else 0
+            ]
 
     def judge(self, agent: Agent, arrows: NDArray[np.uint8]) -> Verdict:
         """Also marks the wrong ones among `arrows`."""

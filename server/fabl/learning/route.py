@@ -20,7 +20,7 @@ class Route:
     states: NDArray[np.uint32]
     """From the start to the goal, or as far as the fault."""
     fault: str | None
-    """Why there is no route: "unlearnt", "loops" or "falls"."""
+    """Why there is no route: "unlearnt", "loops", "falls", or "ties" if either of those two hangs on a tie."""
 
     @property
     def steps(self) -> int | None:
@@ -32,7 +32,12 @@ def greedy_route(
 ) -> Route:
     path, seen = scratch or route_scratch(table)
     steps, result = _follow_from_python(table, q, initial_value, start, path, seen)
-    return Route(path[: steps + 1].copy(), FAULTS.get(result))
+    states = path[: steps + 1].copy()
+    if result in (LOOPS, FALLS_IN):
+        ranked = np.sort(q[states[:-1]], axis=1)
+        if (ranked[:, -1:] == ranked[:, -2:-1]).any():
+            return Route(states, "ties")
+    return Route(states, FAULTS.get(result))
 
 
 def route_scratch(table: Table) -> Scratch:

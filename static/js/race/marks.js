@@ -1,5 +1,7 @@
 // The moments worth jumping to: each pane's firsts, and each change.
 
+import { list } from "../shared/format.js";
+import { groupBy } from "../shared/groups.js";
 import { labelOf, state, tintOf } from "./state.js";
 
 /** @import { Race } from "./state.js" */
@@ -22,25 +24,34 @@ export function marksOf(race) {
   const bySteps = state.view.clock === "steps";
   /** @type {Mark[]} */
   const marks = [];
-  for (const [pane, { firsts }] of race.frame.panes.entries()) {
+  const { panes } = race.frame;
+  const goals = groupBy(
+    [...panes.keys()].filter((pane) => panes[pane].firsts.goal),
+    (pane) => Number(panes[pane].firsts.goal?.[2]),
+  );
+  for (const [time, group] of goals) {
+    const who = list(group.map((pane) => labelOf(race, pane)));
+    const label = time === Math.min(...goals.keys()) ? "The first goal" : `${who}: first goal`;
+    const place = bySteps ? time : Number(panes[group[0]].firsts.goal?.[0]);
+    marks.push({ kind: "goal", time, style: "goal", label, place });
+  }
+  for (const [pane, { firsts }] of panes.entries()) {
     for (const [kind, words] of /** @type {const} */ ([
-      ["goal", "first goal"],
       ["route", "first route"],
       ["shortest", "first shortest route"],
     ])) {
       const [episode, , time] = firsts[kind] ?? [];
       if (episode === undefined || time === undefined) continue;
-      const shared = kind === "goal" && marks.find((mark) => mark.kind === "goal" && mark.time === time);
-      const style = kind === "goal" ? "goal" : tintOf(race, pane);
-      if (shared) shared.label = "The first goal";
-      else
-        marks.push({ kind, time, style, label: `${labelOf(race, pane)}: ${words}`, place: bySteps ? time : episode });
+      const label = `${labelOf(race, pane)}: ${words}`;
+      marks.push({ kind, time, style: tintOf(race, pane), label, place: bySteps ? time : episode });
     }
   }
   for (const [index, change] of race.changes.entries()) {
     const [time, next] = [race.changeTimes[index], race.changes[index + 1]];
     const goesOn =
-      next?.kind === change.kind && race.changeTimes[index + 1] - time <= ONE_STROKE * race.frame.furthest_time;
+      next?.kind === change.kind &&
+      next.pane === change.pane &&
+      race.changeTimes[index + 1] - time <= ONE_STROKE * race.frame.furthest_time;
     if (change.kind === "walk" || goesOn) continue;
     const place = bySteps
       ? time

@@ -51,6 +51,8 @@
 
 /**
  * @typedef {object} Inspection
+ * @property {number} cell
+ * @property {number | null} action
  * @property {(number | null)[]} q
  * @property {(number | null)[] | null} best_q
  * @property {number} visits
@@ -59,7 +61,8 @@
  * @property {Update | null} last_update
  * @property {Update[] | null} updates
  * @property {boolean} all_listed
- * @property {number} watched_since
+ * @property {number} known_since
+ * @property {number | null} forgotten_at
  */
 
 /**
@@ -73,7 +76,7 @@
  * @property {"goes-on" | "goal" | "hole" | "cut-off" | "not-begun"} ending
  * @property {boolean} finished
  * @property {number | null} route
- * @property {"unlearnt" | "loops" | "falls" | null} fault
+ * @property {"unlearnt" | "loops" | "falls" | "ties" | null} fault
  * @property {Partial<Record<"goal" | "route" | "shortest", [episode: number, step: number, time: number]>>} firsts
  * @property {Scale} scale
  * @property {number} curve_from
@@ -85,6 +88,10 @@
  * @property {Inspection} [inspection]
  */
 
+/** @typedef {{measure: "steps-to-route", winners: number[], results: ({episodes: number, steps: number} | null)[]}} RouteStandings */
+/** @typedef {{measure: "return", winners: number[], results: ({success: string, value: string, optimal: boolean} | null)[], gamma: number, best: string | null}} PolicyStandings */
+/** @typedef {RouteStandings | PolicyStandings} Standings */
+
 /**
  * @typedef {object} RaceFrame
  * @property {number[]} moment
@@ -95,6 +102,8 @@
  * @property {number} finish
  * @property {number} forks
  * @property {PaneFrame[]} panes
+ * @property {Standings} standings
+ * @property {boolean} one_random_walk
  * @property {Recipe} [recipe]
  * @property {Learner[]} [learners]
  * @property {{keep: number, added: Change[], times: number[]}} [changes]

@@ -32,7 +32,20 @@ export function decimal(value, digits = 3) {
     size !== 0 && (size < 1e-3 || size >= 1e6)
       ? value.toExponential(1).replace(".0e", "e")
       : String(Number(value.toPrecision(digits)));
-  return text.replace(/^-/, "−");
+  return text.replaceAll("-", "−");
+}
+
+/**
+ * With up to that many digits however small it is, and every digit of a whole number below a million.
+ * @param {number} value
+ * @param {number} digits
+ */
+export function significant(value, digits) {
+  const size = Math.abs(value);
+  const [mantissa, power] = value.toExponential(digits - 1).split("e");
+  const inFull = size < 10 ** (digits - 1) ? Number(value.toPrecision(digits)) : Math.round(value);
+  const isExtreme = size !== 0 && (size < 1e-3 || size >= 1e6) && power;
+  return (isExtreme ? `${Number(mantissa)}e${Number(power)}` : String(inFull)).replaceAll("-", "−");
 }
 
 /** @param {string[]} words */

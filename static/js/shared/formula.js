@@ -15,7 +15,7 @@ function node(tag, ...children) {
 /** @param {string} token */
 function leaf(token) {
   if (/^\(?−?\d/.test(token)) return node("mn", token);
-  if (!/^[←=+−×/[\]()]$/.test(token)) return node("mtext", token);
+  if (!/^[←=≈+−×/[\]()]$/.test(token)) return node("mtext", token);
   const operator = node("mo", token);
   for (const name of ["lspace", "rspace"]) operator.setAttribute(name, "0");
   operator.setAttribute("stretchy", "false");
@@ -24,9 +24,10 @@ function leaf(token) {
 
 /**
  * @param {string} text
- * @param {string} [result] set after an equals sign, in bold
+ * @param {string} [result] set after `relation`, in bold
+ * @param {string} [relation]
  */
-export function formula(text, result) {
+export function formula(text, result, relation = "=") {
   const tokens = text.split(" ").filter(Boolean);
   /** @type {Element[]} */
   const parts = [];
@@ -37,7 +38,7 @@ export function formula(text, result) {
   if (result) {
     const value = leaf(result);
     value.classList.add("result");
-    parts.push(leaf("="), value);
+    parts.push(leaf(relation), value);
   }
   return node("math", ...parts);
 }

@@ -27,7 +27,8 @@ def _of_pane(race: Race, pane: int) -> Facts:
     agent, curve = race.agents[pane], race.curves[pane]
     q = agent.memory.q
     columns = dict(zip(COLUMNS, curve.rows.T, strict=True))
-    recent = columns["last_episode"] > agent.episodes - _RECENT_EPISODES
+    recent = (columns["last_episode"] > agent.episodes - _RECENT_EPISODES) & agent.learner.walks
+    score = race.judge.score(q)
 
     def lately(column: str, unit: int = 1) -> int | None:
         return round(unit * columns[column][recent].sum() / columns["episodes"][recent].sum()) if recent.any() else None
@@ -43,6 +44,7 @@ def _of_pane(race: Race, pane: int) -> Facts:
         "mean_steps": lately("steps_sum"),
         "mean_return": lately("reward_sum"),
         "success": lately("goals", 100),
+        "chance": round(100 * score.success) if score else None,
     }
     for mark, (episodes, steps, _) in zip(MARKS, curve.marks.tolist(), strict=True):
         facts |= {f"episodes_to_{mark}": episodes or None, f"steps_to_{mark}": steps or None}

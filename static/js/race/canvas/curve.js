@@ -18,6 +18,15 @@ function placeOf(bin) {
 }
 
 /**
+ * Whether the measure in use means anything for that pane.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function hasCurve(race, pane) {
+  return learnerOf(race, pane).walks || state.view.measure === "route";
+}
+
+/**
  * Where the race stands on the axis in use, how far it has ever got, and where the axis ends.
  * @param {Race} race
  */
@@ -74,6 +83,7 @@ export function drawCurves(surface, race, marks) {
   // Learners often walk alike, and a solid line would hide a dashed one beneath it.
   const isDashed = (/** @type {number} */ pane) => Number(dashOf(learnerOf(race, pane).colour, 1).length > 0);
   for (const [pane, bins] of [...race.curves.entries()].sort(([one], [other]) => isDashed(one) - isDashed(other))) {
+    if (!hasCurve(race, pane)) continue;
     const index = learnerOf(race, pane).colour;
     const style = colour(tintOf(race, pane));
     const width = (slim ? 0.09 : 0.14) * rem;
@@ -84,6 +94,15 @@ export function drawCurves(surface, race, marks) {
     stroke(context, line, style, width, { dash: dashOf(index, width) });
     stroke(context, underWay, style, width / 2, { alpha: 0.55 });
     if (lastY !== null) tags.push({ text: labels[pane], style, y: lastY });
+  }
+  if (!race.cast.some((_, pane) => hasCurve(race, pane))) {
+    Object.assign(context, { fillStyle: colour("faint"), textAlign: "center", textBaseline: "middle" });
+    context.fillText(
+      "A planner that never walks has only the route's curve.",
+      (left + right) / 2,
+      (top + bottom) / 2,
+      right - left,
+    );
   }
   if (now < furthest) {
     Object.assign(context, { fillStyle: colour("card"), globalAlpha: 0.62 });
@@ -121,7 +140,9 @@ function verticalAxis(race, mostTicks) {
   const { measure } = state.view;
   const anchor = measure === "reward" ? 0 : (race.world.analysis.shortest_steps ?? 10);
   let [low, high] = [anchor, anchor];
-  for (const bins of [...race.curves, ...(race.ghosts ?? [])]) {
+  for (const bins of [race.curves, race.ghosts ?? []].flatMap((all) =>
+    all.filter((_, pane) => race.cast[pane] && hasCurve(race, pane)),
+  )) {
     for (const bin of bins) {
       const spread = bin[measure];
       if (!spread) continue;
@@ -130,7 +151,11 @@ function verticalAxis(race, mostTicks) {
     }
   }
   if (measure === "steps") {
-    high = Math.max(high, 10 * low, ...race.frame.panes.map((pane) => pane.episode_steps));
+    high = Math.max(
+      high,
+      10 * low,
+      ...race.frame.panes.map(({ episode_steps }, pane) => (hasCurve(race, pane) ? episode_steps : 0)),
+    );
     const [foot, head] = [Math.log10(low) - 0.12, Math.log10(high) + 0.05];
     const every = Math.ceil((head - foot) / mostTicks);
     const powers = Array.from({ length: 10 }, (_, power) => power).filter((power) => power >= foot && power <= head);

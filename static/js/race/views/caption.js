@@ -4,8 +4,8 @@ import { button, changed, find, make } from "../../shared/dom.js";
 import { plural } from "../../shared/format.js";
 import { dismiss, notify } from "../../shared/notices.js";
 import { isFinished, makeChange, replacePane, reset, restart, setView, togglePlay, tune } from "../actions.js";
-import { addCalmView, labelOf, learnerOf, state } from "../state.js";
-import { storyOf } from "../words.js";
+import { addCalmView, labelOf, learnerOf, redraw, state } from "../state.js";
+import { storyOf } from "../story.js";
 
 /** @import { Race } from "../state.js" */
 /** @import { Remedy } from "../types.js" */
@@ -20,6 +20,15 @@ export function consultedPane({ frame: { panes } }) {
   return found.find((pane) => pane >= 0) ?? null;
 }
 
+/** Shows that pane's diagnosis, or hides it again. @param {number} pane */
+export function consult(pane) {
+  state.consulted = state.consulted === pane ? null : pane;
+  redraw();
+  // On a phone the caption lies above all the panes. It has its new size once the views have run.
+  if (state.consulted !== null)
+    requestAnimationFrame(() => find("#caption-bar", HTMLElement).scrollIntoView({ block: "nearest" }));
+}
+
 export function mountCaption() {
   const [caption, actions] = [find("#caption", HTMLElement), find("#caption-actions", HTMLElement)];
   addCalmView((race) => {
@@ -31,9 +40,10 @@ export function mountCaption() {
         diagnosis.kind === "unreachable" ? "No path." : `${labelOf(race, pane)}: ${diagnosis.title.toLowerCase()}.`;
       text = diagnosis.text;
     } else if (isFinished(race)) {
-      lead = race.frame.panes.some(({ episodes }) => episodes >= race.frame.finish)
-        ? `Finished ${plural(race.frame.finish, "episode")}.`
-        : "Finished.";
+      const { panes, finish } = race.frame;
+      const counts = panes.filter((_, index) => learnerOf(race, index).walks).map(({ episodes }) => episodes);
+      const allDid = counts.length && counts.every((count) => count === finish);
+      lead = allDid ? `Finished ${plural(finish, "episode")}.` : "Finished.";
     }
     if (changed(caption, [lead, text])) {
       caption.replaceChildren(make("b", {}, lead), ` ${text}`);

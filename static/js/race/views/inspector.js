@@ -1,13 +1,14 @@
 // One cell in all panes at once: its values, its last update, and on request every update behind one value.
 
 import { changed, find, fromTemplate, make, setText } from "../../shared/dom.js";
-import { decimal, plural, whole } from "../../shared/format.js";
+import { decimal, plural, significant, whole } from "../../shared/format.js";
 import { formula } from "../../shared/formula.js";
 import { bindKeys } from "../../shared/keys.js";
 import { swatch } from "../../shared/palette.js";
+import { USUAL_DIGITS, workedOut } from "../../shared/sums.js";
 import { seek, setView, setWhy } from "../actions.js";
 import { MOVES, placeName, SYMBOL_NAMES, symbolAt } from "../grid.js";
-import { addCalmView, labelOf, learnerOf, shownMaze, state, tintOf } from "../state.js";
+import { addCalmView, labelOf, learnerOf, state, tintOf } from "../state.js";
 
 /** @import { Race } from "../state.js" */
 /** @import { Inspection, Learner, Update } from "../types.js" */
@@ -29,12 +30,12 @@ export function mountInspector() {
     if (
       changed(
         row,
-        race.cast.map((_, pane) => labelOf(race, pane)),
+        race.cast.map((_, pane) => [labelOf(race, pane), tintOf(race, pane)]),
       )
     )
       row.replaceChildren(...race.cast.map((_, pane) => newCard(race, pane)));
     for (const [pane, { inspection }] of race.frame.panes.entries()) {
-      if (inspection) showCard(row.children[pane], race, pane, cell, inspection);
+      if (inspection) showCard(row.children[pane], race, pane, inspection);
     }
   });
   mountWhy();
@@ -70,19 +71,20 @@ function newCard(race, pane) {
 }
 
 /**
+ * All of a card is drawn from one frame, so it names the last cell until the answer for a new one has come.
  * @param {Element} card
  * @param {Race} race
  * @param {number} pane
- * @param {number} cell
  * @param {Inspection} inspection
  */
-function showCard(card, race, pane, cell, { q, best_q, visits, final, last_update, watched_since }) {
-  const [maze, learner] = [shownMaze(race), learnerOf(race, pane)];
+function showCard(card, race, pane, inspection) {
+  const { cell, q, best_q, visits, final, last_update } = inspection;
+  const [{ maze }, learner] = [race.world, learnerOf(race, pane)];
   const [symbol, place] = [symbolAt(maze, cell), placeName(maze, cell)];
   const facts = [
     symbol !== "." && SYMBOL_NAMES[symbol],
     learner.walks && q.some((value) => value !== null) && plural(visits, "visit"),
-    learner.walks && final !== null && `final action ${MOVES[final].arrow}`,
+    learner.walks && final !== null && q[final] !== null && `final action ${MOVES[final].arrow}`,
   ];
   setText(find("b", HTMLElement, card), place[0].toUpperCase() + place.slice(1));
   setText(find("header .hint", HTMLElement, card), facts.filter(Boolean).join(" · "));
@@ -99,54 +101,52 @@ function showCard(card, race, pane, cell, { q, best_q, visits, final, last_updat
   }
 
   const box = find(".update", HTMLElement, card);
-  if (!changed(box, [last_update, watched_since, symbol])) return;
-  if (last_update) {
-    const heading = `Last change: ${MOVES[last_update.action].name}, at step ${whole(last_update.step)}. ${remarkOn(learner, last_update)}`;
-    const { symbols } = learner.formulas[last_update.formula];
-    box.replaceChildren(make("p", { className: "hint" }, heading), formula(symbols), workedOut(learner, last_update));
-    return;
-  }
-  const quiet = watched_since
-    ? `No update has changed these values since step ${whole(watched_since)}.`
-    : "No update has changed these values yet.";
-  const reason = legal.length
-    ? quiet
-    : symbol === "#"
-      ? "A wall has no values."
-      : "The agent never moves on from here, so it has no values.";
-  box.replaceChildren(make("p", { className: "hint" }, reason));
-}
-
-/**
- * @param {string} template
- * @param {Update} update
- * @param {(value: number) => string} write
- */
-function filledIn(template, update, write) {
-  return template.replace(/{(\w+)}/g, (_, name) => write(update[/** @type {keyof Update} */ (name)]));
-}
-
-/**
- * @param {Learner} learner
- * @param {Update} update
- */
-function remarkOn(learner, update) {
-  const remark = filledIn(learner.formulas[update.formula].remark, update, (value) =>
-    Number.isInteger(value) ? whole(value) : decimal(value),
+  const update = legal.length ? last_update : null;
+  const noValues =
+    symbol === "#" ? "A wall has no values." : "The agent never moves on from here, so it has no values.";
+  const reason = update ? "" : legal.length ? stillness(inspection, "these values") : noValues;
+  if (!changed(box, [update, reason, learner.formulas])) return;
+  if (!update) return box.replaceChildren(make("p", { className: "hint" }, reason));
+  const [remark, sum] = explained(learner, update);
+  const heading = `Last change: ${MOVES[update.action].name}, at step ${whole(update.step)}. ${remark}`;
+  box.replaceChildren(
+    make("p", { className: "hint" }, heading),
+    formula(learner.formulas[update.formula].symbols),
+    sum,
   );
-  const change = update.new - update.old;
-  const hidden = change !== 0 && decimal(update.new, 4) === decimal(update.old, 4);
-  return hidden ? `${remark} It ${change > 0 ? "rose" : "fell"} by only ${decimal(Math.abs(change), 1)}.` : remark;
 }
 
 /**
- * The formula with the real numbers in it.
+ * Why there is no update to show.
+ * @param {Inspection} inspection
+ * @param {string} what
+ */
+function stillness({ known_since, forgotten_at }, what) {
+  const forgot = forgotten_at === null ? "" : `All values were forgotten at step ${whole(forgotten_at)}. `;
+  const since = known_since === forgotten_at ? "since" : known_since ? `since step ${whole(known_since)}` : "yet";
+  return `${forgot}No update has changed ${what} ${since}.`;
+}
+
+/**
+ * A few words on an update, and its formula with the real numbers in it.
  * @param {Learner} learner
  * @param {Update} update
+ * @returns {[string, Element]}
  */
-function workedOut(learner, update) {
-  const write = (/** @type {number} */ value) => (value < 0 ? `(${decimal(value, 4)})` : decimal(value, 4));
-  return formula(filledIn(learner.formulas[update.formula].numbers, update, write), decimal(update.new, 4));
+function explained(learner, update) {
+  const { numbers, remark } = learner.formulas[update.formula];
+  const { sum, result, exact } = workedOut(numbers, update, update.new);
+  const change = update.new - update.old;
+  const remarks = [
+    remark.replace(/{(\w+)}/g, (_, name) => {
+      const value = update[/** @type {keyof Update} */ (name)];
+      return Number.isSafeInteger(value) ? whole(value).replace("-", "−") : significant(value, USUAL_DIGITS);
+    }),
+    result === significant(update.old, USUAL_DIGITS) &&
+      `It ${change > 0 ? "rose" : "fell"} by only ${decimal(Math.abs(change), 1)}.`,
+    !exact && "The computer cannot hold the exact result.",
+  ];
+  return [remarks.filter(Boolean).join(" "), formula(sum, result, exact ? "=" : "≈")];
 }
 
 function mountWhy() {
@@ -157,30 +157,22 @@ function mountWhy() {
     const { why } = state;
     const inspection = why && race.frame.panes[why.pane]?.inspection;
     panel.hidden = !why;
-    if (!why || !inspection?.updates) return;
-    const { updates, all_listed, q } = inspection;
-    const learner = learnerOf(race, why.pane);
-    setText(
-      title,
-      `${labelOf(race, why.pane)}: why is “${MOVES[why.action].name}” worth ${decimal(q[why.action] ?? 0)}?`,
-    );
-    const count = all_listed ? plural(updates.length, "update") : `The latest ${plural(updates.length, "update")}`;
-    setText(
-      hint,
-      updates.length
-        ? `${count} made it, newest first. Pick one to go back to it.`
-        : "No update has changed it from its starting value.",
-    );
-    if (!changed(list, [why, updates.length, updates[0]])) return;
+    if (!why || !inspection?.updates || inspection.action === null) return;
+    const { cell, action, updates, all_listed, forgotten_at, q } = inspection;
+    const [learner, value, move] = [learnerOf(race, why.pane), q[action], MOVES[action].name];
+    const question = value === null ? `“${move}” is no move here` : `why is “${move}” worth ${decimal(value)}?`;
+    setText(title, `${labelOf(race, why.pane)}: ${question}`);
+    const count = plural(updates.length, "update");
+    const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;
+    const listed = `${all_listed ? `${count} made it${since}` : `Its latest ${count}`}, newest first.`;
+    setText(hint, updates.length ? `${listed} Pick one to go back to it.` : stillness(inspection, "it"));
+    if (!changed(list, [why.pane, cell, learner.formulas, updates])) return;
     list.replaceChildren(
       ...updates.map((update) => {
-        const when = make("span", { className: "hint" }, `Step ${whole(update.step)}. ${remarkOn(learner, update)}`);
+        const [remark, sum] = explained(learner, update);
+        const when = make("span", { className: "hint" }, `Step ${whole(update.step)}. ${remark}`);
         const onclick = () => seek(update.step, why.pane);
-        return make(
-          "li",
-          {},
-          make("button", { type: "button", className: "quiet", onclick }, when, workedOut(learner, update)),
-        );
+        return make("li", {}, make("button", { type: "button", className: "quiet", onclick }, when, sum));
       }),
     );
   });

@@ -12,7 +12,7 @@ import { drawScene, sceneOf } from "../canvas/scene.js";
 import { placeName, sizeOf } from "../grid.js";
 import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state, tintOf } from "../state.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../words.js";
-import { consultedPane } from "./caption.js";
+import { consult, consultedPane } from "./caption.js";
 import { showLegend } from "./legend.js";
 import { openSettings } from "./settings.js";
 
@@ -85,10 +85,7 @@ export class PaneView {
     };
     this.#part("[data-role=settings]").onclick = () => openSettings(pane);
     this.#remove.onclick = () => removePane(pane);
-    this.#chip.onclick = () => {
-      state.consulted = state.consulted === pane ? null : pane;
-      redraw();
-    };
+    this.#chip.onclick = () => consult(pane);
   }
 
   /** @param {string} selector */
@@ -100,21 +97,22 @@ export class PaneView {
   showWords(race) {
     const [{ pane }, frame, learner] = [this, race.frame.panes[this.pane], learnerOf(race, this.pane)];
     if ([race.cast, race.world].some((part, index) => part !== this.#headerFor[index])) this.#showHeader(race);
-    const [{ diagnosis }, status] = [frame, statusOf(frame, learner)];
+    const [{ diagnosis }, status] = [frame, statusOf(race, pane)];
     this.element.classList.toggle("unstarted", frame.steps === 0 && !diagnosis);
     setText(this.#status, status);
     this.#chip.hidden = !diagnosis;
-    if (diagnosis && changed(this.#chip, diagnosis.title))
-      Object.assign(this.#chip, { textContent: CHIPS[diagnosis.kind], title: `${diagnosis.title}. Click for why.` });
-    this.#chip.classList.toggle("good", diagnosis?.kind === "converged");
-    this.#chip.classList.toggle("plain", diagnosis?.kind === "stable");
-    setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(frame.truth, learner) : "");
+    if (diagnosis && changed(this.#chip, [diagnosis.kind, diagnosis.title])) {
+      const [textContent, tone = ""] = CHIPS[diagnosis.kind];
+      const title = `${diagnosis.title}. Click for why.`;
+      Object.assign(this.#chip, { textContent, title, className: `chip diagnosis ${tone}` });
+    }
+    setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(race, pane, frame.truth) : "");
     setText(this.#notes, frame.printed ? `It printed: ${frame.printed}` : this.#caveats);
     showLegend(this.#legend, race, pane);
 
     const maze = shownMaze(race);
     const { rows, cols } = sizeOf(maze);
-    const agent = state.playing ? "" : ` The agent is at ${placeName(maze, frame.cell)}.`;
+    const agent = state.playing || !learner.walks ? "" : ` The agent is at ${placeName(maze, frame.cell)}.`;
     const label = `${labelOf(race, pane)} in a maze of ${rows} by ${cols}: ${status}.${agent}`;
     if (this.canvas.ariaLabel !== label) this.canvas.ariaLabel = label;
   }
@@ -147,7 +145,8 @@ export class PaneView {
         return kind === "switch" ? label : typeof value === "number" ? `${symbol} ${decimal(value, 4)}` : value;
       });
     const twin = /(?: )([A-D])$/.exec(labelOf(race, pane))?.[1];
-    setText(this.#part(".tweaks"), [twin, ...tweaks].filter(Boolean).join(" · "));
+    const text = [twin, ...tweaks].filter(Boolean).join(" · ");
+    Object.assign(this.#part(".tweaks"), { textContent: text, title: text });
     setText(this.#part(".summary"), learner.summary);
     this.#caveats = notesOn(race, pane);
     this.#remove.hidden = race.cast.length === 1;

@@ -1,12 +1,12 @@
 // The learning curve, and the ways to travel along it.
 
 import { button, find, make, setText } from "../../shared/dom.js";
-import { plural, whole } from "../../shared/format.js";
+import { decimal, whole } from "../../shared/format.js";
 import { bindKeys } from "../../shared/keys.js";
 import { closePopover } from "../../shared/popovers.js";
 import { Surface } from "../../shared/surface.js";
 import { seek, setView } from "../actions.js";
-import { drawCurves, extentOf } from "../canvas/curve.js";
+import { drawCurves, extentOf, hasCurve } from "../canvas/curve.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
 import { addCalmView, labelOf, redraw, state } from "../state.js";
@@ -19,6 +19,8 @@ const SNAP_PIXELS = 5;
 export function mountTimeline() {
   const [slider, label] = [find("#timeline", HTMLInputElement), find("#timeline-label", HTMLElement)];
   const [measure, clock] = [find("#measure", HTMLSelectElement), find("#clock", HTMLSelectElement)];
+  const routeOption = find("[value=route]", HTMLOptionElement, measure);
+  const routeLabel = routeOption.text;
   const surface = new Surface(find("#curve", HTMLCanvasElement), redraw);
   measure.onchange = () => setView({ measure: /** @type {View["measure"]} */ (measure.value) });
   clock.onchange = () => setView({ clock: /** @type {View["clock"]} */ (clock.value) });
@@ -43,13 +45,14 @@ export function mountTimeline() {
     const [{ now, furthest }, { view }, { time, furthest_time }] = [extentOf(race), state, race.frame];
     if (measure.value !== view.measure) measure.value = view.measure;
     if (clock.value !== view.clock) clock.value = view.clock;
+    setText(routeOption, race.world.maze.rules.slip ? "Length of the route, if no move slips" : routeLabel);
     const text =
       time < furthest_time ? `rewound to step ${whole(time)} of ${whole(furthest_time)}` : `step ${whole(time)}`;
     setText(label, text);
     slider.ariaValueText = text;
     if (!dragging) slider.max = String(Math.ceil(furthest));
     if (!dragging && !isBusy()) slider.valueAsNumber = Math.floor(now);
-    if (!state.playing) surface.canvas.ariaLabel = describeCurves(race);
+    if (!state.playing) surface.canvas.ariaLabel = describeCurves(race, measure.selectedOptions[0].text);
     if (!surface.begin()) return;
     const plot = drawCurves(surface, race, marksOf(race));
     const [left, width] = [plot.left, plot.x(Math.ceil(furthest)) - plot.left].map(
@@ -90,13 +93,18 @@ function mountJumps() {
   });
 }
 
-/** @param {Race} race */
-function describeCurves(race) {
+/**
+ * @param {Race} race
+ * @param {string} title
+ */
+function describeCurves(race, title) {
+  const { measure } = state.view;
   const lines = race.curves.map((bins, pane) => {
-    const [first, last] = [bins[0], bins.at(-1)];
-    if (!last) return `${labelOf(race, pane)} has finished no episode`;
-    const lately = `${whole(last.steps[1])} by episode ${whole(last.lastEpisode)}`;
-    return `${labelOf(race, pane)} went from ${plural(first.steps[1], "step")} to ${lately}`;
+    const [label, drawn] = [labelOf(race, pane), hasCurve(race, pane) ? bins.filter((bin) => bin[measure]) : []];
+    const ends = [drawn[0], drawn.at(-1)].map(
+      (bin) => bin && `${decimal(Number(bin[measure]?.[1]), 6)} at episode ${whole(bin.lastEpisode)}`,
+    );
+    return drawn.length ? `${label} went from ${ends.join(" to ")}` : `${label} has no curve`;
   });
-  return `Learning curves. ${lines.join(". ")}.`;
+  return `Learning curves. ${title}. ${lines.join(". ")}.`;
 }

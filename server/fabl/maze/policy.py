@@ -1,0 +1,158 @@
+"""What a policy achieves from the start, worked out exactly.
+
+A policy is a bit for each action that it takes in each state, all with equal chances. Its states are eliminated one by
+one, the furthest first, as in Grassmann, Taksar and Heyman's method. Chances are never subtracted, so a policy that
+seldom or never ends an episode is solved as well as any other.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.compiling import kernel, quick_kernel
+from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
+
+Policy = NDArray[np.uint8]
+
+_MOST_ENTRIES = 4_000_000
+# What it costs to find a state and write its row, in multiplications.
+_WORK_A_STATE = 200
+# What each state gathers beside its chances of leading to its neighbours. Discounting counts as a chance of ending.
+_TO_START, _WINS, _LOSES, _REWARD, _STEPS, _TOTALS = range(6)
+
+
+class Score(NamedTuple):
+    success: float
+    """The chance of reaching a goal, with no limit on steps."""
+    value: float
+    """The expected discounted return. At γ 1 it is infinite if rewards can go on for ever."""
+    steps: float
+    """The mean length of an episode; infinite if one can go on for ever."""
+    states: NDArray[np.int32]
+    """Those in which it can stand."""
+    policy: Policy
+
+
+def greedy_policy(q: NDArray[np.float64]) -> Policy:
+    """Every legal action that has its state's best value."""
+    policy = np.empty(len(q), np.uint8)
+    _mark_best(q, policy)
+    return policy
+
+
+def evaluate(table: Table, policy: Policy, gamma: float, work_limit: int) -> Score | None:
+    """None if it would take more than `work_limit` multiplications."""
+    size = len(policy)
+    order, place = np.empty(size, np.int32), np.full(size, -1, np.int32)
+    count, _ = _search(table, policy, np.ones(size, np.bool_), order, place, work_limit // _WORK_A_STATE)
+    if count * _WORK_A_STATE > work_limit:
+        return None
+    # Numbered again as if every move were taken, states that touch lie close together even on a one-way loop.
+    reached = place >= 0
+    place.fill(-1)
+    _, width = _search(table, np.full(size, 255, np.uint8), reached, order, place, count)
+    if count * width * width > work_limit or count * (2 * width + 1) > _MOST_ENTRIES:
+        return None
+    states = order[:count].copy()
+
+    def totals_at(discount: float) -> list[float]:
+        totals = np.zeros((count, _TOTALS))
+        _eliminate(table, policy, states, place, discount, np.zeros((count, 2 * width + 1)), totals)
+        return [float(total) for total in totals[0]]
+
+    plain = totals_at(1.0)
+    discounted = plain if gamma == 1 else totals_at(float(gamma))
+    return Score(plain[_WINS], discounted[_REWARD], plain[_STEPS], states, policy)
+
+
+@quick_kernel
+def _mark_best(q: NDArray[np.float64], policy: Policy) -> None:
+    for state in range(len(q)):
+        best, mask = -np.inf, 0
+        for action in range(q.shape[1]):
+            if q[state, action] > best:
+                best, mask = q[state, action], 1 << action
+            elif q[state, action] == best and best > -np.inf:
+                mask |= 1 << action
+        policy[state] = mask
+
+
+@kernel
+def _search(
+    t: Table, policy: Policy, allowed: NDArray[np.bool_], order: NDArray[np.int32], place: NDArray[np.int32], most: int
+) -> tuple[int, int]:
+    """Numbers the states in reach, breadth first, until there are more than `most`.
+
+    Returns their count, and the most by which a move changes the number, but for moves to the start.
+    """
+    order[0], place[t.starts[0]] = t.starts[0], 0
+    head, count, width = 0, 1, 0
+    while head < count <= most:
+        state = order[head]
+        for action in range(t.target.shape[1]):
+            for outcome in range(t.target.shape[2] if policy[state] >> action & 1 else 0):
+                target = t.target[state, action, outcome]
+                if t.chance[state, action, outcome] and t.ending[state, action, outcome] == GOES_ON and allowed[target]:
+                    if place[target] < 0:
+                        order[count], place[target] = target, count
+                        count += 1
+                    if place[target]:
+                        width = max(width, abs(int(place[target]) - head))
+        head += 1
+    return count, width
+
+
+@kernel
+def _eliminate(
+    t: Table,
+    policy: Policy,
+    states: NDArray[np.int32],
+    place: NDArray[np.int32],
+    gamma: float,
+    band: NDArray[np.float64],
+    totals: NDArray[np.float64],
+) -> None:
+    """Leaves the start's totals in row 0. `band[row, other - row + width]` is the chance of going from row to other."""
+    width = band.shape[1] // 2
+    for row in range(len(states)):
+        state, actions = states[row], 0
+        for action in range(t.target.shape[1]):
+            actions += int(policy[state] >> action & 1)
+        totals[row, _STEPS] = 1.0
+        for action in range(t.target.shape[1]):
+            for outcome in range(t.target.shape[2] if policy[state] >> action & 1 else 0):
+                chance, ending = t.chance[state, action, outcome] / actions, t.ending[state, action, outcome]
+                totals[row, _REWARD] += chance * t.reward[state, action, outcome]
+                if ending != GOES_ON:
+                    totals[row, _WINS if ending == REACHED_GOAL else _LOSES] += chance
+                elif chance:
+                    other = int(place[t.target[state, action, outcome]])
+                    totals[row, _LOSES] += chance * (1 - gamma)
+                    if other:
+                        band[row, other - row + width] += chance * gamma
+                    elif row:
+                        totals[row, _TO_START] += chance * gamma
+
+    for row in range(len(states) - 1, -1, -1):
+        near = max(0, min(width, row - 1))
+        onward = band[row, width - near : width]
+        leaves = totals[row, _WINS] + totals[row, _LOSES] + (totals[row, _TO_START] if row else 0.0)
+        for index in range(near):
+            leaves += onward[index]
+        if leaves:
+            for index in range(near):
+                onward[index] /= leaves
+            for total in range(_TOTALS):
+                totals[row, total] /= leaves
+        else:  # it comes back here for ever, and earns the same on each round
+            totals[row, _LOSES], totals[row, _STEPS] = 1.0, np.inf
+            totals[row, _REWARD] *= np.inf if totals[row, _REWARD] else 0.0
+        for earlier in range(max(0, row - width), row):
+            chance = band[earlier, row - earlier + width]
+            if chance:
+                into = band[earlier, row - near - earlier + width :]
+                for index in range(near):
+                    into[index] += chance * onward[index]
+                for total in range(_TOTALS):
+                    totals[earlier, total] += chance * totals[row, total]
