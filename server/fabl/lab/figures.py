@@ -25,6 +25,8 @@ Part = dict[str, Any]
 
 _LINE_WIDTH = 2.4
 _BAND_OPACITY = 0.14
+# The title keeps a strip of its own at the top, however many rows the legend takes below it.
+_TITLE_PLACE = {"x": 0.01, "xanchor": "left", "y": 1, "yanchor": "top", "automargin": True, "pad": {"t": 14, "b": 10}}
 
 
 def plotly_script() -> Path:
@@ -149,7 +151,7 @@ def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) 
     return {
         "data": list(traces),
         "layout": {
-            "title": {"text": text(title), "x": 0.01, "xanchor": "left"},
+            "title": {"text": text(title), **_TITLE_PLACE},
             "meta": {"title": title, "dark": _dark_colours()},
             "font": {"family": "system-ui, 'Segoe UI', Roboto, sans-serif", "size": 13, "color": colour("ink")},
             "paper_bgcolor": colour("card"),

@@ -18,7 +18,7 @@ const [WEDGE, TRIANGLE, EDGE_TRIANGLE, ARROW] = [
   [[0, 0], [0.5, -0.5], [0.5, 0.5]],
   [[0.19, 0], [-0.13, -0.17], [-0.13, 0.17]],
   [[0.13, 0], [-0.08, -0.11], [-0.08, 0.11]],
-  [[0.33, 0], [0.05, -0.21], [0.05, -0.055], [-0.3, -0.055], [-0.3, 0.055], [0.05, 0.055], [0.05, 0.21]],
+  [[0.33, 0], [0.05, -0.21], [0.05, -0.055], [-0.3, -0.055], [-0.3, 0.055], [0.05, 0.055], [0.05, 0.21], [0.33, 0]],
 ];
 
 /** @param {Scene} scene */
@@ -81,13 +81,14 @@ export function drawLoopErasedWalk({ surface: { context }, geometry, maze, plane
     if (isGround(cell) || symbolAt(maze, cell) === "G") cells.add(cell);
     cell = fresh ? beside(maze, cell, ((arrows[cell] >> FINAL_SHIFT) & 7) - 1) : null;
   }
-  const width = Math.max(0.62 * geometry.size, 2 * devicePixelRatio);
-  stroke(context, lineThrough(geometry, [...cells]), colour("final"), width, {
-    alpha: geometry.cssSize < ARROWS_FROM ? 0.7 : 0.22,
-  });
+  const [path, width] = [lineThrough(geometry, [...cells]), Math.max(0.62 * geometry.size, 2 * devicePixelRatio)];
+  if (geometry.cssSize >= ARROWS_FROM) return stroke(context, path, colour("final"), width, { alpha: 0.22 });
+  // With no room for arrows, the walk must stand out by itself.
+  stroke(context, path, colour("final-casing"), width + 2 * devicePixelRatio);
+  stroke(context, path, colour("final"), width);
 }
 
-/** Pink arrows with shafts; those of earlier episodes are faint. @param {Scene} scene */
+/** Pink arrows with shafts; those of earlier episodes are hollow. @param {Scene} scene */
 export function drawFinalActions({ surface: { context }, geometry, planes: { arrows }, isGround, numbers }) {
   const [fresh, old] = [new Path2D(), new Path2D()];
   geometry.eachCell((cell, x, y) => {
@@ -95,8 +96,12 @@ export function drawFinalActions({ surface: { context }, geometry, planes: { arr
     if (action < 0 || !isGround(cell)) return;
     addFacing(arrows[cell] & FINAL_IS_FRESH ? fresh : old, ARROW, action, x, y, geometry.size * (numbers ? 0.5 : 1));
   });
-  fill(context, old, colour("final"), 0.42);
-  fill(context, fresh, colour("final"));
+  const [ink, casing] = [colour("final"), colour("final-casing")];
+  const width = Math.max(1.5 * devicePixelRatio, geometry.size / (numbers ? 30 : 12));
+  stroke(context, old, ink, width);
+  fill(context, old, casing);
+  stroke(context, fresh, casing, width);
+  fill(context, fresh, ink);
 }
 
 /**
