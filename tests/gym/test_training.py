@@ -78,6 +78,44 @@ def test_a_hole_is_no_goal_and_the_limit_is_neither():
     assert max(trial.steps) == 12
 
 
+@pytest.mark.parametrize("rewards", [(0, 0, -1), (1, 0.5, 0), (-1, 1, 0), (0, -1, 0), (0, 0, 0)])
+def test_only_the_lakes_goal_is_a_success_whatever_it_pays(rewards):
+    env = gymnasium.make("FrozenLake-v1", reward_schedule=rewards)
+    trial, goals = fabl.gym.train(env, "fabl", episodes=300), 0
+    env.reset(seed=0)
+    for _ in range(500):
+        state, ended = env.reset()[0], False
+        while not ended:
+            state, _, terminated, truncated, _ = env.step(int(trial.policy[state]))
+            ended = terminated or truncated
+        goals += state == 15
+    assert 0 < sum(trial.reached_goal) < 250
+    assert trial.success == pytest.approx(goals / 500, abs=0.06)
+
+
+def test_a_lake_whose_goal_is_cut_off_has_no_success():
+    trial = fabl.gym.train(gymnasium.make("FrozenLake-v1", desc=["SHG"], reward_schedule=(0, 0, -1)), "q-learning")
+    assert (trial.success, any(trial.reached_goal)) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "limit"),
+    [
+        ({}, 2000),
+        ({"max_episode_steps": 5000}, 5000),
+        ({"max_episode_steps": 7}, 7),
+        ({"max_steps": 5000}, 5000),
+        ({"max_steps": 9, "max_episode_steps": 5000}, 9),
+    ],
+)
+def test_a_maze_truncates_at_the_limit_that_was_asked_for(options, limit):
+    made = gymnasium.make("fabl/corridor-v0", **options)
+    for env in (made, gymnasium.make(made.spec)):
+        env.reset()
+        assert next(steps for steps in range(1, 10_000) if env.step(3)[3]) == limit
+        assert fabl.gym.train(env, "q-learning", episodes=1).settings["max_steps"] == limit
+
+
 @pytest.mark.parametrize("world", ["holes", "frozen-lake-4x4", "cliff"])
 def test_a_maze_trains_as_it_does_without_gymnasium(world):
     inside, outside = fabl.gym.train(f"fabl/{world}-v0", "sarsa", seed=3), fabl.train(world, "sarsa", seed=3)
@@ -107,7 +145,7 @@ def test_a_policy_that_never_arrives_has_no_success():
         (lambda: fabl.load_maze("loops"), "not a Maze"),
         (lambda: TransformReward(gymnasium.make(TAXI), abs), "wrapper TransformReward"),
         (lambda: gymnasium.make(TAXI, fickle_passenger=True), "fickle passenger"),
-        (lambda: gymnasium.make("FrozenLake-v1", desc=["SHG"]), "nothing marks a goal"),
+        (lambda: Fork(second=[(1, 2, 0, True)]), "nothing marks a goal"),
         (lambda: Fork(action_space=Discrete(32)), "the limit is 31"),
         (lambda: Fork(action_space=Discrete(3)), r"P\[0\]\[2\] must be a list"),
         (lambda: Fork(initial_state_distrib=[1, 1, 0]), "3 chances that sum to 1"),

@@ -9,6 +9,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
+from gymnasium.utils import RecordConstructorArgs
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
@@ -44,6 +45,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         self.table, self.render_mode = table_of(self.maze), render_mode
         limit = {} if max_steps is None else {"max_steps": max_steps}
         self.max_steps = int(resolve(LEARNERS["q-learning"], self.maze, limit)["max_steps"])
+        self.has_default_limit = max_steps is None
         self.observation_space, self.action_space = Discrete(self.maze.size), Discrete(len(MOVES))
         self._masks = self.table.legal_moves().astype(np.int8)
         self._state, self._steps = int(self.table.starts[0]), 0
@@ -106,3 +108,17 @@ class MazeEnv(gymnasium.Env[Any, Any]):
             return [(1.0, state, 0.0, True)]
         columns = (t.chance[move], t.target[move], t.reward[move], t.ending[move] != GOES_ON)
         return [outcome for outcome in zip(*(column.tolist() for column in columns), strict=True) if outcome[0]]
+
+
+class ChosenLimit(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+    """Puts `gymnasium.make`'s `max_episode_steps` in place of a maze's default limit, which might cut in sooner.
+
+    `make` does not tell an environment that number, but it shows it to the wrappers that it was registered with.
+    """
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        RecordConstructorArgs.__init__(self)
+        gymnasium.Wrapper.__init__(self, env)
+        maze, chosen = env.unwrapped, env.spec and env.spec.max_episode_steps
+        if chosen and isinstance(maze, MazeEnv) and maze.has_default_limit:
+            maze.max_steps = chosen

@@ -11,7 +11,7 @@ from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 from numpy.typing import NDArray
 
 from fabl.errors import InputError
-from fabl.gym.env import MazeEnv, Outcome
+from fabl.gym.env import ChosenLimit, MazeEnv, Outcome
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL, Table
 
 Env = gymnasium.Env[Any, Any]
@@ -26,7 +26,7 @@ def step_limit(env: Env) -> int | None:
     while isinstance(env, gymnasium.Wrapper):
         if type(env) is TimeLimit:
             limits.append(env._max_episode_steps)
-        elif type(env) not in (OrderEnforcing, PassiveEnvChecker):
+        elif type(env) not in (OrderEnforcing, PassiveEnvChecker, ChosenLimit):
             raise InputError(
                 f"Training reads the table of transitions, which knows nothing of the wrapper {type(env).__name__}. "
                 "Pass the environment without it."
@@ -51,7 +51,8 @@ def read_table(env: Any, masked: bool, goals: Collection[int] | None) -> Table:
     cube[:, *places.T] = np.array([outcome for outcomes in moves.values() for outcome in outcomes]).T
     np.bitwise_or.at(legal, places[:, 0], (1 << places[:, 1]).astype(np.uint32))
     chance, target, reward, ends = cube[0], cube[1].astype(np.uint32), cube[2], cube[3] != 0
-    wins = _wins(ends, reward) if goals is None else ends & np.isin(target, list(goals))
+    named = _goals_on_map(env, states) if goals is None else list(goals)
+    wins = ends & np.isin(target, named) if named or goals is not None else _wins(ends, reward)
     if goals is not None and not wins.any():
         raise InputError("No episode can terminate in any of the states given as goals.")
     ending = np.select([wins, ends], [REACHED_GOAL, FELL], GOES_ON).astype(np.uint8)
@@ -104,6 +105,12 @@ def _outcomes(env: Any, state: int, action: int, states: int) -> list[Outcome]:
 
 def _are_chances(numbers: list[float]) -> bool:
     return all(number >= 0 for number in numbers) and math.isclose(sum(numbers), 1, abs_tol=1e-6)
+
+
+def _goals_on_map(env: Any, states: int) -> list[int]:
+    """FrozenLake's map has a letter for each state, and marks the goals with G, whatever they pay."""
+    letters = np.asarray(getattr(env, "desc", ()), object).ravel().tolist()
+    return [state for state, letter in enumerate(letters) if letter in (b"G", "G")] if len(letters) == states else []
 
 
 def _wins(ends: NDArray[np.bool_], reward: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -48,7 +48,7 @@ def train(
     """Run a learner on the transition table of an environment, or of a registered id. `env` is never stepped.
 
     With `masked`, it takes only the actions that `action_mask(state)` allows, if the environment has that method.
-    `goals` are the terminal states that count as success; by default those that pay, or else those that cost least.
+    `goals` are the terminal states of success; by default a map's G, those that pay, or those that cost least.
     """
     check_run(episodes, seed)
     row, env = learner_named(learner), gymnasium.make(env) if isinstance(env, str) else env
