@@ -60,7 +60,9 @@ def test_a_grid_of_digits_can_be_swapped_and_its_ends_placed(lab):
 
 def test_unsettled_symbols_are_asked_about(lab):
     lab.drop({"<img src=x onerror=alert(1)>.csv": b"2,0,1\n0,0,3\n"})
-    expect(lab.page.locator("#import-problem")).to_have_text("Choose what “2” and “3” should mean.")
+    expect(lab.page.locator("#import-problem")).to_have_text(
+        "The maze does not say what '2' and '3' should mean. Choose in the legend."
+    )
     expect(lab.page.get_by_role("button", name="Use this maze")).to_be_disabled()
     lab.page.get_by_label("Meaning of 2").select_option("start")
     lab.page.get_by_label("Meaning of 3").select_option("start")

@@ -85,10 +85,10 @@ def test_a_mazes_name_stays_text(cli, saved, tmp_path):
     ("content", "message"),
     [
         ("", "damaged at line 1"),
-        ("[]", 'should be "fabl-experiment"'),
+        ("[]", "must be 'fabl-experiment'"),
         ({**VERSION_1, "version": 2}, "newer FABL Lab"),
         ({"format": "fabl-experiment", "version": 1}, 'no "plan"'),
-        ({**VERSION_1, "plan": {**VERSION_1["plan"], "trials": 0}}, "trials: Input should be greater"),
+        ({**VERSION_1, "plan": {**VERSION_1["plan"], "trials": 0}}, "1 or more, but it is 0."),
     ],
 )
 def test_a_bad_file_gets_a_message(cli, saved, content, message):
@@ -109,8 +109,8 @@ def test_a_bad_file_gets_a_message(cli, saved, content, message):
         (("sweep", "loops", "--algo", "fabl", "--vary", "alpha", "--vary", "alpha"), "holds alpha twice"),
         (("sweep", "loops", "--algo", "fabl", "--vary", "alpha=inf"), "must be finite"),
         (("survey", "--sizes", "1000"), "151"),
-        (("survey", "--trials", 10_000), "450,000 trials, and the limit is 100,000"),
-        (("paper", "--trials", 1), "trials"),
+        (("survey", "--trials", 10_000), "at most 100,000 trials in all, but this has 450,000"),
+        (("paper", "--trials", 1), "--trials must be a whole number, 2 or more, but it is 1."),
     ],
 )
 def test_bad_input_gets_a_message(cli, arguments, message):

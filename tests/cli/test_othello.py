@@ -38,7 +38,7 @@ def test_a_saved_agent_scores_the_same_and_trains_on(cli, tmp_path):
     (loaded,) = cli(*train, "--load", path).json["trials"]
     for key in ("moves", "games", "score_vs_random", "score_vs_heuristic"):
         assert loaded[key] == saved[key]
-    cli(*train, "--load", path, "--moves", 500, "--save", path)
+    cli(*train, "--load", path, "--moves", 500, "--save", path, "--force")
     assert cli(*train, "--load", path).json["trials"][0]["moves"] == 20_500
     assert list(tmp_path.iterdir()) == [path]
     assert "a network for 6 × 6" in cli(*train, "--load", path, "--size", 8).err
@@ -51,7 +51,7 @@ def test_cancelling_leaves_the_old_file(cli, tmp_path, monkeypatch):
     path = tmp_path / "agent"
     path.write_text("old")
     monkeypatch.setattr(trials, "run_trials", press_ctrl_c)
-    outcome = cli("othello", "train", "--size", 4, "--save", path)
+    outcome = cli("othello", "train", "--size", 4, "--save", path, "--force")
     assert (outcome.code, outcome.out, path.read_text()) == (130, "", "old")
     assert "cancelled" in outcome.err
 
@@ -62,14 +62,14 @@ def test_cancelling_leaves_the_old_file(cli, tmp_path, monkeypatch):
         ("perft --size 5 --depth 1", "4, 6 or 8"),
         ("perft --depth 14", "from 0 to 13"),
         ("perft --depth -1", "from 0 to 13"),
-        ("train", "give --size"),
+        ("train", "Give --size"),
         ("train --size 7", "4, 6 or 8"),
         ("train --size 4 --method best", "must be one of"),
         ("train --size 4 --moves 5 --seconds 1", "not both"),
         ("train --size 4 --seconds nan", "seconds"),
         ("train --size 4 --trials 0", "trials"),
         ("train --size 4 --seed -1", "seed"),
-        ("train --size 8 --seconds 1000 --save missing/agent", "cannot save to"),
+        ("train --size 8 --seconds 1000 --save missing/agent", "cannot be written"),
         ("train --size 8 --seconds 1000 --save .", "not a file"),
         ("train --load missing", "missing"),
         ("train --load notes.txt", "not an Othello agent"),

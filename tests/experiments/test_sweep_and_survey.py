@@ -87,8 +87,7 @@ def test_every_setting_has_usual_values_that_it_accepts(learner):
         (sweep_of({"epsilon": [0, 1, 0, 1]}), "holds 0 twice"),
         (sweep_of({"backtrack": []}, score="return"), "score it on routes"),
         (sweep_of({"backtrack_limit": []}, settings={"backtrack": False}), "changes nothing unless backtrack is true"),
-        (sweep_of({"alpha": [], "epsilon": []}, trials=10_000), "380,000 trials, and the limit is 100,000"),
-        (Survey(generator="prim"), "no generator 'prim'"),
+        (Survey(generator="prim"), "no generator called 'prim'"),
     ],
 )
 def test_refusals(plan, message):

@@ -14,6 +14,6 @@ def test_a_stray_symbol_in_the_top_wall_does_not_hide_it():
     assert read_maze(b"+9--+---+\n| S   G |\n+---+---+\n").maze.grid == ("SG",)
 
 
-@pytest.mark.parametrize(("alpha", "cause"), [(rb'"\ud800"', r"it is \ud800"), (b'"\xff"', "not JSON text")])
+@pytest.mark.parametrize(("alpha", "cause"), [(rb'"\ud800"', r"\ud800"), (b'"\xff"', "not JSON text")])
 def test_broken_characters_are_refused_in_words(alpha, cause):
     assert cause in client.post("/api/links", content=RUN % alpha).json()["error"]

@@ -79,11 +79,11 @@ def test_a_file_saved_on_windows_is_the_same_lesson():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('title = "Every key"', "title = Every key", "line 3"),
+        ('title = "Every key"', "title = Every key", "Line 3"),
         ('title = "Every key"', 'titel = "Every key"', "no key called 'titel'"),
         ("version = 1", "version = 2", "newer FABL Lab"),
-        ("answer = 2", "answer = 3", "Step 1: A question needs"),
-        ("answer = 2", "answer = 0", "Step 1: answer"),
+        ("answer = 2", "answer = 3", "Step 1: 'answer' must be the number of a choice"),
+        ("answer = 2", "answer = 0", "Step 1: 'answer' must be a whole"),
         ("answer = 2", 'answer = 2\nuntil = "1 step"', "first step sets the scene"),
         ("gamma = 0.9", "gama = 0.9", "no setting 'gama'"),
         ('"fabl" }', '"fable" }', "no learner called 'fable'"),
@@ -92,9 +92,9 @@ def test_a_file_saved_on_windows_is_the_same_lesson():
         ('moves = "RRL RR"', 'moves = "RU"', "Step 2: .*wall"),
         ("{1.route}", "{3.route}", "Step 2: There is no figure {3.route}"),
         ("inspect = [1, 3]", "inspect = [2, 3]", "outside the 1 × 4 maze"),
-        ('fill = "wedges"', 'fil = "wedges"', "A view has no 'fil'"),
+        ('fill = "wedges"', 'fil = "wedges"', "no key called 'fil'. Did you mean 'fill'"),
         ("diagnose = 2", "diagnose = 3", "Step 3: There is no pane 3"),
-        ("40 episodes", "for ever", "Step 3: until is like"),
+        ("40 episodes", "for ever", "Step 3: 'until' must be like"),
         ("40 episodes", "1 episode", "already past 1 episode"),
     ],
 )

@@ -193,7 +193,7 @@ def test_why_lists_the_updates_behind_a_value_and_each_can_be_jumped_to():
 @pytest.mark.parametrize(
     ("kind", "fields", "cause"),
     [
-        ("change", {"change": {"kind": "tune", "pane": 0, "settings": {"alpha": 7}}}, "alpha must be a number from"),
+        ("change", {"change": {"kind": "tune", "pane": 0, "settings": {"alpha": 7}}}, "must be a number from 0.001"),
         ("change", {"change": {"kind": "tune", "pane": 2, "settings": {"gamma": 0.5}}}, "FABL has no setting 'gamma'"),
         ("change", {"change": {"kind": "edit", "cells": [[0, "#"]]}}, "no start"),
         ("change", {"change": {"kind": "walk", "moves": "R"}}, "driving by hand"),

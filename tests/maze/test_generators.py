@@ -59,9 +59,9 @@ def test_a_seed_keeps_its_maze():
 @pytest.mark.parametrize(
     ("more", "cause"),
     [
-        ({"rows": 513}, "limit"),
+        ({"rows": 513}, "from 1 to 512, but it is 513"),
         ({"generator": "prim"}, "Choose from"),
-        ({"openings": 999}, "too many"),
+        ({"openings": 999}, "at most 54 openings, but this asks for 999"),
         ({"rows": 1, "cols": 1}, "two cells"),
     ],
 )

@@ -16,7 +16,7 @@ from maze.mazes import maze_of
         ("." * 513, {}, "512 × 512"),
         ("SG", {"thin": ("4",)}, "Thin walls"),
         ("SG", {"rewards": ((2, 1),)}, "outside"),
-        ("SG", {"rules": {"slip": float("nan")}}, "rules.slip"),
+        ("SG", {"rules": {"slip": float("nan")}}, "Slip must be a number from 0 to 1"),
     ],
 )
 def test_a_broken_maze_is_refused_with_its_cause(rows, more, cause):

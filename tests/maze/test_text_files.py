@@ -125,7 +125,7 @@ def test_ones_are_walls_and_can_be_swapped():
     [("2,0,1\n1,0,3", "23", "start=2,goal=3"), ("x.w\nw.G", "wx", "wall=w, start=x"), ("S.#\n#.X", "X", "goal=X")],
 )
 def test_unsettled_symbols_ask_for_a_legend(text, symbols, legend):
-    with pytest.raises(LegendError, match="--legend") as refusal:
+    with pytest.raises(LegendError, match=r"does not say what .* should mean") as refusal:
         read(text)
     assert sorted(refusal.value.symbols) == list(symbols)
     assert rows(text, "", legend) == "S.#/#.G"

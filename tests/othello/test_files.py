@@ -74,7 +74,7 @@ def test_an_agent_comes_back_whole_and_trains_on(size):
         (agent_file(version=2), "version 2, and this FABL Lab reads up to 1"),
         (agent_file(version=0), "does not exist"),
         (agent_file(size=5), "does not exist"),
-        (agent_file(moves=-1), "moves"),
+        (agent_file(moves=-1), "from 0 to .*, but it is -1"),
         (agent_file(note="x" * 20_000), "header is too long"),
         (agent_file(b"12345"), "whole number of entries"),
         (agent_file(opening_entry(value=math.nan)), "value from −1 to 1"),

@@ -29,7 +29,7 @@ def test_the_catalogue_gives_a_page_every_default(learner, method):
         ({"method": ["paper"]}, "the method must be one of"),
         ({"learner": "network"}, "on 4 × 4 use the table"),
         ({"alpha": 0}, "alpha must be from 0.01 to 1, not 0"),
-        ({"epsilon": float("nan")}, "finite"),
+        ({"epsilon": float("nan")}, "must be a number, but it is NaN"),
         ({"limit": 10**30}, "limit must be from 0 to 65000"),
         ({"order": "random"}, "'newest' or 'oldest'"),
         ({"method": "restart", "limit": 4}, "limit has no effect on restart; it is for paper and improved"),

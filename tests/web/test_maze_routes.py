@@ -60,8 +60,8 @@ def test_each_generator_gives_a_maze_to_analyse(client):
     ("path", "body", "cause"),
     [
         ("read", b"\xff\xfe", "UTF-8"),
-        ("generate", b'{"loops": NaN}', "loops"),
-        ("generate", b'{"rows": 100000}', "limit"),
+        ("generate", b'{"loops": NaN}', "Loops must be"),
+        ("generate", b'{"rows": 100000}', "from 1 to 512"),
         ("analyse", b"{", "JSON"),
         ("write?format=gif", b'{"grid": ["SG"]}', "gif"),
     ],

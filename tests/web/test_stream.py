@@ -32,11 +32,11 @@ def test_each_browser_has_a_race_of_its_own(server):
 @pytest.mark.parametrize(
     ("message", "cause"),
     [
-        ("{", "Invalid JSON"),
-        (b"\x00\x01", "Invalid JSON"),
+        ("{", "not JSON text"),
+        (b"\x00\x01", "not JSON text"),
         (json.dumps({"type": "open", "recipe": recipe_of("SG"), "moment": [1]}), "for each of the 3 panes"),
         ('{"type": "dance"}', "'dance'"),
-        ('{"type": "pace", "speed": NaN, "clock": "steps"}', "speed"),
+        ('{"type": "pace", "speed": NaN, "clock": "steps"}', "Speed must be"),
         ('{"type": "step", "extra": 1}', "extra"),
         (json.dumps({"type": "open", "recipe": recipe_of("S./G")}), "Row 2 has 1 cells"),
         (json.dumps({"type": "open", "recipe": recipe_of("SG", [("fabl", {"alpha": float("inf")})])}), "alpha"),

@@ -1,11 +1,14 @@
 """Arguments and options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fabl.errors import InputError
+
+if TYPE_CHECKING:
+    from fabl.maze.formats import Reading
 
 MazeArgument = Annotated[str, typer.Argument(metavar="MAZE", help="A maze file, or a name from `fabl maze list`.")]
 LegendOption = Annotated[
@@ -27,6 +30,18 @@ def add_own_learners(context: typer.Context, files: list[Path] | None) -> list[s
     from fabl.lab.own.rows import own_learners
 
     return context.with_resource(own_learners(files))
+
+
+def read_maze_argument(source: str, legend: str | None, scenario: int = 1, map_file: Path | None = None) -> "Reading":
+    """The maze, with notes on how it was read. Where walls and open cells might be swapped, they give the flag."""
+    from fabl.maze.bundled import open_maze
+
+    reading = open_maze(source, legend, scenario, map_file)
+    walls, floors = ([entry.symbol for entry in reading.legend if entry.meaning == kind] for kind in ("wall", "open"))
+    two_colours = reading.format == "PNG" and len(reading.legend) == 2
+    if len(walls) == len(floors) == 1 and (walls == ["1"] or two_colours) and "wall" not in (legend or "").lower():
+        return reading.noting(f"--legend wall={floors[0]},open={walls[0]} swaps the walls and the open cells.")
+    return reading
 
 
 def parse_settings(pairs: list[str] | None) -> dict[str, bool | float | str]:

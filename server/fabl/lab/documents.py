@@ -1,12 +1,15 @@
-"""What our files share: JSON with a format and a version, and tables that are safe in a spreadsheet."""
+"""What our files share: JSON or TOML with a format and a version, and tables that are safe in a spreadsheet."""
 
 import csv
 import io
 import json
+import re
+import tomllib
 from collections.abc import Iterable
 from typing import Any
 
 from fabl.errors import InputError
+from fabl.wording import must_be, shown, too_new
 
 
 def read_json(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str, Any]:
@@ -15,7 +18,9 @@ def read_json(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str,
     try:
         found = json.loads(data)
     except json.JSONDecodeError as error:
-        raise InputError(f"It is damaged at line {error.lineno}, column {error.colno}: {error.msg}.") from None
+        if not error.doc.rstrip().endswith("}") and error.doc.lstrip().startswith("{"):
+            raise InputError(f"It is cut short at line {error.lineno}. Get a whole copy of it.") from None
+        raise InputError(f"It is damaged at line {error.lineno}, column {error.colno}, where it is not JSON.") from None
     except (ValueError, RecursionError):
         raise InputError("It is not JSON text. Save it as UTF-8.") from None
     document = found if isinstance(found, dict) else {}
@@ -23,14 +28,46 @@ def read_json(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str,
     return document
 
 
+def read_toml(data: bytes) -> dict[str, Any]:
+    try:
+        text = data.decode("utf-8-sig")
+        return tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(_toml_slip(text, str(error))) from None
+    except (ValueError, RecursionError):
+        raise InputError("It holds a number that is too long, or too many lists within lists.") from None
+
+
+def _toml_slip(text: str, complaint: str) -> str:
+    # Before Python 3.14, only the text of the error has its place.
+    place = re.search(r"line (\d+), column (\d+)\)$", complaint)
+    if not place:
+        return "It ends in the middle of a value. Look for a quote or a bracket that is not closed."
+    line = text.split("\n")[int(place[1]) - 1]
+    if re.match("Cannot|Duplicate", complaint):
+        advice = "It sets a key for the second time. Each step begins with a line [[steps]]."
+    elif re.search("[=[,] *[“”‘’„«]", line):
+        advice = 'Use straight quotes, as in "text", and not curly ones.'
+    elif "\\" in line:
+        advice = "In double quotes, write a backslash as two."
+    else:
+        advice = 'It should be in TOML, like key = "text" or key = 0.5.'
+    return f"Line {place[1]}, {shown(line.strip())}, cannot be read at column {place[2]}. {advice}"
+
+
 def check_format(document: dict[str, Any], name: str, newest: int) -> None:
-    if document.get("format") != name:
-        raise InputError(f'Its "format" should be "{name}".')
-    version = document.get("version")
-    if not isinstance(version, int):
-        raise InputError(f'Its "version" should be a whole number, such as {newest}.')
-    if version > newest:
-        raise InputError("It was made by a newer FABL Lab. Upgrade this one to open it.")
+    if "format" not in document:
+        raise InputError(f"It has no 'format', which must be {shown(name)}.")
+    if document["format"] != name:
+        raise InputError("Its 'format'" + must_be(shown(name), document["format"]))
+    if "version" not in document:
+        raise InputError(f"It has no 'version', which must be a whole number such as {newest}.")
+    if not isinstance(document["version"], int):
+        raise InputError("Its 'version'" + must_be(f"a whole number such as {newest}", document["version"]))
+    if document["version"] > newest:
+        raise InputError(too_new("It", document["version"]))
 
 
 def check_length(what: str, data: bytes, most_bytes: int) -> None:

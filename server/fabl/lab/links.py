@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from fabl.errors import InputError
 from fabl.lab.lessons.lesson import bundled_lesson
 from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
+from fabl.wording import too_new
 
 __all__ = ["MAX_LINK_LENGTH", "SavedRun", "decode_lesson", "decode_link", "encode_lesson", "encode_link"]
 
@@ -75,7 +76,7 @@ def _unpack(kind: str, fragment: str) -> bytes:
     if not found:
         raise InputError(_DAMAGED)
     if int(found[1]) > VERSION:
-        raise InputError("It was made by a newer FABL Lab. Upgrade this one to open it.")
+        raise InputError(too_new("It", int(found[1])))
     inflater = zlib.decompressobj(zdict=_WORDS)
     try:
         packed = base64.urlsafe_b64decode(found[2] + "A" * (-len(found[2]) % 4))

@@ -2,15 +2,15 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from fabl.chance import MAX_SEED
-from fabl.errors import InputError, Model
+from fabl.errors import InputError, Model, within
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.defaults import resolve
 from fabl.learning.learners import learner_named
 from fabl.learning.settings import Settings
-from fabl.maze.model import Maze, Reward, Rules
+from fabl.maze.model import Maze, Reward, Rules, checked_moves
 
 MAX_PANES = 4
 MAX_CHANGES = 10_000
@@ -25,6 +25,15 @@ PaneIndex = Annotated[int, Field(ge=0, lt=MAX_PANES)]
 Cell = Annotated[int, Field(ge=0)]
 Driver = Literal["own", "hand"] | PaneIndex
 """Who picks the actions: each learner for itself, a person, or one pane for all."""
+
+
+def _some_moves(moves: str) -> str:
+    if letters := checked_moves(moves):
+        return letters
+    raise InputError("A walk needs at least one of the moves U, R, D and L, but this has none.")
+
+
+Moves = Annotated[str, Field(max_length=100_000), AfterValidator(_some_moves)]
 
 
 class Pane(Model):
@@ -78,13 +87,15 @@ class Walk(Model):
 
     kind: Literal["walk"] = "walk"
     at: Moment = ()
-    moves: str = Field(pattern="^[URDL]+$", max_length=100_000)
+    moves: Moves
 
 
 Change = Annotated[Edit | Tune | Forget | Drive | Walk, Field(discriminator="kind")]
 
 
 class Recipe(Model):
+    model_config = ConfigDict(title="race")
+
     version: Literal[1] = 1
     maze: Maze
     panes: tuple[Pane, ...] = Field(min_length=1, max_length=MAX_PANES)
@@ -110,7 +121,15 @@ class Recipe(Model):
 
     def completed(self) -> "Recipe":
         self.maze.require_ends()
-        return self.model_copy(update={"panes": tuple(pane.completed(self.maze) for pane in self.panes)})
+        return self.model_copy(update={"panes": completed_panes(self.panes, self.maze)})
+
+
+def completed_panes(panes: tuple[Pane, ...], maze: Maze) -> tuple[Pane, ...]:
+    completed = []
+    for number, pane in enumerate(panes, start=1):
+        with within(f"learner {number}"):
+            completed.append(pane.completed(maze))
+    return tuple(completed)
 
 
 def size_of(change: Change) -> int:

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from fabl.errors import InputError, Model, explain
+from fabl.errors import InputError, Model, reading_a_file
 from fabl.lab.commands import Why
 from fabl.lab.documents import check_length, read_json
 from fabl.lab.own.rows import fitted_to_saved
@@ -14,6 +14,7 @@ from fabl.lab.tempo import Speed
 from fabl.learning.agent import MAX_STEPS
 from fabl.learning.learners import LEARNERS
 from fabl.maze.model import MAX_SIDE
+from fabl.wording import shown
 
 VERSION = 1
 # It must fit in one message to the race's socket.
@@ -85,7 +86,7 @@ def require_learners(recipe: Recipe) -> None:
     for pane in recipe.panes:
         if pane.learner not in LEARNERS:
             raise InputError(
-                f"It needs a learner called {pane.learner[:40]!r}, which this server lacks. "
+                f"It needs a learner called {shown(pane.learner)}, which this server lacks. "
                 "If that is someone's own rule, start the server with --learner and the rule's file."
             )
 
@@ -98,8 +99,6 @@ def write_run(saved: SavedRun) -> bytes:
 
 def read_run(data: bytes) -> SavedRun:
     document = read_json(data, "fabl-run", VERSION, MAX_RUN_BYTES)
-    try:
+    with reading_a_file():
         saved = SavedRun.model_validate(document)
         return saved.model_copy(update={"recipe": fitted_to_saved(saved.recipe)}).completed()
-    except ValueError as error:
-        raise InputError(explain(error)) from None

@@ -33,7 +33,7 @@ class Stage:
                 pane = tuned(self._pane(change.pane), self.maze, change)
                 for setting in learner_named(pane.learner).settings:
                     if setting.restarts and setting.name in change.settings:
-                        raise InputError(f"{setting.name} cannot change in mid-run. Reset the race first.")
+                        raise InputError(setting, " cannot change in mid-run. Reset the race first.")
                 return replace(stage, panes=(*self.panes[: change.pane], pane, *self.panes[change.pane + 1 :]))
             case Forget():
                 self._pane(change.pane)

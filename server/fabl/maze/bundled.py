@@ -1,5 +1,6 @@
 """The mazes that come with the package, and the one way to load a maze by name or path."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from fabl.data import MAZES
 from fabl.errors import InputError
 from fabl.maze.formats import MAX_FILE_BYTES, Reading, read_maze
 from fabl.maze.model import Maze
+from fabl.wording import suggestion
 
 _MENU = (
     *("loops", "corridor", "open-room", "one-route", "two-ways", "holes", "micromouse"),
@@ -22,6 +24,17 @@ def bundled_mazes() -> dict[str, Maze]:
     return {name: read_maze(found[name].read_bytes(), found[name].name).maze for name in names}
 
 
+def bundled_name(text: str) -> str | None:
+    """The bundled maze that `text` means: its name or its title, whatever the capitals, spaces and hyphens."""
+    return next(
+        (name for name, maze in bundled_mazes().items() if _bare(text) in (_bare(name), _bare(maze.name))), None
+    )
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_:-]", "", name.lower().replace("×", "x"))
+
+
 def load_maze(name_or_path: str | Path, legend: str | None = None) -> Maze:
     """The bundled maze of that name, or the maze in that file."""
     return open_maze(name_or_path, legend).maze
@@ -32,10 +45,11 @@ def open_maze(
 ) -> Reading:
     """As `load_maze`, and tells how the file was read. A scenario's map is at `map_path`, or else beside it."""
     path = Path(name_or_path)
-    if isinstance(name_or_path, str) and not path.is_file() and name_or_path in bundled_mazes():
-        path = MAZES / f"{name_or_path}.txt"
+    if isinstance(name_or_path, str) and not path.is_file() and (name := bundled_name(name_or_path)):
+        path = MAZES / f"{name}.txt"
     if not path.exists():
-        raise InputError(f"There is no file or bundled maze called {name_or_path}. `fabl maze list` shows the names.")
+        advice = "" if path.suffix else f" {suggestion(str(name_or_path), bundled_mazes())}"
+        raise InputError(f"There is no file or bundled maze called {name_or_path}.{advice}")
 
     def find_map(name: str) -> bytes | None:
         beside = path.parent / name

@@ -11,8 +11,9 @@ from fabl.errors import InputError, Model
 from fabl.maze import carving
 from fabl.maze.carving import Dice, Doors
 from fabl.maze.drawing import rows_of, thin_rows
-from fabl.maze.model import GOAL, OPEN, START, WALL, Maze, check_size
+from fabl.maze.model import GOAL, MAX_SIDE, OPEN, START, WALL, Maze
 from fabl.maze.paths import shortest_path
+from fabl.wording import no_such, shown
 
 Floor = NDArray[np.bool_]
 """[row, col]: whether the cell is open."""
@@ -49,8 +50,8 @@ class Blueprint(Model):
     """All that decides a generated maze."""
 
     generator: str = "depth-first"
-    rows: int = 15
-    cols: int = 21
+    rows: int = Field(default=15, ge=1, le=MAX_SIDE)
+    cols: int = Field(default=21, ge=1, le=MAX_SIDE, title="Columns")
     seed: int = Field(default=0, ge=0, lt=2**63)
     loops: float = Field(default=0.0, ge=0, le=1)
     """The share of the inner walls to take away: 1 leaves an open room."""
@@ -64,8 +65,7 @@ class Blueprint(Model):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.generator not in GENERATORS:
-            raise InputError(f"There is no generator {self.generator[:40]!r}. Choose from {', '.join(GENERATORS)}.")
-        check_size(self.rows, self.cols)
+            raise InputError(no_such("generator", self.generator, GENERATORS))
         if self.rows * self.cols < 2:
             raise InputError("A maze needs two cells at least, for the start and the goal.")
         if self.loops and self.openings is not None:
@@ -143,7 +143,7 @@ def _loosen(is_open: NDArray[np.bool_], can_open: NDArray[np.bool_], blueprint: 
     walls = int(closed.sum())
     count = int(np.ceil(blueprint.loops * walls)) if blueprint.openings is None else blueprint.openings
     if count > walls:
-        raise InputError(f"This maze has {walls} walls that can be opened, so {count} openings are too many.")
+        raise InputError(f"This maze can have at most {walls:,} openings, but this asks for {shown(count)}.")
     _flip(is_open, closed, count, dice)
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pydantic import Field, field_validator, model_validator
 
 from fabl.errors import InputError, Model
+from fabl.wording import shown
 
 MAX_SIDE = 512
 
@@ -119,6 +120,14 @@ class Maze(Model):
         if start is None or missing:
             raise InputError(f"The maze has no {' and no '.join(missing)}. Place what is missing, then try again.")
         return start
+
+
+def checked_moves(moves: str) -> str:
+    """Moves as people type them, in either case and with spaces or commas, as letters of `MOVES`."""
+    letters = "".join(moves.replace(",", " ").split()).upper()
+    if unknown := [letter for letter in letters if letter not in MOVES]:
+        raise InputError(f"Moves are the letters U, R, D and L, but these hold {shown(unknown[0])}.")
+    return letters
 
 
 def check_size(rows: int, cols: int) -> None:

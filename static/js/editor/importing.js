@@ -3,7 +3,7 @@
 import { request } from "../shared/api.js";
 import { newestOnly } from "../shared/connection.js";
 import { changed, find, make, setText } from "../shared/dom.js";
-import { list, plural } from "../shared/format.js";
+import { plural } from "../shared/format.js";
 import { Preview } from "./preview.js";
 import { newId } from "./storage.js";
 import { freeName, open } from "./work.js";
@@ -16,7 +16,6 @@ import { freeName, open } from "./work.js";
  * @typedef {object} Reading
  * @property {"legend" | "map" | null} [needs]
  * @property {string} [message]
- * @property {string | null} [map_name]
  * @property {Maze | null} [maze]
  * @property {string | null} [format]
  * @property {LegendEntry[]} [legend]
@@ -175,24 +174,13 @@ function show(reply) {
   reading = { ...kept, ...reply };
   const { maze, format, legend = [], notes = [], scenarios } = reading;
   setText(find("#import-name", HTMLElement), [source.file?.name, source.map?.name].filter(Boolean).join(" + "));
-  setText(find("#import-problem", HTMLElement), problemOf(reading));
-  // Here a button does the swapping.
-  const facts = maze
-    ? [`Read as ${format}.`, ...notes.map((note) => note.replace(/ The legend \S+ swaps them\./, ""))]
-    : [];
+  setText(find("#import-problem", HTMLElement), reading.message ?? "");
+  const facts = maze ? [`Read as ${format}.`, ...notes] : [];
   find("#import-notes", HTMLElement).replaceChildren(...facts.map((note) => make("li", {}, note)));
   find("#import-scenarios", HTMLElement).hidden = !scenarios;
   scenario.max = String(scenarios ?? 1);
   showLegend(legend);
   preview.show(maze ?? null);
-}
-
-/** @param {Reading} reading */
-function problemOf({ needs, message = "", legend = [], map_name }) {
-  const unsettled = legend.filter(({ meaning }) => !meaning).map(({ symbol }) => `“${symbol}”`);
-  if (needs === "map") return `These scenarios are set on the map ${map_name}. Choose or drop that file too.`;
-  if (needs === "legend" && unsettled.length) return `Choose what ${list(unsettled)} should mean.`;
-  return message.replace(/ with --legend/, " in the legend");
 }
 
 /** @param {LegendEntry[]} legend */

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fabl.cli.files import Force, require_writable, write_file
 from fabl.cli.options import LearnerOption, LegendOption, MazeArgument, SetOption, add_own_learners, parse_settings
 from fabl.cli.output import JsonFlag, print_json, progress_bar
 from fabl.errors import InputError
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from fabl.lab.recipe import Pane
 
 app = typer.Typer()
+
+MAX_TRIALS = 10_000
+MAX_TRIALS_IN_ALL = 100_000
 
 _SPELLING = "A name from `fabl learners`, or one with settings, such as sarsa:alpha=0.2,backtrack=true."
 Learners = Annotated[
@@ -44,6 +48,7 @@ def compare(
     legend: LegendOption = None,
     files: LearnerOption = None,
     out: Out = None,
+    force: Force = False,
     cores: Cores = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -59,15 +64,22 @@ def compare(
         "average": average,
     }
     panes = _panes(learners, others, add_own_learners(context, files))
-    _run(Compare(maze=load_maze(maze, legend), learners=panes, **shared), out, cores, as_json)
+    _run(Compare(maze=load_maze(maze, legend), learners=panes, **shared), out, force, cores, as_json)
 
 
 @app.command()
-def paper(trials: Trials = 30, seed: Seed = 1, out: Out = None, cores: Cores = None, as_json: JsonFlag = False) -> None:
+def paper(
+    trials: Trials = 30,
+    seed: Seed = 1,
+    out: Out = None,
+    force: Force = False,
+    cores: Cores = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Reproduce the FABL paper, and judge each of its claims."""
     from fabl.lab.experiments.plans import Paper
 
-    _run(Paper(trials=trials, seed=seed), out, cores, as_json)
+    _run(Paper(trials=trials, seed=seed), out, force, cores, as_json)
 
 
 @app.command()
@@ -88,6 +100,7 @@ def sweep(
     legend: LegendOption = None,
     files: LearnerOption = None,
     out: Out = None,
+    force: Force = False,
     cores: Cores = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -96,8 +109,8 @@ def sweep(
     from fabl.maze.bundled import load_maze
 
     panes = _panes([algo], others, add_own_learners(context, files))
-    if len(panes) > 1 or len(vary) > 2:
-        raise InputError("A sweep takes one learner, and one or two settings to vary.")
+    if len(panes) > 1:
+        raise InputError(f"A sweep takes one learner, but --algo names {len(panes)}.")
     axes = []
     for text in vary:
         name, _, values = text.partition("=")
@@ -109,7 +122,13 @@ def sweep(
         "budget": budget,
         "average": average,
     }
-    _run(Sweep(maze=load_maze(maze, legend), learner=panes[0], axes=axes, score=score, **shared), out, cores, as_json)
+    _run(
+        Sweep(maze=load_maze(maze, legend), learner=panes[0], axes=axes, score=score, **shared),
+        out,
+        force,
+        cores,
+        as_json,
+    )
 
 
 @app.command()
@@ -127,6 +146,7 @@ def survey(
     average: Average = "median",
     files: LearnerOption = None,
     out: Out = None,
+    force: Force = False,
     cores: Cores = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -141,7 +161,13 @@ def survey(
         "average": average,
     }
     shared |= {"sizes": _values(sizes), "loops": _values(loops), "generator": generator}
-    _run(Survey(learners=_panes(learners, others, add_own_learners(context, files)), **shared), out, cores, as_json)
+    _run(
+        Survey(learners=_panes(learners, others, add_own_learners(context, files)), **shared),
+        out,
+        force,
+        cores,
+        as_json,
+    )
 
 
 @app.command()
@@ -150,6 +176,7 @@ def rerun(
     file: Annotated[Path, typer.Argument(help="The JSON that an experiment exported.")],
     files: LearnerOption = None,
     out: Out = None,
+    force: Force = False,
     cores: Cores = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -163,19 +190,21 @@ def rerun(
         plan = read_plan(data)
     except InputError as error:
         raise InputError(f"{file} cannot be run. {error}") from None
-    _run(plan, out, cores, as_json)
+    _run(plan, out, force, cores, as_json)
 
 
-def _run(plan: "Plan", out: Path | None, cores: int | None, as_json: bool) -> None:
+def _run(plan: "Plan", out: Path | None, force: bool, cores: int | None, as_json: bool) -> None:
     from fabl.cli.reports import print_report
     from fabl.lab.crew import Crew
     from fabl.lab.experiments import exports
+    from fabl.lab.experiments.plans import Limits, require_within
     from fabl.lab.experiments.running import run_experiment
+    from fabl.learning.agent import MAX_EPISODES
 
     plan = plan.completed()
-    # Before the work, so that a bad folder wastes none.
+    require_within(Limits(MAX_TRIALS, MAX_TRIALS_IN_ALL, MAX_EPISODES, MAX_TRIALS_IN_ALL * MAX_EPISODES), plan)
     if out:
-        out.mkdir(parents=True, exist_ok=True)
+        _prepare_folder(out, plan.kind, force)
     with progress_bar("Running trials", 1) as show:
         report = run_experiment(plan, Crew(cores, lambda done, total, _: show(done / total)))
     if as_json:
@@ -185,8 +214,17 @@ def _run(plan: "Plan", out: Path | None, cores: int | None, as_json: bool) -> No
     if out:
         names = exports.file_names(report)
         for name in names:
-            (out / name).write_bytes(exports.export(report, name))
+            write_file(out / name, exports.export(report, name), force)
         typer.echo(f"Wrote {', '.join(names)} to {out}.", err=True)
+
+
+def _prepare_folder(out: Path, kind: str, force: bool) -> None:
+    """Before the work, so that a bad folder wastes none. Only the report will tell which tables it has."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"--out must be a folder, but {out} is a file.")
+    out.mkdir(parents=True, exist_ok=True)
+    for path in (out / f"{kind}.html", out / f"{kind}.json", *sorted(out.glob(f"{kind}-*.csv"))):
+        require_writable(path, force)
 
 
 def _panes(learners: list[str] | None, others: list[str] | None, own_names: list[str]) -> tuple["Pane", ...]:

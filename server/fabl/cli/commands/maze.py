@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fabl.cli.options import LegendOption, MazeArgument
+from fabl.cli.files import Force, require_writable, write_file
+from fabl.cli.options import LegendOption, MazeArgument, read_maze_argument
 from fabl.cli.output import JsonFlag, console, print_json, print_table
-from fabl.errors import InputError
 
 if TYPE_CHECKING:
     from fabl.maze.model import Maze
@@ -19,7 +19,6 @@ app.add_typer(group, name="maze")
 
 Scenario = Annotated[int, typer.Option(help="Which scenario of a .scen file, counting from 1.")]
 MapFile = Annotated[Path | None, typer.Option("--map", help="The map of a .scen file, if it is not beside it.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
 
 _OUT_HELP = "A .txt file holds everything; .csv and .png hold the cells."
 _WIDEST_POLICY = 100
@@ -51,10 +50,9 @@ def info(
 ) -> None:
     """Show a maze's size and shortest path, and how its file was read."""
     from fabl.maze.analysis import analyse
-    from fabl.maze.bundled import open_maze
     from fabl.maze.paths import maze_info
 
-    reading = open_maze(source, legend, scenario, map_file)
+    reading = read_maze_argument(source, legend, scenario, map_file)
     maze, found = reading.maze, analyse(reading.maze)
     meanings = {entry.symbol: entry.meaning for entry in reading.legend}
     if as_json:
@@ -88,12 +86,11 @@ def solve(
 ) -> None:
     """Find the start's optimal value and the best moves by value iteration."""
     from fabl.maze import solve as exact
-    from fabl.maze.bundled import open_maze
     from fabl.maze.drawing import draw_policy
     from fabl.maze.paths import maze_info
     from fabl.maze.table import table_of
 
-    reading = open_maze(source, legend, scenario, map_file)
+    reading = read_maze_argument(source, legend, scenario, map_file)
     maze = reading.maze
     gamma = maze.settings.get("all", {}).get("gamma", 0.95) if gamma is None else gamma
     solution, facts = exact.solve(table_of(maze), gamma), maze_info(maze)
@@ -136,6 +133,8 @@ def generate(
     from fabl.maze.formats import write_maze
     from fabl.maze.paths import maze_info
 
+    if out:
+        require_writable(out, force)
     blueprint = generators.Blueprint(
         generator=generator, rows=rows, cols=cols, seed=seed, loops=loops, openings=openings, thin=thin, border=border
     )
@@ -159,9 +158,8 @@ def convert(
     as_json: JsonFlag = False,
 ) -> None:
     """Save a maze in another format."""
-    from fabl.maze.bundled import open_maze
-
-    reading = open_maze(source, legend, scenario, map_file)
+    require_writable(out, force)
+    reading = read_maze_argument(source, legend, scenario, map_file)
     _save(reading.maze, out, force, as_json, reading.notes)
 
 
@@ -171,11 +169,7 @@ def _save(maze: "Maze", out: Path, force: bool, as_json: bool, notes: list[str])
 
     ending = out.suffix.lower().removeprefix(".")
     export = write_maze(maze, "txt" if ending in ("", "maze", "fabl") else ending)
-    try:
-        with out.open("wb" if force else "xb") as file:
-            file.write(export.data)
-    except FileExistsError:
-        raise InputError(f"{out} exists already. Choose another name, or add --force to replace it.") from None
+    write_file(out, export.data, force)
     if as_json:
         print_json({**maze_info(maze), "file": str(out), "notes": notes, "losses": export.losses})
     else:

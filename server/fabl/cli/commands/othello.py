@@ -2,13 +2,13 @@
 
 import math
 import statistics
-import tempfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fabl.cli.files import Force, require_writable, write_file
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
 from fabl.errors import InputError
 from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, Settings
@@ -68,6 +68,7 @@ def train(
     games: Annotated[int, typer.Option(help="Games against each opponent, on 6 × 6 and 8 × 8.")] = 2000,
     load: Annotated[Path | None, typer.Option(help="Go on from this agent. With no budget, only score it.")] = None,
     save: Annotated[Path | None, typer.Option(help="Write the first trial's agent here.")] = None,
+    force: Force = False,
     alpha: Annotated[float | None, _setting("alpha")] = None,
     gamma: Annotated[float | None, _setting("gamma")] = None,
     epsilon: Annotated[float | None, _setting("epsilon")] = None,
@@ -79,13 +80,14 @@ def train(
     json: JsonFlag = False,
 ) -> None:
     """Learn by self-play, on every core, and measure the result. A trial takes at most 64 MiB. Ctrl-C cancels."""
+    from fabl.othello.files import to_bytes
     from fabl.othello.trials import USUAL_MOVES, Plan, run_trials, warm_up
 
     start = _read(load) if load else None
     if start:
         size, learner = start.size if size is None else size, learner or start.learner
     if size is None:
-        raise InputError("give --size 4, 6 or 8, or an agent to --load")
+        raise InputError("Give --size 4, 6 or 8, or an agent to --load.")
     rule = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "trace": trace}
     backtrack = {"margin": margin, "limit": limit, "order": order, "recheck": recheck}
     settings = Settings.of(size, method, learner=learner, **rule, **backtrack)
@@ -93,7 +95,7 @@ def train(
         moves = 0 if start else USUAL_MOVES[size]
     plan = Plan(moves=moves, seconds=seconds, trials=trials, seed=seed, games=games)
     if save:
-        _check_writable(save)
+        require_writable(save, force)
 
     try:
         with progress_bar("Compiling, which only the first run needs", 1):
@@ -106,7 +108,7 @@ def train(
 
     rows = [_flatten(trial) for trial in results]
     if save:
-        _write(save, agent)
+        write_file(save, to_bytes(agent), force)
     if json:
         print_json({"settings": settings.model_dump(), "trials": rows, "summary": _summarise(rows)})
     else:
@@ -120,26 +122,6 @@ def _read(path: Path) -> "Agent":
 
     with path.open("rb") as file:
         return from_bytes(file.read(MOST_BYTES + 1))
-
-
-def _check_writable(path: Path) -> None:
-    """Before the training, so that a slip in the path cannot lose it."""
-    if path.exists() and not path.is_file():
-        raise InputError(f"cannot save to {path}: it is not a file")
-    try:
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise InputError(f"cannot save to {path}: {error.strerror}") from None
-
-
-def _write(path: Path, agent: "Agent") -> None:
-    """Whole or not at all: the file may be the only copy of the agent that was loaded."""
-    from fabl.othello.files import to_bytes
-
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, "agent")
-        draft.write_bytes(to_bytes(agent))
-        draft.replace(path)
 
 
 def _flatten(trial: "Trial") -> dict[str, Any]:

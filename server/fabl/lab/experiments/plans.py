@@ -2,22 +2,21 @@
 
 import itertools
 import math
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field
 
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError, Model
-from fabl.lab.recipe import DEFAULT_EPISODES, Pane
-from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+from fabl.lab.recipe import DEFAULT_EPISODES, Pane, completed_panes
+from fabl.learning.agent import MAX_STEPS
 from fabl.learning.learners import PAPER_LEARNERS, learner_named
 from fabl.learning.settings import Setting, Value
 from fabl.maze.generators import Blueprint
 from fabl.maze.model import Maze
+from fabl.wording import Name, Named, shown
 
 MAX_LEARNERS = 8
-MAX_TRIALS = 10_000
-MAX_TRIALS_IN_ALL = 100_000
 MAX_VALUES = 20
 # Past this, a random walk may not reach the goal within an agent's life.
 MAX_SURVEY_SIDE = 151
@@ -25,10 +24,19 @@ DEFAULT_BUDGET = 10**7
 
 Average = Literal["median", "mean"]
 Score = Literal["final-policy", "final-route", "steps-to-route", "steps-per-goal", "return"]
-Trials = Annotated[int, Field(ge=1, le=MAX_TRIALS)]
+Trials = Annotated[int, Field(ge=1)]
 Learners = Annotated[tuple[Pane, ...], Field(min_length=1, max_length=MAX_LEARNERS)]
 
 _PAPER_PANES = tuple(Pane(learner=name) for name in PAPER_LEARNERS)
+
+
+class Limits(NamedTuple):
+    """How much may be asked for. The page and the command line each have their own."""
+
+    trials: int
+    trials_in_all: int
+    episodes: int
+    episodes_in_all: int
 
 
 class _Plan(Model):
@@ -45,21 +53,13 @@ class _Plan(Model):
         raise NotImplementedError
 
     @property
-    def _last_seed(self) -> int:
+    def last_seed(self) -> int:
         return self.seeds[-1]
-
-    @model_validator(mode="after")
-    def _check_size(self) -> Self:
-        if self._last_seed > MAX_SEED:
-            raise InputError(f"The last trial would need seed {self._last_seed:,}, and seeds end at {MAX_SEED:,}.")
-        if self.trials_in_all > MAX_TRIALS_IN_ALL:
-            raise InputError(f"This asks for {self.trials_in_all:,} trials, and the limit is {MAX_TRIALS_IN_ALL:,}.")
-        return self
 
 
 class Paper(_Plan):
     kind: Literal["paper"] = "paper"
-    trials: int = Field(default=30, ge=2, le=MAX_TRIALS)
+    trials: int = Field(default=30, ge=2)
 
     @property
     def episodes(self) -> int:
@@ -74,13 +74,15 @@ class Paper(_Plan):
 
 
 class OpenPlan(_Plan):
-    episodes: int = Field(default=DEFAULT_EPISODES, ge=1, le=MAX_EPISODES)
-    budget: int = Field(default=DEFAULT_BUDGET, ge=1, le=MAX_STEPS)
+    episodes: int = Field(default=DEFAULT_EPISODES, ge=1)
+    budget: int = Field(default=DEFAULT_BUDGET, ge=1, le=MAX_STEPS, title="Step budget")
     """A trial that has taken this many steps is stopped, and counted as such."""
     average: Average = "median"
 
 
 class Compare(OpenPlan):
+    model_config = ConfigDict(title="comparison")
+
     kind: Literal["compare"] = "compare"
     maze: Maze
     learners: Learners = _PAPER_PANES
@@ -91,10 +93,12 @@ class Compare(OpenPlan):
 
     def completed(self) -> Self:
         self.maze.require_ends()
-        return self.model_copy(update={"learners": tuple(pane.completed(self.maze) for pane in self.learners)})
+        return self.model_copy(update={"learners": completed_panes(self.learners, self.maze)})
 
 
 class Axis(Model):
+    model_config = ConfigDict(title="sweep")
+
     setting: str
     values: tuple[Value, ...] = Field(default=(), max_length=MAX_VALUES)
     """Empty for the usual ones."""
@@ -105,7 +109,7 @@ class Sweep(OpenPlan):
     trials: Trials = 20
     maze: Maze
     learner: Pane
-    axes: tuple[Axis, ...] = Field(min_length=1, max_length=2)
+    axes: tuple[Axis, ...] = Field(min_length=1, max_length=2, title="Settings to vary")
     score: Score = "final-route"
 
     @property
@@ -117,7 +121,7 @@ class Sweep(OpenPlan):
         return (math.prod(len(axis.values) for axis in self.axes) + 2) * self.trials
 
     @property
-    def _last_seed(self) -> int:
+    def last_seed(self) -> int:
         return self.fresh_seeds[-1]
 
     def points(self) -> list[dict[str, Value]]:
@@ -128,13 +132,13 @@ class Sweep(OpenPlan):
         learner = learner_named(self.learner.learner)
         known = {setting.name: setting for setting in learner.settings}
         if name not in known:
-            raise InputError(f"{learner.label} has no setting {name[:40]!r}. It has {', '.join(known)}.")
+            raise InputError(f"{learner.label} has no setting {shown(name)}. It has {', '.join(known)}.")
         return known[name]
 
     def completed(self) -> "Sweep":
         self.maze.require_ends()
         swept = [self.setting(axis.setting) for axis in self.axes]
-        _require_distinct("The list of settings to vary", [setting.name for setting in swept])
+        _require_distinct(Name("vary", "Vary"), [setting.name for setting in swept])
         axes = [_completed_axis(axis, setting) for axis, setting in zip(self.axes, swept, strict=True)]
         settings, present = dict(self.learner.settings), self.learner.completed(self.maze).settings
         # A margin, say, does nothing until BackTrack is on.
@@ -142,7 +146,7 @@ class Sweep(OpenPlan):
             if setting.needs and setting.needs[0] not in (other.name for other in swept):
                 name, value = setting.needs
                 if present.get(name, value) != value and settings.setdefault(name, value) != value:
-                    raise InputError(f"{setting.name} changes nothing unless {name} is {spelt(value)}.")
+                    raise InputError(setting, " changes nothing unless ", self.setting(name), f" is {spelt(value)}.")
         learner = self.learner.model_copy(update={"settings": settings}).completed(self.maze)
         plan = Sweep(**{**dict(self), "learner": learner, "axes": axes})
         if self.score in ("steps-per-goal", "return"):
@@ -173,14 +177,29 @@ class Survey(OpenPlan):
 
     def completed(self) -> Self:
         Blueprint(generator=self.generator)
-        _require_distinct("The list of sizes", list(self.sizes))
-        _require_distinct("The list of loops", list(self.loops))
+        _require_distinct(Name("sizes", "Sizes"), list(self.sizes))
+        _require_distinct(Name("loops", "Loops"), list(self.loops))
         learners = tuple(map(_completed_for_any_maze, self.learners))
         order = {"sizes": tuple(sorted(self.sizes)), "loops": tuple(sorted(self.loops))}
         return self.model_copy(update={"learners": learners, **order})
 
 
 Plan = Annotated[Compare | Paper | Sweep | Survey, Field(discriminator="kind")]
+
+
+def require_within(limits: Limits, plan: Plan) -> None:
+    """For a completed plan, before it runs."""
+    for what, asked, most in (
+        ("trials in all", plan.trials_in_all, limits.trials_in_all),
+        ("trials of each learner", plan.trials, limits.trials),
+        ("episodes a trial", plan.episodes, limits.episodes),
+        ("episodes in all", plan.trials_in_all * plan.episodes, limits.episodes_in_all),
+    ):
+        if asked > most:
+            raise InputError(f"An experiment can have at most {most:,} {what}, but this has {shown(asked)}.")
+    if plan.last_seed > MAX_SEED:
+        raise InputError(f"The last trial would need seed {plan.last_seed:,}, and seeds end at {MAX_SEED:,}.")
+
 
 _USUAL: dict[str, tuple[Value, ...]] = {
     "alpha": (0.01, 0.03, 0.1, 0.3, 0.5, 1.0),
@@ -215,7 +234,7 @@ def spelt(value: Value) -> str:
 
 def _completed_axis(axis: Axis, setting: Setting) -> Axis:
     values = [setting.checked(value) for value in axis.values or usual_values(setting)]
-    _require_distinct(f"The list of values for {setting.name}", values)
+    _require_distinct(setting, values)
     return Axis(setting=axis.setting, values=tuple(values if setting.kind == "choice" else sorted(values)))
 
 
@@ -227,11 +246,11 @@ def _completed_for_any_maze(pane: Pane) -> Pane:
     return completed.model_copy(update={"settings": settings})
 
 
-def _require_distinct(what: str, values: list[Value]) -> None:
+def _require_distinct(what: Named, values: list[Value]) -> None:
     for value in values:
         if values.count(value) > 1:
-            advice = "" if isinstance(value, str) else " Commas part values, so write decimals with a point."
-            raise InputError(f"{what} holds {spelt(value)} twice.{advice}")
+            advice = "" if isinstance(value, str) else " A comma separates values, so write decimals with a point."
+            raise InputError("The list for ", what, f" holds {spelt(value)} twice.{advice}")
 
 
 def panes_of(plan: Plan) -> tuple[Pane, ...]:

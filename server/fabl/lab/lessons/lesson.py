@@ -1,26 +1,28 @@
 """A lesson as its file states it, in TOML. docs/lessons.md describes every key."""
 
 import re
-import tomllib
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from fabl.data import TEMPLATES
-from fabl.errors import InputError, Model, explain
-from fabl.lab.documents import check_format
-from fabl.lab.recipe import MAX_PANES, Pane
+from fabl.errors import InputError, Model, reading_a_file
+from fabl.lab.documents import check_format, check_length, read_toml
+from fabl.lab.recipe import MAX_PANES, Moves, Pane
 from fabl.learning.settings import Value
-from fabl.maze.bundled import bundled_mazes
-from fabl.maze.formats import read_maze
+from fabl.maze.bundled import bundled_mazes, bundled_name
+from fabl.maze.formats import LegendError, read_maze
 from fabl.maze.model import Maze
+from fabl.wording import must_be, no_such, shown
 
 VERSION = 1
 MAX_LESSON_BYTES = 2**20
 SUFFIX = ".fabl.toml"
 MILESTONES = {"first route": (1, min), "every route": (1, max), "first shortest route": (2, min)}
 """For each: its place in `curve.MARKS`, and whether the first pane or the last decides."""
+_LIKE_A_NAME = re.compile(r"[^\n#]{0,80}?[^\W\d]{2}[^\n#]{0,80}")
+_DRAWING = "# for a wall, . for an open cell, S for the start, G for a goal, H for a hole and C for a cliff"
 
 Prose = Annotated[str, AfterValidator(lambda text: " ".join(text.split())), Field(max_length=600)]
 Number = Annotated[int, Field(ge=1, strict=True)]
@@ -60,7 +62,7 @@ class Step(Model):
     tune: Tuning | None = None
 
     until: str | None = None
-    moves: str | None = Field(default=None, pattern="^[URDL ]*[URDL][URDL ]*$", max_length=10_000)
+    moves: Annotated[Moves, Field(max_length=10_000)] | None = None
     seconds: float = Field(default=4, ge=0.1, le=600)
 
     view: dict[str, bool | str] = Field(default={})
@@ -70,12 +72,16 @@ class Step(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if bool(self.choices) != (self.answer is not None) or (self.answer or 0) > len(self.choices):
-            raise InputError("A question needs choices, and an answer that is the number of one of them.")
+        if bool(self.choices) != (self.answer is not None):
+            has, lacks = ("choices", "answer") if self.choices else ("answer", "choices")
+            raise InputError(f"A question needs both keys, but this has {has!r} and no {lacks!r}.")
+        if (self.answer or 0) > len(self.choices):
+            expected = f"the number of a choice, from 1 to {len(self.choices)}"
+            raise InputError(f"'answer'{must_be(expected, self.answer)}")
         if self.until and self.moves:
-            raise InputError("A step has until or moves, not both.")
+            raise InputError("A step can have 'until' or 'moves', but this has both.")
         if self.why and not self.inspect:
-            raise InputError("why needs a cell: add inspect = [row, column].")
+            raise InputError("'why' needs a cell. Add inspect = [row, column].")
         return self
 
     @property
@@ -101,47 +107,34 @@ class Lesson(Model):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.steps[0].plays:
-            raise InputError("The first step sets the scene, so it has no until or moves.")
+            raise InputError(
+                "The first step sets the scene, so it cannot have 'until' or 'moves'. Put a step before it."
+            )
         return self
 
 
 def maze_of(text: str) -> Maze:
     """A bundled maze by name, or one drawn as in a maze file. Never a path: a lesson may come from anyone."""
-    name = text.strip()
-    if name in bundled_mazes():
+    if name := bundled_name(text):
         return bundled_mazes()[name]
-    if re.fullmatch(r"[a-z][\w-]+(\.\w+)?", name):
-        raise InputError(f"There is no maze called {name[:40]!r}. Draw one, or name {', '.join(bundled_mazes())}.")
-    return read_maze(text.encode()).maze
+    try:
+        maze = read_maze(text.encode()).maze
+        maze.require_ends()
+    except InputError as error:
+        if _LIKE_A_NAME.fullmatch(text.strip()):
+            raise InputError(no_such("maze", text.strip(), bundled_mazes())) from None
+        if isinstance(error, LegendError) and error.symbols:
+            raise InputError(f"{error} Draw it with {_DRAWING}.") from None
+        raise
+    return maze
 
 
 def read_lesson(data: bytes) -> Lesson:
-    if len(data) > MAX_LESSON_BYTES:
-        raise InputError(f"It takes more than {MAX_LESSON_BYTES // 2**20} MiB, which is the limit for a lesson.")
-    try:
-        document = tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"It is not a saved run, nor a lesson in TOML: {error}.") from None
+    check_length("It", data, MAX_LESSON_BYTES)
+    document = read_toml(data)
     check_format(document, "fabl-lesson", VERSION)
-    try:
+    with reading_a_file():
         return Lesson.model_validate(document)
-    except ValidationError as error:
-        raise InputError(_explain(error)) from None
-
-
-def _explain(error: ValidationError) -> str:
-    # A mistyped key also makes the right one missing, and is the more useful of the two to hear of.
-    first: Any = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-    place = first["loc"]
-    step = f"Step {place[1] + 1}: " if place[:1] == ("steps",) and len(place) > 1 else ""
-    key = next((part[:40] for part in place[2 * bool(step) :] if isinstance(part, str)), "")
-    if first["type"] == "value_error":
-        return step + explain(error)
-    if first["type"] == "extra_forbidden":
-        return f"{step}There is no key called {str(place[-1])[:40]!r}."
-    return f"{step}{key}: {first['msg']}."
 
 
 @cache
@@ -153,5 +146,5 @@ def bundled_lessons() -> dict[str, bytes]:
 
 def bundled_lesson(name: str) -> bytes:
     if name not in bundled_lessons():
-        raise InputError(f"There is no lesson called {name[:40]!r}. The Lessons page lists them.")
+        raise InputError(f"There is no lesson called {shown(name)}. The Lessons page lists them.")
     return bundled_lessons()[name]

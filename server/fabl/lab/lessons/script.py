@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from fabl.errors import InputError, Model, explain
+from fabl.errors import InputError, Model, reading_a_file, within
 from fabl.lab.lessons.facts import Facts, facts_of, filled_in
 from fabl.lab.lessons.lesson import MILESTONES, Lesson, Step, maze_of
 from fabl.lab.pacing import Pacer, replay
@@ -14,6 +14,7 @@ from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.memory import UPDATES
 from fabl.maze.model import MOVE_NAMES
+from fabl.wording import listed, must_be, no_such, shown
 
 MAX_WORK = 50_000_000
 """Steps and updates, over all the panes and steps of a lesson."""
@@ -44,12 +45,11 @@ class Script(Model):
 
 
 def rehearse(lesson: Lesson) -> Script:
-    rehearsal, scenes = _Rehearsal(lesson), []
-    for number, step in enumerate(lesson.steps, start=1):
-        try:
-            scenes.append(rehearsal.scene_of(step))
-        except ValueError as error:
-            raise InputError(f"Step {number}: {explain(error)}") from None
+    with reading_a_file():
+        rehearsal, scenes = _Rehearsal(lesson), []
+        for number, step in enumerate(lesson.steps, start=1):
+            with within(f"step {number}"):
+                scenes.append(rehearsal.scene_of(step))
     return Script(title=lesson.title, scenes=scenes)
 
 
@@ -58,10 +58,7 @@ class _Rehearsal:
         self._maze, self._learners, self._seed = lesson.maze, lesson.learners, lesson.seed
         self._layers: dict[str, bool | str] = {}
         self._work_left = MAX_WORK
-        try:
-            self._begin()
-        except ValueError as error:
-            raise InputError(explain(error)) from None
+        self._begin()
 
     def scene_of(self, step: Step) -> Scene:
         if step.restarts:
@@ -69,15 +66,15 @@ class _Rehearsal:
             self._seed = self._seed if step.seed is None else step.seed
             self._begin()
         if unknown := set(step.view) - set(_LAYERS):
-            raise InputError(f"A view has no {min(unknown)[:40]!r}. It has {', '.join(_LAYERS)}.")
+            raise InputError(no_such("key", min(unknown), _LAYERS), places=("in 'view'",))
         self._layers |= step.view
         if step.tune:
             self._change(Tune(pane=self._pane(step.tune.pane), settings=step.tune.model_extra or {}))
         begins, before = self._race.moment, facts_of(self._race)
         if step.moves:
-            self._walk(step.moves.replace(" ", ""))
+            self._walk(step.moves)
         elif step.until:
-            self._play(step.until)
+            self._play(" ".join(step.until.lower().split()))
         race, facts = self._race, facts_of(self._race)
         # A finish line on the way would stop the play short.
         episodes = min(MAX_EPISODES, max(DEFAULT_EPISODES, *(2 * agent.episodes for agent in race.agents)))
@@ -98,7 +95,7 @@ class _Rehearsal:
 
     def _pane(self, number: int) -> int:
         if number > len(self._race.agents):
-            raise InputError(f"There is no pane {number}.")
+            raise InputError(f"There is no pane {shown(number)}; the race has {len(self._race.agents)}.")
         return number - 1
 
     def _change(self, change: Change) -> None:
@@ -120,7 +117,8 @@ class _Rehearsal:
         elif found := re.fullmatch(r"(\d[\d,]{0,12}) (episode|step)s?", until):
             count, unit = int(found[1].replace(",", "")), found[2]
         else:
-            raise InputError(f'until is like "5 episodes" or "300 steps", or one of: {", ".join(MILESTONES)}.')
+            examples = listed(map(shown, ("5 episodes", "300 steps", *MILESTONES)), "or")
+            raise InputError("'until'" + must_be(f"like {examples}", until))
         before = race.moment
         race.finish = min(count, MAX_EPISODES) if unit == "episode" else MAX_EPISODES
         self._run(race, stop=(count,) * len(before) if unit == "step" else None)
@@ -161,7 +159,9 @@ class _Rehearsal:
         if step.inspect:
             row, col = step.inspect
             if row > maze.rows or col > maze.cols:
-                raise InputError(f"Row {row}, column {col} lies outside the {maze.rows} × {maze.cols} maze.")
+                raise InputError(
+                    f"Row {shown(row)}, column {shown(col)} lies outside the {maze.rows} × {maze.cols} maze."
+                )
             view["cell"] = (row - 1) * maze.cols + col - 1
         if step.why:
             view["why"] = {"pane": self._pane(step.why.pane), "action": MOVE_NAMES.index(step.why.move)}

@@ -123,8 +123,10 @@ def _split(lines: list[str], delimiter: str) -> Cells:
         return [line.split() for line in lines]
     try:
         return [next(csv.reader([line.rstrip(delimiter)], delimiter=delimiter), []) for line in lines]
-    except csv.Error as error:
-        raise InputError(f"The table cannot be read: {error}.") from None
+    except csv.Error:
+        raise InputError(
+            "The table cannot be read: one of its cells is far too long. Look for a stray quote."
+        ) from None
 
 
 def _drop_headings(lines: list[str], sample: Cells, delimiter: str) -> tuple[list[str], list[str]]:

@@ -18,7 +18,7 @@ class MapNeededError(InputError):
     """A scenario came without the map that it is set on."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(f"This scenario is set on the map {name!r}. Put that file beside it, or give it with --map.")
+        super().__init__(f"This scenario is set on the map {name!r}.")
         self.name = name
 
 

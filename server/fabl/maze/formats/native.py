@@ -4,20 +4,23 @@ import json
 import re
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from fabl.errors import InputError
+from fabl.errors import InputError, Model, reading_a_file
 from fabl.maze.drawing import draw
 from fabl.maze.formats import posts
 from fabl.maze.formats.reading import Legend, Reading, too_large, translate
-from fabl.maze.model import MAX_SIDE, Maze, check_size
+from fabl.maze.model import MAX_SIDE, Maze, Reward, check_size
+from fabl.wording import too_new
 
 VERSION = 1
 _HEADER = re.compile(r"\s*FABL maze (\d{1,9})[\s,;]*", re.I)
 _FIELD = re.compile(r"\s*(\w+)\s*:(.*)")
 _KEYS = ("name", "note", "rules", "settings", "rewards")
 _MEANINGS = {"#": "wall", ".": "open", "S": "start", "G": "goal", "H": "hole", "C": "cliff"}
-_PAINTED = TypeAdapter(list[tuple[int, int, float]])
+
+
+class _Painted(Model):
+    rewards: list[tuple[int, int, Reward]]
+    """By row and column."""
 
 
 def recognises(lines: list[str]) -> bool:
@@ -27,7 +30,7 @@ def recognises(lines: list[str]) -> bool:
 def read(lines: list[str], given: Legend) -> Reading:
     first, version = next((at, int(found[1])) for at, line in enumerate(lines) if (found := _HEADER.fullmatch(line)))
     if version > VERSION:
-        raise InputError(f"This maze is in version {version} of the format, and we read up to {VERSION}. Update FABL.")
+        raise InputError(too_new("This maze", version))
     # A spreadsheet pads every line alike.
     padding = "".join(set(lines[first]) & set(",;"))
     fields: dict[str, Any] = {}
@@ -43,11 +46,12 @@ def read(lines: list[str], given: Legend) -> Reading:
 
     reading = _drawing(drawn, given)
     rows, cols = reading.maze.rows, reading.maze.cols
-    painted = _PAINTED.validate_python(fields.pop("rewards", []))
-    if any(not (0 <= row < rows and 0 <= col < cols) for row, col, _ in painted):
-        raise InputError("A painted reward lies outside the maze. Rows and columns count from 0.")
-    rewards = tuple((row * cols + col, reward) for row, col, reward in painted)
-    maze = Maze(grid=reading.maze.grid, thin=reading.maze.thin, rewards=rewards, **fields)
+    with reading_a_file():
+        painted = _Painted(rewards=fields.pop("rewards", [])).rewards
+        if any(not (0 <= row < rows and 0 <= col < cols) for row, col, _ in painted):
+            raise InputError("A painted reward lies outside the maze. Rows and columns count from 0.")
+        rewards = tuple((row * cols + col, reward) for row, col, reward in painted)
+        maze = Maze(grid=reading.maze.grid, thin=reading.maze.thin, rewards=rewards, **fields)
     return Reading(maze=maze, format="FABL maze", legend=reading.legend)
 
 

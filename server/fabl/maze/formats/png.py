@@ -14,6 +14,7 @@ from fabl.maze.formats import ends
 from fabl.maze.formats.pixels import Grid, Pixels, bounds, candidates, colours_in, differ
 from fabl.maze.formats.reading import MEANINGS, Cells, Legend, Reading, count_symbols, translate
 from fabl.maze.model import MAX_SIDE, WALL, Maze
+from fabl.wording import too_new
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 MAX_PIXELS = 4200
@@ -45,9 +46,6 @@ def read(data: bytes, given: Legend) -> Reading:
         usual = {**usual, count_symbols(cells).most_common(1)[0][0]: "open"}
     rows, legend = translate(cells, usual, given)
     notes = [f"{entry.symbol.capitalize()} is read as a wall." for entry in legend if entry.meaning == "wall"]
-    if notes and not given and not stated and len(legend) == 2:
-        wall_name, open_name = (entry.symbol for entry in sorted(legend, key=lambda entry: entry.meaning != "wall"))
-        notes[0] += f" The legend wall={open_name},open={wall_name} swaps the colours."
     if grid.thin:
         wall = ~differ(colours, colours[0, 0])
         # Lines between all the cells are only those of squared paper.
@@ -111,9 +109,7 @@ def _stated_grid(pixels: Pixels, hint: str) -> tuple[Grid, Pixels] | None:
         return None
     version, rows, cols, wall = map(int, stated.groups())
     if version > VERSION:
-        raise InputError(
-            f"This picture is in version {version} of the format, and we read up to {VERSION}. Update FABL."
-        )
+        raise InputError(too_new("This picture", version))
     height, width, _ = pixels.shape
     if (height - wall) * cols != (width - wall) * rows or width - wall <= cols * wall or max(rows, cols) > MAX_SIDE:
         return None

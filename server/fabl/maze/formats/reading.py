@@ -9,6 +9,7 @@ from pydantic import Field
 
 from fabl.errors import InputError, Model
 from fabl.maze.model import CLIFF, GOAL, HOLE, MAX_SIDE, OPEN, START, WALL, Maze
+from fabl.wording import listed, shown
 
 MAX_FILE_BYTES = 8 * 2**20
 MEANINGS = {"wall": WALL, "open": OPEN, "start": START, "goal": GOAL, "hole": HOLE, "cliff": CLIFF}
@@ -41,10 +42,14 @@ class Reading(Model):
 
 
 class LegendError(InputError):
-    """The file's symbols need a legend. `legend` has all of them, with no meaning where it is unsettled."""
+    """The file's symbols need a legend. `legend` has all of them, with no meaning where it is unsettled.
+
+    Whoever shows it adds how a legend is given there.
+    """
 
     def __init__(self, message: str, legend: list[Entry]) -> None:
         super().__init__(message)
+        self.add_note("In Python, pass a legend, such as legend='wall=0,open=1,start=2,goal=3'.")
         self.legend = legend
         self.symbols = [entry.symbol for entry in legend if entry.meaning is None]
 
@@ -92,19 +97,11 @@ def translate(cells: Cells, usual: Legend, given: Legend) -> tuple[tuple[str, ..
     meanings = {**usual, **given}
     legend = [Entry(symbol=name, meaning=meanings.get(name), count=count) for name, count in counts.most_common()]
     if unknown := [entry.symbol for entry in legend if entry.meaning is None]:
-        names = ", ".join(repr(symbol[:20]) for symbol in sorted(unknown))
-        raise LegendError(
-            f"No settled meaning for {names}. Give a legend, such as --legend {'wall=' + unknown[0][:20]!r}; "
-            f"the meanings are {', '.join(MEANINGS)}.",
-            legend,
-        )
+        raise LegendError(f"The maze does not say what {listed(map(shown, sorted(unknown)))} should mean.", legend)
     starts = [entry for entry in legend if entry.meaning == "start"]
     if (total := sum(entry.count for entry in starts)) > 1:
-        raise LegendError(
-            f"A maze has one start, but this one has {total} ({starts[0].symbol[:20]!r}). "
-            "Keep one, or give the symbol another meaning with --legend.",
-            legend,
-        )
+        marks = listed(shown(entry.symbol) for entry in starts)
+        raise LegendError(f"A maze has one start, but this one has {total}, marked {marks}.", legend)
     ours = {cell: MEANINGS[meanings[spell(cell)]] for cell in set(chain.from_iterable(cells))}
     return tuple("".join(map(ours.__getitem__, row)) for row in cells), legend
 

@@ -47,7 +47,7 @@ def remarks(legend: list[Entry], given: Legend) -> list[str]:
     chosen = {entry.symbol: entry.meaning for entry in legend if entry.symbol not in given}
     notes = []
     if chosen.get("1") == "wall":
-        notes.append("1 is read as a wall and 0 as open. The legend wall=0,open=1 swaps them.")
+        notes.append("1 is read as a wall and 0 as open.")
     if chosen.get("X") == "wall":
         notes.append("X is read as a wall.")
     if chosen.get("C") == "cliff":

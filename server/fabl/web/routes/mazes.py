@@ -60,9 +60,10 @@ def read_file(body: Body, filename: str = "", legend: str = "", scenario: int = 
             Import(**dict(read_maze(body[:split], filename, legend, scenario, lambda _: body[split:] or None)))
         )
     except LegendError as error:
-        return _reply(Import(needs="legend", message=str(error), legend=error.legend))
+        advice = "Choose in the legend." if error.symbols else "Keep one, or choose another meaning in the legend."
+        return _reply(Import(needs="legend", message=f"{error} {advice}", legend=error.legend))
     except MapNeededError as error:
-        return _reply(Import(needs="map", message=f"Add the map {error.name} too.", map_name=error.name))
+        return _reply(Import(needs="map", message=f"{error} Choose or drop that file too.", map_name=error.name))
 
 
 @router.post("/write")
