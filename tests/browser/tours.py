@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from browser.driver import RacePage
 
 OUT_OF_SIGHT = Path(__file__).with_name("out_of_sight.js").read_text("utf-8")
@@ -59,6 +61,7 @@ def race(page, url):
 
 def editor(page, url):
     RacePage(page, url).press("Edit")
+    yield "tools"
     for panel in ("Generate", "World", "Maze"):
         page.get_by_role("radio", name=panel, exact=True).check()
         yield panel
@@ -70,9 +73,13 @@ def embedded(page, url, controls):
     race = RacePage(page, url)
     race.flat_out()
     race.press("Share")
-    page.locator("#share-controls").select_option(controls)
-    race.wait_until(lambda: "#run=" in page.input_value("#share-frame"))
-    snippet = page.input_value("#share-frame")
+    field = page.locator("#share-frame")
+    expect(field).not_to_have_value("")
+    if controls != "all":
+        before = field.input_value()
+        page.locator("#share-controls").select_option(controls)
+        race.wait_until(lambda: field.input_value() not in ("", before))
+    snippet = field.input_value()
     course = f"<!doctype html><style>body {{ margin: 0 }} iframe {{ display: block; height: 100vh }}</style>{snippet}"
     course += "<meta name=viewport content='width=device-width'>"
     page.route("**/course", lambda route: route.fulfill(content_type="text/html", body=course))

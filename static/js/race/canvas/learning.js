@@ -18,7 +18,7 @@ const [WEDGE, TRIANGLE, EDGE_TRIANGLE, ARROW] = [
   [[0, 0], [0.5, -0.5], [0.5, 0.5]],
   [[0.19, 0], [-0.13, -0.17], [-0.13, 0.17]],
   [[0.13, 0], [-0.08, -0.11], [-0.08, 0.11]],
-  [[0.33, 0], [0.05, -0.21], [0.05, -0.055], [-0.3, -0.055], [-0.3, 0.055], [0.05, 0.055], [0.05, 0.21], [0.33, 0]],
+  [[0.36, 0], [0.04, -0.25], [0.04, -0.08], [-0.3, -0.08], [-0.3, 0.08], [0.04, 0.08], [0.04, 0.25], [0.36, 0]],
 ];
 
 /** @param {Scene} scene */
@@ -88,16 +88,17 @@ export function drawLoopErasedWalk({ surface: { context }, geometry, maze, plane
   stroke(context, path, colour("final"), width);
 }
 
-/** Pink arrows with shafts; those of earlier episodes are hollow. @param {Scene} scene */
+/** Pink arrows with shafts; those of earlier episodes are smaller, and hollow. @param {Scene} scene */
 export function drawFinalActions({ surface: { context }, geometry, planes: { arrows }, isGround, numbers }) {
-  const [fresh, old] = [new Path2D(), new Path2D()];
+  const [fresh, old, size] = [new Path2D(), new Path2D(), geometry.size * (numbers ? 0.5 : 1)];
   geometry.eachCell((cell, x, y) => {
     const action = ((arrows[cell] >> FINAL_SHIFT) & 7) - 1;
     if (action < 0 || !isGround(cell)) return;
-    addFacing(arrows[cell] & FINAL_IS_FRESH ? fresh : old, ARROW, action, x, y, geometry.size * (numbers ? 0.5 : 1));
+    if (arrows[cell] & FINAL_IS_FRESH) addFacing(fresh, ARROW, action, x, y, size);
+    else addFacing(old, ARROW, action, x, y, 0.7 * size);
   });
   const [ink, casing] = [colour("final"), colour("final-casing")];
-  const width = Math.max(1.5 * devicePixelRatio, geometry.size / (numbers ? 30 : 12));
+  const width = Math.max(2 * devicePixelRatio, size / 15);
   stroke(context, old, ink, width);
   fill(context, old, casing);
   stroke(context, fresh, casing, width);
