@@ -19,7 +19,7 @@ PANES = """race.frame.panes.map(({ steps, episodes, goals, updates, route, first
     ...Object.fromEntries(["goal", "route", "shortest"].flatMap((mark) =>
       ["episodes", "steps"].map((unit, index) => [`${unit}_to_${mark}`, firsts[mark]?.[index] ?? null]))),
     mean_return: Math.round(meanReturn),
-    success: 100 * meanReturn, // it is claimed only where the goal pays 1 and nothing else does
+    chance: parseFloat(race.frame.standings.results[pane]?.success),
     cells_visited: cells(1),
     cells_learnt: cells(2),
   };
@@ -92,8 +92,6 @@ def test_a_prediction_is_marked_once_the_race_has_played_to_its_end(page, server
 def test_backtracks_first_jump_lands_beside_the_goal(page, server):
     lesson = LessonPage(page, f"{server.url}#lesson=backtrack")
     lesson.go_on()
-    lesson.press("Explore")
-    lesson.press("Step")
     goal, above, beside = 17, 11, 16
     assert lesson.state("race.frame.panes[0].jump") in ([goal, above], [goal, beside])
 

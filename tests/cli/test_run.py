@@ -54,7 +54,7 @@ def test_a_long_corridor_is_solved_and_tiny_values_keep_their_exponent(cli, maze
     trial = cli("run", corridor, "--algo", "q-learning", "--json").json["trials"][0]
     first = trial["route"].index(199) + 1
     printed = cli("run", corridor, "--algo", "q-learning", "--episodes", first, "--q").out
-    start_row = next(line for line in printed.splitlines() if line.split()[:2] == ["0", "0"])
+    start_row = next(line for line in printed.splitlines() if line.split()[:2] == ["1", "1"])
     assert "e-" in start_row
 
 

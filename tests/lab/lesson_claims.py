@@ -50,6 +50,7 @@ CLAIMS = {
         Claim(3, "the optimist saw every cell", lambda a, b, c: c.cells_visited == 49, ALWAYS),
     ],
     "backtrack": [
+        Claim(2, "it has jumped once", lambda b: b.episodes == 2, ALWAYS),
         Claim(3, "branches are shorter", lambda b: b.goals == 6 and b.steps < 6 * b.steps_to_goal),
         Claim(5, "BackTrack is first", lambda q, b: b.steps_to_route and not q.route, ALWAYS),
         Claim(6, "under a quarter of the steps", lambda q, b: 4 * b.steps_to_route < q.steps_to_route),
@@ -77,7 +78,7 @@ CLAIMS = {
         Claim(3, "traces cost more updates", lambda q, s, f: s.updates > 5 * f.updates),
     ],
     "where-fabl-fails": [
-        Claim(2, "Q-learning arrives more often", lambda q, f: q.success > 2 * f.success),
+        Claim(2, "Q-learning arrives more often", lambda q, f: q.chance > 2 * f.chance),
         Claim(4, "only FABL pays", lambda q, f: (q.route, f.route) == (18, 2) and f.mean_return < 0 < q.mean_return),
     ],
 }

@@ -9,6 +9,7 @@ from fabl.lab.judge import level
 
 def percent(chance: float) -> str:
     """Only certainty is 100%, and only no chance is 0%."""
+    chance = min(max(chance, 0), 1)
     rounded = round(100 * chance)
     if rounded == 0 and chance > 0:
         return "under 1%"

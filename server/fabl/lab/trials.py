@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError
+from fabl.lab.judge import Judge
 from fabl.lab.race import actions_of
 from fabl.lab.recipe import DEFAULT_EPISODES
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes
@@ -60,6 +61,12 @@ class Trial(Record):
     """The greedy route's length after each episode, or None if there was no route."""
     q: NDArray[np.float64]
     """[row, col, move] in the order up, right, down, left; NaN for a wall or an illegal move."""
+    success: float | None
+    """Where moves slip or cost, the exact chance that the last greedy policy reaches a goal."""
+    policy_return: float | None
+    """Its exact return, at the γ by which the maze is judged."""
+    sweeps_to_settle: int | None
+    """For a planner that does not walk, the sweep after which nothing more changed."""
 
     @property
     def episodes_to_route(self) -> int | None:
@@ -100,11 +107,16 @@ def train(
     maze, row = maze if isinstance(maze, Maze) else load_maze(maze), learner_named(learner)
     agent = new_agent(table_of(maze), row, resolve(row, maze, spelt_out(settings)), seed)
     finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(_checked_moves(moves)))
+    score = Judge(maze, agent.table).score(agent.memory.q)
+    settled_at = None if row.walks else agent.settled_at
     return Trial(
         **vars(Record.of(agent, seed, finished)),
         maze=maze,
         route=[route if route > 0 else None for route in finished["route"].tolist()],
         q=q_grid(maze, agent),
+        success=score.success if score else None,
+        policy_return=score.value if score else None,
+        sweeps_to_settle=int(finished["end_step"].searchsorted(settled_at)) + 1 if settled_at else None,
     )
 
 

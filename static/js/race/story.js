@@ -25,7 +25,7 @@ export function storyOf(race) {
   ];
   const atGoal = first && walkers.every((pane) => panes[pane].ending === "goal" && panes[pane].steps === first.steps);
   if (race.driver === "hand" && !atGoal)
-    return `You are driving: use the arrow keys, or tap where to go. ${everyPane} learns from your walk.`;
+    return `You are driving: use the arrow keys or the arrow buttons. ${everyPane} learns from your walk.`;
   if (time === 0)
     return `${noteOn(race.world.maze)} Press Play. Drag on a maze to draw, or click a cell to inspect it.`;
   const isFirst = walkers.every((pane) => panes[pane].goals === 1);
@@ -73,7 +73,8 @@ function byRoute(race, { results, winners }) {
   const { panes, time } = race.frame;
   const took = (/** @type {number} */ pane) => results[pane]?.steps ?? 0;
   const fresh = panesWhere(race, (pane) => !took(pane) && panes[pane].route);
-  const counted = fresh.length ? ` The new route of ${names(race, fresh)} counts once the episode ends.` : "";
+  const unit = fresh.every((pane) => !learnerOf(race, pane).walks) ? "sweep" : "episode";
+  const counted = fresh.length ? ` The new route of ${names(race, fresh)} counts once the ${unit} ends.` : "";
   if (!winners.length)
     return (
       counted || "No route yet. A route appears once the best actions lead all the way from the start to the goal."

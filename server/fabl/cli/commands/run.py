@@ -1,8 +1,9 @@
 """`fabl run` and `fabl learners`."""
 
+import math
 import os
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +13,9 @@ from fabl.cli.output import JsonFlag, console, print_json, print_table, progress
 from fabl.errors import InputError
 
 if TYPE_CHECKING:
+    from fabl.lab.judge import Judge
     from fabl.lab.trials import Trial
+    from fabl.learning.learner import Learner
 
 app = typer.Typer()
 
@@ -44,11 +47,13 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Train one learner on a maze. Settings that are left out take defaults that suit the maze."""
+    from fabl.lab.judge import Judge
     from fabl.lab.trials import train
     from fabl.learning.defaults import resolve
     from fabl.learning.learners import learner_named
     from fabl.maze.bundled import open_maze
     from fabl.maze.paths import maze_info
+    from fabl.maze.table import table_of
     from fabl.parallel import map_in_threads
 
     if trials * episodes > MAX_RECORDED_EPISODES:
@@ -103,7 +108,7 @@ def run(
         console.print(learner.caveat, style="dim")
     if settings.get("backtrack"):
         console.print("BackTrack's returns are free and its episodes short: compare steps, not episodes.", style="dim")
-    _print_trials(results, learner.plans)
+    _print_trials(results, learner, Judge(world, table_of(world)))
     if with_q:
         for trial in results:
             _print_q(trial)
@@ -139,24 +144,28 @@ def _trial_json(trial: "Trial", with_q: bool) -> dict[str, object]:
     report: dict[str, object] = {
         name: value for name, value in vars(trial).items() if name not in ("maze", "q", "settings")
     }
+    if trial.policy_return == -math.inf:
+        report["policy_return"] = None
     if with_q:
         report["q"] = trial.q_lists()
     return report
 
 
-def _print_trials(trials: Sequence["Trial"], plans: bool) -> None:
-    columns: dict[str, list[int | None]] = {
-        "Episodes": [len(trial.steps) for trial in trials],
-        "Goal reached": [sum(trial.reached_goal) for trial in trials],
-        "Cut off": [sum(trial.cut_off) for trial in trials],
-        "Steps": [sum(trial.steps) for trial in trials],
-        **({"Updates": [trial.updates for trial in trials]} if plans else {}),
-        "Episodes to a route": [trial.episodes_to_route for trial in trials],
-        "Steps to a route": [trial.steps_to_route for trial in trials],
-        "Final route": [trial.route[-1] if trial.route else None for trial in trials],
-    }
+def _print_trials(trials: Sequence["Trial"], learner: "Learner", judge: "Judge") -> None:
+    from fabl.lab.numbers import percent, writer_for
+
+    columns = _counts(trials, learner, judge)
+    writers: dict[str, Callable[[float], str]] = {}
+    if not judge.by_route:
+        columns |= {"Success": [t.success for t in trials], "Return": [t.policy_return for t in trials]}
+        writers = {"Success": percent, "Return": writer_for([*columns["Return"][:_TRIALS_LISTED], judge.best])}
+
+    def row(name: str, values: Iterable[float | None]) -> list[str]:
+        pairs = zip(columns, values, strict=True)
+        return [name, *("–" if value is None else writers.get(column, _number)(value) for column, value in pairs)]
+
     rows = [
-        [str(trial.seed), *(_number(column[index]) for column in columns.values())]
+        row(str(trial.seed), (column[index] for column in columns.values()))
         for index, trial in enumerate(trials[:_TRIALS_LISTED])
     ]
     if len(trials) > _TRIALS_LISTED:
@@ -164,25 +173,48 @@ def _print_trials(trials: Sequence["Trial"], plans: bool) -> None:
     if len(trials) > 1:
         present = [[value for value in column if value is not None] for column in columns.values()]
         for name, average in (("mean", statistics.fmean), ("median", statistics.median)):
-            rows.append([name, *(_number(average(values) if values else None) for values in present)])
+            rows.append(row(name, (average(values) if values else None for values in present)))
         if any(len(values) < len(trials) for values in present):
             rows.append(["trials", *(f"{len(values):,}" for values in present)])
     print_table(("Seed", *columns), rows)
-    if not any(any(trial.reached_goal) for trial in trials) and (ended := sum(len(trial.steps) for trial in trials)):
+    if not judge.by_route:
+        best = "" if judge.best is None else f" The best possible return is {writers['Return'](judge.best)}."
+        unknown = " A dash: it can reach too many cells to work out." * (None in columns["Return"])
+        console.print(
+            f"Success and return are the last policy's, with no exploring, at γ {judge.gamma:g}.{best}{unknown}"
+        )
+    ended = sum(len(trial.steps) for trial in trials)
+    if learner.walks and ended and not any(any(trial.reached_goal) for trial in trials):
         cut = sum(sum(trial.cut_off) for trial in trials)
         console.print(f"Goal reached 0 times: {ended - cut:,} episodes ended in a hole, and {cut:,} were cut off.")
 
 
-def _number(value: float | None) -> str:
-    return "–" if value is None else f"{value:,.0f}" if value == int(value) or value > 1000 else f"{value:.1f}"
+def _counts(trials: Sequence["Trial"], learner: "Learner", judge: "Judge") -> dict[str, list[float | None]]:
+    unit = "Episodes" if learner.walks else "Sweeps"
+    columns: dict[str, tuple[bool, Callable[[Trial], float | None]]] = {
+        unit: (True, lambda trial: len(trial.steps)),
+        "Sweeps to settle": (not learner.walks, lambda trial: trial.sweeps_to_settle),
+        "Goal reached": (learner.walks, lambda trial: sum(trial.reached_goal)),
+        "Cut off": (learner.walks, lambda trial: sum(trial.cut_off)),
+        "Steps": (True, lambda trial: sum(trial.steps)),
+        "Updates": (learner.plans, lambda trial: trial.updates),
+        f"{unit} to a route": (judge.by_route, lambda trial: trial.episodes_to_route),
+        "Steps to a route": (not judge.slips, lambda trial: trial.steps_to_route),
+        "Final route": (not judge.slips, lambda trial: trial.route[-1] if trial.route else None),
+    }
+    return {name: list(map(read, trials)) for name, (wanted, read) in columns.items() if wanted}
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value == int(value) or value > 1000 else f"{value:.1f}"
 
 
 def _print_q(trial: "Trial") -> None:
     console.print(f"Q values, seed {trial.seed}")
     rows = [
         (row, col, *(None if value is None else f"{value:.5g}" for value in values))
-        for row, cells in enumerate(trial.q_lists())
-        for col, values in enumerate(cells)
+        for row, cells in enumerate(trial.q_lists(), start=1)
+        for col, values in enumerate(cells, start=1)
         if values is not None
     ]
     print_table(("Row", "Col", "Up", "Right", "Down", "Left"), rows)

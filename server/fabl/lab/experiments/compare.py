@@ -1,7 +1,8 @@
 """Any learners in one maze, over many seeds."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from fabl.lab.crew import Crew
 from fabl.lab.experiments.command import command_for
@@ -18,9 +19,10 @@ from fabl.lab.experiments.report import (
     Sheet,
     Table,
     budget_notes,
-    count_cell,
     cut_off_cell,
     estimate_cell,
+    failed_cell,
+    failed_heading,
     key_of,
     listed,
     name_of,
@@ -29,12 +31,15 @@ from fabl.lab.experiments.report import (
 )
 from fabl.lab.experiments.runner import Outcome, Runner, World, in_rounds
 from fabl.lab.experiments.trials_chart import SYMBOLS, trial_in_words, trials_chart
+from fabl.lab.numbers import percent, writer_for
 
 _COLUMNS = {
     "episodes_to_route": Cell(text="Episodes", detail="to a route"),
     "steps_to_route": Cell(text="Steps", detail="to a route"),
     "final_route": Cell(text="Route", detail="at the end"),
-    "mean_return": Cell(text="Return", detail="an episode"),
+    "success": Cell(text="Success", detail="of the last policy"),
+    "policy_return": Cell(text="Return", detail="of the last policy"),
+    "mean_return": Cell(text="Return", detail="while learning"),
     "steps": Cell(text="Steps", detail="in all"),
     "updates": Cell(text="Updates", detail="in all"),
 }
@@ -68,7 +73,7 @@ def _report(plan: Compare, world: World, entrants: list[Entrant], trials: list[l
         answer=_answer(plan, world, entrants, found),
         options=options,
         charts=[*charts, trials_chart(maze, world, entrants, outcomes)],
-        tables=[_table(plan, entrants, outcomes, found)],
+        tables=[_table(plan, world, entrants, outcomes, found)],
         notes=[*caveats(entrants, plan.maze), *budget_notes((trial for _, trial in everything), plan.budget)],
         command=command_for(plan),
         keys=list(map(key_of, entrants, SYMBOLS.values())),
@@ -79,6 +84,8 @@ def _report(plan: Compare, world: World, entrants: list[Entrant], trials: list[l
         ],
         findings={
             "shortest_steps": world.shortest,
+            "judged_at_gamma": None if world.judge.by_route else world.judge.gamma,
+            "best_return": None if world.judge.by_route else world.judge.best,
             "summary": [
                 {"label": entrant.label, **{name: value.plain() for name, value in row.items()}}
                 for entrant, row in zip(entrants, found, strict=True)
@@ -112,6 +119,7 @@ def _curves(
             caption = f"The {plan.average} of {plural(len(trials[0]), 'trial')}, and {BANDS[plan.average]}."
             if measure == "route":
                 caption += f" No line where {'half have' if plan.average == 'median' else 'any has'} no route."
+                caption += " Routes are traced as if no move slipped." * world.judge.slips
             elif backtracks:
                 caption += " BackTrack's episodes begin part of the way."
             figure = curve_figure(title, curves, measure, clock, world.shortest)
@@ -120,7 +128,9 @@ def _curves(
             add_to_sheet(sheet, curves, measure=measure, against=clock, average=plan.average)
     measures = {chart.view["measure"]: MEASURES[chart.view["measure"]] for chart in charts}
     all_walk_alike = not backtracks and all(entrant.learner.walks for entrant in entrants)
-    first = "route" if not all_walk_alike else "return" if plan.maze.rules.slip else "steps"
+    first = "steps" if all_walk_alike else "route"
+    if "return" in measures and (world.judge.slips or (all_walk_alike and not world.judge.by_route)):
+        first = "return"
     options = [
         Option(name="measure", label="Show", choices=measures, first=first),
         Option(name="clock", label="against", choices={clock: CLOCKS[clock] for clock in clocks}, first=clocks[0]),
@@ -129,30 +139,38 @@ def _curves(
 
 
 def _table(
-    plan: Compare, entrants: list[Entrant], outcomes: list[list[Outcome]], found: list[dict[str, Estimate]]
+    plan: Compare,
+    world: World,
+    entrants: list[Entrant],
+    outcomes: list[list[Outcome]],
+    found: list[dict[str, Estimate]],
 ) -> Table:
     backtracks, plans = any(e.backtracks for e in entrants), any(e.learner.plans for e in entrants)
     returns = {t.mean_return for e, group in zip(entrants, outcomes, strict=True) if e.learner.walks for t in group}
     wanted = {
-        "episodes_to_route": not backtracks,
+        "episodes_to_route": not backtracks and world.judge.by_route,
+        "steps_to_route": not world.judge.slips,
+        "final_route": not world.judge.slips,
+        "success": world.judge.slips,
+        "policy_return": not world.judge.by_route,
         "mean_return": not backtracks and bool(returns - {plan.maze.rules.goal_reward, -math.inf}),
         "steps": backtracks or plans,
         "updates": plans,
     }
     columns = [name for name in _COLUMNS if wanted.get(name, True)]
-    rows = []
+    rows, write = [], _writer(world, found)
     for entrant, group, row in zip(entrants, outcomes, found, strict=True):
-        cells = {name: estimate_cell(row[name]) for name in columns}
-        if "mean_return" in cells:
-            cells["mean_return"] = (
-                estimate_cell(row["mean_return"], "stopped") if entrant.learner.walks else Cell(text="–")
-            )
-        failed = count_cell(row["final_route"].failed, len(group))
-        rows.append([Cell(text=entrant.label, key=key_of(entrant)), *cells.values(), failed, cut_off_cell(group)])
+        cells = {name: estimate_cell(row[name]) for name in _COLUMNS} | {
+            "success": estimate_cell(row["success"], write=percent),
+            "policy_return": estimate_cell(row["policy_return"], "endless", write),
+            "mean_return": estimate_cell(row["mean_return"], "stopped") if entrant.learner.walks else Cell(text="–"),
+        }
+        label = Cell(text=entrant.label, key=key_of(entrant))
+        rows.append([label, *(cells[column] for column in columns), failed_cell(world, group), cut_off_cell(group)])
     head = [
         Cell(text="Learner", detail=f"{plan.average}, 95% interval"),
         *(_COLUMNS[name] for name in columns),
-        Cell(text="Failed", detail="no final route"),
+        failed_heading(world),
         Cell(text="Cut off", detail="by a step limit"),
     ]
     return Table(
@@ -163,11 +181,29 @@ def _table(
 def _answer(plan: Compare, world: World, entrants: list[Entrant], found: list[dict[str, Estimate]]) -> str:
     if world.shortest is None:
         return "There is no path from the start to a goal, so no trial can succeed."
+    if not world.judge.by_route:
+        return _answer_by_return(plan, world, entrants, found)
     soonest = _leaders(entrants, [row["steps_to_route"] for row in found])
     shortest = _leaders(entrants, [row["final_route"] for row in found])
     if not soonest:
         return f"Too few trials found a route to give a {plan.average}."
     return f"Soonest to a route: {soonest}." + (f" Shortest at the end: {shortest}." if shortest else "")
+
+
+def _answer_by_return(plan: Compare, world: World, entrants: list[Entrant], found: list[dict[str, Estimate]]) -> str:
+    returns, judge, write = [row["policy_return"] for row in found], world.judge, _writer(world, found)
+    if any(math.isnan(row.value) for row in returns):
+        return "No winner is known: some policies can reach too many cells to work out their return."
+    leaders = _leaders(entrants, [replace(row, value=-row.value, low=-row.high, high=-row.low) for row in returns])
+    if not leaders:
+        return f"Too many policies may walk on for ever to give a {plan.average} return."
+    possible = "" if judge.best is None else f" The best possible is {write(judge.best)}."
+    return f"Highest return of the last policy, with no exploring and at γ {judge.gamma:g}: {leaders}.{possible}"
+
+
+def _writer(world: World, found: list[dict[str, Estimate]]) -> Callable[[float], str]:
+    values = [row["policy_return"].value for row in found if not math.isnan(row["policy_return"].value)]
+    return writer_for([*values, world.judge.best] if values else [])
 
 
 def _leaders(entrants: Sequence[Entrant], found: Sequence[Estimate]) -> str:

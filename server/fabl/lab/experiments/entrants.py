@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from fabl.lab.experiments.plans import spelt
+from fabl.lab.judge import has_other_rewards
 from fabl.lab.recipe import Pane
 from fabl.learning.learner import Learner
 from fabl.learning.learners import LEARNERS, learner_named
 from fabl.learning.settings import Setting, Value
-from fabl.maze.model import CLIFF, HOLE, Maze
+from fabl.maze.model import Maze
 
 BACKTRACK_NOTE = (
     "BackTrack's returns to a flag are free, as only a simulator allows. Each counts as an episode, "
@@ -49,10 +50,10 @@ def caveats(entrants: Iterable[Entrant], maze: Maze | None = None) -> list[str]:
             notes.append(f"{entrant.learner.label}: {entrant.learner.caveat}")
         if entrant.backtracks:
             notes.append(BACKTRACK_NOTE)
-        if maze and entrant.learner.values == "confidence" and _has_other_rewards(maze):
+        if maze and entrant.learner.values == "confidence" and has_other_rewards(maze):
             notes.append(f"{entrant.learner.label}: It ignores every reward but the goal's.")
     if maze and maze.rules.slip:
-        notes.append("A route is traced without slipping, so here a good policy may have none. Judge by the return.")
+        notes.append("A route is traced without slipping, so here a good policy may have none.")
     return list(dict.fromkeys(notes))
 
 
@@ -65,11 +66,6 @@ def setting_in_words(setting: Setting, value: Value) -> str:
 
 def value_in_words(value: Value) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else spelt(value)
-
-
-def _has_other_rewards(maze: Maze) -> bool:
-    rules = maze.rules
-    return bool(rules.step_reward or maze.rewards or maze.where(CLIFF, *[HOLE] * bool(rules.hole_reward)).any())
 
 
 def _label(pane: Pane, panes: Sequence[Pane]) -> str:

@@ -20,7 +20,7 @@ _FIRST_T = (12.7062, 4.3027, 3.1824, 2.7764)
 @dataclass(frozen=True)
 class Estimate:
     value: float
-    """Infinite if failures decide it: one does for a mean, and half do for a median."""
+    """Infinite if failures decide it: one does for a mean, and half do for a median. NaN if a trial is not known."""
     low: float
     high: float
     """NaN, as is `low`, where there are too few trials for an interval."""
@@ -38,6 +38,8 @@ def finite(value: float) -> float | None:
 def estimate(values: Iterable[float], average: Average) -> Estimate:
     ranked = np.sort(np.fromiter(values, np.float64))
     count, failed = len(ranked), int(np.isinf(ranked).sum())
+    if np.isnan(ranked).any():
+        return Estimate(math.nan, math.nan, math.nan, failed, count)
     if average == "mean":
         value, low, high = (float(row[0]) for row in _mean_with_interval(ranked[:, None]))
         return Estimate(value, low, high, failed, count)

@@ -1,7 +1,7 @@
 """What an experiment found, in a form that the page, the terminal and the exports can all show."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -10,7 +10,7 @@ from fabl.errors import InputError, Model
 from fabl.lab.experiments.entrants import Entrant
 from fabl.lab.experiments.estimates import Estimate
 from fabl.lab.experiments.plans import Plan
-from fabl.lab.experiments.runner import Outcome
+from fabl.lab.experiments.runner import Outcome, World
 from fabl.lab.figures import Figure
 from fabl.lab.recipe import Pane
 from fabl.maze.model import Maze
@@ -122,21 +122,35 @@ def key_of(entrant: Entrant, mark: str = "") -> Key:
     return Key(label=entrant.label, tint=entrant.tint, dash=entrant.learner.colour, mark=mark)
 
 
-def estimate_cell(found: Estimate, failure: str = "no route") -> Cell:
+def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[float], str] = number) -> Cell:
     """The average over its interval. Failures are counted beside it."""
-    if not math.isfinite(found.value):
+    if math.isnan(found.value):
+        return Cell(text="not known")
+    if math.isinf(found.value):
         return Cell(text=failure, detail=f"in {found.failed} of {found.trials}", tone="bad")
     match math.isfinite(found.low), math.isfinite(found.high):
         case True, True:
-            interval = f"{number(found.low)} to {number(found.high)}"
+            interval = f"{write(found.low)} to {write(found.high)}"
         case True, False:
-            interval = f"{number(found.low)} or more"
+            interval = f"{write(found.low)} or more"
         case False, True:
-            interval = f"{number(found.high)} or less"
+            interval = f"{write(found.high)} or less"
         case _:
             interval = ""
     failed = f"{found.failed} failed" if found.failed else ""
-    return Cell(text=number(found.value), detail="; ".join(filter(None, [interval, failed])))
+    return Cell(text=write(found.value), detail="; ".join(filter(None, [interval, failed])))
+
+
+def failed_heading(world: World) -> Cell:
+    return Cell(text="Failed", detail="never succeeds" if world.judge.slips else "no final route")
+
+
+def failed_cell(world: World, outcomes: Sequence[Outcome]) -> Cell:
+    if not world.judge.slips:
+        return count_cell(sum(math.isinf(trial.final_route) for trial in outcomes), len(outcomes))
+    if any(math.isnan(trial.success) for trial in outcomes):
+        return Cell(text="not known")
+    return count_cell(sum(trial.success == 0 for trial in outcomes), len(outcomes))
 
 
 def count_cell(count: int, trials: int, detail: str = "") -> Cell:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.lab.crew import Crew
+from fabl.lab.judge import Judge
 from fabl.lab.own.agent import OwnAgent
 from fabl.lab.recipe import Pane
 from fabl.learning.agent import Agent, Episodes
@@ -46,7 +47,10 @@ class Outcome:
     steps_to_route: float
     final_route: float
     mean_return: float
-    """Undiscounted, over all its episodes. A stopped trial has none."""
+    """Undiscounted, over all its episodes. A stopped trial has none, nor has a planner that does not walk."""
+    success: float
+    policy_return: float
+    """These two are the last policy's, and NaN where the judge gives no score."""
 
     def plain(self) -> dict[str, object]:
         return {name: value if math.isfinite(value) else None for name, value in vars(self).items()}
@@ -57,6 +61,7 @@ class World:
 
     def __init__(self, maze: Maze) -> None:
         self.maze, self.table, self._distance = maze, table_of(maze), goal_distances(maze)
+        self.judge = Judge(maze, self.table)
         steps = int(self._distance[self.table.starts[0]])
         self.shortest = None if steps == NOWHERE else steps
 
@@ -110,6 +115,7 @@ class Runner:
         stopped = len(episodes) < self._episodes and not agent.settled
         # Stopped in mid-episode, it has learnt more than its last record says.
         route = agent.route().steps or 0 if stopped else int(episodes["route"][-1])
+        score, walked = self._world.judge.score(agent.memory.q), self._learner.walks and not stopped
         return Outcome(
             seed=seed,
             episodes=len(episodes),
@@ -122,8 +128,15 @@ class Runner:
             episodes_to_route=int(routed[0]) + 1 if len(routed) else math.inf,
             steps_to_route=int(episodes["end_step"][routed[0]]) if len(routed) else math.inf,
             final_route=route if route > 0 else math.inf,
-            mean_return=-math.inf if stopped else float(episodes["reward"].sum()) / len(episodes),
+            mean_return=float(episodes["reward"].sum()) / len(episodes) if walked else -math.inf,
+            success=_rounded(score.success) if score else math.nan,
+            policy_return=_rounded(score.value) if score else math.nan,
         )
+
+
+def _rounded(value: float) -> float:
+    """So that policies which are equally good tie, whatever the order of their sums."""
+    return float(f"{value:.11g}")
 
 
 def in_rounds(

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fabl.lab.experiments.plans import Score
+from fabl.lab.experiments.plans import Score, Sweep
 from fabl.lab.experiments.runner import Outcome
+from fabl.lab.judge import rewards_only_the_goal
 
 
 class Scoring(NamedTuple):
@@ -18,6 +19,13 @@ class Scoring(NamedTuple):
 
 
 SCORES: dict[Score, Scoring] = {
+    "final-policy": Scoring(
+        "Policy at the end",
+        "Its route's length. Where moves slip or cost, its exact return with no exploring.",
+        lambda trial: trial.policy_return,
+        "endless",
+        -1,
+    ),
     "final-route": Scoring(
         "Route at the end", "The greedy route's length after the last episode.", lambda trial: trial.final_route
     ),
@@ -40,3 +48,11 @@ SCORES: dict[Score, Scoring] = {
         -1,
     ),
 }
+
+
+def scoring_of(plan: Sweep) -> Scoring:
+    if plan.score != "final-policy":
+        return SCORES[plan.score]
+    if rewards_only_the_goal(plan.maze):
+        return SCORES["final-route"]
+    return SCORES[plan.score]._replace(label="Return of the last policy")

@@ -14,15 +14,16 @@ from fabl.lab.experiments.report import (
     Run,
     Table,
     budget_notes,
-    count_cell,
     cut_off_cell,
     estimate_cell,
+    failed_cell,
+    failed_heading,
     key_of,
     name_of,
     sheet_of,
 )
 from fabl.lab.experiments.runner import Outcome, Runner, World, in_rounds
-from fabl.lab.experiments.scores import SCORES
+from fabl.lab.experiments.scores import scoring_of
 from fabl.lab.experiments.sweep_chart import sweep_chart
 from fabl.lab.recipe import Pane
 from fabl.learning.settings import Settings
@@ -70,22 +71,23 @@ def _present(plan: Sweep) -> Settings:
 
 
 def _tried(plan: Sweep, stage: str, point: Settings, outcomes: list[Outcome]) -> _Tried:
-    return _Tried(stage, point, outcomes, estimate(map(SCORES[plan.score].of, outcomes), plan.average))
+    return _Tried(stage, point, outcomes, estimate(map(scoring_of(plan).of, outcomes), plan.average))
 
 
 def _best(plan: Sweep, grid: list[_Tried]) -> _Tried:
     """The fewest failures, then the best average. Ties go to the better sum, then to the present settings."""
-    scoring = SCORES[plan.score]
+    scoring = scoring_of(plan)
 
     def rank(tried: _Tried) -> tuple[float, ...]:
         total = sum(filter(math.isfinite, map(scoring.of, tried.outcomes)))
         return tried.score.failed, scoring.sign * tried.score.value, scoring.sign * total, tried.point != _present(plan)
 
-    return min(grid, key=rank)
+    # While any point is not known, no other can be called the best.
+    return next((tried for tried in grid if math.isnan(tried.score.value)), None) or min(grid, key=rank)
 
 
 def _report(plan: Sweep, world: World, grid: list[_Tried], checks: list[_Tried]) -> Report:
-    scoring, best, (entrant,) = SCORES[plan.score], _best(plan, grid), entrants_of([plan.learner])
+    scoring, best, (entrant,) = scoring_of(plan), _best(plan, grid), entrants_of([plan.learner])
     everything = [*grid, *checks]
     answer, verdict = _verdict(plan, best, checks)
     if world.shortest is None and not math.isfinite(best.score.value):
@@ -97,7 +99,7 @@ def _report(plan: Sweep, world: World, grid: list[_Tried], checks: list[_Tried])
         title=f"A sweep of {title}",
         answer=answer,
         charts=[sweep_chart(plan, entrant, title, [tried.score for tried in grid], grid.index(best))],
-        tables=[_grid_table(plan, grid), _table(plan, [best, *checks])],
+        tables=[_grid_table(plan, grid), _table(plan, world, [best, *checks])],
         notes=[
             *caveats([entrants_of([_pane(plan, tried.point)])[0] for tried in grid], plan.maze),
             *budget_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
@@ -130,8 +132,10 @@ def _report(plan: Sweep, world: World, grid: list[_Tried], checks: list[_Tried])
 
 
 def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
-    scoring, words = SCORES[plan.score], _in_words(plan, best.point)
-    if not math.isfinite(best.score.value):
+    scoring, words = scoring_of(plan), _in_words(plan, best.point)
+    if math.isnan(best.score.value):
+        return "Some policies can reach too many cells to work out their return. Choose another score.", {}
+    if math.isinf(best.score.value):
         return "Too many trials failed at every point, so there is no best.", {}
     if not checks:
         return f"Best so far: {words}.", {}
@@ -147,7 +151,7 @@ def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict
 
 
 def _grid_table(plan: Sweep, grid: list[_Tried]) -> Table:
-    scoring = SCORES[plan.score]
+    scoring = scoring_of(plan)
     names = [[Cell(text=_in_words(plan, {axis.setting: value})) for value in axis.values] for axis in plan.axes]
     columns = names[1] if len(names) > 1 else [Cell(text=scoring.label)]
     cells = iter(estimate_cell(tried.score, scoring.failure) for tried in grid)
@@ -156,8 +160,8 @@ def _grid_table(plan: Sweep, grid: list[_Tried]) -> Table:
     return Table(title=title, head=[Cell(text="Setting"), *columns], rows=rows, charted=True)
 
 
-def _table(plan: Sweep, shown: list[_Tried]) -> Table:
-    scoring = SCORES[plan.score]
+def _table(plan: Sweep, world: World, shown: list[_Tried]) -> Table:
+    scoring = scoring_of(plan)
     plans = entrants_of([plan.learner])[0].learner.plans
     costs = {"steps": "Steps", **({"updates": "Updates"} if plans else {})}
     names = {
@@ -171,7 +175,7 @@ def _table(plan: Sweep, shown: list[_Tried]) -> Table:
             Cell(text=_in_words(plan, tried.point)),
             estimate_cell(tried.score, scoring.failure),
             *(estimate_cell(estimate((getattr(t, cost) for t in tried.outcomes), plan.average)) for cost in costs),
-            count_cell(sum(math.isinf(trial.final_route) for trial in tried.outcomes), len(tried.outcomes)),
+            failed_cell(world, tried.outcomes),
             cut_off_cell(tried.outcomes),
         ]
         for tried in shown
@@ -181,7 +185,7 @@ def _table(plan: Sweep, shown: list[_Tried]) -> Table:
         Cell(text="Settings"),
         Cell(text=scoring.label),
         *(Cell(text=label, detail="in all") for label in costs.values()),
-        Cell(text="Failed", detail="no final route"),
+        failed_heading(world),
         Cell(text="Cut off", detail="by a step limit"),
     ]
     return Table(title="The best, tried again", head=head, rows=rows)

@@ -10,7 +10,7 @@ from fabl.lab.experiments.entrants import Entrant, value_in_words
 from fabl.lab.experiments.estimates import Estimate
 from fabl.lab.experiments.plans import Sweep
 from fabl.lab.experiments.report import Chart, estimate_cell, plural
-from fabl.lab.experiments.scores import SCORES
+from fabl.lab.experiments.scores import scoring_of
 
 # One hue from pale to mid, so that the same dark ink reads on every tile in both themes.
 _RAMP = [[0, "#f3f6fd"], [1, "#6f9bf0"]]
@@ -19,7 +19,7 @@ _TILE_INK = "#141a29"
 
 def sweep_chart(plan: Sweep, entrant: Entrant, title: str, scores: Sequence[Estimate], best: int) -> Chart:
     """`scores` are in the order of `plan.points()`."""
-    label = SCORES[plan.score].label
+    label = scoring_of(plan).label
     axes = [figures.axis(plan.setting(axis.setting).label, "category", showgrid=False) for axis in plan.axes]
     ticks = [[figures.text(value_in_words(value)) for value in axis.values] for axis in plan.axes]
     caption = f"{label}: the {plan.average} of {plural(scores[0].trials, 'trial')}"
@@ -39,7 +39,7 @@ def sweep_chart(plan: Sweep, entrant: Entrant, title: str, scores: Sequence[Esti
 def _curve(
     plan: Sweep, entrant: Entrant, x: list[str], scores: Sequence[Estimate], best: int, axis: figures.Part
 ) -> tuple[list[figures.Part], figures.Part, figures.Part]:
-    scoring, values = SCORES[plan.score], [score.value for score in scores]
+    scoring, values = scoring_of(plan), [score.value for score in scores]
     lows, highs = [score.low for score in scores], [score.high for score in scores]
     line = figures.line(
         entrant.label,
@@ -66,7 +66,7 @@ def _curve(
 
 
 def _tiles(plan: Sweep, ticks: list[list[str]], scores: Sequence[Estimate]) -> figures.Part:
-    scoring, values = SCORES[plan.score], np.array([score.value for score in scores])
+    scoring, values = scoring_of(plan), np.array([score.value for score in scores])
     # By rank, since one bad corner would wash out every other difference.
     distinct, rank = np.unique(scoring.sign * values, return_inverse=True)
     shade = np.where(np.isfinite(values), 1 - rank / max(1, len(distinct) - 1), 0)
@@ -98,5 +98,5 @@ def _tiles(plan: Sweep, ticks: list[list[str]], scores: Sequence[Estimate]) -> f
 
 
 def _told(plan: Sweep, score: Estimate) -> str:
-    cell = estimate_cell(score, SCORES[plan.score].failure)
+    cell = estimate_cell(score, scoring_of(plan).failure)
     return f"{cell.text} ({cell.detail})" if cell.detail else cell.text

@@ -2,8 +2,7 @@
 
 import { button, changed, find, make } from "../../shared/dom.js";
 import { plural } from "../../shared/format.js";
-import { dismiss, notify } from "../../shared/notices.js";
-import { isFinished, makeChange, replacePane, reset, restart, setView, togglePlay, tune } from "../actions.js";
+import { isFinished, makeChange, replacePane, reset, restart, setView, tune } from "../actions.js";
 import { addCalmView, labelOf, learnerOf, redraw, state } from "../state.js";
 import { storyOf } from "../story.js";
 
@@ -58,13 +57,6 @@ export function mountCaption() {
       );
     }
   });
-  addCalmView(showProgress);
-}
-
-function showProgress() {
-  if (state.progress === null) return dismiss("progress");
-  const text = state.progress ? `Replaying the run… ${Math.floor(100 * state.progress)}%` : "Still walking…";
-  notify(text, { key: "progress", sticky: true, offer: { label: "Cancel", run: togglePlay } });
 }
 
 /**
