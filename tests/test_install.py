@@ -67,7 +67,7 @@ def fetch(server, path):
 
 def assert_serves_the_race(server):
     assert "paper-multi" in fetch(server, "")
-    assert "mountPanes" in fetch(server, "static/js/pages/race.js")
+    assert "mountPanes" in fetch(server, "static/js/pages/race.bundle.js")
     with peer_of(server, "S..G") as peer:
         assert peer.ask("episode")["race"]["panes"][2]["route"] == 3
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
@@ -38,6 +39,8 @@ def create_app(config: Config | None = None) -> FastAPI:
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)
+    # It flushes after each part of a stream, so a job's lines are not held back.
+    app.add_middleware(GZipMiddleware, compresslevel=5, thread_minimum_size=2**15)
     if config.prefix:
         app.add_middleware(Prefix, prefix=config.prefix)
     app.add_middleware(Guard, names=config.host_names)

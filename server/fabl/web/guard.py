@@ -8,14 +8,20 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fabl.web.edition import EDITION
+
 # Plotly needs inline styles, and blob images to save a figure. Any site may frame a page, as lessons are embedded.
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
-    "object-src 'none'; base-uri 'self'; form-action 'none'",
+POLICY = (
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'self'; form-action 'none'"
+)
+_USUAL_HEADERS = {
+    "Content-Security-Policy": POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    # Scripts are checked for a newer version at each load, so an upgrade never meets an old one.
+    # Only an address that names its content may be kept unchecked, so an upgrade never meets an old script.
     "Cache-Control": "no-cache",
+    "Fabl-Edition": EDITION,
 }
 
 
@@ -27,7 +33,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                for name, value in _USUAL_HEADERS.items():
+                    headers.setdefault(name, value)
             await send(message)
 
         if scope["type"] == "lifespan" or not (objection := self._objection(Headers(scope=scope))):

@@ -1,17 +1,50 @@
 """Renders a page. Every link in one is relative, so the lab also works under a sub-path."""
 
+import base64
+import hashlib
+import json
+import re
+
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from fastapi.templating import Jinja2Templates
 
 from fabl.data import TEMPLATES
+from fabl.web import assets
+from fabl.web.edition import EDITION
+from fabl.web.guard import POLICY
 
 _templates = Jinja2Templates(TEMPLATES)
 _templates.env.policies["json.dumps_kwargs"] = {"sort_keys": False}
 _PAGES = (("Race", "./"), ("Experiments", "experiments"), ("Othello", "othello"), ("Lessons", "lessons"))
+_SCRIPT = re.compile(r'<script type="module" src="static/(js/pages/[\w-]+)\.js">')
+_ADDRESS = re.compile(r'(?:(?<= href=")|(?<= src="))static/[^"?]+(?=")')
 
 
 def page(request: Request, template: str, **data: object) -> HTMLResponse:
     """The page's script reads `data` with `pageData()`."""
-    data["join_url"] = request.app.state.config.join_url
-    return _templates.TemplateResponse(request, template, {"data": data, "pages": _PAGES})
+    data |= {"join_url": request.app.state.config.join_url, "edition": EDITION}
+    data["plotly"] = assets.versioned(assets.PLOTLY)
+    html = _templates.get_template(template).render(data=data, pages=_PAGES)
+    script = _SCRIPT.search(html)
+    assert script, f"{template} loads no script from static/js/pages"
+    bundle = assets.versioned(f"static/{script[1]}.bundle.js")
+    imports = _import_map(f"{script[1]}.js", bundle)
+    html = html.replace(script[0], f'<script type="importmap">{imports}</script><script type="module" src="{bundle}">')
+    html = _ADDRESS.sub(lambda found: assets.versioned(found[0]), html)
+    headers = {
+        "Content-Security-Policy": f"{POLICY}; script-src 'self' 'sha256-{_digest(imports)}'",
+        "ETag": f'W/"{_digest(html)}"',
+    }
+    unchanged = headers["ETag"] in request.headers.get("if-none-match", "")
+    return HTMLResponse(None, 304, headers) if unchanged else HTMLResponse(html, headers=headers)
+
+
+def _digest(text: str) -> str:
+    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _import_map(entry: str, bundle: str) -> str:
+    """Whoever imports one of the page's modules gets the one that runs in the bundle, and not a second copy."""
+    stems = sorted(f"./static/{module.name.removesuffix('.js')}" for module in assets.bundle_of(entry).modules)
+    return json.dumps({"imports": {"page": f"./{bundle}"} | {f"{stem}.js": f"{stem}.alias.js" for stem in stems}})

@@ -1,7 +1,8 @@
 // Draws and saves the figures that fabl/lab/figures.py builds. Plotly is loaded on first use.
 
-import { download } from "./api.js";
-import { make } from "./dom.js";
+import { download, Unavailable } from "./api.js";
+import { make, pageData } from "./dom.js";
+import { patiently } from "./jobs.js";
 import { onThemeChange, rgb } from "./palette.js";
 
 /** @typedef {{data: object[], layout: {meta: {title: string, dark: Record<string, string>}} & Record<string, any>}} Figure */
@@ -17,17 +18,22 @@ const shown = new Map();
 /** @type {WeakSet<HTMLElement>} */
 const listening = new WeakSet();
 
-/** Call it early to have the script ready when the first figure comes. */
+/** Waits for a server that is away. Call it early to have the script ready when the first figure comes. */
 export function loadPlotly() {
-  loading ??= new Promise((resolve, reject) => {
-    const onload = () => resolve(Reflect.get(window, "Plotly"));
-    const onerror = () => {
-      loading = undefined;
-      reject(new Error("The script that draws figures could not be loaded. Is fabl still running?"));
-    };
-    document.head.append(make("script", { src: "vendor/plotly.min.js", onload, onerror }));
-  });
+  loading ??= patiently(addPlotlyScript);
   return loading;
+}
+
+function addPlotlyScript() {
+  return new Promise((resolve, reject) => {
+    const script = make("script", { src: pageData().plotly });
+    script.onload = () => resolve(Reflect.get(window, "Plotly"));
+    script.onerror = () => {
+      script.remove();
+      reject(new Unavailable("The script that draws figures could not be loaded."));
+    };
+    document.head.append(script);
+  });
 }
 
 /**

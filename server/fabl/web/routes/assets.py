@@ -1,25 +1,35 @@
-"""Scripts and styles. A page loads eighty small files, and StaticFiles spends milliseconds on threads for each."""
+"""Scripts and styles: compressed once, and kept by the browser for as long as their content is the same."""
 
-import zlib
+import asyncio
 
 from fastapi import APIRouter, Request, Response
 
-from fabl.data import STATIC
+from fabl.web import assets
 
-# Not from the system, as Windows may call a script plain text, which browsers then refuse to run.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_FILES = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
+_FOR_EVER = "max-age=31536000, immutable"
 
 router = APIRouter()
 
 
 @router.get("/static/{name:path}")
-async def asset(request: Request) -> Response:
-    path = _FILES.get(request.path_params["name"])
-    if path is None:
+async def static(request: Request, name: str) -> Response:
+    return await _respond(request, assets.find(f"static/{name}"))
+
+
+@router.get(f"/{assets.PLOTLY}")
+async def plotly(request: Request) -> Response:
+    return await _respond(request, await asyncio.to_thread(assets.find, assets.PLOTLY))
+
+
+async def _respond(request: Request, asset: assets.Asset | None) -> Response:
+    if asset is None:
         return Response(status_code=404)
-    content = path.read_bytes()
-    headers = {"ETag": f'"{zlib.crc32(content):x}-{len(content)}"'}
-    if headers["ETag"] in request.headers.get("if-none-match", ""):
+    headers = {"ETag": f'W/"{asset.digest}"', "Vary": "Accept-Encoding"}
+    if request.query_params.get("v") == asset.digest:
+        headers["Cache-Control"] = _FOR_EVER
+    if asset.digest in request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)
-    return Response(content, headers=headers, media_type=_TYPES[path.suffix])
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return Response(asset.content, headers=headers, media_type=asset.media_type)
+    content = asset.gzipped or await asyncio.to_thread(asset.compress)
+    return Response(content, headers={**headers, "Content-Encoding": "gzip"}, media_type=asset.media_type)
