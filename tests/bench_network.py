@@ -30,7 +30,9 @@ class Meter:
         self._port, self.down, self.up = server.port, 0, 0
         loop = asyncio.new_event_loop()
         threading.Thread(target=loop.run_forever, daemon=True).start()
-        self._listener = asyncio.run_coroutine_threadsafe(asyncio.start_server(self._relay, "127.0.0.1", 0), loop).result()
+        self._listener = asyncio.run_coroutine_threadsafe(
+            asyncio.start_server(self._relay, "127.0.0.1", 0), loop
+        ).result()
         self.url = f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}/"
 
     async def _relay(self, from_page, to_page):
@@ -82,9 +84,7 @@ def visits(new_profile, meter, path):
     for which, found in zip(("first", "second", "third"), zip(*rounds, strict=True), strict=True):
         seconds, kilobytes, requests = map(statistics.median, zip(*found, strict=True))
         name = path.title() or "Race"
-        print(
-            f"{name}, {which} visit at 1 Mbit/s and 150 ms: {seconds:.1f} s, {kilobytes:,.0f} kB, {requests:.0f} requests"
-        )
+        print(f"{name}, {which} visit: {seconds:.1f} s, {kilobytes:,.0f} kB, {requests:.0f} requests")
 
 
 def playing(new_profile, meter, label, view, episodes_before=0):
@@ -107,8 +107,10 @@ def playing(new_profile, meter, label, view, episodes_before=0):
 if __name__ == "__main__":
     with sync_playwright() as playwright, Server() as server:
         meter, new_profile = Meter(server), partial(profile, playwright)
+        print("At 1 Mbit/s and 150 ms:")
         for path in READY:
             visits(new_profile, meter, path)
+        print("Alone on the server, with no limit on the link:")
         playing(new_profile, meter, "from the start", {})
         playing(new_profile, meter, "after 30 episodes", {}, 30)
         playing(

@@ -21,6 +21,7 @@ import { LEFT, RIGHT, Shape, wait, wide } from "./parts/shapes.js";
 const name = "main";
 more();
 log.push(name, count, counter.count, isEven(10), isEven(7), LEFT, RIGHT, wide, new Shape().name, typeof wait, this);
+await wait();
 """,
     "counter.js": """const name = "counter";
 log.push(name);
@@ -80,7 +81,7 @@ def test_a_bundle_runs_as_its_modules_do(page, server, newline):
         'import { missing } from "./other.js";',
         'import { changing as renamed } from "./other.js";',
         "export let changing = 2;",
-        "await fetch('.');",
+        "export const answer = await fetch('.');",
         '  button.onclick = () => import("./other.js");',
         "  const here = import.meta.url;",
     ],

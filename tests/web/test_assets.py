@@ -72,7 +72,8 @@ def test_a_file_without_a_version_is_checked_each_time():
 
 
 @pytest.mark.parametrize(
-    "name", ["none.js", "js", "%2e%2e/tests/package.js", "js/pages/none.bundle.js", "css/theme.alias.js", "x" * 999 + ".js"]
+    "name",
+    ["none.js", "js", "%2e%2e/tests/package.js", "js/pages/none.bundle.js", "css/theme.alias.js", "x" * 999 + ".js"],
 )
 def test_other_names_are_not_found(name):
     assert client.get(f"/static/{name}").status_code == 404

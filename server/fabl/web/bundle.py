@@ -16,7 +16,8 @@ _IMPORT = re.compile(r'^import (?:(?:\{(?P<names>[^}]*)\}|\* as (?P<whole>\w+)) 
 _EXPORT = re.compile(
     r"^export (?:\{\};|let (?=(\w+))|(?=(?:const|class|(?:async )?function\*?) (\w+|\[[\w\s,]+\]|\{[\w\s,]+\})))", re.M
 )
-_UNREADABLE = re.compile(r"^(?:import|export|await|const .* = await)\b.*|^[^*/\n]*\bimport(?:\(|\.meta).*", re.M)
+_UNREADABLE = re.compile(r"^(?:import|export)\b.*|^[^*/\n]*\bimport(?:\(|\.meta).*", re.M)
+_WAITS = re.compile(r"^(?:\w[^=\n]* = )?await\b", re.M)
 
 _RUNTIME = """export const $modules = {};
 const $waiting = [];
@@ -63,7 +64,10 @@ class Module:
 
         exports = [*self.constants, *(f"get {name}() {{ return {name}; }}" for name in self.variables)]
         body = _IMPORT.sub(binding, self._text)
-        return f'$define("{self.name}", () => {{ {body}\nreturn {{{",".join(exports)}}}; }});\n'
+        may_wait = len(has_run) == len(modules) - 1 and not exports
+        if not may_wait and _WAITS.search(body):
+            raise BundleError(f"{self.name} awaits outside a function, which only a page's own script may do.")
+        return f'$define("{self.name}", {"async " * may_wait}() => {{ {body}\nreturn {{{",".join(exports)}}}; }});\n'
 
     def alias(self) -> str:
         """A module with this one's exports, taken from the bundle that the import map calls "page"."""
