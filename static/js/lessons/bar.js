@@ -4,7 +4,7 @@ import { state } from "../race/state.js";
 import { framed } from "../share/audience.js";
 import { changed, find, make, setText } from "../shared/dom.js";
 
-/** @import { Visit } from "./player.js" */
+/** @import { Scene, Visit } from "./player.js" */
 
 const bar = find("#lesson", HTMLElement);
 /** @param {string} name */
@@ -22,11 +22,11 @@ export function mountBar(actions) {
 export function showBar(visit) {
   bar.hidden = !visit;
   if (!visit) return;
-  const { script, index, arrived, guesses } = visit;
+  const { script, steps, index, arrived, guesses } = visit;
   const scene = script.scenes[index];
   bar.ariaBusy = String(!visit.ready);
   setText(part("title"), script.title);
-  setText(part("place"), `Step ${index + 1} of ${script.scenes.length}`);
+  setText(part("place"), `Step ${Math.min(index + 1, steps)} of ${steps}`);
   setText(part("text"), arrived ? scene.text : scene.watch || "Watch what happens.");
   setText(part("press"), labelOf(visit));
   part("skip").hidden = arrived;
@@ -46,14 +46,29 @@ export function showBar(visit) {
   box.classList.toggle("revealed", revealed);
   part("question").hidden = choices.length === 0;
   setText(part("verdict"), open ? "Predict:" : verdictOf(guesses[asked], revealed ? answer : null));
-  const earlier = arrived && open && script.scenes[index - 1];
-  setText(part("earlier"), earlier && earlier.answer !== null ? `${earlier.choices[earlier.answer]}.` : "");
+  showEarlier(open ? script.scenes[index - 1] : undefined, guesses[index - 1]);
+}
+
+/**
+ * Marks the last step's question in a line, where a new question has taken its place.
+ * @param {Scene | undefined} scene
+ * @param {number | undefined} guess
+ */
+function showEarlier(scene, guess) {
+  const { choices = [], answer = null } = scene ?? {};
+  const line = part("earlier");
+  line.hidden = answer === null;
+  line.dataset.mark = guess === undefined ? "" : guess === answer ? "right" : "wrong";
+  if (answer === null) return setText(line, "");
+  const said = guess === undefined || guess === answer ? "" : ` you said “${choices[guess]}”, and the answer is`;
+  setText(line, `${verdictOf(guess, answer)}${said} “${choices[answer]}”.`);
 }
 
 /** @param {Visit} visit */
-function labelOf({ script: { scenes, following }, index, arrived, ready }) {
+function labelOf({ script: { scenes, following }, steps, index, arrived, ready }) {
   if (!arrived) return state.playing || !ready ? "Pause" : "Play";
-  if (index + 1 < scenes.length) return scenes[index + 1].begins ? "Play" : "Next";
+  if (index + 1 < steps) return scenes[index + 1].begins ? "Play" : "Next";
+  if (index + 1 < scenes.length) return "Show answer";
   return framed ? "Start again" : following ? "Next lesson" : "All lessons";
 }
 
