@@ -38,3 +38,9 @@ def test_an_episode_without_a_route_leaves_it_blank():
 def test_too_many_episodes_are_refused_without_replaying_them_all():
     with pytest.raises(InputError, match="more than 1,000,000 episodes"):
         exports.curves_csv(SavedRun(recipe=recipe_of("SG"), moment=(10**6,) * 3), Crew())
+
+
+def test_a_planners_tables_hold_no_visits_returns_or_endings_of_a_walk():
+    saved = SavedRun(recipe=recipe_of("S.G", ["value-iteration"]), moment=(4,))
+    assert [row["visits"] for row in rows_of(exports.q_csv, saved)] == ["", ""]
+    assert [(row["ending"], row["return"]) for row in rows_of(exports.curves_csv, saved)] == [("sweep", "")] * 2
