@@ -36,5 +36,5 @@ def test_a_maze_its_file_and_numpy_numbers_give_the_same_trial(tmp_path):
 
 @pytest.mark.parametrize("name", ["episodes", "seed"])
 def test_a_fraction_is_refused_by_name(name):
-    with pytest.raises(fabl.InputError, match=f"{name} must be an integer"):
+    with pytest.raises(fabl.InputError, match=f"{name} must be a whole number"):
         fabl.train("loops", "fabl", **{name: 2.5})

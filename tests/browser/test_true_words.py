@@ -194,7 +194,9 @@ def test_every_word_on_every_learner_in_every_bundled_maze(race):
                     check_diagnosis(exact, gamma, pane, shown)
                     check_arrows(exact, pane, shown)
                     chips[name, pane.learner.name, shown.get("chip")] += 1
-                goals = [end for pane in panes for end in pane.episodes["end_step"][pane.episodes["ending"] == REACHED_GOAL]]
+                goals = [
+                    end for pane in panes for end in pane.episodes["end_step"][pane.episodes["ending"] == REACHED_GOAL]
+                ]
                 assert [time for label, time in page["marks"] if label == "The first goal"] == sorted(goals)[:1]
     assert all(chips[name, "value-iteration", "Optimal"] for name in JUDGED_AT)
     assert {chip for *_, chip in chips} >= {"Shortest route", "Not shortest", "Not optimal", "No goal yet", "Loops"}

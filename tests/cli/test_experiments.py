@@ -87,7 +87,7 @@ def test_a_mazes_name_stays_text(cli, saved, tmp_path):
         ("", "damaged at line 1"),
         ("[]", "must be 'fabl-experiment'"),
         ({**VERSION_1, "version": 2}, "newer FABL Lab"),
-        ({"format": "fabl-experiment", "version": 1}, 'no "plan"'),
+        ({"format": "fabl-experiment", "version": 1}, "no 'plan'"),
         ({**VERSION_1, "plan": {**VERSION_1["plan"], "trials": 0}}, "1 or more, but it is 0."),
     ],
 )

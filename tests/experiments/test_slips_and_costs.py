@@ -27,7 +27,10 @@ def test_a_comparison_is_won_by_the_optimal_policy(name, gamma, best):
     report = run_experiment(plan_of("sarsa", "value-iteration", maze=maze, trials=3, episodes=300))
     assert report.answer.endswith(f"at γ {gamma}: Value iteration. The best possible is {best}.")
     row = texts(report)["Value iteration"]
-    assert (row["Return of the last policy"], *(text for head, text in row.items() if "Failed" in head)) == (best, "0 of 3")
+    assert (row["Return of the last policy"], *(text for head, text in row.items() if "Failed" in head)) == (
+        best,
+        "0 of 3",
+    )
     for trial in document(report)["trials"][:3]:
         found = (trial["success"], -math.inf if trial["policy_return"] is None else trial["policy_return"])
         assert found == pytest.approx(exact_score(maze, "sarsa", gamma, episodes=300, seed=trial["seed"]))
@@ -46,7 +49,9 @@ def test_trials_without_a_route_stand_at_never(learners):
 
 def sweep_on_ice():
     axes = [Axis(setting="gamma", values=(0.5, 0.9, 0.99))]
-    return run_experiment(Sweep(maze=LAKE, learner=Pane(learner="value-iteration"), axes=axes, trials=1))
+    return run_experiment(
+        Sweep(maze=LAKE, learner=Pane(learner="value-iteration"), axes=axes, trials=1, score="final-policy")
+    )
 
 
 def test_a_sweep_on_ice_picks_the_best_policy():

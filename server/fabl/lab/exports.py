@@ -57,7 +57,7 @@ def curves_csv(saved: SavedRun, crew: Crew) -> str:
         if sum(diary.episodes for diary in diaries) > MAX_EPISODE_ROWS:
             raise InputError(
                 f"The panes have run more than {MAX_EPISODE_ROWS:,} episodes in all, which is the limit for a table. "
-                "Rewind to an earlier moment, or use fabl run --json."
+                "Rewind to an earlier moment."
             )
 
     def rows() -> Iterator[Sequence[object]]:

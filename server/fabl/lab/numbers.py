@@ -32,4 +32,4 @@ def _written(value: float, digits: int) -> str:
     else:
         mantissa, _, power = f"{size:.{digits}g}".partition("e")
         text = f"{mantissa}e{int(power)}" if power else mantissa
-    return f"−{text}" if value < 0 else text
+    return ("-" * (value < 0) + text).replace("-", "−")

@@ -20,9 +20,10 @@ from fabl.learning.learners import learner_named
 from fabl.learning.memory import UPDATES
 from fabl.learning.settings import Settings, Value
 from fabl.maze.bundled import load_maze
-from fabl.maze.model import MOVES, WALL, Maze
+from fabl.maze.model import WALL, Maze, checked_moves
 from fabl.maze.paths import NOWHERE, neighbours
 from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
+from fabl.wording import Name, must_be, number_between
 
 # Between slices Python can notice Ctrl-C.
 _STEPS_A_SLICE = 1 << 20
@@ -106,7 +107,7 @@ def train(
     check_run(episodes, seed)
     maze, row = maze if isinstance(maze, Maze) else load_maze(maze), learner_named(learner)
     agent = new_agent(table_of(maze), row, resolve(row, maze, spelt_out(settings)), seed)
-    finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(_checked_moves(moves)))
+    finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(checked_moves(moves)))
     score = Judge(maze, agent.table).score(agent.memory.q)
     settled_at = None if row.walks else agent.settled_at
     return Trial(
@@ -122,10 +123,8 @@ def train(
 
 def check_run(episodes: int, seed: int) -> None:
     for name, value, least, most in (("episodes", episodes, 1, MAX_EPISODES), ("seed", seed, 0, MAX_SEED)):
-        if not isinstance(value, Integral):
-            raise InputError(f"{name} must be an integer, but it is {value!r}.")
-        if not least <= value <= most:
-            raise InputError(f"{name} must be from {least} to {most:,}, but it is {value}.")
+        if not isinstance(value, Integral) or not least <= value <= most:
+            raise InputError(Name(name, name.title()), must_be(number_between(least, most, whole=True), value))
 
 
 def spelt_out(settings: Settings) -> Settings:
@@ -145,10 +144,3 @@ def run_episodes(agent: Agent, episodes: int) -> Episodes:
     while agent.episodes < episodes and agent.steps < MAX_STEPS:
         slices.append(agent.run(_STEPS_A_SLICE, episodes - agent.episodes))
     return np.concatenate(slices)
-
-
-def _checked_moves(moves: str) -> str:
-    letters = "".join(moves.replace(",", " ").split()).upper()
-    if unknown := [letter for letter in letters if letter not in MOVES]:
-        raise InputError(f"Moves are the letters U, R, D and L, but these hold {unknown[0]!r}.")
-    return letters

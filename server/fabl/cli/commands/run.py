@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fabl.cli.options import LearnerOption, LegendOption, MazeArgument, SetOption, add_own_learners, parse_settings
+from fabl.cli.options import (
+    LearnerOption,
+    LegendOption,
+    MazeArgument,
+    SetOption,
+    add_own_learners,
+    parse_settings,
+    read_maze_argument,
+)
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
 from fabl.errors import InputError
 
@@ -51,7 +59,6 @@ def run(
     from fabl.lab.trials import train
     from fabl.learning.defaults import resolve
     from fabl.learning.learners import learner_named
-    from fabl.maze.bundled import open_maze
     from fabl.maze.paths import maze_info
     from fabl.maze.table import table_of
     from fabl.parallel import map_in_threads
@@ -60,7 +67,7 @@ def run(
         raise InputError(
             f"Trials × episodes may be at most {MAX_RECORDED_EPISODES:,}, but it is {trials * episodes:,}."
         )
-    reading = open_maze(maze, legend)
+    reading = read_maze_argument(maze, legend)
     world = reading.maze
     learner = learner_named(algo := _name_to_run(algo, add_own_learners(context, files)))
     shared = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "lambda": trace_decay}

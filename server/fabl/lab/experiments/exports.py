@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from fabl.data import STATIC, TEMPLATES
-from fabl.errors import InputError, explain
+from fabl.errors import InputError, reading_a_file
 from fabl.lab.documents import csv_text, read_json
 from fabl.lab.experiments.plans import Plan
 from fabl.lab.experiments.report import Report, Sheet
@@ -51,12 +51,10 @@ def document(report: Report) -> dict[str, Any]:
 def read_plan(data: bytes) -> Plan:
     """The plan of an exported document. Its results are not read."""
     found = read_json(data, FORMAT, VERSION, MAX_FILE_BYTES)
-    if "plan" not in found:
-        raise InputError('It has no "plan".')
-    try:
+    if not isinstance(found.get("plan"), dict):
+        raise InputError("It has no 'plan' that describes an experiment.")
+    with reading_a_file():
         plan: Plan = TypeAdapter(Plan).validate_python(found["plan"])
-    except ValueError as error:
-        raise InputError(explain(error)) from None
     return plan
 
 
