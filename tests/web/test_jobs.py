@@ -47,7 +47,7 @@ def test_a_bad_or_oversized_request_is_refused_before_any_work(client, more, mes
 
 
 def test_the_server_stops_an_endless_job_and_frees_its_place(client, monkeypatch):
-    monkeypatch.setattr(jobs, "_places", threading.BoundedSemaphore(1))
+    monkeypatch.setattr(client.app.state.hub, "jobs", jobs.Jobs(places=1))
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "MAX_SECONDS", 0.2)
         assert "stops a job" in last_line(client.post("/api/experiments", json={"plan": ENDLESS}))["error"]
@@ -55,7 +55,7 @@ def test_the_server_stops_an_endless_job_and_frees_its_place(client, monkeypatch
 
 
 def test_a_full_server_says_so(client, monkeypatch):
-    monkeypatch.setattr(jobs, "_places", threading.Semaphore(0))
+    monkeypatch.setattr(client.app.state.hub, "jobs", jobs.Jobs(places=0))
     response = client.post("/api/experiments", json={"plan": PLAN})
     assert (response.status_code, "full" in response.json()["error"]) == (503, True)
 

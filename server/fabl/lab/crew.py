@@ -3,9 +3,11 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent import futures
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from fabl.compiling import Caller
 from fabl.parallel import cores, map_in_threads
 
 Task = TypeVar("Task")
@@ -14,6 +16,8 @@ Result = TypeVar("Result")
 Partial = Callable[[], object]
 """Builds the results so far. It is called only when someone wants them."""
 Listener = Callable[[float, float, Partial | None], None]
+
+_POLL_SECONDS = 0.1
 
 
 class Stopped(Exception):
@@ -51,6 +55,17 @@ class Crew:
         self._turns = turns or Turns(self._workers)
         self._listener = listener
         self._stopped = False
+        self._waiting: set[int] = set()
+
+    @property
+    def compiling(self) -> bool:
+        """Whether any of its threads waits for a kernel."""
+        return bool(self._waiting)
+
+    def run(self, work: Callable[["Crew"], Result]) -> Result:
+        """For the thread that leads the work. Long work is never worth beginning uncompiled."""
+        with Caller(self._wait, seconds=0):
+            return work(self)
 
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Results in the order of `tasks`. Leaving early, as on Ctrl-C or an error, stops the crew."""
@@ -71,7 +86,8 @@ class Crew:
         self._turns.take()
         try:
             self._check()
-            yield
+            with Caller(self._wait_out_of_turn, seconds=0):
+                yield
         finally:
             self._turns.give_back()
 
@@ -91,3 +107,18 @@ class Crew:
     def _check(self) -> None:
         if self._stopped:
             raise Stopped
+
+    def _wait(self, ready: futures.Future[Any]) -> None:
+        self._waiting.add(thread := threading.get_ident())
+        try:
+            while not futures.wait([ready], _POLL_SECONDS).done:
+                self._check()
+        finally:
+            self._waiting.discard(thread)
+
+    def _wait_out_of_turn(self, ready: futures.Future[Any]) -> None:
+        self._turns.give_back()
+        try:
+            self._wait(ready)
+        finally:
+            self._turns.take()

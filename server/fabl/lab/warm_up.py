@@ -1,17 +1,55 @@
-"""Compiles, or loads from the cache, what the first page will need."""
+"""Calls kernels as the lab does, on tiny inputs, so that they are compiled before anyone needs them."""
 
-from fabl.lab.commands import Episode, Open
+from itertools import product
+
+from fabl.lab.commands import Episode, Look, Open
 from fabl.lab.recipe import Pane, Recipe
 from fabl.lab.session import Session
-from fabl.learning.learners import PAPER_LEARNERS
-from fabl.maze.model import Maze
+from fabl.learning.agents import new_agent
+from fabl.learning.defaults import resolve
+from fabl.learning.learners import LEARNERS, PAPER_LEARNERS
+from fabl.maze.generators import GENERATORS, Blueprint, generate
+from fabl.maze.model import Maze, Rules
+from fabl.maze.table import table_of
+
+_CORRIDOR = Maze(grid=("S.G",))
 
 
 def warm_up() -> None:
+    """What the first page needs."""
+    _race(_CORRIDOR, Look())
+
+
+def rehearse_everything() -> None:
+    """First the kernels that nothing can stand in for. Those of the first page come last, as the server orders them."""
+    _othello()
+    _race(Maze(grid=("S.G",), rules=Rules(slip=0.2)), Look(layers=frozenset(["truth"])))
+    for shares_walk, learner in product((False, True), LEARNERS.values()):
+        new_agent(table_of(_CORRIDOR), learner, resolve(learner, _CORRIDOR, {}), 0).compile(shares_walk)
+    for name in GENERATORS:
+        generate(Blueprint(generator=name, loops=0.1))
+    warm_up()
+
+
+def _race(maze: Maze, look: Look) -> None:
     session = Session()
-    recipe = Recipe(maze=Maze(grid=("S.G",)), panes=tuple(Pane(learner=name) for name in PAPER_LEARNERS))
-    session.submit(Open(type="open", recipe=recipe))
-    session.submit(Episode(type="episode"))
+    recipe = Recipe(maze=maze, panes=tuple(Pane(learner=name) for name in PAPER_LEARNERS))
+    for command in (Open(type="open", recipe=recipe), look, Episode(type="episode")):
+        session.submit(command)
     while session.hurried:
         session.work(1)
     session.frame()
+
+
+def _othello() -> None:
+    # Imported here, because they load numba, which the first page must not wait for.
+    from fabl.othello import exact, trials
+    from fabl.othello.agent import Agent
+    from fabl.othello.game import Game
+    from fabl.othello.settings import Settings
+
+    Agent(4).values(Game.start(4))
+    for size in (4, 6):
+        trials.warm_up(Settings.of(size))
+    exact.solve(Game.start(4, ["b1", "a1"]))
+    exact.perft(4, 1)

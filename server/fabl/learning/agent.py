@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 import fabl.learning.memory as slot
 from fabl.chance import stream_key
+from fabl.compiling import Kernel
 from fabl.errors import InputError
 from fabl.learning import backtrack, tape
 from fabl.learning.learner import Learner
@@ -29,6 +30,8 @@ Episodes = NDArray[np.void]
 
 _NO_MOVES = np.empty(0, np.uint8)
 _EPISODES_A_CALL = 2048
+# Some milliseconds of the uncompiled loop, where a step is light and where it may update hundreds of values.
+_UNCOMPILED_STEPS, _UNCOMPILED_HEAVY_STEPS = 128, 2
 # The fields of Memory that a snapshot copies. The tapes are shared, and the notes belong to an observer.
 _COPIED = Memory._fields[: Memory._fields.index("tape")]
 
@@ -125,10 +128,16 @@ class Agent:
         return self._run(len(moves), episodes, np.require(moves, np.uint8, ["C", "W"]), scripted=True)
 
     def compile(self, shares_walk: bool = False) -> None:
-        """Compile or load the kernels now, so that the next step does not have to."""
+        """Load the kernels now, or order them, so that the next step does not have to."""
         errand = Errand(0, np.empty(0, EPISODE), _NO_MOVES, False, *self._scratch)
         self._loop(shares_walk)(self.table, self.memory, self.params, errand)
         self.route()
+
+    def steps_at_once(self, shares_walk: bool) -> int:
+        """How many steps a caller who must stay responsive may ask for, as far as compiling decides that."""
+        if isinstance(loop := self._loop(shares_walk), Kernel) and not loop.loaded:
+            return _UNCOMPILED_STEPS if self.learner.rule.fast_path else _UNCOMPILED_HEAVY_STEPS
+        return MAX_STEPS
 
     def configure(self, settings: Settings) -> None:
         if settings.get("epsilon") != self.settings.get("epsilon"):

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import fabl.learning.memory as slot
-from fabl import chance
 from fabl.chance import draw
-from fabl.compiling import inlined, jitable, kernel, source_hash, unsigned
+from fabl.compiling import inlined, jitable, kernel, unsigned
 from fabl.learning.backtrack import drop_flags, flag_ties, may_return, next_flag, take_from_flag
 from fabl.learning.choice import SOFTMAX, explores, has, pick, pick_by_chance, pick_by_softmax
 from fabl.learning.memory import Memory, Params
@@ -45,18 +43,16 @@ def is_plain(t: Table, p: Params) -> bool:
 @cache
 def compiled_loop(name: str, rule: Rule, plain: bool) -> Loop:
     loop = python_loop(rule, plain)
-    # numba names its cache files after this.
-    loop.__qualname__ = f"{name.replace('-', '_')}_{'plain' if plain else 'general'}"
+    # Its cache files and its symbols are named after this.
+    loop.__name__ = loop.__qualname__ = f"{name.replace('-', '_')}_{'plain' if plain else 'general'}"
     return kernel(loop, same_types=True)
 
 
 def python_loop(rule: Rule, plain: bool) -> Loop:
     """The loop for one rule, uncompiled. With `plain`, the compiler drops every branch that `is_plain` rules out."""
     begin, learn, end, prefer, waits = rule.begin, rule.step, rule.end, rule.prefer, rule.waits
-    sources = kernel_sources()
 
     def loop(t: Table, m: Memory, p: Params, errand: Errand) -> None:
-        _ = sources  # in the closure, it becomes part of the cache's key
         if plain and not (m.q.shape[1] == t.target.shape[1] == t.reward.shape[1] == t.ending.shape[1] == 4):
             return  # never; it tells the compiler the sizes
         if plain and not (t.target.shape[2] == t.reward.shape[2] == t.ending.shape[2] == 1):
@@ -128,11 +124,6 @@ def python_loop(rule: Rule, plain: bool) -> Loop:
                 finished += 1
 
     return loop
-
-
-@cache
-def kernel_sources() -> str:
-    return source_hash(Path(__file__).parent, Path(chance.__file__))
 
 
 @inlined

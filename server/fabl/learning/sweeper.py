@@ -3,15 +3,13 @@
 They read the table and never walk. A step backs up one state, in place, and an episode is one sweep over the states.
 """
 
-from functools import cache
-
 import numpy as np
 
 import fabl.learning.memory as slot
 from fabl.compiling import inlined, kernel
 from fabl.learning.agent import Agent
 from fabl.learning.choice import has
-from fabl.learning.loop import Errand, Loop, finish_episode, kernel_sources
+from fabl.learning.loop import Errand, Loop, finish_episode
 from fabl.learning.memory import Memory, Params
 from fabl.learning.rule import Rule
 from fabl.learning.settings import Settings
@@ -66,39 +64,33 @@ class Sweeper(Agent):
             self._shelf = np.zeros((1, 1))
 
     def _loop(self, shares_walk: bool) -> Loop:
-        return _compiled_sweeps()
+        return _sweep
 
 
-@cache
-def _compiled_sweeps() -> Loop:
-    sources = kernel_sources()
-
-    def sweeps(t: Table, m: Memory, p: Params, errand: Errand) -> None:
-        _ = sources  # in the closure, it becomes part of the cache's key
-        counts, finished = m.counts, 0
-        for taken in range(errand.steps):
-            if finished == len(errand.episodes):
-                break
-            state = _standing_from(t, m.tallies[_NEXT_STATE])
-            counts[slot.STEPS] += 1
-            counts[slot.STATE], counts[slot.ENDING] = state, GOES_ON
-            m.visits[state] += 1
-            m.last_visit[state] = counts[slot.STEPS]
-            m.trail[counts[slot.STEPS] % slot.TRAIL_LENGTH] = 2 * state
-            _back_up(t, m, p, state)
-            if p.evaluation_sweeps and _improves(m, p):
-                greedy = signed(actions_from(m, state, best_value(m, state)))
-                m.tallies[_CHANGED] |= greedy != m.marks[_POLICY, state]
-                m.marks[_POLICY, state] = greedy
-            if not errand.scripted and len(errand.moves):
-                errand.moves[taken] = 0
-            m.tallies[_NEXT_STATE] = _standing_from(t, state + 1)
-            if m.tallies[_NEXT_STATE] == len(t.legal):
-                finish_episode(t, m, p, errand, finished)
-                _finish_sweep(m, p)
-                finished += 1
-
-    return kernel(sweeps)
+@kernel
+def _sweep(t: Table, m: Memory, p: Params, errand: Errand) -> None:
+    counts, finished = m.counts, 0
+    for taken in range(errand.steps):
+        if finished == len(errand.episodes):
+            break
+        state = _standing_from(t, m.tallies[_NEXT_STATE])
+        counts[slot.STEPS] += 1
+        counts[slot.STATE], counts[slot.ENDING] = state, GOES_ON
+        m.visits[state] += 1
+        m.last_visit[state] = counts[slot.STEPS]
+        m.trail[counts[slot.STEPS] % slot.TRAIL_LENGTH] = 2 * state
+        _back_up(t, m, p, state)
+        if p.evaluation_sweeps and _improves(m, p):
+            greedy = signed(actions_from(m, state, best_value(m, state)))
+            m.tallies[_CHANGED] |= greedy != m.marks[_POLICY, state]
+            m.marks[_POLICY, state] = greedy
+        if not errand.scripted and len(errand.moves):
+            errand.moves[taken] = 0
+        m.tallies[_NEXT_STATE] = _standing_from(t, state + 1)
+        if m.tallies[_NEXT_STATE] == len(t.legal):
+            finish_episode(t, m, p, errand, finished)
+            _finish_sweep(m, p)
+            finished += 1
 
 
 @inlined

@@ -1,33 +1,38 @@
-"""Runs long work for a page, and streams its progress as lines of JSON. static/js/shared/jobs.js reads them.
+"""Runs long work for pages, and streams its progress as lines of JSON. static/js/shared/jobs.js reads them.
 
-A job lives as long as its request: a page cancels it by aborting the request, or by going away.
+Pages that ask for the same work share one job, and its result is kept for later ones. A job lives as long as any
+request for it: a page leaves by aborting its request, or by going away.
 """
 
 import asyncio
-import contextlib
+import hashlib
 import logging
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 
 from fastapi.responses import JSONResponse, Response, StreamingResponse
+from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
-from fabl.compiling import is_compiling
-from fabl.errors import InputError
+from fabl.errors import InputError, explain
 from fabl.lab.crew import Crew, Partial, Stopped, Turns
 from fabl.parallel import cores
 
 MAX_JOBS = 32
 MAX_SECONDS = 300
+MAX_KEPT_BYTES = 32 * 2**20
+# What a kept result costs beside its text.
+_BYTES_AN_ENTRY = 256
 _BEAT_SECONDS = 0.1
 _FIRST_PARTIAL_SECONDS = 0.4
 
 # All jobs together keep one thread a core busy, so a live race never queues behind them.
 _turns = Turns(cores())
-_places = threading.BoundedSemaphore(MAX_JOBS)
 
 Work = Callable[[Crew], object]
 """Runs on a thread of its own, and returns a model or plain data. Its heavy parts go through the crew."""
@@ -41,66 +46,159 @@ def check_size(what: str, size: float, limit: float) -> None:
         )
 
 
-class JobResponse(Response):
-    """What a route returns to run `work`. Check the request's size first."""
+class Job:
+    """One computation. What it tells is serialised once, for all who listen."""
 
-    def __init__(self, work: Work) -> None:
-        super().__init__()
-        self._work, self._crew = work, Crew(listener=self._hear, turns=_turns)
+    def __init__(self) -> None:
+        self.crew, self.listeners = Crew(listener=self._hear, turns=_turns), 0
+        self.outcome: Future[bytes | Exception] = Future()
+        """The result as JSON, or an error whose text is for the page."""
+        self.outcome.set_running_or_notify_cancel()  # so that no listener who leaves can cancel it
         self._progress = (0.0, 0.0)
-        self._partials: list[bytes] = []
+        self._partial = b""
         self._partial_due = time.monotonic() + _FIRST_PARTIAL_SECONDS
-        self._last_line: Future[bytes] = Future()
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if not _places.acquire(blocking=False):
-            refusal = f"The server is full: it runs {MAX_JOBS} jobs at once. Try again in a moment."
-            await JSONResponse({"error": refusal}, 503)(scope, receive, send)
-            return
-        threading.Thread(target=self._run, name="job", daemon=True).start()
-        # The header keeps a proxy from holding lines back.
-        stream = StreamingResponse(self._lines(), 200, {"X-Accel-Buffering": "no"}, "application/x-ndjson")
-        # On the loop's clock, so that it also ends the job of a page that has stopped reading.
-        deadline = asyncio.get_running_loop().call_later(MAX_SECONDS, self._crew.stop)
+    def compute(self, work: Work) -> bytes | Exception:
+        deadline = threading.Timer(MAX_SECONDS, self.crew.stop)
+        deadline.daemon = True
+        deadline.start()
         try:
-            await stream(scope, receive, send)
-        finally:
-            deadline.cancel()
-            self._crew.stop()
-
-    def _run(self) -> None:
-        try:
-            line = _line("result", value=self._work(self._crew))
+            return _json(self.crew.run(work))
         except Stopped:
             advice = "Ask for less, or use the command line."
-            line = _line("error", error=f"The server stops a job after {MAX_SECONDS} seconds. {advice}")
-        except InputError as error:
-            line = _line("error", error=str(error))
+            return InputError(f"The server stops a job after {MAX_SECONDS} seconds. {advice}")
+        except (InputError, ValidationError) as error:
+            return InputError(explain(error))
         except Exception:
             logging.getLogger(__name__).exception("A job failed")
-            line = _line("error", error="The job failed. The server's log has the cause.")
-        _places.release()
-        self._last_line.set_result(line)
+            return RuntimeError("The job failed. The server's log has the cause.")
+        finally:
+            deadline.cancel()
+
+    async def lines(self) -> AsyncIterator[bytes]:
+        finished, sent = asyncio.wrap_future(self.outcome), b""
+        while not self.outcome.done():
+            (done, total), partial = self._progress, self._partial
+            progress = _json({"type": "progress", "done": done, "total": total, "compiling": self.crew.compiling})
+            yield progress + b"\n" + (b"" if partial is sent else partial)
+            sent = partial
+            await asyncio.wait([finished], timeout=_BEAT_SECONDS)
+        if isinstance(outcome := self.outcome.result(), bytes):
+            yield b'{"type":"result","value":%b}\n' % outcome
+        else:
+            yield _json({"type": "error", "error": str(outcome)}) + b"\n"
 
     def _hear(self, done: float, total: float, partial: Partial | None) -> None:
         self._progress = (done, total)
         if partial and done < total and time.monotonic() >= self._partial_due:
-            with self._crew.turn():
+            with self.crew.turn():
                 began = time.monotonic()
-                self._partials[:] = [_line("partial", value=partial())]
+                self._partial = _json({"type": "partial", "value": partial()}) + b"\n"
             # Showing results may take a tenth of the time at most.
             self._partial_due = time.monotonic() + max(_FIRST_PARTIAL_SECONDS, 10 * (time.monotonic() - began))
 
-    async def _lines(self) -> AsyncIterator[bytes]:
-        finished = asyncio.wrap_future(self._last_line)
-        while not finished.done():
-            done, total = self._progress
-            yield _line("progress", done=done, total=total, compiling=is_compiling())
-            with contextlib.suppress(IndexError):
-                yield self._partials.pop()
-            await asyncio.wait([finished], timeout=_BEAT_SECONDS)
-        yield finished.result()
+
+class Jobs:
+    """The jobs that are running, and the results that were last asked for, each under its key."""
+
+    def __init__(self, places: int = MAX_JOBS, most_bytes: int = MAX_KEPT_BYTES) -> None:
+        self._free_places, self._free_bytes, self._most_bytes = places, most_bytes, most_bytes
+        self._running: dict[object, Job] = {}
+        self._kept: OrderedDict[object, bytes] = OrderedDict()
+        self._guard = threading.Lock()
+
+    @contextmanager
+    def listening(self, key: object, work: Work) -> Iterator[Job | None]:
+        """None if it would be a new job, and there is no place for it."""
+        with self._guard:
+            if job := self._running.get(key) or self._finished(key) or self._start(key, work):
+                job.listeners += 1
+        try:
+            yield job
+        finally:
+            if job:
+                self._leave(key, job)
+
+    def _finished(self, key: object) -> Job | None:
+        if key not in self._kept:
+            return None
+        self._kept.move_to_end(key)
+        (job := Job()).outcome.set_result(self._kept[key])
+        return job
+
+    def _start(self, key: object, work: Work) -> Job | None:
+        if not self._free_places:
+            return None
+        job = Job()
+        threading.Thread(target=self._run, args=(key, job, work), name="job", daemon=True).start()
+        self._running[key] = job
+        self._free_places -= 1
+        return job
+
+    def _run(self, key: object, job: Job, work: Work) -> None:
+        outcome = job.compute(work)
+        with self._guard:
+            self._free_places += 1
+            if self._running.get(key) is job:
+                del self._running[key]
+                if isinstance(outcome, bytes):
+                    self._keep(key, outcome)
+        job.outcome.set_result(outcome)
+
+    def _keep(self, key: object, result: bytes) -> None:
+        # One huge table must not push out all that a class is using.
+        if len(result) <= self._most_bytes // 4:
+            self._kept[key] = result
+            self._free_bytes -= len(result) + _BYTES_AN_ENTRY
+            while self._free_bytes < 0:
+                self._free_bytes += len(self._kept.popitem(last=False)[1]) + _BYTES_AN_ENTRY
+
+    def _leave(self, key: object, job: Job) -> None:
+        with self._guard:
+            job.listeners -= 1
+            if not job.listeners and self._running.get(key) is job:
+                del self._running[key]
+                job.crew.stop()
 
 
-def _line(kind: str, **fields: object) -> bytes:
-    return to_json({"type": kind, **fields}, inf_nan_mode="null") + b"\n"
+class JobResponse(Response):
+    """What a route returns to run `work`. Check the request's size first.
+
+    `inputs`, models or plain data, must be all that the result depends on. Without them nothing is shared.
+    """
+
+    def __init__(self, work: Work, *inputs: object) -> None:
+        super().__init__()
+        self._work = work
+        self._digest = hashlib.sha256(to_json(inputs, bytes_mode="base64")).digest() if inputs else object()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._jobs(scope).listening((scope["path"], self._digest), self._work) as job:
+            refusal = f"The server is full: it runs {MAX_JOBS} jobs at once. Try again in a moment."
+            response = await self._response(job) if job else JSONResponse({"error": refusal}, 503)
+            await response(scope, receive, send)
+
+    def _jobs(self, scope: Scope) -> Jobs:
+        jobs: Jobs = scope["app"].state.hub.jobs
+        return jobs
+
+    async def _response(self, job: Job) -> Response:
+        # The header keeps a proxy from holding lines back.
+        return StreamingResponse(job.lines(), 200, {"X-Accel-Buffering": "no"}, "application/x-ndjson")
+
+
+class BriefJobResponse(JobResponse):
+    """Just the result, for work of a second or so. Long jobs cannot take its places, or push its results out."""
+
+    def _jobs(self, scope: Scope) -> Jobs:
+        jobs: Jobs = scope["app"].state.hub.brief_jobs
+        return jobs
+
+    async def _response(self, job: Job) -> Response:
+        if isinstance(outcome := await asyncio.wrap_future(job.outcome), bytes):
+            return Response(outcome, media_type="application/json")
+        return JSONResponse({"error": str(outcome)}, 400 if isinstance(outcome, InputError) else 500)
+
+
+def _json(value: object) -> bytes:
+    return to_json(value, inf_nan_mode="null")

@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent import futures
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -13,11 +13,13 @@ from fastapi.websockets import WebSocketState
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
-from fabl.compiling import is_compiling
+from fabl.compiling import Caller
 from fabl.errors import explain
+from fabl.lab.crew import Stopped
 from fabl.web import limits
 from fabl.web.hub import Hub
 from fabl.web.meter import Meter
+from fabl.web.pool import step_aside
 from fabl.web.throttle import Throttle
 from fabl.web.wire import Packer
 
@@ -68,6 +70,9 @@ class Stream(Generic[Command]):
         self._in_flight = 0
         self._next_frame = self._turn_seconds = self._turn_before = 0.0
         self._load, self._rationed = Meter(), False
+        self._uncompiled_seconds = self._rest_until = 0.0
+        self._loop, self._held_up = asyncio.get_running_loop(), asyncio.Event()
+        self._waits_for_kernel = self._gone = False
 
     async def serve(self) -> None:
         await self._socket.accept()
@@ -75,7 +80,7 @@ class Stream(Generic[Command]):
             await self._socket.close(TRY_AGAIN_LATER, f"This server is full: it holds {limits.MAX_CONNECTIONS} pages.")
             return
         self._hub.streams += 1
-        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._speak())]
+        tasks = [asyncio.create_task(part()) for part in (self._listen, self._speak, self._tell_of_compiling)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -84,6 +89,8 @@ class Stream(Generic[Command]):
                     raise error
         finally:
             self._hub.streams -= 1
+            self._hub.uncompiled.discard(self)
+            self._gone = True
             for task in tasks:
                 task.cancel()
 
@@ -137,18 +144,29 @@ class Stream(Generic[Command]):
             outcome = await hub.short.run(work)
             hub.short_load.add(self._turn_seconds)
         else:
-            outcome = await self._await_slow(
-                (hub.waiting if session.may_block else hub.commands if texts else hub.long).submit(work)
-            )
+            pool = hub.waiting if session.may_block else hub.commands if texts else hub.long
+            outcome = await asyncio.wrap_future(pool.submit(work))
         self._load.add(self._turn_seconds)
+        (hub.uncompiled.add if self._uncompiled_seconds else hub.uncompiled.discard)(self)
+        # Uncompiled work holds the GIL, so all of it together gets only half of the time.
+        self._rest_until = time.monotonic() + self._uncompiled_seconds * (2 * len(hub.uncompiled) - 1)
         return outcome
 
-    async def _await_slow(self, work: Future[_Outcome]) -> _Outcome:
-        turn = asyncio.wrap_future(work)
-        while not (await asyncio.wait([turn], timeout=_SLOW_SECONDS))[0]:
-            if is_compiling():
+    async def _tell_of_compiling(self) -> None:
+        while await self._held_up.wait():
+            self._held_up.clear()
+            await asyncio.sleep(_SLOW_SECONDS)
+            if self._waits_for_kernel:
                 await self._socket.send_json({"type": "compiling"})
-        return turn.result()
+
+    def _wait_for_kernel(self, ready: futures.Future[Any]) -> None:
+        step_aside()
+        self._waits_for_kernel = True
+        self._loop.call_soon_threadsafe(self._held_up.set)
+        while not futures.wait([ready], _SLOW_SECONDS).done:
+            if self._gone:
+                raise Stopped
+        self._waits_for_kernel = False
 
     async def _until_due(self) -> None:
         while not self._inbox and (wait := self._seconds_until_due()) > 0:
@@ -159,6 +177,8 @@ class Stream(Generic[Command]):
 
     def _seconds_until_due(self) -> float:
         session, now = self._session, time.monotonic()
+        if now < self._rest_until:
+            return self._rest_until - now
         if self._in_flight >= limits.FRAMES_IN_FLIGHT:
             goes_on = session.hurried and not self._rationed and now < self._next_frame + _STALLED_SECONDS
             return 0.0 if goes_on else math.inf
@@ -177,9 +197,11 @@ class Stream(Generic[Command]):
                 complaints.append({"type": "malformed", "id": _id_of(text), "text": explain(error)})
         until_frame = self._next_frame - time.monotonic()
         seconds = _SLICE_SECONDS if texts else min(_SLICE_SECONDS, max(until_frame, _LEAST_SLICE_SECONDS))
-        self._session.work(0 if self._rationed else seconds)
-        may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and (texts or time.monotonic() >= self._next_frame)
-        frame = self._packer.pack(*self._session.frame()) if may_send and self._session.has_news else None
+        with Caller(self._wait_for_kernel) as caller:
+            self._session.work(0 if self._rationed else seconds)
+            may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and (texts or time.monotonic() >= self._next_frame)
+            frame = self._packer.pack(*self._session.frame()) if may_send and self._session.has_news else None
+        self._uncompiled_seconds = caller.uncompiled_seconds
         self._turn_seconds, self._turn_before = time.monotonic() - began, self._turn_seconds
         return complaints, frame
 

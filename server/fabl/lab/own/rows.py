@@ -75,6 +75,12 @@ def reload_saved(names: Iterable[str]) -> None:
         _files[name].refresh()
 
 
+def versions_of(names: Iterable[str]) -> list[int]:
+    """Of the own learners among `names`. A result that depends on them holds only while these are the same."""
+    rules = [LEARNERS[name].rule for name in names if name in _files]
+    return [rule.version.number for rule in rules if isinstance(rule, OwnRule) and rule.version]
+
+
 def fitted_to_saved(recipe: Recipe) -> Recipe:
     """Reloads the recipe's own learners, and drops any settings that their files no longer have."""
     names = {index: pane.learner for index, pane in enumerate(recipe.panes) if pane.learner in _files}

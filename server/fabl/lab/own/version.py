@@ -1,6 +1,7 @@
 """One saved version of a learner's file, as the lab holds it. A race keeps the version that it began with."""
 
 import contextlib
+import itertools
 import sys
 import threading
 
@@ -10,10 +11,14 @@ from fabl.lab.own.processes import Processes
 # Replays and a class of pages print the same again and again.
 MOST_LINES_ECHOED = 1000
 
+_numbers = itertools.count()
+
 
 class Version:
     def __init__(self, code: Code, processes: Processes, reports_faults: bool) -> None:
         self.code, self.processes = code, processes
+        self.number = next(_numbers)
+        """No other version has it, not even a later one with the same code."""
         self.fault: Fault | None = None
         """Why it could not be loaded."""
         self.fatal_steps: dict[int, tuple[bytes, Fault]] = {}

@@ -1,14 +1,8 @@
 """The compiled part of Othello. It allocates nothing and checks nothing: the modules above it do both."""
 
-from pathlib import Path
-
-from fabl import chance
-from fabl.compiling import Function, kernel, source_hash
-
-_SOURCES = source_hash(Path(__file__).parent, Path(chance.__file__))
+from fabl.compiling import Function, kernel
 
 
 def entry_point(function: Function) -> Function:
-    """A kernel whose cache, which numba files under its name, lapses with any edit in this folder."""
-    function.__qualname__ += f"_{_SOURCES}"
-    return kernel(function)
+    """A kernel that cannot run uncompiled, because it counts bits with the processor's own instructions."""
+    return kernel(function, as_python=False)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fabl.chance import draw
 from fabl.compiling import inlined, jitable
 from fabl.othello.kernels import entry_point
-from fabl.othello.kernels.bits import happens, pick
+from fabl.othello.kernels.bits import happens, pick, without_lowest
 from fabl.othello.kernels.history import History, remember
 from fabl.othello.kernels.rules import Records, outcome, play
 from fabl.othello.kernels.scoring import walk_lines
@@ -34,7 +34,7 @@ _COUNTERS = (
     "returns_since_restart",
     "first_flag",
     "end_flag",
-    "changed",  # whether a value has changed since White's lines were last walked
+    "changed",  # whether any position's best moves have changed since White's lines were last walked
     "won_at",
     "retraced_at_win",
 )
@@ -133,8 +133,14 @@ def _update(run: Run, store: Store, rule: Rule, depth: int, target: float) -> fl
     """Learns the move from a node of the line, and returns its new value."""
     state, node = run.state[0], run.line[depth]
     alpha = rule.alpha / (1 + state["moves"] / rule.alpha_halved_at)
-    before, after = learn(store, node, run.choices[depth]["square"], target, alpha)
-    state["changed"] |= after != before
+    square = run.choices[depth]["square"]
+    before, after = learn(store, node, square, target, alpha)
+    # Black's moves count too: the table knows a position by the mover's discs, whichever colour they have.
+    if rule.watches_for_win and after != before and not state["changed"] and without_lowest(node["legal"]):
+        rate(store, node)
+        best_now = near_best(store.values, node["legal"], 0.0)
+        store.values[square] = before
+        state["changed"] = near_best(store.values, node["legal"], 0.0) != best_now
     return after
 
 

@@ -10,7 +10,7 @@ from fabl.lab.experiments.plans import MAX_LEARNERS, Compare, Paper, Plan, Surve
 from fabl.lab.experiments.report import Report
 from fabl.lab.experiments.running import run_experiment
 from fabl.lab.experiments.scores import SCORES
-from fabl.lab.own.rows import reload_saved
+from fabl.lab.own.rows import reload_saved, versions_of
 from fabl.learning.learners import LEARNERS
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.generators import GENERATORS
@@ -57,12 +57,13 @@ def experiments_page(request: Request) -> HTMLResponse:
 
 @router.post("/api/experiments")
 def run(job: Job) -> Response:
-    reload_saved(pane.learner for pane in panes_of(job.plan))
+    reload_saved(learners := [pane.learner for pane in panes_of(job.plan)])
+    versions = versions_of(learners)
     plan = job.plan.completed()
     check_size("trials in all", plan.trials_in_all, MAX_TRIALS_IN_ALL)
     check_size("episodes a trial", plan.episodes, MAX_EPISODES_A_TRIAL)
     check_size("episodes in all", plan.trials_in_all * plan.episodes, MAX_EPISODES_IN_ALL)
-    return JobResponse(lambda crew: run_experiment(plan, crew))
+    return JobResponse(lambda crew: run_experiment(plan, crew), plan, versions)
 
 
 @router.post("/api/experiments/export")

@@ -1,5 +1,6 @@
 """The Lessons page, each lesson's file, and the script that the Race page plays."""
 
+import threading
 from functools import cache
 from itertools import pairwise
 
@@ -9,16 +10,23 @@ from fastapi.responses import HTMLResponse, Response
 from fabl.lab.lessons.lesson import SUFFIX, bundled_lesson, bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import Script, rehearse
 from fabl.lab.links import decode_lesson
+from fabl.lab.own.rows import versions_of
+from fabl.learning.learners import LEARNERS
 from fabl.maze.paths import shortest_path
+from fabl.web.jobs import BriefJobResponse
 from fabl.web.pages import page
 from fabl.web.routes.share import Link
 
 router = APIRouter()
 
+_making_cards = threading.Lock()
+
 
 @router.get("/lessons")
 def lessons_page(request: Request) -> HTMLResponse:
-    return page(request, "lessons.html", topics=_cards_by_topic())
+    with _making_cards:  # a class arrives at once
+        topics = _cards_by_topic()
+    return page(request, "lessons.html", topics=topics)
 
 
 @router.get("/lessons/{name}" + SUFFIX)
@@ -27,17 +35,16 @@ def lesson_file(name: str) -> Response:
 
 
 @router.post("/api/lessons/read")
-def read_script(link: Link) -> Script:
-    file = decode_lesson(link.fragment)
-    name = next((name for name, bundled in bundled_lessons().items() if bundled == file), None)
-    return _bundled_script(name) if name else rehearse(read_lesson(file))
-
-
-@cache
-def _bundled_script(name: str) -> Script:
+def read_script(link: Link) -> Response:
     """A whole class opens the same lesson at once."""
-    following = dict(pairwise(bundled_lessons())).get(name)
-    return rehearse(read_lesson(bundled_lesson(name))).model_copy(update={"following": following})
+    file = decode_lesson(link.fragment)
+    return BriefJobResponse(lambda _: _script_of(file), file, versions_of(LEARNERS))
+
+
+def _script_of(file: bytes) -> Script:
+    lessons = bundled_lessons()
+    following = next((later for name, later in pairwise(lessons) if lessons[name] == file), None)
+    return rehearse(read_lesson(file)).model_copy(update={"following": following})
 
 
 @cache

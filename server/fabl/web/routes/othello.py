@@ -1,6 +1,5 @@
 """The Othello page: a socket to watch self-play, jobs to race and train, and the agent's moves."""
 
-import asyncio
 from functools import partial
 
 from fastapi import APIRouter, Request, WebSocket
@@ -29,15 +28,15 @@ async def watch_socket(socket: WebSocket) -> None:
 
 @router.post("/api/othello/race")
 def race_methods(contest: Contest) -> JobResponse:
-    return JobResponse(partial(race, contest))
+    return JobResponse(partial(race, contest), contest)
 
 
 @router.post("/api/othello/train")
 def train_agent(training: Training) -> JobResponse:
-    return JobResponse(partial(train, training))
+    return JobResponse(partial(train, training), training)
 
 
 @router.post("/api/othello/turn")
 async def take_turn(turn: Turn, request: Request) -> JSONResponse:
     # On the hub's few threads, so that only so many agents are unpacked at once.
-    return JSONResponse(await asyncio.wrap_future(request.app.state.hub.commands.submit(answer, turn)))
+    return JSONResponse(await request.app.state.hub.answer(partial(answer, turn)))
