@@ -64,7 +64,7 @@ def test_cancelling_leaves_the_old_file(cli, tmp_path, monkeypatch):
         ("perft --depth -1", "from 0 to 13"),
         ("train", "Give --size"),
         ("train --size 7", "4, 6 or 8"),
-        ("train --size 4 --method best", "must be one of"),
+        ("train --size 4 --method best", "--method must be 'restart'"),
         ("train --size 4 --moves 5 --seconds 1", "not both"),
         ("train --size 4 --seconds nan", "seconds"),
         ("train --size 4 --trials 0", "trials"),

@@ -121,7 +121,7 @@ def test_a_frame_stays_small_however_many_flags_wait():
     ("settings", "cause"),
     [
         ({"size": 5}, "must be 4, 6 or 8"),
-        ({"size": 4, "limit": 257}, "at most 256 returns"),
+        ({"size": 4, "limit": 257}, "from 0 to 256"),
         ({"size": 8, "learner": "table"}, "the page shows the network"),
     ],
 )

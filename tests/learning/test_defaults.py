@@ -63,12 +63,12 @@ def test_gamma_rises_where_values_would_underflow_but_never_to_1():
 @pytest.mark.parametrize(
     ("chosen", "message"),
     [
-        ({"alpha": math.nan}, "alpha must be a number from 0.001 to 1, but it is nan"),
+        ({"alpha": math.nan}, "alpha must be a number from 0.001 to 1, but it is NaN"),
         ({"gamma": math.inf}, "gamma must be a number"),
         ({"epsilon": "high"}, "epsilon must be a number"),
         ({"max_steps": 2.5}, "max_steps must be a whole number"),
         ({"backtrack": 2}, "backtrack must be true or false"),
-        ({"exploration": "ucb"}, "exploration must be epsilon-greedy or softmax"),
+        ({"exploration": "ucb"}, "exploration must be 'epsilon-greedy' or 'softmax'"),
         ({"lambda": 0.5}, "Q-learning has no setting 'lambda'"),
     ],
 )

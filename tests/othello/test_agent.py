@@ -39,7 +39,7 @@ def test_a_trained_white_beats_its_own_black():
     while game.turn:
         game = game.play(trainer.agent.choose(game))
     assert game.result == "white"
-    with pytest.raises(InputError, match="the game is over"):
+    with pytest.raises(InputError, match="The game is over"):
         trainer.agent.choose(game)
 
 

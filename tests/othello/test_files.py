@@ -71,7 +71,7 @@ def test_an_agent_comes_back_whole_and_trains_on(size):
         (b"FABL-OTHELLO\x01", "cut short"),
         (agent_file()[:-3], "cut short"),
         (agent_file() + b"\n", "something follows its end"),
-        (agent_file(version=2), "version 2, and this FABL Lab reads up to 1"),
+        (agent_file(version=2), "newer FABL Lab, in format version 2"),
         (agent_file(version=0), "does not exist"),
         (agent_file(size=5), "does not exist"),
         (agent_file(moves=-1), "from 0 to .*, but it is -1"),

@@ -20,7 +20,7 @@ def test_black_passes():
 def test_the_shortest_game_ends_with_empty_squares():
     game = Game.start(8, ["d3", "c3", "b3", "d2", "e1", "d6", "d7", "e3", "f4"])
     assert (game.discs, game.result, game.turn, game.passed, game.legal) == ((13, 0), "black", None, None, ())
-    with pytest.raises(InputError, match="the game is over"):
+    with pytest.raises(InputError, match="The game is over"):
         game.play("a1")
 
 
@@ -56,5 +56,5 @@ def test_an_illegal_move_names_the_legal_ones(move):
 
 
 def test_other_sizes_are_refused():
-    with pytest.raises(InputError, match="4, 6 or 8, not 5"):
+    with pytest.raises(InputError, match="4, 6 or 8, but it is 5"):
         Game.start(5)

@@ -32,9 +32,9 @@ def test_a_job_ends_with_its_result(client):
 @pytest.mark.parametrize(
     ("more", "message"),
     [
-        ({"trials": 2000}, "6,000 trials in all, and the page's limit is 5,000"),
-        ({"episodes": 10**6}, "limit is 100,000"),
-        ({"trials": 100, "episodes": 100_000}, "limit is 20,000,000"),
+        ({"trials": 2000}, "at most 5,000 trials in all, but this has 6,000"),
+        ({"episodes": 10**6}, "at most 100,000"),
+        ({"trials": 100, "episodes": 100_000}, "at most 20,000,000"),
         ({"maze": {"grid": ["S.."]}}, "no goal"),
         ({"learners": [{"learner": "fabl", "settings": {"alpha": float("nan")}}]}, "alpha"),
     ],

@@ -12,7 +12,7 @@ import numba
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
-from numba.core.types import BaseTuple
+from numba.core.types.containers import BaseTuple
 from numba.extending import register_jitable
 
 from fabl.compiling.source import CALLEES, fingerprint

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from fabl.errors import InputError
+from fabl.wording import listed, must_be, number_between, shown
 
 Value = bool | int | float | str
 Settings = dict[str, Value]
@@ -37,7 +38,7 @@ class Setting:
         if self.kind == "choice":
             if value in self.choices:
                 return value
-            expected = " or ".join(self.choices)
+            expected = listed(map(shown, self.choices), "or")
         elif self.kind == "switch":
             if value in (0, 1):
                 return bool(value)
@@ -48,9 +49,8 @@ class Setting:
                     return float(value)
                 if value == math.floor(value):
                     return int(value)
-            noun = "a number" if self.kind == "number" else "a whole number"
-            expected = f"{noun} from {self.least:,.10g} to {self.most:,.10g}"
-        raise InputError(f"{self.name} must be {expected}, but it is {str(value)[:40]}.")
+            expected = number_between(self.least, self.most, whole=self.kind == "integer")
+        raise InputError(self, must_be(expected, value))
 
 
 ALPHA = Setting(

@@ -49,7 +49,7 @@ class Agent:
     def values(self, game: Game) -> dict[str, float | None]:
         """Q for each legal move, from the mover's side. None is a move never tried, which counts as 0 in a choice."""
         if game.size != self.size:
-            raise InputError(f"this agent plays on {self.size} × {self.size}, not on {game.size} × {game.size}")
+            raise InputError(f"This agent plays on {self.size} × {self.size}, not on {game.size} × {game.size}.")
         store = self.store()
         rate_first(store, game.stack())
         # A network has no opinion where no weight has moved.
@@ -60,7 +60,7 @@ class Agent:
         """The best move. The seed and the move's number break ties."""
         values = {move: value or 0.0 for move, value in self.values(game).items()}
         if not values:
-            raise InputError("the game is over")
+            raise InputError("The game is over.")
         best = [move for move, value in values.items() if value == max(values.values())]
         with np.errstate(over="ignore"):
             return best[below(draw(stream_key(seed, PLAYING), len(game.moves)), len(best))]

@@ -19,7 +19,7 @@ def perft(size: int, depth: int, progress: Callable[[float], None] = lambda _sha
     """The leaves of the game tree at a depth. A pass is a ply, and a finished game stays a leaf."""
     start = Game.start(size)
     if not 0 <= depth <= DEEPEST_PERFT[size]:
-        raise InputError(f"on {size} × {size} the depth must be from 0 to {DEEPEST_PERFT[size]}, not {depth}")
+        raise InputError(f"On {size} × {size} the depth must be from 0 to {DEEPEST_PERFT[size]}, but it is {depth}.")
 
     def leaves(game: Game, plies: int, done: float, share: float) -> int:
         progress(done)
@@ -45,7 +45,7 @@ def solvable(game: Game) -> bool:
 def solve(game: Game) -> dict[str, int]:
     """For each legal move, the mover's final lead in discs if both sides play best from there."""
     if game.turn and not solvable(game):
-        raise InputError(f"the solver needs a position with at most {MOST_EMPTY_SQUARES} empty squares")
+        raise InputError(f"The solver needs a position with at most {MOST_EMPTY_SQUARES} empty squares.")
     leads = {}
     for move in game.legal:
         nodes = game.play(move).stack()

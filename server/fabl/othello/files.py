@@ -12,6 +12,7 @@ from fabl.othello.game import SQUARES
 from fabl.othello.kernels.table import ENTRY, MOST_ENTRIES
 from fabl.othello.settings import SIZES
 from fabl.othello.shapes import Layout
+from fabl.wording import shown, too_new
 
 VERSION = 1
 SUFFIX = ".fabl-agent"
@@ -44,21 +45,22 @@ def to_bytes(agent: Agent) -> bytes:
 
 def from_bytes(data: bytes) -> Agent:
     if not data.startswith(_MAGIC):
-        raise InputError("this is not an Othello agent saved by FABL Lab")
+        raise InputError("This is not an Othello agent saved by FABL Lab.")
     if len(data) < _PREFIX.size:
         raise _damaged("it is cut short")
     _, version = _PREFIX.unpack_from(data)
     if version > VERSION:
-        raise InputError(f"the agent's file has version {version}, and this FABL Lab reads up to {VERSION}: upgrade it")
+        raise InputError(too_new("The agent", version))
     if len(data) > MOST_BYTES:
-        raise InputError(f"an agent's file may have at most {MOST_BYTES >> 20} MiB")
+        raise InputError(f"An agent's file may have at most {MOST_BYTES >> 20} MiB.")
     text, _, body = _unpack(data[_PREFIX.size :]).partition(b"\n")
     if len(text) > _MOST_HEADER_BYTES:
         raise _damaged("its header is too long")
     try:
         header = _Header.model_validate_json(text)
     except ValidationError as error:
-        raise _damaged(explain(error)) from None
+        cause = explain(error, lambda named: shown(named.name))
+        raise InputError(f"The header of the agent's file is damaged. {cause}") from None
     if version < 1 or header.size not in SIZES:
         raise _damaged("its version or its board's size does not exist")
     agent = _network(header.size, header.layout, body) if header.layout else _table(header.size, body)
@@ -67,7 +69,7 @@ def from_bytes(data: bytes) -> Agent:
 
 
 def _damaged(cause: str) -> InputError:
-    return InputError(f"the agent's file is damaged: {cause}")
+    return InputError(f"The agent's file is damaged: {cause}.")
 
 
 def _unpack(packed: bytes) -> bytes:
@@ -77,7 +79,7 @@ def _unpack(packed: bytes) -> bytes:
     except zlib.error:
         raise _damaged("its bytes have changed since it was saved") from None
     if len(unpacked) > MOST_BYTES:
-        raise InputError(f"an agent's file may unpack to at most {MOST_BYTES >> 20} MiB")
+        raise InputError(f"An agent's file may unpack to at most {MOST_BYTES >> 20} MiB.")
     if not stream.eof:
         raise _damaged("it is cut short")
     if stream.unused_data:

@@ -50,9 +50,9 @@ class Game:
     def play(self, move: str) -> "Game":
         move = move.strip().lower()
         if self.turn is None:
-            raise InputError(f"the game is over, so {move[:8]!r} cannot be played")
+            raise InputError(f"The game is over, so {move[:8]!r} cannot be played.")
         if move not in self.legal:
-            raise InputError(f"{self.turn.title()} cannot play {move[:8]!r}, only {', '.join(self.legal)}")
+            raise InputError(f"{self.turn.title()} cannot play {move[:8]!r}, only {', '.join(self.legal)}.")
         nodes = np.array([self._node], NODE)
         play_next(nodes, SQUARES[move])
         moves_again = nodes[0]["legal"] and nodes[0]["black"] == (self.turn == "black")

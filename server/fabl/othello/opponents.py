@@ -34,7 +34,7 @@ def score(
 ) -> float:
     """Wins and half the draws, per cent, with colours alternating. Each side moves at random with its own ε."""
     if agent.size != opponent.size or games < 1:
-        raise InputError("a match needs two agents for the same board, and at least one game")
+        raise InputError("A match needs two agents for the same board, and at least one game.")
     players, key = (agent.store(), opponent.store()), stream_key(seed, SCORING)
     return 50 * (games + play_match(players, epsilons, Game.start(agent.size).stack(), games, key)) / games
 
@@ -50,6 +50,6 @@ def score_vs_heuristic(agent: Agent, games: int = SCORING_GAMES, seed: int = 0) 
 def white_win_chance(agent: Agent) -> float:
     """On 4 × 4, exactly how often greedy White beats a random Black, per cent. Only at 100 does it beat every line."""
     if (agent.size, agent.learner) != (4, "table"):
-        raise InputError("only a table for 4 × 4 can be played against every line")
+        raise InputError("Only a table for 4 × 4 can be played against every line.")
     nodes = Game.start(4).stack()
     return 100 * (1 - failure_chance(agent.store(), nodes, np.zeros(len(nodes))))

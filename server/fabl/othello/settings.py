@@ -6,6 +6,7 @@ from typing import Any, Literal, Self, TypeAlias
 from pydantic import model_validator
 
 from fabl.errors import InputError, Model
+from fabl.wording import Name, listed, must_be, number_between, shown
 
 Learner: TypeAlias = Literal["table", "network"]
 
@@ -92,7 +93,7 @@ _LIMITS = {"table": {"paper": 16, "improved": 64}, "network": {"paper": 4, "impr
 
 def check_size(size: int) -> None:
     if size not in SIZES:
-        raise InputError(f"the board's size must be 4, 6 or 8, not {size}")
+        raise InputError(Name("size", "Board"), must_be("4, 6 or 8", size))
 
 
 def defaults(learner: str, method: str) -> dict[str, object]:
@@ -109,7 +110,7 @@ def _usual_method(learner: object) -> str:
 
 def _check_name(kind: str, name: object, names: list[str]) -> None:
     if name not in names:
-        raise InputError(f"the {kind} must be one of {', '.join(names)}, not {str(name)[:40]!r}")
+        raise InputError(Name(kind, kind.title()), must_be(listed(map(shown, names), "or"), name))
 
 
 class Settings(Model):
@@ -147,15 +148,16 @@ class Settings(Model):
     def _check(self) -> Self:
         check_size(self.size)
         if self.size == 4 and self.learner == "network":
-            raise InputError("the network is for 6 × 6 and 8 × 8; on 4 × 4 use the table")
+            raise InputError("The network is for 6 × 6 and 8 × 8; on 4 × 4 use the table.")
         for name, setting in SETTINGS.items():
-            value = getattr(self, name)
+            value, named = getattr(self, name), Name(name, setting.label)
             if not setting.choices and not setting.least <= value <= setting.most:
-                raise InputError(f"{name} must be from {setting.least} to {setting.most}, not {value}")
+                expected = number_between(setting.least, setting.most, whole=isinstance(value, int))
+                raise InputError(named, must_be(expected, value))
             if setting.needs and value != defaults(self.learner, self.method)[name]:
                 takers = [method for method, row in METHODS.items() if getattr(row, setting.needs)]
                 if self.method not in takers:
-                    raise InputError(f"{name} has no effect on {self.method}; it is for {' and '.join(takers)}")
+                    raise InputError(named, f" has no effect on {self.method}; it is for {listed(takers)}.")
         return self
 
 

@@ -62,8 +62,8 @@ class Trainer:
         self.agent = agent or Agent.untrained(size, settings.learner)
         if (self.agent.size, self.agent.learner) != (size, settings.learner):
             raise InputError(
-                f"the agent is a {self.agent.learner} for {self.agent.size} × {self.agent.size}, "
-                f"but the settings are for a {settings.learner} on {size} × {size}"
+                f"The agent is a {self.agent.learner} for {self.agent.size} × {self.agent.size}, "
+                f"but the settings are for a {settings.learner} on {size} × {size}."
             )
         self._rule = Rule(
             key=stream_key(seed, TRAINING),

@@ -36,7 +36,7 @@ class Plan(Model):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if (self.moves is None) == (self.seconds is None):
-            raise InputError("give a budget in moves or in seconds, but not both")
+            raise InputError("Give a budget in moves or in seconds, but not both.")
         return self
 
 

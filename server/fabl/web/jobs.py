@@ -15,11 +15,10 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 
 from fastapi.responses import JSONResponse, Response, StreamingResponse
-from pydantic import ValidationError
 from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
-from fabl.errors import InputError, explain
+from fabl.errors import REFUSALS, InputError, explain
 from fabl.lab.crew import Crew, Partial, Stopped, Turns
 from fabl.parallel import cores
 
@@ -36,14 +35,6 @@ _turns = Turns(cores())
 
 Work = Callable[[Crew], object]
 """Runs on a thread of its own, and returns a model or plain data. Its heavy parts go through the crew."""
-
-
-def check_size(what: str, size: float, limit: float) -> None:
-    if size > limit:
-        raise InputError(
-            f"This asks for {size:,.0f} {what}, and the page's limit is {limit:,.0f}. "
-            "Ask for less, or use the command line."
-        )
 
 
 class Job:
@@ -67,7 +58,7 @@ class Job:
         except Stopped:
             advice = "Ask for less, or use the command line."
             return InputError(f"The server stops a job after {MAX_SECONDS} seconds. {advice}")
-        except (InputError, ValidationError) as error:
+        except REFUSALS as error:
             return InputError(explain(error))
         except Exception:
             logging.getLogger(__name__).exception("A job failed")

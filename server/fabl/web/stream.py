@@ -71,7 +71,7 @@ class Stream(Generic[Command]):
         self._next_frame = self._turn_seconds = self._turn_before = 0.0
         self._load, self._rationed = Meter(), False
         self._uncompiled_seconds = self._rest_until = 0.0
-        self._loop, self._held_up = asyncio.get_running_loop(), asyncio.Event()
+        self._held_up = asyncio.Event()
         self._waits_for_kernel = self._gone = False
 
     async def serve(self) -> None:
@@ -80,6 +80,7 @@ class Stream(Generic[Command]):
             await self._socket.close(TRY_AGAIN_LATER, f"This server is full: it holds {limits.MAX_CONNECTIONS} pages.")
             return
         self._hub.streams += 1
+        self._loop = asyncio.get_running_loop()
         tasks = [asyncio.create_task(part()) for part in (self._listen, self._speak, self._tell_of_compiling)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

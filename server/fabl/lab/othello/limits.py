@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import BeforeValidator, Field
 
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError
 from fabl.othello.settings import Settings
+from fabl.wording import Name, must_be, number_between
 
 # Stepping back replays from the start, which at this length usually takes under half a second.
 WATCHED_MOVES = 200_000
@@ -19,11 +20,13 @@ RACE_SEEDS = {4: 200, 6: 40, 8: 20}
 RACE_MOVES = {4: 80_000_000, 6: 40_000_000, 8: 20_000_000}
 
 
-def _check_returns(settings: Settings) -> Settings:
-    if settings.limit > RETURNS:
-        raise InputError(f"In the page the limit is at most {RETURNS} returns. The command line takes more.")
-    return settings
+def _check_returns(given: object) -> object:
+    """Before the settings' own check, which would quote the higher limit of the command line."""
+    limit = given.get("limit") if isinstance(given, dict) else getattr(given, "limit", None)
+    if limit is not None and limit not in range(RETURNS + 1):
+        raise InputError(Name("limit", "Limit"), must_be(number_between(0, RETURNS, whole=True), limit))
+    return given
 
 
-PageSettings = Annotated[Settings, AfterValidator(_check_returns)]
+PageSettings = Annotated[Settings, BeforeValidator(_check_returns)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]

@@ -17,6 +17,7 @@ from fabl.lab.othello.verdict import compare_moves, compare_scores, median
 from fabl.othello.opponents import score_vs_heuristic
 from fabl.othello.settings import METHODS, Settings, check_size
 from fabl.othello.trainer import Trainer
+from fabl.wording import shown
 
 # Each baseline, and the same learner with BackTrack.
 PAIRS = (("restart", "paper"), ("restart-backward", "improved"))
@@ -25,8 +26,8 @@ LOOKS = {"restart": (0, 0), "paper": (2, 2), "restart-backward": (1, 1), "improv
 
 
 class Contest(Model):
-    size: int
-    moves: int = Field(ge=1000, le=limits.TRAINED_MOVES)
+    size: int = Field(title="Board")
+    moves: int = Field(ge=1000, le=limits.TRAINED_MOVES, title="Moves each")
     seeds: int = Field(ge=1)
     """Seeds 0, 1 and so on, as on the command line."""
     order: Literal["newest", "oldest"] | None = None
@@ -37,8 +38,8 @@ class Contest(Model):
         most = min(limits.RACE_SEEDS[self.size], limits.RACE_MOVES[self.size] // (len(METHODS) * self.moves))
         if self.seeds > most:
             raise InputError(
-                f"With {self.moves:,} moves on {self.size} × {self.size}, the page races at most {most} seeds. "
-                "Ask for less, or use the command line."
+                f"With {self.moves:,} moves on {self.size} × {self.size}, a race can have at most {most} seeds, "
+                f"but this has {shown(self.seeds)}."
             )
         return self
 

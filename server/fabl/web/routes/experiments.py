@@ -6,7 +6,18 @@ from fastapi.responses import HTMLResponse, Response
 from fabl.errors import Model
 from fabl.lab.catalogue import describe_learners
 from fabl.lab.experiments.exports import export
-from fabl.lab.experiments.plans import MAX_LEARNERS, Compare, Paper, Plan, Survey, Sweep, panes_of, usual_values
+from fabl.lab.experiments.plans import (
+    MAX_LEARNERS,
+    Compare,
+    Limits,
+    Paper,
+    Plan,
+    Survey,
+    Sweep,
+    panes_of,
+    require_within,
+    usual_values,
+)
 from fabl.lab.experiments.report import Report
 from fabl.lab.experiments.running import run_experiment
 from fabl.lab.experiments.scores import SCORES
@@ -14,14 +25,12 @@ from fabl.lab.own.rows import reload_saved, versions_of
 from fabl.learning.learners import LEARNERS
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.generators import GENERATORS
-from fabl.web.jobs import JobResponse, check_size
+from fabl.web.jobs import JobResponse
 from fabl.web.pages import page
 
 router = APIRouter()
 
-MAX_TRIALS_IN_ALL = 5000
-MAX_EPISODES_A_TRIAL = 100_000
-MAX_EPISODES_IN_ALL = 20_000_000
+LIMITS = Limits(trials=5000, trials_in_all=5000, episodes=100_000, episodes_in_all=20_000_000)
 
 
 class Job(Model):
@@ -60,9 +69,7 @@ def run(job: Job) -> Response:
     reload_saved(learners := [pane.learner for pane in panes_of(job.plan)])
     versions = versions_of(learners)
     plan = job.plan.completed()
-    check_size("trials in all", plan.trials_in_all, MAX_TRIALS_IN_ALL)
-    check_size("episodes a trial", plan.episodes, MAX_EPISODES_A_TRIAL)
-    check_size("episodes in all", plan.trials_in_all * plan.episodes, MAX_EPISODES_IN_ALL)
+    require_within(LIMITS, plan)
     return JobResponse(lambda crew: run_experiment(plan, crew), plan, versions)
 
 
