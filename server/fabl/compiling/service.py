@@ -25,6 +25,9 @@ _IDLE_SECONDS = 10
 # A process that has claimed a kernel for this long is taken to be suspended.
 CLAIM_SECONDS = 60
 
+RECORD = f"complete.{sys.implementation.cache_tag}.json"
+"""Written to the cache when it is complete: for which source and machine, and with which files."""
+
 _PACKAGE = Path(fabl.__file__).parent
 
 
@@ -123,7 +126,7 @@ def fill_cache(rehearsal: Callable[[], object]) -> None:
     if not (folder := cache.folder()):
         return
     sources = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_PACKAGE.rglob("*.py")))).hexdigest()
-    edition, record = repr((sources, native.machine())), folder / f"complete.{sys.implementation.cache_tag}.json"
+    edition, record = repr((sources, native.machine())), folder / RECORD
 
     def complete() -> bool:
         with contextlib.suppress(OSError, ValueError):

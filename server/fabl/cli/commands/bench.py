@@ -13,19 +13,22 @@ from fabl.web.limits import CLASS_WORKERS
 
 app = typer.Typer()
 
-Part = StrEnum("Part", ("loop", "paper", "learners", "growth", "rewind", "experiments", "load", "othello"))
+_QUICK = ("loop", "paper", "learners", "growth", "rewind", "experiments", "load", "crowd")
+Part = StrEnum("Part", (*_QUICK, "first-start", "othello"))
 
 
 @app.command()
 def bench(
-    parts: Annotated[list[Part] | None, typer.Argument(help="By default all but the slow othello.")] = None,
+    parts: Annotated[
+        list[Part] | None, typer.Argument(help="By default all but the slow first-start and othello.")
+    ] = None,
     clients: Annotated[int, typer.Option(min=1, max=200, help="For the load test, which stays on loopback.")] = 100,
     seconds: Annotated[float, typer.Option(min=2, max=3600, help="How long the load test lasts.")] = 10,
     workers: Annotated[int, typer.Option(min=1, max=64, help="The loaded server's processes.")] = CLASS_WORKERS,
     json: JsonFlag = False,
 ) -> None:
     """Measure this machine's speed at learning, rewinding and serving a class."""
-    from fabl.bench import engine, experiments, load, othello, rewind
+    from fabl.bench import crowd, engine, experiments, first_start, load, othello, rewind
 
     measures: dict[str, tuple[str, Callable[[], Figures]]] = {
         "loop": ("Q-learning on paper-single", engine.loop),
@@ -35,10 +38,12 @@ def bench(
         "rewind": ("Rewinding the three-way race on paper-single", rewind.rewind),
         "experiments": ("Experiments", experiments.experiments),
         "load": ("A class watching paper-multi", partial(load.load, clients, seconds, workers)),
+        "crowd": ("A class asking for the same thing at once", partial(crowd.crowd, workers)),
+        "first-start": ("Starting with nothing compiled", partial(first_start.first_start, workers)),
         "othello": ("Othello, 8 × 8", othello.othello),
     }
     report = {}
-    for part in parts or [part for part in Part if part != "othello"]:
+    for part in parts or map(Part, _QUICK):
         title, measure = measures[part]
         with progress_bar(title, None):
             figures = list(measure())
