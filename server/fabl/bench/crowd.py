@@ -37,11 +37,11 @@ def _all_ask(server: Server, name: str, page: str, path: str, body: object) -> F
         last_line = server.fetch(path, body).splitlines()[-1]
         return time.monotonic() - began, last_line
 
-    began = time.monotonic()
+    began, used = time.monotonic(), server.processor_seconds()
     with ThreadPoolExecutor(PAGES) as pages:
         seconds, answers = zip(*pages.map(visit, range(PAGES)), strict=True)
     if len(set(answers)) > 1 or "error" in json.loads(answers[0]):
         raise RuntimeError(f"Not every page got the result of {name}: {min(answers, key=len)[:200]!r}")
-    return Figure(
-        f"{PAGES} pages, {name}: all served in", max(seconds), "s", f"median {statistics.median(seconds):.1f} s"
-    )
+    used = server.processor_seconds() - used
+    remark = f"median {statistics.median(seconds):.1f} s; the server used {used:.1f} s of processor time"
+    return Figure(f"{PAGES} pages, {name}: all served in", max(seconds), "s", remark)

@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import psutil
 from websockets.sync.client import ClientConnection, connect
 
 from fabl.web.stream import ACKNOWLEDGEMENT
@@ -24,10 +25,16 @@ class Server:
     port: int
     process_id: int
 
+    def processor_seconds(self) -> float:
+        """What it and its workers have used so far."""
+        process = psutil.Process(self.process_id)
+        return sum(sum(part.cpu_times()[:2]) for part in (process, *process.children()))
+
     def fetch(self, path: str, body: object = None) -> bytes:
         headers = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, PATIENCE_SECONDS)) as link:
-            link.request(*(("GET", path, None) if body is None else ("POST", path, json.dumps(body))), headers)
+            method, text = ("GET", None) if body is None else ("POST", json.dumps(body))
+            link.request(method, path, text, headers)
             response = link.getresponse()
             data = response.read()
         data = gzip.decompress(data) if response.getheader("Content-Encoding") else data

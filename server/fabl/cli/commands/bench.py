@@ -13,8 +13,8 @@ from fabl.web.limits import CLASS_WORKERS
 
 app = typer.Typer()
 
-_QUICK = ("loop", "paper", "learners", "growth", "rewind", "experiments", "load", "crowd")
-Part = StrEnum("Part", (*_QUICK, "first-start", "othello"))
+Part = StrEnum("Part", "loop paper learners growth rewind experiments load crowd first-start othello")
+_SLOW = ("first-start", "othello")
 
 
 @app.command()
@@ -43,7 +43,7 @@ def bench(
         "othello": ("Othello, 8 × 8", othello.othello),
     }
     report = {}
-    for part in parts or map(Part, _QUICK):
+    for part in parts or [part for part in Part if part not in _SLOW]:
         title, measure = measures[part]
         with progress_bar(title, None):
             figures = list(measure())
