@@ -19,7 +19,7 @@ def test_on_ice_the_optimal_policy_wins_and_no_route_is_drawn(race):
     race.open(bundled("frozen-lake-4x4"), ["fabl", "value-iteration"], {"truth": True}, episodes=10_000)
     race.flat_out()
     assert winners(race) == ["Value iteration"]
-    assert race.scores[1][1:3] == ["82%", "0.542 best"]
+    assert race.scores[1][1:3] == ["82%", "0.542 optimal"]
     assert race.caption.endswith("Value iteration, with 0.542. That is the best possible.")
     assert race.page.locator(".diagnosis").all_inner_texts() == ["Not optimal", "Optimal"]
     expect(race.page.locator(".verdict").last).to_contain_text("0 of 11 arrows wrong at γ 0.99")

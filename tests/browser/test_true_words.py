@@ -154,7 +154,7 @@ def check_by_return(exact, gamma, panes, page):
     for pane, shown in zip(panes, page["panes"], strict=True):
         assert says_chance(shown["scores"]["Success"], pane.success)
         assert numbers_in(shown["scores"]["Return"]) == [about(pane.value)]
-        assert ("best" in shown["scores"]["Return"]) == math.isclose(pane.value, best)
+        assert ("optimal" in shown["scores"]["Return"]) == math.isclose(pane.value, best)
         status = shown["status"].split(" · ")[1]
         if status.startswith("success"):
             assert says_chance(status, pane.success)

@@ -81,4 +81,4 @@ def test_the_run_command_speaks_of_a_planners_sweeps(cli):
     printed = cli("run", "corridor", "--algo", "value-iteration").out
     assert not any(word in printed for word in ("hole", "Goal", "Episodes"))
     # Values pass back one cell a sweep, over 11 cells with 21 moves, each of which changes once.
-    assert printed.split()[-8:] == ["1", "1,000", "12", "11,000", "21", "11", "121", "11"]
+    assert printed.partition("A sweep takes")[0].split()[-8:] == ["1", "1,000", "12", "11,000", "21", "11", "121", "11"]

@@ -54,7 +54,7 @@ class Diagnosis(TypedDict):
 _EDIT: Remedy = {"label": "Edit the maze", "action": "edit"}
 _FORGET: Remedy = {"label": "Forget what it learnt", "action": "forget"}
 _SEED: Remedy = {"label": "Try another seed", "action": "seed"}
-_TRUTH: Remedy = {"label": "Show the wrong arrows", "action": "truth"}
+_TRUTH: Remedy = {"label": "Check its arrows", "action": "truth"}
 
 _OUTLOOKS = {
     "step": "It learns at each step, so that may yet change.",

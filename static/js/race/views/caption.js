@@ -50,8 +50,8 @@ export function mountCaption() {
     }
     // Reading out a caption that changes many times a second would drown everything else.
     caption.ariaLive = state.playing ? "off" : "polite";
-    if (changed(actions, [pane, diagnosis?.remedies])) {
-      const remedies = diagnosis?.remedies ?? [];
+    const remedies = (diagnosis?.remedies ?? []).filter(({ action }) => action !== "truth" || !state.view.truth);
+    if (changed(actions, [pane, remedies])) {
       actions.replaceChildren(
         ...remedies.map((remedy) => button(remedy.label, () => apply(remedy, pane ?? 0), "small")),
       );

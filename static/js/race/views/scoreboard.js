@@ -99,7 +99,7 @@ function resultsOf({ frame: { standings } }) {
       name: "Return",
       detail: `at γ ${gamma}`,
       help: `The exact mean return of its best moves, with no exploring.${best ? ` The best possible is ${best}.` : ""}`,
-      cells: results.map((result) => [result?.value ?? "?", result?.optimal ? "best" : ""]),
+      cells: results.map((result) => [result?.value ?? "?", result?.optimal ? "optimal" : ""]),
       decides: true,
     },
   ];
