@@ -19,7 +19,8 @@ from fabl.othello.trials import measure
 
 SCORING_GAMES = 400
 _SLICE_SECONDS = 0.01
-_MOVES_AT_ONCE = 1000
+# A few milliseconds. With less, a busy server spends more time on winning the GIL back than on training.
+_MOVES_AT_ONCE = {"table": 10_000, "network": 1000}
 
 
 class Training(Model):
@@ -54,7 +55,7 @@ def run_in_slices(trainer: Trainer, until: int) -> Iterator[None]:
     while trainer.moves < until:
         deadline = time.monotonic() + _SLICE_SECONDS
         while trainer.moves < until and time.monotonic() < deadline:
-            trainer.run(min(_MOVES_AT_ONCE, until - trainer.moves))
+            trainer.run(min(_MOVES_AT_ONCE[trainer.agent.learner], until - trainer.moves))
         yield
 
 

@@ -1,6 +1,7 @@
 """Q-learning by self-play with BackTrack, as a machine that goes from one event to the next.
 
 BackTrack is from T. Ueno and S. Matsuda, "Efficient Reinforcement Learning with BackTrack".
+Its parts are inlined because a call copies every array of a `Run` and a `Store`, which costs more than a move.
 """
 
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.chance import draw
-from fabl.compiling import inlined, jitable
+from fabl.compiling import inlined
 from fabl.othello.kernels import entry_point
 from fabl.othello.kernels.bits import happens, pick, without_lowest
 from fabl.othello.kernels.history import History, remember
@@ -101,7 +102,7 @@ def _break_tie(store: Store, rule: Rule, moves: int, random: int) -> int:
     return pick(least_tried(store.tries, moves) if rule.backward else moves, random)
 
 
-@jitable
+@inlined
 def _decide(run: Run, store: Store, rule: Rule) -> bool:
     """Chooses ε-greedily. Returns whether the choice raised a flag."""
     state, flags = run.state[0], run.flags
@@ -128,7 +129,7 @@ def _decide(run: Run, store: Store, rule: Rule) -> bool:
     return True
 
 
-@jitable
+@inlined
 def _update(run: Run, store: Store, rule: Rule, depth: int, target: float) -> float:
     """Learns the move from a node of the line, and returns its new value."""
     state, node = run.state[0], run.line[depth]
@@ -153,7 +154,7 @@ def _target(run: Run, rule: Rule, depth: int, next_value: float) -> float:
     return rule.gamma * (next_value if following["black"] == node["black"] else -next_value)
 
 
-@jitable
+@inlined
 def _move(run: Run, store: Store, rule: Rule) -> int:
     state = run.state[0]
     depth = state["depth"]
@@ -167,7 +168,7 @@ def _move(run: Run, store: Store, rule: Rule) -> int:
     return EXPLORE if choice["explored"] else MOVE
 
 
-@jitable
+@inlined
 def _end_game(run: Run, store: Store, rule: Rule) -> int:
     state = run.state[0]
     remember(run.history, state["games"], run.line, run.choices, state["depth"])
@@ -200,7 +201,7 @@ def _take_from_flag(run: Run, rule: Rule, flag: int, squares: int) -> None:
             state["end_flag"] -= 1
 
 
-@jitable
+@inlined
 def _go_back(run: Run, store: Store, rule: Rule) -> int:
     """After a game: restarts, or drops moves from the next flag, or returns to it and chooses one that is left."""
     state, flags = run.state[0], run.flags

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined, jitable
+from fabl.compiling import inlined
 from fabl.othello.kernels import entry_point, network, table
 from fabl.othello.kernels.bits import lowest, without_lowest
 from fabl.othello.kernels.rules import Record, Records
@@ -30,7 +30,7 @@ def best_value(values: NDArray[np.float64], moves: int) -> float:
     return best
 
 
-@jitable
+@inlined
 def near_best(values: NDArray[np.float64], moves: int, margin: float) -> int:
     """Those of the moves that are within the margin of the best of them."""
     least, found = best_value(values, moves) - margin, 0
@@ -40,7 +40,7 @@ def near_best(values: NDArray[np.float64], moves: int, margin: float) -> int:
     return found
 
 
-@jitable
+@inlined
 def least_tried(tries: NDArray[np.int64], moves: int) -> int:
     fewest = found = 0
     while moves:
@@ -51,7 +51,7 @@ def least_tried(tries: NDArray[np.int64], moves: int) -> int:
     return found
 
 
-@jitable
+@inlined
 def rate(store: Store, node: Record) -> None:
     if len(store.table.slots):
         table.rate(store.table, node, store.values, store.tries)
@@ -59,7 +59,7 @@ def rate(store: Store, node: Record) -> None:
         network.rate(store.network, node, store.values)
 
 
-@jitable
+@inlined
 def learn(store: Store, node: Record, square: int, target: float, alpha: float) -> tuple[float, float]:
     if len(store.table.slots):
         return table.learn(store.table, node, square, target, alpha)

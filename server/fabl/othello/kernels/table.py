@@ -31,7 +31,7 @@ def _stir(bits: int) -> int:
     return bits ^ bits >> unsigned(32)
 
 
-@jitable
+@inlined
 def _find(slots: Records, mine: int, theirs: int, square: int) -> int:
     """The slot that holds this move, or the free one where it belongs."""
     last = len(slots) - 1
