@@ -1,5 +1,7 @@
 """Real Chromium against a real server. Without Chromium these tests fail; they never skip."""
 
+import os
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -16,7 +18,8 @@ USUAL = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
 
 @pytest.fixture(scope="session")
 def server():
-    with Server() as running:
+    # With a library on disk, each test would meet the mazes of those before it.
+    with Server(env={**os.environ, "FABL_LIBRARY": ""}) as running:
         yield running
 
 

@@ -4,6 +4,8 @@ import time
 
 from axe_playwright_python.sync_playwright import Axe
 
+from fabl.maze.model import Maze
+
 SETTLED = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   for (let calm = 0; calm < 3; await frame()) calm = document.querySelector("main").ariaBusy === "false" ? calm + 1 : 0;
@@ -49,14 +51,15 @@ class RacePage:
         script = "async () => { const { state } = await import('./static/js/race/state.js'); const { race } = state;"
         return self.page.evaluate(f"{script} return {expression}; }}")
 
-    def open(self, grid, learners=("q-learning", "monte-carlo", "fabl"), view=None, **recipe):
+    def open(self, grid, learners=("q-learning", "monte-carlo", "fabl"), view=None, moment=None, **recipe):
         """Sets a scene without going through the editor. A learner is a name, or a name and settings."""
-        panes = [
-            {"learner": row} if isinstance(row, str) else {"learner": row[0], "settings": row[1]} for row in learners
-        ]
-        maze = {"grid": grid.split("/")} if isinstance(grid, str) else grid
+        named = [(row, {}) if isinstance(row, str) else row for row in learners]
+        panes = [{"learner": name, "settings": settings} for name, settings in named]
+        maze = Maze.model_validate({"grid": grid.split("/")} if isinstance(grid, str) else grid).model_dump(mode="json")
         script = "async ([run, view]) => (await import('./static/js/race/actions.js')).openRun(run, view)"
-        assert self.page.evaluate(script, [{"recipe": {"maze": maze, "panes": panes, **recipe}}, view or {}])
+        assert self.page.evaluate(
+            script, [{"recipe": {"maze": maze, "panes": panes, **recipe}, "moment": moment}, view or {}]
+        )
         self.settle()
 
     def press(self, name):
@@ -71,8 +74,8 @@ class RacePage:
     def choose(self, opener, label):
         """Picks an option in the Layers or the Drive popover."""
         self.page.get_by_role("button", name=opener, exact=True).click()
-        self.page.locator(":popover-open label", has_text=label).first.click()
-        self.page.evaluate("document.querySelector(':popover-open')?.hidePopover()")
+        self.page.locator("[popover].open label", has_text=label).first.click()
+        self.page.evaluate("import('./static/js/shared/popovers.js').then((popovers) => popovers.closePopover())")
         self.settle()
 
     def set_number(self, label, text):

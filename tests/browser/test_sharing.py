@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from browser.driver import RacePage, violations
-from fabl.lab.links import encode_link
+from fabl.lab.links import encode_lesson, encode_link
 from fabl.lab.saved import SavedRun
 from lab.stored import WALKED_FILE, WALKED_LINK
 from servers import Server
@@ -26,6 +26,13 @@ HAND_OVER = """([kind, text, name]) => {
   const options = { bubbles: true, cancelable: true, dataTransfer: transfer, clipboardData: transfer };
   if (kind === "drop") document.body.dispatchEvent(new DragEvent("dragover", options));
   document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
+}"""
+
+NOTE_WORDS = """() => {
+  const { prototype } = CanvasRenderingContext2D;
+  const { fillText } = prototype;
+  window.painted = [];
+  prototype.fillText = function (...values) { painted.push(values[0]); fillText.apply(this, values); };
 }"""
 
 REFUSE_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
@@ -170,6 +177,42 @@ def test_a_run_too_large_for_a_link_opens_again_from_its_file(race):
         race.settle()
         assert (race.grid, race.moment) == (grid, [1])
     expect(race.page.locator("body.dropping, dialog[open]")).to_have_count(0)
+
+
+def test_the_caption_and_the_controls_are_kept_and_ones_own_file_opens_unlocked(race):
+    share(race)
+    assert race.page.locator("#share-controls option").evaluate_all("(all) => all.map(({ value }) => value)") == [
+        "all",
+        "playback",
+        "none",
+    ]
+    race.keys("Escape")
+    link = share(race, "none", "Who wins?")
+    race.keys("Escape")
+    race.page.reload()
+    race.page.wait_for_selector(".pane")
+    assert share(race) == link
+    expect(race.page.locator("#share-caption")).to_have_value("Who wins?")
+    race.page.evaluate(NOTE_WORDS)
+    save(race, "Save a picture")
+    assert "Who wins?" in " ".join(race.page.evaluate("painted"))
+    race.page.set_input_files("#run-file", save(race, "Save the run").path())
+    race.settle()
+    expect(race.page.locator("#link-caption")).to_have_text("Who wins?")
+    assert race.page.locator("#play").is_visible()
+    assert "#" not in race.page.url
+
+
+def test_a_lesson_too_long_for_a_link_is_saved_as_its_own_file(page, server):
+    chance = random.Random(1)
+    steps = "".join(f'[[steps]]\ntext = "{chance.randbytes(200).hex()}"\n' for _ in range(35))
+    text = 'format = "fabl-lesson"\nversion = 1\ntitle = "Long one"\nmaze = "loops"\n'
+    text += f'learners = [{{ name = "fabl" }}]\n{steps}'
+    race = RacePage(page, f"{server.url}#{encode_lesson(text.encode())}")
+    assert share(race) == ""
+    expect(page.get_by_text("Save the lesson as a file")).to_be_visible()
+    file = save(race, "Save the lesson")
+    assert (file.suggested_filename, file.path().read_text("utf-8")) == ("long-one.fabl.toml", text)
 
 
 def test_the_picture_and_the_tables_are_of_the_moment_on_show(page, server):

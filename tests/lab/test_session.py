@@ -224,6 +224,20 @@ def test_a_long_replay_shows_progress_and_can_be_cancelled():
     assert 0 < frame["race"]["moment"][0] < 10**8
 
 
+def test_pause_stops_a_long_episode_but_waits_for_a_replay():
+    remote = Remote("S.#G", [("q-learning", {"max_steps": 10**7})])
+    ticks = iter(range(10**6))
+    remote.session._now = lambda: next(ticks)
+    for command in [{"type": "episode"}] * 2:
+        remote.session.submit(COMMAND.validate_python(command))
+    remote.session.work(3)
+    assert 0 < remote.send("pause")["race"]["moment"][0] < 10**6
+    remote.session.submit(COMMAND.validate_python({"type": "open", "recipe": recipe_of("S.#G"), "moment": [10**5] * 3}))
+    remote.session.work(2)
+    assert remote.look()["progress"] is not None
+    assert remote.send("pause")["race"]["moment"] == (10**5,) * 3
+
+
 def test_a_planner_finishes_at_the_sweep_that_settles_it_whatever_the_speed():
     singly, flat_out = Remote(LOOPS, ["value-iteration"]), Remote(LOOPS, ["value-iteration"])
     while singly.session.pacer.advance(1):

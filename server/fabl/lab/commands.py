@@ -41,6 +41,8 @@ class Play(Numbered):
 
 
 class Pause(Numbered):
+    """It also stops a long episode, but waits for a replay."""
+
     type: Literal["pause"]
 
 

@@ -53,6 +53,7 @@ class Session:
         self._camera: Camera | None = None
         self._waiting: deque[Command] = deque()
         self._task: Progress | None = None
+        self._walking = False
         self._task_began = self._progress = self._next_claim = 0.0
         self._begun = self._answered = 0
         self._refusals: list[Refusal] = []
@@ -94,8 +95,11 @@ class Session:
         return self._tempo.idle_seconds()
 
     def submit(self, command: Command) -> None:
-        if isinstance(command, commands.Cancel | commands.Open) and self._task:
+        # A replay that stopped at Pause would leave only the run's beginning.
+        stops_walk = isinstance(command, commands.Pause) and self._walking
+        if self._task and (stops_walk or isinstance(command, commands.Cancel | commands.Open)):
             self._task = None
+            self._waiting = deque(other for other in self._waiting if not isinstance(other, commands.Episode))
             if isinstance(command, commands.Cancel):
                 self._tempo.pause()
         self._waiting.append(command)
@@ -138,7 +142,7 @@ class Session:
         if self._task is None and self._waiting:
             command = self._waiting.popleft()
             self._begun, self._task_began, self._progress = command.id, self._now(), 0.0
-            self._task = self._obey(command)
+            self._task, self._walking = self._obey(command), isinstance(command, commands.Episode)
         if self._task is None:
             return self._play()
         self._changed = True

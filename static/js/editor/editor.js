@@ -14,17 +14,15 @@ import { mountLibrary } from "./library.js";
 import { watchOpenings } from "./openings.js";
 import { mountPanels } from "./panels.js";
 import { Pointers } from "./pointer.js";
+import { mountSaving } from "./saving.js";
 import { Stroke } from "./stroke.js";
 import { drawHover, mountToolbox } from "./toolbox.js";
 import { editor } from "./tools.js";
-import { ownWork } from "./work.js";
-
-/** The maze that the page opens on: the user's current one, or else the first bundled one. */
-export function openingMaze() {
-  return ownWork.maze;
-}
+import { mountWork } from "./work.js";
 
 export function mountEditor() {
+  mountWork();
+  mountSaving();
   mountSwitch();
   mountToolbox();
   mountPanels();
@@ -48,7 +46,7 @@ function mountSwitch() {
   toggle.onclick = () => setOpen(!editor.open);
   // The event need not bubble to be caught on its way down.
   addEventListener("open-editor", () => setOpen(true), { capture: true });
-  addEventListener("run-opened", () => setOpen(false));
+  addEventListener("run-opening", () => state.visiting && setOpen(false));
   bindKeys(["d"], "Draw: open or shut the editor", () => setOpen(!editor.open));
   listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow");
   bindKeys(

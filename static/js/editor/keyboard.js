@@ -1,15 +1,18 @@
-// Drawing with the keyboard's cursor.
+// Drawing and inspecting with the keyboard's cursor.
 
 import { beside, MOVES, placeOf } from "../race/grid.js";
 import { isLoading } from "../race/maze-actions.js";
-import { announce, cursorIn, moveCursor } from "../race/picking.js";
+import { announce, cursorIn, moveCursor, pickCell } from "../race/picking.js";
 import { redraw, state } from "../race/state.js";
 import { isDriving } from "../race/views/drive.js";
+import { paneViews } from "../race/views/panes.js";
+import { audience } from "../share/audience.js";
+import { bindKeys, focusIsByKeyboard } from "../shared/keys.js";
 import { reveal } from "./camera.js";
 import { Sketch } from "./sketch.js";
 import { Stroke } from "./stroke.js";
 import { editor, toolFor } from "./tools.js";
-import { commit, mazeInHand } from "./work.js";
+import { beginEdit, commit, mazeInHand } from "./work.js";
 
 /** @import { Maze } from "../race/types.js" */
 /** @import { PaneView } from "../race/views/panes.js" */
@@ -20,25 +23,42 @@ const LEAP = 10;
 /** @type {{stroke: Stroke, until: "Shift" | "Enter"} | null} */
 let held = null;
 
-/** Shift with the arrows is a drag, and in the editor Enter is a click. @param {PaneView} view */
+/** The arrows move a cursor over the maze in focus. With Shift that is a drag, and Enter is a click. */
+export function mountCursor() {
+  const inFocus = () => paneViews.find(({ canvas }) => canvas === document.activeElement);
+  const isFree = () => {
+    if (held?.stroke !== Stroke.current) held = null;
+    return inFocus() !== undefined && !isLoading() && (!Stroke.current || held !== null);
+  };
+  // The arrows also drive, and turn a lesson's pages. Whoever clicked a cell there still wants that.
+  const hasArrows = () => editor.open || (!isDriving() && (audience.controls !== "lesson" || focusIsByKeyboard()));
+  for (const [action, { key }] of MOVES.entries()) {
+    const press = (/** @type {KeyboardEvent} */ event) =>
+      pressArrow(/** @type {PaneView} */ (inFocus()), action, event);
+    bindKeys([key, `Ctrl+${key}`, `Ctrl+Shift+${key}`], "", press, () => isFree() && hasArrows());
+  }
+  bindKeys(["Enter"], "", ({ repeat }) => repeat || (editor.open ? pressEnter() : inspect()), isFree);
+}
+
+/** @param {PaneView} view */
 export function attachKeyboard(view) {
   const { canvas } = view;
-  canvas.addEventListener("keydown", (event) => {
-    if (event.altKey || isLoading() || (isDriving() && !editor.open)) return;
-    if (held?.stroke !== Stroke.current) held = null;
-    if (Stroke.current && !held) return;
-    const action = MOVES.findIndex(({ key }) => key === event.key);
-    if (action >= 0) pressArrow(view, action, event);
-    else if (event.key === "Enter" && editor.open) event.repeat || pressEnter();
-    else return;
-    event.preventDefault();
-  });
   canvas.addEventListener("keyup", ({ key }) => key === "Shift" && held?.until === key && release());
-  canvas.addEventListener("blur", () => (held?.until === "Shift" ? release() : held && drop()));
+  canvas.addEventListener("blur", () => {
+    if (held?.until === "Shift") release();
+    else if (held) drop();
+    redraw();
+  });
   canvas.addEventListener("focus", () => {
     editor.pane = view.pane;
     if (editor.open && canvas.matches(":focus-visible")) state.cursor = cursorIn(mazeInHand());
+    redraw();
   });
+}
+
+function inspect() {
+  const agent = isDriving() && state.race?.frame.panes[0];
+  pickCell(agent ? agent.cell : cursorIn(mazeInHand()), editor.pane);
 }
 
 /**
@@ -90,7 +110,7 @@ function toggleThinWall(maze, cell, action) {
   if (other === null) return announce("The outer edge is always a wall.");
   const edge = sketch.edgeBetween(cell, other);
   sketch.setThin(edge, !sketch.hasThin(edge));
-  commit(maze, sketch.toMaze());
+  commit(beginEdit(), sketch.toMaze());
   announce(`The way ${MOVES[action].name} is ${sketch.hasThin(edge) ? "walled" : "open"}.`);
 }
 

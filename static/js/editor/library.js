@@ -1,41 +1,56 @@
 // The menu of mazes, and the library with its thumbnails.
 
-import { addView, bundledMazes, redraw } from "../race/state.js";
+import { addView, bundledMazes, redraw, state } from "../race/state.js";
 import { button, changed, find, fromTemplate, make, setText } from "../shared/dom.js";
+import { statusLine } from "../shared/notices.js";
 import { Surface } from "../shared/surface.js";
+import { mountLibraryCopy } from "./library-copy.js";
+import { loadLibrary, saveLibrary } from "./library-file.js";
 import { sizeInWords } from "./mazes.js";
 import { drawPicture } from "./picture.js";
-import { removeEntry, storedEntries, storeEntry } from "./storage.js";
-import { editor } from "./tools.js";
-import { offerUndo, open, storing, work } from "./work.js";
+import { remove } from "./saving.js";
+import { onLibraryChange, storedEntries } from "./storage.js";
+import { Stroke } from "./stroke.js";
+import { mazeInHand, open, workOn } from "./work.js";
 
 /** @import { Maze } from "../race/types.js" */
 /** @import { Entry } from "./storage.js" */
 
-/** @typedef {{id: string, maze: Maze, draft?: boolean, time?: number}} Item */
+/** @typedef {Partial<Entry> & {id: string, maze: Maze}} Item */
 
 const DRAFTS_IN_MENU = 5;
 const WHEN = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 
 let entries = storedEntries();
-/** @type {Entry[]} deleted since the library was opened, and so still to be had back */
-let deleted = [];
+/** Deleted since the library was opened. Their cards stay, each with its own undo. @type {Map<Entry, () => unknown>} */
+const deleted = new Map();
 
 export function mountLibrary() {
   const dialog = find("#library", HTMLDialogElement);
-  for (const type of ["storage", "library-changed"]) {
-    addEventListener(type, () => {
-      entries = storedEntries();
-      if (dialog.open) showShelves();
-      redraw();
-    });
-  }
+  const say = statusLine(find("#library-status", HTMLElement));
+  onLibraryChange(() => {
+    entries = storedEntries();
+    // Once the action that changed it is over.
+    if (dialog.open) queueMicrotask(showShelves);
+    redraw();
+  });
   find("#library-button", HTMLButtonElement).onclick = () => {
-    deleted = [];
+    deleted.clear();
+    say("");
     dialog.showModal();
     showShelves();
   };
+  const picker = find("#library-file", HTMLInputElement);
+  find("#library-save", HTMLElement).onclick = () => say(saveLibrary());
+  find("#library-load", HTMLElement).onclick = () => picker.click();
+  picker.onchange = async () => {
+    const file = picker.files?.[0];
+    if (file)
+      say(await loadLibrary(file).catch((error) => new Error(`${file.name} cannot be loaded. ${error.message}`)));
+    picker.value = "";
+  };
   mountMenu();
+  mountLibraryCopy();
 }
 
 /** @param {Entry[]} stored @returns {Record<string, Item[]>} */
@@ -48,46 +63,58 @@ function shelvesOf(stored) {
 }
 
 /** @param {Item} item */
-function choose({ id, maze, draft }) {
-  const left = work;
-  open(draft ? { maze, draft: id } : { maze, source: id });
-  if (left.draft && !editor.open) offerUndo(`“${left.maze.name}” is kept under Drafts.`);
+function choose({ id, maze, draft, source }) {
+  open(draft ? { maze, draft: id, source } : { maze, source: id });
+}
+
+/** @param {Maze} maze */
+function nameOf(maze) {
+  return maze.name || "Unnamed maze";
 }
 
 function mountMenu() {
   const menu = find("#maze", HTMLSelectElement);
+  /** @type {unknown[]} */
+  let shownFor = [];
   menu.onchange = () => {
     const item = Object.values(shelvesOf(entries))
       .flat()
       .find(({ id }) => id === menu.value);
     if (item) choose(item);
+    changed(menu, null);
   };
-  addView(() => {
-    const [chosen, name] = [work.draft ?? work.source ?? "", work.maze.name || "Unnamed maze"];
-    if (!changed(menu, [chosen, name, entries.map(({ id }) => id)])) return;
-    const groups = Object.entries(shelvesOf(entries)).map(([label, items]) => {
-      const listed = items.filter(({ id, draft }, index) => !draft || index < DRAFTS_IN_MENU || id === chosen);
-      return make("optgroup", { label }, ...listed.map(({ id, maze }) => new Option(maze.name || "Unnamed maze", id)));
-    });
-    menu.replaceChildren(...groups.filter((group) => group.children.length));
-    menu.value = chosen;
-    if (menu.selectedIndex < 0) menu.prepend(new Option(name, "", true, true));
-    menu.title = name;
+  addView((race) => {
+    const now = [race.world, state.draft, state.work, entries];
+    if (Stroke.current || now.every((part, index) => part === shownFor[index])) return;
+    shownFor = now;
+    const { maze, listed = "" } = workOn(mazeInHand());
+    const groups = Object.entries(shelvesOf(entries)).map(([label, items]) => ({
+      label,
+      options: items
+        .filter(({ id, draft }, index) => !draft || index < DRAFTS_IN_MENU || id === listed)
+        .map((item) => [nameOf(item.maze), item.id]),
+    }));
+    if (!changed(menu, [listed, maze.name, groups])) return;
+    const filled = groups.filter(({ options }) => options.length);
+    menu.replaceChildren(
+      ...filled.map(({ label, options }) => make("optgroup", { label }, ...options.map((pair) => new Option(...pair)))),
+    );
+    // After a rewind, or a Replace in another tab, the maze on show is not the one that is listed under its name.
+    const taken = [...entries.map((entry) => entry.maze), ...Object.values(bundledMazes)].map(nameOf);
+    if (!listed) menu.prepend(new Option(nameOf(maze) + (taken.includes(maze.name) ? " (other version)" : ""), ""));
+    menu.value = listed;
+    menu.title = menu.selectedOptions[0]?.text ?? "";
   });
 }
 
 function showShelves() {
   const shelves = find("#shelves", HTMLElement);
   const focused = document.activeElement?.closest("li")?.dataset.id;
-  const gone = deleted.filter(({ id }) => !entries.some((entry) => entry.id === id));
+  const gone = [...deleted.keys()].filter(({ id }) => !entries.some((entry) => entry.id === id));
   const all = [...entries, ...gone].sort((one, other) => other.time - one.time);
+  const { listed } = workOn(mazeInHand());
   for (const [label, items] of Object.entries(shelvesOf(all))) {
-    const cards = items.map((item) =>
-      cardOf(
-        item,
-        gone.find(({ id }) => id === item.id),
-      ),
-    );
+    const cards = items.map((item) => cardOf(item, item.id === listed));
     find(`[data-shelf=${label}]`, HTMLElement, shelves).replaceChildren(...cards);
     const again = cards.find((card) => card.dataset.id === focused);
     if (again) find(":scope > button:last-child", HTMLButtonElement, again).focus();
@@ -96,27 +123,24 @@ function showShelves() {
 
 /**
  * @param {Item} item
- * @param {Entry} [gone] its entry, if it was just deleted
+ * @param {boolean} current
  */
-function cardOf(item, gone) {
-  const [card, { id, maze, time }] = [fromTemplate("#maze-card"), item];
-  const name = maze.name || "Unnamed maze";
+function cardOf(item, current) {
+  const [card, { id, maze, time }, entry] = [fromTemplate("#maze-card"), item, /** @type {Entry} */ (item)];
+  const [name, putBack] = [nameOf(maze), entries.includes(entry) ? undefined : deleted.get(entry)];
   const [opener, remover] = [find(".open", HTMLButtonElement, card), find(".square", HTMLButtonElement, card)];
   card.dataset.id = id;
   setText(find("b", HTMLElement, card), name);
   setText(find("small", HTMLElement, card), sizeInWords(maze) + (time ? ` · ${WHEN.format(time)}` : ""));
-  Object.assign(opener, { title: maze.note || name, disabled: Boolean(gone) });
-  if (id === (work.draft ?? work.source)) opener.ariaCurrent = "true";
+  Object.assign(opener, { title: maze.note || name, disabled: Boolean(putBack) });
+  if (current) opener.setAttribute("aria-current", "true");
   opener.onclick = () => {
     find("#library", HTMLDialogElement).close();
     choose(item);
   };
-  remover.ariaLabel = `Delete ${name}`;
-  remover.onclick = () => {
-    deleted = [...deleted.filter((entry) => entry.id !== id), ...entries.filter((entry) => entry.id === id)];
-    storing(() => removeEntry(id));
-  };
-  if (gone) remover.replaceWith(button("Undo delete", () => storing(() => storeEntry(gone)), "small restore"));
+  remover.setAttribute("aria-label", `Delete ${name}`);
+  remover.onclick = () => deleted.set(entry, remove(entry));
+  if (putBack) remover.replaceWith(button("Undo delete", () => putBack() && deleted.delete(entry), "small restore"));
   else if (!time) remover.remove();
   const surface = new Surface(find("canvas", HTMLCanvasElement, card), () => drawPicture(surface, maze));
   return card;

@@ -1,4 +1,4 @@
-// Whole mazes: comparing, clearing, resizing and making new ones.
+// Whole mazes: clearing, resizing and making new ones.
 
 import { placeOf, sizeOf, startOf } from "../race/grid.js";
 import { Sketch } from "./sketch.js";
@@ -7,24 +7,6 @@ import { Sketch } from "./sketch.js";
 
 /** The FABL paper's task. @type {Readonly<Rules>} */
 export const PLAIN_RULES = { step_reward: 0, goal_reward: 1, hole_reward: 0, cliff_reward: -100, slip: 0, bump: false };
-
-/**
- * Whether a learner would meet the same world in both, whatever their names.
- * @param {Maze} one
- * @param {Maze} other
- */
-export function sameMaze(one, other) {
-  const [rest, otherRest] = [one, other].map(({ rewards, rules }) => JSON.stringify([rewards, rules]));
-  return sameRows(one.grid, other.grid) && sameRows(one.thin, other.thin) && rest === otherRest;
-}
-
-/**
- * @param {string[]} rows
- * @param {string[]} others
- */
-function sameRows(rows, others) {
-  return rows.length === others.length && rows.every((row, index) => row === others[index]);
-}
 
 /** Only the start and the goals stay. @param {Maze} maze @returns {Maze} */
 export function cleared(maze) {

@@ -1,16 +1,18 @@
 // The editor's panels for the maze as a whole: its name and size, the generators, and the world's rules.
 
-import { sizeOf } from "../race/grid.js";
-import { addView } from "../race/state.js";
+import { sameMaze, sizeOf } from "../race/grid.js";
+import { raceSnapshot } from "../race/history.js";
+import { addView, state } from "../race/state.js";
 import { request } from "../shared/api.js";
 import { newestOnly } from "../shared/connection.js";
 import { changed, find, make, setText } from "../shared/dom.js";
 import { complain, dismiss, notify } from "../shared/notices.js";
 import { exportMaze } from "./exporting.js";
 import { cleared, emptyMaze, PLAIN_RULES, resized } from "./mazes.js";
-import { storedEntry } from "./storage.js";
+import { replace, save, savedAs } from "./saving.js";
+import { onLibraryChange, storedEntry } from "./storage.js";
 import { editor } from "./tools.js";
-import { commit, mazeInHand, open, past, replacedBy, save, work } from "./work.js";
+import { beginEdit, commit, mazeInHand, open, workOn } from "./work.js";
 
 /** @import { Maze } from "../race/types.js" */
 
@@ -32,8 +34,8 @@ export function mountPanels() {
 
 /** @param {(maze: Maze) => Maze} alter */
 function change(alter) {
-  const maze = mazeInHand();
-  commit(maze, alter(maze));
+  const edit = beginEdit();
+  commit(edit, alter(edit.before));
 }
 
 /**
@@ -46,14 +48,32 @@ function field(form, name) {
 
 function mountName() {
   const form = find("#naming", HTMLFormElement);
-  const [name, submit] = [field(form, "title"), find("button", HTMLButtonElement, form)];
-  const label = () => setText(submit, work.draft && replacedBy(name.value.trim()) ? "Replace" : "Save");
-  name.oninput = label;
-  form.onsubmit = () => save(name.value.trim());
-  addView(() => {
-    if (!editor.open || !changed(form, [work.source, work.draft, work.maze.name])) return;
-    name.value = (storedEntry(work.source ?? "") ?? work).maze.name;
-    label();
+  const [name, replacing] = [field(form, "title"), find("#replace", HTMLButtonElement)];
+  /** The name that the page put in the field. Anything else was typed, and stays until it is used. */
+  let offered = "";
+  /** @type {unknown[]} */
+  let shownFor = [];
+  const showReplace = () => {
+    const namesake = savedAs(name.value.trim());
+    replacing.hidden = !namesake || sameMaze(namesake.maze, mazeInHand());
+  };
+  /** @param {(name: string) => void} keep */
+  const use = (keep) => {
+    offered = name.value;
+    keep(name.value.trim());
+    if (document.activeElement === replacing) name.focus();
+  };
+  name.oninput = showReplace;
+  form.onsubmit = () => use(save);
+  replacing.onclick = () => use(replace);
+  onLibraryChange(() => shownFor.splice(0));
+  addView((race) => {
+    const now = [race.world, state.work];
+    if (!editor.open || now.every((part, index) => part === shownFor[index])) return;
+    shownFor = now;
+    const work = workOn(mazeInHand());
+    if (name.value === offered) name.value = offered = (storedEntry(work.source) ?? work).maze.name;
+    showReplace();
   });
 }
 
@@ -78,8 +98,8 @@ function mountSize() {
 function mountGenerator() {
   const form = find("#generating", HTMLFormElement);
   const [kind, loops, seed] = [find("select", HTMLSelectElement, form), field(form, "loops"), field(form, "seed")];
-  /** @type {unknown} The step back from the last maze generated. Trying one after another is one step. */
-  let step = null;
+  /** @type {Maze | null} */
+  let last = null;
   const generate = newestOnly(async () => {
     if (!form.reportValidity()) return;
     const blueprint = {
@@ -92,9 +112,11 @@ function mountGenerator() {
     const slow = setTimeout(() => notify("Generating…", { key: "generating", sticky: true }), 400);
     try {
       const maze = await (await request("api/mazes/generate", blueprint)).json();
-      const opening = open({ maze }, step === past.at(-1));
-      step = past.at(-1);
-      await opening;
+      const discarded = raceSnapshot();
+      // Trying one after another is one step to undo.
+      const untouched = discarded?.minor && state.work.maze === last;
+      last = maze;
+      await open({ maze }, untouched ? null : discarded);
     } finally {
       clearTimeout(slow);
       dismiss("generating");

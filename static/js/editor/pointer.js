@@ -8,7 +8,7 @@ import { changed } from "../shared/dom.js";
 import { geometryOf, hold, zoomBy } from "./camera.js";
 import { Stroke } from "./stroke.js";
 import { carries, editor, toolFor } from "./tools.js";
-import { mazeInHand, offerUndo } from "./work.js";
+import { mazeInHand } from "./work.js";
 
 /** @import { PaneView } from "../race/views/panes.js" */
 /** @import { Place } from "./sketch.js" */
@@ -25,6 +25,7 @@ const [MIDDLE, SECONDARY] = [1, 2];
  * @property {number} cell
  * @property {string} tool
  * @property {Stroke} [stroke]
+ * @property {boolean} [again] whether it is the second of a double click
  */
 
 export class Pointers {
@@ -41,6 +42,7 @@ export class Pointers {
     this.#view = view;
     const { canvas } = view;
     canvas.onpointerdown = (event) => this.#begin(event);
+    canvas.onmousedown = (event) => this.#count(event);
     canvas.onpointermove = (event) => this.#move(event);
     canvas.onpointerup = canvas.onpointercancel = canvas.onlostpointercapture = (event) => this.#end(event);
     canvas.onpointerleave = () => this.#hover(null);
@@ -51,6 +53,8 @@ export class Pointers {
 
   /** @param {PointerEvent} event */
   #begin(event) {
+    // What was typed in a field is taken up first, as it may change the maze.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     const [view, point] = [this.#view, this.#view.surface.pointOf(event)];
     const geometry = geometryOf(view);
     if (!geometry || isLoading() || (event.button === SECONDARY && !editor.open)) return;
@@ -67,9 +71,15 @@ export class Pointers {
       const place = geometry.placeAt(point);
       this.#press = { event, place, cell, tool };
       state.cursor = null;
-      // A finger waits, as a second may follow it to pinch.
-      if (editor.open && event.pointerType !== "touch") this.#press.stroke = new Stroke(tool, place);
     }
+  }
+
+  /** Follows the press of a mouse or a pen. A finger waits, as a second may come to pinch. @param {MouseEvent} event */
+  #count({ detail }) {
+    const press = this.#press;
+    if (!press || press.stroke) return;
+    press.again = detail > 1;
+    if (editor.open && !press.again) press.stroke = new Stroke(press.tool, press.place);
   }
 
   /** @param {PointerEvent} event */
@@ -128,9 +138,11 @@ export class Pointers {
     if (this.#down.size) this.#takeGrip();
     if (!press || (press.stroke && press.stroke !== Stroke.current)) return;
     if (event.type === "pointercancel") return press.stroke?.cancel();
+    if (!press.stroke && press.again) return;
     if (!press.stroke && !editor.open) return pickCell(press.cell, this.#view.pane);
-    const drew = (press.stroke ?? new Stroke(press.tool, press.place)).finish();
-    if (drew && !editor.open && event.pointerType === "touch") offerUndo("The maze was changed.");
+    // A finger may have meant to scroll.
+    const notice = !editor.open && event.pointerType === "touch" ? "The maze was changed." : undefined;
+    (press.stroke ?? new Stroke(press.tool, press.place)).finish(notice);
   }
 
   /** @param {WheelEvent} event */

@@ -1,19 +1,30 @@
 // The mazes that this browser keeps. Each has a key of its own, so that two tabs never write over each other's.
 
+import { sameMaze } from "../race/grid.js";
+import { browserStore, newId as randomId, tabStore } from "../shared/storage.js";
+
 /** @import { Maze } from "../race/types.js" */
 
 /**
- * A maze in the library. A saved one never changes, and a draft follows the drawing.
- * @typedef {{id: string, draft: boolean, time: number, maze: Maze}} Entry
+ * A maze in the library. A saved one changes only by Replace, and a draft follows the drawing.
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {boolean} draft
+ * @property {number} time of its last change, which tells its versions apart
+ * @property {Maze} maze
+ * @property {string | null} [source] the bundled or saved maze that a draft began as
  */
 /**
  * The maze that the user is working on.
- * @typedef {object} Current
+ * @typedef {object} Work
  * @property {Maze} maze
- * @property {string} [source] the bundled or saved maze that it began as
+ * @property {string | null} [source] the bundled or saved maze that it began as
  * @property {string} [draft] its entry, once it has been drawn on
+ * @property {boolean} [borrowed] it came with a link or a lesson, and so is not stored as the current maze
  */
+/** @typedef {{id: string, entry: Entry | null, from: number | null}} DraftChange to `entry`, if its time is still `from` */
 
+export const newId = randomId;
 const VERSION = 1;
 const [CURRENT, ENTRY] = ["fabl-current-maze", "fabl-maze:"];
 
@@ -22,83 +33,117 @@ export function storedMaze() {
   return storedCurrent()?.maze ?? null;
 }
 
-/** This tab's own, or else the latest of any tab. @returns {Current | null} */
+/** This tab's own, or else the latest of any tab. @returns {Work | null} */
 export function storedCurrent() {
-  return read("sessionStorage", CURRENT) ?? read("localStorage", CURRENT);
+  return usable(tabStore.read(CURRENT)) ?? usable(browserStore.read(CURRENT));
 }
 
-/** Throws if the browser refuses. @param {Current} current */
-export function storeCurrent(current) {
-  write("sessionStorage", CURRENT, current);
-  write("localStorage", CURRENT, current);
+/** @param {Work} work */
+export function storeCurrent(work) {
+  claimCurrent(work);
+  browserStore.write(CURRENT, { version: VERSION, ...work });
 }
 
-/** Makes it this tab's own, whatever other tabs go on to do. @param {Current} current */
-export function claimCurrent(current) {
-  // Nothing has been drawn yet, so a refusal loses nothing.
-  try {
-    write("sessionStorage", CURRENT, current);
-  } catch {}
+/** Makes it this tab's own, whatever other tabs go on to do. @param {Work} work */
+export function claimCurrent(work) {
+  tabStore.write(CURRENT, { version: VERSION, ...work });
 }
 
 /** The newest first. */
 export function storedEntries() {
-  /** @type {string[]} */
-  let keys = [];
-  try {
-    keys = Object.keys(localStorage).filter((key) => key.startsWith(ENTRY));
-  } catch {}
+  const keys = browserStore.keys().filter((key) => key.startsWith(ENTRY));
   return keys.flatMap((key) => storedEntry(key.slice(ENTRY.length)) ?? []).sort((a, b) => b.time - a.time);
 }
 
-/** @param {string} id @returns {Entry | null} */
+/** @param {string | null | undefined} id @returns {Entry | null} */
 export function storedEntry(id) {
-  const record = read("localStorage", ENTRY + id);
+  return id ? entryIn(browserStore.read(ENTRY + id), id) : null;
+}
+
+/**
+ * @param {unknown} stored
+ * @param {string} id
+ * @returns {Entry | null}
+ */
+export function entryIn(stored, id) {
+  const record = usable(stored);
   return record && { ...record, id };
 }
 
+/** Also by a record that this release cannot read. @param {string} id */
+export function isTaken(id) {
+  return browserStore.read(ENTRY + id) !== null;
+}
+
+/** As it is stored. @param {Entry} entry */
+export function recordOf({ id, ...fields }) {
+  return { version: VERSION, ...fields };
+}
+
 /**
- * Throws if the browser refuses.
- * @param {{id?: string, draft: boolean, time?: number, maze: Maze}} entry
+ * A new version of an entry, or a new entry. It is not stored yet.
+ * @param {Omit<Entry, "id" | "time"> & {id?: string}} fields
  * @returns {Entry}
  */
-export function storeEntry({ id = newId(), draft, time = Date.now(), maze }) {
-  const record = { draft, time, maze };
-  write("localStorage", ENTRY + id, record);
-  return { ...record, id };
-}
-
-/** @param {string} id */
-export function removeEntry(id) {
-  if (storedEntry(id)) localStorage.removeItem(ENTRY + id);
-}
-
-export function newId() {
-  // randomUUID needs https, which a classroom's server may not have.
-  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+export function newEntry({ id = newId(), ...fields }) {
+  return { ...fields, id, time: Math.max(Date.now(), (storedEntry(id)?.time ?? 0) + 1) };
 }
 
 /**
- * Null for what is absent, barred, damaged or from a later release. Such a record is left where it is.
- * @param {"localStorage" | "sessionStorage"} store
- * @param {string} key
+ * Returns whether the browser took it. Sends "library-changed", or "library-refused" with the cause.
+ * @param {string} id
+ * @param {Entry | null} entry null to remove it
  */
-function read(store, key) {
+export function storeEntry(id, entry) {
+  const refusal = browserStore.write(ENTRY + id, entry && recordOf(entry));
+  dispatchEvent(new CustomEvent(refusal ? "library-refused" : "library-changed", { detail: refusal }));
+  return !refusal;
+}
+
+/**
+ * Puts a maze beside whatever is there. Returns its entry, or null if the browser refused.
+ * @param {Entry} wanted
+ */
+export function addEntry(wanted) {
+  const entry = { ...wanted, maze: { ...wanted.maze, name: freeName(wanted.maze.name) } };
+  if (!entry.id || isTaken(entry.id)) entry.id = newId();
+  return storeEntry(entry.id, entry) ? entry : null;
+}
+
+/** Whether the library has this maze under this name, or under the name with a number. @param {Entry} entry */
+export function isInLibrary({ draft, maze }) {
+  return storedEntries().some(
+    (other) => other.draft === draft && other.maze.name.startsWith(maze.name) && sameMaze(other.maze, maze),
+  );
+}
+
+/** In this tab or in another. @param {() => void} listener */
+export function onLibraryChange(listener) {
+  addEventListener("library-changed", listener);
+  addEventListener("storage", ({ key }) => (key?.startsWith(ENTRY) ?? true) && listener());
+}
+
+/**
+ * The name, with a number if another maze in the library has it.
+ * @param {string} name
+ * @param {string} [ignored] an entry that is about to go
+ */
+export function freeName(name, ignored) {
+  const taken = new Set(storedEntries().flatMap(({ id, maze }) => (id === ignored ? [] : maze.name)));
+  const stem = [...name.replace(/(?<=\(edited\)) \d+$/, "")].slice(0, 75).join("");
+  let free = name;
+  for (let number = 2; taken.has(free); number++) free = `${stem} ${number}`;
+  return free;
+}
+
+/** Null for what is damaged or from a later release. Such a record is left where it is. @param {any} stored */
+function usable(stored) {
   try {
-    const { version, ...record } = JSON.parse(window[store].getItem(key) ?? "");
+    const { version, ...record } = stored;
     return version === VERSION && canBeRaced(record.maze) ? record : null;
   } catch {
     return null;
   }
-}
-
-/**
- * @param {"localStorage" | "sessionStorage"} store
- * @param {string} key
- * @param {object} record
- */
-function write(store, key, record) {
-  window[store].setItem(key, JSON.stringify({ version: VERSION, ...record }));
 }
 
 /** @param {Maze} maze */

@@ -1,13 +1,13 @@
 // One stroke, from press to release. It is one step to undo.
 
+import { sameMaze } from "../race/grid.js";
 import { editMaze, previewMaze } from "../race/maze-actions.js";
 import { redraw } from "../race/state.js";
 import { notify } from "../shared/notices.js";
 import { analysePreview } from "./analysis.js";
-import { sameMaze } from "./mazes.js";
 import { Sketch } from "./sketch.js";
 import { gestureOf } from "./tools.js";
-import { commit, mazeInHand } from "./work.js";
+import { abandon, beginEdit, commit } from "./work.js";
 
 /** @import { Place } from "./sketch.js" */
 
@@ -27,9 +27,9 @@ function pinLayout(pinned) {
 export class Stroke {
   /** @type {Stroke | null} */
   static current = null;
-  #before = mazeInHand();
-  #shown = this.#before;
-  #sketch = new Sketch(this.#before);
+  #edit = beginEdit();
+  #shown = this.#edit.before;
+  #sketch = new Sketch(this.#shown);
   #gesture;
 
   /**
@@ -55,21 +55,21 @@ export class Stroke {
     analysePreview(maze);
   }
 
-  /** Returns whether it changed the maze. */
-  finish() {
+  /** Returns whether it changed the maze. @param {string} [notice] offers to undo it */
+  finish(notice) {
     Stroke.current = null;
     pinLayout(false);
     this.#gesture.end?.();
     const maze = this.#sketch.toMaze();
-    commit(this.#before, maze);
+    commit(this.#edit, maze, notice);
     if (this.#sketch.refusal) notify(this.#sketch.refusal);
-    return !sameMaze(this.#before, maze);
+    return !sameMaze(this.#edit.before, maze);
   }
 
   cancel() {
     Stroke.current = null;
     pinLayout(false);
-    editMaze(this.#before);
+    abandon(this.#edit);
     redraw();
   }
 }

@@ -7,13 +7,13 @@ import { changed, find, setText } from "../shared/dom.js";
 import { whole } from "../shared/format.js";
 import { bindKeys } from "../shared/keys.js";
 import { colour } from "../shared/palette.js";
+import { canRedo, canUndo, redo, undo } from "../shared/undo.js";
 import { mostZoom, zoomBy, zoomToFit } from "./camera.js";
 import { cornerOfBrush } from "./gestures.js";
 import { BELOW } from "./sketch.js";
 import { Stroke } from "./stroke.js";
 import { nearestEdge } from "./thin-walls.js";
 import { editor, widthOf } from "./tools.js";
-import { future, past, redo, undo } from "./work.js";
 
 /** @import { Scene } from "../race/canvas/scene.js" */
 
@@ -68,14 +68,13 @@ function mountTools() {
 
 function mountHistory() {
   const [back, forward] = [find("#undo", HTMLButtonElement), find("#redo", HTMLButtonElement)];
-  const [takeBack, bringBack] = [undo, redo].map((go) => () => (Stroke.current ? Stroke.current.cancel() : go()));
-  [back.onclick, forward.onclick] = [takeBack, bringBack];
-  bindKeys(["Ctrl+z"], "Undo a drawing, or a change of maze", takeBack);
-  bindKeys(["Ctrl+y"], "Redo", bringBack);
-  bindKeys(["Ctrl+Shift+z"], "", bringBack);
+  [back.onclick, forward.onclick] = [undo, redo];
+  const giveUp = () => Stroke.current?.cancel();
+  // In mid-stroke, a key that changed the race would do so under the brush.
+  bindKeys(["Ctrl+z", "Ctrl+y", "Ctrl+Shift+z", "r"], "", giveUp, () => Stroke.current !== null);
   addView(() => {
     // Truly disabled, a button would drop the focus.
-    [back.ariaDisabled, forward.ariaDisabled] = [String(!past.length), String(!future.length)];
+    [back.ariaDisabled, forward.ariaDisabled] = [String(!canUndo()), String(!canRedo())];
   });
 }
 

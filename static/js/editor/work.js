@@ -1,191 +1,152 @@
 // The maze that the user is working on: each change to it can be undone, and is stored at once.
 
-import { sizeOf } from "../race/grid.js";
+import { currentRun, isBusy } from "../race/client.js";
+import { sameMaze, sizeOf } from "../race/grid.js";
+import { drawingSnapshot, mountHistory, raceSnapshot, remember } from "../race/history.js";
 import { editMaze, isLoading, loadMaze } from "../race/maze-actions.js";
-import { announce } from "../race/picking.js";
-import { bundledMazes, redraw, shownMaze, state } from "../race/state.js";
-import { dismiss, notify } from "../shared/notices.js";
-import { exportMaze } from "./exporting.js";
-import { sameMaze } from "./mazes.js";
-import { newId, removeEntry, storeCurrent, storedCurrent, storedEntries, storedEntry, storeEntry } from "./storage.js";
+import { isRewound, mazeNow } from "../race/runs.js";
+import { addView, bundledMazes, redraw, shownMaze, state } from "../race/state.js";
+import { showRun } from "../share/saved.js";
+import {
+  freeName as nameThatIsFree,
+  newEntry,
+  storeCurrent,
+  storedEntries,
+  storedEntry,
+  storeEntry,
+} from "./storage.js";
 
+/** @import { Kept, Snapshot } from "../race/history.js" */
 /** @import { Maze } from "../race/types.js" */
-/** @import { Current } from "./storage.js" */
+/** @import { DraftChange, Entry, Work } from "./storage.js" */
 
-/** @typedef {Current & {borrowed?: boolean}} Work a `borrowed` maze came with a link or a lesson */
-/** @typedef {{work: Work, loads: boolean}} Step `loads` if going there restarts the race */
+/** @typedef {{before: Maze, snapshot: Snapshot | null}} Editing */
 
-const MOST_STEPS = 200;
+export const freeName = nameThatIsFree;
 
-/** @type {Work} the last that was not borrowed */
-export let ownWork = storedCurrent() ?? { maze: bundledMazes.loops, source: "loops" };
-export let work = ownWork;
-/** @type {Step[]} */
-export const past = [];
-/** @type {Step[]} */
-export const future = [];
+export function mountWork() {
+  mountHistory(capture, restore);
+  let checked = {};
+  // A Reset after a rewind leaves an earlier maze than the one that was last drawn.
+  addView(({ world }) => {
+    const run = world !== checked && !isBusy() && !state.draft && currentRun();
+    if (!run || isRewound(run)) return;
+    checked = world;
+    if (!editing && !sameMaze(world.maze, state.work.maze)) become(workOn(mazeInHand()));
+  });
+}
+
+/** Whether a stroke is under way, so that the maze on show is not yet anybody's work. */
+let editing = false;
 
 /** The maze on show, which after a rewind may be an earlier one, under the user's name for it. @returns {Maze} */
 export function mazeInHand() {
+  const [{ race, work }, run] = [state, isLoading() && currentRun()];
   const { name, note } = work.maze;
-  return state.race && !isLoading() ? { ...shownMaze(state.race), name, note } : work.maze;
+  return { ...(run ? mazeNow(run) : race ? shownMaze(race) : work.maze), name, note };
+}
+
+/**
+ * The work as it stands with this maze: it has a `draft` only if that entry holds this very maze.
+ * @param {Maze} maze
+ * @returns {Work & {listed?: string}} `listed` is the id of the library's or the bundled maze that it is
+ */
+export function workOn(maze) {
+  const { draft, source, borrowed } = state.work;
+  const bundled = source && bundledMazes[source] ? { id: source, maze: bundledMazes[source] } : null;
+  /** @param {{maze: Maze} | null} item */
+  const holds = (item) => item !== null && sameMaze(item.maze, maze);
+  /** @type {Partial<Entry> | null | undefined} */
+  const found =
+    [storedEntry(draft), storedEntry(source), bundled].find(holds) ??
+    (draft && !borrowed ? storedEntries().find(holds) : null);
+  if (!found?.maze) return { maze, source, borrowed };
+  const origin = found.draft ? { draft: found.id, source: found.source ?? source } : { source: found.id };
+  return { maze: found.maze, ...origin, borrowed, listed: found.id };
+}
+
+/** Call it before the maze on show changes, and hand the result to `commit` or `abandon`. @returns {Editing} */
+export function beginEdit() {
+  editing = true;
+  return { before: mazeInHand(), snapshot: drawingSnapshot() };
+}
+
+/** Takes back what the learners have met of an edit. @param {Editing} edit */
+export function abandon({ before, snapshot }) {
+  editing = false;
+  const run = currentRun();
+  if (snapshot?.state.saved && run && !(isRewound(run) && !state.draft)) showRun(snapshot.state.saved);
+  else editMaze(before);
 }
 
 /**
  * Keeps a finished edit. The first one makes a draft, so a bundled or saved maze itself never changes.
- * @param {Maze} before
+ * @param {Editing} edit
  * @param {Maze} after
+ * @param {string} [notice] offers to undo it
  */
-export function commit(before, after) {
-  const loads = sizeOf(before).rows !== sizeOf(after).rows || sizeOf(before).cols !== sizeOf(after).cols;
-  if (!loads) editMaze(after);
-  if (sameMaze(before, after)) return;
-  remember({ work: { ...work, maze: before }, loads });
-  const { name } = work.maze;
+export function commit(edit, after, notice) {
+  const { before } = edit;
+  if (sameMaze(before, after)) return abandon(edit);
+  editing = false;
+  const resizes = sizeOf(before).rows !== sizeOf(after).rows || sizeOf(before).cols !== sizeOf(after).cols;
+  const [snapshot, { maze: base, draft: id, source, borrowed }] = [
+    resizes ? raceSnapshot() : edit.snapshot,
+    workOn(before),
+  ];
+  const stem = [...base.name.replace(/ \(edited\)( \d+)?$/, "")].slice(0, 66).join("") || "Maze";
   // A bundled maze's note may no longer be true.
-  const note = work.source && work.source in bundledMazes ? "" : work.maze.note;
-  const stem = name.replace(/ \(edited\)( \d+)?$/, "").slice(0, 66) || "Maze";
-  const maze = { ...after, note, name: work.draft ? name : freeName(`${stem} (edited)`) };
-  become({ ...work, maze, draft: work.draft ?? newId() }, before);
-  if (loads) loadMaze(work.maze);
+  const note = source && source in bundledMazes ? "" : base.note;
+  const maze = { ...after, note, name: id ? base.name : freeName(`${stem} (edited)`) };
+  const entry = newEntry({ id, draft: true, maze, source });
+  const draft = { id: entry.id, entry: storedEntry(id), from: entry.time };
+  remember(snapshot && { ...snapshot, state: { ...snapshot.state, draft } }, notice);
+  storeEntry(entry.id, entry);
+  become({ maze, source, draft: entry.id, borrowed });
+  if (resizes) loadMaze(maze, null);
+  else editMaze(after);
 }
 
 /**
- * Starts the race on another maze.
- * @param {Current} next
- * @param {boolean} [sameStep] to be undone together with the last one
- */
-export async function open(next, sameStep = false) {
-  const [last, loading] = [work, loadMaze(next.maze)];
-  if (sameStep) future.length = 0;
-  else remember({ work, loads: true });
-  become(next);
-  const opened = work;
-  if ((await loading) || work !== opened) return;
-  if (!sameStep) past.pop();
-  become(last);
-}
-
-/** Takes up the maze of a run that was just opened. Nothing stored is altered. @param {Work} next */
-export function takeUp(next) {
-  past.length = future.length = 0;
-  dismiss("undo");
-  work = next;
-  redraw();
-}
-
-export function undo() {
-  announce(travel(past, future) ? "Undone." : "There is nothing to undo.");
-}
-
-export function redo() {
-  announce(travel(future, past) ? "Redone." : "There is nothing to redo.");
-}
-
-/** For those with no Ctrl+Z at hand. @param {string} text */
-export function offerUndo(text) {
-  notify(text, { key: "undo", offer: { label: "Undo", run: undo } });
-}
-
-/** The saved maze that saving under this name would replace: only the one that the drawing began as. @param {string} name */
-export function replacedBy(name) {
-  const source = work.source ? storedEntry(work.source) : null;
-  return source?.maze.name === name ? source : null;
-}
-
-/** @param {string} name */
-export function save(name) {
-  const [draft, replaced] = [ownDraft(work.maze), replacedBy(name)];
-  const maze = { ...mazeInHand(), name: freeName(name, [draft?.id, replaced?.id]) };
-  storing(() => {
-    const { id } = storeEntry({ draft: false, maze });
-    if (replaced) removeEntry(replaced.id);
-    if (draft && sameMaze(draft.maze, maze)) removeEntry(draft.id);
-    become({ maze, source: id, borrowed: work.borrowed });
-    notify(`Saved in the library as “${maze.name}”.`, { key: "undo" });
-  });
-}
-
-/**
- * The name, with a number if another maze in the library has it.
- * @param {string} name
- * @param {(string | undefined)[]} [ignored] entries that are about to go
- */
-export function freeName(name, ignored = []) {
-  const taken = new Set(storedEntries().flatMap(({ id, maze }) => (ignored.includes(id) ? [] : maze.name)));
-  let free = name;
-  for (let number = 2; taken.has(free); number++) free = `${name.slice(0, 75)} ${number}`;
-  return free;
-}
-
-/** Writes to the browser's store, and says so if it refuses. @param {() => void} write */
-export function storing(write) {
-  try {
-    dismiss("storage");
-    write();
-  } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
-    const cause = error.name === "QuotaExceededError" ? "its storage is full" : "storage is switched off";
-    notify(`This browser refused to store the maze: ${cause}. Export it, or it will be lost with this page.`, {
-      key: "storage",
-      problem: true,
-      sticky: true,
-      offer: { label: "Export", run: () => exportMaze(mazeInHand(), "txt") },
-    });
-  }
-  dispatchEvent(new Event("library-changed"));
-}
-
-/** @param {Step} step */
-function remember(step) {
-  past.push(step);
-  past.splice(0, past.length - MOST_STEPS);
-  future.length = 0;
-  dismiss("undo");
-}
-
-/**
- * @param {Step[]} from
- * @param {Step[]} to
- */
-function travel(from, to) {
-  const step = from.pop();
-  if (!step) return false;
-  const [left, { maze, draft, source }] = [work, step.work];
-  to.push({ work, loads: step.loads });
-  dismiss("undo");
-  if (step.loads) {
-    become(step.work, left.draft === draft ? left.maze : undefined);
-    loadMaze(maze);
-    return true;
-  }
-  // A draft whose every stroke is undone is no drawing.
-  if (left.draft && !draft && source === left.source && ownDraft(left.maze)) removeEntry(left.draft);
-  become(draft && left.draft ? { ...left, maze: { ...maze, name: left.maze.name } } : step.work, left.maze);
-  editMaze(maze);
-  return true;
-}
-
-/** The draft's entry, if it still holds this maze. @param {Maze} maze */
-function ownDraft(maze) {
-  const entry = work.draft ? storedEntry(work.draft) : null;
-  return entry && sameMaze(entry.maze, maze) ? entry : null;
-}
-
-/**
+ * Starts the race on another maze. A `draft` that the library lacks is stored.
  * @param {Work} next
- * @param {Maze} [replacing] all that its draft may lose. If another tab has drawn there since, both are kept.
+ * @param {Snapshot | null} [discarded]
  */
-function become(next, replacing) {
-  work = next;
-  const entry = next.draft ? storedEntry(next.draft) : null;
-  const stored = entry && sameMaze(entry.maze, next.maze);
-  if (entry && !stored && !(replacing && sameMaze(entry.maze, replacing)))
-    work = { ...next, draft: newId(), maze: { ...next.maze, name: freeName(next.maze.name) } };
-  if (!work.borrowed) ownWork = work;
-  storing(() => {
-    if (!work.borrowed) storeCurrent(work);
-    if (work.draft && !stored) storeEntry({ id: work.draft, draft: true, maze: work.maze });
-  });
+export async function open(next, discarded = raceSnapshot()) {
+  const [last, { maze, draft: id }] = [state.work, next];
+  const loading = loadMaze(maze, discarded);
+  if (id && !storedEntry(id)) storeEntry(id, newEntry({ id, draft: true, maze }));
+  become(next);
+  const opened = state.work;
+  if (!(await loading) && state.work === opened) become(last);
+}
+
+/** @param {Work} work */
+export function become({ maze, source, draft, borrowed }) {
+  state.work = { maze, source, draft, borrowed };
+  if (!borrowed) storeCurrent(state.work);
   redraw();
+}
+
+/** @param {Kept} like */
+function capture({ saved, draft }) {
+  const snapshot = saved ? raceSnapshot() : drawingSnapshot();
+  if (!snapshot || !draft || !applies(draft)) return snapshot;
+  const back = { id: draft.id, entry: storedEntry(draft.id), from: draft.entry?.time ?? null };
+  return { ...snapshot, state: { ...snapshot.state, draft: back } };
+}
+
+/** @param {Kept} kept */
+function restore({ work, saved, draft }) {
+  const fits = JSON.stringify(sizeOf(mazeInHand())) === JSON.stringify(sizeOf(work.maze));
+  if (draft && applies(draft)) storeEntry(draft.id, draft.entry);
+  become(work);
+  if (!saved) return fits ? editMaze(work.maze) : loadMaze(work.maze, null);
+  state.caption = saved.caption ?? "";
+  return showRun(saved);
+}
+
+/** Not if the draft has been saved, deleted or drawn on in another tab since. @param {DraftChange} change */
+function applies({ id, from }) {
+  return (storedEntry(id)?.time ?? null) === from;
 }

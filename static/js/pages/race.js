@@ -1,9 +1,9 @@
 import { mountEditor } from "../editor/editor.js";
-import { attachCursor } from "../race/picking.js";
+import { mountCursor } from "../editor/keyboard.js";
 import { mountCaption } from "../race/views/caption.js";
 import { mountDrive } from "../race/views/drive.js";
 import { mountInspector } from "../race/views/inspector.js";
-import { mountPanes, onNewPane } from "../race/views/panes.js";
+import { mountPanes } from "../race/views/panes.js";
 import { mountScoreboard } from "../race/views/scoreboard.js";
 import { mountSettings } from "../race/views/settings.js";
 import { mountTimeline } from "../race/views/timeline.js";
@@ -21,6 +21,6 @@ mountScoreboard();
 mountSettings();
 mountInspector();
 mountEditor();
-onNewPane(attachCursor);
-
 openFirstRun();
+// Last, so that a maze in focus is the first to be offered a key.
+mountCursor();

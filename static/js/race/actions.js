@@ -1,11 +1,13 @@
 // Everything that a person can do to the race.
 
 import { newestOnly } from "../shared/connection.js";
-import { dismiss, notify } from "../shared/notices.js";
-import { lookCommand, paceCommand, runOf, send } from "./client.js";
-import { DEFAULT_VIEW, learners, redraw, shownMaze, state } from "./state.js";
+import { currentRun, isRunning, lookCommand, paceCommand, runOnItsWay, send } from "./client.js";
+import { raceSnapshot, remember } from "./history.js";
+import { driverNow, isRewound, recipeNow } from "./runs.js";
+import { DEFAULT_VIEW, learners, redraw, state } from "./state.js";
 
 /** @import { Settings } from "../shared/settings-form.js" */
+/** @import { Snapshot } from "./history.js" */
 /** @import { Race } from "./state.js" */
 /** @import { Change, Maze, Pane, Recipe, Run, View } from "./types.js" */
 
@@ -24,65 +26,56 @@ export function defaultRecipe(maze) {
  * @param {Run} run
  * @param {Partial<View>} [view]
  */
-export async function openRun(run, view = {}) {
+export function openRun(run, view = {}) {
   send({ type: "pause" });
-  Object.assign(state, { why: null, consulted: null, cursor: null });
+  const before = currentRun();
+  Object.assign(state, { why: null, consulted: null, cursor: null, draft: null });
   setView({ ...DEFAULT_VIEW, ...view });
-  const done = await open(run);
   // The editor must know whose maze is on show.
-  dispatchEvent(new CustomEvent("run-opened", { detail: { run, done } }));
-  return done;
+  dispatchEvent(new CustomEvent("run-opening", { detail: run }));
+  return open(run, before);
 }
 
-/** The recipe of an opening that has not been answered yet, so that quick changes build on each other. @type {Recipe | null} */
-let opening = null;
-
-/** @param {Run} run */
-async function open(run) {
-  dismiss("removed");
-  opening = run.recipe;
+/**
+ * @param {Run} run
+ * @param {Run | null} before
+ */
+async function open(run, before) {
   const draft = state.draft;
   const done = await send({ type: "open", ...run });
-  if (opening === run.recipe) opening = null;
-  if (done && state.draft === draft) state.draft = null;
+  if (state.draft === draft) state.draft = null;
+  // The refused one may have cut a replay short, or failed in its own.
+  if (!done && before && !runOnItsWay()) send({ type: "open", ...before });
   return done;
-}
-
-/** The maze, learners and seed as they now stand, with only the settings that someone chose. @param {Race} race */
-export function currentRecipe(race) {
-  const { maze, panes, seed } = opening ?? { maze: shownMaze(race), panes: race.cast, seed: race.opening.seed };
-  return { maze, seed, panes: panes.map(withoutDefaults) };
-}
-
-/** @param {Pane} pane @returns {Pane} */
-function withoutDefaults({ learner, settings, chosen }) {
-  return {
-    learner,
-    settings: Object.fromEntries(Object.entries(settings).filter(([name]) => chosen?.includes(name) ?? true)),
-  };
 }
 
 /**
  * Starts again from nothing, with the maze and settings as they now stand.
- * @param {(recipe: Recipe) => Partial<Recipe>} [alter]
+ * @param {(recipe: Recipe) => Partial<Recipe>} alter
+ * @param {Snapshot | null} [discarded]
+ * @param {string} [notice] offers to bring the old race back
  */
-export async function restart(alter = () => ({})) {
-  const { race } = state;
-  if (!race) return false;
-  const current = currentRecipe(race);
+export async function restart(alter, discarded = raceSnapshot(), notice = undefined) {
+  const run = currentRun();
+  if (!run) return false;
+  const [current, driver] = [recipeNow(run), driverNow(run)];
   const recipe = { ...current, ...alter(current) };
-  const samePanes = recipe.panes.every(({ learner }, pane) => learner === race.cast[pane]?.learner);
-  if (race.driver === "hand" || (race.driver !== "own" && samePanes && race.driver < recipe.panes.length)) {
-    recipe.changes = [{ kind: "drive", driver: race.driver, at: recipe.panes.map(() => 0) }];
+  const samePanes = recipe.panes.every(({ learner }, pane) => learner === current.panes[pane]?.learner);
+  if (driver === "hand" || (driver !== "own" && samePanes && driver < recipe.panes.length)) {
+    recipe.changes = [{ kind: "drive", driver, at: recipe.panes.map(() => 0) }];
   }
-  if (!samePanes || recipe.panes.length !== race.cast.length) setWhy(null);
+  const takeBack = remember(discarded, discarded?.minor ? undefined : notice);
+  if (!samePanes || recipe.panes.length !== current.panes.length) setWhy(null);
   state.consulted = null;
-  return open({ recipe });
+  const done = await open({ recipe }, run);
+  if (!done) takeBack();
+  return done;
 }
 
 export function reset() {
   send({ type: "pause" });
-  return restart();
+  const discarded = raceSnapshot();
+  return restart(() => ({}), discarded?.minor ? null : discarded);
 }
 
 /**
@@ -94,13 +87,12 @@ export function replacePane(pane, alter) {
   return restart(({ panes }) => ({ panes: panes.with(pane, alter(panes[pane])) }));
 }
 
-/** Restarts without one pane. A cross does not look as if it would end the run, so this can be undone. @param {number} pane */
-export async function removePane(pane) {
-  const before = state.race && runOf(state.race);
-  const done = await restart(({ panes }) => ({ panes: panes.length > 1 ? panes.toSpliced(pane, 1) : panes }));
-  if (!done || !before?.furthest?.some(Boolean)) return;
-  const offer = { label: "Bring it back", run: () => openRun(before, state.view) };
-  notify("The race has started again without that pane.", { key: "removed", offer });
+/** Restarts without one pane. @param {number} pane */
+export function removePane(pane) {
+  /** @param {Recipe} recipe */
+  const without = ({ panes }) => ({ panes: panes.length > 1 ? panes.toSpliced(pane, 1) : panes });
+  // A cross does not look as if it would end the run.
+  return restart(without, raceSnapshot(), "The race has started again without that pane.");
 }
 
 /**
@@ -114,9 +106,14 @@ export function tune(pane, settings, restarts) {
   return replacePane(pane, (old) => ({ ...old, settings: { ...old.settings, ...settings } }));
 }
 
-/** @param {Change} change */
-export function makeChange(change) {
-  return send({ type: "change", change });
+/** Any change but an edit, which belongs to the editor. @param {Change} change */
+export async function makeChange(change) {
+  const [run, snapshot] = [currentRun(), change.kind === "tune" ? raceSnapshot() : null];
+  const discards = change.kind === "forget" || (run && isRewound(run));
+  const takeBack = remember(discards ? raceSnapshot() : snapshot && { ...snapshot, minor: true });
+  const done = await send({ type: "change", change });
+  if (!done) takeBack();
+  return done;
 }
 
 /** @param {Race} race */
@@ -130,14 +127,18 @@ export function canContinue({ frame }) {
 }
 
 export function togglePlay() {
-  if (state.progress !== null) send({ type: "cancel" });
-  else if (!state.playing && state.race && isFinished(state.race)) send({ type: "continue" });
-  send({ type: state.playing || state.progress !== null ? "pause" : "play" });
+  const running = isRunning();
+  if (!running && state.race && isFinished(state.race)) send({ type: "continue" });
+  send({ type: running ? "pause" : "play" });
 }
 
-/** While a key repeats or a pointer drags, only the newest request waits. */
-export const step = newestOnly((/** @type {boolean} */ back) => send({ type: "step", back }));
-export const finishEpisode = newestOnly(() => send({ type: "episode" }));
+/** Stops a replay where it is. That leaves only the run's beginning, so the whole is put away first. */
+export function cancelReplay() {
+  remember(raceSnapshot(), state.progress ? "The replay was stopped before its end." : undefined);
+  send({ type: "cancel" });
+}
+
+/** While a pointer drags, only the newest request waits. */
 export const seek = newestOnly((/** @type {number} */ to, /** @type {"steps" | "episodes" | number} */ axis) =>
   send({ type: "seek", axis, to }),
 );

@@ -1,22 +1,19 @@
 // Talks to the race on the server, and folds its frames into the state.
 
 import { Connection } from "../shared/connection.js";
+import { withChange, withMaze } from "./runs.js";
 import { curveColumns, learners, redraw, state } from "./state.js";
 
 /** @import { Command } from "../shared/connection.js" */
 /** @import { Bin, Race, Spread } from "./state.js" */
-/** @import { Frame, RaceFrame, Run } from "./types.js" */
+/** @import { Change, Frame, RaceFrame, Run } from "./types.js" */
 
 const connection = new Connection("ws/race", resume, show);
-let ownOpenings = 0;
 
 /** @param {Command} command */
 export async function send(command) {
-  const opens = Number(command.type === "open");
-  ownOpenings += opens;
   redraw();
   const done = await connection.send(command);
-  ownOpenings -= opens;
   redraw();
   return done;
 }
@@ -26,13 +23,36 @@ export function isBusy() {
   return connection.busy;
 }
 
-/**
- * All that it takes to come back to this moment, on any server.
- * @param {Race} race
- * @returns {Run}
- */
-export function runOf({ opening, changes, frame }) {
-  return { recipe: { ...opening, changes, episodes: frame.finish }, moment: frame.moment, furthest: frame.furthest };
+/** The run as of the last frame that was not part of the way through a replay. @type {Run | null} */
+let reached = null;
+
+/** The run that was last asked for, until the server shows it whole. @returns {Run | null} */
+export function runOnItsWay() {
+  const command = connection.waiting.findLast(({ type }) => type === "open");
+  return command ? runIn(command) : null;
+}
+
+/** All that it takes to come back to this moment on any server, with whatever the server has not yet shown. */
+export function currentRun() {
+  let run = reached;
+  for (const command of connection.waiting) {
+    const change = /** @type {Change | undefined} */ (command.change);
+    if (command.type === "open") run = runIn(command);
+    // The draft has the edits, and a move by hand may yet meet a wall.
+    else if (run && change && !["edit", "walk"].includes(change.kind)) run = withChange(run, change);
+  }
+  return run && state.draft ? withMaze(run, state.draft) : run;
+}
+
+/** Whether the race plays or replays, or will once the server has caught up. */
+export function isRunning() {
+  const last = connection.waiting.findLast(({ type }) => type === "play" || type === "pause");
+  return last ? last.type === "play" : state.playing || state.progress !== null;
+}
+
+/** @param {Command} command */
+function runIn({ type, ...run }) {
+  return /** @type {Run} */ (run);
 }
 
 /** @returns {Command} */
@@ -62,7 +82,7 @@ export function paceCommand() {
 
 function resume() {
   const commands = [paceCommand(), lookCommand()];
-  if (state.race) commands.push({ type: "open", ...runOf(state.race) });
+  if (reached) commands.push({ type: "open", ...reached });
   if (state.playing) commands.push({ type: "play" });
   return commands;
 }
@@ -79,6 +99,10 @@ function show(frame, resuming) {
   state.progress = frame.progress;
   if (!resuming)
     Object.assign(state, { race: frame.race ? told : state.race, playing: frame.playing, holding: frame.holding });
+  if (told && frame.race && !resuming && frame.progress === null) {
+    const [{ opening, changes }, { finish, moment, furthest }] = [told, frame.race];
+    reached = { recipe: { ...opening, changes, episodes: finish }, moment, furthest };
+  }
   redraw();
 }
 
@@ -91,8 +115,9 @@ function foldIn(frame, planes, resuming) {
   let race = /** @type {Race} */ (told);
   if (frame.recipe) {
     // An edit at the very beginning gives a new recipe, and is a fork like any other.
-    const forked = !ownOpenings && !resuming && told?.frame.furthest_time && told.frame.time === 0;
-    const ghosts = ownOpenings ? null : forked ? race.curves : (state.race?.ghosts ?? null);
+    const asked = runOnItsWay() !== null;
+    const forked = !asked && !resuming && told?.frame.furthest_time && told.frame.time === 0;
+    const ghosts = asked ? null : forked ? race.curves : (state.race?.ghosts ?? null);
     race = { ...race, opening: frame.recipe, changes: [], changeTimes: [], curves: frame.panes.map(() => []), ghosts };
   } else if (frame.forks > race.frame.forks) {
     race.ghosts = race.curves.map((bins) => [...bins]);

@@ -62,3 +62,21 @@ export function placeName(maze, cell) {
   const [row, col] = placeOf(maze, cell);
   return `row ${row + 1}, column ${col + 1}`;
 }
+
+/**
+ * Whether a learner would meet the same world in both, whatever their names.
+ * @param {Maze} one
+ * @param {Maze} other
+ */
+export function sameMaze(one, other) {
+  const [rest, otherRest] = [one, other].map(({ rewards, rules }) => JSON.stringify([rewards, rules]));
+  return sameRows(one.grid, other.grid) && sameRows(one.thin, other.thin) && rest === otherRest;
+}
+
+/**
+ * @param {string[]} rows
+ * @param {string[]} others
+ */
+function sameRows(rows, others) {
+  return rows.length === others.length && rows.every((row, index) => row === others[index]);
+}

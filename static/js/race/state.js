@@ -58,6 +58,12 @@ export const state = {
   view: { ...DEFAULT_VIEW },
   /** @type {Maze | null} what has been drawn, until the server shows it */
   draft: null,
+  /** @type {import("../editor/storage.js").Work} the maze as last drawn or chosen, and where the library has it */
+  work: { maze: bundledMazes.loops, source: "loops" },
+  /** Whether the race on show is a lesson's or a link's, and not (yet) the user's own. */
+  visiting: true,
+  /** The line above the race. */
+  caption: "",
   /** @type {{pane: number, action: number} | null} the value whose updates are listed */
   why: null,
   /** @type {number | null} the pane whose diagnosis was asked for */

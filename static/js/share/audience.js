@@ -1,16 +1,17 @@
 // What a link or a lesson lets its audience do: a caption above the race, and fewer controls.
 
 import { setView } from "../race/actions.js";
+import { remember } from "../race/history.js";
 import { addView, redraw, state } from "../race/state.js";
 import { paneViews } from "../race/views/panes.js";
 import { find, setText } from "../shared/dom.js";
+import { restrictKeys } from "../shared/keys.js";
 
 /** @import { Controls } from "./saved.js" */
 
 export const audience = {
   /** @type {Controls | "lesson"} */
   controls: "all",
-  caption: "",
 };
 export const framed = window.top !== window;
 
@@ -24,26 +25,30 @@ export function isLocked() {
   return audience.controls !== "all";
 }
 
-/** @param {Partial<typeof audience>} [wanted] */
+/** @param {Partial<typeof audience> & {caption?: string}} [wanted] */
 export function setAudience({ controls = "all", caption = "" } = {}) {
-  Object.assign(audience, { controls, caption });
+  [audience.controls, state.caption] = [controls, caption];
   const edit = find("#edit", HTMLButtonElement);
   if (isLocked() && edit.ariaPressed === "true") edit.click();
   document.body.dataset.controls = controls;
   document.body.classList.toggle("locked", isLocked());
-  find("#link-caption", HTMLElement).hidden = !caption;
-  setText(find("#link-caption p", HTMLElement), caption);
   redraw();
 }
 
 export function mountAudience() {
   document.body.classList.toggle("framed", framed);
-  find("#link-caption button", HTMLButtonElement).onclick = () => setAudience();
-  addEventListener("keydown", guardKeys, true);
+  find("#link-caption button", HTMLButtonElement).onclick = () => {
+    remember();
+    setAudience();
+  };
+  restrictKeys(allowsKey);
   const panes = find("#panes", HTMLElement);
   panes.addEventListener("pointerdown", (event) => isGuarded(event) && event.stopPropagation(), true);
-  panes.addEventListener("click", (event) => isGuarded(event) && inspect(event));
+  panes.addEventListener("click", (event) => isGuarded(event) && event.detail < 2 && inspect(event));
+  const [caption, words] = [find("#link-caption", HTMLElement), find("#link-caption p", HTMLElement)];
   addView((race) => {
+    caption.hidden = !state.caption;
+    setText(words, state.caption);
     for (const { element } of paneViews) find("select.learner", HTMLSelectElement, element).disabled = isLocked();
     document.body.classList.toggle("consulting", state.consulted !== null);
     document.body.classList.toggle("unstarted", race.frame.time === 0);
@@ -62,11 +67,12 @@ function inspect(event) {
   setView({ cell: cell === state.view.cell ? null : cell });
 }
 
-/** @param {KeyboardEvent} event */
-function guardKeys(event) {
-  if (audience.controls === "all") return;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+/**
+ * @param {string} key
+ * @param {KeyboardEvent} event
+ */
+function allowsKey(key, { shiftKey }) {
+  if (audience.controls === "all") return true;
   const drives = state.race?.driver === "hand" && audience.controls !== "lesson";
-  const allowed = ARROWS.includes(key) ? !drives && !event.shiftKey : KEYS[audience.controls].includes(key);
-  if (!allowed) event.stopPropagation();
+  return ARROWS.includes(key) ? !drives && !shiftKey : KEYS[audience.controls].includes(key);
 }

@@ -1,12 +1,13 @@
-// Takes in runs and lessons that are picked, dropped or pasted. Each becomes the fragment of a link.
+// Takes in runs, lessons and libraries that are picked, dropped or pasted. The first two become the fragment of a link.
 
+import { loadLibrary } from "../editor/library-file.js";
 import { request } from "../shared/api.js";
-import { complain } from "../shared/notices.js";
+import { complain, notify } from "../shared/notices.js";
 
 // A browser saves a second copy as "name.fabl (1).json".
 const OUR_FILE = /\.fabl\b.*\.json$|\.toml(\.txt)?$/i;
 const OUR_LINK = /^\s*<?\S*#(run|lesson)=/;
-const OUR_TEXT = /format"?\s*[:=]\s*["']fabl-(run|lesson)["']/;
+const OUR_TEXT = /format"?\s*[:=]\s*["']fabl-(run|lesson|library)["']/;
 
 /**
  * @param {HTMLInputElement} picker
@@ -20,6 +21,7 @@ export function mountFiles(picker, open, takesAll) {
    */
   async function read(file, name) {
     try {
+      if (/"format"\s*:\s*"fabl-library"/.test(await file.text())) return notify(await loadLibrary(file));
       open((await (await request("api/files/read", file)).json()).fragment);
     } catch (error) {
       complain(`${name} cannot be opened. ${/** @type {Error} */ (error).message}`);

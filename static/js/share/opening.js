@@ -1,45 +1,52 @@
 // Decides what the Race page shows: a link, a lesson, the tab's own run, or a fresh race.
 
-import { openingMaze } from "../editor/editor.js";
+import { ownWork } from "../editor/openings.js";
 import { leaveLesson, mountLessons, startLesson } from "../lessons/player.js";
 import { defaultRecipe, openRun, setView } from "../race/actions.js";
-import { DEFAULT_VIEW, state } from "../race/state.js";
+import { raceSnapshot, remember } from "../race/history.js";
+import { bundledMazes, DEFAULT_VIEW, state } from "../race/state.js";
 import { request } from "../shared/api.js";
 import { find } from "../shared/dom.js";
+import { patiently } from "../shared/jobs.js";
 import { complain, dismiss, notify } from "../shared/notices.js";
-import { audience, framed, isLocked, mountAudience, setAudience } from "./audience.js";
+import { tabStore } from "../shared/storage.js";
+import { framed, isLocked, mountAudience, setAudience } from "./audience.js";
 import { mountDialog } from "./dialog.js";
 import { mountFiles } from "./files.js";
-import { keepRun, keptRun } from "./keeping.js";
-import { savedRun, showRun } from "./saved.js";
+import { showRun } from "./saved.js";
 
+/** @import { Snapshot } from "../race/history.js" */
 /** @import { SavedRun } from "./saved.js" */
 
+// Two labs may share a host, each under its own path.
+const KEY = `fabl-run:${location.pathname}`;
+
 /** The fragment of the lesson or the locked link on show. It stays in the address bar, and is not the tab's own run. */
-let visiting = "";
-/** The tab's own run while something else is on show, or on its way. @type {SavedRun | null} */
-let own = framed ? null : keptRun();
-let ownOnShow = false;
-let openings = 0;
+let visited = "";
+/** The tab's own run, as it was when it was last on show. @type {Snapshot | null} */
+let own = null;
+let opening = new AbortController();
 
 export function openFirstRun() {
   mountAudience();
   mountDialog();
   mountLessons(explore);
   mountFiles(find("#run-file", HTMLInputElement), (fragment) => follow(fragment, true), isLocked);
+  // Frames share their tab's storage.
+  const kept = framed ? null : tabStore.read(KEY);
+  if (kept?.format === "fabl-run" && kept.version === 1 && kept.view) own = raceSnapshot(kept);
   addEventListener("hashchange", () => follow(location.hash.slice(1)));
   // A phone may discard a hidden tab without another word.
   document.addEventListener("visibilitychange", () => document.hidden && keep());
   addEventListener("pagehide", keep);
-  addEventListener("beforeunload", (event) => keep() || !own?.recipe.changes?.length || event.preventDefault());
+  addEventListener("beforeunload", (event) => keep() || own?.minor || event.preventDefault());
   follow(location.hash.slice(1));
 }
 
 /** Returns false if the run could not be kept. */
 function keep() {
-  if (ownOnShow && state.race) own = { ...savedRun(state.race), caption: audience.caption };
-  // Frames share their tab's storage.
-  return framed || !own || keepRun(own);
+  if (!state.visiting) own = raceSnapshot() ?? own;
+  return framed || !own || !tabStore.write(KEY, own.state.saved);
 }
 
 /**
@@ -47,66 +54,63 @@ function keep() {
  * @param {boolean} [brought] whether it came as a file or a paste, and so is not yet in the address bar
  */
 async function follow(fragment, brought = false) {
-  const turn = ++openings;
-  const isLesson = fragment.startsWith("lesson=");
-  if (!fragment) return ownOnShow || showOwn(turn);
+  opening.abort();
+  opening = new AbortController();
+  const [{ signal }, isLesson] = [opening, fragment.startsWith("lesson=")];
+  if (!fragment) return state.visiting && showOwn(signal);
   const slow = setTimeout(() => notify("Opening…", { key: "opening", sticky: true }), 600);
-  let found;
-  try {
-    found = await (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
-  } catch (error) {
-    complain(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${/** @type {Error} */ (error).message}`);
-  }
+  const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
+  const found = await patiently(read, signal).catch((error) => {
+    if (!signal.aborted) complain(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);
+  });
   clearTimeout(slow);
   dismiss("opening");
-  if (turn !== openings) return;
-  if (!found) return ownOnShow || visiting ? setAddress(visiting) : showOwn(turn);
+  if (signal.aborted) return;
+  if (!found) return !state.visiting || visited ? setAddress(visited) : showOwn(signal);
   keep();
-  ownOnShow = false;
+  state.visiting = true;
   leaveLesson();
   if (brought && (isLesson || found.controls !== "all")) history.pushState(null, "", `#${fragment}`);
-  visiting = location.hash.slice(1);
-  if (isLesson) startLesson(visiting, found);
-  else await showLinked(found, turn);
+  visited = location.hash.slice(1);
+  if (isLesson) startLesson(visited, found);
+  else await showLinked(found, signal);
 }
 
 /**
  * @param {SavedRun} saved
- * @param {number} turn
+ * @param {AbortSignal} signal
  */
-async function showLinked(saved, turn) {
+async function showLinked(saved, signal) {
   setAudience(saved);
   const opened = await showRun(saved);
-  if (turn !== openings) return;
-  if (!opened) await showOwn(turn);
-  else if (!isLocked() && !framed) adopt();
+  if (signal.aborted) return;
+  if (!opened) await showOwn(signal);
+  else if (!isLocked()) adopt();
 }
 
-/** @param {number} turn */
-async function showOwn(turn) {
-  ownOnShow = false;
+/** @param {AbortSignal} signal */
+async function showOwn(signal) {
+  const { saved, work } = own?.state ?? {};
   leaveLesson();
   setAddress("");
-  setAudience({ caption: own?.caption });
-  if (!(own && (await showRun(own))) && turn === openings) {
-    state.camera = { zoom: 1, row: 0, col: 0 };
-    await openRun({ recipe: defaultRecipe(openingMaze()) });
+  setAudience({ caption: saved?.caption });
+  Object.assign(state, { visiting: false, work: work ?? state.work });
+  if (saved && ((await showRun(saved)) || signal.aborted)) return;
+  // It may need a learner that this server lacks, and that the next one has.
+  remember(own);
+  state.camera = { zoom: 1, row: 0, col: 0 };
+  // A stored maze that the server refuses must not leave the page empty for good.
+  for (const maze of [ownWork().maze, bundledMazes.loops]) {
+    if ((await openRun({ recipe: defaultRecipe(maze) })) || signal.aborted) return;
   }
-  if (turn === openings) ownOnShow = true;
 }
 
 /** Makes the run on show the tab's own. */
 function adopt() {
-  const before = own;
-  // Left in the address bar, a link would undo later work at a reload.
-  setAddress("");
-  ownOnShow = true;
-  if (!before?.furthest?.some(Boolean)) return;
-  const run = () => {
-    own = before;
-    showOwn(++openings);
-  };
-  notify("This has replaced the race that you had open.", { offer: { label: "Bring it back", run } });
+  state.visiting = false;
+  // Left in the address bar, a link would undo later work at a reload. A frame has nothing else to come back to.
+  if (!framed) setAddress("");
+  remember(own, own?.minor ? undefined : "This has replaced the race that you had open.");
 }
 
 function explore() {
@@ -118,6 +122,6 @@ function explore() {
 
 /** @param {string} fragment */
 function setAddress(fragment) {
-  visiting = fragment;
+  visited = fragment;
   history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
 }

@@ -1,5 +1,7 @@
 // Saving the run on show: as a file that opens again, as a picture, and as tables.
 
+import { lessonFragment } from "../lessons/player.js";
+import { state } from "../race/state.js";
 import { download, request } from "../shared/api.js";
 import { runJob } from "../shared/jobs.js";
 import { pictureOfView } from "./picture.js";
@@ -10,6 +12,10 @@ import { pictureOfView } from "./picture.js";
 
 /** @type {Record<string, [suffix: string, make: Maker]>} */
 const KINDS = {
+  lesson: [
+    ".fabl.toml",
+    async (_, signal) => (await request("api/lessons/file", { fragment: lessonFragment() }, signal)).blob(),
+  ],
   run: [".fabl.json", async (saved, signal) => (await request("api/runs/file", saved, signal)).blob()],
   picture: [".png", pictureOfView],
   q: ["-q.csv", tableFrom("api/runs/q")],
@@ -22,11 +28,13 @@ const KINDS = {
  * @param {Parameters<Maker>} inputs
  */
 export async function save(kind, ...inputs) {
-  const [[suffix, make], [{ recipe, moment }]] = [KINDS[kind], inputs];
+  const [[suffix, make], [{ moment }]] = [KINDS[kind], inputs];
   const file = await make(...inputs);
   if (!file) throw new Error("The browser could not make the picture.");
-  const words = recipe.maze.name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["race"];
-  const name = `${words.join("-")}-step-${Math.max(...(moment ?? [0]))}${suffix}`;
+  const step = `step ${Math.max(...(moment ?? [0]))}`;
+  const title =
+    kind === "lesson" ? document.title.replace(/FABL Lab$/, "") : `${state.work.maze.name || "race"} ${step}`;
+  const name = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [kind]).join("-") + suffix;
   download(file, name);
   return name;
 }

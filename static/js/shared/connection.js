@@ -1,29 +1,17 @@
 // The socket to a live session. It reconnects by itself, and sends again whatever was not answered.
 
 import { complain, dismiss, notify } from "./notices.js";
+import { Unpacker } from "./wire.js";
 
 /** @typedef {Record<string, Uint8Array | Uint32Array | Float64Array>} Planes */
 /** @typedef {{answered: number, refusals: {id: number, text: string}[], planes: Planes[]}} Frame */
 /** @typedef {{type: string} & Record<string, unknown>} Command */
 
-// By NumPy's type letters.
-const ARRAYS = { B: Uint8Array, I: Uint32Array, L: Uint32Array, d: Float64Array };
 const TRY_AGAIN_LATER = 1013;
+// The server closes a socket with too many commands waiting, as there may be after an outage.
+const MOST_IN_FLIGHT = 200;
 // Seconds of silence after which the page asks for a sign of life, and after which it gives the socket up.
 const [ASK_AFTER, GIVE_UP_AFTER] = [2, 7];
-
-/** The counterpart of wire.py. @param {ArrayBuffer} buffer */
-function unpack(buffer) {
-  const length = new DataView(buffer).getUint32(0, true);
-  const frame = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
-  for (const group of frame.planes) {
-    for (const name of Object.keys(group)) {
-      const [letter, offset, bytes] = /** @type {[keyof typeof ARRAYS, number, number]} */ (group[name]);
-      group[name] = new ARRAYS[letter](buffer, 4 + length + offset, bytes / ARRAYS[letter].BYTES_PER_ELEMENT);
-    }
-  }
-  return frame;
-}
 
 /** @template {Frame} F */
 export class Connection {
@@ -32,6 +20,7 @@ export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
   #lastId = 0;
+  #lastSent = 0;
   #failures = 0;
   /** Frames up to this command only bring a new socket back to where the page stands. */
   #resumedAt = 0;
@@ -60,6 +49,11 @@ export class Connection {
     return this.#unanswered.size > 0;
   }
 
+  /** The page's commands that no frame shows yet, the oldest first. */
+  get waiting() {
+    return [...this.#unanswered].flatMap(([id, { command }]) => (id > this.#resumedAt ? command : []));
+  }
+
   /**
    * Resolves to true once a frame shows the command's effect, or to false if it was refused.
    * @param {Command} command
@@ -74,15 +68,23 @@ export class Connection {
    * @param {(done: boolean) => void} settle
    */
   #post(command, settle) {
-    const id = ++this.#lastId;
-    this.#unanswered.set(id, { command, settle });
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify({ ...command, id }));
+    this.#unanswered.set(++this.#lastId, { command, settle });
+    this.#sendWaiting();
+  }
+
+  #sendWaiting() {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    for (const [index, [id, { command }]] of [...this.#unanswered].entries()) {
+      if (id <= this.#lastSent || index >= MOST_IN_FLIGHT) continue;
+      this.#socket.send(JSON.stringify({ ...command, id }));
+      this.#lastSent = id;
+    }
   }
 
   #connect() {
     const address = new URL(this.#path, location.href);
     address.protocol = address.protocol.replace("http", "ws");
-    const socket = new WebSocket(address);
+    const [socket, unpacker] = [new WebSocket(address), new Unpacker()];
     this.#socket = socket;
     this.#silentSeconds = 0;
     this.#caughtUp = false;
@@ -98,8 +100,9 @@ export class Connection {
     socket.onmessage = ({ data }) => {
       this.#silentSeconds = 0;
       if (data === "pong") return;
-      if (typeof data === "string") this.#hear(JSON.parse(data));
-      else this.#show(socket, unpack(data));
+      if (typeof data === "string") return this.#hear(JSON.parse(data));
+      const frame = unpacker.unpack(data);
+      if (frame) this.#show(socket, frame);
     };
     socket.onclose = ({ code, reason }) =>
       this.#reconnect(code === TRY_AGAIN_LATER ? `${reason} Trying again…` : undefined);
@@ -150,6 +153,7 @@ export class Connection {
     }
     for (const id of this.#unanswered.keys()) if (id <= frame.answered) this.#settle(id, true);
     this.#caughtUp ||= !this.busy;
+    this.#sendWaiting();
     // Acknowledging only when the frame is drawn keeps a slow page from building a backlog.
     requestAnimationFrame(() => socket.readyState === WebSocket.OPEN && socket.send("ack"));
   }

@@ -1,6 +1,9 @@
-// The page's keyboard shortcuts. Each is listed in the help dialog as it is bound.
+// The one owner of the keyboard. A control keeps a key only while it is typed in, or if the keyboard led to it.
 
+import "./clicks.js";
 import { find, make } from "./dom.js";
+import { dismissProblem } from "./notices.js";
+import { openPopover } from "./popovers.js";
 
 /** @typedef {{keys: string[], run: (event: KeyboardEvent) => unknown, when: () => boolean}} Binding */
 
@@ -8,11 +11,19 @@ import { find, make } from "./dom.js";
 const bindings = [];
 /** @type {Record<string, string>} */
 const NAMES = { " ": "Space", Escape: "Esc", ArrowUp: "↑", ArrowRight: "→", ArrowDown: "↓", ArrowLeft: "←" };
+const FIELD = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+const PRESSABLE = "button, a, summary, select, input:not([type=range])";
+
+/** @type {(key: string, event: KeyboardEvent) => boolean} */
+let isAllowed = () => true;
+let byKeyboard = true;
+/** Of the field in focus: nothing typed yet, typed but not taken up, or closed with Enter. */
+let typing = /** @type {"ready" | "under-way" | "entered"} */ ("ready");
 
 /**
  * The latest binding whose `when` holds gets the key.
  * @param {string[]} keys values of KeyboardEvent.key, letters in lower case; "Ctrl+z" also matches Command
- * @param {string} description empty to leave it out of the list
+ * @param {string} description empty to leave it out of the help dialog
  * @param {Binding["run"]} run
  * @param {Binding["when"]} [when]
  */
@@ -33,32 +44,76 @@ export function listKeys(keys, description) {
   find("#keys", HTMLElement).append(make("div", {}, make("dt", {}, ...caps), make("dd", {}, description)));
 }
 
-/** Whether the control in focus needs this key for itself. @param {KeyboardEvent} event */
-function isTaken({ target, key }) {
-  if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, textarea, input:not([type=range], [type=checkbox], [type=radio])")) return true;
-  if (key === "Escape") return document.querySelector(":popover-open") !== null;
-  if (/^(Arrow|Home|End)/.test(key)) return target.matches("input, select");
-  // A control that was only clicked keeps the focus, and Space should still play.
-  const pressable = target.matches("button, a, summary, select, input:not([type=range])");
-  return key === "Enter" ? pressable : key === " " && pressable && target !== clicked;
+/** No binding gets a key that `test` refuses. @param {typeof isAllowed} test */
+export function restrictKeys(test) {
+  isAllowed = test;
 }
 
-/** @type {Element | null} */
-let clicked = null;
-addEventListener("pointerdown", ({ target }) => {
-  clicked = target instanceof Element ? target.closest("button, select") : null;
-});
-addEventListener("focusin", ({ target }) => {
-  if (target !== clicked) clicked = null;
-});
+/** Whether the focus was last moved by Tab, and not by a click. */
+export function focusIsByKeyboard() {
+  return byKeyboard;
+}
 
-addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || event.altKey || isTaken(event)) return;
-  const plain = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+/**
+ * @param {Element} control
+ * @param {string} key
+ */
+function keepsKey(control, key) {
+  if (control.closest("dialog")) return true;
+  if (key === "Escape") return openPopover() !== null || typing === "under-way";
+  if (control.matches(FIELD)) return fieldKeepsKey(control.matches("[type=number]"), key);
+  if (!byKeyboard) return false;
+  if (/^(Arrow|Home|End)/.test(key)) return control.matches("input, select");
+  return (key === "Enter" || key === " ") && control.matches(PRESSABLE);
+}
+
+/**
+ * @param {boolean} numeric
+ * @param {string} key
+ */
+function fieldKeepsKey(numeric, key) {
+  if (/^Ctrl\+(Shift\+)?[zy]$/.test(key)) return typing === "under-way";
+  if (key.startsWith("Page") || (numeric && key === " ")) return false;
+  return !numeric || typing !== "entered" || /^(\d|Enter)$/.test(key);
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const control = event.target instanceof HTMLElement ? event.target : document.body;
+  // Filling a form from the browser's memory sends a key event with no key.
+  const plain = event.key?.length === 1 ? event.key.toLowerCase() : (event.key ?? "");
   const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}${plain}` : plain;
-  const binding = bindings.find(({ keys, when }) => keys.includes(key) && when());
-  if (!binding) return;
+  byKeyboard ||= plain === "Tab";
+  if (event.defaultPrevented || event.altKey) return;
+  if (keepsKey(control, key)) {
+    if (key === "Enter" && control.matches(FIELD)) typing = "entered";
+    return;
+  }
+  if (key === "Ctrl+a" && typing === "entered") typing = "ready";
+  const binding = isAllowed(key, event) && bindings.find(({ keys, when }) => keys.includes(key) && when());
+  // With nothing else to do, Space would press a clicked button again, and a letter would pick from a clicked menu.
+  const stray = !byKeyboard && key.length === 1 && control.matches(PRESSABLE) && !control.matches(FIELD);
+  if (!binding && !stray) return;
   event.preventDefault();
-  binding.run(event);
-});
+  dismissProblem();
+  // A field's last value is taken up first, and some browsers press a button as the key comes up.
+  if (typing === "under-way" || (!byKeyboard && control.matches(PRESSABLE))) control.blur();
+  if (binding) binding.run(event);
+}
+
+addEventListener("keydown", onKey);
+for (const [type, next] of /** @type {const} */ ([
+  ["pointerdown", "ready"],
+  ["focusout", "ready"],
+  ["input", "under-way"],
+  ["change", "ready"],
+])) {
+  /** @param {Event} event */
+  const note = ({ target }) => {
+    byKeyboard &&= type !== "pointerdown";
+    // Enter comes before the change that it makes.
+    if (target instanceof Element && target.matches(FIELD) && !(type === "change" && typing === "entered"))
+      typing = next;
+  };
+  addEventListener(type, note, true);
+}

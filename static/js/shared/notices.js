@@ -34,9 +34,24 @@ export function notify(text, { key = text, problem = false, sticky = false, offe
   shown.set(key, { element, timer: sticky ? 0 : setTimeout(() => dismiss(key), 1000 * seconds) });
 }
 
-/** @param {unknown} error an Error or a sentence */
+/** It stays until the user's next action, or for long enough to read. @param {unknown} error an Error or a sentence */
 export function complain(error) {
   notify(error instanceof Error ? error.message : String(error), { key: "problem", problem: true });
+}
+
+/**
+ * Notices lie behind a modal dialog, so it has a line of its own. Returns the function that writes there.
+ * @param {HTMLElement} line
+ */
+export function statusLine(line) {
+  return (/** @type {unknown} a sentence or an Error */ news) => {
+    setText(line, news instanceof Error ? news.message : String(news));
+    line.classList.toggle("problem", news instanceof Error);
+  };
+}
+
+export function dismissProblem() {
+  dismiss("problem");
 }
 
 /** @param {string} key */
@@ -44,4 +59,10 @@ export function dismiss(key) {
   clearTimeout(shown.get(key)?.timer);
   shown.get(key)?.element.remove();
   shown.delete(key);
+}
+
+for (const type of ["pointerdown", "change"]) {
+  /** @param {Event} event */
+  const moveOn = ({ target }) => (target instanceof Element && target.closest("#notices")) || dismissProblem();
+  addEventListener(type, moveOn, true);
 }

@@ -43,6 +43,17 @@ export const tabStore = store("sessionStorage");
 /** Shared by all tabs at this address. About 5 MB. */
 export const browserStore = store("localStorage");
 
+// Back may revive a page as it was left, and it would then write its older state over what the tab has done since.
+let leftWith = "";
+const everything = () => JSON.stringify(tabStore.keys().sort().map(tabStore.read));
+// After the page's own listeners, which may still store something.
+addEventListener("load", () =>
+  addEventListener("pagehide", ({ persisted }) => {
+    if (persisted) leftWith = everything();
+  }),
+);
+addEventListener("pageshow", ({ persisted }) => persisted && leftWith !== everything() && location.reload());
+
 export function newId() {
   // randomUUID needs https, which a classroom's server may not have.
   return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
@@ -51,7 +62,7 @@ export function newId() {
 // Nothing tells a page that a tab has closed for good, so what it stashed goes with age.
 const STASH_MS = 30 * 24 * 3600 * 1000;
 
-/** @type {Map<string, unknown>} so that this page has its values even where the browser stores nothing */
+/** @type {Map<string, unknown>} what the browser has not stored yet, or will not */
 const inMemory = new Map();
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
@@ -63,7 +74,7 @@ let database;
 export function stash(value) {
   const id = `${Date.now()}-${newId()}`;
   inMemory.set(id, value);
-  inStash((values) => values.put(value, id));
+  inStash((values) => values.put(value, id)).then((stored) => stored && inMemory.delete(id));
   return id;
 }
 
@@ -86,7 +97,8 @@ async function inStash(use) {
     const request = use(transaction.objectStore("values"));
     // A reload may come at any moment.
     transaction.commit();
-    return await resultOf(request);
+    await new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
+    return request.result;
   } catch {
     return undefined;
   }
@@ -96,16 +108,9 @@ async function inStash(use) {
 async function openStash() {
   const request = indexedDB.open("fabl-stash", 1);
   request.onupgradeneeded = () => request.result.createObjectStore("values");
-  const opened = await resultOf(request);
+  await new Promise((onsuccess, onerror) => Object.assign(request, { onsuccess, onerror }));
+  const opened = request.result;
   const old = IDBKeyRange.upperBound(String(Date.now() - STASH_MS));
   opened.transaction("values", "readwrite").objectStore("values").delete(old);
   return opened;
-}
-
-/** @param {IDBRequest} request */
-function resultOf(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 }

@@ -9,9 +9,9 @@ import { bindKeys } from "./keys.js";
 /**
  * @typedef {object} TransportActions
  * @property {() => void} toggle
- * @property {() => void} step
- * @property {() => void} [back]
- * @property {() => void} finish the episode or the game
+ * @property {() => unknown} step if it gives a promise, a key that is held down waits for that
+ * @property {() => unknown} [back]
+ * @property {() => unknown} finish the episode or the game
  * @property {() => void} reset
  * @property {(speed: Speed) => void} setSpeed
  */
@@ -27,7 +27,7 @@ const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 125, 250, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 
 export function mountTransport(actions, unit) {
   const [play, slider] = [find("#play", HTMLButtonElement), find("#speed", HTMLInputElement)];
   const [playLabel, speedLabel] = [find("#play-label", HTMLElement), find("#speed-label", HTMLElement)];
-  /** @type {[string, string[], string, (() => void) | undefined][]} */
+  /** @type {[string, string[], string, (() => unknown) | undefined][]} */
   const controls = [
     ["#play", [" ", "b"], "Play or pause", actions.toggle],
     ["#step", ["."], `One ${unit}`, actions.step],
@@ -38,8 +38,23 @@ export function mountTransport(actions, unit) {
   for (const [selector, keys, description, action] of controls) {
     if (!action) continue;
     const control = find(selector, HTMLButtonElement);
-    control.onclick = () => action();
-    bindKeys(keys, description, action, () => !control.disabled);
+    const repeats = selector !== "#play" && selector !== "#reset";
+    control.toggleAttribute("data-repeats", repeats);
+    let unanswered = 0;
+    const act = async (held = false) => {
+      // Every press counts, but a held key must not run ahead of the server.
+      if (held && (unanswered || !repeats)) return;
+      unanswered++;
+      await action();
+      unanswered--;
+    };
+    control.onclick = () => act();
+    bindKeys(
+      keys,
+      description,
+      ({ repeat }) => act(repeat),
+      () => !control.disabled,
+    );
   }
 
   Object.assign(slider, { min: 0, max: SPEEDS.length - 1 });

@@ -3,6 +3,7 @@
 import { button, find, make } from "./dom.js";
 import { bindKeys } from "./keys.js";
 import { complain, dismiss, notify } from "./notices.js";
+import { closePopover } from "./popovers.js";
 import { dropStash, stash, tabStore, unstash } from "./storage.js";
 
 /**
@@ -45,10 +46,10 @@ export function undoable(kind, capture, restore) {
     passOverFuture();
     steps.past.push(step);
     settle();
-    if (notice) notify(notice, { key: "undo", offer: { label: "Undo", run: undo } });
+    if (notice) notify(notice, { key: "undo", offer: { label: snapshot.minor ? "Undo" : "Bring it back", run: undo } });
     return () => {
       steps.past = steps.past.filter((other) => other !== step);
-      dropStash(step.id);
+      forget(step);
       settle();
     };
   };
@@ -72,7 +73,7 @@ export function canRedo() {
 
 export function mountUndo() {
   find("#undo-last", HTMLButtonElement).onclick = undo;
-  find("#undo-more", HTMLButtonElement).addEventListener("click", showList);
+  find("#undo-list", HTMLElement).addEventListener("opening", showList);
   bindKeys(["Ctrl+z"], "Undo: bring back what the last action took away", undo);
   bindKeys(["Ctrl+y"], "Redo", redo);
   bindKeys(["Ctrl+Shift+z"], "", redo);
@@ -88,9 +89,14 @@ function stepOf(kind, { state, label, minor }) {
   return { kind, label, minor, id: stash(state) };
 }
 
+/** A duplicated tab has the same steps, so all but the small ones are left to go with age. @param {Step} step */
+function forget({ minor, id }) {
+  if (minor) dropStash(id);
+}
+
 function passOverFuture() {
   for (const step of steps.future.splice(0)) {
-    if (step.minor) dropStash(step.id);
+    if (step.minor) forget(step);
     else steps.aside.push(step);
   }
 }
@@ -108,7 +114,7 @@ function travel(take, to) {
       const state = await unstash(step.id);
       const leaving = state === undefined ? null : kind.capture(state);
       if (leaving) steps[to].push(stepOf(step.kind, leaving));
-      dropStash(step.id);
+      forget(step);
       settle();
       if (state === undefined) throw new Error("This browser did not keep that, so it cannot be brought back.");
       // Not awaited: with the server away, the next Undo must still work.
@@ -122,8 +128,9 @@ function travel(take, to) {
 function bringBack(step) {
   const take = () => {
     passOverFuture();
-    const holder = [steps.past, steps.aside].find((list) => list.includes(step));
-    return holder?.splice(holder.indexOf(step), 1)[0];
+    // A step in the past stays there, as the small steps before it lead back from it.
+    steps.aside = steps.aside.filter((other) => other !== step);
+    return step;
   };
   travel(take, "past");
 }
@@ -138,7 +145,7 @@ function settle() {
   for (const list of Object.values(steps)) {
     for (const minor of [true, false]) {
       const excess = list.filter((step) => Boolean(step.minor) === minor).slice(0, -MOST_STEPS);
-      for (const step of excess) dropStash(list.splice(list.indexOf(step), 1)[0].id);
+      for (const step of excess) forget(list.splice(list.indexOf(step), 1)[0]);
     }
   }
   if (keeps) tabStore.write(KEY, steps);
@@ -149,11 +156,10 @@ function settle() {
 }
 
 function showList() {
-  const popover = find("#undo-list", HTMLElement);
   /** @type {(label: string, run: () => void) => HTMLButtonElement} */
   const item = (label, run) => {
     const control = button(label, run, "quiet small");
-    control.addEventListener("click", () => popover.hidePopover());
+    control.addEventListener("click", closePopover);
     return control;
   };
   const items = listed().map((step) => {
@@ -162,7 +168,7 @@ function showList() {
     return control;
   });
   const empty = make("p", { className: "hint" }, "Nothing has been put away yet.");
-  find("div", HTMLElement, popover).replaceChildren(
+  find("#undo-list > div", HTMLElement).replaceChildren(
     ...(canRedo() ? [item("Redo", redo)] : []),
     ...(items.length ? items : [empty]),
   );

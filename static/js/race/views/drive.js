@@ -1,14 +1,13 @@
 // Who picks the moves: each learner, a person, or one pane for all.
 
-import { changed, find, make } from "../../shared/dom.js";
+import { isLocked } from "../../share/audience.js";
+import { button, changed, find, make } from "../../shared/dom.js";
 import { bindKeys } from "../../shared/keys.js";
-import { dismiss } from "../../shared/notices.js";
+import { closePopover } from "../../shared/popovers.js";
 import { makeChange } from "../actions.js";
-import { MOVES, placeOf, startOf } from "../grid.js";
-import { addView, labelOf, learnerOf, shownMaze, state } from "../state.js";
+import { MOVES } from "../grid.js";
+import { addView, labelOf, learnerOf, state } from "../state.js";
 import { paneViews } from "./panes.js";
-
-/** @import { Race } from "../state.js" */
 
 export function isDriving() {
   return state.race?.driver === "hand";
@@ -16,26 +15,24 @@ export function isDriving() {
 
 /** @param {number} action */
 function walk(action) {
-  // The last move may have met a wall.
-  dismiss("problem");
   makeChange({ kind: "walk", moves: MOVES[action].letter });
 }
 
-/**
- * One move in the direction of a tapped cell.
- * @param {Race} race
- * @param {number} cell
- */
-export function walkTowards(race, cell) {
-  const [maze, agent] = [shownMaze(race), race.frame.panes.find((_, pane) => learnerOf(race, pane).walks)];
-  const [[row, col], [fromRow, fromCol]] = [cell, agent?.ending === "goes-on" ? agent.cell : startOf(maze)].map((at) =>
-    placeOf(maze, at),
-  );
-  const gains = MOVES.map(({ rows, cols }) => rows * (row - fromRow) + cols * (col - fromCol));
-  if (Math.max(...gains) > 0) walk(gains.indexOf(Math.max(...gains)));
+/** For those with no arrow keys. A click on the maze inspects, as it always does. */
+function mountPad() {
+  const pad = make("div", { id: "drive-pad", className: "group", role: "group", ariaLabel: "Drive", hidden: true });
+  for (const [action, { name, arrow }] of MOVES.entries()) {
+    const control = pad.appendChild(button(arrow, () => walk(action), "square primary"));
+    Object.assign(control, { ariaLabel: `Go ${name}`, title: `Go ${name} (${arrow})` }).toggleAttribute("data-repeats");
+  }
+  find("#caption-bar", HTMLElement).append(pad);
+  addView(() => {
+    pad.hidden = !isDriving() || isLocked();
+  });
 }
 
 export function mountDrive() {
+  mountPad();
   const [form, leaders] = [find("#drive", HTMLFormElement), find("#leaders", HTMLElement)];
   const opener = find("#drive-button", HTMLButtonElement);
   form.onchange = async () => {
@@ -43,14 +40,12 @@ export function mountDrive() {
     await makeChange({ kind: "drive", driver: /\d/.test(value) ? Number(value) : value });
     changed(form, null);
   };
-  // The arrow keys would otherwise go on moving through these options.
   form.onclick = ({ target, detail }) => {
-    if (detail && target instanceof HTMLInputElement) form.hidePopover();
+    if (detail && target instanceof HTMLInputElement) closePopover();
   };
-  form.ontoggle = ({ newState }) => {
-    if (newState === "closed" && new FormData(form).get("driver") === "hand")
-      paneViews[0].canvas.focus({ preventScroll: true });
-  };
+  form.addEventListener("closed", () => {
+    if (new FormData(form).get("driver") === "hand") paneViews[0].canvas.focus({ preventScroll: true });
+  });
   const keys = MOVES.map(({ key }) => key);
   bindKeys(keys, "Drive by hand, or move the cursor in a maze", ({ key }) => walk(keys.indexOf(key)), isDriving);
 

@@ -1,19 +1,19 @@
 // The transport, the layers, the seed, and adding a pane.
 
 import { changed, find } from "../../shared/dom.js";
-import { complain } from "../../shared/notices.js";
+import { complain, dismiss, notify } from "../../shared/notices.js";
 import { mountTransport } from "../../shared/transport.js";
 import * as actions from "../actions.js";
-import { isBusy } from "../client.js";
-import { addView, learners, state } from "../state.js";
+import { isBusy, isRunning, send } from "../client.js";
+import { addCalmView, addView, learners, state } from "../state.js";
 
 export function mountToolbar() {
   const showTransport = mountTransport(
     {
       toggle: actions.togglePlay,
-      step: () => actions.step(false),
-      back: () => actions.step(true),
-      finish: actions.finishEpisode,
+      step: () => send({ type: "step" }),
+      back: () => send({ type: "step", back: true }),
+      finish: () => send({ type: "episode" }),
       reset: actions.reset,
       setSpeed: (speed) => actions.setView({ speed }),
     },
@@ -22,10 +22,11 @@ export function mountToolbar() {
   const onward = ["#play", "#step", "#finish"].map((selector) => find(selector, HTMLButtonElement));
   const [seed, add] = [find("#seed", HTMLInputElement), find("#add-pane", HTMLButtonElement)];
   const main = find("main", HTMLElement);
-  seed.onchange = () => {
-    if (seed.validity.valid) return actions.restart(() => ({ seed: seed.valueAsNumber }));
-    complain(`The seed must be a whole number from 0 to ${seed.max}.`);
-    seed.value = String(state.race?.opening.seed);
+  seed.onchange = async () => {
+    if (seed.validity.valid) await actions.restart(() => ({ seed: seed.valueAsNumber }));
+    else complain(`The seed must be a whole number from 0 to ${seed.max}.`);
+    // It may have been refused, or undone while the server was away.
+    if (!(seed.validity.valid && document.activeElement === seed)) seed.value = String(state.race?.opening.seed);
   };
   add.onclick = () =>
     actions.restart(({ panes }) => {
@@ -38,14 +39,21 @@ export function mountToolbar() {
   addView((race) => {
     const finished = actions.isFinished(race);
     const label = finished && actions.canContinue(race) ? "Continue" : undefined;
-    showTransport({ playing: state.playing || state.progress !== null, speed: state.view.speed, label });
+    showTransport({ playing: isRunning(), speed: state.view.speed, label });
     const waitsForMove = race.driver === "hand" && race.frame.time === race.frame.furthest_time;
     for (const control of onward) control.disabled = waitsForMove || (finished && !(label && control.id === "play"));
     add.disabled = race.cast.length >= actions.MOST_PANES;
     if (changed(seed, race.opening.seed)) seed.value = String(race.opening.seed);
     main.ariaBusy = String(isBusy() || state.draft !== null);
   });
+  addCalmView(showProgress);
   mountLayers();
+}
+
+function showProgress() {
+  if (state.progress === null) return dismiss("progress");
+  const text = state.progress ? `Replaying the run… ${Math.floor(100 * state.progress)}%` : "Still walking…";
+  notify(text, { key: "progress", sticky: true, offer: { label: "Cancel", run: actions.cancelReplay } });
 }
 
 function mountLayers() {
