@@ -17,7 +17,7 @@ from fabl.lab.recipe import Pane
 LAKE = load_maze("frozen-lake-4x4")
 
 
-def exact_score(maze, learner, gamma, **settings):
+def exact_score(maze, learner, gamma, /, **settings):
     return Exact(maze).score(np.nan_to_num(train(maze, learner, **settings).q).reshape(-1, 4), gamma)
 
 
@@ -81,4 +81,4 @@ def test_the_run_command_speaks_of_a_planners_sweeps(cli):
     printed = cli("run", "corridor", "--algo", "value-iteration").out
     assert not any(word in printed for word in ("hole", "Goal", "Episodes"))
     # Values pass back one cell a sweep, over 11 cells with 21 moves, each of which changes once.
-    assert printed.partition("A sweep takes")[0].split()[-8:] == ["1", "1,000", "12", "11,000", "21", "11", "121", "11"]
+    assert printed.partition("A sweep is")[0].split()[-8:] == ["1", "1,000", "12", "11,000", "21", "11", "121", "11"]

@@ -1,12 +1,21 @@
+import math
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import fabl
+from exact import Exact
 from fabl.lab import frames
+from fabl.lab.commands import Look
 from fabl.lab.judge import Judge
 from fabl.lab.numbers import percent, writer_for
+from fabl.lab.race import Race
+from fabl.lab.recipe import Recipe
 from fabl.maze.table import table_of
+from lab.test_rewind import DEEDS, KINDS, MAZE, live_out
 from maze.mazes import maze_of
-from sessions import Remote
+from sessions import Remote, recipe_of
 
 
 def standings(remote):
@@ -102,3 +111,21 @@ def test_a_planner_has_no_visits_or_final_actions_and_says_when_it_began_again()
     remote.change("edit", cells=[[5, "#"]])
     found = remote.panes[0]["inspection"]
     assert (found["q"][1], found["updates"], found["forgotten_at"]) == (0, [], remote.race.moment[0])
+
+
+@given(st.lists(st.sampled_from(KINDS), min_size=3, max_size=3), st.sampled_from([0, 0.3]), DEEDS)
+def test_winners_and_inspections_hold_after_any_edits_rewinds_and_shared_walks(learners, slip, deeds):
+    race = Race(Recipe(**recipe_of(maze_of(MAZE, rules={"slip": slip}), learners)), checkpoint_spacing=200)
+    race.watch(0)
+    live_out(race, deeds)
+    frame, _ = frames.Camera(race).frame(Look(cell=0), close_up=True)
+    exact, gamma = Exact(race.stage.maze), race.judge.gamma
+    for pane in frame["panes"]:
+        last = pane["inspection"]["last_update"]
+        assert not last or pane["inspection"]["q"][int(last["action"])] in (last["new"], None)
+    if frame["standings"]["measure"] == "return" and race.shortest and race.time:
+        values = [exact.score(agent.memory.q, gamma)[1] for agent in race.agents]
+        level = [math.isclose(value, max(values), abs_tol=1e-12) and value > -math.inf for value in values]
+        assert frame["standings"]["winners"] == [pane for pane in range(3) if level[pane]]
+        for value, result in zip(values, frame["standings"]["results"], strict=True):
+            assert result["optimal"] == math.isclose(value, exact.best(gamma), abs_tol=1e-12)

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact import Exact
+from fabl.maze import policy
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import Maze, Rules
 from fabl.maze.policy import evaluate, greedy_policy
@@ -68,3 +69,14 @@ def test_in_the_largest_maze_a_narrow_policy_is_scored_and_a_roaming_one_is_not_
     assert score_of(maze, q.reshape(-1, 4), 1) is None
     q[0, :-1, 1] = q[:, -1, 2] = 1
     assert score_of(maze, q.reshape(-1, 4), 1, work_limit=10**6)[:3] == (1, -1020, 1022)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", ["cliff", "frozen-lake-8x8"])
+def test_uncompiled_it_gives_the_same_bits(name, monkeypatch):
+    maze = load_maze(name)
+    tables = np.random.default_rng(1).integers(3, size=(5, maze.size, 4)).astype(float)
+    compiled = [score_of(maze, q, 0.9)[:3] for q in tables]
+    for kernel in ("_mark_best", "_search", "_eliminate"):
+        monkeypatch.setattr(policy, kernel, getattr(policy, kernel).function)
+    assert [score_of(maze, q, 0.9)[:3] for q in tables] == compiled

@@ -45,14 +45,14 @@ def evaluate(table: Table, policy: Policy, gamma: float, work_limit: int) -> Sco
     """None if it would take more than `work_limit` multiplications."""
     size = len(policy)
     order, place = np.empty(size, np.int32), np.full(size, -1, np.int32)
-    count, _ = _search(table, policy, np.ones(size, np.bool_), order, place, work_limit // _WORK_A_STATE)
-    if count * _WORK_A_STATE > work_limit:
+    count, _ = _search(table, policy, np.ones(size, np.bool_), order, place, work_limit)
+    if not count:
         return None
     # Numbered again as if every move were taken, states that touch lie close together even on a one-way loop.
     reached = place >= 0
     place.fill(-1)
-    _, width = _search(table, np.full(size, 255, np.uint8), reached, order, place, count)
-    if count * width * width > work_limit or count * (2 * width + 1) > _MOST_ENTRIES:
+    count, width = _search(table, np.full(size, 255, np.uint8), reached, order, place, work_limit)
+    if not count or count * width * width > work_limit or count * (2 * width + 1) > _MOST_ENTRIES:
         return None
     states = order[:count].copy()
 
@@ -80,15 +80,18 @@ def _mark_best(q: NDArray[np.float64], policy: Policy) -> None:
 
 @kernel
 def _search(
-    t: Table, policy: Policy, allowed: NDArray[np.bool_], order: NDArray[np.int32], place: NDArray[np.int32], most: int
+    t: Table, policy: Policy, allowed: NDArray[np.bool_], order: NDArray[np.int32], place: NDArray[np.int32], work: int
 ) -> tuple[int, int]:
-    """Numbers the states in reach, breadth first, until there are more than `most`.
+    """Numbers the states in reach, breadth first.
 
-    Returns their count, and the most by which a move changes the number, but for moves to the start.
+    Returns their count, and the most by which a move changes the number, but for moves to the start. The count is
+    0 if they are so many, or spread so wide, that to eliminate them would take more than `work`.
     """
     order[0], place[t.starts[0]] = t.starts[0], 0
     head, count, width = 0, 1, 0
-    while head < count <= most:
+    while head < count:
+        if count * (_WORK_A_STATE + (count - head) ** 2) > work:
+            return 0, 0
         state = order[head]
         for action in range(t.target.shape[1]):
             for outcome in range(t.target.shape[2] if policy[state] >> action & 1 else 0):

@@ -191,7 +191,7 @@ def _print_trials(trials: Sequence["Trial"], learner: "Learner", judge: "Judge")
             f"Success and return are the last policy's, with no exploring, at γ {judge.gamma:g}.{best}{unknown}"
         )
     if not learner.walks:
-        console.print("A sweep takes a step for each cell. An update is a value that a step changed.")
+        console.print("A sweep is one such episode. An update is a value that a step changed.")
     ended = sum(len(trial.steps) for trial in trials)
     if learner.walks and ended and not any(any(trial.reached_goal) for trial in trials):
         cut = sum(sum(trial.cut_off) for trial in trials)

@@ -115,7 +115,8 @@ def curve_figure(
     else:
         y = figures.log_axis("Steps", np.append(drawn, shortest or math.inf), margin=0.16)
         shapes = [figures.level(f"shortest path {shortest}", shortest)] if shortest else []
-    notice = {"text": "No line: too many trials failed.", "xref": "paper", "yref": "paper", "showarrow": False}
+    lack = "have no route" if measure == "route" else "were stopped"
+    notice = {"text": f"No line: too many trials {lack}.", "xref": "paper", "yref": "paper", "showarrow": False}
     notices = [] if np.isfinite(drawn).any() else [notice]
     return figures.figure(title, bands + lines, x, y, shapes=shapes, annotations=notices)
 

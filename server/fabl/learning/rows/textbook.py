@@ -52,7 +52,7 @@ _PLANNED = replace(Q_UPDATE, remark="Planning: it replayed this move from memory
 _TRACES = Workings("Traces", "How much of the next error each cell will share.", traces.strongest_traces)
 _PLANNING = Workings("Planning", "Cells just updated from memory, without a visit.", planning.recent_planning)
 _KEEPS_MODEL = "It keeps a model of where each move last led, and makes extra updates from it between steps."
-_GIVEN_MODEL = "It is given the maze's rules and never walks. A step checks one cell's values."
+_GIVEN_MODEL = "It is given the rules and never walks. A step checks one cell, and an episode all."
 
 ROWS = (
     Learner(
