@@ -27,15 +27,24 @@ _MEMORY_SAMPLES = 20
 _SECONDS_BETWEEN_PAUSES = (2.0, 8.0)
 
 
+class _Link(ClientConnection):
+    received = 0
+    """Bytes, as they come from the socket."""
+
+    def data_received(self, data: bytes) -> None:
+        self.received += len(data)
+        super().data_received(data)
+
+
 class _Client:
-    def __init__(self, link: ClientConnection, seed: int, flat_out: bool) -> None:
-        self._link, self._seed, self._flat_out = link, seed, flat_out
+    def __init__(self, link: _Link, seed: int, flat_out: bool) -> None:
+        self.link, self._seed, self.flat_out = link, seed, flat_out
         self._maze = load_maze("paper-multi").model_dump()
         self._last_id = self.frames = self.races = 0
         self.pauses: list[float] = []
 
     async def join(self) -> None:
-        await self._post("pace", speed=None if self._flat_out else DEFAULT_SPEED, clock="steps")
+        await self._post("pace", speed=None if self.flat_out else DEFAULT_SPEED, clock="steps")
         await self._answer(await self._open())
 
     async def watch(self) -> None:
@@ -55,10 +64,10 @@ class _Client:
                 await self._post("play")
 
     def start_counting(self) -> None:
-        self.frames, self.races, self.pauses = 0, 0, []
+        self.frames, self.races, self.pauses, self.link.received = 0, 0, [], 0
 
     def leave(self) -> None:
-        self._link.transport.abort()
+        self.link.transport.abort()
 
     async def _open(self) -> int:
         panes = [{"learner": name} for name in PAPER_LEARNERS]
@@ -66,7 +75,7 @@ class _Client:
 
     async def _post(self, kind: str, **fields: object) -> int:
         self._last_id += 1
-        await self._link.send(json.dumps({"type": kind, "id": self._last_id, **fields}))
+        await self.link.send(json.dumps({"type": kind, "id": self._last_id, **fields}))
         return self._last_id
 
     async def _answer(self, command: int) -> None:
@@ -74,9 +83,9 @@ class _Client:
             pass
 
     async def _hear(self) -> Any:
-        while isinstance(message := await self._link.recv(), str):
+        while isinstance(message := await self.link.recv(), str):
             pass  # the server is compiling
-        await self._link.send("ack")
+        await self.link.send("ack")
         self.frames += 1
         return from_json(message[4 : 4 + int.from_bytes(message[:4], "little")])
 
@@ -96,18 +105,28 @@ def _megabytes(server: psutil.Process) -> float:
     return sum(process.memory_info().rss for process in (server, *server.children())) / 1e6
 
 
-async def _run(address: str, server: psutil.Process, count: int, seconds: float) -> tuple[list[_Client], list[float]]:
-    """Clients join one after another, as a class does, and counting begins when all are watching."""
+def _processor_seconds(server: psutil.Process) -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in (server, *server.children()))
+
+
+async def _run(
+    address: str, server: psutil.Process, count: int, seconds: float
+) -> tuple[list[_Client], list[float], float]:
+    """Gives the clients, samples of the server's memory, and its processor time.
+
+    Clients join one after another, as a class does, and counting begins when all are watching.
+    """
     clients, tasks, memory = [], [], []
     async with asyncio.timeout(seconds + 120), asyncio.TaskGroup() as group:
         for number in range(count):
-            link = await connect(f"ws{address}ws/race", proxy=None, compression=None, open_timeout=60)
+            link = await connect(f"ws{address}ws/race", proxy=None, create_connection=_Link, open_timeout=60)
+            assert isinstance(link, _Link)
             clients.append(_Client(link, 1000 * number, number % _CLIENTS_FOR_EACH_FLAT_OUT == 0))
             await clients[-1].join()
             tasks.append(group.create_task(clients[-1].watch()))
         for client in clients:
             client.start_counting()
-        began = time.monotonic()
+        began, spent = time.monotonic(), _processor_seconds(server)
         for sample in range(1, _MEMORY_SAMPLES + 1):
             await asyncio.sleep(began + seconds * sample / _MEMORY_SAMPLES - time.monotonic())
             memory.append(_megabytes(server))
@@ -115,20 +134,27 @@ async def _run(address: str, server: psutil.Process, count: int, seconds: float)
             task.cancel()
     for client in clients:
         client.leave()
-    return clients, memory
+    return clients, memory, _processor_seconds(server) - spent
 
 
 def load(count: int, seconds: float, workers: int) -> Figures:
     # The clients share the cores with the server, so they get its fast event loop too.
     with _server(workers) as (address, server), asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
-        clients, memory = runner.run(_run(address, server, count, seconds))
+        clients, memory, spent = runner.run(_run(address, server, count, seconds))
     rates = [client.frames / seconds for client in clients]
     pauses = [1000 * wait for client in clients for wait in client.pauses]
     flat_out, races = -(-count // _CLIENTS_FOR_EACH_FLAT_OUT), sum(client.races for client in clients)
     yield Figure("clients", count, "", f"for {seconds:g} s; {flat_out} flat out, who finished {races:,} races")
     yield Figure("frames, slowest client", min(rates), "a second", f"median {np.median(rates):.1f}")
+    for label, fast in (("the default speed", False), ("flat out", True)):
+        if traffic := [client.link.received / seconds / 1000 for client in clients if client.flat_out == fast]:
+            yield Figure(
+                f"traffic at most, {label}", max(traffic), "kB/s", f"a client; median {np.median(traffic):.1f}"
+            )
     if pauses:
         remark = f"median {np.median(pauses):.0f} ms, of {len(pauses):,}"
         yield Figure("95% of pauses answered in", float(np.percentile(pauses, 95)), "ms", remark)
+    each = 1e6 * spent / max(1, sum(client.frames for client in clients))
+    yield Figure("server's processor", spent / seconds, "cores", f"{each:.0f} µs a frame")
     quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 4))
     yield Figure("server's memory, peak", max(memory), "MB", f"by quarter: {quarters}")

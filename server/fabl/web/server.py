@@ -21,6 +21,7 @@ from fabl.lab.own.rows import name_files, own_learners
 from fabl.web import limits
 from fabl.web.app import create_app
 from fabl.web.config import Config
+from fabl.web.deflate import Deflate
 
 _STOP_SIGNALS = ("INT", "TERM", "BREAK")
 
@@ -34,7 +35,6 @@ def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn
         log_level="warning",
         ws=_Socket,
         ws_max_size=limits.MAX_MESSAGE_BYTES,
-        ws_per_message_deflate=False,
         timeout_graceful_shutdown=1,
         # A worker that is compiling may be slow to answer its supervisor.
         timeout_worker_healthcheck=120,
@@ -61,6 +61,10 @@ def allow_open_files(count: int) -> None:
 
 
 class _Socket(WebSocketsSansIOProtocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.conn.available_extensions = [Deflate()]
+        super().connection_made(transport)
+
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
         # A mere close waits to send the last frame, and a page that has gone would keep its race in memory.
