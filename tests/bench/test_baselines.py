@@ -30,4 +30,5 @@ def test_the_load_test_reports_every_client(cli):
     values = {figure["name"]: figure["value"] for figure in figures}
     assert values["clients"] == 3
     assert values["frames, slowest client"] > 0
+    assert 0 < values["traffic at most, the default speed"] <= 25
     assert values["server's memory, peak"] > 0

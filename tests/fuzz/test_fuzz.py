@@ -26,7 +26,7 @@ from fabl.maze.formats import write_maze
 from fabl.maze.model import Maze
 from fabl.web import jobs
 from fabl.web.app import create_app
-from fabl.web.wire import pack
+from fabl.web.wire import Packer
 from fuzz.damage import damaged_bytes, damaged_json
 
 MAZE = {
@@ -195,7 +195,7 @@ def test_messages(monkeypatch, dice, live, adapter, messages, count):
             understood += 1
             for _ in range(30):
                 page.work(0)
-            assert pack(*page.frame())
+            assert Packer().pack(*page.frame())
         if number % 50 == 49:
             page = live()
     assert count < understood < 2 * count
