@@ -1,7 +1,7 @@
 """The binary form of a frame. The other end is static/js/shared/wire.js.
 
-A frame is a 4-byte length, that much JSON, and then what has changed in its arrays since the socket's last frame. The
-arrays are laid end to end, each padded to whole words of 8 bytes. One bit for each word says whether it has changed,
+A frame is a 4-byte length, that much JSON, and then its arrays that differ from those of the socket's last frame.
+These are laid end to end, each padded to whole words of 8 bytes. One bit for each word says whether it has changed,
 and after those bits come the changed words, each XORed with what it was. What an array did not have before was zero.
 """
 
@@ -18,25 +18,28 @@ _WORD = 8
 
 
 class Packer:
-    """Packs the frames of one socket. Each must be sent, and in this order."""
+    """Packs the frames of one socket. Each must be sent, and in this order. A plane's name must keep its type."""
 
     def __init__(self) -> None:
         self._last: dict[tuple[int, str], bytes] = {}
         self._greeting = {"edition": EDITION}
 
     def pack(self, header: Mapping[str, object], planes: Sequence[Mapping[str, NDArray[Any]]] = ()) -> bytes:
-        """The JSON gains `arrays`: for each group of planes, each one's name with its type and its length."""
-        index, now, before = [], {}, []
+        """The JSON gains `arrays`: for each group, each plane's type and length, or null if it is as it was."""
+        index, last, now, olds, news = [], self._last, {}, [], []
         for number, group in enumerate(planes):
-            entries = {}
+            entries: dict[str, tuple[str, int] | None] = dict.fromkeys(group)
             for name, array in group.items():
-                entries[name] = (array.dtype.char, array.size)
-                new = now[number, name] = array.tobytes() + bytes(-array.nbytes % _WORD)
-                old = self._last.get((number, name), b"")
-                before.append(old if len(old) == len(new) else old[: len(new)].ljust(len(new), b"\0"))
+                new = now[number, name] = array.tobytes()
+                if new != (old := last.get((number, name))):
+                    entries[name], size = (array.dtype.char, array.size), len(new) + -len(new) % _WORD
+                    olds.append((old or b"")[:size].ljust(size, b"\0"))
+                    news.append(new.ljust(size, b"\0"))
             index.append(entries)
-        words = np.frombuffer(b"".join(now.values()), np.uint64) ^ np.frombuffer(b"".join(before), np.uint64)
-        changed = words != 0
+        words = np.frombuffer(b"".join(news), np.uint64) ^ np.frombuffer(b"".join(olds), np.uint64)
+        changed = words.astype(bool)
         text = to_json({**self._greeting, **header, "arrays": index}, inf_nan_mode="null")
         self._last, self._greeting = now, {}
-        return b"".join([len(text).to_bytes(4, "little"), text, np.packbits(changed).data, words[changed].data])
+        # words[changed] would let go of the GIL, and on a busy server winning it back takes longer than all of this.
+        parts = (text, np.packbits(changed).tobytes(), words[changed.nonzero()].tobytes())
+        return len(text).to_bytes(4, "little") + b"".join(parts)

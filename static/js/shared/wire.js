@@ -2,14 +2,17 @@
 
 import { checkEdition } from "./edition.js";
 
+/** @typedef {Uint8Array | Uint32Array | Float64Array} Plane */
+/** @typedef {[keyof typeof ARRAYS, number]} Shape */
+
 // By NumPy's type letters.
 const ARRAYS = { B: Uint8Array, I: Uint32Array, L: Uint32Array, d: Float64Array };
 const WORD = 8;
 
 /** Unpacks the frames of one socket. It must be given every one, in order. */
 export class Unpacker {
-  /** @type {Map<string, Uint8Array>} The last frame's arrays, which the page must not write to. */
-  #last = new Map();
+  /** @type {Record<string, Plane>[]} The last frame's planes, which the page must not write to. */
+  #last = [];
   #outdated = false;
 
   /**
@@ -25,29 +28,34 @@ export class Unpacker {
   }
 
   /**
-   * @param {Record<string, [keyof typeof ARRAYS, number]>[]} groups
+   * @param {Record<string, Shape | null>[]} groups
    * @param {Uint8Array} changes
    */
   #planes(groups, changes) {
-    const wordsOf = (/** @type {[keyof typeof ARRAYS, number]} */ [letter, count]) =>
-      Math.ceil((count * ARRAYS[letter].BYTES_PER_ELEMENT) / WORD);
-    const total = groups.flatMap(Object.values).reduce((sum, array) => sum + wordsOf(array), 0);
-    const last = this.#last;
-    this.#last = new Map();
+    const total = groups.flatMap(Object.values).reduce((sum, shape) => sum + (shape ? wordsOf(shape) : 0), 0);
     let [bit, next] = [0, Math.ceil(total / 8)];
-    return groups.map((group, number) => {
-      const planes = Object.entries(group).map(([name, [letter, count]]) => {
-        const [key, bytes] = [`${number} ${name}`, new Uint8Array(WORD * wordsOf([letter, count]))];
-        bytes.set(last.get(key)?.subarray(0, bytes.length) ?? []);
-        for (let start = 0; start < bytes.length; start += WORD, bit++) {
-          if (changes[bit >> 3] & (128 >> (bit & 7))) {
-            for (let at = start; at < start + WORD; at++) bytes[at] ^= changes[next++];
-          }
+    /** @type {(old: Plane | undefined, shape: Shape) => Plane} */
+    const patched = (old, shape) => {
+      const bytes = new Uint8Array(WORD * wordsOf(shape));
+      if (old) bytes.set(new Uint8Array(old.buffer).subarray(0, bytes.length));
+      for (let start = 0; start < bytes.length; start += WORD, bit++) {
+        if (changes[bit >> 3] & (128 >> (bit & 7))) {
+          for (let at = start; at < start + WORD; at++) bytes[at] ^= changes[next++];
         }
-        this.#last.set(key, bytes);
-        return [name, new ARRAYS[letter](bytes.buffer, 0, count)];
-      });
-      return Object.fromEntries(planes);
+      }
+      return new ARRAYS[shape[0]](bytes.buffer, 0, shape[1]);
+    };
+    this.#last = groups.map((group, number) => {
+      const last = this.#last[number] ?? {};
+      return Object.fromEntries(
+        Object.entries(group).map(([name, shape]) => [name, shape ? patched(last[name], shape) : last[name]]),
+      );
     });
+    return this.#last;
   }
+}
+
+/** @param {Shape} shape */
+function wordsOf([letter, length]) {
+  return Math.ceil((length * ARRAYS[letter].BYTES_PER_ELEMENT) / WORD);
 }
