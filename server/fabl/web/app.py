@@ -11,8 +11,9 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
+from fabl.compiling.service import compiling_apart
 from fabl.errors import InputError, explain
-from fabl.lab.warm_up import warm_up
+from fabl.lab.warm_up import rehearse_everything, warm_up
 from fabl.web import limits
 from fabl.web.config import Config
 from fabl.web.guard import Guard
@@ -54,8 +55,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         time.sleep(_FIRST_PAGE_SECONDS)
         app.state.routes.load_the_rest()
 
-    threading.Thread(target=prepare, name="warm-up", daemon=True).start()
-    yield
+    with compiling_apart(rehearse_everything):
+        threading.Thread(target=prepare, name="warm-up", daemon=True).start()
+        yield
     app.state.hub.close()
 
 

@@ -36,7 +36,7 @@ def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn
         ws=_Socket,
         ws_max_size=limits.MAX_MESSAGE_BYTES,
         timeout_graceful_shutdown=1,
-        # A worker that is compiling may be slow to answer its supervisor.
+        # A worker that is starting on a busy computer may be slow to answer its supervisor.
         timeout_worker_healthcheck=120,
     )
     with contextlib.suppress(KeyboardInterrupt):
@@ -112,6 +112,6 @@ def _follow_supervisor() -> None:
 
 
 def _leave() -> NoReturn:
-    # A plain exit would wait for threads that are compiling, and nothing that they hold needs saving.
+    # A plain exit would wait for threads that are busy or wait for a kernel, and nothing that they hold needs saving.
     sys.stdout.flush()
     os._exit(0)
