@@ -71,7 +71,7 @@ def _follow(path: Sequence[int | str], model: type[BaseModel]) -> tuple[Words, S
         else:
             break  # the rest names a member of a union
         schema = _required(schema)
-    return subject, schema
+    return subject, whole["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
 
 
 @cache
@@ -98,6 +98,8 @@ def _expected(schema: Schema) -> str:
         return "a file in Base64" if schema.get("format") == "base64" else "text"
     if "prefixItems" in schema:
         return f"a list of {len(schema['prefixItems'])} items"
+    if keys := schema.get("required"):
+        return f"a table with {listed(map(shown, keys))}"
     return _PLAIN.get(kind, _PLAIN["object"])
 
 

@@ -84,7 +84,7 @@ def test_a_mazes_name_stays_text(cli, saved, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "damaged at line 1"),
+        ("", "It is empty"),
         ("[]", "must be 'fabl-experiment'"),
         ({**VERSION_1, "version": 2}, "newer FABL Lab"),
         ({"format": "fabl-experiment", "version": 1}, "no 'plan'"),

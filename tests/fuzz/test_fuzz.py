@@ -28,6 +28,7 @@ from fabl.web import jobs
 from fabl.web.app import create_app
 from fabl.web.wire import Packer
 from fuzz.damage import damaged_bytes, damaged_json
+from plain import assert_plain
 
 MAZE = {
     "grid": ["S.#.", ".H..", "C..G"],
@@ -96,7 +97,9 @@ def post(monkeypatch):
     def post(path, body):
         reply = client.post(path, content=body, headers={"Content-Type": "application/json"})
         assert reply.status_code in (200, 400), (body, reply.text)
-        assert reply.status_code == 200 or reply.json()["error"], body
+        last = reply.content.splitlines()[-1] if reply.content else b""
+        if reply.status_code == 400 or last.startswith(b'{"type":"error"'):
+            assert_plain(json.loads(last)["error"])
         assert b"The job failed" not in reply.content, body
         return reply.status_code
 
@@ -171,6 +174,7 @@ def test_othello_agents_and_moves(post, dice):
 def explain_our_own(error):
     """NumPy's errors are ValueErrors too, and must not pass for refusals."""
     assert isinstance(error, InputError | ValidationError)
+    assert_plain(explain(error))
     return explain(error)
 
 
@@ -190,7 +194,7 @@ def test_messages(monkeypatch, dice, live, adapter, messages, count):
             try:
                 page.submit(adapter.validate_json(text))
             except ValidationError as error:
-                assert explain(error)  # noqa: PT017
+                assert_plain(explain(error))
                 continue
             understood += 1
             for _ in range(30):

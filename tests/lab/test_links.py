@@ -94,7 +94,7 @@ def test_links_from_a_newer_release_and_past_the_limit_say_so():
         ("fabl-run", "notes", "'format' must be 'fabl-run', but it is 'notes'"),
         ("monte-carlo", "my-rule", "'my-rule'"),
         ('"moment":[5]', '"moment":[5,5]', "each of the 1 panes"),
-        ('"moment":[5]', '"moment":[1000000001]', "more than 1,000,000,000 steps a pane"),
+        ('"moment":[5]', '"moment":[1000000001]', "to 1,000,000,000, but it is 1,000,000,001"),
         ('"alpha":0.5', '"alpha":NaN', "alpha"),
         ('"cell":null', '"cell":4', "outside the maze"),
     ],

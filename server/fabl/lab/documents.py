@@ -50,6 +50,11 @@ def _toml_slip(text: str, complaint: str) -> str:
         advice = "It sets a key for the second time. Each step begins with a line [[steps]]."
     elif re.search("[=[,] *[“”‘’„«]", line):
         advice = 'Use straight quotes, as in "text", and not curly ones.'
+    elif "\N{NO-BREAK SPACE}" in line:
+        line = line.replace("\N{NO-BREAK SPACE}", "␣")
+        advice = "It has a special space (␣), as text from a web page may. Type that space again."
+    elif line.startswith("```"):
+        advice = "Delete the lines that begin with ```."
     elif "\\" in line:
         advice = "In double quotes, write a backslash as two."
     else:
@@ -64,7 +69,7 @@ def check_format(document: dict[str, Any], name: str, newest: int) -> None:
         raise InputError("Its 'format'" + must_be(shown(name), document["format"]))
     if "version" not in document:
         raise InputError(f"It has no 'version', which must be a whole number such as {newest}.")
-    if not isinstance(document["version"], int):
+    if not isinstance(document["version"], int) and document["version"] != newest:
         raise InputError("Its 'version'" + must_be(f"a whole number such as {newest}", document["version"]))
     if document["version"] > newest:
         raise InputError(too_new("It", document["version"]))
@@ -73,6 +78,8 @@ def check_format(document: dict[str, Any], name: str, newest: int) -> None:
 def check_length(what: str, data: bytes, most_bytes: int) -> None:
     if len(data) > most_bytes:
         raise InputError(f"{what} takes more than {most_bytes // 2**20} MiB, which is the limit.")
+    if not data.strip():
+        raise InputError(f"{what} is empty.")
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from fabl.errors import InputError, Model, reading_a_file
 from fabl.lab.commands import Why
@@ -11,7 +11,6 @@ from fabl.lab.own.rows import fitted_to_saved
 from fabl.lab.pacing import Clock
 from fabl.lab.recipe import Cell, Moment, PaneIndex, Recipe
 from fabl.lab.tempo import Speed
-from fabl.learning.agent import MAX_STEPS
 from fabl.learning.learners import LEARNERS
 from fabl.maze.model import MAX_SIDE
 from fabl.wording import shown
@@ -57,13 +56,6 @@ class SavedRun(Model):
     view: View = View()
     caption: str = Field(default="", max_length=500)
     controls: Literal["all", "playback", "none"] = "all"
-
-    @field_validator("moment", "furthest", mode="before")
-    @classmethod
-    def _within_reach(cls, moment: object) -> object:
-        if isinstance(moment, list) and any(isinstance(steps, int) and steps > MAX_STEPS for steps in moment):
-            raise InputError(f"It asks for a replay of more than {MAX_STEPS:,} steps a pane, which is the limit.")
-        return moment
 
     @model_validator(mode="after")
     def _check(self) -> Self:

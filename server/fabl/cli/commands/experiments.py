@@ -90,7 +90,9 @@ def sweep(
     vary: Annotated[
         list[str], typer.Option(help="A setting, or one with values, such as alpha=0.1,0.5. Give one or two.")
     ],
-    score: Annotated[str, typer.Option(help="final-route, steps-to-route, steps-per-goal or return.")] = "final-route",
+    score: Annotated[
+        str, typer.Option(help="final-policy, final-route, steps-to-route, steps-per-goal or return.")
+    ] = "final-policy",
     others: SetOption = None,
     trials: Trials = 20,
     episodes: Episodes = 1000,

@@ -110,7 +110,7 @@ class Sweep(OpenPlan):
     maze: Maze
     learner: Pane
     axes: tuple[Axis, ...] = Field(min_length=1, max_length=2, title="Settings to vary")
-    score: Score = "final-route"
+    score: Score = "final-policy"
 
     @property
     def fresh_seeds(self) -> range:
