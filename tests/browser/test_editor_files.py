@@ -116,3 +116,15 @@ def test_what_is_exported_comes_back(lab):
         lab.accept_import()
         assert lab.maze["grid"] == maze["grid"]
     assert lab.maze == maze
+
+
+def test_a_problem_goes_as_soon_as_the_maze_can_be_read(lab, console_errors):
+    lab.edit().press("Import")
+    problem, text = lab.page.locator("#import-problem"), lab.page.get_by_label("The maze as text")
+    for broken, cause in [('FABL maze 1\nrules: {"slip": 2}\nS.G', "In 'rules': 'slip' must be"), ("S.S", "one start")]:
+        text.fill(broken)
+        expect(problem).to_contain_text(cause)
+        text.fill("S.G")
+        expect(problem).to_be_empty()
+    assert len(console_errors) == 1
+    console_errors.clear()

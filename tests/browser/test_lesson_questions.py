@@ -91,3 +91,11 @@ def test_back_returns_to_the_step_and_its_predictions(quiz, way_out):
     expect(page.get_by_role("radio", name="No")).to_be_checked()
     quiz.settle()
     assert quiz.moment == [5000, 5000]
+
+
+def test_a_double_click_does_not_pass_over_a_question(quiz):
+    quiz.go_on()
+    quiz.part("press").dblclick()
+    quiz.settle()
+    expect(quiz.part("place")).to_have_text("Step 3 of 3")
+    expect(quiz.part("verdict")).to_have_text("Predict:")

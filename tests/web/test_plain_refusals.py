@@ -111,7 +111,8 @@ def test_an_experiment_is_refused_by_the_pages_labels_and_limits(client, plan, s
             "S..G",
             "S.?G",
             "The maze does not say what '?' should mean. "
-            "Draw it with # for a wall, . for an open cell, S for the start, G for a goal, H for a hole and C for a cliff.",
+            "Draw it with # for a wall, . for an open cell, "
+            "S for the start, G for a goal, H for a hole and C for a cliff.",
         ),
         (
             '"Every key"',

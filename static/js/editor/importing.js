@@ -4,9 +4,10 @@ import { request } from "../shared/api.js";
 import { newestOnly } from "../shared/connection.js";
 import { changed, find, make, setText } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
+import { newId } from "../shared/storage.js";
 import { Preview } from "./preview.js";
-import { newId } from "./storage.js";
-import { freeName, open } from "./work.js";
+import { freeName } from "./storage.js";
+import { open } from "./work.js";
 
 /** @import { Maze } from "../race/types.js" */
 

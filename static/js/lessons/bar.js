@@ -12,9 +12,7 @@ const part = (name) => find(`#lesson-${name}`, HTMLElement);
 
 /** @param {Record<"back" | "press" | "skip" | "explore", () => void> & {guess: (choice: number) => void}} actions */
 export function mountBar(actions) {
-  for (const name of /** @type {const} */ (["back", "skip", "explore"])) part(name).onclick = actions[name];
-  // A double click would pass over a question, or pause what it had just started.
-  part("press").onclick = ({ detail }) => detail > 1 || actions.press();
+  for (const name of /** @type {const} */ (["back", "press", "skip", "explore"])) part(name).onclick = actions[name];
   part("choices").onchange = ({ target }) => target instanceof HTMLInputElement && actions.guess(Number(target.value));
 }
 

@@ -1,7 +1,6 @@
 // Controls for a table of settings, as the server describes them.
 
 import { make } from "./dom.js";
-import { whole } from "./format.js";
 import { complain } from "./notices.js";
 
 /** @typedef {boolean | number | string} Value */
@@ -108,10 +107,10 @@ function row(setting, id, onChange) {
   slider.onchange = () => onChange(setting, box.valueAsNumber);
   box.onchange = () => {
     if (box.validity.valid) return onChange(setting, box.valueAsNumber);
-    const range = integer
-      ? `a whole number from ${whole(least)} to ${whole(most)}`
-      : `a number from ${least} to ${most}`;
-    complain(`${setting.label} must be ${range}.`);
+    const figure = (/** @type {number} */ number) => number.toLocaleString("en", { maximumSignificantDigits: 15 });
+    const expected = `${integer ? "a whole number" : "a number"} from ${figure(least)} to ${figure(most)}`;
+    const came = box.value ? figure(box.valueAsNumber) : box.validity.badInput ? "not a number" : "empty";
+    complain(`${setting.label} must be ${expected}, but it is ${came}.`);
     show(shown);
   };
   return { element: laidOut(box, slider), show };
