@@ -1,11 +1,9 @@
 """A killed server, a silent link, a hidden tab and a proxy cost the page nothing."""
 
-import signal
-
 from playwright.sync_api import expect
 
 from browser.driver import RacePage
-from servers import Server
+from servers import KILL, Server
 
 EVERYTHING = "[race.frame.moment, race.curves, race.planes.map(({ heat, arrows }) => [...heat, ...arrows])]"
 VALUES = "race.frame.panes.map((pane) => pane.inspection.q)"
@@ -28,7 +26,7 @@ def test_a_race_goes_on_after_the_server_is_killed_and_ends_as_an_unbroken_one(r
         broken.press("Play")
         broken.wait_until(lambda: broken.moment[0] > 1000)
     finally:
-        doomed.stop(signal.SIGKILL)
+        doomed.stop(KILL)
     expect(broken.page.locator("#notices")).to_contain_text("Reconnecting")
     stood_at = broken.moment[0]
     with Server(port=doomed.port):

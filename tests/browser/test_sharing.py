@@ -128,7 +128,7 @@ def test_damaged_links_and_files_leave_the_race_alone(race, server, console_erro
     into_a_wall = WALKED_FILE.replace("RRLRR", "RRURR")
     for arguments, message in [
         (["paste", f"{server.url}#{WALKED_LINK[:90]}", None], "This link cannot be opened. It is damaged or cut short"),
-        (["drop", WALKED_FILE[:200], "a.fabl.json"], "a.fabl.json cannot be opened. It is damaged at line 2"),
+        (["drop", WALKED_FILE[:200], "a.fabl.json"], "a.fabl.json cannot be opened. It is cut short at line 2"),
         (["drop", into_a_wall, "b.fabl.json"], "runs into a wall"),
     ]:
         race.page.evaluate(HAND_OVER, arguments)

@@ -62,6 +62,8 @@ export const state = {
   work: { maze: bundledMazes.loops, source: "loops" },
   /** Whether the race on show is a lesson's or a link's, and not (yet) the user's own. */
   visiting: true,
+  /** Whether the server is still reading a link or a lesson. */
+  reading: false,
   /** The line above the race. */
   caption: "",
   /** @type {{pane: number, action: number} | null} the value whose updates are listed */

@@ -4,7 +4,7 @@ import { ownWork } from "../editor/openings.js";
 import { leaveLesson, mountLessons, startLesson } from "../lessons/player.js";
 import { defaultRecipe, openRun, setView } from "../race/actions.js";
 import { raceSnapshot, remember } from "../race/history.js";
-import { bundledMazes, DEFAULT_VIEW, state } from "../race/state.js";
+import { bundledMazes, DEFAULT_VIEW, redraw, state } from "../race/state.js";
 import { request } from "../shared/api.js";
 import { find } from "../shared/dom.js";
 import { patiently } from "../shared/jobs.js";
@@ -57,6 +57,8 @@ async function follow(fragment, brought = false) {
   opening.abort();
   opening = new AbortController();
   const [{ signal }, isLesson] = [opening, fragment.startsWith("lesson=")];
+  state.reading = fragment !== "";
+  redraw();
   if (!fragment) return state.visiting && showOwn(signal);
   const slow = setTimeout(() => notify("Opening…", { key: "opening", sticky: true }), 600);
   const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
@@ -66,6 +68,8 @@ async function follow(fragment, brought = false) {
   clearTimeout(slow);
   dismiss("opening");
   if (signal.aborted) return;
+  state.reading = false;
+  redraw();
   if (!found) return !state.visiting || visited ? setAddress(visited) : showOwn(signal);
   keep();
   state.visiting = true;

@@ -44,7 +44,7 @@ export function mountToolbar() {
     for (const control of onward) control.disabled = waitsForMove || (finished && !(label && control.id === "play"));
     add.disabled = race.cast.length >= actions.MOST_PANES;
     if (changed(seed, race.opening.seed)) seed.value = String(race.opening.seed);
-    main.ariaBusy = String(isBusy() || state.draft !== null);
+    main.ariaBusy = String(isBusy() || state.reading || state.draft !== null);
   });
   addCalmView(showProgress);
   mountLayers();
