@@ -74,8 +74,7 @@ export async function restart(alter, discarded = raceSnapshot(), notice = undefi
 
 export function reset() {
   send({ type: "pause" });
-  const discarded = raceSnapshot();
-  return restart(() => ({}), discarded?.minor ? null : discarded);
+  return restart(() => ({}));
 }
 
 /**
