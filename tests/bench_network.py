@@ -2,13 +2,19 @@
 
 import asyncio
 import contextlib
+import json
+import os
 import statistics
+import subprocess
 import tempfile
 import threading
 import time
 from functools import partial
+from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
+from websockets.sync.client import connect
 
 import fabl
 from bench_pages import COUNT_FRAMES, RATE
@@ -19,7 +25,6 @@ from servers import Server
 
 SLOW_LINK = {"offline": False, "latency": 150, "downloadThroughput": 125_000, "uploadThroughput": 125_000}
 READY = {"": "main[aria-busy=false] .pane canvas", "experiments": "main[aria-busy=false] .js-plotly-plot .trace"}
-SHOWN = "(selector) => document.querySelector(selector) !== null"
 ROUNDS, SECONDS = 3, 6
 
 
@@ -46,49 +51,75 @@ class Meter:
                 writer.write(data)
 
 
+class Visitor:
+    """A browser with caches on disk. It is without Playwright, whose debugger doubles Plotly's time to start."""
+
+    def __init__(self, link, meter):
+        self._link, self._meter, self._last_id = link, meter, 0
+
+    def visit(self, path, slow=True):
+        """In a new tab. Gives the seconds until the race or the first figure shows, and the kilobytes."""
+        tab = self._ask("Target.createTarget", url="about:blank")["targetId"]
+        ask = partial(self._ask, session=self._ask("Target.attachToTarget", targetId=tab, flatten=True)["sessionId"])
+        if slow:
+            ask("Network.enable", maxTotalBufferSize=0)
+            ask("Network.emulateNetworkConditions", **SLOW_LINK)
+        began, before = time.perf_counter(), self._meter.down
+        ask("Page.navigate", url=self._meter.url + path)
+        while not ask("Runtime.evaluate", expression=f"!!document.querySelector('{READY[path]}')")["result"]["value"]:
+            assert time.perf_counter() < began + 180, f"/{path} never showed."
+            time.sleep(0.02)
+        found = time.perf_counter() - began, (self._meter.down - before) / 1000
+        time.sleep(1)  # a person stays long enough for the caches to be written
+        self._ask("Target.closeTarget", targetId=tab)
+        return found
+
+    def _ask(self, method, session=None, **params):
+        self._last_id += 1
+        address = {"sessionId": session} if session else {}
+        self._link.send(json.dumps({"id": self._last_id, "method": method, "params": params, **address}))
+        while (answer := json.loads(self._link.recv(180))).get("id") != self._last_id:
+            pass
+        return answer["result"]
+
+
 @contextlib.contextmanager
-def profile(playwright):
-    screen = {"width": 1280, "height": 720}
-    with tempfile.TemporaryDirectory() as folder, chromium.launch_profile(playwright, folder, viewport=screen) as made:
-        yield made
+def new_visitor(program, meter):
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    flags = ["--headless", "--window-size=1280,720", "--remote-debugging-port=0", *chromium.ARGUMENTS, *as_root]
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile,
+        subprocess.Popen(
+            [program, *flags, f"--user-data-dir={profile}", "about:blank"], stderr=subprocess.DEVNULL
+        ) as browser,
+    ):
+        try:
+            note = Path(profile, "DevToolsActivePort")
+            while not (note.exists() and note.read_text()):
+                assert browser.poll() is None, "Chromium did not start."
+                time.sleep(0.1)
+            with connect("ws://127.0.0.1:{}{}".format(*note.read_text().split()), proxy=None, max_size=None) as link:
+                yield Visitor(link, meter)
+        finally:
+            for process in [*psutil.Process(browser.pid).children(recursive=True), browser]:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
 
 
-def visit(context, meter, path, slow=True):
-    """Gives the seconds until the race or the first figure shows, the kilobytes, and the uncached requests."""
-    page, asked, cached = context.new_page(), set(), set()
-    tools = context.new_cdp_session(page)
-
-    def note(event):
-        (cached if event["response"].get("fromDiskCache") else asked).add(event["requestId"])
-
-    tools.on("Network.responseReceived", note)
-    tools.on("Network.requestServedFromCache", lambda event: cached.add(event["requestId"]))
-    tools.send("Network.enable")
-    if slow:
-        tools.send("Network.emulateNetworkConditions", SLOW_LINK)
-    began, before = time.perf_counter(), meter.down
-    page.goto(meter.url + path, wait_until="commit")
-    page.wait_for_function(SHOWN, arg=READY[path], timeout=120_000)
-    found = time.perf_counter() - began, (meter.down - before) / 1000, len(asked - cached)
-    page.close()
-    return found
-
-
-def visits(new_profile, meter, path):
-    with new_profile() as context:
-        visit(context, meter, path, slow=False)  # the server compiles
+def visits(program, meter, path):
+    with new_visitor(program, meter) as visitor:
+        visitor.visit(path, slow=False)  # the server compiles
     rounds = []
     for _ in range(ROUNDS):
-        with new_profile() as context:
-            rounds.append([visit(context, meter, path) for _ in range(3)])
+        with new_visitor(program, meter) as visitor:
+            rounds.append([visitor.visit(path) for _ in range(3)])
     for which, found in zip(("first", "second", "third"), zip(*rounds, strict=True), strict=True):
-        seconds, kilobytes, requests = map(statistics.median, zip(*found, strict=True))
-        name = path.title() or "Race"
-        print(f"{name}, {which} visit: {seconds:.1f} s, {kilobytes:,.0f} kB, {requests:.0f} requests")
+        seconds, kilobytes = map(statistics.median, zip(*found, strict=True))
+        print(f"{path.title() or 'Race'}, {which} visit: {seconds:.1f} s, {kilobytes:,.0f} kB")
 
 
-def playing(new_profile, meter, label, view, episodes_before=0):
-    with new_profile() as context:
+def playing(browser, meter, label, view, episodes_before=0):
+    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
         race = RacePage(context.new_page(), meter.url)
         race.open(fabl.load_maze("paper-multi").model_dump(), view={"speed": DEFAULT_SPEED, **view}, episodes=10**6)
         for _ in range(episodes_before):
@@ -106,15 +137,14 @@ def playing(new_profile, meter, label, view, episodes_before=0):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright, Server() as server:
-        meter, new_profile = Meter(server), partial(profile, playwright)
+        meter = Meter(server)
         print("At 1 Mbit/s and 150 ms:")
         for path in READY:
-            visits(new_profile, meter, path)
+            visits(chromium.installed() or playwright.chromium.executable_path, meter, path)
+        play = partial(playing, chromium.launch(playwright), meter)
         print("Alone on the server, with no limit on the link:")
-        playing(new_profile, meter, "from the start", {})
-        playing(new_profile, meter, "after 30 episodes", {}, 30)
-        playing(
-            new_profile, meter, "the same with all four values and the truth", {"fill": "wedges", "truth": True}, 30
-        )
+        play("from the start", {})
+        play("after 30 episodes", {}, 30)
+        play("the same with all four values and the truth", {"fill": "wedges", "truth": True}, 30)
         for speed in (10, 5000, 100_000, None):
-            playing(new_profile, meter, f"{speed:,} steps a second" if speed else "flat out", {"speed": speed}, 1)
+            play(f"{speed:,} steps a second" if speed else "flat out", {"speed": speed}, 1)

@@ -3,6 +3,10 @@
 import os
 import shutil
 
+# No name resolves, so a page that needed the network would fail here too.
+_OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+ARGUMENTS = [_OFFLINE, "--disable-quic", "--disable-gpu"]
+
 
 def installed():
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -10,15 +14,4 @@ def installed():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(**_options())
-
-
-def launch_profile(playwright, folder, **context):
-    """With caches on disk, as a person's browser has."""
-    return playwright.chromium.launch_persistent_context(folder, **_options(), **context)
-
-
-def _options():
-    # No name resolves, so a page that needed the network would fail here too.
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-    return {"executable_path": installed(), "args": [offline, "--disable-quic", "--disable-gpu"]}
+    return playwright.chromium.launch(executable_path=installed(), args=ARGUMENTS)

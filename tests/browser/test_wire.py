@@ -61,7 +61,7 @@ def test_an_open_race_reloads_after_an_upgrade_but_not_after_a_restart(page, con
         race.settle()
         assert (edition_of(page), race.moment) == ("newer", [1, 1, 1])
         page.close()
-    assert all("WebSocket" in error or "ERR_CONNECTION" in error for error in console_errors)
+    assert [error for error in console_errors if "WebSocket" not in error and "net::ERR_" not in error] == []
     console_errors.clear()
 
 

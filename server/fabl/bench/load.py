@@ -3,12 +3,7 @@
 import asyncio
 import json
 import random
-import re
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -18,6 +13,7 @@ from uvicorn.loops.auto import auto_loop_factory
 from websockets.asyncio.client import ClientConnection, connect
 
 from fabl.bench.figure import Figure, Figures
+from fabl.bench.harness import Server, running_server
 from fabl.lab.session import DEFAULT_SPEED
 from fabl.learning.learners import PAPER_LEARNERS
 from fabl.maze.bundled import load_maze
@@ -90,28 +86,12 @@ class _Client:
         return from_json(message[4 : 4 + int.from_bytes(message[:4], "little")])
 
 
-@contextmanager
-def _server(workers: int) -> Iterator[tuple[str, psutil.Process]]:
-    command = [sys.executable, "-m", "fabl", "serve", "--no-browser", "--port", "0", "--workers", str(workers)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout is not None
-        try:
-            yield re.findall(r"http(://\S+/)", process.stdout.readline())[0], psutil.Process(process.pid)
-        finally:
-            process.terminate()
+def _megabytes(server: Server) -> float:
+    process = psutil.Process(server.process_id)
+    return sum(part.memory_info().rss for part in (process, *process.children())) / 1e6
 
 
-def _megabytes(server: psutil.Process) -> float:
-    return sum(process.memory_info().rss for process in (server, *server.children())) / 1e6
-
-
-def _processor_seconds(server: psutil.Process) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in (server, *server.children()))
-
-
-async def _run(
-    address: str, server: psutil.Process, count: int, seconds: float
-) -> tuple[list[_Client], list[float], float]:
+async def _run(server: Server, count: int, seconds: float) -> tuple[list[_Client], list[float], float]:
     """Gives the clients, samples of the server's memory, and its processor time.
 
     Clients join one after another, as a class does, and counting begins when all are watching.
@@ -119,14 +99,16 @@ async def _run(
     clients, tasks, memory = [], [], []
     async with asyncio.timeout(seconds + 120), asyncio.TaskGroup() as group:
         for number in range(count):
-            link = await connect(f"ws{address}ws/race", proxy=None, create_connection=_Link, open_timeout=60)
+            link = await connect(
+                f"ws://127.0.0.1:{server.port}/ws/race", proxy=None, create_connection=_Link, open_timeout=60
+            )
             assert isinstance(link, _Link)
             clients.append(_Client(link, 1000 * number, number % _CLIENTS_FOR_EACH_FLAT_OUT == 0))
             await clients[-1].join()
             tasks.append(group.create_task(clients[-1].watch()))
         for client in clients:
             client.start_counting()
-        began, spent = time.monotonic(), _processor_seconds(server)
+        began, spent = time.monotonic(), server.processor_seconds()
         for sample in range(1, _MEMORY_SAMPLES + 1):
             await asyncio.sleep(began + seconds * sample / _MEMORY_SAMPLES - time.monotonic())
             memory.append(_megabytes(server))
@@ -134,13 +116,13 @@ async def _run(
             task.cancel()
     for client in clients:
         client.leave()
-    return clients, memory, _processor_seconds(server) - spent
+    return clients, memory, server.processor_seconds() - spent
 
 
 def load(count: int, seconds: float, workers: int) -> Figures:
     # The clients share the cores with the server, so they get its fast event loop too.
-    with _server(workers) as (address, server), asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
-        clients, memory, spent = runner.run(_run(address, server, count, seconds))
+    with running_server(workers) as server, asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+        clients, memory, spent = runner.run(_run(server, count, seconds))
     rates = [client.frames / seconds for client in clients]
     pauses = [1000 * wait for client in clients for wait in client.pauses]
     flat_out, races = -(-count // _CLIENTS_FOR_EACH_FLAT_OUT), sum(client.races for client in clients)

@@ -3,13 +3,16 @@
 import { pageData } from "./dom.js";
 
 const { edition } = pageData();
+let current = true;
 
 /**
  * Reloads the page if the server has changed since it came. Gives whether the answer may be used.
  * @param {string | null | undefined} served the edition that an answer names, if it names one
  */
 export function checkEdition(served) {
-  const current = !served || served === edition;
-  if (!current) location.reload();
+  if (current && served && served !== edition) {
+    current = false;
+    location.reload();
+  }
   return current;
 }

@@ -13,18 +13,16 @@ const WORD = 8;
 export class Unpacker {
   /** @type {Record<string, Plane>[]} The last frame's planes, which the page must not write to. */
   #last = [];
-  #outdated = false;
 
   /**
    * Gives null if the server has been upgraded, and the page is reloading.
    * @param {ArrayBuffer} buffer
    */
   unpack(buffer) {
-    if (this.#outdated) return null;
     const length = new DataView(buffer).getUint32(0, true);
     const { edition, arrays, ...frame } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
-    this.#outdated = !checkEdition(edition);
-    return this.#outdated ? null : { ...frame, planes: this.#planes(arrays, new Uint8Array(buffer, 4 + length)) };
+    if (!checkEdition(edition)) return null;
+    return { ...frame, planes: this.#planes(arrays, new Uint8Array(buffer, 4 + length)) };
   }
 
   /**
