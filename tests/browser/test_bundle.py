@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from browser.driver import RacePage
 from fabl.data import STATIC
 from fabl.web import assets
 from fabl.web.bundle import Bundle, BundleError, Module
+from servers import Server
 
 MODULES = {
     "main.js": """import "./parts/first.js";
@@ -122,3 +124,21 @@ def test_the_next_visit_asks_for_no_file(new_page, server):
         page.wait_for_selector(".pane")
         assert any(page.evaluate(f"{sizes}.map((entry) => entry.transferSize)")) == fetched
         page.goto("about:blank")
+
+
+def test_a_figure_is_drawn_though_plotly_failed_to_load_at_first(page, server, console_errors):
+    page.route("**/vendor/plotly.min.js*", lambda route: route.abort(), times=1)
+    page.goto(f"{server.url}experiments")
+    page.wait_for_selector(".js-plotly-plot")
+    assert ["ERR_FAILED" in error for error in console_errors] == [True]
+    console_errors.clear()
+
+
+def test_the_race_runs_under_a_sub_path(page):
+    with Server("--workers", 1, "--public-url", "http://localhost/course/lab") as server:
+        race = RacePage(page, f"{server.url}course/lab/")
+        race.press("Step")
+        assert race.moment == [1, 1, 1]
+        names = page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
+        page.close()
+    assert all(name.startswith(f"{server.url}course/lab/") for name in names)
