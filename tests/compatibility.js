@@ -4,12 +4,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parse, walk } from "css-tree";
 import * as is from "typescript/ast/is";
 import { API } from "typescript/sync";
 
 const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
-const ROOT = resolve(import.meta.dirname, "..");
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 // static/css/shell.css turns older ones away.
 const OLDEST = { safari: 16.4, safari_ios: 16.4, chrome: 117, firefox: 121 };

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from browser.driver import RacePage
 
-OUT_OF_SIGHT = Path(__file__).with_name("out_of_sight.js").read_text("utf-8")
+OUT_OF_SIGHT = Path(__file__).with_name("out_of_sight.js").read_text("utf-8").rstrip(";\n")
 TUNED = {"epsilon": 0.25, "alpha": 0.125}
 FOUR = [("q-learning", TUNED), ("monte-carlo", TUNED), ("fabl", TUNED), ("q-learning", {"epsilon": 0.5})]
 

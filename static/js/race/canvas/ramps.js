@@ -34,7 +34,8 @@ function stopsOf(name) {
   // Confidence is nearly flat, so it lies muted under the arrows, which carry the story.
   if (name === "linear") return VIRIDIS.map((stop) => mix(stop, rgb("unvisited"), 0.62));
   if (name === "signed") return [unpacked(0x14508f), unpacked(0x5fa3d8), zero, unpacked(0xf5a54a), unpacked(0xc4500a)];
-  return name === "visits" ? [zero, unpacked(0xf2b67c), unpacked(0xdd5b3c), unpacked(0x82162b)] : [rgb("unvisited")];
+  // Visits stop short of red, where the final actions would be lost.
+  return name === "visits" ? [zero, unpacked(0xf7d38c), unpacked(0xf09f36), unpacked(0xbf5a08)] : [rgb("unvisited")];
 }
 
 /** @type {Map<RampName, Ramp>} */
