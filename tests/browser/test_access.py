@@ -29,7 +29,7 @@ def test_axe_finds_no_violation(new_page, server, theme):
     assert violations(race.page) == []
     for name in ("Layers", "Drive", "Settings", "Jump to…", "Help and keys"):
         race.press(name)
-        assert violations(race.page, ":popover-open, dialog[open]") == []
+        assert violations(race.page, "[popover].open, dialog[open]") == []
         race.keys("Escape")
 
 

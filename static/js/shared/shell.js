@@ -22,11 +22,7 @@ export function mountShell() {
 
   addEventListener("submit", (event) => event.preventDefault());
   addEventListener("click", ({ target }) => {
-    if (!(target instanceof Element)) return;
-    target.closest("[data-closes]")?.closest("dialog")?.close();
-    const opener = target.closest("button");
-    const popover = opener?.popoverTargetElement;
-    if (popover instanceof HTMLElement && opener) requestAnimationFrame(() => place(popover, opener));
+    if (target instanceof Element) target.closest("[data-closes]")?.closest("dialog")?.close();
   });
 }
 
@@ -56,27 +52,4 @@ function mountPresenter() {
   bindKeys(["f"], "Present: full screen and large type", () => present(!presenting()));
   bindKeys(["Escape"], "", () => present(false), presenting);
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
-}
-
-/**
- * Puts a popover under its button, or above it where there is more room. `data-beside` names what it should not cover.
- * @param {HTMLElement} popover
- * @param {HTMLElement} opener
- */
-function place(popover, opener) {
-  const [gap, box] = [6, opener.getBoundingClientRect()];
-  const [above, below] = [box.top - 2 * gap, innerHeight - box.bottom - 2 * gap];
-  const [width, subject] = [
-    popover.offsetWidth,
-    opener.closest(opener.dataset.beside ?? "html")?.getBoundingClientRect(),
-  ];
-  const furthest = root.clientWidth - width - gap;
-  const beside = subject && [subject.right + gap, subject.left - width - gap].find((at) => at >= gap && at <= furthest);
-  const left = beside ?? Math.min(box.left + (box.width - width) / 2, furthest);
-  Object.assign(popover.style, {
-    left: `${Math.max(gap, left)}px`,
-    top: below >= above ? `${box.bottom + gap}px` : "auto",
-    bottom: below >= above ? "auto" : `${innerHeight - box.top + gap}px`,
-    maxHeight: `${Math.max(above, below)}px`,
-  });
 }
