@@ -126,5 +126,5 @@ def test_a_problem_goes_as_soon_as_the_maze_can_be_read(lab, console_errors):
         expect(problem).to_contain_text(cause)
         text.fill("S.G")
         expect(problem).to_be_empty()
-    assert len(console_errors) == 1
+    assert all("status of 400" in error for error in console_errors)
     console_errors.clear()

@@ -60,7 +60,7 @@ def test_questions_in_a_row_and_on_the_last_step_are_marked(quiz):
 def test_a_reload_in_mid_play_keeps_the_moment_and_does_not_give_the_answer_away(quiz):
     quiz.keys("2")
     quiz.press("Play")
-    quiz.page.wait_for_function("history.state.lesson.midway?.[0] > 0")
+    quiz.page.wait_for_function("() => history.state.lesson.midway?.[0] > 0")
     quiz.press("Pause")
     moment = quiz.moment
     quiz.page.reload()
