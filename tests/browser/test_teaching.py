@@ -17,9 +17,6 @@ def drive(race, moves):
 def test_a_detour_by_hand_teaches_each_learner_its_worked_example(race):
     race.open("S..G", WORKED)
     drive(race, "RRLRR")
-    race.click(0, 1)  # while driving, a click walks
-    race.keys(",")
-    race.choose("Drive", "Each learner")
     race.click(0, 1)
     assert race.state("race.frame.panes.map((pane) => pane.inspection.q[1].toFixed(4))") == [
         "0.0000",

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from fabl.errors import Model
+from fabl.errors import Model, reading_a_file
 from fabl.lab.documents import read_json
 from fabl.maze.model import Maze
 
@@ -39,4 +39,5 @@ class Library(Model):
 
 
 def read_library(data: bytes) -> Library:
-    return Library.model_validate(read_json(data, FORMAT, VERSION, MAX_LIBRARY_BYTES))
+    with reading_a_file():
+        return Library.model_validate(read_json(data, FORMAT, VERSION, MAX_LIBRARY_BYTES))

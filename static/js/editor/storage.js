@@ -1,7 +1,7 @@
 // The mazes that this browser keeps. Each has a key of its own, so that two tabs never write over each other's.
 
 import { sameMaze } from "../race/grid.js";
-import { browserStore, newId as randomId, tabStore } from "../shared/storage.js";
+import { browserStore, newId, tabStore } from "../shared/storage.js";
 
 /** @import { Maze } from "../race/types.js" */
 
@@ -24,7 +24,6 @@ import { browserStore, newId as randomId, tabStore } from "../shared/storage.js"
  */
 /** @typedef {{id: string, entry: Entry | null, from: number | null}} DraftChange to `entry`, if its time is still `from` */
 
-export const newId = randomId;
 const VERSION = 1;
 const [CURRENT, ENTRY] = ["fabl-current-maze", "fabl-maze:"];
 

@@ -7,22 +7,13 @@ import { editMaze, isLoading, loadMaze } from "../race/maze-actions.js";
 import { isRewound, mazeNow } from "../race/runs.js";
 import { addView, bundledMazes, redraw, shownMaze, state } from "../race/state.js";
 import { showRun } from "../share/saved.js";
-import {
-  freeName as nameThatIsFree,
-  newEntry,
-  storeCurrent,
-  storedEntries,
-  storedEntry,
-  storeEntry,
-} from "./storage.js";
+import { freeName, newEntry, storeCurrent, storedEntries, storedEntry, storeEntry } from "./storage.js";
 
 /** @import { Kept, Snapshot } from "../race/history.js" */
 /** @import { Maze } from "../race/types.js" */
 /** @import { DraftChange, Entry, Work } from "./storage.js" */
 
 /** @typedef {{before: Maze, snapshot: Snapshot | null}} Editing */
-
-export const freeName = nameThatIsFree;
 
 export function mountWork() {
   mountHistory(capture, restore);
