@@ -40,9 +40,9 @@ def answer_orders() -> None:
         answers.flush()
 
 
-def rehearse(module: str, function: str) -> None:
+def rehearse(module: str, function: str, priority: int) -> None:
     with contextlib.suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        psutil.Process().nice(priority)
     Kernel.compile = _compile_unless_claimed
     getattr(importlib.import_module(module), function)()
 

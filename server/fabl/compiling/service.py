@@ -17,11 +17,14 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import psutil
+
 import fabl
 from fabl.compiling.kernels import Kernel, Order
 
 _POLL_SECONDS = 0.1
 _IDLE_SECONDS = 10
+_LOWEST_PRIORITY = int(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
 # A process that has claimed a kernel for this long is taken to be suspended.
 CLAIM_SECONDS = 60
 
@@ -138,7 +141,7 @@ def fill_cache(rehearsal: Callable[[], object]) -> None:
         with cache.claim("rehearsal") as ours:
             if ours:
                 with contextlib.suppress(OSError):
-                    call = f"rehearse({rehearsal.__module__!r}, {rehearsal.__name__!r})"
+                    call = f"rehearse({rehearsal.__module__!r}, {rehearsal.__name__!r}, {_LOWEST_PRIORITY})"
                     if not complete() and _start(call, subprocess.DEVNULL).wait() == 0:
                         record.write_text(json.dumps([edition, cache.sizes()]))
                 return
