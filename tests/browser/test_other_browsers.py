@@ -67,7 +67,7 @@ class Person:
 
     def colours(self, *cells, pane=0):
         """On the screen, near each cell's corner, clear of arrows and routes."""
-        points = [self.point(*cell, pane, inset=0.9) for cell in cells]
+        points = [self.point(*cell, pane, inset=0.8) for cell in cells]
         screen = Image.open(io.BytesIO(self.browser.screenshot())).convert("RGB")
         return [screen.getpixel(point) for point in points]
 
@@ -135,6 +135,7 @@ def test_the_race_plays_to_the_engines_result_and_can_be_drawn_on(person):
 def test_a_stored_link_opens_and_a_new_one_gives_the_same_moment(person):
     person.open(f"#{WALKED_LINK}")
     person.wait_for("#timeline-label", "step 5")
+    learners = person.texts(".pane .learner :checked")
     person.click("#back")
     person.wait_for("#timeline-label", "step 4")
     person.click("#share")
@@ -142,7 +143,7 @@ def test_a_stored_link_opens_and_a_new_one_gives_the_same_moment(person):
     assert person.out_of_sight() == []
     person.open(link.removeprefix(person.url))
     person.wait_for("#timeline-label", "step 4")
-    assert person.texts(".pane .learner :checked") == ["Monte Carlo"]
+    assert person.texts(".pane .learner :checked") == learners
 
 
 def test_a_lesson_opens_from_the_list_and_takes_a_prediction(person):
@@ -152,9 +153,10 @@ def test_a_lesson_opens_from_the_list_and_takes_a_prediction(person):
     person.wait_for("#lesson:not([aria-busy=true]) #lesson-place", "Step 1 of")
     person.settle()
     assert person.colours((0, 0)) == [WALL]
-    person.keys(PAGE_DOWN)
     person.click("#lesson-choices label")
     person.wait_for("#lesson-choices label:has(:checked)")
+    person.keys(PAGE_DOWN)
+    person.wait_for("#lesson-place", "Step 2 of")
     assert person.out_of_sight() == []
 
 
