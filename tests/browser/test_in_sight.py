@@ -112,18 +112,19 @@ def test_nothing_moves_when_undo_appears(race):
 
 def test_a_saved_figure_of_eight_learners_keeps_its_title_legend_and_plot_apart(page, server):
     learners = [{"learner": "q-learning", "settings": {"alpha": n / 16, "epsilon": n / 64}} for n in range(1, 9)]
-    report = run_experiment(Compare(maze=load_maze("corridor"), learners=learners, trials=2, episodes=5))
+    maze = load_maze("corridor").model_copy(update={"name": "A maze with the longest name " + "that is allowed " * 3})
+    report = run_experiment(Compare(maze=maze, learners=learners, trials=2, episodes=5))
     save = "async (it) => (await import('./static/js/shared/figure.js')).saveFigure(it, 'svg', 'figure')"
     page.goto(server.url + "experiments")
     pictures = []
-    for chart in report.charts:
+    for chart in (report.charts[0], report.charts[-1]):
         with page.expect_download() as download:
             page.evaluate(save, chart.figure)
         pictures.append(download.value.path().read_text("utf-8"))
     page.goto("about:blank")
     for picture in pictures:
         page.set_content(f"<body style='margin: 0'>{picture}")
-        boxes = [box_of(page.locator(part).first) for part in (".gtitle", ".legend .bg", ".gridlayer")]
+        boxes = [box_of(page.locator(part).first) for part in (".gtitle", ".legend .bg", ".gridlayer", ".xtitle")]
         assert page.locator(".legendtext").count() == 8
         assert not any(overlap(*pair) for pair in itertools.combinations(boxes, 2))
         assert all(left >= 0 and top >= 0 and right <= 960 for left, top, right, _ in boxes)

@@ -54,9 +54,11 @@ def race(page, url):
     race.settle()
     race.flat_out()
     yield "slippery"
-    if page.locator("#undo-more").is_visible():
-        yield from opened(page, "Bring something back")
     yield from presenting(page, "slippery")
+    yield from opened(page, "Bring something back")
+    race.press("Reset")
+    race.choose("Drive", "Drive by hand")
+    yield "driving"
 
 
 def editor(page, url):
@@ -116,6 +118,7 @@ def experiments(page, url):
         page.get_by_label("Trials", exact=True).fill("6")
         page.keyboard.press("Enter")
         page.wait_for_selector("main[aria-busy=false] #charts .main-svg")
+        page.locator("#tables").scroll_into_view_if_needed()
         yield kind
         yield from presenting(page, kind)
     yield from opened(page, "Export")

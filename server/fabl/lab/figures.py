@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,9 @@ Part = dict[str, Any]
 
 _LINE_WIDTH = 2.4
 _BAND_OPACITY = 0.14
-# The title keeps a strip of its own at the top, however many rows the legend takes below it.
-_TITLE_PLACE = {"x": 0.01, "xanchor": "left", "y": 1, "yanchor": "top", "automargin": True, "pad": {"t": 14, "b": 10}}
+_TITLE_LINE_LENGTH = 80
+# At the foot of the picture, Plotly makes room for any number of rows. Above the plot, they would run into the title.
+_LEGEND_PLACE = {"orientation": "h", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"}
 
 
 def plotly_script() -> Path:
@@ -151,13 +153,13 @@ def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) 
     return {
         "data": list(traces),
         "layout": {
-            "title": {"text": text(title), **_TITLE_PLACE},
+            "title": {"text": "<br>".join(map(text, wrap(title, _TITLE_LINE_LENGTH))), "x": 0.01, "xanchor": "left"},
             "meta": {"title": title, "dark": _dark_colours()},
             "font": {"family": "system-ui, 'Segoe UI', Roboto, sans-serif", "size": 13, "color": colour("ink")},
             "paper_bgcolor": colour("card"),
             "plot_bgcolor": colour("card"),
             "margin": {"l": 8, "r": 14, "t": 56, "b": 8},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemwidth": 36, "tracegroupgap": 0},
+            "legend": {**_LEGEND_PLACE, "itemwidth": 36, "tracegroupgap": 0},
             "hovermode": "x unified",
             "hoverlabel": {"bgcolor": colour("card"), "bordercolor": colour("edge"), "font": {"color": colour("ink")}},
             "dragmode": False,
