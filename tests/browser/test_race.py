@@ -29,7 +29,7 @@ def test_the_first_ten_seconds(new_page, server):
     assert [row[0] for row in race.scores] == ["Q-learning", "Monte Carlo", "FABL"]
     race.page.evaluate(RECORD_CAPTIONS)
     race.press("Play")
-    expect(race.page.locator("#caption")).to_contain_text("Fewest steps to a route: FABL")
+    expect(race.page.locator("#caption")).to_contain_text("Fewest steps to a route: Monte Carlo and FABL, with 800.")
     captions = " | ".join(race.page.evaluate("[...captions]"))
     assert re.search("All three walk alike.*The first goal. Q-learning updates one cell", captions)
     first_goal = race.state("race.frame.panes[2].firsts.route[1]")

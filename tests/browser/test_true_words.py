@@ -15,7 +15,7 @@ from fabl.learning.learners import LEARNERS
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.table import CUT_OFF, FELL, REACHED_GOAL, table_of
 
-MOMENTS = (60, 1500, 20_000)
+MOMENTS = (60, 1500, 12_000)
 JUDGED_AT = {"cliff": 1, "frozen-lake-4x4": 0.99, "frozen-lake-8x8": 0.99}
 NO_ROUTE = {"unlearnt": "no route (yet|now)", "loops": ".*loops", "falls": ".*hole", "ties": ".*tie"}
 

@@ -49,9 +49,7 @@ def test_trials_without_a_route_stand_at_never(learners):
 
 def sweep_on_ice():
     axes = [Axis(setting="gamma", values=(0.5, 0.9, 0.99))]
-    return run_experiment(
-        Sweep(maze=LAKE, learner=Pane(learner="value-iteration"), axes=axes, trials=1, score="final-policy")
-    )
+    return run_experiment(Sweep(maze=LAKE, learner=Pane(learner="value-iteration"), axes=axes, trials=1))
 
 
 def test_a_sweep_on_ice_picks_the_best_policy():
