@@ -10,13 +10,15 @@ from fabl.learning.defaults import resolve
 from fabl.learning.learners import LEARNERS, PAPER_LEARNERS
 from fabl.maze.generators import GENERATORS, Blueprint, generate
 from fabl.maze.model import Maze, Rules
+from fabl.maze.solve import solve
 from fabl.maze.table import table_of
 
 _CORRIDOR = Maze(grid=("S.G",))
 
 
 def warm_up() -> None:
-    """What the first page needs."""
+    """What the first page needs. The solver comes first: it is quick to compile, and too slow on ice as Python."""
+    solve(table_of(_CORRIDOR), 0.9)
     _race(_CORRIDOR, Look())
 
 

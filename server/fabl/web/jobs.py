@@ -27,7 +27,8 @@ MAX_SECONDS = 300
 MAX_KEPT_BYTES = 32 * 2**20
 # What a kept result costs beside its text.
 _BYTES_AN_ENTRY = 256
-_BEAT_SECONDS = 0.1
+# The more pages listen, the less often each is told, or telling them would cost as much as the job.
+_BEAT_SECONDS, _SECONDS_A_LISTENER, _SLOWEST_BEAT_SECONDS = 0.1, 0.01, 1.0
 _FIRST_PARTIAL_SECONDS = 0.4
 
 # All jobs together keep one thread a core busy, so a live race never queues behind them.
@@ -73,7 +74,8 @@ class Job:
             progress = _json({"type": "progress", "done": done, "total": total, "compiling": self.crew.compiling})
             yield progress + b"\n" + (b"" if partial is sent else partial)
             sent = partial
-            await asyncio.wait([finished], timeout=_BEAT_SECONDS)
+            beat = min(max(_BEAT_SECONDS, _SECONDS_A_LISTENER * self.listeners), _SLOWEST_BEAT_SECONDS)
+            await asyncio.wait([finished], timeout=beat)
         if isinstance(outcome := self.outcome.result(), bytes):
             yield b'{"type":"result","value":%b}\n' % outcome
         else:
