@@ -54,10 +54,10 @@
     }
   }
 
-  // Text that scrolls within a box passes under its neighbours.
+  // Text may scroll under what floats, or under the edge of its own box.
   const scrollerOf = (element) =>
     ancestorsOf(element).find(
-      (holder) => styleOf(holder).overflowY === "auto" || styleOf(holder).position === "sticky",
+      (holder) => styleOf(holder).overflowY === "auto" || /sticky|fixed/.test(styleOf(holder).position),
     );
   for (const [index, one] of lines.entries()) {
     for (const other of lines.slice(0, index)) {
