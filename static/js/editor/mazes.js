@@ -1,12 +1,9 @@
 // Whole mazes: clearing, resizing and making new ones.
 
-import { placeOf, sizeOf, startOf } from "../race/grid.js";
+import { PLAIN_RULES, placeOf, sizeOf, startOf } from "../race/grid.js";
 import { Sketch } from "./sketch.js";
 
-/** @import { Maze, Rules } from "../race/types.js" */
-
-/** The FABL paper's task. @type {Readonly<Rules>} */
-export const PLAIN_RULES = { step_reward: 0, goal_reward: 1, hole_reward: 0, cliff_reward: -100, slip: 0, bump: false };
+/** @import { Maze } from "../race/types.js" */
 
 /** Only the start and the goals stay. @param {Maze} maze @returns {Maze} */
 export function cleared(maze) {

@@ -1,6 +1,6 @@
 // The editor's panels for the maze as a whole: its name and size, the generators, and the world's rules.
 
-import { sameMaze, sizeOf } from "../race/grid.js";
+import { PLAIN_RULES, sameMaze, sizeOf } from "../race/grid.js";
 import { raceSnapshot } from "../race/history.js";
 import { addView, state } from "../race/state.js";
 import { request } from "../shared/api.js";
@@ -8,7 +8,7 @@ import { newestOnly } from "../shared/connection.js";
 import { changed, find, make, setText } from "../shared/dom.js";
 import { complain, dismiss, notify } from "../shared/notices.js";
 import { exportMaze } from "./exporting.js";
-import { cleared, emptyMaze, PLAIN_RULES, resized } from "./mazes.js";
+import { cleared, emptyMaze, resized } from "./mazes.js";
 import { replace, save, savedAs } from "./saving.js";
 import { onLibraryChange, storedEntry } from "./storage.js";
 import { editor } from "./tools.js";

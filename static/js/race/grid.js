@@ -1,6 +1,6 @@
 // Cells and moves. A cell's index is row * cols + col.
 
-/** @import { Maze } from "./types.js" */
+/** @import { Maze, Rules } from "./types.js" */
 
 /** In the order of the actions. */
 export const MOVES = [
@@ -9,6 +9,9 @@ export const MOVES = [
   { letter: "D", name: "down", arrow: "↓", key: "ArrowDown", rows: 1, cols: 0 },
   { letter: "L", name: "left", arrow: "←", key: "ArrowLeft", rows: 0, cols: -1 },
 ];
+
+/** The FABL paper's task. @type {Readonly<Rules>} */
+export const PLAIN_RULES = { step_reward: 0, goal_reward: 1, hole_reward: 0, cliff_reward: -100, slip: 0, bump: false };
 
 /** @type {Record<string, string>} */
 export const SYMBOL_NAMES = { ".": "open", "#": "wall", S: "start", G: "goal", H: "hole", C: "cliff" };

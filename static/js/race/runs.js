@@ -1,5 +1,7 @@
 // Reading and extending a run without the server, which may be away or still replaying it.
 
+import { PLAIN_RULES } from "./grid.js";
+
 /** @import { Settings } from "../shared/settings-form.js" */
 /** @import { Change, Driver, Maze, Pane, Recipe, Rules, Run } from "./types.js" */
 
@@ -120,7 +122,8 @@ function edited(maze, changes) {
     ),
     thin: thin.some((row) => /[^0]/.test(row)) ? thin : [],
     rewards: painted.sort(([one], [other]) => one - other),
-    rules: edits.findLast((edit) => edit.rules)?.rules ?? maze.rules,
+    // An edit leaves out the rules that are plain.
+    rules: { ...PLAIN_RULES, ...(edits.findLast((edit) => edit.rules)?.rules ?? maze.rules) },
   };
 }
 
