@@ -42,7 +42,7 @@
     const size = Number.parseFloat(styleOf(element).fontSize);
     if (!text.data.trim() || !size || !isShown(element) || element.closest("details:not([open]) > :not(summary)"))
       continue;
-    if (size < LEAST_TEXT && !element.closest("msup, sup, svg")) report("small", element);
+    if (size < LEAST_TEXT && !element.closest("sup, svg")) report("small", element);
     for (const box of boxesOf(text, 0, text.length)) {
       checkClipping(element, box);
       // A slanted label has an upright box, which says nothing of what it covers.

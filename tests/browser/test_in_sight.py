@@ -97,6 +97,16 @@ def test_the_list_of_updates_leaves_play_and_the_caption_clear_in_a_frame(new_pa
     assert [part for part in ("#play", "#caption") if overlap(why, box_of(frame.locator(part)))] == []
 
 
+def test_a_phone_names_every_figure_of_a_result(new_page, server):
+    page = new_page(viewport=window(390, 720), **TOUCH)
+    page.goto(server.url + "experiments")
+    page.wait_for_selector("main[aria-busy=false] #tables td")
+    cells = page.locator("#tables > table tbody tr").first.locator("td")
+    headings = cells.evaluate_all("(cells) => cells.map((cell) => getComputedStyle(cell, '::before').content)")
+    assert [heading.strip('"').split("\\a")[0] for heading in headings[-2:]] == ["Failed", "Cut off"]
+    assert all(box_of(cell)[2] <= 390 for cell in cells.all())
+
+
 def test_nothing_moves_when_undo_appears(race):
     script = """() => {
       const boxes = () => [...document.querySelectorAll(".brand, nav a, #share, #help, main")]

@@ -85,7 +85,7 @@ def test_at_the_first_goal_each_cell_has_its_own_reason_and_a_sum_that_works_out
     expect(card.first).to_contain_text("5 visits")
     expect(card.first).to_contain_text("No update has changed these values yet.")
     race.click(5, 10)
-    assert works_out(*card.nth(1).locator("math").last.text_content().split("="))
+    assert works_out(*card.nth(1).locator(".formula").last.text_content().split("="))
 
 
 def test_a_forgotten_value_says_so_and_only_later_updates_made_it(race):

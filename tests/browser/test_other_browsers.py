@@ -123,7 +123,11 @@ def test_the_race_plays_to_the_engines_result_and_can_be_drawn_on(person):
     person.wait_for("#inspector b", "Row 3, column 1")
     person.settle()
     assert person.colours((0, 7), (0, 8), (0, 9), pane=1) == [WALL] * 3
+    person.click("#inspector .values button:enabled")
+    person.wait_for("#why .formula")
+    person.settle()
     assert person.out_of_sight() == []
+    assert all(height < 50 for height in person.each(".formula", "it.offsetHeight"))
 
     for pane, title in ((1, "Q-learning"), (3, "FABL")):
         person.click(f".pane:nth-child({pane}) [data-role=settings]")

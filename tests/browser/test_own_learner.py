@@ -17,7 +17,7 @@ def test_a_file_is_raced_inspected_broken_and_mended(page, tmp_path):
         race.click(0, 2)
         ours, own = page.locator("#inspector .card").all()
         assert own.locator(".values").inner_text() == ours.locator(".values").inner_text()
-        assert own.locator("math").first.text_content() == UPDATE.replace(" ", "")
+        assert own.locator(".formula").first.text_content() == UPDATE.replace(" ", "")
         race.keys("Escape")
 
         file.write_text(q_learning_that("print('<b>so far</b>', len(steps)); Q[s, a] = s2 / 0", at_step=4))

@@ -25,7 +25,7 @@ def test_a_detour_by_hand_teaches_each_learner_its_worked_example(race):
     ]
     cards = race.page.locator("#inspector .card")
     expect(cards.nth(1)).to_contain_text("2 visits · final action →")
-    assert "".join(cards.nth(1).locator("math").last.text_content().split()) == "0.45+0.5[0.729−0.45]=0.5895"
+    assert "".join(cards.nth(1).locator(".formula").last.text_content().split()) == "0.45+0.5[0.729−0.45]=0.5895"
 
 
 def test_why_lists_the_updates_and_jumps_to_each(race):
