@@ -11,8 +11,8 @@ IN_PAGE = """async () => {
   return %s;
 }"""
 RACE = """{
-  maze: world(race.world.maze), cast: race.cast.map(({ learner, settings }) => [learner, settings]), driver: race.driver,
-  seed: race.opening.seed, moment: race.frame.moment, furthest: race.frame.furthest,
+  maze: world(race.world.maze), cast: race.cast.map(({ learner, settings }) => [learner, settings]),
+  driver: race.driver, seed: race.opening.seed, moment: race.frame.moment, furthest: race.frame.furthest,
   values: race.planes.map(({ heat, arrows }) => `${heat} ${arrows}`),
 }"""
 LISTED = """Object.fromEntries([...Object.entries(bundledMazes), ...storedEntries().map(({ id, maze }) => [id, maze])]
