@@ -214,6 +214,17 @@ def test_a_win_that_is_lost_again_does_not_count():
     assert len(wins - {None}) > 1
 
 
+@pytest.mark.parametrize("method", ["restart-backward", "improved"])
+def test_skipping_walks_of_whites_lines_changes_no_verdict(method):
+    thrifty, thorough = (Trainer(Settings.of(4, method, trace=0.5, epsilon=0.2)) for _ in range(2))
+    while thorough.moves < 15_000:
+        thorough._state["changed"] = True
+        thorough.skip(1)
+        thrifty.skip(1)
+        assert thrifty.moves_to_win == thorough.moves_to_win
+    assert thorough.moves_to_win
+
+
 def test_the_charge_is_the_way_from_the_start_to_each_flag():
     trainer, retraced = Trainer(Settings.of(4)), 0
     while not trainer.moves_to_win:

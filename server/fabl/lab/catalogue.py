@@ -1,7 +1,5 @@
 """The table of learners as plain data, for the page and for `fabl learners`."""
 
-from dataclasses import asdict
-
 from fabl.lab.own.agent import OwnRule
 from fabl.learning.learner import Learner
 from fabl.learning.learners import LEARNERS
@@ -16,7 +14,7 @@ def describe_learner(learner: Learner) -> dict[str, object]:
     return {
         **{name: value for name, value in vars(learner).items() if isinstance(value, str | int)},
         "own": isinstance(learner.rule, OwnRule),
-        "settings": [asdict(setting) for setting in learner.settings],
-        "formulas": [asdict(formula) for formula in learner.formulas],
+        "settings": [dict(vars(setting)) for setting in learner.settings],
+        "formulas": [dict(vars(formula)) for formula in learner.formulas],
         "workings": workings and {"label": workings.label, "help": workings.help},
     }

@@ -77,7 +77,7 @@ def race(contest: Contest, crew: Crew) -> dict[str, object]:
 def _trial(contest: Contest, method: str, seed: int, crew: Crew) -> Outcome:
     order = contest.order if METHODS[method].backtracks else None
     trainer, scores = Trainer(Settings.of(contest.size, method, order=order), seed), []
-    for mark in contest.marks:
+    for mark in contest.marks if contest.size > 4 else [contest.moves]:
         for _ in run_in_slices(trainer, mark):
             crew.pause()
         if contest.size > 4:

@@ -35,7 +35,7 @@ _COUNTERS = (
     "returns_since_restart",
     "first_flag",
     "end_flag",
-    "changed",  # whether any position's best moves have changed since White's lines were last walked
+    "changed",  # whether best moves that matter have changed since White's lines were last walked
     "won_at",
     "retraced_at_win",
 )
@@ -130,14 +130,24 @@ def _decide(run: Run, store: Store, rule: Rule) -> bool:
 
 
 @inlined
+def _may_decide_win(run: Run, depth: int) -> bool:
+    """While White fails, only the positions of the line that the last walk found to fail can alter that.
+
+    Black's count too: the table knows a position by the mover's discs, whichever colour they have.
+    """
+    node, failing = run.line[depth], run.spare_nodes[depth + 1]
+    on_failing_line = node["mine"] == failing["mine"] and node["theirs"] == failing["theirs"]
+    return bool(without_lowest(node["legal"]) and (on_failing_line or run.state[0]["won_at"] != NOT_YET))
+
+
+@inlined
 def _update(run: Run, store: Store, rule: Rule, depth: int, target: float) -> float:
     """Learns the move from a node of the line, and returns its new value."""
     state, node = run.state[0], run.line[depth]
     alpha = rule.alpha / (1 + state["moves"] / rule.alpha_halved_at)
     square = run.choices[depth]["square"]
     before, after = learn(store, node, square, target, alpha)
-    # Black's moves count too: the table knows a position by the mover's discs, whichever colour they have.
-    if rule.watches_for_win and after != before and not state["changed"] and without_lowest(node["legal"]):
+    if rule.watches_for_win and after != before and not state["changed"] and _may_decide_win(run, depth):
         rate(store, node)
         best_now = near_best(store.values, node["legal"], 0.0)
         store.values[square] = before
