@@ -107,7 +107,7 @@ def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, 
     expect(page.locator("#game-status h2")).to_have_text("The agent wins {1}–{0}".format(*last.discs))
     expect_board(page, "play", last)
     assert "You must pass" in page.evaluate("headlines")
-    press(page, "Undo")
+    press(page, "Take back")
     expect_board(page, "play", turns[-1])
 
 

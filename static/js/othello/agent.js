@@ -2,37 +2,40 @@
 
 import { download } from "../shared/api.js";
 import { find, setText } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
 import { plural } from "../shared/format.js";
-import { complain, notify } from "../shared/notices.js";
-import { catalogue, percent } from "./catalogue.js";
-import { newGame } from "./game.js";
+import { complain } from "../shared/notices.js";
+import { same } from "../shared/page-state.js";
+import { stash } from "../shared/storage.js";
+import { catalogue, percent, usualTraining } from "./catalogue.js";
+import { fileOf, newGame } from "./game.js";
 import { Job } from "./job.js";
-import { match } from "./match.js";
+import { addView, state, undoablePiece, update } from "./state.js";
 
-/** @import { Agent } from "./types.js" */
+/** @import { Agent, Regimen, Training } from "./types.js" */
 
-const job = new Job(find("#play-part", HTMLElement));
-const form = find("#training", HTMLFormElement);
-const [size, method, moves] = ["size", "method", "moves"].map((name) =>
-  find(`[name=${name}]`, HTMLSelectElement, form),
-);
+const job = new Job(find("#play-part", HTMLElement), () => update({ training: "cancelled" }));
 
 export function mountAgent() {
-  const trainNew = () =>
-    trainAgent({ settings: { size: Number(size.value), method: method.value }, moves: Number(moves.value) });
+  const form = find("#training", HTMLFormElement);
+  mountRegimen(form);
+  const trainNew = () => {
+    const { moves, ...settings } = state.regimen;
+    trainAgent({ settings, moves });
+  };
   form.onsubmit = trainNew;
-  size.onchange = () => fitToBoard(Number(size.value));
   for (const button of find("#quick-start", HTMLElement).querySelectorAll("button")) {
     button.onclick = () => {
-      fitToBoard(Number(button.value));
+      update({ regimen: usualTraining(Number(button.value)) });
       trainNew();
     };
   }
-  find("#train-more", HTMLElement).onclick = () => {
-    const { file, size, learner } = /** @type {Agent} */ (match.agent);
-    trainAgent({ agent: file, settings: { size, learner, method: method.value }, moves: Number(moves.value) });
+  const [more, saver] = [find("#train-more", HTMLButtonElement), find("#save-agent", HTMLButtonElement)];
+  more.onclick = () => {
+    const [{ file, size, learner }, { method, moves }] = [/** @type {Agent} */ (state.game.agent), state.regimen];
+    trainAgent({ agent: file, settings: { size, learner, method }, moves });
   };
-  find("#save-agent", HTMLElement).onclick = () => save(/** @type {Agent} */ (match.agent));
+  saver.onclick = () => save(/** @type {Agent} */ (state.game.agent)).catch(complain);
   const picker = find("#agent-file", HTMLInputElement);
   find("#load-agent", HTMLElement).onclick = () => picker.click();
   picker.onchange = () => {
@@ -40,37 +43,60 @@ export function mountAgent() {
     picker.value = "";
     if (file) load(file).catch(complain);
   };
-  fitToBoard(match.agent?.size ?? 4);
-  describe();
+
+  const [about, cancelled] = [find("#agent-about", HTMLElement), find("#training-cancelled", HTMLElement)];
+  addView(() => {
+    const { agent } = state.game;
+    more.disabled = saver.disabled = !agent;
+    setText(about, agent ? describe(agent) : "None yet. Train one, or load one that you saved.");
+    setText(cancelled, state.training === "cancelled" ? "The training was cancelled, and changed nothing." : "");
+  });
+  // One that a reload cut off runs again to the same result.
+  if (state.training && state.training !== "cancelled") trainAgent(state.training);
 }
 
-/** The new agent takes the old one's place only when it is ready. @param {object} training */
-export async function trainAgent(training) {
-  /** @type {Agent | null} */
-  const agent = await job.run("api/othello/train", training);
-  if (!agent) return;
-  const before = { ...match };
-  newGame({ agent });
-  describe();
-  if (!before.agent) return;
-  const run = () => {
-    newGame(before);
-    describe();
-  };
-  notify("A new agent and a new game.", { key: "agent", offer: { label: "Bring back the last ones", run } });
+/** The new agent takes the old one's place only when it is ready. @param {Training} training */
+export function trainAgent(training) {
+  update({ training });
+  const body = training.agent ? fileOf(training.agent).then((agent) => ({ ...training, agent })) : training;
+  job.start("api/othello/train", body, {
+    /** @param {Agent} trained */
+    onResult(trained) {
+      const { size } = trained;
+      update({ training: null, regimen: size === state.regimen.size ? state.regimen : usualTraining(size) });
+      const notice = state.game.agent ? "A new agent and a new game." : undefined;
+      newGame({ agent: { ...trained, file: stash(trained.file) } }, notice);
+    },
+    onFailure(error) {
+      update({ training: null });
+      complain(error);
+    },
+  });
 }
 
-/** @param {number} board */
-function fitToBoard(board) {
-  const usual = catalogue.sizes.find((row) => row.size === board) ?? catalogue.sizes[0];
-  [size.value, method.value, moves.value] = [`${board}`, usual.method, board === 4 ? "100000" : "1000000"];
+/** @param {HTMLFormElement} form */
+function mountRegimen(form) {
+  const remember = undoablePiece("regimen", "play", () => null);
+  /** @type {[keyof Regimen, (value: string) => Partial<Regimen>][]} */
+  const menus = [
+    ["size", (value) => usualTraining(Number(value))],
+    ["method", (method) => ({ method })],
+    ["moves", (value) => ({ moves: Number(value) })],
+  ];
+  for (const [name, changesFor] of menus) {
+    /** @param {string} value */
+    const change = (value) => {
+      const regimen = { ...state.regimen, ...changesFor(value) };
+      if (same(regimen, state.regimen)) return;
+      remember(regimen);
+      update({ regimen });
+    };
+    addView(field(find(`[name=${name}]`, HTMLSelectElement, form), () => state.regimen[name], change));
+  }
 }
 
-function describe() {
-  const { agent } = match;
-  for (const selector of ["#save-agent", "#train-more"]) find(selector, HTMLButtonElement).disabled = !agent;
-  if (!agent) return;
-  if (size.value !== `${agent.size}`) fitToBoard(agent.size);
+/** @param {Agent} agent */
+function describe(agent) {
   const { white_win_chance: chance, score_vs_random: random, score_vs_heuristic: heuristic } = agent.measures;
   const strength =
     agent.size > 4
@@ -79,13 +105,12 @@ function describe() {
         ? "As White it beats every Black line."
         : `As White it beats a random Black ${percent(chance)} of the time.`;
   const kind = `A ${agent.learner} for ${agent.size} × ${agent.size}, after ${plural(agent.moves, "move")} of self-play.`;
-  const full = agent.full ? " Its table is full, and takes no new moves." : "";
-  setText(find("#agent-about", HTMLElement), `${kind} ${strength}${full}`);
+  return `${kind} ${strength}${agent.full ? " Its table is full, and takes no new moves." : ""}`;
 }
 
 /** @param {Agent} agent */
-function save({ file, size, moves }) {
-  const bytes = Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0));
+async function save({ file, size, moves }) {
+  const bytes = Uint8Array.from(atob(await fileOf(file)), (byte) => byte.charCodeAt(0));
   download(new Blob([bytes]), `othello-${size}x${size}-${moves}-moves${catalogue.suffix}`);
 }
 
@@ -93,5 +118,5 @@ function save({ file, size, moves }) {
 async function load(file) {
   // One byte over the limit is enough for the server to name the cause.
   const bytes = new Uint8Array(await file.slice(0, catalogue.most_bytes + 1).arrayBuffer());
-  await trainAgent({ agent: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")), moves: 0 });
+  trainAgent({ agent: stash(btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))), moves: 0 });
 }

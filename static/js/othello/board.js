@@ -61,6 +61,18 @@ export class Board {
     }
   }
 
+  /**
+   * Until the server gives the position: the first four discs, or none if the game is past its start.
+   * @param {number} size
+   * @param {boolean} atStart
+   */
+  showWaiting(size, atStart) {
+    const rows = Array.from({ length: size }, () => ".".repeat(size));
+    const side = ".".repeat(size / 2 - 1);
+    if (atStart) rows.splice(size / 2 - 1, 2, `${side}WB${side}`, `${side}BW${side}`);
+    this.show(rows);
+  }
+
   /** Puts the focus on a legal move, unless it is on the board already. */
   focus() {
     if (this.element.contains(document.activeElement)) return;

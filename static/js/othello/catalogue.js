@@ -1,11 +1,62 @@
-// The server's table of methods and limits, and the names of things.
+// The server's table of methods and limits, what each part begins with, and the names of things.
 
 import { pageData } from "../shared/dom.js";
+import { plural } from "../shared/format.js";
+
+/** @import { Contest, Regimen, Run, RunSettings } from "./types.js" */
 
 /** @type {import("./types.js").Catalogue} */
 export const catalogue = pageData();
 
 export const SIDES = { black: "Black", white: "White" };
+
+/** An answer that takes longer than this is shown as awaited. */
+export const SLOW_MS = 500;
+
+/** @type {Record<number, Omit<Contest, "size">>} At most about 15 seconds on two cores. */
+const CONTESTS = {
+  4: { moves: 100_000, seeds: 50, order: "newest" },
+  6: { moves: 200_000, seeds: 12, order: "oldest" },
+  8: { moves: 200_000, seeds: 8, order: "oldest" },
+};
+
+/**
+ * @param {number} size
+ * @param {string} method
+ * @returns {RunSettings}
+ */
+export function defaultSettings(size, method) {
+  const { learner } = boardOf(size);
+  // In the server's order, so that the same settings read the same.
+  const inOrder = catalogue.settings.map(({ name }) => [name, catalogue.defaults[learner][method][name]]);
+  return { size, learner, method, ...Object.fromEntries(inOrder) };
+}
+
+/** @returns {Run} */
+export function firstRun() {
+  return { settings: defaultSettings(4, "paper"), seed: 1, step: 0, moves: 0 };
+}
+
+/** @param {number} size @returns {Contest} */
+export function usualContest(size) {
+  return { size, ...CONTESTS[size] };
+}
+
+/** @param {number} size @returns {Regimen} */
+export function usualTraining(size) {
+  return { size, method: boardOf(size).method, moves: size === 4 ? 100_000 : 1_000_000 };
+}
+
+/** @param {number} size */
+function boardOf(size) {
+  return catalogue.sizes.find((row) => row.size === size) ?? catalogue.sizes[0];
+}
+
+/** @param {Contest} contest */
+export function contestText({ size, moves, seeds, order }) {
+  const flag = order ? `, ${order} flag first` : "";
+  return `${size} × ${size}, ${plural(moves, "move")} each, ${plural(seeds, "seed")}${flag}`;
+}
 
 /** Signed, and never rounded to 0 or to certainty. @param {number | null} value */
 export function valueText(value) {

@@ -1,160 +1,125 @@
 // Play: a game against the agent. The server knows the rules; the page sends it the agent and the moves so far.
 
 import { request } from "../shared/api.js";
-import { find, reducedMotion, setText } from "../shared/dom.js";
-import { list } from "../shared/format.js";
+import { find, reducedMotion } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
+import { plural } from "../shared/format.js";
 import { patiently } from "../shared/jobs.js";
 import { bindKeys } from "../shared/keys.js";
 import { complain } from "../shared/notices.js";
+import { unstash } from "../shared/storage.js";
 import { Board } from "./board.js";
-import { SIDES } from "./catalogue.js";
-import { match, updateMatch } from "./match.js";
-import { currentPart } from "./parts.js";
+import { SLOW_MS } from "./catalogue.js";
+import { mountGameView } from "./game-view.js";
+import { addView, state, undoablePiece, update } from "./state.js";
 
-/** @import { Match } from "./match.js" */
-/** @import { Colour, Position } from "./types.js" */
+/** @import { Colour, Game, Position } from "./types.js" */
 
 // Long enough to see your own move, and to read that you must pass.
 const [REPLY_MS, PASS_MS] = [600, 1500];
 
-const board = new Board(find("#play-board", HTMLElement), pick);
-const [status, you] = [find("#game-status", HTMLElement), find("#you", HTMLSelectElement)];
-const [undoButton, hintsButton] = [find("#undo", HTMLButtonElement), find("#hints", HTMLButtonElement)];
-
-/** @type {Position | undefined} */
-let shown;
-/** @type {AbortController | null} Set while the agent's answer is awaited or shown. */
-let waiting = null;
+const remember = undoablePiece("game", "play", labelOf, goTo);
+let asking = new AbortController();
 
 export function mountGame() {
-  const playing = () => currentPart() === "play" && match.agent !== null;
-  const toggleHints = () => {
-    updateMatch({ hints: !match.hints });
-    if (shown) showBoard(shown);
-  };
+  const board = new Board(find("#play-board", HTMLElement), pick);
+  const playing = () => state.part === "play" && state.game.agent !== null;
+  const toggleHints = () => update({ hints: !state.hints });
+  /** @param {string} you */
+  const changeSides = (you) => you === state.game.you || newGame({ you: /** @type {Colour} */ (you) });
+  addView(field(find("#you", HTMLSelectElement), () => state.game.you, changeSides));
   find("#new-game", HTMLElement).onclick = () => newGame();
-  you.onchange = () => newGame({ you: /** @type {Colour} */ (you.value) });
-  [undoButton.onclick, hintsButton.onclick] = [undo, toggleHints];
+  find("#take-back", HTMLElement).onclick = takeBack;
+  find("#hints", HTMLElement).onclick = toggleHints;
   bindKeys(
     ["ArrowLeft", "ArrowUp", "ArrowDown", "ArrowRight"],
     "Play: choose a square; Enter plays it",
     () => board.focus(),
     playing,
   );
-  bindKeys(["u", "Ctrl+z"], "Play: undo", undo, playing);
+  bindKeys(["u"], "Play: take back your last move", takeBack, playing);
   bindKeys(["h"], "Play: hints", toggleHints, playing);
   bindKeys(["n"], "Play: new game", () => newGame(), playing);
-  if (match.agent) goTo({});
+  mountGameView(board);
+  goTo(state.game, state.missed);
 }
 
-/** @param {Partial<Match>} [changes] */
-export function newGame(changes) {
-  return goTo({ moves: [], turns: [], seed: match.seed + 1, ...changes });
+/**
+ * @param {Partial<Game>} [changes]
+ * @param {string} [notice]
+ */
+export function newGame(changes, notice) {
+  change({ moves: [], turns: [], seed: state.game.seed + 1, ...changes }, notice);
+}
+
+/** An agent's file, in base 64. @param {string} id @returns {Promise<string>} */
+export async function fileOf(id) {
+  const file = await unstash(id);
+  if (file === undefined) throw new Error("This browser did not keep the agent. Train a new one, or load its file.");
+  return file;
 }
 
 /** @param {string} move */
 function pick(move) {
-  if (waiting || !shown?.turn) return;
-  if (move in shown.values) return goTo({ moves: [...shown.moves, move], turns: [...match.turns, shown.moves.length] });
-  tell(
-    "Your move",
-    `You cannot play ${move}. A move must flip a disc: choose from ${list(Object.keys(shown.values))}.`,
-    "",
-  );
+  const { thinking, position, game } = state;
+  if (thinking || !position?.turn) return;
+  if (move in position.values) change({ moves: [...game.moves, move], turns: [...game.turns, game.moves.length] });
+  else update({ missed: move });
 }
 
-function undo() {
-  if (match.turns.length) goTo({ moves: match.moves.slice(0, match.turns.at(-1)), turns: match.turns.slice(0, -1) });
+function takeBack() {
+  const { moves, turns } = state.game;
+  if (turns.length) change({ moves: moves.slice(0, turns.at(-1)), turns: turns.slice(0, -1) });
 }
 
-/** Changes the match, and shows the position and then the agent's answers. @param {Partial<Match>} changes */
-async function goTo(changes) {
-  waiting?.abort();
-  waiting = new AbortController();
-  const { signal } = waiting;
-  updateMatch(changes);
-  [status.ariaBusy, you.value, undoButton.disabled] = ["true", match.you, !match.turns.length];
-  const turn = { agent: match.agent?.file, moves: match.moves, you: match.you, seed: match.seed };
+/**
+ * @param {Partial<Game>} changes
+ * @param {string} [notice]
+ */
+function change(changes, notice) {
+  const game = { ...state.game, ...changes };
+  remember(game, notice);
+  goTo(game);
+}
+
+/**
+ * A step within one game is small. So is leaving a game in which you have not moved, if its agent stays.
+ * @param {Game} game
+ * @param {Game} next
+ */
+function labelOf({ agent, seed, you, moves, turns }, next) {
+  const sameLine = moves.every((move, index) => move === (next.moves[index] ?? move));
+  const sameGame = seed === next.seed && you === next.you && sameLine;
+  if (!agent || (agent.file === next.agent?.file && (sameGame || !turns.length))) return null;
+  const game = turns.length ? `, and your game after ${plural(moves.length, "move")}` : "";
+  return `The ${agent.size} × ${agent.size} agent that trained for ${plural(agent.moves, "move")}${game}`;
+}
+
+/** Shows the game's position, and then the agent's answers. @param {Game} game */
+async function goTo(game, missed = "") {
+  asking.abort();
+  asking = new AbortController();
+  const [{ signal }, { agent, moves, you, seed }] = [asking, game];
+  const position = agent && agent.size === state.position?.rows.length ? state.position : null;
+  const training = state.training === "cancelled" && game !== state.game ? null : state.training;
+  update({ game, missed, position, training, thinking: agent !== null });
+  if (!agent) return;
+  // The last position stays for a moment, so that a quick answer causes no flicker.
+  const slow = setTimeout(() => signal.aborted || update({ position: null }), SLOW_MS);
   try {
+    const turn = { agent: await fileOf(agent.file), moves, you, seed };
     /** @type {Position[]} */
     const positions = await patiently(async () => (await request("api/othello/turn", turn, signal)).json(), signal);
+    clearTimeout(slow);
     for (const [index, position] of positions.entries()) {
-      const pause = shown?.passed ? PASS_MS : reducedMotion.matches ? REPLY_MS / 3 : REPLY_MS;
+      const pause = state.position?.passed ? PASS_MS : reducedMotion.matches ? REPLY_MS / 3 : REPLY_MS;
       if (index) await new Promise((wake) => setTimeout(wake, pause));
       signal.throwIfAborted();
-      updateMatch({ moves: position.moves });
-      show(
-        position,
-        positions.slice(0, index).some(({ passed }) => passed === match.you),
-      );
+      update({ game: { ...game, moves: position.moves }, position, thinking: index < positions.length - 1 });
     }
   } catch (error) {
     if (signal.aborted) return;
+    update({ position: null, thinking: false });
     complain(error);
   }
-  [waiting, status.ariaBusy] = [null, "false"];
-}
-
-/**
- * @param {Position} position
- * @param {boolean} youPassed on the way to it
- */
-function show(position, youPassed) {
-  const { turn, passed, result, discs, moves } = position;
-  shown = position;
-  for (const selector of ["#play-board", "#score"]) find(selector, HTMLElement).hidden = false;
-  find("#game-controls", HTMLFieldSetElement).disabled = false;
-  showBoard(position);
-  const quickStart = find("#quick-start", HTMLElement);
-  if (quickStart.contains(document.activeElement)) board.focus();
-  quickStart.hidden = true;
-  for (const [index, side] of [...document.querySelectorAll("#score > span")].entries()) {
-    setText(find("span", HTMLElement, side), (index === 0) === (match.you === "black") ? "You" : "Agent");
-    setText(find("b", HTMLElement, side), `${discs[index]}`);
-  }
-
-  const score = `${Math.max(...discs)}–${Math.min(...discs)}`;
-  const last = `${youPassed ? "You had to pass, and the" : "The"} agent played ${moves.at(-1)}.`;
-  const over = `${youPassed ? `${last} ` : ""}Neither side can move.`;
-  if (result === "draw") tell(`A draw, ${score}`, over, "draw");
-  else if (result === match.you) tell(`You win ${score}`, over, "won");
-  else if (result) tell(`The agent wins ${score}`, `${over} ${consolation()}`, "lost");
-  else if (passed === match.you) tell("You must pass", "You have no legal move, so the agent moves again.", "pass");
-  else if (passed) tell("The agent passes", "It has no legal move, so you move again.", "pass");
-  else if (turn !== match.you)
-    tell("The agent's move", moves.length ? `You played ${moves.at(-1)}.` : "Black begins.", "");
-  else
-    tell(
-      "Your move",
-      moves.length ? last : `You are ${SIDES[match.you]}. Choose a marked square.`,
-      youPassed ? "pass" : "",
-    );
-}
-
-function consolation() {
-  const perfect = match.you === "black" && match.agent?.measures.white_win_chance === 100;
-  return perfect ? "No Black line beats this agent: try playing White." : "Undo, or try a new game with hints.";
-}
-
-/** @param {Position} position */
-function showBoard({ rows, turn, values, moves }) {
-  const legal = turn === match.you ? values : {};
-  const worths = Object.values(legal).map((value) => value ?? 0);
-  const best = Object.keys(legal).filter((_, index) => worths[index] === Math.max(...worths));
-  const chosen = match.hints && best.length < worths.length ? best : [];
-  board.show(rows, { moves: legal, numbers: match.hints, chosen, last: moves.at(-1), animate: true });
-  board.element.dataset.you = match.you;
-  hintsButton.ariaPressed = String(match.hints);
-  find("#hint-key", HTMLElement).classList.toggle("unshown", !match.hints);
-}
-
-/**
- * @param {string} headline
- * @param {string} sentence
- * @param {string} kind
- */
-function tell(headline, sentence, kind) {
-  find(".story", HTMLElement, status).dataset.kind = kind;
-  setText(find("h2", HTMLElement, status), headline);
-  setText(find(".story p", HTMLElement, status), sentence);
 }

@@ -1,37 +1,37 @@
-// The progress bar of a long request.
+// A long request, and its progress bar.
 
 import { find, setText } from "../shared/dom.js";
 import { patiently, runJob } from "../shared/jobs.js";
-import { complain } from "../shared/notices.js";
 
 export class Job {
   /** @type {AbortController | undefined} */
   #running;
   #bar;
 
-  /** @param {HTMLElement} parent holds the `job` macro */
-  constructor(parent) {
+  /**
+   * @param {HTMLElement} parent holds the `job` macro
+   * @param {() => void} onCancel
+   */
+  constructor(parent, onCancel) {
     this.#bar = find(".job", HTMLElement, parent);
-    find("button", HTMLButtonElement, this.#bar).onclick = () => this.#running?.abort();
-  }
-
-  get running() {
-    return !this.#bar.hidden;
+    this.cancelButton = find("button", HTMLButtonElement, this.#bar);
+    this.cancelButton.onclick = () => {
+      this.stop();
+      onCancel();
+    };
   }
 
   /**
-   * Resolves to null if it was cancelled, refused, or replaced by another run.
+   * Takes the place of any earlier request. No handler is called once it has been stopped.
    * @template Result
    * @param {string} path
-   * @param {unknown} body
-   * @param {(partial: Result) => void} [onPartial]
-   * @returns {Promise<Result | null>}
+   * @param {object} body may be a promise
+   * @param {{onPartial?: (partial: Result) => void, onResult: (result: Result) => void, onFailure: (error: Error) => void}} handlers
    */
-  async run(path, body, onPartial) {
-    this.#running?.abort();
-    const mine = new AbortController();
-    this.#running = mine;
-    const { signal } = mine;
+  async start(path, body, { onPartial, onResult, onFailure }) {
+    this.stop();
+    this.#running = new AbortController();
+    const { signal } = this.#running;
     const [meter, label] = [find("progress", HTMLProgressElement, this.#bar), find("span", HTMLElement, this.#bar)];
     /** @param {import("../shared/jobs.js").Progress} progress */
     const onProgress = ({ done, total, compiling }) => {
@@ -41,17 +41,20 @@ export class Job {
     onProgress({ done: 0, total: 1, compiling: false });
     this.#bar.hidden = false;
     this.#bar.scrollIntoView({ block: "nearest" });
-    const cancelled = new Promise((settle) => signal.addEventListener("abort", () => settle(null)));
-    try {
-      return await Promise.race([
-        cancelled,
-        patiently(() => runJob(path, body, { signal, onProgress, onPartial }), signal),
-      ]);
-    } catch (error) {
-      if (!signal.aborted) complain(error);
-      return null;
-    } finally {
-      if (this.#running === mine) this.#bar.hidden = true;
-    }
+    const finish = await patiently(
+      async () => runJob(path, await body, { signal, onProgress, onPartial }),
+      signal,
+    ).then(
+      (result) => () => onResult(result),
+      (error) => () => onFailure(error),
+    );
+    if (signal.aborted) return;
+    this.stop();
+    finish();
+  }
+
+  stop() {
+    this.#running?.abort();
+    this.#bar.hidden = true;
   }
 }

@@ -1,28 +1,15 @@
-// Which part of the page is on show. The address's fragment says so, and Back works.
+// The tabs of the page.
 
 import { find } from "../shared/dom.js";
-
-const PARTS = ["watch", "race", "play", "lesson"];
-
-export function currentPart() {
-  return PARTS.find((part) => location.hash === `#${part}`) ?? "watch";
-}
-
-/** Calls `listener` now, and whenever another part is shown. @param {() => void} listener */
-export function onPartChange(listener) {
-  addEventListener("hashchange", listener);
-  listener();
-}
+import { addView, PARTS, partInAddress, state, update } from "./state.js";
 
 export function mountParts() {
-  // A link that was only clicked gives up the focus, so that Space plays.
-  find("#parts", HTMLElement).onclick = ({ detail, target }) =>
-    detail && target instanceof HTMLElement && target.blur();
-  onPartChange(() => {
-    for (const part of PARTS) {
-      const shown = part === currentPart();
-      find(`#${part}-part`, HTMLElement).hidden = !shown;
-      find(`#parts [href="#${part}"]`, HTMLElement).ariaCurrent = shown ? "true" : null;
-    }
-  });
+  addEventListener("hashchange", () => update({ part: partInAddress() }));
+  for (const part of PARTS) {
+    const [section, link] = [find(`#${part}-part`, HTMLElement), find(`#parts [href="#${part}"]`, HTMLElement)];
+    addView(() => {
+      section.hidden = part !== state.part;
+      link.ariaCurrent = section.hidden ? null : "true";
+    });
+  }
 }

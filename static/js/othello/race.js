@@ -1,41 +1,85 @@
 // Race: the form that sets a contest.
 
 import { find } from "../shared/dom.js";
-import { catalogue } from "./catalogue.js";
+import { field } from "../shared/fields.js";
+import { complain } from "../shared/notices.js";
+import { same } from "../shared/page-state.js";
+import { catalogue, usualContest } from "./catalogue.js";
+import { mountRacing } from "./racing.js";
 import { Standings } from "./standings.js";
+import { addView, state, undoablePiece, update } from "./state.js";
 
-/** @type {Record<string, {moves: number, seeds: number, order: string}>} At most about 15 seconds on two cores. */
-const USUAL = {
-  4: { moves: 100_000, seeds: 50, order: "newest" },
-  6: { moves: 200_000, seeds: 12, order: "oldest" },
-  8: { moves: 200_000, seeds: 8, order: "oldest" },
-};
+/** @import { Contest } from "./types.js" */
+
+const remember = undoablePiece("contest", "race", () => null);
 
 export function mountRace() {
-  const form = find("#contest", HTMLFormElement);
+  const [form, start] = [find("#contest", HTMLFormElement), find("#start-race", HTMLButtonElement)];
   const standings = new Standings(find("#race-part", HTMLElement));
+  const { job, replace } = mountRacing("race");
+  const accepted = mountFields(form);
+  const isOld = () => state.race !== null && !same(state.race.contest, state.contest);
+
+  form.onsubmit = () => {
+    // Enter in the box of seeds submits too, and must not start a race that was not asked for.
+    if (!accepted() || start.hidden) return;
+    const focused = document.activeElement === start;
+    replace({ contest: state.contest });
+    // Cancel and Start take each other's place, and the focus goes along.
+    if (focused) job.cancelButton.focus();
+  };
+  const revert = find("#old-settings", HTMLButtonElement);
+  revert.onclick = () => {
+    change(state.race?.contest ?? {});
+    start.focus({ preventScroll: true });
+  };
+  addView(() => {
+    if (state.part !== "race") return;
+    revert.hidden = !isOld();
+    const wasHidden = start.hidden;
+    start.hidden = state.race?.status === "running" && !isOld();
+    const adrift = document.activeElement === document.body || document.activeElement === job.cancelButton;
+    if (wasHidden && !start.hidden && adrift) start.focus({ preventScroll: true });
+    standings.show(state.race, state.contest);
+  });
+}
+
+/** @param {Partial<Contest>} changes */
+function change(changes) {
+  const contest = { ...state.contest, ...changes };
+  if (same(contest, state.contest)) return;
+  remember(contest);
+  update({ contest });
+}
+
+/** Returns a function that says whether the number just typed was accepted. @param {HTMLFormElement} form */
+function mountFields(form) {
   const [size, moves, order] = ["size", "moves", "order"].map((name) =>
     find(`[name=${name}]`, HTMLSelectElement, form),
   );
-  const [seeds, start] = [find("[name=seeds]", HTMLInputElement, form), find("#start-race", HTMLButtonElement)];
-
-  const fitToBoard = () => {
-    const usual = USUAL[size.value];
-    [moves.value, seeds.value, order.value] = [`${usual.moves}`, `${usual.seeds}`, usual.order];
-    seeds.max = `${catalogue.race_seeds[Number(size.value)]}`;
+  const seeds = find("[name=seeds]", HTMLInputElement, form);
+  let refused = false;
+  const changeSeeds = () => {
+    if (seeds.validity.valid) return change({ seeds: seeds.valueAsNumber });
+    complain(`On this board, Seeds must be a whole number from 1 to ${seeds.max}.`);
+    refused = true;
+    setTimeout(() => {
+      refused = false;
+    });
   };
-  size.onchange = fitToBoard;
-  fitToBoard();
-
-  form.onsubmit = async () => {
-    const contest = { size: Number(size.value), moves: Number(moves.value), seeds: seeds.valueAsNumber };
-    const racing = standings.run({ ...contest, order: order.value });
-    // Cancel and Start take each other's place, and the focus goes along.
-    if (document.activeElement === start) find(".job button", HTMLButtonElement, form).focus();
-    start.hidden = true;
-    await racing;
-    start.hidden = standings.job.running;
-    if (document.activeElement === document.body || document.activeElement?.closest(".job"))
-      start.focus({ preventScroll: true });
-  };
+  addView(() => {
+    seeds.max = `${catalogue.race_seeds[state.contest.size]}`;
+  });
+  addView(field(seeds, () => state.contest.seeds, changeSeeds));
+  /** @type {[HTMLSelectElement, "size" | "moves" | "order", (value: string) => Partial<Contest>][]} */
+  const menus = [
+    [size, "size", (value) => usualContest(Number(value))],
+    [moves, "moves", (value) => ({ moves: Number(value) })],
+    [order, "order", (value) => ({ order: value })],
+  ];
+  for (const [menu, name, changesFor] of menus) {
+    const current = () => state.contest[name] ?? "";
+    addView(field(menu, current, (value) => change(changesFor(value))));
+  }
+  return () => !refused;
 }

@@ -1,14 +1,14 @@
-// Runs a race of the four methods, and shows its curves, table and verdicts.
+// Shows a race of the four methods: its curves, table and verdicts.
 
-import { find, make, setText } from "../shared/dom.js";
-import { drawFigure, loadPlotly } from "../shared/figure.js";
+import { changed, find, make, setText } from "../shared/dom.js";
+import { drawFigure } from "../shared/figure.js";
 import { plural, whole } from "../shared/format.js";
 import { complain } from "../shared/notices.js";
+import { same } from "../shared/page-state.js";
 import { swatch } from "../shared/palette.js";
-import { catalogue, percent } from "./catalogue.js";
-import { Job } from "./job.js";
+import { catalogue, contestText, percent } from "./catalogue.js";
 
-/** @import { Contest, Results } from "./types.js" */
+/** @import { Contest, Race, Results } from "./types.js" */
 
 const SOLVED = {
   columns: [
@@ -27,86 +27,99 @@ const SCORED = {
 
 export class Standings {
   #root;
+  /** @type {Results | null} */
+  #drawn = null;
 
-  /** @param {HTMLElement} part holds the `standings` and `job` macros */
+  /** @param {HTMLElement} part holds the `standings` macro */
   constructor(part) {
-    this.job = new Job(part);
     this.#root = find(".standings", HTMLElement, part);
     for (const [method, [tint, dash]] of Object.entries(catalogue.looks)) {
       this.#find(`[data-method="${method}"] th`).prepend(swatch(dash, `learner-${tint}`));
     }
-    this.clear(4);
   }
 
-  /** Resolves to null if the race did not finish. What had come in stays on show. @param {Contest} contest */
-  async run(contest) {
-    loadPlotly().catch(() => {}); // drawing tries again, and complains
-    let seeds = 0;
-    /** @param {Results} results */
-    const show = (results) => {
-      // After an outage the race begins again, and the page waits for it to catch up.
-      if (results.seeds < seeds) return;
-      if (!seeds) this.clear(contest.size);
-      seeds = results.seeds;
-      this.#show(results, contest);
-    };
-    const results = await this.job.run("api/othello/race", contest, show);
-    if (!results) return null;
-    show(results);
+  /**
+   * @param {Race | null} race
+   * @param {Contest} contest what the page now asks for. A race of another is marked as old
+   */
+  show(race, contest) {
+    if (!changed(this, [race, contest])) return;
+    const [results, old] = [race?.results ?? null, race !== null && !same(race.contest, contest)];
+    const { size } = race && results ? race.contest : contest;
+    this.#root.classList.toggle("old", old);
+    const standing = this.#find(".standing");
+    const sentence = race ? standingOf(race, old) : "";
+    setText(find("p", HTMLElement, standing), sentence);
+    standing.hidden = !sentence;
+    standing.classList.toggle("problem", race?.status === "failed");
+    this.#find(".blank").hidden = results !== null;
+    this.#find(".figure").hidden = this.#find(".curves > header").hidden = results === null;
+    this.#showTable(size, race);
     // Verdicts wait for the last seed: testing again and again on the way would find differences that are not there.
-    for (const [index, pair] of this.#root.querySelectorAll(".pair").entries()) {
-      const [verdict, { winner, text }] = [find(".verdict", HTMLElement, pair), results.verdicts[index]];
-      const [claim, ...grounds] = text.split(":");
-      verdict.dataset.winner = winner ?? "";
-      verdict.replaceChildren(make("b", {}, claim), ...grounds.map((ground) => `:${ground}`));
-    }
-    return results;
+    this.#showVerdicts(results && race?.status === "done" && !old ? results.verdicts : []);
+    if (!race || !results || results === this.#drawn) return;
+    this.#drawn = results;
+    const { seeds } = race.contest;
+    const share = results.seeds < seeds ? `${results.seeds} of ` : "";
+    setText(this.#find("header h2"), results.figure.layout.meta.title);
+    setText(this.#find(".seeds"), `${size} × ${size} · ${share}${plural(seeds, "seed")}`);
+    drawFigure(this.#find(".figure"), results.figure).catch(complain);
   }
 
-  /** @param {number} size */
-  clear(size) {
+  /**
+   * @param {number} size
+   * @param {Race | null} race
+   */
+  #showTable(size, race) {
     const { columns, note } = size === 4 ? SOLVED : SCORED;
-    this.#reveal(false);
     for (const [index, heading] of this.#root.querySelectorAll("thead th + th").entries()) {
       const [title, unit] = columns[index % 2];
       heading.replaceChildren(title, make("small", {}, unit));
     }
-    for (const cell of this.#root.querySelectorAll("td")) setText(cell, "–");
-    for (const verdict of this.#root.querySelectorAll(".verdict")) verdict.replaceChildren();
     setText(this.#find(".fine span"), note);
-  }
-
-  /**
-   * @param {Results} results
-   * @param {Contest} contest
-   */
-  #show(results, { size, moves, seeds }) {
-    this.#reveal(true);
-    setText(this.#find("header h2"), results.figure.layout.meta.title);
-    const share = results.seeds < seeds ? `${results.seeds} of ` : "";
-    setText(this.#find(".seeds"), `${size} × ${size} · ${share}${plural(seeds, "seed")}`);
-    /** @param {number | null} count */
-    const counted = (count) => (count === null ? `over ${whole(moves)}` : whole(count));
-    for (const [method, row] of Object.entries(results.rows)) {
-      const texts =
-        size === 4
-          ? [counted(row.moves), counted(row.charged)]
-          : [percent(Number(row.score)), `${whole(Number(row.least))}–${whole(Number(row.most))}%`];
+    for (const method of Object.keys(catalogue.looks)) {
+      const texts = race?.results ? cellsOf(race.results.rows[method], race.contest) : ["–", "–"];
       for (const [index, cell] of this.#root.querySelectorAll(`[data-method="${method}"] td`).entries()) {
         setText(cell, texts[index]);
       }
     }
-    drawFigure(this.#find(".figure"), results.figure).catch(complain);
   }
 
-  /** @param {boolean} curves */
-  #reveal(curves) {
-    this.#find(".blank").hidden = curves;
-    this.#find(".figure").hidden = this.#find(".curves > header").hidden = !curves;
+  /** @param {Results["verdicts"]} verdicts */
+  #showVerdicts(verdicts) {
+    for (const [index, pair] of this.#root.querySelectorAll(".pair").entries()) {
+      const [verdict, { winner, text = "" }] = [find(".verdict", HTMLElement, pair), verdicts[index] ?? {}];
+      const [claim, ...grounds] = text.split(":");
+      verdict.dataset.winner = winner ?? "";
+      verdict.replaceChildren(...(claim ? [make("b", {}, claim)] : []), ...grounds.map((ground) => `:${ground}`));
+    }
   }
 
   /** @param {string} selector */
   #find(selector) {
     return find(selector, HTMLElement, this.#root);
   }
+}
+
+/**
+ * @param {Results["rows"][string]} row
+ * @param {Contest} contest
+ */
+function cellsOf(row, { size, moves }) {
+  if (size > 4) return [percent(Number(row.score)), `${whole(Number(row.least))}–${whole(Number(row.most))}%`];
+  return [row.moves, row.charged].map((count) => (count === null ? `over ${whole(moves)}` : whole(count)));
+}
+
+/**
+ * What the curves do not say for themselves.
+ * @param {Race} race
+ * @param {boolean} old
+ */
+function standingOf({ contest, status, results, problem = "" }, old) {
+  if (old && status === "running") return `The race that is running has the old settings: ${contestText(contest)}.`;
+  if (old) return results ? `These results are old: ${contestText(contest)}.` : "";
+  const soFar = results
+    ? ` It had finished ${results.seeds} of ${plural(contest.seeds, "seed")}, so there is no verdict.`
+    : "";
+  return { running: "", done: "", cancelled: `The race was cancelled.${soFar}`, failed: problem + soFar }[status];
 }

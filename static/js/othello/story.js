@@ -5,6 +5,8 @@ import { catalogue, SIDES, valueText } from "./catalogue.js";
 
 /** @import { Position, Scene } from "./types.js" */
 
+export const OPENING = "An agent learns Othello by playing itself";
+
 /**
  * @param {Scene} scene
  * @returns {[string, string]}
@@ -19,7 +21,7 @@ export function tell(scene) {
     const plan = backtracks
       ? "Where its best moves tie, it raises a flag, and comes back later."
       : "It begins every game from the start.";
-    return ["An agent learns Othello by playing itself", `${plan} Press Play.`];
+    return [OPENING, `${plan} Press Play.`];
   }
   switch (event.kind) {
     case "flag":

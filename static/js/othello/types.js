@@ -1,4 +1,4 @@
-// What the server sends. The other end is fabl/lab/othello/.
+// What the server sends, and what the page keeps. The other end is fabl/lab/othello/.
 
 /** @import { Figure } from "../shared/figure.js" */
 /** @import { Setting, Settings } from "../shared/settings-form.js" */
@@ -8,7 +8,8 @@
 
 /**
  * @typedef {object} Catalogue
- * @property {{size: number, method: string}[]} sizes
+ * @property {{size: number, learner: string, method: string}[]} sizes
+ * @property {Record<string, Record<string, Settings>>} defaults by learner and method
  * @property {Record<string, {label: string, help: string, backward: boolean, backtracks: boolean}>} methods
  * @property {Setting[]} settings
  * @property {Record<string, [number, number]>} looks each method's colour and dash
@@ -60,7 +61,7 @@
 
 /**
  * @typedef {object} Agent
- * @property {string} file in base 64
+ * @property {string} file in base 64 from the server; in the state, its id in the stash
  * @property {number} size
  * @property {"table" | "network"} learner
  * @property {number} moves
@@ -78,5 +79,28 @@
  * @property {{winner: "backtrack" | "restart" | null, text: string}[]} verdicts
  * @property {Figure} figure
  */
+
+/** @typedef {{settings: RunSettings, seed: number, step: number, moves: number}} Run */
+
+/**
+ * @typedef {object} Race
+ * @property {Contest} contest
+ * @property {"running" | "done" | "cancelled" | "failed"} status
+ * @property {Results | null} results of the seeds so far
+ * @property {string} [problem] why it failed
+ * @property {string} [prediction] in the lesson
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {Agent | null} agent
+ * @property {Colour} you
+ * @property {string[]} moves
+ * @property {number[]} turns how many moves had been made before each of yours
+ * @property {number} seed breaks the agent's ties, and is new in each game
+ */
+
+/** @typedef {{size: number, method: string, moves: number}} Regimen */
+/** @typedef {{settings?: Settings, agent?: string, moves: number, seed?: number}} Training `agent` is an id in the stash */
 
 export {};

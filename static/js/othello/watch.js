@@ -2,149 +2,187 @@
 
 import { Connection } from "../shared/connection.js";
 import { changed, find, setText } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
+import { plural, whole } from "../shared/format.js";
 import { complain, dismiss, notify } from "../shared/notices.js";
+import { same } from "../shared/page-state.js";
 import { settingsForm } from "../shared/settings-form.js";
 import { mountTransport } from "../shared/transport.js";
 import { trainAgent } from "./agent.js";
-import { catalogue } from "./catalogue.js";
-import { currentPart, onPartChange } from "./parts.js";
-import { showScene } from "./watch-view.js";
+import { catalogue, defaultSettings, firstRun, SLOW_MS } from "./catalogue.js";
+import { addView, showPart, state, undoablePiece, update } from "./state.js";
+import { mountWatchView } from "./watch-view.js";
 
 /** @import { Command, Frame } from "../shared/connection.js" */
-/** @import { RunSettings, Scene } from "./types.js" */
+/** @import { Run, Scene } from "./types.js" */
 /** @typedef {Frame & {playing: boolean, scene?: Scene}} WatchFrame */
 
-const FIRST_RUN = { settings: { size: 4, method: "paper" }, seed: 1 };
-const READABLE_SPEED = 8;
-const SLOW_MS = 1000;
+const REPLAY_NOTICE_MS = 1000;
 
 const part = find("#watch-part", HTMLElement);
-const [size, method] = [find("#watch-size", HTMLSelectElement), find("#watch-method", HTMLSelectElement)];
-const seed = find("#watch-seed", HTMLInputElement);
-
-/** @type {Scene | undefined} */
-let scene;
-/** @type {{settings: RunSettings, seed: number}} The run last asked for, which may be ahead of the scene. */
-let wanted = FIRST_RUN;
-let playing = false;
-/** @type {import("../shared/transport.js").Speed} */
-let speed = 2;
+const remember = undoablePiece("run", "watch", labelOf, open);
 /** @type {Connection<WatchFrame> | undefined} */
 let connection;
-
-const form = settingsForm(catalogue.settings, ({ name }, value) => open({ ...wanted.settings, [name]: value }));
-const showTransport = mountTransport(
-  {
-    toggle: () => send({ type: playing ? "pause" : "play" }),
-    step: () => send({ type: "step" }),
-    back: () => send({ type: "step", back: true }),
-    finish: () => send({ type: "episode" }),
-    reset: () => open(wanted.settings),
-    setSpeed(chosen) {
-      speed = chosen;
-      send(pace());
-      render();
-    },
-  },
-  "step",
-);
+/** @type {WatchFrame | undefined} */
+let latest;
+/** Commands whose effect the state already has. Until they are answered, a frame would take it back. */
+let ahead = 0;
 
 export function mountWatch() {
-  find("#watch-form", HTMLElement).append(form.element);
-  const openDefaults = () => open({ size: Number(size.value), method: method.value });
-  size.onchange = method.onchange = find("#watch-defaults", HTMLElement).onclick = openDefaults;
-  seed.onchange = () => {
-    if (seed.validity.valid) return open(wanted.settings, seed.valueAsNumber);
-    complain(`The seed must be a whole number from 0 to ${seed.max}.`);
-    seed.valueAsNumber = wanted.seed;
-  };
+  mountPlayback();
+  mountSettings();
+  mountWatchView();
   find("#challenge", HTMLElement).onclick = () => {
-    if (!scene) return;
-    location.hash = "play";
-    trainAgent({ settings: scene.settings, seed: scene.seed, moves: scene.moves });
+    const { settings, seed, moves } = state.run;
+    showPart("play");
+    trainAgent({ settings, seed, moves });
   };
   document.addEventListener("visibilitychange", () => send(pace()));
-  onPartChange(() => {
+  addView(() => {
     // Those who only race or play take none of the server's sockets.
-    if (currentPart() === "watch") connection ??= connect();
-    else send({ type: "pause" });
-    render();
+    if (state.part === "watch") connection ??= connect();
+    else if (state.pace.playing) setPlaying(false);
   });
-}
-
-/** @returns {Connection<WatchFrame>} */
-function connect() {
-  return new Connection("ws/othello", resume, hear);
 }
 
 /** The paper's method on 4 × 4, from its first step. */
 export function watchThePaper() {
-  if (connection) open(FIRST_RUN.settings, FIRST_RUN.seed);
+  restart(firstRun(), state.run.step ? "The run that was in Watch has been put away." : undefined);
+}
+
+function mountPlayback() {
+  const show = mountTransport(
+    {
+      toggle: () => setPlaying(!state.pace.playing),
+      step: () => send({ type: "step" }),
+      back: () => send({ type: "step", back: true }),
+      finish: () => send({ type: "episode" }),
+      reset: () => restart({}),
+      setSpeed(speed) {
+        update({ pace: { ...state.pace, speed } });
+        send(pace());
+      },
+    },
+    "step",
+  );
+  addView(() => {
+    show(state.pace);
+    const finished = state.scene?.finished;
+    const stuck = { play: finished, step: finished, finish: finished, back: !state.run.step && !connection?.busy };
+    // The transport's keys follow its buttons, so they rest while another part is on show.
+    for (const [id, off] of Object.entries({ ...stuck, reset: false })) {
+      find(`#${id}`, HTMLButtonElement).disabled = state.part !== "watch" || Boolean(off);
+    }
+    part.ariaBusy = String(!state.scene || Boolean(connection?.busy));
+  });
+}
+
+function mountSettings() {
+  const settings = () => state.run.settings;
+  /** @type {(size: number, method: string) => void} */
+  const useDefaults = (size, method) => restart({ settings: defaultSettings(size, method) });
+  const form = settingsForm(catalogue.settings, ({ name }, value) =>
+    restart({ settings: { ...settings(), [name]: value } }),
+  );
+  find("#watch-form", HTMLElement).append(form.element);
+  find("#watch-defaults", HTMLElement).onclick = () => useDefaults(settings().size, settings().method);
+
+  const seed = find("#watch-seed", HTMLInputElement);
+  const changeSeed = () => {
+    if (!seed.validity.valid) complain(`The seed must be a whole number from 0 to ${whole(Number(seed.max))}.`);
+    else if (seed.valueAsNumber !== state.run.seed) restart({ seed: seed.valueAsNumber });
+  };
+  /** @param {string} size */
+  const changeSize = (size) => useDefaults(Number(size), settings().method);
+  /** @param {string} method */
+  const changeMethod = (method) => useDefaults(settings().size, method);
+  addView(field(seed, () => state.run.seed, changeSeed));
+  addView(field(find("#watch-size", HTMLSelectElement), () => settings().size, changeSize));
+  addView(field(find("#watch-method", HTMLSelectElement), () => settings().method, changeMethod));
+  addView(() => {
+    if (!changed(form, settings())) return;
+    const { help, backward, backtracks } = catalogue.methods[settings().method];
+    setText(find("#watch-about", HTMLElement), help);
+    form.show({ ...settings(), backward, backtracks });
+  });
+}
+
+/** @param {Run} run */
+function labelOf({ settings: { size, method }, seed, step, moves }) {
+  const name = `${catalogue.methods[method].label} on ${size} × ${size}`;
+  return step ? `Watch: ${name}, seed ${seed}, after ${plural(moves, "move")}` : null;
+}
+
+/**
+ * @param {Partial<Run>} changes
+ * @param {string} [notice]
+ */
+function restart(changes, notice) {
+  const run = { ...state.run, ...changes, step: 0, moves: 0 };
+  if (!same(run, state.run)) remember(run, notice);
+  open(run);
+}
+
+/** @param {Run} run */
+async function open(run) {
+  update({ run, pace: { ...state.pace, playing: false } });
+  // The last scene stays for a moment, so that a quick answer causes no flicker.
+  const slow = setTimeout(() => update({ scene: null }), SLOW_MS);
+  await sendAhead(opening());
+  clearTimeout(slow);
+}
+
+/** @param {boolean} playing */
+function setPlaying(playing) {
+  update({ pace: { ...state.pace, playing } });
+  sendAhead({ type: playing ? "play" : "pause" });
+}
+
+/** @param {Command} command */
+async function sendAhead(command) {
+  ahead++;
+  await send(command);
+  ahead--;
+  follow();
 }
 
 /** @param {Command} command */
 async function send(command) {
-  part.ariaBusy = "true";
+  if (!connection) return;
   const replaying = () => notify("Replaying the run up to that step…", { key: "replay", sticky: true });
-  const timer = command.back ? setTimeout(replaying, SLOW_MS) : undefined;
-  const done = await connection?.send(command);
+  const timer = command.back ? setTimeout(replaying, REPLAY_NOTICE_MS) : undefined;
+  const answer = connection.send(command);
+  update();
+  await answer;
   clearTimeout(timer);
   dismiss("replay");
-  part.ariaBusy = String(connection?.busy ?? false);
-  return done;
+  update();
 }
 
-/**
- * @param {RunSettings} settings
- * @param {number} [newSeed]
- */
-async function open(settings, newSeed = wanted.seed) {
-  wanted = { settings, seed: newSeed };
-  if ((await send({ type: "open", ...wanted })) || !scene) return;
-  wanted = { settings: scene.settings, seed: scene.seed };
-  showSettings(scene);
+function opening() {
+  const { settings, seed, step } = state.run;
+  return { type: "open", settings, seed, step };
 }
 
 function pace() {
-  return { type: "pace", speed, hidden: document.hidden };
+  return { type: "pace", speed: state.pace.speed, hidden: document.hidden };
 }
 
-function resume() {
-  const run = scene ? { settings: scene.settings, seed: scene.seed, step: scene.step } : FIRST_RUN;
-  return [pace(), { type: "open", ...run }, ...(playing ? [{ type: "play" }] : [])];
+/** @returns {Connection<WatchFrame>} */
+function connect() {
+  const resume = () => [pace(), opening(), ...(state.pace.playing ? [{ type: "play" }] : [])];
+  return new Connection("ws/othello", resume, (frame, resuming) => {
+    if (resuming) return;
+    latest = frame;
+    // By then the connection has noted which commands this frame answers.
+    queueMicrotask(follow);
+  });
 }
 
-/**
- * @param {WatchFrame} frame
- * @param {boolean} resuming
- */
-function hear(frame, resuming) {
-  if (resuming || !frame.scene) return;
-  const animate = frame.scene.step === (scene?.step ?? 0) + 1;
-  [scene, playing] = [frame.scene, frame.playing];
-  if (changed(form, [scene.settings, scene.seed])) showSettings(scene);
-  render(animate);
-}
-
-function render(animate = false) {
-  showTransport({ playing, speed });
-  // The transport's keys follow its buttons, so they rest while another part is on show.
-  const idle = !scene || currentPart() !== "watch";
-  const stuck = { play: scene?.finished, step: scene?.finished, finish: scene?.finished, back: !scene?.step };
-  for (const [id, off] of Object.entries({ ...stuck, reset: false, challenge: false })) {
-    find(`#${id}`, HTMLButtonElement).disabled = idle || Boolean(off);
-  }
-  const rushing = playing && (speed ?? Infinity) > READABLE_SPEED;
-  // A pause or a new speed must not cut an animation short.
-  if (scene && changed(part, [scene.settings, scene.seed, scene.step, rushing])) {
-    showScene(scene, { animate: animate && !rushing, rushing, playing });
-  }
-}
-
-/** @param {Scene} scene */
-function showSettings({ settings, seed: shownSeed }) {
-  const { help, backward, backtracks } = catalogue.methods[settings.method];
-  [size.value, method.value, seed.value] = [`${settings.size}`, settings.method, `${shownSeed}`];
-  setText(find("#watch-about", HTMLElement), help);
-  form.show({ ...settings, backward, backtracks });
+/** Takes the server's last word into the state. */
+function follow() {
+  if (ahead || !latest?.scene) return;
+  const { scene, playing } = latest;
+  const { settings, seed, step, moves } = scene;
+  update({ scene, run: { settings, seed, step, moves }, pace: { ...state.pace, playing } });
 }
