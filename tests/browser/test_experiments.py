@@ -116,7 +116,8 @@ def test_exports_of_the_current_maze(lab, tmp_path, cli):
     name = "=1+1 <img src=x onerror=alert(1)>"
     lab.page.evaluate(STORE, Maze(grid=("S...", ".#..", "...G"), name=name).model_dump(mode="json"))
     lab.type("Trials", 20)
-    lab.page.reload()
+    lab.page.get_by_role("link", name="Lessons").click()
+    lab.page.get_by_role("link", name="Experiments").first.click()
     lab.settle()
     expect(lab.page.locator("#maze option:checked")).to_contain_text(name)
     expect(lab.page.locator("#command")).to_have_text("fabl rerun compare.json")
@@ -156,7 +157,7 @@ def test_the_best_of_a_sweep_opens_in_the_race(page, server):
 
 def test_a_refusal_names_the_limit_and_the_page_goes_on(lab, console_errors):
     lab.type("Trials", 9000)
-    expect(lab.page.locator("#answer")).to_contain_text("27,000 trials in all, and the page's limit is 5,000")
+    expect(lab.page.locator("#answer")).to_contain_text("at most 5,000 trials in all, but this has 27,000")
     expect(lab.page.locator("#tables table")).to_have_count(0)
     lab.type("Trials", 2.5)
     expect(lab.page.locator("#notices")).to_contain_text("Trials must be a whole number")

@@ -2,23 +2,24 @@
 
 import { storedMaze } from "../editor/storage.js";
 import { changed, find, setText } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
 import { complain } from "../shared/notices.js";
-import { addView, data, needsMaze, plan, run, showKind, state } from "./state.js";
+import { same } from "../shared/page-state.js";
+import { changePlan, kindInAddress, setMaze, showKind } from "./actions.js";
+import { addView, data, FIRST_MAZE, needsMaze, plan, state } from "./state.js";
+import { typed, valuesIn } from "./words.js";
 
-/** @import { Value } from "../shared/settings-form.js" */
 /** @import { Kind } from "./types.js" */
+
+// In the Maze menu. No bundled maze has a colon in its name.
+const [RACE, EARLIER] = ["race:now", "race:earlier"];
 
 export function mountControls() {
   mountMaze();
   for (const holder of document.querySelectorAll("[data-field]")) mountField(/** @type {HTMLElement} */ (holder));
   const tabs = [...find("#kinds", HTMLElement).querySelectorAll("button")];
-  for (const tab of tabs) {
-    tab.onclick = () => {
-      history.replaceState(null, "", `#${tab.value}`);
-      followAddress();
-    };
-  }
-  addEventListener("hashchange", followAddress);
+  for (const tab of tabs) tab.onclick = () => tab.value === state.kind || showKind(/** @type {Kind} */ (tab.value));
+  addEventListener("hashchange", () => showKind(kindInAddress()));
   addView(() => {
     for (const tab of tabs) tab.ariaPressed = String(tab.value === state.kind);
     find("#setup", HTMLElement).hidden = state.kind === "paper";
@@ -26,42 +27,23 @@ export function mountControls() {
   });
 }
 
-/** The address names the tab, so that a lesson can link to one. */
-export function followAddress() {
-  const name = location.hash.slice(1);
-  showKind(Object.hasOwn(state.plans, name) ? /** @type {Kind} */ (name) : "compare");
-}
-
-/** A list as people type it: "0.1, 0.5" or "on off". The server checks each value. @param {string} text */
-export function valuesIn(text) {
-  /** @type {Map<string, Value>} */
-  const words = new Map(Object.entries({ on: true, true: true, off: false, false: false }));
-  const parts = text.replaceAll("−", "-").match(/[^\s,;]+/g) ?? [];
-  return parts.map((part) => words.get(part.toLowerCase()) ?? (Number.isFinite(Number(part)) ? Number(part) : part));
-}
-
-/** @param {Value[]} values */
-export function typed(values) {
-  return values.map((value) => (typeof value === "boolean" ? (value ? "on" : "off") : value)).join(", ");
-}
-
 function mountMaze() {
-  const select = find("#maze", HTMLSelectElement);
-  const current = storedMaze();
-  if (current) {
-    select.append(new Option(`From the race: ${current.name || "your maze"}`, ""));
-    state.maze = current;
-  }
-  for (const [name, maze] of Object.entries(data.mazes)) {
-    select.append(new Option(maze.name, name, false, maze === state.maze));
-  }
-  select.onchange = () => {
-    state.maze = data.mazes[select.value] ?? current;
-    run();
-  };
+  const [select, current] = [find("#maze", HTMLSelectElement), storedMaze()];
+  // Mazes may be large, so they are compared only when the chosen one changes.
+  let [compared, earlier] = [/** @type {unknown} */ (null), false];
   addView(() => {
+    const { raceMaze } = state;
     find("#maze-field", HTMLElement).hidden = !needsMaze();
+    if (raceMaze !== compared) [compared, earlier] = [raceMaze, raceMaze !== null && !same(raceMaze, current)];
+    if (!changed(select, earlier && raceMaze?.name)) return;
+    select.replaceChildren(
+      ...(current ? [new Option(`From the race: ${current.name || "your maze"}`, RACE)] : []),
+      ...(earlier ? [new Option(`From an earlier race: ${raceMaze?.name || "your maze"}`, EARLIER)] : []),
+      ...Object.entries(data.mazes).map(([name, maze]) => new Option(maze.name, name)),
+    );
   });
+  const chosen = () => (state.raceMaze ? (earlier ? EARLIER : RACE) : (state.choice?.bundled ?? FIRST_MAZE));
+  addView(field(select, chosen, (name) => name === EARLIER || setMaze(name === RACE && current ? current : name)));
 }
 
 /** @param {HTMLElement} holder */
@@ -72,20 +54,14 @@ function mountField(holder) {
   });
   const control = /** @type {HTMLInputElement | null} */ (holder.querySelector("[name]"));
   if (!control) return;
-  const show = () => {
-    control.value = typed([plan()[name] ?? ""].flat());
-  };
-  control.onchange = () => {
+  /** @param {string} text */
+  const change = (text) => {
     const label = control.labels?.[0].textContent?.trim();
-    const values = valuesIn(control.value);
+    const values = valuesIn(text);
     if (!control.validity.valid) complain(`${label} must be a whole number, ${control.min} or more.`);
     else if (control.type === "text" && !(values.length && values.every((value) => typeof value === "number"))) {
       complain(`${label} must be numbers, with commas between them.`);
-    } else {
-      plan()[name] = control.type === "text" ? values : values[0];
-      run();
-    }
-    show();
+    } else changePlan({ [name]: control.type === "text" ? values : values[0] });
   };
-  addView(() => changed(control, state.kind) && show());
+  addView(field(control, () => typed([plan()[name] ?? ""].flat()), change));
 }

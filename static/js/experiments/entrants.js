@@ -1,126 +1,115 @@
 // The learners of the experiment, each with a drawer of settings.
 
 import { button, changed, find, fromTemplate, make, setText } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
 import { groupBy } from "../shared/groups.js";
 import { swatch } from "../shared/palette.js";
 import { settingsForm } from "../shared/settings-form.js";
-import { typed } from "./controls.js";
-import { addView, data, learnerOf, learners, panesOf, plan, redraw, run, state } from "./state.js";
+import { changePlan } from "./actions.js";
+import { addView, data, isStale, learnerOf, learners, panesOf, plan, shown, state, update } from "./state.js";
+import { inBrief } from "./words.js";
 
-/** @import { Settings } from "../shared/settings-form.js" */
-/** @import { Key, Pane } from "./types.js" */
-
-/** @typedef {{element: HTMLElement, show: (defaults?: Settings, key?: Key) => void}} Row */
-
-/** @type {WeakMap<Pane, Row>} */
-const rows = new WeakMap();
+/** @import { Pane, Report } from "./types.js" */
 
 export function mountEntrants() {
   const [list, add] = [find("#entrants", HTMLElement), find("#add-learner", HTMLButtonElement)];
+  /** @type {ReturnType<typeof newRow>[]} */
+  const rows = [];
   add.onclick = () => {
     const panes = panesOf(plan());
     const unused = [...learners.keys()].find((name) => !panes.some(({ learner }) => learner === name));
-    panes.push({ learner: unused ?? "fabl", settings: {} });
-    run();
+    changePlan({ learners: [...panes, { learner: unused ?? "fabl", settings: {} }] });
     list.lastElementChild?.querySelector("select")?.focus();
   };
   addView(() => {
-    const panes = panesOf(plan());
-    const report = state.stale ? null : state.report;
-    add.hidden = !plan().learners || panes.length >= data.most_learners;
-    const elements = panes.map((pane, index) => {
-      const row = rows.get(pane) ?? newRow(pane);
-      rows.set(pane, row);
-      row.show(report ? panesOf(report.plan)[index].settings : undefined, report?.keys[index]);
-      return row.element;
-    });
-    if (changed(list, [state.kind, panes.length])) list.replaceChildren(...elements);
+    const count = panesOf(plan()).length;
+    add.hidden = !plan().learners || count >= data.most_learners;
+    for (const row of rows.splice(count)) row.element.remove();
+    while (rows.length < count) rows.push(newRow(list, rows.length));
+    for (const row of rows) row.show();
   });
 }
 
-/** @param {Pane} pane @returns {Row} */
-function newRow(pane) {
-  const element = fromTemplate("#entrant");
+/**
+ * @param {HTMLElement} list
+ * @param {number} index the row shows whichever learner has this place
+ */
+function newRow(list, index) {
+  const element = list.appendChild(fromTemplate("#entrant"));
   const select = find("select", HTMLSelectElement, element);
   const [open, remove] = ["open", "remove"].map((job) => find(`[data-does=${job}]`, HTMLButtonElement, element));
   const [mark, chosen, drawer] = [".key", ".hint", ".drawer"].map((part) => find(part, HTMLElement, element));
+  const pane = () => panesOf(plan())[index];
+  const others = () => state.drawers[state.kind].filter((place) => place !== index);
   let form = settingsForm([], () => {});
-  // The server fits some defaults to the maze, and each report tells them.
-  /** @type {Settings} */
-  let fitted = {};
+  /** @type {ReturnType<typeof toldBy>} */
+  let told = null;
 
   for (const [label, group] of groupBy(learners.values(), ({ group }) => group)) {
     select.append(make("optgroup", { label }, ...group.map((row) => new Option(row.label, row.name))));
   }
-  select.value = pane.learner;
-  const startAfresh = () => {
-    Object.assign(pane, { learner: select.value, settings: {} });
-    fitted = {};
-    keepAxesValid(pane);
-    run();
-  };
-  select.onchange = startAfresh;
-  drawer.addEventListener("focusout", () => setTimeout(redraw));
-  open.ariaExpanded = "false";
-  open.onclick = () => {
-    drawer.hidden = !drawer.hidden;
-    open.ariaExpanded = String(!drawer.hidden);
-  };
+  select.ariaLabel = `Learner ${index + 1}`;
+  const name = () => pane().learner;
+  const showSelect = field(select, name, (learner) => learner === name() || setPane(index, { learner, settings: {} }));
+  drawer.addEventListener("focusout", () => setTimeout(() => update()));
+  open.onclick = () =>
+    update({ drawers: { ...state.drawers, [state.kind]: drawer.hidden ? [...others(), index] : others() } });
   remove.onclick = () => {
-    const panes = panesOf(plan());
-    panes.splice(panes.indexOf(pane), 1);
-    run();
+    const moved = others().map((place) => (place > index ? place - 1 : place));
+    changePlan({ learners: panesOf(plan()).filter((_, place) => place !== index) }, moved);
     find("#add-learner", HTMLElement).focus();
   };
 
-  /** @type {Row["show"]} */
-  const show = (defaults, key) => {
-    const [learner, panes] = [learnerOf(pane), panesOf(plan())];
-    fitted = defaults ?? fitted;
-    select.ariaLabel = `Learner ${panes.indexOf(pane) + 1}`;
+  const show = () => {
+    const learner = learnerOf(pane());
+    showSelect();
+    drawer.hidden = !state.drawers[state.kind].includes(index);
+    open.ariaExpanded = String(!drawer.hidden);
     open.ariaLabel = `Settings of ${learner.label}`;
     remove.ariaLabel = `Remove ${learner.label}`;
-    remove.hidden = panes.length === 1;
+    remove.hidden = panesOf(plan()).length === 1;
     if (changed(drawer, learner.name)) {
       form = settingsForm(
         learner.settings.map((setting) => ({ ...setting, restarts: false })),
-        ({ name }, value) => {
-          pane.settings[name] = value;
-          run();
-        },
+        ({ name }, value) => setPane(index, { ...pane(), settings: { ...pane().settings, [name]: value } }),
       );
-      const about = make("p", { className: "hint" }, learner.summary);
-      drawer.replaceChildren(about, form.element, button("Back to the defaults", startAfresh, "small"));
-      mark.replaceChildren(swatch(learner.colour));
+      const reset = button("Back to the defaults", () => setPane(index, { ...pane(), settings: {} }), "small");
+      drawer.replaceChildren(make("p", { className: "hint" }, learner.summary), form.element, reset);
     }
-    if (key && changed(mark, [learner.name, key])) mark.replaceChildren(swatch(key.dash, key.tint));
-    const settings = { ...fitted, ...pane.settings };
+    if (!isStale()) told = toldBy(shown().report, index);
+    const { fitted = {}, key } = told?.learner === learner.name ? told : {};
+    if (changed(mark, [learner.name, key]))
+      mark.replaceChildren(key ? swatch(key.dash, key.tint) : swatch(learner.colour));
+    const settings = { ...fitted, ...pane().settings };
     // A report that arrives must not write over a number that is being typed.
-    const typing = !changed(open, pane.settings) && drawer.querySelector("[type=number]:focus");
+    const typing = !changed(open, pane()) && drawer.querySelector("[type=number]:focus");
     if (!typing && changed(form, settings)) form.show(settings);
-    setText(chosen, inBrief(pane, settings));
+    setText(chosen, inBrief(pane(), settings, plan().axes));
   };
   return { element, show };
 }
 
 /**
- * The settings that have a Greek letter, and any others that the user has changed.
- * @param {Pane} pane
- * @param {Settings} settings
+ * The server fits some defaults to the maze, and each report tells them.
+ * @param {Report | null} report of the present plan
+ * @param {number} index
  */
-function inBrief(pane, settings) {
-  return learnerOf(pane)
-    .settings.flatMap(({ name, label, advanced, default: usual }) => {
-      const letter = advanced ? undefined : label.match(/\p{Script=Greek}$/u)?.[0];
-      return letter || name in pane.settings ? `${letter ?? label} ${typed([settings[name] ?? usual])}` : [];
-    })
-    .join(", ");
+function toldBy(report, index) {
+  if (!report) return null;
+  const [{ learner, settings }, chosen] = [panesOf(report.plan)[index], panesOf(plan())[index].settings];
+  const fitted = Object.fromEntries(Object.entries(settings).filter(([name]) => !(name in chosen)));
+  return { learner, fitted, key: report.keys.at(index) };
 }
 
-/** A sweep cannot vary a setting that its new learner lacks. @param {Pane} pane */
-function keepAxesValid(pane) {
-  const [{ axes }, { settings }] = [plan(), learnerOf(pane)];
-  if (!axes) return;
-  const kept = axes.filter((axis) => settings.some(({ name }) => name === axis.setting));
-  plan().axes = kept.length ? kept : [{ setting: settings[0].name, values: [] }];
+/**
+ * @param {number} index
+ * @param {Pane} pane
+ */
+function setPane(index, pane) {
+  const { axes, learners: panes } = plan();
+  if (panes) return changePlan({ learners: panes.map((other, place) => (place === index ? pane : other)) });
+  // A sweep cannot vary a setting that its new learner lacks.
+  const { settings } = learnerOf(pane);
+  const kept = (axes ?? []).filter((axis) => settings.some(({ name }) => name === axis.setting));
+  changePlan({ learner: pane, axes: kept.length ? kept : [{ setting: settings[0].name, values: [] }] });
 }

@@ -4,8 +4,9 @@ import { download, request } from "../shared/api.js";
 import { button, find, make } from "../shared/dom.js";
 import { saveFigure } from "../shared/figure.js";
 import { complain } from "../shared/notices.js";
+import { closePopover, openPopover } from "../shared/popovers.js";
 import { onShow } from "./results.js";
-import { addView, state } from "./state.js";
+import { addView, shown } from "./state.js";
 
 /** @import { Report } from "./types.js" */
 
@@ -17,12 +18,17 @@ const SHEETS = {
 
 export function mountExports() {
   const [opener, menu] = [find("#export-button", HTMLButtonElement), find("#export", HTMLElement)];
+  /** @type {Report | null} */
+  let offered = null;
   menu.addEventListener("opening", () => {
-    if (state.report) menu.replaceChildren(...offers(state.report));
+    offered = shown().report;
+    if (offered) menu.replaceChildren(...offers(offered));
   });
   addView(() => {
+    const { status, report } = shown();
     // A part of the trials would not match the plan that goes with them.
-    opener.disabled = state.status !== "done";
+    opener.disabled = status !== "done";
+    if (openPopover() === menu && (opener.disabled || report !== offered)) closePopover();
   });
 }
 

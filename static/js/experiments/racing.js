@@ -2,36 +2,39 @@
 
 import { request } from "../shared/api.js";
 import { find } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
 import { complain } from "../shared/notices.js";
-import { addView, state } from "./state.js";
+import { addView, pickOption, shown, state } from "./state.js";
 
 /** @import { Report } from "./types.js" */
 
 export function mountRacing() {
   const [select, best] = [find("#trial", HTMLSelectElement), find("#race-best", HTMLButtonElement)];
   const open = find("#open-trial", HTMLButtonElement);
-  open.onclick = () => openInRace(Number(select.value));
-  select.onchange = () => {
-    open.disabled = !select.value;
-  };
+  // By its label, because a trial's place in the list differs from report to report.
+  const picked = () => shown().report?.runs.findIndex(({ label }) => label === state.views[state.kind].trial) ?? -1;
+  open.onclick = () => openInRace(picked());
   best.onclick = () => openInRace(0);
   /** @type {Report | null} */
   let listed = null;
   addView(() => {
-    const { report, kind, status } = state;
-    best.hidden = !(kind === "sweep" && status === "done" && report?.runs.length);
+    const { report, status } = shown();
+    best.hidden = !(state.kind === "sweep" && status === "done" && report?.runs.length);
+    open.disabled = picked() < 0;
     if (report === listed) return;
     listed = report;
-    const trials = (report?.runs ?? []).map(({ label }, index) => new Option(label, String(index)));
+    const trials = (report?.runs ?? []).map(({ label }) => new Option(label));
     select.replaceChildren(new Option("Click a mark, or pick a trial", ""), ...trials);
-    open.disabled = true;
   });
+  const current = () => (picked() < 0 ? "" : state.views[state.kind].trial);
+  addView(field(select, current, (label) => pickOption("trial", label)));
 }
 
 /** In a new tab, so that the results stay. @param {number} index a place in the report's `runs` */
 export async function openInRace(index) {
-  if (!state.report) return;
-  const { plan, panes, runs } = state.report;
+  const { report } = shown();
+  if (!report) return;
+  const { plan, panes, runs } = report;
   const { pane, seed, steps } = runs[index];
   const recipe = { maze: plan.maze, panes: [panes[pane]], seed, episodes: plan.episodes };
   try {

@@ -1,11 +1,12 @@
 // A report's figures, tables and notes.
 
 import { changed, find, make, setText } from "../shared/dom.js";
+import { field } from "../shared/fields.js";
 import { drawFigure } from "../shared/figure.js";
 import { complain } from "../shared/notices.js";
 import { swatch } from "../shared/palette.js";
 import { openInRace } from "./racing.js";
-import { addView, redraw, state } from "./state.js";
+import { addView, isStale, pickOption, shown, state } from "./state.js";
 
 /** @import { Cell, Chart, Report, Table, View } from "./types.js" */
 
@@ -16,12 +17,12 @@ export function mountResults() {
   let drawn;
   let drawing = 0;
   const showBusy = () => {
-    main.ariaBusy = String(state.status === "running" || drawing > 0);
+    main.ariaBusy = String(shown().status === "running" || drawing > 0);
   };
   addView(() => {
-    const { report, kind, stale } = state;
-    results.className = stale ? `${kind} stale` : kind;
-    if (changed(results, state.views) || report !== drawn) {
+    const [{ report }, { kind }] = [shown(), state];
+    results.className = isStale() ? `${kind} stale` : kind;
+    if (changed(results, [kind, view()]) || report !== drawn) {
       drawn = report;
       showOptions(report);
       showLegend(report);
@@ -44,7 +45,7 @@ export function mountResults() {
 function view() {
   const picked = state.views[state.kind];
   return Object.fromEntries(
-    (state.report?.options ?? []).map(({ name, choices, first }) => [
+    (shown().report?.options ?? []).map(({ name, choices, first }) => [
       name,
       picked[name] in choices ? picked[name] : first,
     ]),
@@ -68,11 +69,9 @@ function showOptions(report) {
     ...options.map(({ name, label, choices }) => {
       const select = make("select", { className: "bare", ariaLabel: label });
       for (const [value, text] of Object.entries(choices)) select.append(new Option(text, value));
-      select.value = view()[name];
-      select.onchange = () => {
-        state.views[state.kind][name] = select.value;
-        redraw();
-      };
+      // Only this menu changes its option, so it is drawn once.
+      const current = () => view()[name];
+      field(select, current, (value) => pickOption(name, value))();
       return make("label", { className: "field" }, label, select);
     }),
   );
@@ -101,7 +100,7 @@ function showLegend(report) {
 function showCharts(charts, picker) {
   const holder = find("#charts", HTMLElement);
   picker.hidden = !charts.some(({ name }) => name === "trials");
-  if (changed(holder, [state.kind, charts.length])) {
+  if (changed(holder, [state.kind, charts.length, picker.hidden])) {
     const frame = () =>
       make("figure", {}, make("div", { className: "plot" }), make("figcaption", {}, make("p", { className: "hint" })));
     holder.replaceChildren(...charts.map(frame));
@@ -119,6 +118,9 @@ function showCharts(charts, picker) {
 /** @param {Table} table */
 function tableOf({ title, head, rows, charted }) {
   const body = rows.map((row) => make("tr", {}, ...row.map((cell, index) => cellOf(cell, index ? "" : "row"))));
+  // A phone shows each row as a card, with a heading over each value.
+  for (const row of body)
+    for (const [index, { text, detail }] of head.entries()) row.cells[index].dataset.heading = `${text}\n${detail}`;
   const table = make(
     "table",
     {},

@@ -1,56 +1,76 @@
-// The page's one state, and the running of its experiment.
+// The Experiments page's one state object, and what can be read from it.
 
 import { pageData } from "../shared/dom.js";
-import { patiently, runJob } from "../shared/jobs.js";
-import { keepPlans, keptPlans } from "./kept.js";
+import { pageState } from "../shared/page-state.js";
+import { tabStore } from "../shared/storage.js";
 
-/** @import { Learner } from "../race/types.js" */
+/** @import { Learner, Maze } from "../race/types.js" */
 /** @import { Progress } from "../shared/jobs.js" */
-/** @import { Kind, Pane, Plan, Report, View } from "./types.js" */
+/** @import { Kind, MazeChoice, Outcome, Pane, Plan, Report, View } from "./types.js" */
 
 export const data = pageData();
 /** @type {Map<string, Learner>} */
 export const learners = new Map(data.learners.map((/** @type {Learner} */ row) => [row.name, row]));
 
-export const state = {
-  kind: /** @type {Kind} */ ("compare"),
-  /** What the user asks of each tab, but for the maze, which they share. @type {Record<Kind, Plan>} */
-  plans: { ...data.plans, ...keptPlans(isOffered) },
-  maze: data.mazes["paper-multi"],
-  /** @type {"running" | "done" | "cancelled" | "refused"} */
-  status: "running",
-  /** @type {Progress} */
-  progress: { done: 0, total: 0, compiling: false },
-  problem: "",
-  /** @type {Report | null} */
-  report: null,
-  /** Whether `report` still belongs to the plan before this one. */
-  stale: false,
-  /** The options that the user has picked, for each tab. @type {Record<Kind, View>} */
-  views: { compare: {}, paper: {}, sweep: {}, survey: {} },
-};
+/** @type {Kind[]} */
+export const KINDS = ["compare", "paper", "sweep", "survey"];
+/** These share one maze. @type {Kind[]} */
+export const MAZE_KINDS = ["compare", "sweep"];
+export const FIRST_MAZE = "paper-multi";
 
-/** @type {(() => void)[]} */
-const views = [];
-/** The last whole report of each tab, so that coming back costs nothing. @type {Map<Kind, [string, Report]>} */
-const finished = new Map();
-let job = new AbortController();
+/** How each tab's plan ended. Whatever changes a plan or its maze clears it. @type {Record<Kind, Outcome | null>} */
+const outcomes = { compare: null, paper: null, sweep: null, survey: null };
 
-/** @param {() => void} view */
-export function addView(view) {
-  views.push(view);
-}
-
-export function redraw() {
-  for (const view of views) view();
-}
+export const { state, update, addView, load } = pageState(
+  "fabl-experiments-2",
+  {
+    kind: /** @type {Kind} */ ("compare"),
+    /** What the user asks of each tab, but for the maze. Version 1 kept only these. @type {Record<Kind, Plan>} */
+    plans: { ...data.plans, ...tabStore.read("fabl-experiments-1") },
+    /** Null until the page has chosen. */
+    choice: /** @type {MazeChoice | null} */ (null),
+    /** The race's maze as it was when it was chosen, if it is the chosen one. */
+    raceMaze: /** @type {Maze | null} */ (null),
+    ...outcomes,
+    /** The options that the user has picked. @type {Record<Kind, View>} */
+    views: { compare: {}, paper: {}, sweep: {}, survey: {} },
+    /** The learners whose settings are open, by their places. @type {Record<Kind, number[]>} */
+    drawers: { compare: [], paper: [], sweep: [], survey: [] },
+    /** @type {Progress} */
+    progress: { done: 0, total: 0, compiling: false },
+    /** The trials so far of the plan that is running. */
+    partial: /** @type {Report | null} */ (null),
+    /** The report of the plan before, which stays on show, marked as old, until there are new trials. */
+    faded: /** @type {Report | null} */ (null),
+  },
+  { small: ["plans", "choice", "views", "drawers"], large: ["raceMaze", ...KINDS] },
+);
 
 export function plan() {
   return state.plans[state.kind];
 }
 
+/** @param {{choice: MazeChoice | null, raceMaze: Maze | null}} [site] @returns {Maze} */
+export function maze({ choice, raceMaze } = state) {
+  return raceMaze ?? data.mazes[choice?.bundled ?? FIRST_MAZE];
+}
+
 export function needsMaze() {
-  return state.kind === "compare" || state.kind === "sweep";
+  return MAZE_KINDS.includes(state.kind);
+}
+
+/** How the tab on show stands. @returns {Outcome | {status: "running", report: Report | null, problem?: string}} */
+export function shown() {
+  return state[state.kind] ?? { status: "running", report: state.partial ?? state.faded };
+}
+
+export function isStale() {
+  return state.faded !== null && shown().report === state.faded;
+}
+
+/** @param {string} name @param {string} value */
+export function pickOption(name, value) {
+  update({ views: { ...state.views, [state.kind]: { ...state.views[state.kind], [name]: value } } });
 }
 
 /** @param {Plan} of @returns {Pane[]} */
@@ -64,56 +84,10 @@ export function learnerOf(pane) {
 }
 
 /** A user's own learner may have gone, or changed its settings, since the plan was made. @param {Plan} of */
-function isOffered(of) {
+export function isOffered(of) {
   const varied = (of.axes ?? []).map(({ setting }) => setting);
   return panesOf(of).every(({ learner, settings }) => {
     const offered = learners.get(learner)?.settings.map(({ name }) => name);
     return offered && [...Object.keys(settings), ...varied].every((name) => offered.includes(name));
   });
-}
-
-/** @param {Kind} kind */
-export function showKind(kind) {
-  if (kind !== state.kind) state.report = null;
-  state.kind = kind;
-  run();
-}
-
-/** Runs the present plan, in place of whatever is running. */
-export async function run() {
-  job.abort();
-  job = new AbortController();
-  keepPlans(state.plans);
-  const [{ signal }, { kind }] = [job, state];
-  const wanted = { ...plan(), ...(needsMaze() ? { maze: state.maze } : {}) };
-  const [asked, known] = [JSON.stringify(wanted), finished.get(kind)];
-  if (known?.[0] === asked) return update({ status: "done", report: known[1], stale: false });
-  update({ status: "running", stale: true, progress: { done: 0, total: 0, compiling: false } });
-  const following = {
-    signal,
-    onProgress: (/** @type {Progress} */ progress) => update({ progress }),
-    onPartial: (/** @type {Report} */ report) => update({ report, stale: false }),
-  };
-  try {
-    /** @type {Report} */
-    const report = await patiently(() => runJob("api/experiments", { plan: wanted }, following), signal);
-    // An own learner's file may change under the same plan.
-    if (!panesOf(wanted).some((pane) => learnerOf(pane).own)) finished.set(kind, [asked, report]);
-    update({ status: "done", report, stale: false });
-  } catch (error) {
-    if (signal.aborted) return;
-    update({ status: "refused", problem: /** @type {Error} */ (error).message, report: null, stale: false });
-  }
-}
-
-/** The trials so far stay on show. */
-export function cancel() {
-  job.abort();
-  update({ status: "cancelled", report: state.stale ? null : state.report, stale: false });
-}
-
-/** @param {Partial<typeof state>} changes */
-function update(changes) {
-  Object.assign(state, changes);
-  redraw();
 }

@@ -2,8 +2,9 @@
 
 import { find, setText } from "../shared/dom.js";
 import { whole } from "../shared/format.js";
-import { listKeys } from "../shared/keys.js";
-import { addView, cancel, run, state } from "./state.js";
+import { bindKeys } from "../shared/keys.js";
+import { cancel, runAgain } from "./actions.js";
+import { addView, isStale, shown, state } from "./state.js";
 
 export function mountStatus() {
   const [answer, count] = [find("#answer", HTMLElement), find("#progress-label", HTMLElement)];
@@ -14,17 +15,12 @@ export function mountStatus() {
     again.focus();
   };
   again.onclick = () => {
-    run();
+    runAgain();
     stop.focus();
   };
-  // Not through bindKeys, which leaves keys to the box that has just started the job.
-  listKeys(["Escape"], "Cancel the experiment");
-  addEventListener("keydown", ({ key }) => {
-    const covered = document.querySelector("dialog[open], [popover].open");
-    if (key === "Escape" && state.status === "running" && !covered) cancel();
-  });
+  bindKeys(["Escape"], "Cancel the experiment", cancel, () => shown().status === "running");
   addView(() => {
-    const { status, progress } = state;
+    const [{ status }, { progress }] = [shown(), state];
     const running = status === "running";
     setText(answer, sentence());
     answer.classList.toggle("problem", status === "refused");
@@ -36,8 +32,9 @@ export function mountStatus() {
 }
 
 function sentence() {
-  const { status, progress, report, problem } = state;
-  if (status === "running") return progress.compiling ? "Compiling a learner, just this once…" : "Running trials…";
+  const { status, report, problem = "" } = shown();
+  const doing = state.progress.compiling ? "Compiling a learner, just this once…" : "Running trials…";
+  if (status === "running") return isStale() ? `${doing} The faded results are old.` : doing;
   if (status === "cancelled") return report ? "Cancelled. These are the trials so far." : "Cancelled.";
   return status === "refused" ? problem : (report?.answer ?? "");
 }

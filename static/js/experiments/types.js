@@ -30,4 +30,12 @@
  * @property {Record<string, unknown>} sheets
  */
 
+/** @typedef {{status: "done" | "cancelled" | "refused", report: Report | null, problem?: string}} Outcome */
+
+/**
+ * @typedef {object} MazeChoice
+ * @property {string | null} bundled its name, or null for the race's maze
+ * @property {boolean} followsRace until the user picks a bundled one
+ */
+
 export {};
