@@ -17,6 +17,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from playwright.sync_api import Error as BrowserError
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from browser.relay import Relay
 from servers import Server
@@ -29,7 +30,7 @@ EVERYTHING = object()
 RAW_TEXT = re.compile(
     r"Input should|should (have|be) at (most|least)|after validation|Field required|Extra inputs|Value error"
     r"|validation error|\bbody\.\w|\b[a-z_]+\.\d+\.[a-z_]+|Traceback|\b[A-Z][a-z]+Error\b|\bundefined\b|\bNaN\b"
-    r"|\[object |Cannot read prop|is not a function|is not iterable|Failed to fetch|The server answered \d|server's log"
+    r"|\[object |Cannot read prop|is not a function|is not iterable|Failed to fetch|log has the cause"
 )
 FLAG = re.compile(r"(?<![\w-])--[a-z]")
 NETWORK_ERROR = re.compile(r"Failed to load resource: net::ERR_|WebSocket connection to .* failed")
@@ -46,13 +47,15 @@ _WORDS = """() => ({
   all: [document.body.innerText, ...(window.noticed ?? []).splice(0)].join("\\n"),
   problems: [...document.querySelectorAll(".problem, [role=alert]")].map((part) => part.innerText).join("\\n").trim(),
 })"""
+_NAME = """({ ariaLabel, labels, id, textContent }) =>
+  ariaLabel || labels?.[0]?.firstChild.textContent.trim() || id || textContent.trim()"""
 _CONTROLS = """(root) => [...root.querySelectorAll("button, input, select, textarea")]
   .filter((control) => control.getClientRects().length && !control.closest("#notices, dialog, [popover]"))
   .map((control) => [
-    control.ariaLabel || control.id || control.name || control.textContent.trim(),
+    (NAME)(control),
     control.matches("[type=checkbox], [type=radio]") ? control.checked : (control.ariaPressed ?? control.value),
     control.matches(":disabled") ? "disabled" : "",
-  ].join(" | "))"""
+  ].join(" | "))""".replace("NAME", _NAME)
 _FRAMES = "async () => { for (let n = 0; n < 3; n++) await new Promise(requestAnimationFrame); }"
 
 
@@ -88,10 +91,13 @@ class Visitor:
 
     def __init__(self, page, line, chance):
         self.page, self.line, self.chance = page, line, chance
-        self.log = []
+        self.log, self.missed = [], False
+
+    def opened(self):
+        """Sets the scene at once, without waiting for the page to be calm."""
 
     def begin(self):
-        """Sets the scene, once the page is open."""
+        """Sets the scene, once the page is calm."""
 
     def wait_until_calm(self):
         """Waits until the page has done all that it was asked. It is called only while the server is up."""
@@ -137,6 +143,12 @@ class Visitor:
         control.click(click_count=1 + twice)
         return True
 
+    def click_if_still_there(self, control):
+        """For a control that may go at any moment, such as Cancel."""
+        with contextlib.suppress(BrowserTimeout):
+            control.click(timeout=300)
+            self.note("click what was still there")
+
     def type(self, box, text, then=None):
         """Types over what is there, and then presses Enter, Tab or the given key."""
         key = then or self.chance.choice(["Enter", "Tab"])
@@ -180,9 +192,9 @@ class Visitor:
 
     def _reach(self, control, verb):
         if not (control.is_visible() and control.is_enabled()):
+            self.missed = True
             return False
-        name = control.evaluate("(c) => c.ariaLabel || c.id || c.name || c.textContent.trim().slice(0, 30)")
-        self.note(f"{verb} [{name}]")
+        self.note(f"{verb} [{control.evaluate(_NAME)[:40]}]")
         # A notice may lie over it.
         for close in self.page.locator("#notices").get_by_role("button", name="Close").element_handles():
             close.evaluate("(button) => button.click()")
@@ -301,12 +313,14 @@ def wander(visitor_type, page, server, console_errors, start_server=Server):
             page.add_init_script(_NOTE_NOTICES)
             visitor.log.append("open")
             page.goto(line.url + visitor.path)
+            visitor.opened()
             visitor.settle()
             visitor.begin()
             visitor.settle()
             for number in range(1, count + 1):
                 reloads = float(os.environ.get("WANDER_RELOADS", 1 if number <= count / 2 else 0.1))
-                _take_turn(visitor, number, _next_action(visitor), reloads, console_errors)
+                while not _take_turn(visitor, number, _next_action(visitor), reloads, console_errors):
+                    visitor.log.pop()
             if line.down:
                 _take_turn(visitor, count + 1, visitor.server_up, 1, console_errors)
         except Exception as failure:
@@ -330,8 +344,9 @@ def _next_action(visitor):
 
 
 def _take_turn(visitor, number, method, reloads, console_errors):
+    """Returns False if the action found none of its controls, and so does not count."""
     line, chance = visitor.line, visitor.chance
-    visitor.log.append(f"{number:4} {method.__name__}")
+    visitor.log.append(heading := f"{number:4} {method.__name__}")
     was_down, saved = line.down, visitor.saved()
     tries_undo = method.action.undoable and not was_down and chance.random() < 0.5
     before = visitor.work() if tries_undo else None
@@ -347,7 +362,10 @@ def _take_turn(visitor, number, method, reloads, console_errors):
         if not line.down:
             visitor.check()
 
+    visitor.missed = False
     may_change = method()
+    if visitor.missed and visitor.log[-1] == heading:
+        return False
     visitor.settle()
     check(may_change or ())
     if tries_undo:
@@ -357,6 +375,7 @@ def _take_turn(visitor, number, method, reloads, console_errors):
         visitor.note("reload")
         visitor.reload()
         check()
+    return True
 
 
 def _check_words(page, console_errors, outage):
