@@ -3,6 +3,7 @@
 import { decimal } from "../../shared/format.js";
 import { colour } from "../../shared/palette.js";
 import { beside, MOVES, startOf, symbolAt } from "../grid.js";
+import { finalArrow } from "./final-arrow.js";
 import { addFacing, DARK, disc, fill, LIGHT, lineThrough, stroke } from "./shapes.js";
 
 /** @import { Scene } from "./scene.js" */
@@ -14,11 +15,10 @@ export const [ARROWS_FROM, WEDGES_FROM, NUMBERS_FROM] = [11, 24, 72];
 const [FINAL_SHIFT, FINAL_IS_FRESH, POLICY_IS_WRONG] = [3, 64, 128];
 
 // biome-ignore format: a shape a line
-const [WEDGE, TRIANGLE, EDGE_TRIANGLE, ARROW] = [
+const [WEDGE, TRIANGLE, EDGE_TRIANGLE] = [
   [[0, 0], [0.5, -0.5], [0.5, 0.5]],
   [[0.19, 0], [-0.13, -0.17], [-0.13, 0.17]],
   [[0.13, 0], [-0.08, -0.11], [-0.08, 0.11]],
-  [[0.36, 0], [0.04, -0.25], [0.04, -0.08], [-0.3, -0.08], [-0.3, 0.08], [0.04, 0.08], [0.04, 0.25], [0.36, 0]],
 ];
 
 /** @param {Scene} scene */
@@ -88,21 +88,15 @@ export function drawLoopErasedWalk({ surface: { context }, geometry, maze, plane
   stroke(context, path, colour("final"), width);
 }
 
-/** Pink arrows with shafts; those of earlier episodes are smaller, and hollow. @param {Scene} scene */
+/** @param {Scene} scene */
 export function drawFinalActions({ surface: { context }, geometry, planes: { arrows }, isGround, numbers }) {
-  const [fresh, old, size] = [new Path2D(), new Path2D(), geometry.size * (numbers ? 0.5 : 1)];
+  const side = Math.round(geometry.size * (numbers ? 0.5 : 1));
   geometry.eachCell((cell, x, y) => {
     const action = ((arrows[cell] >> FINAL_SHIFT) & 7) - 1;
     if (action < 0 || !isGround(cell)) return;
-    if (arrows[cell] & FINAL_IS_FRESH) addFacing(fresh, ARROW, action, x, y, size);
-    else addFacing(old, ARROW, action, x, y, 0.7 * size);
+    const arrow = finalArrow(action, Boolean(arrows[cell] & FINAL_IS_FRESH), side);
+    context.drawImage(arrow, Math.round(x - side / 2), Math.round(y - side / 2));
   });
-  const [ink, casing] = [colour("final"), colour("final-casing")];
-  const width = Math.max(2 * devicePixelRatio, size / 15);
-  stroke(context, old, ink, width);
-  fill(context, old, casing);
-  stroke(context, fresh, casing, width);
-  fill(context, fresh, ink);
 }
 
 /**
