@@ -157,13 +157,13 @@ class Jobs:
 class JobResponse(Response):
     """What a route returns to run `work`. Check the request's size first.
 
-    `inputs`, models or plain data, must be all that the result depends on. Without them nothing is shared.
+    The other arguments, models or plain data, must be all that the result depends on.
     """
 
-    def __init__(self, work: Work, *inputs: object) -> None:
+    def __init__(self, work: Work, request: object, *more: object) -> None:
         super().__init__()
         self._work = work
-        self._digest = hashlib.sha256(to_json(inputs, bytes_mode="base64")).digest() if inputs else object()
+        self._digest = hashlib.sha256(to_json((request, more), bytes_mode="base64")).digest()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with self._jobs(scope).listening((scope["path"], self._digest), self._work) as job:

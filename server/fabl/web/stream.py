@@ -70,7 +70,7 @@ class Stream(Generic[Command]):
         self._in_flight = 0
         self._next_frame = self._turn_seconds = self._turn_before = 0.0
         self._load, self._rationed = Meter(), False
-        self._uncompiled_seconds = self._rest_until = 0.0
+        self._uncompiled_seconds = self._rest_until = self._turn_began = 0.0
         self._held_up = asyncio.Event()
         self._waits_for_kernel = self._gone = False
 
@@ -162,12 +162,13 @@ class Stream(Generic[Command]):
 
     def _wait_for_kernel(self, ready: futures.Future[Any]) -> None:
         step_aside()
-        self._waits_for_kernel = True
+        self._waits_for_kernel, began = True, time.monotonic()
         self._loop.call_soon_threadsafe(self._held_up.set)
         while not futures.wait([ready], _SLOW_SECONDS).done:
             if self._gone:
                 raise Stopped
         self._waits_for_kernel = False
+        self._turn_began += time.monotonic() - began  # waiting is no load on the server
 
     async def _until_due(self) -> None:
         while not self._inbox and (wait := self._seconds_until_due()) > 0:
@@ -189,7 +190,7 @@ class Stream(Generic[Command]):
         return max(0.0 if session.has_news else session.idle_seconds(), self._next_frame - now)
 
     def _take_turn(self, texts: list[str]) -> _Outcome:
-        began = time.monotonic()
+        self._turn_began = time.monotonic()
         complaints: list[dict[str, object]] = []
         for text in texts:
             try:
@@ -203,7 +204,7 @@ class Stream(Generic[Command]):
             may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and (texts or time.monotonic() >= self._next_frame)
             frame = self._packer.pack(*self._session.frame()) if may_send and self._session.has_news else None
         self._uncompiled_seconds = caller.uncompiled_seconds
-        self._turn_seconds, self._turn_before = time.monotonic() - began, self._turn_seconds
+        self._turn_seconds, self._turn_before = time.monotonic() - self._turn_began, self._turn_seconds
         return complaints, frame
 
 

@@ -3,8 +3,7 @@
 import json
 from typing import Annotated
 
-from fastapi import APIRouter, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter
 from fastapi.responses import Response
 from pydantic import Field
 
@@ -16,7 +15,8 @@ from fabl.lab.links import MAX_LINK_LENGTH, decode_lesson, decode_link, encode_l
 from fabl.lab.own.rows import versions_of
 from fabl.lab.saved import SavedRun, read_run, write_run
 from fabl.learning.learners import LEARNERS
-from fabl.web.jobs import JobResponse
+from fabl.web.jobs import BriefJobResponse, JobResponse
+from fabl.web.routes.mazes import Body
 
 # A code could hold twice as much, but a phone could not read it from a projector.
 MAX_QR_BYTES = 1500
@@ -85,9 +85,9 @@ def export_curves(saved: SavedRun) -> JobResponse:
 
 
 @router.post("/api/files/read")
-async def read_file(request: Request) -> Link:
+def read_file(file: Body) -> Response:
     """A run's or a lesson's file, as the link that opens it."""
-    return Link(fragment=await run_in_threadpool(_fragment_of, await request.body()))
+    return BriefJobResponse(lambda _: Link(fragment=_fragment_of(file)), file, versions_of(LEARNERS))
 
 
 def _fragment_of(file: bytes) -> str:
