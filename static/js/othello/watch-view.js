@@ -35,6 +35,9 @@ export function mountWatchView() {
     else showWaiting(run, waiting);
     lastStep = scene ? step : Number.NaN;
   });
+  // While it plays, the steps come faster than they can be read aloud.
+  const spoken = find("#spoken", HTMLElement);
+  addView(() => setText(spoken, state.scene && !state.pace.playing ? tell(state.scene).join(". ") : ""));
 }
 
 /**
@@ -87,7 +90,6 @@ function showStory(headline, sentence, kind) {
   story.dataset.kind = board.element.dataset.kind = kind;
   setText(find("h2", HTMLElement, story), headline);
   setText(find("p", HTMLElement, story), sentence);
-  if (!state.pace.playing) setText(find("#spoken", HTMLElement), `${headline}. ${sentence}`);
 }
 
 /** @param {string[]} tallies an empty one is hidden */
