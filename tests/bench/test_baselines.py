@@ -2,6 +2,7 @@
 
 import shutil
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -26,7 +27,9 @@ def test_the_plain_python_loop_learns_the_route():
 
 
 def test_the_load_test_reports_every_client(cli):
-    figures = cli("bench", "load", "--clients", 3, "--workers", 1, "--seconds", 2, "--json").json["load"]
+    with ThreadPoolExecutor() as apart:  # Playwright may hold this thread's event loop
+        outcome = apart.submit(cli, "bench", "load", "--clients", 3, "--workers", 1, "--seconds", 2, "--json").result()
+    figures = outcome.json["load"]
     values = {figure["name"]: figure["value"] for figure in figures}
     assert values["clients"] == 3
     assert values["frames, slowest client"] > 0

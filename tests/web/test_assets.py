@@ -117,6 +117,7 @@ def test_a_jobs_lines_come_through_compression_while_it_runs():
 
     asked = [(b"host", b"localhost"), (b"accept-encoding", b"gzip")]
     scope = {"type": "http", "method": "GET", "path": "/job", "query_string": b"", "headers": asked}
-    asyncio.run(app(scope, asyncio.Event().wait, send))
+    with ThreadPoolExecutor() as apart:  # Playwright may hold this thread's event loop
+        apart.submit(asyncio.run, app(scope, asyncio.Event().wait, send)).result()
     assert headers[b"content-encoding"] == b"gzip"
     assert (lines[0]["type"], lines[-1]) == ("progress", {"type": "result", "value": True})
