@@ -47,7 +47,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen_and_then_lasts(new_pag
 
 
 @pytest.mark.skipif(
-    not (os.environ.get("CI") or (TESTS / "node_modules").exists()), reason="It needs `npm ci --prefix tests`"
+    not (os.environ.get("CI") or (TESTS / "node_modules/css-tree").exists()), reason="It needs `npm ci --prefix tests`"
 )
 def test_the_compatibility_check_names_what_is_too_new_and_nothing_else(tmp_path):
     for name, text in TOO_NEW.items():
