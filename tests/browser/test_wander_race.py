@@ -63,7 +63,7 @@ class RaceWatcher(Visitor):
     def shown(self):
         view = self.read("[state.view, state.why, state.camera, state.caption]")
         words = self.page.locator("#caption, .pane .status, #scoreboard, #maze :checked").all_text_contents()
-        return {**self.work(), "view": view, "words": words}
+        return {**self.work(), "view": view, "editor": self.texts(".editor-card .tile:has(:checked)"), "words": words}
 
     @action(3)
     def click_a_cell(self):

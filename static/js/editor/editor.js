@@ -4,8 +4,10 @@ import { setView } from "../race/actions.js";
 import { addOverlay } from "../race/canvas/scene.js";
 import { addView, redraw, state } from "../race/state.js";
 import { onNewPane, paneViews } from "../race/views/panes.js";
+import { framed } from "../share/audience.js";
 import { button, find } from "../shared/dom.js";
 import { bindKeys, listKeys } from "../shared/keys.js";
+import { tabStore } from "../shared/storage.js";
 import { analysisOf, drawAnalysis, showAnalysis } from "./analysis.js";
 import { zoomToFit } from "./camera.js";
 import { mountImport } from "./importing.js";
@@ -19,6 +21,8 @@ import { Stroke } from "./stroke.js";
 import { drawHover, mountToolbox } from "./toolbox.js";
 import { editor } from "./tools.js";
 import { mountWork } from "./work.js";
+
+const KEY = `fabl-editor-1:${location.pathname}`;
 
 export function mountEditor() {
   mountWork();
@@ -39,6 +43,24 @@ export function mountEditor() {
     if (editor.open) drawHover(scene);
   });
   watchOpenings();
+  keepOverReload();
+}
+
+function keepOverReload() {
+  if (framed) return;
+  const radios = [...document.querySelectorAll(/** @type {"input"} */ (".editor-card [type=radio]"))];
+  /** @type {{open: boolean, chosen: string[]} | null} */
+  let kept = tabStore.read(KEY);
+  addView(() => {
+    if (!kept || state.visiting) return;
+    for (const radio of radios) if (kept.chosen.includes(radio.value)) radio.click();
+    if (kept.open) setOpen(true);
+    kept = null;
+  });
+  addEventListener("pagehide", () => {
+    const chosen = radios.filter(({ checked }) => checked).map(({ value }) => value);
+    tabStore.write(KEY, kept ?? { open: editor.open, chosen });
+  });
 }
 
 function mountSwitch() {
