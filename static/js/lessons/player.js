@@ -44,7 +44,7 @@ export function lessonFragment() {
  */
 export function startLesson(fragment, script) {
   // The page's history holds the place, so a reload or Back returns to it.
-  const { index = 0, guesses = {}, midway = null } = history.state?.lesson ?? {};
+  const { index = 0, guesses = {}, midway = null } = structuredClone(history.state?.lesson ?? {});
   const [steps, scenes] = [script.scenes.length, withLastAnswer(script.scenes)];
   visit = { fragment, script: { ...script, scenes }, steps, index: 0, guesses, arrived: true, ready: false };
   document.title = `${script.title} · FABL Lab`;
