@@ -104,6 +104,9 @@ def test_results_are_called_old_until_new_ones_come_and_a_cancel_is_kept(lab):
     lab.page.reload()
     expect(lab.page.locator("#answer")).to_have_text("Cancelled.")
     expect(lab.page.locator("#tables table")).to_have_count(0)
+    lab.press("Settings of FABL")
+    expect(lab.page.get_by_role("checkbox", name="BackTrack").first).not_to_be_checked()
+    expect(lab.page.get_by_role("spinbutton", name="Margin")).to_have_count(0)
 
 
 def test_a_sweep_names_no_value_for_what_it_varies(lab):

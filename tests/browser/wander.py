@@ -34,7 +34,8 @@ RAW_TEXT = re.compile(
 )
 FLAG = re.compile(r"(?<![\w-])--[a-z]")
 NETWORK_ERROR = re.compile(r"Failed to load resource: net::ERR_|WebSocket connection to .* failed")
-REFUSAL = re.compile(r"Failed to load resource: the server responded with a status of (400|413|422)")
+REFUSED = (400, 413, 422)
+REFUSAL = re.compile(rf"Failed to load resource: the server responded with a status of ({'|'.join(map(str, REFUSED))})")
 
 # Notices come and go, so they are noted as they appear.
 _NOTE_NOTICES = """addEventListener("DOMContentLoaded", () => {
@@ -51,6 +52,7 @@ _NAME = """({ ariaLabel, labels, id, textContent }) =>
   ariaLabel || labels?.[0]?.firstChild.textContent.trim() || id || textContent.trim()"""
 _CONTROLS = """(root) => [...root.querySelectorAll("button, input, select, textarea")]
   .filter((control) => control.getClientRects().length && !control.closest("#notices, dialog, [popover]"))
+  .filter((control) => !control.closest("details:not([open])"))
   .map((control) => [
     (NAME)(control),
     control.matches("[type=checkbox], [type=radio]") ? control.checked : (control.ariaPressed ?? control.value),
@@ -91,7 +93,8 @@ class Visitor:
 
     def __init__(self, page, line, chance):
         self.page, self.line, self.chance = page, line, chance
-        self.log, self.missed = [], False
+        self.log, self.missed, self.refused = [], False, []
+        page.on("response", lambda reply: reply.status in REFUSED and self.refused.append(reply.url))
 
     def opened(self):
         """Sets the scene at once, without waiting for the page to be calm."""
@@ -352,7 +355,7 @@ def _take_turn(visitor, number, method, reloads, console_errors):
     before = visitor.work() if tries_undo else None
 
     def check(may_change=()):
-        _check_words(visitor.page, console_errors, was_down or line.down)
+        _check_words(visitor, console_errors, was_down or line.down)
         now = visitor.saved()
         if may_change is not EVERYTHING:
             kept = {name: thing for name, thing in saved.items() if name not in may_change}
@@ -378,15 +381,17 @@ def _take_turn(visitor, number, method, reloads, console_errors):
     return True
 
 
-def _check_words(page, console_errors, outage):
-    words = page.evaluate(_WORDS)
+def _check_words(visitor, console_errors, outage):
+    words = visitor.page.evaluate(_WORDS)
     for pattern, text in ((RAW_TEXT, words["all"]), (FLAG, words["problems"])):
         raw = [line for line in text.splitlines() if pattern.search(line)]
         assert not raw, f"The page shows raw text: {raw}"
     errors = [error for error in console_errors if not (outage and NETWORK_ERROR.search(error))]
     console_errors.clear()
     # The browser logs every refused request, and no page can prevent that. It is a fault unless the page says why.
-    errors = [error for error in errors if not (words["problems"] and REFUSAL.search(error))]
+    assert words["problems"] or not visitor.refused, f"The page is silent about a refusal: {visitor.refused}"
+    visitor.refused.clear()
+    errors = [error for error in errors if not REFUSAL.search(error)]
     assert not errors, f"The console has errors: {errors}"
 
 

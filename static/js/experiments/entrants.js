@@ -83,7 +83,8 @@ function newRow(list, index) {
     const settings = { ...fitted, ...pane().settings };
     // A report that arrives must not write over a number that is being typed.
     const typing = !changed(open, pane()) && drawer.querySelector("[type=number]:focus");
-    if (!typing && changed(form, settings)) form.show(settings);
+    const usual = Object.fromEntries(learner.settings.map((setting) => [setting.name, setting.default]));
+    if (!typing && changed(form, settings)) form.show({ ...usual, ...settings });
     setText(chosen, inBrief(pane(), settings, plan().axes));
   };
   return { element, show };
