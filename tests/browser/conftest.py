@@ -23,7 +23,8 @@ def server():
         yield running
 
 
-@pytest.fixture(scope="session")
+# Playwright holds the thread's event loop, which tests of other kinds need too.
+@pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
         yield chromium.launch(playwright)
