@@ -127,7 +127,19 @@ def test_a_field_that_was_closed_with_enter_gives_the_keys_back(lab):
 def test_a_complaint_goes_at_the_next_action(lab):
     lab.page.fill("#seed", "-1")
     lab.keys("Enter")
-    expect(lab.notices).to_contain_text("The seed must be")
+    expect(lab.notices).to_contain_text("Seed must be a whole number from 0 to 4,294,967,295, but it is -1.")
     lab.page.fill("#seed", "2")
     lab.keys("Enter")
     assert lab.notices.inner_text() == ""
+
+
+def test_the_editors_boxes_refuse_in_our_own_words(lab):
+    lab.edit().type_in("Rows", 600)
+    lab.keys("Enter")
+    expect(lab.notices).to_contain_text("Rows must be a whole number from 1 to 512, but it is 600.")
+    lab.save_as(" ")
+    expect(lab.notices).to_contain_text("Name cannot be empty.")
+    lab.pick("World")
+    lab.type_in("Step reward", "")
+    lab.keys("Tab")
+    expect(lab.notices).to_contain_text("Step reward must be a number from -1,000,000 to 1,000,000, but it is empty.")

@@ -83,6 +83,9 @@ def test_a_deleted_draft_is_not_said_to_be_kept_and_can_be_brought_back(lab):
     drawn = mazes(lab)
     lab.press("Library")
     lab.press("Delete Loops (edited)")
+    lab.keys("Control+z")
+    assert mazes(lab) == drawn
+    lab.press("Delete Loops (edited)")
     lab.keys("Escape", "Escape")
     lab.load("Loops")
     assert (lab.notices.inner_text(), mazes(lab)) == ("", {})

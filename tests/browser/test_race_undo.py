@@ -123,6 +123,16 @@ def test_what_is_done_with_the_server_down_outlasts_a_reload(page, server, line)
     assert (lab.grid, lab.moment, lab.chosen) == (drawn, moment, "Loops (edited)")
 
 
+def test_a_race_that_is_being_replaced_fades_while_the_server_is_down(page, server, line):
+    lab = EditorPage(page, line.url)
+    line.cut()
+    page.select_option("#maze", "corridor")
+    expect(page.locator(".board").first).to_have_css("opacity", "0.35")
+    line.mend(server.port)
+    expect(page.locator(".board").first).to_have_css("opacity", "1")
+    assert lab.maze["name"] == "Corridor"
+
+
 @pytest.mark.parametrize("how", ["reload", "outage"])
 def test_an_interrupted_replay_ends_at_the_step_that_was_shown(page, server, line, how):
     lab = EditorPage(page, line.url)

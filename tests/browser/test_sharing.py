@@ -263,6 +263,21 @@ def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, 
     assert frame.locator(".board").last.bounding_box()["height"] > 200
 
 
+def test_a_playback_link_keeps_its_place_over_a_reload_and_lists_only_its_own_keys(race, new_page):
+    race.open("S..../....G")
+    link = share(race, "playback")
+    student = RacePage(new_page(), link)
+    student.keys(".", ".", "?")
+    words = student.page.locator("#help-dialog").inner_text()
+    assert ("One step" in words, "Reset" in words, "raw" in words) == (True, False, False)
+    student.page.reload()
+    student.page.wait_for_selector(".pane")
+    student.settle()
+    assert student.moment == [2, 2, 2]
+    student.page.goto("about:blank")
+    assert RacePage(student.page, link).moment == [0, 0, 0]
+
+
 def test_a_link_without_controls_can_only_be_looked_at(race, new_page):
     race.open("S..../....G")
     student = RacePage(new_page(), share(race, "none"))

@@ -190,3 +190,9 @@ def test_a_learners_own_error_reaches_the_caller(monkeypatch):
     monkeypatch.setattr(runner, "new_agent", refuse)
     with pytest.raises(InputError, match="Line 3"):
         run_experiment(plan_of("own"))
+
+
+def test_a_learner_with_no_median_route_is_no_close_rival():
+    report = run_experiment(Compare(maze=load_maze("holes")).completed(), Crew())
+    assert report.tables[0].rows[0][3].text == "no route"
+    assert report.answer.endswith("Shortest at the end: Monte Carlo.")

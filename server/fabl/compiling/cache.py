@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numba  # noqa: F401, as threads that each begin with another part of numba deadlock
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 

@@ -82,7 +82,7 @@ function mountSize() {
   const [rows, cols] = [field(form, "rows"), field(form, "cols")];
   /** @param {(rows: number, cols: number) => void} use */
   const withSize = (use) => {
-    if (!form.reportValidity()) return;
+    if (!form.checkValidity()) return;
     if (rows.valueAsNumber * cols.valueAsNumber > 1) use(rows.valueAsNumber, cols.valueAsNumber);
     else complain("A maze needs two cells at least, for the start and the goal.");
   };
@@ -101,7 +101,7 @@ function mountGenerator() {
   /** @type {Maze | null} */
   let last = null;
   const generate = newestOnly(async () => {
-    if (!form.reportValidity()) return;
+    if (!form.checkValidity()) return;
     const blueprint = {
       generator: kind.value,
       ...Object.fromEntries(["rows", "cols", "seed"].map((name) => [name, field(form, name).valueAsNumber])),
@@ -153,7 +153,7 @@ function mountWorld() {
   const showSlip = () => setText(find("#slip-label", HTMLElement), `${Math.round(100 * slip.valueAsNumber)}%`);
   slip.oninput = showSlip;
   form.onchange = ({ target }) => {
-    if (!(target instanceof HTMLInputElement) || !target.reportValidity()) return;
+    if (!(target instanceof HTMLInputElement) || !target.checkValidity()) return;
     const value = target.type === "checkbox" ? target.checked : target.valueAsNumber;
     change((maze) => ({ ...maze, rules: { ...maze.rules, [target.name]: value } }));
   };

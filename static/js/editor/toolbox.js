@@ -54,7 +54,7 @@ function mountTools() {
     redraw();
   };
   form.oninput = read;
-  reward.onchange = () => reward.reportValidity();
+  reward.onchange = () => reward.checkValidity();
   read();
   for (const input of form.querySelectorAll("input")) {
     if (!input.dataset.key) continue;

@@ -69,10 +69,10 @@ function inspect(event) {
 
 /**
  * @param {string} key
- * @param {KeyboardEvent} event
+ * @param {boolean} shifted
  */
-function allowsKey(key, { shiftKey }) {
+function allowsKey(key, shifted) {
   if (audience.controls === "all") return true;
   const drives = state.race?.driver === "hand" && audience.controls !== "lesson";
-  return ARROWS.includes(key) ? !drives && !shiftKey : KEYS[audience.controls].includes(key);
+  return ARROWS.includes(key) ? !drives && !shifted : KEYS[audience.controls].includes(key);
 }

@@ -3,7 +3,7 @@
 import { ownWork } from "../editor/openings.js";
 import { leaveLesson, mountLessons, startLesson } from "../lessons/player.js";
 import { defaultRecipe, openRun, setView } from "../race/actions.js";
-import { raceSnapshot, remember } from "../race/history.js";
+import { raceSnapshot, remember, savedRun } from "../race/history.js";
 import { bundledMazes, DEFAULT_VIEW, redraw, state } from "../race/state.js";
 import { request } from "../shared/api.js";
 import { find } from "../shared/dom.js";
@@ -20,11 +20,14 @@ import { showRun } from "./saved.js";
 
 // Two labs may share a host, each under its own path.
 const KEY = `fabl-run:${location.pathname}`;
+const VISIT_KEY = `fabl-visit-1:${location.pathname}`;
 
 /** The fragment of the lesson or the locked link on show. It stays in the address bar, and is not the tab's own run. */
 let visited = "";
 /** The tab's own run, as it was when it was last on show. @type {Snapshot | null} */
 let own = null;
+/** Where a link with fewer controls had got to, before a reload. @type {{fragment: string, saved: SavedRun} | null} */
+let left = null;
 let opening = new AbortController();
 
 export function openFirstRun() {
@@ -40,12 +43,18 @@ export function openFirstRun() {
   document.addEventListener("visibilitychange", () => document.hidden && keep());
   addEventListener("pagehide", keep);
   addEventListener("beforeunload", (event) => keep() || own?.minor || event.preventDefault());
+  // A link that is opened afresh shows its own moment.
+  const returned = performance
+    .getEntriesByType("navigation")
+    .some((entry) => Reflect.get(entry, "type") !== "navigate");
+  left = returned && !framed ? tabStore.read(VISIT_KEY) : null;
   follow(location.hash.slice(1));
 }
 
 /** Returns false if the run could not be kept. */
 function keep() {
   if (!state.visiting) own = raceSnapshot() ?? own;
+  else if (!framed && visited.startsWith("run=")) tabStore.write(VISIT_KEY, { fragment: visited, saved: savedRun() });
   return framed || !own || !tabStore.write(KEY, own.state.saved);
 }
 
@@ -86,7 +95,9 @@ async function follow(fragment, brought = false) {
  */
 async function showLinked(saved, signal) {
   setAudience(saved);
-  const opened = await showRun(saved);
+  const showing = showRun((isLocked() && left?.fragment === visited && left.saved) || saved);
+  left = null;
+  const opened = await showing;
   if (signal.aborted) return;
   if (!opened) await showOwn(signal);
   else if (!isLocked()) adopt();

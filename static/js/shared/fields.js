@@ -1,6 +1,7 @@
 // A menu or a box that shows the page's state, and nothing else.
 
 import { changed } from "./dom.js";
+import { complain } from "./notices.js";
 
 /**
  * Returns the control's view. A value that `onChange` does not take into the state is put back.
@@ -29,4 +30,31 @@ export function field(control, current, onChange) {
     show();
   };
   return show;
+}
+
+/** Says what is wrong with a box in our words, in place of the browser's bubble. `checkValidity` leads here too. */
+export function mountComplaints() {
+  /** @param {Event} event */
+  const onInvalid = (event) => {
+    if (!(event.target instanceof HTMLInputElement)) return;
+    event.preventDefault();
+    complain(complaintAbout(event.target));
+  };
+  addEventListener("invalid", onInvalid, true);
+}
+
+/** @param {HTMLInputElement} box */
+function complaintAbout({ labels, ariaLabel, type, step, min, max, value, validity }) {
+  const words = labels?.[0] && document.createTreeWalker(labels[0], NodeFilter.SHOW_TEXT, hasWords).nextNode();
+  const name = words?.textContent?.trim() ?? ariaLabel;
+  if (type !== "number") return `${name} cannot be empty.`;
+  const figure = (/** @type {string} */ text) => Number(text).toLocaleString("en", { maximumSignificantDigits: 15 });
+  const range = max ? ` from ${figure(min)} to ${figure(max)}` : `, ${figure(min)} or more`;
+  const came = value ? figure(value) : validity.badInput ? "not a number" : "empty";
+  return `${name} must be ${step === "any" ? "a number" : "a whole number"}${range}, but it is ${came}.`;
+}
+
+/** @param {Node} text */
+function hasWords({ textContent }) {
+  return textContent?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP;
 }

@@ -12,9 +12,12 @@ const bindings = [];
 /** @type {Record<string, string>} */
 const NAMES = { " ": "Space", Escape: "Esc", ArrowUp: "↑", ArrowRight: "→", ArrowDown: "↓", ArrowLeft: "←" };
 const FIELD = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+const UNDO_KEY = /^Ctrl\+(Shift\+)?[zy]$/;
 const PRESSABLE = "button, a, summary, select, input:not([type=range])";
 
-/** @type {(key: string, event: KeyboardEvent) => boolean} */
+/** The rows of the help dialog, with their keys. @type {Map<HTMLElement, string[]>} */
+const listed = new Map();
+/** @type {(key: string, shifted: boolean) => boolean} */
 let isAllowed = () => true;
 let byKeyboard = true;
 /** Of the field in focus: nothing typed yet, typed but not taken up, or closed with Enter. */
@@ -41,7 +44,13 @@ export function listKeys(keys, description) {
     make("kbd", {}, NAMES[key] ?? key.replace(/\b[a-z]$/, (letter) => letter.toUpperCase())),
     " ",
   ]);
-  find("#keys", HTMLElement).append(make("div", {}, make("dt", {}, ...caps), make("dd", {}, description)));
+  const row = make("div", {}, make("dt", {}, ...caps), make("dd", {}, description));
+  listed.set(find("#keys", HTMLElement).appendChild(row), keys);
+}
+
+/** Leaves out of the help what `restrictKeys` refuses. */
+export function showUsableKeys() {
+  for (const [row, keys] of listed) row.hidden = !keys.some((key) => isAllowed(key, keys.includes("Shift")));
 }
 
 /** No binding gets a key that `test` refuses. @param {typeof isAllowed} test */
@@ -59,7 +68,7 @@ export function focusIsByKeyboard() {
  * @param {string} key
  */
 function keepsKey(control, key) {
-  if (control.closest("dialog")) return true;
+  if (control.closest("dialog")) return !(control.closest("[data-undoes]") && UNDO_KEY.test(key));
   if (key === "Escape") return openPopover() !== null || typing === "under-way";
   if (control.matches(FIELD)) return fieldKeepsKey(control.matches("[type=number]"), key);
   if (!byKeyboard) return false;
@@ -72,7 +81,7 @@ function keepsKey(control, key) {
  * @param {string} key
  */
 function fieldKeepsKey(numeric, key) {
-  if (/^Ctrl\+(Shift\+)?[zy]$/.test(key)) return typing === "under-way";
+  if (UNDO_KEY.test(key)) return typing === "under-way";
   if (key.startsWith("Page") || (numeric && key === " ")) return false;
   return !numeric || typing !== "entered" || /^(\d|Enter)$/.test(key);
 }
@@ -90,7 +99,7 @@ function onKey(event) {
     return;
   }
   if (key === "Ctrl+a" && typing === "entered") typing = "ready";
-  const binding = isAllowed(key, event) && bindings.find(({ keys, when }) => keys.includes(key) && when());
+  const binding = isAllowed(key, event.shiftKey) && bindings.find(({ keys, when }) => keys.includes(key) && when());
   // With nothing else to do, Space would press a clicked button again, and a letter would pick from a clicked menu.
   const stray = !byKeyboard && key.length === 1 && control.matches(PRESSABLE) && !control.matches(FIELD);
   if (!binding && !stray) return;

@@ -1,7 +1,6 @@
 // Controls for a table of settings, as the server describes them.
 
 import { make } from "./dom.js";
-import { complain } from "./notices.js";
 
 /** @typedef {boolean | number | string} Value */
 /** @typedef {Record<string, Value>} Settings */
@@ -105,13 +104,6 @@ function row(setting, id, onChange) {
     box.valueAsNumber = Math.min(most, Math.max(least, integer ? Math.round(value) : value));
   };
   slider.onchange = () => onChange(setting, box.valueAsNumber);
-  box.onchange = () => {
-    if (box.validity.valid) return onChange(setting, box.valueAsNumber);
-    const figure = (/** @type {number} */ number) => number.toLocaleString("en", { maximumSignificantDigits: 15 });
-    const expected = `${integer ? "a whole number" : "a number"} from ${figure(least)} to ${figure(most)}`;
-    const came = box.value ? figure(box.valueAsNumber) : box.validity.badInput ? "not a number" : "empty";
-    complain(`${setting.label} must be ${expected}, but it is ${came}.`);
-    show(shown);
-  };
+  box.onchange = () => (box.checkValidity() ? onChange(setting, box.valueAsNumber) : show(shown));
   return { element: laidOut(box, slider), show };
 }

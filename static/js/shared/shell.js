@@ -1,7 +1,8 @@
 // What every page has: the theme, presenter mode, help, and popovers and dialogs that behave alike.
 
 import { find } from "./dom.js";
-import { bindKeys } from "./keys.js";
+import { mountComplaints } from "./fields.js";
+import { bindKeys, showUsableKeys } from "./keys.js";
 import { themeChanged } from "./palette.js";
 import { mountPopovers } from "./popovers.js";
 import { browserStore } from "./storage.js";
@@ -15,10 +16,15 @@ export function mountShell() {
   mountTheme();
   mountPresenter();
   mountPopovers();
+  mountComplaints();
   mountUndo();
   const help = find("#help-dialog", HTMLDialogElement);
-  find("#help", HTMLButtonElement).onclick = () => help.showModal();
-  bindKeys(["?"], "Show this help", () => help.showModal());
+  const showHelp = () => {
+    showUsableKeys();
+    help.showModal();
+  };
+  find("#help", HTMLButtonElement).onclick = showHelp;
+  bindKeys(["?"], "Show this help", showHelp);
 
   addEventListener("submit", (event) => event.preventDefault());
   addEventListener("click", ({ target }) => {

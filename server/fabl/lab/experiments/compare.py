@@ -207,10 +207,10 @@ def _writer(world: World, found: list[dict[str, Estimate]]) -> Callable[[float],
 
 
 def _leaders(entrants: Sequence[Entrant], found: Sequence[Estimate]) -> str:
-    """The learners with the least average, and those whose interval reaches it."""
+    """The learners with the least average, and those that have an average whose interval reaches it."""
     best = min(row.value for row in found)
     if not math.isfinite(best):
         return ""
     level = [e.label for e, row in zip(entrants, found, strict=True) if row.value == best]
-    close = [e.label for e, row in zip(entrants, found, strict=True) if row.low <= best < row.value]
+    close = [e.label for e, row in zip(entrants, found, strict=True) if row.low <= best < row.value < math.inf]
     return listed(level) + (f", but not clearly ahead of {listed(close)}" if close else "")

@@ -3,6 +3,7 @@
 import { decimal } from "../../shared/format.js";
 import { colour, rgb } from "../../shared/palette.js";
 import { drawFineWalls } from "./fine-walls.js";
+import { NUMBERS_FROM } from "./learning.js";
 import { pixelOf } from "./ramps.js";
 import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
 
@@ -123,10 +124,11 @@ export function drawLandmarks(surface, geometry, maze) {
       fill(context, shape, colour("goal"));
       stroke(context, shape, "#6b4a00", line);
     } else if (symbol === "S") {
-      const shape = new Path2D();
-      shape.roundRect(x - 0.41 * reach, y - 0.41 * reach, 0.82 * reach, 0.82 * reach, reach / 7);
-      stroke(context, shape, LIGHT, 4 * line);
-      stroke(context, shape, DARK, 2 * line);
+      // In a large cell it keeps to the edge, clear of the value that is written there.
+      const [shape, [half, width]] = [new Path2D(), cssSize >= NUMBERS_FROM ? [0.46, line] : [0.41, 2 * line]];
+      shape.roundRect(x - half * reach, y - half * reach, 2 * half * reach, 2 * half * reach, reach / 7);
+      stroke(context, shape, LIGHT, 2 * width);
+      stroke(context, shape, DARK, width);
     } else if (symbol === "H") {
       fill(context, disc(x, y, 0.38 * size), "#05070c");
       if (cssSize >= 8) stroke(context, disc(x, y, 0.38 * size), colour("wall"), 1.5 * line);

@@ -1,10 +1,11 @@
 // The transport, the layers, the seed, and adding a pane.
 
 import { changed, find } from "../../shared/dom.js";
-import { complain, dismiss, notify } from "../../shared/notices.js";
+import { field } from "../../shared/fields.js";
+import { dismiss, notify } from "../../shared/notices.js";
 import { mountTransport } from "../../shared/transport.js";
 import * as actions from "../actions.js";
-import { isBusy, isRunning, send } from "../client.js";
+import { isBusy, isRunning, runOnItsWay, send } from "../client.js";
 import { addCalmView, addView, learners, state } from "../state.js";
 
 export function mountToolbar() {
@@ -22,12 +23,9 @@ export function mountToolbar() {
   const onward = ["#play", "#step", "#finish"].map((selector) => find(selector, HTMLButtonElement));
   const [seed, add] = [find("#seed", HTMLInputElement), find("#add-pane", HTMLButtonElement)];
   const main = find("main", HTMLElement);
-  seed.onchange = async () => {
-    if (seed.validity.valid) await actions.restart(() => ({ seed: seed.valueAsNumber }));
-    else complain(`The seed must be a whole number from 0 to ${seed.max}.`);
-    // It may have been refused, or undone while the server was away.
-    if (!(seed.validity.valid && document.activeElement === seed)) seed.value = String(state.race?.opening.seed);
-  };
+  const chosenSeed = () => (runOnItsWay()?.recipe ?? state.race?.opening)?.seed ?? "";
+  const changeSeed = () => seed.checkValidity() && actions.restart(() => ({ seed: seed.valueAsNumber }));
+  const showSeed = field(seed, chosenSeed, changeSeed);
   add.onclick = () =>
     actions.restart(({ panes }) => {
       const fresh = ["fabl-shortest", ...learners.keys()].find(
@@ -43,7 +41,8 @@ export function mountToolbar() {
     const waitsForMove = race.driver === "hand" && race.frame.time === race.frame.furthest_time;
     for (const control of onward) control.disabled = waitsForMove || (finished && !(label && control.id === "play"));
     add.disabled = race.cast.length >= actions.MOST_PANES;
-    if (changed(seed, race.opening.seed)) seed.value = String(race.opening.seed);
+    showSeed();
+    main.classList.toggle("loading", runOnItsWay() !== null && state.progress === null);
     main.ariaBusy = String(isBusy() || state.reading || state.draft !== null);
   });
   addCalmView(showProgress);
