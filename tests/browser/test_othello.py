@@ -171,6 +171,8 @@ def test_nothing_is_lost_when_the_server_restarts(page, console_errors):
 
     square(page, "b1").click()
     expect(page.locator("#notices")).to_contain_text("Nothing is lost")
+    expect(page.locator("#game-status h2")).to_have_text("One moment")
+    expect(page.locator("#score b")).to_have_text(["2", "2"])
     with Server(port=first.port):
         game = Game.start(4, ["b1"])
         expect_board(page, "play", game.play(trainer.agent.choose(game, seed=1)))

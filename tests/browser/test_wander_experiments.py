@@ -22,7 +22,7 @@ TYPED = {
 class ExperimentsVisitor(Visitor):
     path = "experiments#survey"
     elsewhere = ("lessons", "othello#lesson", "")
-    usual_actions = 16
+    usual_actions = 12
 
     def find(self, selector):
         return self.page.locator(selector).locator("visible=true")

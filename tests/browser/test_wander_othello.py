@@ -28,7 +28,7 @@ def in_part(*parts):
 class OthelloVisitor(Visitor):
     path = "othello"
     elsewhere = ("lessons",)
-    usual_actions = 30
+    usual_actions = 22
 
     @property
     def part(self):

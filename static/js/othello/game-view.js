@@ -13,8 +13,8 @@ export function mountGameView(board) {
   const [status, quickStart] = [find("#game-status", HTMLElement), find("#quick-start", HTMLElement)];
   const score = find("#score", HTMLElement);
   addView(() => {
-    const { part, game, position, thinking, hints, missed } = state;
-    if (part !== "play" || !changed(status, [game, position, thinking, hints, missed])) return;
+    const { part, game, position, thinking, slow, hints, missed } = state;
+    if (part !== "play" || !changed(status, [game, position, thinking, slow, hints, missed])) return;
     const { agent, you, turns, moves } = game;
     status.ariaBusy = String(thinking);
     find("#game-controls", HTMLFieldSetElement).disabled = !agent;
@@ -31,8 +31,8 @@ export function mountGameView(board) {
       setText(find("b", HTMLElement, side), `${position?.discs[index] ?? "–"}`);
     }
     // Words about a position that is on its way out would be read aloud.
-    if (position && position.moves.join() !== moves.join()) return;
-    const [headline, sentence, kind = ""] = position ? tell(position) : tellWithoutPosition();
+    if (position && !slow && position.moves.join() !== moves.join()) return;
+    const [headline, sentence, kind = ""] = position && !slow ? tell(position) : tellWithoutPosition();
     find(".story", HTMLElement, status).dataset.kind = kind;
     setText(find("h2", HTMLElement, status), headline);
     setText(find(".story p", HTMLElement, status), sentence);
@@ -44,8 +44,8 @@ export function mountGameView(board) {
  * @param {Position} position
  */
 function showBoard(board, { rows, turn, values, moves }) {
-  const { game, hints } = state;
-  const legal = turn === game.you ? values : {};
+  const { game, hints, slow } = state;
+  const legal = turn === game.you && !slow ? values : {};
   const worths = Object.values(legal).map((value) => value ?? 0);
   const best = Object.keys(legal).filter((_, index) => worths[index] === Math.max(...worths));
   const chosen = hints && best.length < worths.length ? best : [];
@@ -56,7 +56,7 @@ function showBoard(board, { rows, turn, values, moves }) {
 function tellWithoutPosition() {
   const { game, thinking } = state;
   if (!game.agent) return ["Choose a board", "An agent learns it by self-play in a few seconds, and then plays you."];
-  if (thinking) return ["One moment", "Waiting for the server to show the game."];
+  if (thinking) return ["One moment", "Waiting for the server. Your game is kept."];
   return ["This game cannot go on", "Train a new agent, or load one."];
 }
 

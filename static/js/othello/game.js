@@ -102,10 +102,11 @@ async function goTo(game, missed = "") {
   const [{ signal }, { agent, moves, you, seed }] = [asking, game];
   const position = agent && agent.size === state.position?.rows.length ? state.position : null;
   const training = state.training === "cancelled" && game !== state.game ? null : state.training;
-  update({ game, missed, position, training, thinking: agent !== null });
+  const goesOn = agent?.file === state.game.agent?.file && seed === state.game.seed;
+  update({ game, missed, position, training, thinking: agent !== null, slow: false });
   if (!agent) return;
-  // The last position stays for a moment, so that a quick answer causes no flicker.
-  const slow = setTimeout(() => signal.aborted || update({ position: null }), SLOW_MS);
+  // Even another game's position stays for a moment, so that a quick answer causes no flicker.
+  const slow = setTimeout(() => signal.aborted || update({ slow: true, position: goesOn ? position : null }), SLOW_MS);
   try {
     const turn = { agent: await fileOf(agent.file), moves, you, seed };
     /** @type {Position[]} */
@@ -115,7 +116,12 @@ async function goTo(game, missed = "") {
       const pause = state.position?.passed ? PASS_MS : reducedMotion.matches ? REPLY_MS / 3 : REPLY_MS;
       if (index) await new Promise((wake) => setTimeout(wake, pause));
       signal.throwIfAborted();
-      update({ game: { ...game, moves: position.moves }, position, thinking: index < positions.length - 1 });
+      update({
+        game: { ...game, moves: position.moves },
+        position,
+        slow: false,
+        thinking: index < positions.length - 1,
+      });
     }
   } catch (error) {
     if (signal.aborted) return;

@@ -35,10 +35,12 @@ export const { state, update, addView } = pageState(
     part: partInAddress(),
     /** Null while the server is slow to show `run`. */
     scene: /** @type {Scene | null} */ (null),
-    /** Null while the server is slow to show `game`. */
+    /** It may be behind `game`, and is null while the server is slow to show another game. */
     position: /** @type {Position | null} */ (null),
     /** Whether the agent's answer is awaited. */
     thinking: false,
+    /** Whether it has been awaited for long enough to say so. */
+    slow: false,
   },
   { small: /** @type {(keyof typeof kept)[]} */ (Object.keys(kept)) },
 );
