@@ -8,7 +8,8 @@ from fabl.maze.model import Maze
 
 SETTLED = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
-  for (let calm = 0; calm < 3; await frame()) calm = document.querySelector("main").ariaBusy === "false" ? calm + 1 : 0;
+  const idle = () => document.querySelector("main").ariaBusy === "false" && window["undo-controls"].ariaBusy !== "true";
+  for (let calm = 0; calm < 3; await frame()) calm = idle() ? calm + 1 : 0;
 }"""
 
 CELL_POINT = """async ([pane, row, col]) => {

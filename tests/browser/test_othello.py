@@ -41,7 +41,7 @@ def square(page, name):
 
 
 def await_turn(page):
-    page.wait_for_selector("#game-status[aria-busy=false]")
+    page.wait_for_selector("#play-part:not(:has(.job:not([hidden]))) #game-status[aria-busy=false]")
 
 
 def save(page, folder):
@@ -164,7 +164,7 @@ def test_nothing_is_lost_when_the_server_restarts(page, console_errors):
             press(page, "Game")
         expect(page.locator("#tallies dd").nth(1)).to_have_text("3")
         press(page, "Challenge it")
-        await_turn(page)
+        expect(page.locator("#game-status h2")).to_have_text("Your move")
     trainer = Trainer(Settings.of(4, "improved"), 1)
     while trainer.games < 3:
         trainer.step()

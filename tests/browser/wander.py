@@ -188,6 +188,7 @@ class Visitor:
         return self.page.locator(selector).locator("visible=true").all_inner_texts()
 
     def settle(self):
+        self.page.wait_for_selector("#undo-controls:not([aria-busy=true])", state="attached")
         if not self.line.down:
             self.page.wait_for_function("() => !/Reconnecting|Trying again/.test(window.notices?.textContent)")
             self.wait_until_calm()

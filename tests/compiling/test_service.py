@@ -1,5 +1,6 @@
 """The processes that compile for a server."""
 
+import contextlib
 import subprocess
 import sys
 import threading
@@ -21,7 +22,12 @@ LOW_PRIORITY = int(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", psutil.Process
 def _short_idling(monkeypatch):
     monkeypatch.setattr(service, "_IDLE_SECONDS", 0.3)
     yield
-    until(lambda: not [child for child in psutil.Process().children() if "fabl.compiling" in str(child.cmdline())])
+    until(lambda: "fabl.compiling" not in str(list(map(_command_of, psutil.Process().children()))))
+
+
+def _command_of(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.cmdline()
 
 
 @pytest.fixture

@@ -107,7 +107,7 @@ def test_a_file_is_compressed_once_and_off_the_event_loop(tmp_path, monkeypatch)
 
 def test_a_jobs_lines_come_through_compression_while_it_runs():
     app, heard, inflater, lines, headers = create_app(), threading.Event(), zlib.decompressobj(31), [], {}
-    app.add_api_route("/job", lambda: JobResponse(lambda crew: heard.wait(60)))
+    app.add_api_route("/job", lambda: JobResponse(lambda crew: heard.wait(60), "a request"))
 
     async def send(message):
         headers.update(message.get("headers", ()))
@@ -117,7 +117,6 @@ def test_a_jobs_lines_come_through_compression_while_it_runs():
 
     asked = [(b"host", b"localhost"), (b"accept-encoding", b"gzip")]
     scope = {"type": "http", "method": "GET", "path": "/job", "query_string": b"", "headers": asked}
-    with ThreadPoolExecutor() as apart:  # Playwright may hold this thread's event loop
-        apart.submit(asyncio.run, app(scope, asyncio.Event().wait, send)).result()
+    asyncio.run(app(scope, asyncio.Event().wait, send))
     assert headers[b"content-encoding"] == b"gzip"
     assert (lines[0]["type"], lines[-1]) == ("progress", {"type": "result", "value": True})

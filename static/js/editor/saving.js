@@ -54,6 +54,7 @@ export function replace(name) {
 export function remove(entry) {
   const takeBack = remember({ state: entry, label: `The deleted maze “${entry.maze.name}”` });
   storeEntry(entry.id, null);
+  dismiss("saved");
   return () => addEntry(entry) && takeBack();
 }
 

@@ -106,7 +106,9 @@ function passOverFuture() {
  * @param {"past" | "future"} to where what is on show goes
  */
 function travel(take, to) {
-  travelling = travelling
+  const controls = find("#undo-controls", HTMLElement);
+  controls.ariaBusy = "true";
+  const turn = travelling
     .then(async () => {
       const step = take();
       const kind = step && kinds.get(step.kind);
@@ -120,8 +122,12 @@ function travel(take, to) {
       // Not awaited: with the server away, the next Undo must still work.
       Promise.resolve(kind.restore(state)).catch(complain);
     })
-    .catch(complain);
-  return travelling;
+    .catch(complain)
+    .then(() => {
+      if (travelling === turn) controls.ariaBusy = "false";
+    });
+  travelling = turn;
+  return turn;
 }
 
 /** @param {Step} step */
