@@ -58,8 +58,8 @@ function mountField(holder) {
   const change = (text) => {
     const label = control.labels?.[0].textContent?.trim();
     const values = valuesIn(text);
-    if (!control.validity.valid) complain(`${label} must be a whole number, ${control.min} or more.`);
-    else if (control.type === "text" && !(values.length && values.every((value) => typeof value === "number"))) {
+    if (!control.checkValidity()) return;
+    if (control.type === "text" && !(values.length && values.every((value) => typeof value === "number"))) {
       complain(`${label} must be numbers, with commas between them.`);
     } else changePlan({ [name]: control.type === "text" ? values : values[0] });
   };

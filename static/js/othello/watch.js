@@ -3,8 +3,8 @@
 import { Connection } from "../shared/connection.js";
 import { changed, find, setText } from "../shared/dom.js";
 import { field } from "../shared/fields.js";
-import { plural, whole } from "../shared/format.js";
-import { complain, dismiss, notify } from "../shared/notices.js";
+import { plural } from "../shared/format.js";
+import { dismiss, notify } from "../shared/notices.js";
 import { same } from "../shared/page-state.js";
 import { settingsForm } from "../shared/settings-form.js";
 import { mountTransport } from "../shared/transport.js";
@@ -89,8 +89,7 @@ function mountSettings() {
 
   const seed = find("#watch-seed", HTMLInputElement);
   const changeSeed = () => {
-    if (!seed.validity.valid) complain(`The seed must be a whole number from 0 to ${whole(Number(seed.max))}.`);
-    else if (seed.valueAsNumber !== state.run.seed) restart({ seed: seed.valueAsNumber });
+    if (seed.checkValidity() && seed.valueAsNumber !== state.run.seed) restart({ seed: seed.valueAsNumber });
   };
   /** @param {string} size */
   const changeSize = (size) => useDefaults(Number(size), settings().method);
