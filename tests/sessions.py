@@ -15,14 +15,15 @@ def recipe_of(maze, learners=PAPER_THREE, **more):
 def fingerprint(race):
     """Everything that a pane knows, bit for bit."""
     return [
-        (agent.q_values().tobytes(), *(array.tobytes() for array in agent.snapshot().arrays)) for agent in race.agents
+        (agent.values(with_walls=True).tobytes(), *(array.tobytes() for array in agent.snapshot().arrays))
+        for agent in race.agents
     ]
 
 
 class Remote:
-    def __init__(self, maze, learners=PAPER_THREE, allowance=None, **more):
+    def __init__(self, maze, learners=PAPER_THREE, quota=None, **more):
         self.now = 100.0
-        self.session = Session(lambda: self.now, allowance)
+        self.session = Session(lambda: self.now, quota)
         self.send("open", recipe=recipe_of(maze, learners, **more))
 
     @property
@@ -49,7 +50,7 @@ class Remote:
         return self.send("change", change={"kind": kind, **fields})
 
     def walk(self, moves):
-        if self.race.stage.driver != "hand":
+        if self.race.setup.driver != "hand":
             self.change("drive", driver="hand")
         for move in moves:
             self.change("walk", moves=move)

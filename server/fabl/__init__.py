@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from fabl.errors import InputError
-    from fabl.lab.trials import Trial, train
-    from fabl.learning.learners import LEARNERS
+    from fabl.learning.catalogue import LEARNERS
     from fabl.maze.bundled import load_maze
     from fabl.maze.generators import Blueprint, generate
     from fabl.maze.model import Maze, Rules
     from fabl.maze.paths import shortest_steps
+    from fabl.race.trials import Trial, train
 
 __all__ = [
     "LEARNERS",
@@ -25,7 +25,7 @@ __all__ = [
     "train",
 ]
 
-_HOMES = ("errors", "maze.model", "maze.paths", "maze.bundled", "maze.generators", "learning.learners", "lab.trials")
+_HOMES = ("errors", "maze.model", "maze.paths", "maze.bundled", "maze.generators", "learning.catalogue", "race.trials")
 
 
 def __getattr__(name: str) -> object:

@@ -5,7 +5,7 @@ Draw number n of a stream is a pure function of its key and n, so a checkpoint h
 
 import numpy as np
 
-from fabl.compiling import inlined, unsigned
+from fabl.runtime.compiling import inlined, unsigned
 
 MAX_SEED = 2**32 - 1
 

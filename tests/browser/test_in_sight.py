@@ -7,8 +7,8 @@ import pytest
 from browser import tours
 from browser.driver import RacePage
 from fabl import load_maze
-from fabl.lab.experiments.plans import Compare
-from fabl.lab.experiments.running import run_experiment
+from fabl.experiments.plans import Compare
+from fabl.experiments.running import run_experiment
 
 TOUCH = {"has_touch": True, "is_mobile": True}
 SCREENS = {"computer": [(1280, 720), (1366, 650), (800, 640)], "phone": [(390, 720), (320, 640)]}

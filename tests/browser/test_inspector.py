@@ -8,9 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 import fabl
-from fabl.learning.agents import new_agent
+from fabl.learning.agent import new_agent
 from fabl.learning.defaults import resolve
-from fabl.learning.memory import NOTE_FIELDS
 from fabl.maze.table import table_of
 
 WORK_OUT = """async (cases) => {
@@ -44,7 +43,7 @@ def real_updates(chance):
                 agent.run(10_000)
                 notes = agent.notes().tolist()
                 for note in chance.sample(notes, min(len(notes), 25)):
-                    update = dict(zip(NOTE_FIELDS, note, strict=True))
+                    update = agent.update_of(note)
                     yield learner.formulas[int(update["formula"])].numbers, update
 
 

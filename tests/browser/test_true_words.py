@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from exact import Exact
-from fabl.learning.agents import new_agent
+from fabl.learning.agent import new_agent
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
-from fabl.learning.learners import LEARNERS
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.table import CUT_OFF, FELL, REACHED_GOAL, table_of
 
@@ -64,7 +64,7 @@ def says_chance(text, chance):
 def history(exact, learner, gamma):
     """The truth about a lone learner at each of the moments."""
     agent = new_agent(table_of(exact.maze), learner, resolve(learner, exact.maze, {}), 1)
-    q, episodes, first = agent.memory.q, [], None
+    q, episodes, first = agent.values(), [], None
     for moment in MOMENTS:
         while agent.steps < moment:
             episodes.append(ended := agent.run(moment - agent.steps, 10**6 if first or gamma else 1))

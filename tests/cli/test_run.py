@@ -110,13 +110,13 @@ def test_the_real_command_fails_without_a_traceback():
 
 def test_ctrl_c_does_not_wait_for_the_trials_under_way():
     script = """
-import signal, threading, fabl.lab.trials, fabl.cli.main
+import signal, threading, fabl.race.trials, fabl.cli.main
 def endless(*arguments, **settings):
     if settings["seed"] == 1:
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
     threading.Event().wait()
 signal.signal(signal.SIGINT, signal.default_int_handler)
-fabl.lab.trials.train = endless
+fabl.race.trials.train = endless
 fabl.cli.main.main(["run", "loops", "--algo", "fabl", "--trials", "2"])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)

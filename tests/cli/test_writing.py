@@ -37,7 +37,7 @@ def test_the_refusal_comes_before_the_work(cli, folder, monkeypatch):
     assert cli(*WRITERS["compare"][0].split()).code == 0
     (folder / "paper.json").touch()
     (folder / "agent").touch()
-    monkeypatch.setattr("fabl.lab.experiments.running.run_experiment", pytest.fail)
+    monkeypatch.setattr("fabl.experiments.running.run_experiment", pytest.fail)
     monkeypatch.setattr("fabl.othello.trials.run_trials", pytest.fail)
     for command in (WRITERS["compare"][0], "rerun compare.json --out .", "paper --out .", WRITERS["othello"][0]):
         assert "exists already" in cli(*command.split()).err

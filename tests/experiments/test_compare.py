@@ -9,18 +9,18 @@ from hypothesis import strategies as st
 
 from fabl import load_maze, train
 from fabl.errors import InputError
-from fabl.lab.crew import Crew, Stopped
-from fabl.lab.experiments import runner
-from fabl.lab.experiments.curves import points, sample
-from fabl.lab.experiments.exports import document
-from fabl.lab.experiments.plans import Compare
-from fabl.lab.experiments.running import run_experiment
-from fabl.lab.pacing import replay
-from fabl.lab.race import Race
-from fabl.lab.recipe import Pane, Recipe
-from fabl.learning.learners import LEARNERS
+from fabl.experiments import runner
+from fabl.experiments.charts.curves import points, sample
+from fabl.experiments.exports import document
+from fabl.experiments.plans import Compare
+from fabl.experiments.running import run_experiment
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.memory import EPISODE
 from fabl.maze.model import Maze
+from fabl.race.pacing import replay
+from fabl.race.race import Race
+from fabl.race.recipe import Pane, Recipe
+from fabl.runtime.job import Job, Stopped
 
 LOOPS = load_maze("loops")
 
@@ -66,7 +66,7 @@ def test_the_table_and_curves_are_those_of_single_runs():
 
 
 def test_sampling_a_trial_by_steps():
-    outcome = runner.Runner(runner.World(LOOPS), Pane(learner="fabl").completed(LOOPS), 1, 10**6, Crew()).trial(1)[0]
+    outcome = runner.Runner(runner.World(LOOPS), Pane(learner="fabl").completed(LOOPS), 1, 10**6, Job()).trial(1)[0]
     episodes = np.array([(50, 50, 1, -1, 1, 0), (30, 80, 3, 20, 1, 0), (20, 100, 5, 18, 1, 0)], EPISODE)
     values = dict(
         zip(points("steps", 1000), sample(outcome, episodes, 3, 1000).values["steps"].T.tolist(), strict=True)
@@ -96,7 +96,7 @@ def test_the_smallest_experiments_give_whole_reports(grid, learners, sizes, budg
 
 def test_any_number_of_cores_gives_the_same_report():
     plan = plan_of("q-learning", "monte-carlo", "fabl")
-    assert run_experiment(plan, Crew(1)) == run_experiment(plan, Crew(5))
+    assert run_experiment(plan, Job(1)) == run_experiment(plan, Job(5))
 
 
 def test_a_learner_that_never_arrives_is_stopped_and_counted():
@@ -152,14 +152,14 @@ def test_twins_are_named_by_what_differs_and_differ_in_colour():
 def test_early_reports_hold_the_same_seeds_for_every_learner():
     early = []
     run_experiment(
-        plan_of("q-learning", "fabl", trials=3), Crew(2, lambda done, total, show: show and early.append(show()))
+        plan_of("q-learning", "fabl", trials=3), Job(2, lambda done, total, show: show and early.append(show()))
     )
     assert [report.sheets["trials"]["seed"] for report in early[:3]] == [[1, 1], [1, 1], [1, 2, 1, 2]]
 
 
 def test_a_slow_learner_gets_short_slices_and_can_be_stopped(monkeypatch):
     """On a clock that gives the learner 10,000 steps a second."""
-    crew, slices, real_agent = Crew(1), [], runner.new_agent
+    job, slices, real_agent = Job(1), [], runner.new_agent
 
     def slow_agent(*arguments):
         agent = real_agent(*arguments)
@@ -168,7 +168,7 @@ def test_a_slow_learner_gets_short_slices_and_can_be_stopped(monkeypatch):
         def run(steps, episodes):
             slices.append(steps)
             if len(slices) == 50:
-                crew.stop()
+                job.stop()
             return real_run(steps, episodes)
 
         agent.run = run
@@ -177,7 +177,7 @@ def test_a_slow_learner_gets_short_slices_and_can_be_stopped(monkeypatch):
     monkeypatch.setattr(runner, "new_agent", slow_agent)
     monkeypatch.setattr(runner, "time", type("Clock", (), {"perf_counter": lambda: sum(slices) / 10_000}))
     with pytest.raises(Stopped):
-        run_experiment(plan_of("fabl", maze=Maze(grid=("S.#G",))), crew)
+        run_experiment(plan_of("fabl", maze=Maze(grid=("S.#G",))), job)
     assert max(slices) <= 200
     assert len(slices) <= 52
 
@@ -193,6 +193,6 @@ def test_a_learners_own_error_reaches_the_caller(monkeypatch):
 
 
 def test_a_learner_with_no_median_route_is_no_close_rival():
-    report = run_experiment(Compare(maze=load_maze("holes")).completed(), Crew())
+    report = run_experiment(Compare(maze=load_maze("holes")).completed(), Job())
     assert report.tables[0].rows[0][3].text == "no route"
     assert report.answer.endswith("Shortest at the end: Monte Carlo.")

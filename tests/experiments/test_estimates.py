@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fabl.lab.experiments.estimates import beats, estimate, line_and_band, t_value
-from fabl.lab.experiments.report import estimate_cell
+from fabl.experiments.estimates import beats, estimate, line_and_band, t_value
+from fabl.experiments.report import estimate_cell
 
 INF = math.inf
 

@@ -4,9 +4,9 @@ import pytest
 from plotly.graph_objects import Figure
 
 from fabl import load_maze
-from fabl.lab import figures
-from fabl.lab.experiments.plans import Compare, Paper, Survey, Sweep
-from fabl.lab.experiments.running import run_experiment
+from fabl.experiments.charts import figures
+from fabl.experiments.plans import Compare, Paper, Survey, Sweep
+from fabl.experiments.running import run_experiment
 
 SMALL = {"maze": load_maze("loops"), "trials": 6, "episodes": 10}
 

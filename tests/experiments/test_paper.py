@@ -4,9 +4,9 @@ from functools import cache
 
 import pytest
 
-from fabl.lab.experiments.plans import Paper
-from fabl.lab.experiments.running import run_experiment
-from fabl.learning.learners import LEARNERS
+from fabl.experiments.plans import Paper
+from fabl.experiments.running import run_experiment
+from fabl.learning.catalogue import LEARNERS
 
 
 def claims_of(plan):

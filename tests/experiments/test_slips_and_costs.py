@@ -8,11 +8,11 @@ import pytest
 from exact import Exact
 from experiments.test_compare import plan_of, texts
 from fabl import load_maze, train
-from fabl.lab import judge
-from fabl.lab.experiments.exports import document
-from fabl.lab.experiments.plans import Axis, Sweep
-from fabl.lab.experiments.running import run_experiment
-from fabl.lab.recipe import Pane
+from fabl.experiments.exports import document
+from fabl.experiments.plans import Axis, Sweep
+from fabl.experiments.running import run_experiment
+from fabl.race import judge
+from fabl.race.recipe import Pane
 
 LAKE = load_maze("frozen-lake-4x4")
 

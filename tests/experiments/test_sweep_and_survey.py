@@ -4,13 +4,13 @@ import pytest
 
 from fabl import load_maze, shortest_steps, train
 from fabl.errors import InputError
-from fabl.lab.crew import Crew
-from fabl.lab.experiments.exports import document
-from fabl.lab.experiments.plans import Survey, Sweep, usual_values
-from fabl.lab.experiments.running import run_experiment
-from fabl.learning.learners import LEARNERS
+from fabl.experiments.exports import document
+from fabl.experiments.plans import Survey, Sweep, usual_values
+from fabl.experiments.running import run_experiment
+from fabl.learning.catalogue import LEARNERS
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
+from fabl.runtime.job import Job
 
 LOOPS = load_maze("loops")
 
@@ -97,8 +97,8 @@ def test_refusals(plan, message):
 
 def test_a_survey_runs_each_seed_in_its_own_maze():
     plan = Survey(sizes=[11], loops=[1, 0], trials=5, episodes=100, seed=4)
-    report = run_experiment(plan, Crew(3))
-    assert report == run_experiment(plan, Crew(1))
+    report = run_experiment(plan, Job(3))
+    assert report == run_experiment(plan, Job(1))
     perfect, room = (row for row in report.findings["summary"] if row["label"] == "FABL")
     assert (perfect["hit_rate_percent"]["value"], perfect["route_over_shortest"]["value"]) == (100, 1)
     mazes = {

@@ -13,10 +13,9 @@ from fastapi.testclient import TestClient
 from pydantic import ValidationError
 
 from fabl.errors import InputError, explain
+from fabl.experiments.plans import Compare
+from fabl.experiments.running import run_experiment
 from fabl.lab import commands, session
-from fabl.lab.crew import Crew
-from fabl.lab.experiments.plans import Compare
-from fabl.lab.experiments.running import run_experiment
 from fabl.lab.lessons.lesson import bundled_lessons
 from fabl.lab.links import encode_lesson, encode_link
 from fabl.lab.othello import watch
@@ -24,6 +23,7 @@ from fabl.lab.othello.play import Training, train
 from fabl.lab.saved import SavedRun
 from fabl.maze.formats import write_maze
 from fabl.maze.model import Maze
+from fabl.runtime.job import Job
 from fabl.web import jobs
 from fabl.web.app import create_app
 from fabl.web.wire import Packer
@@ -156,14 +156,14 @@ def test_requests(post, dice, path, documents, count):
 
 
 def test_reports_sent_back_for_export(post, dice):
-    report = run_experiment(Compare(**PLANS[0]).completed(), Crew()).model_dump(mode="json")
+    report = run_experiment(Compare(**PLANS[0]).completed(), Job()).model_dump(mode="json")
     for name in ("compare.json", "compare-trials.csv"):
         bodies = (damaged_json({"report": report, "name": name}, dice) for _ in range(100))
         assert_some_pass_and_some_are_refused(post("/api/experiments/export", body) for body in bodies)
 
 
 def test_othello_agents_and_moves(post, dice):
-    agent = train(Training(settings={"size": 4}, moves=30), Crew())["file"]
+    agent = train(Training(settings={"size": 4}, moves=30), Job())["file"]
     for _ in range(200):
         file = base64.b64encode(damaged_bytes(base64.b64decode(agent), dice)).decode()
         post("/api/othello/turn", json.dumps({"agent": file, "moves": [], "you": "white"}))

@@ -31,7 +31,7 @@ def test_a_goal_between_holes_is_never_found_and_optimism_cures_it():
 
 def test_a_policy_that_loops_is_no_route_at_once():
     remote = Remote("S..G", ["q-learning"])
-    remote.race.agents[0].memory.q[[0, 1], [1, 3]] = 1
+    remote.race.agents[0].values()[[0, 1], [1, 3]] = 1
     remote.look()
     assert (remote.panes[0]["route"], remote.panes[0]["fault"]) == (None, "loops")
 

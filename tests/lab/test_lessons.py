@@ -7,8 +7,8 @@ from fabl.lab.lessons import script
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
 from fabl.lab.lessons.script import rehearse
 from fabl.lab.links import decode_lesson, encode_lesson
-from fabl.lab.pacing import replay
-from fabl.lab.race import Race
+from fabl.race.pacing import replay
+from fabl.race.race import Race
 from lab.lesson_claims import CLAIMS
 from lab.stored import LESSON_FILE, LESSON_LINK
 
@@ -53,7 +53,7 @@ def test_a_stored_file_gives_these_scenes():
     assert (ask.text, ask.choices, ask.answer) == ("The goal is 3 away. What will α = 1 give?", ("0.5", "1"), 1)
     assert (walk.watch, walk.text) == ("From step 0.", "1 against 3; the set {a, b} is text; route none.")
     assert (ask.begins, walk.begins, walk.run.moment) == (None, (0, 0), (5, 5))
-    assert replay(Race(walk.run.recipe), walk.run.moment).agents[0].memory.q[2, 1] == 1
+    assert replay(Race(walk.run.recipe), walk.run.moment).agents[0].values()[2, 1] == 1
     view = walk.run.view
     assert (view.fill, view.truth, view.speed, view.cell, view.why.action) == ("wedges", True, 2.5, 2, 1)
     view = play.run.view

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from fabl.errors import InputError
 from fabl.lab import links
 from fabl.lab.links import decode_link, encode_link
-from fabl.lab.pacing import replay
-from fabl.lab.race import Race
 from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
+from fabl.race.pacing import replay
+from fabl.race.race import Race
 from lab.stored import EVENTFUL_LINK, EVENTFUL_VALUES, WALKED_FILE, WALKED_LINK
 from sessions import recipe_of
 
@@ -22,7 +22,7 @@ def agents_of(saved):
 
 def test_a_stored_link_gives_the_worked_example():
     saved = decode_link(WALKED_LINK)
-    q, monte_carlo, fabl = (agent.memory.q for agent in agents_of(saved))
+    q, monte_carlo, fabl = (agent.values() for agent in agents_of(saved))
     assert q[:3, RIGHT].tolist() == [0, 0, 0.5]
     assert monte_carlo[:3, RIGHT] == pytest.approx([0.32805, 0.5895, 0.5])
     assert fabl[:3, RIGHT].tolist() == [0.5, 0.5, 0.5]
@@ -34,13 +34,13 @@ def test_a_stored_link_gives_the_worked_example():
 def test_a_stored_link_with_chance_and_changes_gives_the_same_bits():
     saved = decode_link(EVENTFUL_LINK)
     assert (saved.moment, saved.furthest) == ((2000,) * 4, (2500,) * 4)
-    assert [(agent.episodes, agent.memory.q[0, RIGHT]) for agent in agents_of(saved)] == EVENTFUL_VALUES
+    assert [(agent.episodes, agent.values()[0, RIGHT]) for agent in agents_of(saved)] == EVENTFUL_VALUES
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_stored_file_gives_the_worked_example(encoding):
     saved = read_run(WALKED_FILE.replace("\n", "\r\n").encode(encoding))
-    assert agents_of(saved)[0].memory.q[2, LEFT] == pytest.approx(0.405)
+    assert agents_of(saved)[0].values()[2, LEFT] == pytest.approx(0.405)
     assert (saved.recipe.maze.name, saved.view.fill) == ("Café", "wedges")
 
 

@@ -5,15 +5,15 @@ from math import inf
 
 import pytest
 
-from fabl.lab.crew import Crew
 from fabl.lab.othello.race import Contest, race
 from fabl.lab.othello.verdict import compare_moves, compare_scores, sign_test
 from fabl.othello.settings import METHODS, Settings
 from fabl.othello.trials import Plan, run_trials
+from fabl.runtime.job import Job
 
 
 def test_the_race_on_4_by_4_reports_what_the_command_line_does():
-    results = race(Contest(size=4, moves=10_000, seeds=7), Crew())
+    results = race(Contest(size=4, moves=10_000, seeds=7), Job())
     lines = dict(zip(METHODS, results["figure"]["data"], strict=True))
     for method in ("restart-backward", "improved"):
         trials, _ = run_trials(Settings.of(4, method), Plan(moves=10_000, trials=7))
@@ -26,15 +26,15 @@ def test_the_race_on_4_by_4_reports_what_the_command_line_does():
 
 
 def test_the_race_on_6_by_6_reports_what_the_command_line_does():
-    results = race(Contest(size=6, moves=4000, seeds=1, order="newest"), Crew())
+    results = race(Contest(size=6, moves=4000, seeds=1, order="newest"), Job())
     (trial,), _ = run_trials(Settings.of(6, "paper", order="newest"), Plan(moves=4000, games=400))
     assert results["rows"]["paper"]["score"] == trial.measures["score_vs_heuristic"]
 
 
 def test_results_on_the_way_hold_whole_seeds():
     shown = []
-    crew = Crew(listener=lambda done, _total, partial: partial and shown.append((done, partial()["seeds"])))
-    race(Contest(size=4, moves=1000, seeds=3), crew)
+    job = Job(listener=lambda done, _total, partial: partial and shown.append((done, partial()["seeds"])))
+    race(Contest(size=4, moves=1000, seeds=3), job)
     assert shown == [(4, 1), (8, 2), (12, 3)]
 
 

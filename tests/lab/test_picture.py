@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 import fabl
-from fabl.lab.picture import FINAL_IS_FRESH, FINAL_SHIFT, POLICY_IS_WRONG, TINY, UNVISITED, ZERO, picture_of
+from fabl.lab.views.picture import FINAL_IS_FRESH, FINAL_SHIFT, POLICY_IS_WRONG, TINY, UNVISITED, ZERO, picture_of
 from sessions import Remote
 
 
 def corridor_with(values):
     """A Q-learner whose cells' values for "right" are `values`."""
     agent = Remote("S" + "." * len(values) + "G", ["q-learning"]).race.agents[0]
-    agent.memory.q[: len(values), 1] = values
-    agent.memory.last_visit[: len(values)] = 1
+    agent.values()[: len(values), 1] = values
+    agent.log.last_visit[: len(values)] = 1
     return agent
 
 
@@ -29,7 +29,7 @@ def test_the_scale_fits_the_values_in_steps():
 
 def test_values_too_small_for_float32_still_decide_the_arrow_and_ties_have_none():
     agent = corridor_with([0, 1e-200, 1e-200])
-    agent.memory.q[1, 3], agent.memory.q[2, 3] = 2e-200, 1e-200
+    agent.values()[1, 3], agent.values()[2, 3] = 2e-200, 1e-200
     assert (picture_of(agent, False).arrows[:3] & 7).tolist() == [0, 4, 0]
 
 

@@ -3,9 +3,9 @@ import pytest
 
 import fabl
 from fabl.lab.commands import COMMAND
-from fabl.lab.curve import COLUMNS
 from fabl.lab.session import HOLD_SECONDS
-from fabl.lab.trials import q_grid
+from fabl.race.curve import COLUMNS
+from fabl.race.trials import q_grid
 from sessions import PAPER_THREE, Remote, fingerprint, recipe_of
 
 LOOPS = fabl.load_maze("loops")
@@ -47,7 +47,7 @@ def test_the_race_holds_at_the_first_goal_and_then_goes_on():
     held = remote.race.moment
     assert [pane["ending"] for pane in remote.panes] == ["goal"] * 3
     assert len(remote.planes[0]["updated"]) == 1
-    assert len(remote.planes[2]["updated"]) == np.count_nonzero(remote.race.agents[2].memory.visits)
+    assert len(remote.planes[2]["updated"]) == np.count_nonzero(remote.race.agents[2].log.visits)
     assert remote.wait(HOLD_SECONDS - 0.1)["race"]["moment"] == held
     assert remote.wait(0.3)["race"]["moment"] > held
 
@@ -130,9 +130,9 @@ def test_walling_the_agent_over_sends_it_to_the_start_and_keeps_what_was_learnt(
     world = remote.change("edit", cells=[[1, "#"]])["race"]["world"]
     assert world["analysis"]["shortest_steps"] == 4
     assert (remote.panes[0]["cell"], remote.planes[0]["heat"][1], remote.planes[0]["arrows"][1]) == (0, 0, 0)
-    assert remote.race.agents[0].memory.q[5, 0] == 0.5
+    assert remote.race.agents[0].values()[5, 0] == 0.5
     remote.change("edit", cells=[[1, "."]])
-    assert remote.race.agents[0].memory.q[1, 1] == 0.5
+    assert remote.race.agents[0].values()[1, 1] == 0.5
 
 
 def test_before_the_first_step_an_edit_refits_defaults_but_not_choices():
@@ -149,7 +149,7 @@ def test_all_panes_learn_from_one_walk_by_hand():
         "S..G", [(name, {"alpha": 0.5} | ({} if name == "fabl" else {"gamma": 0.9})) for name in PAPER_THREE]
     )
     remote.walk("RRLRR")
-    rights = [agent.memory.q[:3, 1].tolist() for agent in remote.race.agents]
+    rights = [agent.values()[:3, 1].tolist() for agent in remote.race.agents]
     assert rights == [[0, 0, 0.5], pytest.approx([0.32805, 0.5895, 0.5]), [0.5, 0.5, 0.5]]
 
 
@@ -206,7 +206,7 @@ def test_a_refusal_names_its_cause_and_the_race_carries_on(kind, fields, cause):
     remote.send("play")
     before = remote.wait(0.2)["race"]["moment"]
     assert cause in remote.attempt(kind, id=7, **fields)["refusals"][0]["text"]
-    assert remote.race.stage.maze == LOOPS
+    assert remote.race.setup.maze == LOOPS
     assert remote.wait(0.2)["race"]["moment"] > before
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import fabl.learning.memory as slot
 from fabl.errors import InputError
 from fabl.maze.table import CUT_OFF, REACHED_GOAL
 from learning.worlds import DOWN, RIGHT, agent_in, edit, learnt, maze_of, walk, whole_state
@@ -61,8 +60,8 @@ def test_agents_on_a_shared_walk_slip_and_are_cut_off_alike():
 def test_the_trail_holds_the_latest_cells_and_marks_epsilon_moves():
     agent = agent_in("S...G", "fabl", epsilon=1)
     agent.run(1), walk(agent, "RL")
-    assert agent.memory.trail[1:4].tolist() == [2 * 0 + 1, 2 * 1, 2 * 2]
-    assert agent.memory.visits.tolist() == [1, 1, 1, 0, 0]
+    assert agent.log.trail[1:4].tolist() == [2 * 0 + 1, 2 * 1, 2 * 2]
+    assert agent.log.visits.tolist() == [1, 1, 1, 0, 0]
 
 
 def test_snapshots_of_one_long_episode_share_its_tape():
@@ -110,7 +109,7 @@ def test_a_wall_hides_values_and_erasing_it_brings_them_back():
     assert learnt(agent) == {}
     walk(agent, "DRRU")
     edit(agent, "S.G/...")
-    assert agent.memory.q[0, [RIGHT, DOWN]].tolist() == [0.5, 0.5]
+    assert agent.values()[0, [RIGHT, DOWN]].tolist() == [0.5, 0.5]
     assert agent.route().steps == 2
 
 
@@ -119,7 +118,7 @@ def test_an_agent_that_is_built_over_returns_to_the_start(edited):
     agent = agent_in("S.G/...", "sarsa")
     walk(agent, "R")
     edit(agent, edited)
-    assert (agent.count(slot.STATE), agent.episodes) == (0, 0)
+    assert (agent.progress.state, agent.episodes) == (0, 0)
 
 
 def test_an_agent_that_is_boxed_in_is_cut_off():
@@ -160,4 +159,4 @@ def test_watching_keeps_the_latest_changes_of_one_cell_and_alters_nothing():
         [5, RIGHT, 0, 0.125, 0.25, 0.5, 0.5, 0, 0.75],
         [7, RIGHT, 0, 0.25, 0.34375, 0.5, 0.5, 0, 0.875],
     ]
-    assert np.array_equal(watched.memory.q, unwatched.memory.q)
+    assert np.array_equal(watched.values(), unwatched.values())

@@ -11,12 +11,12 @@ TREE = "#.G#/S.##/#.G#"
 
 def in_tree(name="q-learning", seed=0, **settings):
     agent = agent_in(TREE, name, seed, epsilon=0, backtrack=True, **settings)
-    agent.memory.q[5, [UP, DOWN]] = agent.memory.q[[1, 9], RIGHT] = 0.5
+    agent.values()[5, [UP, DOWN]] = agent.values()[[1, 9], RIGHT] = 0.5
     return agent
 
 
 def flags(agent):
-    return {int(state): int(agent.memory.flags[ACTIONS_LEFT, state]) for state in np.flatnonzero(agent.memory.flags[0])}
+    return {int(state): int(agent.log.flags[ACTIONS_LEFT, state]) for state in np.flatnonzero(agent.log.flags[0])}
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -49,7 +49,7 @@ def test_a_branch_teaches_nothing_of_the_way_to_its_flag(name):
 )
 def test_a_margin_flags_near_ties(margin, flagged):
     agent = in_tree(backtrack_margin=margin)
-    agent.memory.q[5, [UP, DOWN]] = 1e-60, 0.8e-60
+    agent.values()[5, [UP, DOWN]] = 1e-60, 0.8e-60
     agent.run(2)
     assert flags(agent) == flagged
 
@@ -60,9 +60,9 @@ def test_returns_agree_with_a_plain_list_of_flags(order, limit):
     agent = agent_in("S..#/..../.H.G", "q-learning", 1, backtrack=True, backtrack_order=order, backtrack_limit=limit)
     raised, returns, state, returning, branches = {}, 0, 0, False, 0
     for _ in range(3000):
-        row = agent.memory.q[state].copy()
+        row = agent.values()[state].copy()
         ended, (action,) = agent.lead(1)
-        assert agent.memory.last_visit[state] == agent.steps
+        assert agent.log.last_visit[state] == agent.steps
         tied = set(np.flatnonzero(row == row.max()).tolist())
         if returning:
             raised[state].remove(action)

@@ -19,7 +19,7 @@ CROSS = "#G#/GSG/#G#"
 def choices(row, **settings):
     """The share of each action in 20,000 episodes of one step. FABL learns nothing from a fall, so Q stays put."""
     agent = agent_in("GH#/HSH/#H#", "fabl", **settings)
-    agent.memory.q[4] = row
+    agent.values()[4] = row
     return np.bincount(agent.lead(20_000)[1], minlength=4) / 20_000
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fabl.learning.memory as slot
-from fabl.learning.learners import LEARNERS
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.loop import python_loop
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Rules
@@ -136,7 +136,7 @@ def test_identities_hold_bit_for_bit(world, name, chosen, twin):
     shared = {"alpha": 0.5, "max_steps": 300, "epsilon": chosen.get("epsilon", 0.1)}
     special, plain = agent_in(world, name, 2, **{**shared, **chosen}), agent_in(world, twin, 2, **shared)
     assert special.run(20_000).tolist() == plain.run(20_000).tolist()
-    assert special.memory.q.tobytes() == plain.memory.q.tobytes()
+    assert special.values().tobytes() == plain.values().tobytes()
 
 
 @every_learner
@@ -153,7 +153,7 @@ def test_each_noted_update_is_what_its_formula_says(name):
         assert note["new"] == pytest.approx(eval(python), rel=1e-9, abs=1e-15)
         assert note["old"] == latest.get(note["action"], 0)
         latest[note["action"]] = note["new"]
-    assert all(agent.memory.q[1, int(action)] == value for action, value in latest.items())
+    assert all(agent.values()[1, int(action)] == value for action, value in latest.items())
 
 
 def extremes(setting):
@@ -189,11 +189,11 @@ def test_it_survives_edits_and_extreme_settings_in_mid_run(name, data):
         agent.run(steps)
         legal = agent.table.legal_moves()
         assert agent.steps == before + steps
-        assert (np.abs(agent.memory.q[legal]) <= 1e31).all()
-        assert (agent.memory.q[~legal] == -np.inf).all()
-        assert agent.count(slot.ENDING) != GOES_ON or legal[agent.count(slot.STATE)].any()
+        assert (np.abs(agent.values()[legal]) <= 1e31).all()
+        assert (agent.values()[~legal] == -np.inf).all()
+        assert agent.progress.ending != GOES_ON or legal[agent.progress.state].any()
         if learner.workings:
-            strength = learner.workings.read(agent.memory)
+            strength = agent.workings()
             assert strength.shape == (12,)
             assert ((strength >= 0) & (strength <= 1)).all()
         if change == "edit":

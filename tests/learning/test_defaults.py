@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from fabl.errors import InputError
+from fabl.learning.catalogue import LEARNERS, learner_named
 from fabl.learning.defaults import resolve
-from fabl.learning.learners import LEARNERS, learner_named
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Maze
 from fabl.maze.table import GOES_ON, table_of

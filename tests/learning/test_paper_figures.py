@@ -55,7 +55,7 @@ def test_the_share_of_first_final_actions_that_lead_closer(world, share, error):
     distance, shares = goal_distances(maze_of(world)), []
     for agent in agents_in(world, "fabl", TRIALS):
         agent.run(episodes=1)
-        visited = np.flatnonzero(agent.memory.visits)
-        onward = agent.table.target[visited, agent.memory.final[visited], 0]
+        visited = np.flatnonzero(agent.log.visits)
+        onward = agent.table.target[visited, agent.log.final_action[visited], 0]
         shares.append(np.mean(distance[onward] < distance[visited]))
     assert np.mean(shares) == pytest.approx(share, abs=error)

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import fabl.learning.memory as slot
 from fabl.learning.route import LOOPS
 from fabl.learning.values import FLOOR
 from fabl.maze.paths import shortest_steps
@@ -42,10 +41,10 @@ def test_a_terminal_state_is_worth_nothing_whatever_the_starting_value(name):
 @pytest.mark.parametrize("name", ["q-learning", "sarsa", "expected-sarsa", "sarsa-lambda", "q-lambda", "dyna-q"])
 def test_an_episode_that_is_cut_off_still_bootstraps_and_is_no_success(name):
     agent = agent_in("S..G", name, max_steps=1, alpha=1, gamma=0.9, epsilon=0)
-    agent.memory.q[1, RIGHT] = 0.9
+    agent.values()[1, RIGHT] = 0.9
     assert agent.run(1)["ending"].tolist() == [CUT_OFF]
-    assert agent.memory.q[0, RIGHT] == pytest.approx(0.9 * 0.9)
-    assert agent.count(slot.GOALS) == 0
+    assert agent.values()[0, RIGHT] == pytest.approx(0.9 * 0.9)
+    assert agent.progress.goals == 0
 
 
 def test_when_cut_off_monte_carlo_uses_the_rewards_it_saw_and_fabl_learns_nothing():
@@ -60,7 +59,7 @@ def test_when_cut_off_monte_carlo_uses_the_rewards_it_saw_and_fabl_learns_nothin
 def test_reaching_the_goal_on_the_last_allowed_step_is_a_success():
     agent = agent_in("S.G", "fabl", max_steps=2)
     walk(agent, "RR")
-    assert agent.count(slot.GOALS) == 1
+    assert agent.progress.goals == 1
 
 
 @pytest.mark.parametrize(
@@ -75,13 +74,13 @@ def test_reaching_the_goal_on_the_last_allowed_step_is_a_success():
 def test_the_greedy_route_stops_at_once_and_says_why(best, fault, states):
     agent = agent_in("S..G/#H##", "q-learning")
     for state, action in best.items():
-        agent.memory.q[state, action] = 1e-200
+        agent.values()[state, action] = 1e-200
     assert (agent.route().fault, agent.route().states.tolist()) == (fault, states)
 
 
 def test_the_greedy_route_takes_the_first_of_equals_and_an_episode_logs_its_fault():
     agent = agent_in("S./.G", "fabl", max_steps=1)
-    agent.memory.q[0, [1, 2]] = agent.memory.q[1, LEFT] = agent.memory.q[2, RIGHT] = 1
+    agent.values()[0, [1, 2]] = agent.values()[1, LEFT] = agent.values()[2, RIGHT] = 1
     assert agent.run(1)["route"].tolist() == [LOOPS]
 
 
@@ -96,9 +95,9 @@ def test_q_learning_finds_the_route_down_a_corridor_of_200_cells():
 def test_values_below_the_floor_become_zero():
     agent = agent_in("S./.G", "fabl", alpha=0.5)
     walk(agent, "RD" + "DR" * 995)
-    assert FLOOR == 1e-300 < agent.memory.q[0, RIGHT] == 0.5**996
+    assert FLOOR == 1e-300 < agent.values()[0, RIGHT] == 0.5**996
     walk(agent, "DR")
-    assert agent.memory.q[0, RIGHT] == 0
+    assert agent.values()[0, RIGHT] == 0
 
 
 @pytest.mark.parametrize("name", ["q-learning", "monte-carlo", "sarsa-lambda", "q-lambda", "dyna-q"])
@@ -107,7 +106,7 @@ def test_decay_for_20000_steps_leaves_no_denormal_float(name):
     walk(agent, "RRR")
     for moves in ["RL" * 50] * 200 + ["RR"]:
         walk(agent, moves)
-        numbers = np.abs(np.concatenate([agent.memory.q.ravel(), agent.memory.reals.ravel()]))
+        numbers = np.abs(np.concatenate([agent.values().ravel(), agent.memory.reals.ravel()]))
         assert not ((numbers > 0) & (numbers < np.finfo(float).smallest_normal)).any()
 
 
@@ -116,7 +115,7 @@ def test_between_two_rows_of_holes_the_goal_is_near_and_never_found():
     agent = agent_in(maze, "q-learning")
     # A random walk gets through about once in 3.7¹² ≈ 7 million tries.
     assert set(agent.run(episodes=1000)["ending"]) == {FELL}
-    assert (shortest_steps(maze), agent.count(slot.GOALS), agent.count(slot.FALLS)) == (12, 0, 1000)
+    assert (shortest_steps(maze), agent.progress.goals, agent.progress.falls) == (12, 0, 1000)
 
 
 def test_the_three_walk_the_same_first_episode():
@@ -130,4 +129,4 @@ def test_the_three_walk_the_same_first_episode():
 def test_fabls_update_costs_no_more_than_the_walk():
     agent = agent_in("/".join(["S.G" + "." * 97] + ["." * 100] * 99), "fabl")
     walk(agent, "RLRR")
-    assert agent.count(slot.UPDATES) == 2 + 3  # the legal moves of the two cells visited
+    assert agent.progress.updates == 2 + 3  # the legal moves of the two cells visited

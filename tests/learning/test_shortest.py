@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import fabl.learning.memory as slot
 from fabl.learning.rules.final_action import discount
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.paths import shortest_steps
@@ -58,14 +57,14 @@ def test_it_ends_on_a_shortest_route_in_a_quarter_of_the_steps_that_fabl_needs_f
 def test_its_values_become_the_optimal_ones(world):
     agent = agent_in(world, "fabl-shortest")
     agent.run(episodes=60)
-    np.testing.assert_allclose(agent.memory.q, solve(agent.table, 0.95).q, rtol=1e-12)
+    np.testing.assert_allclose(agent.values(), solve(agent.table, 0.95).q, rtol=1e-12)
 
 
 def test_it_changes_values_only_at_the_goal():
     agent = agent_in("holes", "fabl-shortest")
     for _ in range(2000):
-        before = agent.count(slot.UPDATES)
-        assert REACHED_GOAL in agent.run(1)["ending"] or agent.count(slot.UPDATES) == before
+        before = agent.progress.updates
+        assert REACHED_GOAL in agent.run(1)["ending"] or agent.progress.updates == before
 
 
 @given(st.integers(0, 1000))

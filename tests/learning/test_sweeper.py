@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-import fabl.learning.memory as slot
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.solve import solve
 from learning.worlds import SWEEPERS, agent_in, edit, learnt, maze_of, walk
@@ -20,12 +19,12 @@ def settle(agent):
 
 
 def assert_optimal(agent):
-    np.testing.assert_allclose(settle(agent).memory.q, solve(agent.table, agent.params.gamma).q, rtol=1e-8)
+    np.testing.assert_allclose(settle(agent).values(), solve(agent.table, agent.settings["gamma"]).q, rtol=1e-8)
 
 
 def test_a_step_is_a_cell_and_an_episode_is_a_sweep(name):
     agent = agent_in("S#./..G", name)
-    states = [(agent.run(1), agent.count(slot.STATE))[1] for _ in range(5)]
+    states = [(agent.run(1), agent.progress.state)[1] for _ in range(5)]
     assert states == [0, 2, 3, 4, 0]
     assert agent.run(7)[["steps", "end_step", "route"]].tolist() == [(4, 8, -1), (4, 12, 3)]
 
@@ -43,7 +42,7 @@ def test_it_settles_on_the_optimal_values(name, world):
 
 @pytest.mark.parametrize(("world", "value"), [("frozen-lake-4x4", 0.542026), ("frozen-lake-8x8", 0.414640)])
 def test_the_value_of_the_start_on_the_lakes(name, world, value):
-    assert settle(agent_in(world, name)).memory.q[0].max() == pytest.approx(value, abs=5e-7)
+    assert settle(agent_in(world, name)).values()[0].max() == pytest.approx(value, abs=5e-7)
 
 
 def test_it_is_settled_from_the_first_sweep_that_changes_nothing(name):
@@ -66,7 +65,7 @@ def test_it_ends_at_gamma_1(name, world):
 @pytest.mark.parametrize("step_reward", [-1, 1])
 def test_it_gives_up_on_values_that_drift_for_ever(name, step_reward):
     agent = settle(agent_in(maze_of("S.G#..", step_reward=step_reward), name, gamma=1))
-    assert agent.memory.q[5].max() * step_reward > 100
+    assert agent.values()[5].max() * step_reward > 100
 
 
 @pytest.mark.parametrize("gamma", [0.9, 1])

@@ -3,14 +3,13 @@
 import numpy as np
 import pytest
 
-import fabl.learning.memory as slot
 from fabl.learning.rules.traces import CEILING, live_traces
 from fabl.maze.solve import solve
 from learning.worlds import LEFT, RIGHT, agent_in, agents_in, edit, learnt, maze_of, walk
 
 
 def workings(agent):
-    return agent.learner.workings.read(agent.memory).tolist()
+    return agent.workings().tolist()
 
 
 @pytest.mark.parametrize(
@@ -24,14 +23,14 @@ def workings(agent):
 )
 def test_each_one_step_rule_has_its_own_view_of_the_next_cell(name, chosen, future):
     agent = agent_in("S..G", name, alpha=1, gamma=0.5, **chosen)
-    agent.memory.q[1, [RIGHT, LEFT]] = 4, 2
+    agent.values()[1, [RIGHT, LEFT]] = 4, 2
     walk(agent, "RL")
-    assert agent.memory.q[0, RIGHT] == pytest.approx(0.5 * future)
+    assert agent.values()[0, RIGHT] == pytest.approx(0.5 * future)
 
 
 def test_watkins_cuts_the_traces_at_a_move_that_is_not_greedy():
     agent = agent_in("S..G", "q-lambda", alpha=1, gamma=1, lambda_=0.5)
-    agent.memory.q[1, LEFT] = 0.25
+    agent.values()[1, LEFT] = 0.25
     walk(agent, "RRR")
     # The start learns 0.25 from the best move of cell 1, and nothing from the goal, as the agent made another.
     assert learnt(agent) == {(0, "R"): 0.25, (1, "L"): 0.25, (1, "R"): 0.5, (2, "R"): 1}
@@ -48,7 +47,7 @@ def test_only_live_traces_cost_anything():
     walk(agent, "R" * 500)
     assert len(live_traces(agent.memory)) == 167  # 0.25¹⁶⁶ is the last power above 1e-100
     walk(agent, "R")
-    assert agent.count(slot.UPDATES) == 500 + 167
+    assert agent.progress.updates == 500 + 167
 
 
 def test_accumulating_traces_that_diverge_stay_finite():
@@ -64,7 +63,7 @@ def test_planning_is_labelled_counted_and_shown():
     walk(agent, "RRR")
     formulas = [agent.learner.formulas[int(note[2])] for note in agent.notes()]
     assert [formula.remark.startswith("Planning") for formula in formulas[:2]] == [False, True]
-    assert agent.count(slot.UPDATES) == 3 * 51
+    assert agent.progress.updates == 3 * 51
     assert workings(agent) == [1, 1, 1, 0]
 
 
@@ -93,8 +92,8 @@ def test_planners_reach_the_optimal_values_before_and_after_an_edit(name):
     for world in ("S..G/.##./....", "S.#G/.##./....", "S.../.#H./..G."):
         edit(agent, world, bump=True)
         agent.run(20_000)
-        visited = agent.memory.last_visit > agent.steps - 10_000
-        np.testing.assert_allclose(agent.memory.q[visited], solve(agent.table, 0.95).q[visited], atol=1e-6)
+        visited = agent.log.last_visit > agent.steps - 10_000
+        np.testing.assert_allclose(agent.values()[visited], solve(agent.table, 0.95).q[visited], atol=1e-6)
 
 
 @pytest.mark.parametrize(("name", "mean"), [("q-learning", -50), ("sarsa", -28), ("expected-sarsa", -21)])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fabl.learning.agents import new_agent
+from fabl.learning.agent import new_agent
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
-from fabl.learning.learners import LEARNERS
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import MOVES, Maze, Rules
 from fabl.maze.table import table_of
@@ -42,8 +42,8 @@ def walk(agent, moves):
 
 def learnt(agent):
     """The values that differ from the starting value, by (cell, move)."""
-    q = agent.memory.q
-    changed = np.argwhere(np.isfinite(q) & (q != agent.params.initial_value))
+    q = agent.values()
+    changed = np.argwhere(np.isfinite(q) & (q != agent.behaviour.initial_value))
     return {(int(state), MOVES[action]): float(q[state, action]) for state, action in changed}
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from fabl.learning.agents import new_agent
+from fabl.learning.agent import new_agent
+from fabl.learning.catalogue import learner_named
 from fabl.learning.defaults import resolve
-from fabl.learning.learners import learner_named
 from fabl.maze.bundled import load_maze, open_maze
 from fabl.maze.paths import maze_info, shortest_steps
 from fabl.maze.table import table_of

@@ -14,7 +14,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from fabl.data import STATIC
-from fabl.lab.figures import plotly_script
+from fabl.experiments.charts.figures import plotly_script
 from fabl.web import assets
 from fabl.web.app import create_app
 from fabl.web.jobs import JobResponse
@@ -107,7 +107,7 @@ def test_a_file_is_compressed_once_and_off_the_event_loop(tmp_path, monkeypatch)
 
 def test_a_jobs_lines_come_through_compression_while_it_runs():
     app, heard, inflater, lines, headers = create_app(), threading.Event(), zlib.decompressobj(31), [], {}
-    app.add_api_route("/job", lambda: JobResponse(lambda crew: heard.wait(60), "a request"))
+    app.add_api_route("/job", lambda: JobResponse(lambda job: heard.wait(60), "a request"))
 
     async def send(message):
         headers.update(message.get("headers", ()))

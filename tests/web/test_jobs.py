@@ -7,7 +7,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from fabl.errors import InputError
-from fabl.lab.crew import Crew, Stopped, Turns
+from fabl.runtime.job import Job, Stopped, Turns
 from fabl.web import jobs
 from fabl.web.app import create_app
 
@@ -47,7 +47,7 @@ def test_a_bad_or_oversized_request_is_refused_before_any_work(client, more, mes
 
 
 def test_the_server_stops_an_endless_job_and_frees_its_place(client, monkeypatch):
-    monkeypatch.setattr(client.app.state.hub, "jobs", jobs.Jobs(places=1))
+    monkeypatch.setattr(client.app.state.scheduler, "jobs", jobs.Jobs(places=1))
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "MAX_SECONDS", 0.2)
         assert "stops a job" in last_line(client.post("/api/experiments", json={"plan": ENDLESS}))["error"]
@@ -55,7 +55,7 @@ def test_the_server_stops_an_endless_job_and_frees_its_place(client, monkeypatch
 
 
 def test_a_full_server_says_so(client, monkeypatch):
-    monkeypatch.setattr(client.app.state.hub, "jobs", jobs.Jobs(places=0))
+    monkeypatch.setattr(client.app.state.scheduler, "jobs", jobs.Jobs(places=0))
     response = client.post("/api/experiments", json={"plan": PLAN})
     assert (response.status_code, "full" in response.json()["error"]) == (503, True)
 
@@ -69,18 +69,18 @@ def test_an_unknown_export_is_refused(client):
 def test_crews_that_share_turns_never_work_in_more_places():
     turns, working, most = Turns(2), set(), []
 
-    def run(crew):
+    def run(job):
         def work(task):
             for _ in range(20):
-                working.add((crew, task))
+                working.add((job, task))
                 threading.Event().wait(0.0002)
                 most.append(len(working))
-                working.remove((crew, task))
-                crew.pause()
+                working.remove((job, task))
+                job.pause()
 
-        list(crew.map(work, range(4)))
+        list(job.map(work, range(4)))
 
-    threads = [threading.Thread(target=run, args=[Crew(turns=turns)]) for _ in range(3)]
+    threads = [threading.Thread(target=run, args=[Job(turns=turns)]) for _ in range(3)]
     for thread in threads:
         thread.start()
     for thread in threads:
@@ -89,7 +89,7 @@ def test_crews_that_share_turns_never_work_in_more_places():
 
 
 def test_an_error_in_one_task_stops_the_others():
-    crew, began, stopped = Crew(2), threading.Event(), threading.Event()
+    job, began, stopped = Job(2), threading.Event(), threading.Event()
 
     def work(fails):
         if fails:
@@ -98,10 +98,10 @@ def test_an_error_in_one_task_stops_the_others():
         began.set()
         try:
             while True:
-                crew.pause()
+                job.pause()
         except Stopped:
             stopped.set()
 
     with pytest.raises(InputError):
-        list(crew.map(work, [True, False]))
+        list(job.map(work, [True, False]))
     assert stopped.wait(30)

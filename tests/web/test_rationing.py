@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from fabl.web.hub import Hub
+from fabl.web.scheduler import Scheduler
 from fabl.web.stream import Stream
 
 
@@ -35,17 +35,17 @@ class Session:
 def test_only_a_greedy_page_on_a_crowded_server_is_rationed_and_never_its_commands(
     crowd, own_load, hurried, texts, rationed
 ):
-    hub, session = Hub(), Session(hurried)
-    stream = Stream(SimpleNamespace(app=SimpleNamespace(state=SimpleNamespace(hub=hub))), session, str)
-    hub.short_load, stream._load = (SimpleNamespace(share=share, add=float) for share in (crowd, own_load))
+    scheduler, session = Scheduler(), Session(hurried)
+    stream = Stream(SimpleNamespace(app=SimpleNamespace(state=SimpleNamespace(scheduler=scheduler))), session, str)
+    scheduler.short_load, stream._load = (SimpleNamespace(share=share, add=float) for share in (crowd, own_load))
 
     async def take_turns():
         await stream._turn(texts)
         stream._load.share = 0  # what rationing brings about must not lift it
         await stream._turn(texts)
-        hub.short_load.share = 0
+        scheduler.short_load.share = 0
         await stream._turn(texts)
 
     asyncio.run(take_turns())
-    hub.close()
+    scheduler.close()
     assert [seconds == 0 for seconds in session.slices] == [rationed, rationed, False]

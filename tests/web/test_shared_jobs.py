@@ -10,9 +10,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from fabl.errors import InputError
+from fabl.homework.files import own_learners
 from fabl.lab.lessons.lesson import bundled_lessons
 from fabl.lab.links import encode_lesson
-from fabl.lab.own.rows import own_learners
 from fabl.web import jobs
 from fabl.web.app import create_app
 from fabl.web.jobs import Jobs
@@ -30,10 +30,10 @@ class Work:
     def __init__(self, result="done"):
         self.result, self.runs, self.finish = result, 0, threading.Event()
 
-    def __call__(self, crew):
+    def __call__(self, job):
         self.runs += 1
         while not self.finish.wait(0.002):
-            with crew.turn():
+            with job.turn():
                 pass
         return self.result
 
@@ -90,7 +90,7 @@ def test_sharers_take_no_place_and_only_the_last_to_leave_stops_the_job():
             assert stayer.enter_context(board.listening("a", work)) is job
             with board.listening("b", work) as refused:
                 assert refused is None
-        with job.crew.turn():  # it would raise if the crew had been stopped
+        with job.job.turn():  # it would raise if the job had been stopped
             pass
     assert isinstance(job.outcome.result(60), InputError)
     work.finish.set()
@@ -119,9 +119,9 @@ def test_each_listener_gets_progress_and_a_partial_result_that_is_built_once(mon
     monkeypatch.setattr(jobs, "_FIRST_PARTIAL_SECONDS", 0)
     board, built, rest = Jobs(), [], Work()
 
-    def work(crew):
-        crew.report(1, 2, lambda: built.append(1) or "half")
-        return rest(crew)
+    def work(job):
+        job.report(1, 2, lambda: built.append(1) or "half")
+        return rest(job)
 
     async def listen(heard):
         with board.listening("a", work) as job:

@@ -63,7 +63,19 @@ def c_loop() -> Callable[[Agent, int], Episodes] | None:
     def run(agent: Agent, count: int) -> Episodes:
         t, m, p = agent.table, agent.memory, agent.params
         episodes, seen = np.zeros(count, EPISODE), np.zeros_like(m.visits)
-        arrays = (t.legal, t.target, t.reward, t.ending, m.q, m.visits, m.final, m.last_visit, m.trail, seen, episodes)
+        arrays = (
+            t.legal,
+            t.target,
+            t.reward,
+            t.ending,
+            m.q,
+            m.visits,
+            m.final_action,
+            m.last_visit,
+            m.trail,
+            seen,
+            episodes,
+        )
         numbers = (count, int(t.starts[0]), p.choice_key, p.max_steps, p.alpha, p.gamma, p.epsilon)
         function(*(array.ctypes.data for array in arrays), *numbers)
         return episodes

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from fabl.bench.figure import Figure, Figures
 from fabl.bench.harness import Server, running_server
-from fabl.lab.experiments.plans import Compare
+from fabl.experiments.plans import Compare
 from fabl.lab.lessons.lesson import bundled_lessons
 from fabl.lab.links import encode_lesson
 from fabl.lab.warm_up import rehearse_everything

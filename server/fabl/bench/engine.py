@@ -7,17 +7,16 @@ from itertools import pairwise, product
 
 from fabl.bench import baselines
 from fabl.bench.figure import Figure, Figures, best_rates, seconds_of
-from fabl.lab.recipe import DEFAULT_EPISODES
-from fabl.lab.trials import train
-from fabl.learning.agent import Agent
-from fabl.learning.agents import new_agent
+from fabl.learning.agent import Agent, new_agent
+from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS
 from fabl.learning.defaults import resolve
-from fabl.learning.learners import LEARNERS, PAPER_LEARNERS
 from fabl.learning.memory import UPDATES
 from fabl.maze.bundled import load_maze
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
 from fabl.maze.table import table_of
+from fabl.race.recipe import DEFAULT_EPISODES
+from fabl.race.trials import train
 
 _RATE = "steps a second"
 _SEEDS = range(1, 11)

@@ -5,11 +5,11 @@ import sys
 from functools import partial
 
 from fabl.bench.figure import Figure, Figures, seconds_of
-from fabl.lab.crew import Crew
-from fabl.lab.experiments.plans import Compare
-from fabl.lab.experiments.running import run_experiment
+from fabl.experiments.plans import Compare
+from fabl.experiments.running import run_experiment
 from fabl.maze.bundled import load_maze
-from fabl.parallel import cores
+from fabl.runtime.job import Job
+from fabl.runtime.parallel import cores
 
 _ROUNDS = 25
 
@@ -17,7 +17,7 @@ _ROUNDS = 25
 def experiments() -> Figures:
     plan = Compare(maze=load_maze("paper-multi"))
     counts = sorted({1, min(2, cores()), cores()})
-    rounds = [[seconds_of(partial(run_experiment, plan, Crew(count))) for count in counts] for _ in range(_ROUNDS)]
+    rounds = [[seconds_of(partial(run_experiment, plan, Job(count))) for count in counts] for _ in range(_ROUNDS)]
     best = [min(times) for times in zip(*rounds, strict=True)]
     for count, seconds in zip(counts, best, strict=True):
         name = f"3 learners × {plan.trials} seeds on paper-multi, {count} core{'s' * (count > 1)}"

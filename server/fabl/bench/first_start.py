@@ -11,11 +11,11 @@ from pathlib import Path
 
 from fabl.bench.figure import Figure, Figures
 from fabl.bench.harness import Page, Server, running_server
-from fabl.compiling.service import RECORD
 from fabl.lab.session import DEFAULT_SPEED
-from fabl.learning.learners import LEARNERS, PAPER_LEARNERS
+from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS
 from fabl.maze.bundled import load_maze
 from fabl.othello.settings import Settings
+from fabl.runtime.compiling.service import RECORD
 
 _OTHELLO_PAGES = 30
 _SECONDS_BETWEEN_PAUSES = 0.5

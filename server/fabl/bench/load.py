@@ -15,7 +15,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from fabl.bench.figure import Figure, Figures
 from fabl.bench.harness import Server, running_server
 from fabl.lab.session import DEFAULT_SPEED
-from fabl.learning.learners import PAPER_LEARNERS
+from fabl.learning.catalogue import PAPER_LEARNERS
 from fabl.maze.bundled import load_maze
 
 _CLIENTS_FOR_EACH_FLAT_OUT = 20

@@ -8,11 +8,11 @@ import psutil
 
 from fabl.bench.figure import Figure, Figures, seconds_of
 from fabl.lab import commands
-from fabl.lab.recipe import Pane, Recipe
 from fabl.lab.session import Session
 from fabl.learning.agent import MAX_EPISODES
-from fabl.learning.learners import PAPER_LEARNERS
+from fabl.learning.catalogue import PAPER_LEARNERS
 from fabl.maze.bundled import load_maze
+from fabl.race.recipe import Pane, Recipe
 
 _STEPS, _SEEKS = 10**7, 60
 
@@ -35,7 +35,7 @@ def rewind() -> Figures:
     session, dice = _opened(MAX_EPISODES, _STEPS), random.Random(1)
     for name, cell in (
         ("seek in 10 million steps a pane", None),
-        ("the same, inspecting", session.race.stage.maze.start),
+        ("the same, inspecting", session.race.setup.maze.start),
     ):
         _obey(session, commands.Look(cell=cell))
         seeks = [commands.Seek(type="seek", to=dice.randrange(_STEPS)) for _ in range(_SEEKS)]

@@ -27,7 +27,7 @@ LearnerOption = Annotated[
 
 def add_own_learners(context: typer.Context, files: list[Path] | None) -> list[str]:
     """Puts the files of `LearnerOption` in the table of learners until the command ends. Returns their names."""
-    from fabl.lab.own.rows import own_learners
+    from fabl.homework.files import own_learners
 
     return context.with_resource(own_learners(files))
 

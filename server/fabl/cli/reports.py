@@ -5,7 +5,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from fabl.cli.output import console, print_fitted
-from fabl.lab.experiments.report import Cell, Report, Table
+from fabl.experiments.report import Cell, Report, ResultTable
 
 _STYLES = {"": "", "good": "green", "bad": "red"}
 # Up to this length a line is kept whole, since it is a number or an interval.
@@ -22,7 +22,7 @@ def print_report(report: Report) -> None:
         console.print(note)
 
 
-def _print_table(table: Table) -> None:
+def _print_table(table: ResultTable) -> None:
     lines = [table.head, *table.rows]
     # Whichever way round is narrower.
     head, *rows = min(lines, [list(column) for column in zip(*lines, strict=True)], key=_width)

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from fabl.errors import InputError
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
-from fabl.learning.learners import LEARNERS
 from fabl.maze.bundled import load_maze
 from fabl.maze.drawing import draw
 from fabl.maze.formats import png

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from fabl.errors import InputError
 from fabl.gym.env import MazeEnv
 from fabl.gym.tables import Env, read_table, step_limit
-from fabl.lab.recipe import DEFAULT_EPISODES
-from fabl.lab.trials import Record, check_run, run_episodes, spelt_out
-from fabl.learning.agents import new_agent
+from fabl.learning.agent import new_agent
+from fabl.learning.catalogue import learner_named
 from fabl.learning.defaults import complete, resolve
-from fabl.learning.learners import learner_named
 from fabl.learning.settings import MAX_STEPS, Value
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
+from fabl.race.recipe import DEFAULT_EPISODES
+from fabl.race.trials import Record, check_run, run_episodes, spelt_out
 
 DEFAULT_STEP_LIMIT = 100_000
 """For an environment that never truncates."""
@@ -60,11 +60,11 @@ def train(
     suited = resolve(row, inner.maze, {}) if isinstance(inner, MazeEnv) else {}
     agent = new_agent(table, row, complete(row, chosen, {**suited, "max_steps": min(limit, most)}), seed)
     finished = run_episodes(agent, episodes)
-    policy = agent.memory.q.argmax(axis=1)
+    policy = agent.policy().argmax(axis=1)
     success, steps_to_goal = _evaluate(table, policy, int(agent.settings.get("max_steps", limit)))
     return EnvTrial(
         **vars(Record.of(agent, seed, finished)),
-        q=np.where(table.legal_moves(), agent.memory.q, np.nan),
+        q=np.where(table.legal_moves(), agent.values(), np.nan),
         policy=policy,
         success=success,
         steps_to_goal=steps_to_goal,

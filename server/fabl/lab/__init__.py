@@ -1,1 +1,1 @@
-"""Recipes, races and experiments: commands in, frames out, no I/O."""
+"""What a page works with: sessions, commands, links and saved runs. It does no I/O."""

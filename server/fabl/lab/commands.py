@@ -5,10 +5,10 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, TypeAdapter, model_validator
 
 from fabl.errors import InputError, Model
-from fabl.lab.pacing import Clock
-from fabl.lab.recipe import MAX_PANES, Cell, Change, Moment, PaneIndex, Recipe
-from fabl.lab.tempo import Speed
+from fabl.lab.playback import Speed
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+from fabl.race.pacing import Clock
+from fabl.race.recipe import MAX_PANES, Cell, Change, Moment, PaneIndex, Recipe
 
 Layer = Literal["wedges", "numbers", "visits", "truth", "workings"]
 """What is sent only on request. Heat, arrows, route and trail always are."""

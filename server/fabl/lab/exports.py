@@ -5,17 +5,17 @@ from itertools import chain
 
 import numpy as np
 
+from fabl.documents import csv_text
 from fabl.errors import InputError
-from fabl.lab.crew import Crew
-from fabl.lab.curve import Curve
-from fabl.lab.documents import csv_text
-from fabl.lab.frames import ENDINGS
-from fabl.lab.pacing import Pacer
-from fabl.lab.race import Race
 from fabl.lab.saved import SavedRun
+from fabl.lab.views.frames import ENDINGS
 from fabl.learning.agent import Episodes
 from fabl.learning.values import ILLEGAL
 from fabl.maze.model import MOVE_NAMES
+from fabl.race.curve import Curve
+from fabl.race.pacing import Pacer
+from fabl.race.race import Race
+from fabl.runtime.job import Job
 
 MAX_EPISODE_ROWS = 1_000_000
 """About all that a spreadsheet holds."""
@@ -34,26 +34,27 @@ class _Diary(Curve):
             self.batches.append(episodes.copy())
 
 
-def q_csv(saved: SavedRun, crew: Crew) -> str:
+def q_csv(saved: SavedRun, job: Job) -> str:
     race = Race(saved.recipe)
-    for _ in _replay(race, saved, crew):
+    for _ in _replay(race, saved, job):
         pass
-    cols = race.stage.maze.cols
+    cols = race.setup.maze.cols
 
     def rows() -> Iterator[Sequence[object]]:
         for pane, agent in enumerate(race.agents):
-            who, visits, walks = _who(race, pane), agent.memory.visits.tolist(), agent.learner.walks
+            who, visits, walks = _who(race, pane), agent.log.visits.tolist(), agent.learner.walks
+            table = agent.values()
             for cell in np.flatnonzero(race.table.legal).tolist():
-                values = [None if value == ILLEGAL else value for value in agent.memory.q[cell].tolist()]
+                values = [None if value == ILLEGAL else value for value in table[cell].tolist()]
                 yield *who, cell // cols + 1, cell % cols + 1, *values, visits[cell] if walks else None
 
     return _csv(("row", "column", *MOVE_NAMES, "visits"), rows())
 
 
-def curves_csv(saved: SavedRun, crew: Crew) -> str:
+def curves_csv(saved: SavedRun, job: Job) -> str:
     race, diaries = Race(saved.recipe), [_Diary() for _ in saved.recipe.panes]
     race.curves = list(diaries)
-    for _ in _replay(race, saved, crew):
+    for _ in _replay(race, saved, job):
         if sum(diary.episodes for diary in diaries) > MAX_EPISODE_ROWS:
             raise InputError(
                 f"The panes have run more than {MAX_EPISODE_ROWS:,} episodes in all, which is the limit for a table. "
@@ -71,19 +72,19 @@ def curves_csv(saved: SavedRun, crew: Crew) -> str:
     return _csv(("episode", "steps", "steps_so_far", "return", "route", "ending", "branch"), rows())
 
 
-def _replay(race: Race, saved: SavedRun, crew: Crew) -> Iterator[None]:
+def _replay(race: Race, saved: SavedRun, job: Job) -> Iterator[None]:
     slices = Pacer(race).seek(saved.moment or saved.recipe.beginning)
     while True:
-        with crew.turn():
+        with job.turn():
             share = next(slices, None)
         if share is None:
             return
-        crew.report(share, 1)
+        job.report(share, 1)
         yield
 
 
 def _who(race: Race, pane: int) -> tuple[str, int, str]:
-    return race.stage.maze.name, pane + 1, race.stage.panes[pane].learner
+    return race.setup.maze.name, pane + 1, race.setup.panes[pane].learner
 
 
 def _csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
+from fabl.documents import read_json
 from fabl.errors import Model, reading_a_file
-from fabl.lab.documents import read_json
 from fabl.maze.model import Maze
 
 FORMAT, VERSION = "fabl-library", 1

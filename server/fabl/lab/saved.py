@@ -4,15 +4,15 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from fabl.documents import check_length, read_json
 from fabl.errors import InputError, Model, reading_a_file
+from fabl.homework.files import fitted_to_saved
 from fabl.lab.commands import Why
-from fabl.lab.documents import check_length, read_json
-from fabl.lab.own.rows import fitted_to_saved
-from fabl.lab.pacing import Clock
-from fabl.lab.recipe import Cell, Moment, PaneIndex, Recipe
-from fabl.lab.tempo import Speed
-from fabl.learning.learners import LEARNERS
+from fabl.lab.playback import Speed
+from fabl.learning.catalogue import LEARNERS
 from fabl.maze.model import MAX_SIDE
+from fabl.race.pacing import Clock
+from fabl.race.recipe import Cell, Moment, PaneIndex, Recipe
 from fabl.wording import shown
 
 VERSION = 1

@@ -7,18 +7,17 @@ from collections.abc import Callable
 from typing import NotRequired, TypedDict
 
 from fabl.errors import InputError, explain
+from fabl.homework.files import fitted_to_saved
 from fabl.lab import commands
-from fabl.lab.allowance import Allowance
 from fabl.lab.commands import Command, Look
-from fabl.lab.frames import Camera, Planes, RaceFrame
-from fabl.lab.own.rows import fitted_to_saved
-from fabl.lab.pacing import Clock, Pacer, Progress
-from fabl.lab.race import Race
-from fabl.lab.recipe import DEFAULT_EPISODES, Change, Edit, Moment, Recipe, Tune, Walk
-from fabl.lab.stage import edited, tuned
-from fabl.lab.tempo import Tempo
+from fabl.lab.playback import PlaybackClock
+from fabl.lab.views.frames import FrameBuilder, Planes, RaceFrame
 from fabl.learning.agent import MAX_EPISODES
-from fabl.learning.memory import GOALS
+from fabl.race.pacing import Clock, Pacer, Progress
+from fabl.race.race import Race
+from fabl.race.recipe import DEFAULT_EPISODES, Change, Edit, Moment, Recipe, Tune, Walk
+from fabl.race.setup import edited, tuned
+from fabl.runtime.quota import Quota
 
 DEFAULT_SPEED = 250
 HOLD_SECONDS = 1.4
@@ -47,10 +46,10 @@ class Frame(TypedDict):
 
 
 class Session:
-    def __init__(self, clock: Callable[[], float] = time.monotonic, allowance: Allowance | None = None) -> None:
-        self._now, self._allowance = clock, allowance or Allowance()
+    def __init__(self, clock: Callable[[], float] = time.monotonic, quota: Quota | None = None) -> None:
+        self._now, self._quota = clock, quota or Quota()
         self._pacer: Pacer | None = None
-        self._camera: Camera | None = None
+        self._frames: FrameBuilder | None = None
         self._waiting: deque[Command] = deque()
         self._task: Progress | None = None
         self._walking = False
@@ -58,7 +57,7 @@ class Session:
         self._begun = self._answered = 0
         self._refusals: list[Refusal] = []
         self._look = Look()
-        self._tempo = Tempo(clock, DEFAULT_SPEED)
+        self._playback = PlaybackClock(clock, DEFAULT_SPEED)
         self._clock: Clock = "steps"
         self._changed = False
 
@@ -84,7 +83,7 @@ class Session:
     @property
     def hurried(self) -> bool:
         """Whether it wants `work` called again at once: to replay, or to keep up its speed."""
-        return bool(self._task or self._waiting or self._tempo.behind)
+        return bool(self._task or self._waiting or self._playback.behind)
 
     @property
     def may_block(self) -> bool:
@@ -92,7 +91,7 @@ class Session:
         return bool(self._pacer and self.race.own.agents)
 
     def idle_seconds(self) -> float:
-        return self._tempo.idle_seconds()
+        return self._playback.idle_seconds()
 
     def submit(self, command: Command) -> None:
         # A replay that stopped at Pause would leave only the run's beginning.
@@ -101,7 +100,7 @@ class Session:
             self._task = None
             self._waiting = deque(other for other in self._waiting if not isinstance(other, commands.Episode))
             if isinstance(command, commands.Cancel):
-                self._tempo.pause()
+                self._playback.pause()
         self._waiting.append(command)
 
     def work(self, seconds: float) -> None:
@@ -112,30 +111,30 @@ class Session:
         try:
             while self._work_a_little() and self._now() < deadline:
                 pass
-            if (self._task or self._tempo.playing) and self._pacer and deadline >= self._next_claim:
-                self._allowance.claim(self.race.bytes())
+            if (self._task or self._playback.playing) and self._pacer and deadline >= self._next_claim:
+                self._quota.claim(self.race.bytes())
                 self._next_claim = deadline + _SECONDS_BETWEEN_CLAIMS
         except ValueError as error:
             self._refusals.append({"id": self._begun, "text": explain(error)})
             # A refused command leaves the race playing. A recipe that fails in mid-play cannot go on.
             if self._task is None:
-                self._tempo.pause()
+                self._playback.pause()
             self._task, self._answered, self._changed = None, self._begun, True
 
     def frame(self) -> tuple[Frame, list[Planes]]:
-        tempo = self._tempo
+        playback = self._playback
         frame: Frame = {
             "answered": self._answered,
-            "playing": tempo.playing,
-            "holding": tempo.holding,
+            "playing": playback.playing,
+            "holding": playback.holding,
             "progress": self._progress if self._task else None,
             "refusals": self._refusals,
         }
         self._refusals, self._changed = [], False
-        if self._camera is None:
+        if self._frames is None:
             return frame, []
-        close_up = tempo.holding or not tempo.playing or tempo.no_faster_than(_CLOSE_UP_SPEED)
-        frame["race"], planes = self._camera.frame(self._look, close_up and not self._task)
+        close_up = playback.holding or not playback.playing or playback.no_faster_than(_CLOSE_UP_SPEED)
+        frame["race"], planes = self._frames.frame(self._look, close_up and not self._task)
         return frame, planes
 
     def _work_a_little(self) -> bool:
@@ -154,7 +153,7 @@ class Session:
         return True
 
     def _obey(self, command: Command) -> Progress:
-        if self._pacer and (not self._tempo.playing or isinstance(command, commands.Step | commands.Episode)):
+        if self._pacer and (not self._playback.playing or isinstance(command, commands.Step | commands.Episode)):
             self._pacer.stop = None
         match command:
             case commands.Open():
@@ -164,22 +163,22 @@ class Session:
             case commands.Play():
                 self._begin_play(command.until)
             case commands.Pause():
-                self._tempo.pause()
+                self._playback.pause()
             case commands.Pace():
-                self._tempo.speed, self._clock = command.speed, command.clock
+                self._playback.speed, self._clock = command.speed, command.clock
             case commands.Step(back=True):
-                self._tempo.pause()
+                self._playback.pause()
                 yield from self._seek(self.pacer.step_back())
             case commands.Step():
-                self._tempo.pause()
+                self._playback.pause()
                 self.pacer.advance(1, self._clock)
             case commands.Episode():
-                self._tempo.pause()
+                self._playback.pause()
                 yield from self.pacer.finish_episode()
             case commands.Continue():
                 self.race.finish = min(10 * self.race.finish, MAX_EPISODES)
             case commands.Seek():
-                self._tempo.pause()
+                self._playback.pause()
                 yield from self._seek(self._moment_of(command))
             case commands.Make():
                 self._make(command.change)
@@ -188,10 +187,10 @@ class Session:
 
     def _open(self, recipe: Recipe) -> None:
         race = Race(fitted_to_saved(recipe))
-        self._allowance.claim(race.bytes())
+        self._quota.claim(race.bytes())
         race.compile()
-        self._pacer, self._camera = Pacer(race), Camera(race)
-        self._tempo.hold(0)
+        self._pacer, self._frames = Pacer(race), FrameBuilder(race)
+        self._playback.hold(0)
         race.watch(self._cell_in_view())
         for _ in self._pacer.seek(recipe.beginning):
             pass
@@ -201,7 +200,7 @@ class Session:
             raise InputError(f"A moment needs a step count for each of the {len(self.race.agents)} panes.")
         self.pacer.stop = until
         if self.pacer.running():
-            self._tempo.play()
+            self._playback.play()
 
     def _seek(self, moment: Moment) -> Progress:
         margin = None if self.race.watched is None else math.inf if self._look.why else _LOOK_BACK
@@ -219,13 +218,13 @@ class Session:
 
     def _make(self, change: Change) -> None:
         race = self.race
-        if race.time == 0 and race.stage.applied == 0 and isinstance(change, Edit | Tune):
+        if race.time == 0 and race.setup.applied == 0 and isinstance(change, Edit | Tune):
             self._open(_with_new_opening(race.opening, change))
             return
         race.add(change)
         race.compile()
-        assert self._camera is not None
-        self._camera.note_fork()
+        assert self._frames is not None
+        self._frames.note_fork()
         if isinstance(change, Walk):
             self.pacer.advance(1)
         # A pane that had finished gets the chance to answer the change.
@@ -235,7 +234,7 @@ class Session:
 
     def _change_look(self, look: Look) -> Progress:
         self._look = look
-        self._tempo.hide(look.hidden)
+        self._playback.hide(look.hidden)
         if self._pacer is None:
             return
         race, cell = self.race, self._cell_in_view()
@@ -246,26 +245,26 @@ class Session:
 
     def _cell_in_view(self) -> int | None:
         cell = self._look.cell
-        return cell if cell is not None and cell < self.race.stage.maze.size else None
+        return cell if cell is not None and cell < self.race.setup.maze.size else None
 
     def _play(self) -> bool:
-        tempo = self._tempo
-        if not (steps := tempo.steps_due()):
+        playback = self._playback
+        if not (steps := playback.steps_due()):
             return False
-        awaits_goal = tempo.no_faster_than(_HOLD_SPEED) and not self._goal_was_reached()
+        awaits_goal = playback.no_faster_than(_HOLD_SPEED) and not self._goal_was_reached()
         if awaits_goal and self._clock == "steps":
-            tempo.took(self.pacer.advance_within_episode(steps))
+            playback.took(self.pacer.advance_within_episode(steps))
         else:
-            tempo.took(self.pacer.advance(steps, self._clock))
+            playback.took(self.pacer.advance(steps, self._clock))
         if not self.pacer.running():
-            tempo.pause()
+            playback.pause()
         elif awaits_goal and self._goal_was_reached():
-            tempo.hold(HOLD_SECONDS)
+            playback.hold(HOLD_SECONDS)
         self._changed = True
-        return tempo.behind
+        return playback.behind
 
     def _goal_was_reached(self) -> bool:
-        return any(agent.count(GOALS) for agent in self.race.agents if agent.learner.walks)
+        return any(agent.progress.goals for agent in self.race.agents if agent.learner.walks)
 
 
 def _with_new_opening(recipe: Recipe, change: Edit | Tune) -> Recipe:

@@ -3,15 +3,15 @@
 from itertools import product
 
 from fabl.lab.commands import Episode, Look, Open
-from fabl.lab.recipe import Pane, Recipe
 from fabl.lab.session import Session
-from fabl.learning.agents import new_agent
+from fabl.learning.agent import new_agent
+from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS
 from fabl.learning.defaults import resolve
-from fabl.learning.learners import LEARNERS, PAPER_LEARNERS
 from fabl.maze.generators import GENERATORS, Blueprint, generate
 from fabl.maze.model import Maze, Rules
 from fabl.maze.solve import solve
 from fabl.maze.table import table_of
+from fabl.race.recipe import Pane, Recipe
 
 _CORRIDOR = Maze(grid=("S.G",))
 

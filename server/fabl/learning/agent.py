@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 import fabl.learning.memory as slot
 from fabl.chance import stream_key
-from fabl.compiling import Kernel
 from fabl.errors import InputError
 from fabl.learning import backtrack, tape
 from fabl.learning.learner import Learner
+from fabl.learning.log import Progress
 from fabl.learning.loop import Errand, Loop, compiled_loop, is_plain
 from fabl.learning.memory import EPISODE, Memory, Params
 from fabl.learning.route import Route, greedy_route, route_scratch
@@ -21,6 +21,7 @@ from fabl.learning.settings import Setting, Settings
 from fabl.learning.tape import Chunks
 from fabl.learning.values import ILLEGAL
 from fabl.maze.table import GOES_ON, Table
+from fabl.runtime.compiling import Kernel
 
 MAX_STEPS = 10**9
 MAX_EPISODES = 10**6
@@ -63,7 +64,7 @@ class Agent:
         self.memory = Memory(
             q=np.where(table.legal_moves(), self._shelf, ILLEGAL),
             visits=np.zeros(states, np.uint32),
-            final=np.zeros(states, np.uint8),
+            final_action=np.zeros(states, np.uint8),
             last_visit=np.zeros(states, np.uint32),
             trail=np.zeros(slot.TRAIL_LENGTH, np.uint32),
             counts=np.zeros(slot.COUNT_SLOTS, np.int64),
@@ -87,6 +88,34 @@ class Agent:
     def count(self, which: int) -> int:
         """One of the slots of `Memory.counts`."""
         return self._counts[which]
+
+    @property
+    def progress(self) -> Progress:
+        return Progress._make(self._counts)
+
+    @property
+    def log(self) -> Memory:
+        return self.memory
+
+    @property
+    def behaviour(self) -> Params:
+        return self.params
+
+    @property
+    def nbytes(self) -> int:
+        return sum([array.nbytes for array in self.memory])
+
+    def values(self, with_walls: bool = False) -> NDArray[np.float64]:
+        """[state, action]. An illegal action holds -inf, unless `with_walls`."""
+        return self.q_values() if with_walls else self.memory.q
+
+    def policy(self) -> NDArray[np.float64]:
+        """[state, action]: the greedy policy takes the highest of each row. An illegal action holds -inf."""
+        return self.memory.q
+
+    def workings(self) -> NDArray[np.float64]:
+        assert self.learner.workings
+        return self.learner.workings.read(self.memory)
 
     @property
     def steps(self) -> int:
@@ -168,7 +197,7 @@ class Agent:
         m = self.memory
         self._shelf = np.full((1, 1), self.params.initial_value)
         m.q[m.q != ILLEGAL] = self.params.initial_value
-        for array in (m.visits, m.final, m.last_visit, m.ints, m.reals, m.marks, m.tallies):
+        for array in (m.visits, m.final_action, m.last_visit, m.ints, m.reals, m.marks, m.tallies):
             array.fill(0)
         m.amounts[slot.EPSILON_LEFT] = 1.0
         self.abandon_episode()
@@ -194,6 +223,11 @@ class Agent:
         """The kept notes, oldest first, in the columns of `NOTE_FIELDS`."""
         made, ring = self.count(slot.NOTES), self.memory.notes
         return ring[np.arange(max(0, made - len(ring)), made) % len(ring)]
+
+    def update_of(self, note: list[float]) -> dict[str, float]:
+        """A note's numbers, by the names that its formula uses."""
+        update = dict(zip(slot.NOTE_FIELDS, note, strict=True))
+        return update | {"change": update["x"]}
 
     def snapshot(self) -> Snapshot:
         m, (episode, steps, rewards) = self.memory, self._saved_tapes
@@ -237,7 +271,7 @@ class Agent:
     def _loop(self, shares_walk: bool) -> Loop:
         rule = self.learner.rule
         plain = rule.fast_path and not shares_walk and is_plain(self.table, self.params)
-        return compiled_loop(self.learner.name, rule, plain)
+        return compiled_loop(self.learner, plain)
 
     def _run(self, steps: int, episodes: int, moves: NDArray[np.uint8], scripted: bool) -> Episodes:
         loop, first = self._loop(len(moves) > 0), self.steps
@@ -269,3 +303,7 @@ class Agent:
         if tapes[0] is not m.tape or tapes[1] is not m.rewards:
             m = self.memory = m._replace(tape=tapes[0], rewards=tapes[1])
         return min(len(m.tape) - steps, len(m.rewards) - rewards)
+
+
+def new_agent(table: Table, learner: Learner, settings: Settings, seed: int) -> Agent:
+    return (learner.agent_class or Agent)(table, learner, settings, seed)

@@ -6,10 +6,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import jitable, unsigned
 from fabl.learning.choice import pick
 from fabl.learning.memory import RETURNS, Memory, Params
 from fabl.learning.values import actions_from, best_value
+from fabl.runtime.compiling import jitable, unsigned
 
 ACTIONS_LEFT, OLDER, NEWER = range(3)
 OLDEST_FIRST = 1

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.chance import below, fraction
-from fabl.compiling import inlined, jitable, unsigned
 from fabl.learning.memory import Memory
 from fabl.learning.values import best_value
+from fabl.runtime.compiling import inlined, jitable, unsigned
 
 SOFTMAX = 1
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from fabl.learning.memory import Memory
 from fabl.learning.rule import Rule
 from fabl.learning.settings import Setting
+
+if TYPE_CHECKING:
+    from fabl.learning.agent import Agent
 
 
 @dataclass(frozen=True)
@@ -60,3 +63,12 @@ class Learner:
     """Whether it also updates from a model, so that its updates must be counted beside its steps."""
     walks: bool = True
     """False for dynamic programming, whose step is one state's backup and whose episode is one sweep."""
+    agent_class: "type[Agent] | None" = None
+    """For a learner whose steps the usual agent cannot take."""
+    file_version: int | None = None
+    """For a student's rule: which saved version of its file this is. No other version has the same number."""
+
+    @property
+    def follows_values(self) -> bool:
+        """Whether nothing but its values steers it."""
+        return self.walks and self.rule.prefer is Rule.prefer

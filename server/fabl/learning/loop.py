@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 import fabl.learning.memory as slot
 from fabl.chance import draw
-from fabl.compiling import inlined, jitable, kernel, unsigned
 from fabl.learning.backtrack import drop_flags, flag_ties, may_return, next_flag, take_from_flag
 from fabl.learning.choice import SOFTMAX, explores, has, pick, pick_by_chance, pick_by_softmax
+from fabl.learning.learner import Learner
 from fabl.learning.memory import Memory, Params
 from fabl.learning.route import follow
 from fabl.learning.rule import Rule, Step
 from fabl.learning.values import FLOOR, actions_from, best_value, signed
 from fabl.maze.table import CUT_OFF, FELL, GOES_ON, REACHED_GOAL, Table
+from fabl.runtime.compiling import inlined, jitable, kernel, unsigned
 
 
 class Errand(NamedTuple):
@@ -41,8 +42,8 @@ def is_plain(t: Table, p: Params) -> bool:
 
 
 @cache
-def compiled_loop(name: str, rule: Rule, plain: bool) -> Loop:
-    loop = python_loop(rule, plain)
+def compiled_loop(learner: Learner, plain: bool) -> Loop:
+    loop, name = python_loop(learner.rule, plain), learner.name
     # Its cache files and its symbols are named after this.
     loop.__name__ = loop.__qualname__ = f"{name.replace('-', '_')}_{'plain' if plain else 'general'}"
     return kernel(loop, same_types=True)
@@ -104,7 +105,7 @@ def python_loop(rule: Rule, plain: bool) -> Loop:
                         learn(m, p, _waiting_step(m, state, action, GOES_ON))
                     _wait(m, state, action, reward)
                 m.visits[state] += 1
-                m.final[state] = action
+                m.final_action[state] = action
                 m.last_visit[state] = now
                 m.trail[unsigned(now & (slot.TRAIL_LENGTH - 1))] = state + state + unsigned(explored)
                 state = target

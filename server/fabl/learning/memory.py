@@ -62,7 +62,7 @@ class Memory(NamedTuple):
     q: NDArray[np.float64]
     """[state, action]. Illegal actions hold -inf, so a maximum needs no mask."""
     visits: NDArray[np.uint32]
-    final: NDArray[np.uint8]
+    final_action: NDArray[np.uint8]
     """The action taken on the last visit."""
     last_visit: NDArray[np.uint32]
     """The number of the step that last left each state, counted from 1; 0 for never."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import jitable, quick_kernel, unsigned
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
+from fabl.runtime.compiling import jitable, quick_kernel, unsigned
 
 # In place of a length, why there is no route.
 UNLEARNT, LOOPS, FALLS_IN = -1, -2, -3

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fabl.compiling import inlined, unsigned
 from fabl.learning.memory import Memory, Params
+from fabl.runtime.compiling import inlined, unsigned
 
 
 class Step(NamedTuple):

@@ -6,7 +6,6 @@ They read the table and never walk. A step backs up one state, in place, and an 
 import numpy as np
 
 import fabl.learning.memory as slot
-from fabl.compiling import inlined, kernel
 from fabl.learning.agent import Agent
 from fabl.learning.choice import has
 from fabl.learning.loop import Errand, Loop, finish_episode
@@ -15,6 +14,7 @@ from fabl.learning.rule import Rule
 from fabl.learning.settings import Settings
 from fabl.learning.values import FLOOR, ILLEGAL, actions_from, best_value, signed, write
 from fabl.maze.table import GOES_ON, Table
+from fabl.runtime.compiling import inlined, kernel
 
 SWEEPS = Rule(mark_rows=1)
 

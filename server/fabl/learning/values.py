@@ -5,8 +5,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from fabl.compiling import inlined, jitable, unsigned
 from fabl.learning.memory import NOTES, STEPS, UPDATES, Memory, Params
+from fabl.runtime.compiling import inlined, jitable, unsigned
 
 ILLEGAL = -np.inf
 # Smaller values become 0. Arithmetic on denormal floats, below 2e-308, is many times slower.

@@ -5,10 +5,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import kernel
 from fabl.errors import Model
 from fabl.maze.model import GOAL, OPEN, START, Maze
 from fabl.maze.paths import NOWHERE, neighbours, shortest_path
+from fabl.runtime.compiling import kernel
 
 
 class Analysis(Model):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import jitable, kernel
+from fabl.runtime.compiling import jitable, kernel
 
 Doors = NDArray[np.bool_]
 Dice = NDArray[np.uint64]

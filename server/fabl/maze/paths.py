@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import kernel
 from fabl.maze.model import GOAL, OPEN, START, THIN_BELOW, THIN_RIGHT, WALL, Maze
+from fabl.runtime.compiling import kernel
 
 NOWHERE = -1
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import kernel, quick_kernel
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
+from fabl.runtime.compiling import kernel, quick_kernel
 
 Policy = NDArray[np.uint8]
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import jitable, kernel
 from fabl.errors import InputError
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
+from fabl.runtime.compiling import jitable, kernel
 
 TIE = 1e-9
 """Actions within this share of the best value are optimal too."""

@@ -8,7 +8,7 @@ from fabl.othello.game import SQUARES, Game
 from fabl.othello.kernels.network import DISC_COUNTS, UNIT
 from fabl.othello.kernels.rules import Records
 from fabl.othello.kernels.store import Store, rate_first
-from fabl.othello.kernels.table import ENTRY, MOST_ENTRIES, Table, fill
+from fabl.othello.kernels.table import ENTRY, MOST_ENTRIES, ValueTable, fill
 from fabl.othello.settings import Learner
 from fabl.othello.shapes import Layout, standard_layout
 
@@ -26,7 +26,7 @@ class Agent:
         self.size, self.layout = size, layout
         self.moves = self.games = 0
         self.network = (layout or _NO_LAYOUT).network(size)
-        self.table = Table(np.zeros(0 if layout else _FEWEST_SLOTS, ENTRY), np.zeros(1, np.int64))
+        self.table = ValueTable(np.zeros(0 if layout else _FEWEST_SLOTS, ENTRY), np.zeros(1, np.int64))
 
     @classmethod
     def untrained(cls, size: int, learner: Learner) -> "Agent":
@@ -77,5 +77,5 @@ class Agent:
     def set_entries(self, entries: Records) -> None:
         """Replaces the table with one that these entries fill at most half."""
         slots = max(_FEWEST_SLOTS, 1 << (2 * len(entries)).bit_length())
-        self.table = Table(np.zeros(slots, ENTRY), np.zeros(1, np.int64))
+        self.table = ValueTable(np.zeros(slots, ENTRY), np.zeros(1, np.int64))
         fill(self.table, entries)

@@ -15,7 +15,7 @@ from fabl.othello.agent import Agent
 from fabl.othello.opponents import SCORING_GAMES, score_vs_heuristic, score_vs_random, white_win_chance
 from fabl.othello.settings import Settings
 from fabl.othello.trainer import Trainer
-from fabl.parallel import map_in_threads
+from fabl.runtime.parallel import map_in_threads
 
 USUAL_MOVES = {4: 200_000, 6: 5_000_000, 8: 5_000_000}
 

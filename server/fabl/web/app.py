@@ -11,15 +11,15 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
-from fabl.compiling.service import compiling_apart
 from fabl.errors import InputError, explain
 from fabl.lab.warm_up import rehearse_everything, warm_up
+from fabl.runtime.compiling.service import compiling_apart
 from fabl.web import limits
 from fabl.web.config import Config
 from fabl.web.guard import Guard
-from fabl.web.hub import Hub
 from fabl.web.prefix import Prefix
 from fabl.web.routes import Routes
+from fabl.web.scheduler import Scheduler
 
 # The first page is left this long to load in peace.
 _FIRST_PAGE_SECONDS = 2
@@ -36,7 +36,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         lifespan=_lifespan,
         max_body_size=limits.MAX_BODY_BYTES,
     )
-    app.state.hub, app.state.config, app.state.routes = Hub(), config, Routes(app)
+    app.state.scheduler, app.state.config, app.state.routes = Scheduler(), config, Routes(app)
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)
@@ -58,7 +58,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     with compiling_apart(rehearse_everything):
         threading.Thread(target=prepare, name="warm-up", daemon=True).start()
         yield
-    app.state.hub.close()
+    app.state.scheduler.close()
 
 
 def _refuse(request: Request, error: Exception) -> JSONResponse:

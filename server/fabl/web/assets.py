@@ -15,7 +15,7 @@ from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
 from fabl.data import STATIC
-from fabl.lab.figures import plotly_script
+from fabl.experiments.charts.figures import plotly_script
 from fabl.web.bundle import Bundle, Module
 
 PLOTLY = "vendor/plotly.min.js"

@@ -19,8 +19,8 @@ from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
 from fabl.errors import REFUSALS, InputError, explain
-from fabl.lab.crew import Crew, Partial, Stopped, Turns
-from fabl.parallel import cores
+from fabl.runtime.job import Job, Partial, Stopped, Turns
+from fabl.runtime.parallel import cores
 
 MAX_JOBS = 32
 MAX_SECONDS = 300
@@ -34,15 +34,15 @@ _FIRST_PARTIAL_SECONDS = 0.4
 # All jobs together keep one thread a core busy, so a live race never queues behind them.
 _turns = Turns(cores())
 
-Work = Callable[[Crew], object]
-"""Runs on a thread of its own, and returns a model or plain data. Its heavy parts go through the crew."""
+Work = Callable[[Job], object]
+"""Runs on a thread of its own, and returns a model or plain data. Its heavy parts go through the job."""
 
 
-class Job:
+class SharedJob:
     """One computation. What it tells is serialised once, for all who listen."""
 
     def __init__(self) -> None:
-        self.crew, self.listeners = Crew(listener=self._hear, turns=_turns), 0
+        self.job, self.listeners = Job(listener=self._hear, turns=_turns), 0
         self.outcome: Future[bytes | Exception] = Future()
         """The result as JSON, or an error whose text is for the page."""
         self.outcome.set_running_or_notify_cancel()  # so that no listener who leaves can cancel it
@@ -51,11 +51,11 @@ class Job:
         self._partial_due = time.monotonic() + _FIRST_PARTIAL_SECONDS
 
     def compute(self, work: Work) -> bytes | Exception:
-        deadline = threading.Timer(MAX_SECONDS, self.crew.stop)
+        deadline = threading.Timer(MAX_SECONDS, self.job.stop)
         deadline.daemon = True
         deadline.start()
         try:
-            return _json(self.crew.run(work))
+            return _json(self.job.run(work))
         except Stopped:
             advice = "Ask for less, or use the command line."
             return InputError(f"The server stops a job after {MAX_SECONDS} seconds. {advice}")
@@ -71,7 +71,7 @@ class Job:
         finished, sent = asyncio.wrap_future(self.outcome), b""
         while not self.outcome.done():
             (done, total), partial = self._progress, self._partial
-            progress = _json({"type": "progress", "done": done, "total": total, "compiling": self.crew.compiling})
+            progress = _json({"type": "progress", "done": done, "total": total, "compiling": self.job.compiling})
             yield progress + b"\n" + (b"" if partial is sent else partial)
             sent = partial
             beat = min(max(_BEAT_SECONDS, _SECONDS_A_LISTENER * self.listeners), _SLOWEST_BEAT_SECONDS)
@@ -84,7 +84,7 @@ class Job:
     def _hear(self, done: float, total: float, partial: Partial | None) -> None:
         self._progress = (done, total)
         if partial and done < total and time.monotonic() >= self._partial_due:
-            with self.crew.turn():
+            with self.job.turn():
                 began = time.monotonic()
                 self._partial = _json({"type": "partial", "value": partial()}) + b"\n"
             # Showing results may take a tenth of the time at most.
@@ -96,47 +96,47 @@ class Jobs:
 
     def __init__(self, places: int = MAX_JOBS, most_bytes: int = MAX_KEPT_BYTES) -> None:
         self._free_places, self._free_bytes, self._most_bytes = places, most_bytes, most_bytes
-        self._running: dict[object, Job] = {}
+        self._running: dict[object, SharedJob] = {}
         self._kept: OrderedDict[object, bytes] = OrderedDict()
         self._guard = threading.Lock()
 
     @contextmanager
-    def listening(self, key: object, work: Work) -> Iterator[Job | None]:
+    def listening(self, key: object, work: Work) -> Iterator[SharedJob | None]:
         """None if it would be a new job, and there is no place for it."""
         with self._guard:
-            if job := self._running.get(key) or self._finished(key) or self._start(key, work):
-                job.listeners += 1
+            if shared := self._running.get(key) or self._finished(key) or self._start(key, work):
+                shared.listeners += 1
         try:
-            yield job
+            yield shared
         finally:
-            if job:
-                self._leave(key, job)
+            if shared:
+                self._leave(key, shared)
 
-    def _finished(self, key: object) -> Job | None:
+    def _finished(self, key: object) -> SharedJob | None:
         if key not in self._kept:
             return None
         self._kept.move_to_end(key)
-        (job := Job()).outcome.set_result(self._kept[key])
-        return job
+        (shared := SharedJob()).outcome.set_result(self._kept[key])
+        return shared
 
-    def _start(self, key: object, work: Work) -> Job | None:
+    def _start(self, key: object, work: Work) -> SharedJob | None:
         if not self._free_places:
             return None
-        job = Job()
-        threading.Thread(target=self._run, args=(key, job, work), name="job", daemon=True).start()
-        self._running[key] = job
+        shared = SharedJob()
+        threading.Thread(target=self._run, args=(key, shared, work), name="job", daemon=True).start()
+        self._running[key] = shared
         self._free_places -= 1
-        return job
+        return shared
 
-    def _run(self, key: object, job: Job, work: Work) -> None:
-        outcome = job.compute(work)
+    def _run(self, key: object, shared: SharedJob, work: Work) -> None:
+        outcome = shared.compute(work)
         with self._guard:
             self._free_places += 1
-            if self._running.get(key) is job:
+            if self._running.get(key) is shared:
                 del self._running[key]
                 if isinstance(outcome, bytes):
                     self._keep(key, outcome)
-        job.outcome.set_result(outcome)
+        shared.outcome.set_result(outcome)
 
     def _keep(self, key: object, result: bytes) -> None:
         # One huge table must not push out all that a class is using.
@@ -146,12 +146,12 @@ class Jobs:
             while self._free_bytes < 0:
                 self._free_bytes += len(self._kept.popitem(last=False)[1]) + _BYTES_AN_ENTRY
 
-    def _leave(self, key: object, job: Job) -> None:
+    def _leave(self, key: object, shared: SharedJob) -> None:
         with self._guard:
-            job.listeners -= 1
-            if not job.listeners and self._running.get(key) is job:
+            shared.listeners -= 1
+            if not shared.listeners and self._running.get(key) is shared:
                 del self._running[key]
-                job.crew.stop()
+                shared.job.stop()
 
 
 class JobResponse(Response):
@@ -166,29 +166,29 @@ class JobResponse(Response):
         self._digest = hashlib.sha256(to_json((request, more), bytes_mode="base64")).digest()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._jobs(scope).listening((scope["path"], self._digest), self._work) as job:
+        with self._jobs(scope).listening((scope["path"], self._digest), self._work) as shared:
             refusal = f"The server is full: it runs {MAX_JOBS} jobs at once. Try again in a moment."
-            response = await self._response(job) if job else JSONResponse({"error": refusal}, 503)
+            response = await self._response(shared) if shared else JSONResponse({"error": refusal}, 503)
             await response(scope, receive, send)
 
     def _jobs(self, scope: Scope) -> Jobs:
-        jobs: Jobs = scope["app"].state.hub.jobs
+        jobs: Jobs = scope["app"].state.scheduler.jobs
         return jobs
 
-    async def _response(self, job: Job) -> Response:
+    async def _response(self, shared: SharedJob) -> Response:
         # The header keeps a proxy from holding lines back.
-        return StreamingResponse(job.lines(), 200, {"X-Accel-Buffering": "no"}, "application/x-ndjson")
+        return StreamingResponse(shared.lines(), 200, {"X-Accel-Buffering": "no"}, "application/x-ndjson")
 
 
 class BriefJobResponse(JobResponse):
     """Just the result, for work of a second or so. Long jobs cannot take its places, or push its results out."""
 
     def _jobs(self, scope: Scope) -> Jobs:
-        jobs: Jobs = scope["app"].state.hub.brief_jobs
+        jobs: Jobs = scope["app"].state.scheduler.brief_jobs
         return jobs
 
-    async def _response(self, job: Job) -> Response:
-        if isinstance(outcome := await asyncio.wrap_future(job.outcome), bytes):
+    async def _response(self, shared: SharedJob) -> Response:
+        if isinstance(outcome := await asyncio.wrap_future(shared.outcome), bytes):
             return Response(outcome, media_type="application/json")
         return JSONResponse({"error": str(outcome)}, 400 if isinstance(outcome, InputError) else 500)
 

@@ -17,7 +17,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from uvicorn.supervisors import Multiprocess
 from uvicorn.supervisors.multiprocess import SIGNALS
 
-from fabl.lab.own.rows import name_files, own_learners
+from fabl.homework.files import name_files, own_learners
 from fabl.web import limits
 from fabl.web.app import create_app
 from fabl.web.config import Config

@@ -13,13 +13,13 @@ from fastapi.websockets import WebSocketState
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
-from fabl.compiling import Caller
 from fabl.errors import explain
-from fabl.lab.crew import Stopped
+from fabl.runtime.compiling import Caller
+from fabl.runtime.job import Stopped
 from fabl.web import limits
-from fabl.web.hub import Hub
 from fabl.web.meter import Meter
 from fabl.web.pool import step_aside
+from fabl.web.scheduler import Scheduler
 from fabl.web.throttle import Throttle
 from fabl.web.wire import Packer
 
@@ -63,7 +63,7 @@ class Live(Protocol[Command_contra]):
 class Stream(Generic[Command]):
     def __init__(self, socket: WebSocket, session: Live[Command], parse: Callable[[str], Command]) -> None:
         self._socket, self._session, self._parse = socket, session, parse
-        self._hub: Hub = socket.app.state.hub
+        self._scheduler: Scheduler = socket.app.state.scheduler
         self._packer = Packer()
         self._inbox: list[str] = []
         self._woken = asyncio.Event()
@@ -76,10 +76,10 @@ class Stream(Generic[Command]):
 
     async def serve(self) -> None:
         await self._socket.accept()
-        if self._hub.streams >= limits.MAX_CONNECTIONS:
+        if self._scheduler.streams >= limits.MAX_CONNECTIONS:
             await self._socket.close(TRY_AGAIN_LATER, f"This server is full: it holds {limits.MAX_CONNECTIONS} pages.")
             return
-        self._hub.streams += 1
+        self._scheduler.streams += 1
         self._loop = asyncio.get_running_loop()
         tasks = [asyncio.create_task(part()) for part in (self._listen, self._speak, self._tell_of_compiling)]
         try:
@@ -89,8 +89,8 @@ class Stream(Generic[Command]):
                 if (error := task.exception()) and self._socket.application_state is WebSocketState.CONNECTED:
                     raise error
         finally:
-            self._hub.streams -= 1
-            self._hub.uncompiled.discard(self)
+            self._scheduler.streams -= 1
+            self._scheduler.uncompiled.discard(self)
             self._gone = True
             for task in tasks:
                 task.cancel()
@@ -127,30 +127,30 @@ class Stream(Generic[Command]):
             for complaint in complaints:
                 await self._socket.send_json(complaint)
             if frame:
-                now, period = time.monotonic(), self._hub.frame_seconds()
+                now, period = time.monotonic(), self._scheduler.frame_seconds()
                 self._in_flight += 1
                 # Keeps the beat after a late frame, without a burst.
                 self._next_frame = min(max(self._next_frame + period, now + _LEAST_GAP_SECONDS), now + period)
                 await self._socket.send_bytes(frame)
 
     async def _turn(self, texts: list[str]) -> _Outcome:
-        hub, session = self._hub, self._session
+        scheduler, session = self._scheduler, self._session
         # A page that wants more than its share of a crowded server gets the least slice, once a frame.
         self._rationed = (
-            not texts and session.hurried and hub.crowded and (self._rationed or self._load.share > _FAIR_SHARE)
+            not texts and session.hurried and scheduler.crowded and (self._rationed or self._load.share > _FAIR_SHARE)
         )
         brief = (self._rationed or not session.hurried) and min(self._turn_seconds, self._turn_before) < _SHORT_SECONDS
         work = partial(self._take_turn, texts)
         if brief and not (texts or session.may_block):
-            outcome = await hub.short.run(work)
-            hub.short_load.add(self._turn_seconds)
+            outcome = await scheduler.short.run(work)
+            scheduler.short_load.add(self._turn_seconds)
         else:
-            pool = hub.waiting if session.may_block else hub.commands if texts else hub.long
+            pool = scheduler.waiting if session.may_block else scheduler.commands if texts else scheduler.long
             outcome = await asyncio.wrap_future(pool.submit(work))
         self._load.add(self._turn_seconds)
-        (hub.uncompiled.add if self._uncompiled_seconds else hub.uncompiled.discard)(self)
+        (scheduler.uncompiled.add if self._uncompiled_seconds else scheduler.uncompiled.discard)(self)
         # Uncompiled work holds the GIL, so all of it together gets only half of the time.
-        self._rest_until = time.monotonic() + self._uncompiled_seconds * (2 * len(hub.uncompiled) - 1)
+        self._rest_until = time.monotonic() + self._uncompiled_seconds * (2 * len(scheduler.uncompiled) - 1)
         return outcome
 
     async def _tell_of_compiling(self) -> None:

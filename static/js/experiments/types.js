@@ -1,4 +1,4 @@
-// What fabl/lab/experiments sends, and what it takes.
+// What fabl/experiments sends, and what it takes.
 
 /** @import { Figure } from "../shared/figure.js" */
 /** @import { Settings, Value } from "../shared/settings-form.js" */

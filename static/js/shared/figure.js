@@ -1,4 +1,4 @@
-// Draws and saves the figures that fabl/lab/figures.py builds. Plotly is loaded on first use.
+// Draws and saves the figures that fabl/experiments/charts/figures.py builds. Plotly is loaded on first use.
 
 import { download, Unavailable } from "./api.js";
 import { make, pageData } from "./dom.js";

@@ -12,8 +12,8 @@ from fabl.cli.output import JsonFlag, print_json, progress_bar
 from fabl.errors import InputError
 
 if TYPE_CHECKING:
-    from fabl.lab.experiments.plans import Plan
-    from fabl.lab.recipe import Pane
+    from fabl.experiments.plans import Plan
+    from fabl.race.recipe import Pane
 
 app = typer.Typer()
 
@@ -53,7 +53,7 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Compare learners on one maze over many seeds."""
-    from fabl.lab.experiments.plans import Compare
+    from fabl.experiments.plans import Compare
     from fabl.maze.bundled import load_maze
 
     shared: dict[str, Any] = {
@@ -77,7 +77,7 @@ def paper(
     as_json: JsonFlag = False,
 ) -> None:
     """Reproduce the FABL paper, and judge each of its claims."""
-    from fabl.lab.experiments.plans import Paper
+    from fabl.experiments.plans import Paper
 
     _run(Paper(trials=trials, seed=seed), out, force, cores, as_json)
 
@@ -107,7 +107,7 @@ def sweep(
     as_json: JsonFlag = False,
 ) -> None:
     """Try one learner over one or two settings, and check the best on fresh seeds."""
-    from fabl.lab.experiments.plans import Axis, Sweep
+    from fabl.experiments.plans import Axis, Sweep
     from fabl.maze.bundled import load_maze
 
     panes = _panes([algo], others, add_own_learners(context, files))
@@ -153,7 +153,7 @@ def survey(
     as_json: JsonFlag = False,
 ) -> None:
     """Find out where FABL does well: generated mazes by size and by loops."""
-    from fabl.lab.experiments.plans import Survey
+    from fabl.experiments.plans import Survey
 
     shared: dict[str, Any] = {
         "trials": trials,
@@ -183,7 +183,7 @@ def rerun(
     as_json: JsonFlag = False,
 ) -> None:
     """Run an exported experiment again."""
-    from fabl.lab.experiments.exports import MAX_FILE_BYTES, read_plan
+    from fabl.experiments.exports import MAX_FILE_BYTES, read_plan
 
     add_own_learners(context, files)
     with file.open("rb") as opened:
@@ -197,18 +197,18 @@ def rerun(
 
 def _run(plan: "Plan", out: Path | None, force: bool, cores: int | None, as_json: bool) -> None:
     from fabl.cli.reports import print_report
-    from fabl.lab.crew import Crew
-    from fabl.lab.experiments import exports
-    from fabl.lab.experiments.plans import Limits, require_within
-    from fabl.lab.experiments.running import run_experiment
+    from fabl.experiments import exports
+    from fabl.experiments.plans import Limits, require_within
+    from fabl.experiments.running import run_experiment
     from fabl.learning.agent import MAX_EPISODES
+    from fabl.runtime.job import Job
 
     plan = plan.completed()
     require_within(Limits(MAX_TRIALS, MAX_TRIALS_IN_ALL, MAX_EPISODES, MAX_TRIALS_IN_ALL * MAX_EPISODES), plan)
     if out:
         _prepare_folder(out, plan.kind, force)
     with progress_bar("Running trials", 1) as show:
-        report = run_experiment(plan, Crew(cores, lambda done, total, _: show(done / total)))
+        report = run_experiment(plan, Job(cores, lambda done, total, _: show(done / total)))
     if as_json:
         print_json(exports.document(report))
     else:
@@ -231,8 +231,8 @@ def _prepare_folder(out: Path, kind: str, force: bool) -> None:
 
 def _panes(learners: list[str] | None, others: list[str] | None, own_names: list[str]) -> tuple["Pane", ...]:
     """`others` go to each learner that has such a setting, unless it names its own."""
-    from fabl.lab.recipe import Pane
-    from fabl.learning.learners import PAPER_LEARNERS, learner_named
+    from fabl.learning.catalogue import PAPER_LEARNERS, learner_named
+    from fabl.race.recipe import Pane
 
     spelt: list[tuple[str, list[str]]] = []
     for part in ",".join(learners or (*PAPER_LEARNERS, *own_names)).replace(":", ",").split(","):

@@ -21,9 +21,9 @@ from fabl.cli.output import JsonFlag, console, print_json, print_table, progress
 from fabl.errors import InputError
 
 if TYPE_CHECKING:
-    from fabl.lab.judge import Judge
-    from fabl.lab.trials import Trial
     from fabl.learning.learner import Learner
+    from fabl.race.judge import Judge
+    from fabl.race.trials import Trial
 
 app = typer.Typer()
 
@@ -55,13 +55,13 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Train one learner on a maze. Settings that are left out take defaults that suit the maze."""
-    from fabl.lab.judge import Judge
-    from fabl.lab.trials import train
+    from fabl.learning.catalogue import learner_named
     from fabl.learning.defaults import resolve
-    from fabl.learning.learners import learner_named
     from fabl.maze.paths import maze_info
     from fabl.maze.table import table_of
-    from fabl.parallel import map_in_threads
+    from fabl.race.judge import Judge
+    from fabl.race.trials import train
+    from fabl.runtime.parallel import map_in_threads
 
     if trials * episodes > MAX_RECORDED_EPISODES:
         raise InputError(
@@ -124,8 +124,8 @@ def run(
 @app.command()
 def learners(context: typer.Context, files: LearnerOption = None, as_json: JsonFlag = False) -> None:
     """List the learners and their settings."""
-    from fabl.lab.catalogue import describe_learners
-    from fabl.learning.learners import LEARNERS
+    from fabl.lab.views.learners import describe_learners
+    from fabl.learning.catalogue import LEARNERS
 
     add_own_learners(context, files)
     if as_json:
@@ -141,7 +141,7 @@ def _name_to_run(algo: str | None, own_names: list[str]) -> str:
         raise InputError(f"Say which learner to run: --algo takes {choices}.")
     if algo is None:
         return own_names[0]
-    from fabl.lab.own.rows import name_for
+    from fabl.homework.files import name_for
 
     # Whoever runs one learner with --learner sarsa.py --algo sarsa means the file.
     return own if (own := name_for(algo.removesuffix(".py"))) in own_names else algo
@@ -159,7 +159,7 @@ def _trial_json(trial: "Trial", with_q: bool) -> dict[str, object]:
 
 
 def _print_trials(trials: Sequence["Trial"], learner: "Learner", judge: "Judge") -> None:
-    from fabl.lab.numbers import percent, writer_for
+    from fabl.race.numbers import percent, writer_for
 
     columns = _counts(trials, learner, judge)
     writers: dict[str, Callable[[float], str]] = {}

@@ -4,11 +4,10 @@ import re
 
 import numpy as np
 
-import fabl.learning.memory as slot
 from fabl.errors import InputError
-from fabl.lab.curve import COLUMNS, MARKS
-from fabl.lab.race import Race
 from fabl.learning.values import ILLEGAL
+from fabl.race.curve import COLUMNS, MARKS
+from fabl.race.race import Race
 
 Facts = dict[str, int | None]
 
@@ -25,10 +24,10 @@ def facts_of(race: Race) -> Facts:
 
 def _of_pane(race: Race, pane: int) -> Facts:
     agent, curve = race.agents[pane], race.curves[pane]
-    q = agent.memory.q
+    q = agent.values()
     columns = dict(zip(COLUMNS, curve.rows.T, strict=True))
     recent = (columns["last_episode"] > agent.episodes - _RECENT_EPISODES) & agent.learner.walks
-    score = race.judge.score(q)
+    score = race.judge.score(agent.policy())
 
     def lately(column: str, unit: int = 1) -> int | None:
         return round(unit * columns[column][recent].sum() / columns["episodes"][recent].sum()) if recent.any() else None
@@ -36,11 +35,11 @@ def _of_pane(race: Race, pane: int) -> Facts:
     facts: Facts = {
         "steps": agent.steps,
         "episodes": agent.episodes,
-        "goals": agent.count(slot.GOALS),
-        "updates": agent.count(slot.UPDATES),
+        "goals": agent.progress.goals,
+        "updates": agent.progress.updates,
         "route": agent.route().steps,
-        "cells_visited": int(np.count_nonzero(agent.memory.visits)),
-        "cells_learnt": int(((q != ILLEGAL) & (q != agent.params.initial_value)).any(axis=1).sum()),
+        "cells_visited": int(np.count_nonzero(agent.log.visits)),
+        "cells_learnt": int(((q != ILLEGAL) & (q != agent.behaviour.initial_value)).any(axis=1).sum()),
         "mean_steps": lately("steps_sum"),
         "mean_return": lately("reward_sum"),
         "success": lately("goals", 100),

@@ -7,13 +7,13 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from fabl.data import TEMPLATES
+from fabl.documents import check_format, check_length, read_toml
 from fabl.errors import InputError, Model, reading_a_file
-from fabl.lab.documents import check_format, check_length, read_toml
-from fabl.lab.recipe import MAX_PANES, Moves, Pane
 from fabl.learning.settings import Value
 from fabl.maze.bundled import bundled_mazes, bundled_name
 from fabl.maze.formats import LegendError, read_maze
 from fabl.maze.model import Maze
+from fabl.race.recipe import MAX_PANES, Moves, Pane
 from fabl.wording import must_be, no_such, shown
 
 VERSION = 1
@@ -50,7 +50,7 @@ class Question(Model):
     move: Literal["up", "right", "down", "left"]
 
 
-class Step(Model):
+class LessonStep(Model):
     text: Prose
     choices: tuple[Annotated[Prose, Field(max_length=60)], ...] = Field(default=(), max_length=4)
     answer: Number | None = None
@@ -102,7 +102,7 @@ class Lesson(Model):
     maze: str
     learners: tuple[Entrant, ...] = Field(min_length=1, max_length=MAX_PANES)
     seed: int = 1
-    steps: tuple[Step, ...] = Field(min_length=1, max_length=40)
+    steps: tuple[LessonStep, ...] = Field(min_length=1, max_length=40)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

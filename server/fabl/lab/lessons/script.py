@@ -6,14 +6,13 @@ from typing import Any
 
 from fabl.errors import InputError, Model, reading_a_file, within
 from fabl.lab.lessons.facts import Facts, facts_of, filled_in
-from fabl.lab.lessons.lesson import MILESTONES, Lesson, Step, maze_of
-from fabl.lab.pacing import Pacer, replay
-from fabl.lab.race import Race
-from fabl.lab.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk
+from fabl.lab.lessons.lesson import MILESTONES, Lesson, LessonStep, maze_of
 from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
-from fabl.learning.memory import UPDATES
 from fabl.maze.model import MOVE_NAMES
+from fabl.race.pacing import Pacer, replay
+from fabl.race.race import Race
+from fabl.race.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk
 from fabl.wording import listed, must_be, no_such, shown
 
 MAX_WORK = 50_000_000
@@ -60,7 +59,7 @@ class _Rehearsal:
         self._work_left = MAX_WORK
         self._begin()
 
-    def scene_of(self, step: Step) -> Scene:
+    def scene_of(self, step: LessonStep) -> Scene:
         if step.restarts:
             self._maze, self._learners = step.maze or self._maze, step.learners or self._learners
             self._seed = self._seed if step.seed is None else step.seed
@@ -103,14 +102,14 @@ class _Rehearsal:
         self._race.make_due_change()
 
     def _walk(self, moves: str) -> None:
-        if self._race.stage.driver != "hand":
+        if self._race.setup.driver != "hand":
             self._change(Drive(driver="hand"))
         self._change(Walk(moves=moves))
         self._run(self._race)
 
     def _play(self, until: str) -> None:
         race = self._race
-        if race.stage.driver == "hand":
+        if race.setup.driver == "hand":
             self._change(Drive(driver="own"))
         if until in MILESTONES:
             count, unit = self._scout(until)
@@ -152,8 +151,8 @@ class _Rehearsal:
                 raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
         self._work_left = allowed - _work_of(race)
 
-    def _view(self, step: Step, begins: Moment) -> View:
-        race, maze = self._race, self._race.stage.maze
+    def _view(self, step: LessonStep, begins: Moment) -> View:
+        race, maze = self._race, self._race.setup.maze
         steps = max(now - then for now, then in zip(race.moment, begins, strict=True))
         view: dict[str, Any] = {**self._layers, "speed": max(1.0, float(f"{steps / step.seconds:.2g}"))}
         if step.inspect:
@@ -171,4 +170,4 @@ class _Rehearsal:
 
 
 def _work_of(race: Race) -> int:
-    return sum(agent.steps + agent.count(UPDATES) for agent in race.agents)
+    return sum(agent.steps + agent.progress.updates for agent in race.agents)

@@ -8,7 +8,6 @@ from typing import Annotated, TypedDict
 from pydantic import Base64Bytes, Field
 
 from fabl.errors import InputError, Model
-from fabl.lab.crew import Crew
 from fabl.lab.othello import limits
 from fabl.lab.othello.scene import Position, position
 from fabl.othello.files import from_bytes, to_bytes
@@ -16,6 +15,7 @@ from fabl.othello.game import Colour, Game
 from fabl.othello.settings import Learner, Settings
 from fabl.othello.trainer import Trainer
 from fabl.othello.trials import measure
+from fabl.runtime.job import Job
 
 SCORING_GAMES = 400
 _SLICE_SECONDS = 0.01
@@ -59,8 +59,8 @@ def run_in_slices(trainer: Trainer, until: int) -> Iterator[None]:
         yield
 
 
-def train(training: Training, crew: Crew) -> Trained:
-    with crew.turn():
+def train(training: Training, job: Job) -> Trained:
+    with job.turn():
         start = None if training.agent is None else from_bytes(training.agent)
         settings = training.settings or (start and Settings.of(start.size, learner=start.learner))
         if not settings:
@@ -68,8 +68,8 @@ def train(training: Training, crew: Crew) -> Trained:
         trainer = Trainer(settings, training.seed, start)
         agent, before = trainer.agent, trainer.moves
         for _ in run_in_slices(trainer, before + training.moves):
-            crew.report(trainer.moves - before, training.moves)
-            crew.pause()
+            job.report(trainer.moves - before, training.moves)
+            job.pause()
         return {
             "file": base64.b64encode(to_bytes(agent)).decode(),
             "size": agent.size,

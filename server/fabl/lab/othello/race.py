@@ -9,14 +9,14 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from fabl.errors import InputError, Model
-from fabl.lab import figures
-from fabl.lab.crew import Crew
+from fabl.experiments.charts import figures
 from fabl.lab.othello import limits
 from fabl.lab.othello.play import SCORING_GAMES, run_in_slices
 from fabl.lab.othello.verdict import compare_moves, compare_scores, median
 from fabl.othello.opponents import score_vs_heuristic
 from fabl.othello.settings import METHODS, Settings, check_size
 from fabl.othello.trainer import Trainer
+from fabl.runtime.job import Job
 from fabl.wording import shown
 
 # Each baseline, and the same learner with BackTrack.
@@ -62,24 +62,24 @@ class Outcome:
 Outcomes = dict[str, list[Outcome]]
 
 
-def race(contest: Contest, crew: Crew) -> dict[str, object]:
+def race(contest: Contest, job: Job) -> dict[str, object]:
     tasks = [(method, seed) for seed in range(contest.seeds) for method in METHODS]
     outcomes: Outcomes = {method: [] for method in METHODS}
-    trials = crew.map(lambda task: _trial(contest, *task, crew), tasks)
+    trials = job.map(lambda task: _trial(contest, *task, job), tasks)
     for done, ((method, _), outcome) in enumerate(zip(tasks, trials, strict=True), 1):
         outcomes[method].append(outcome)
         # Only whole seeds are shown, so that all methods always stand on the same ones.
         whole = done % len(METHODS) == 0
-        crew.report(done, len(tasks), partial(_standings, contest, outcomes) if whole else None)
+        job.report(done, len(tasks), partial(_standings, contest, outcomes) if whole else None)
     return _standings(contest, outcomes)
 
 
-def _trial(contest: Contest, method: str, seed: int, crew: Crew) -> Outcome:
+def _trial(contest: Contest, method: str, seed: int, job: Job) -> Outcome:
     order = contest.order if METHODS[method].backtracks else None
     trainer, scores = Trainer(Settings.of(contest.size, method, order=order), seed), []
     for mark in contest.marks if contest.size > 4 else [contest.moves]:
         for _ in run_in_slices(trainer, mark):
-            crew.pause()
+            job.pause()
         if contest.size > 4:
             scores.append(score_vs_heuristic(trainer.agent, SCORING_GAMES, seed))
     return Outcome(scores, trainer.moves_to_win or math.inf, trainer.charged_moves_to_win or math.inf)

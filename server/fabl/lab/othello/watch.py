@@ -11,7 +11,7 @@ from fabl.errors import InputError
 from fabl.lab.commands import Episode, Numbered, Pause, Play, Step
 from fabl.lab.othello import limits
 from fabl.lab.othello.scene import scene
-from fabl.lab.tempo import Speed, Tempo
+from fabl.lab.playback import PlaybackClock, Speed
 from fabl.othello.trainer import Trainer
 
 DEFAULT_SPEED = 2
@@ -51,7 +51,7 @@ class Watch:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._now = clock
-        self._tempo = Tempo(clock, DEFAULT_SPEED)
+        self._playback = PlaybackClock(clock, DEFAULT_SPEED)
         self._waiting: deque[Command] = deque()
         self._opened: Open | None = None
         self._trainer: Trainer | None = None
@@ -71,10 +71,10 @@ class Watch:
 
     @property
     def hurried(self) -> bool:
-        return bool(self._waiting) or self._goal is not None or self._tempo.behind
+        return bool(self._waiting) or self._goal is not None or self._playback.behind
 
     def idle_seconds(self) -> float:
-        return self._tempo.idle_seconds()
+        return self._playback.idle_seconds()
 
     def submit(self, command: Command) -> None:
         self._waiting.append(command)
@@ -85,11 +85,11 @@ class Watch:
             pass
 
     def frame(self) -> tuple[dict[str, object], tuple[()]]:
-        frame = {"answered": self._answered, "playing": self._tempo.playing, "refusals": self._refusals}
+        frame = {"answered": self._answered, "playing": self._playback.playing, "refusals": self._refusals}
         self._refusals, self._changed = [], False
         if not (self._opened and self._trainer):
             return frame, ()
-        close_up = not self._tempo.playing or self._tempo.no_faster_than(_CLOSE_UP_SPEED)
+        close_up = not self._playback.playing or self._playback.no_faster_than(_CLOSE_UP_SPEED)
         run = {"settings": self._opened.settings.model_dump(), "seed": self._opened.seed}
         finished = self._trainer.moves >= limits.WATCHED_MOVES
         return {**frame, "scene": {**run, "finished": finished, **scene(self._trainer, close_up)}}, ()
@@ -102,36 +102,36 @@ class Watch:
             self._obey(command)
         elif self._goal is not None:
             self._approach(self._goal)
-        elif self._trainer and (steps := self._tempo.steps_due()):
+        elif self._trainer and (steps := self._playback.steps_due()):
             self._play(self._trainer, min(steps, _STEPS_A_SLICE))
-            return self._tempo.behind
+            return self._playback.behind
         else:
             return False
         return True
 
     def _obey(self, command: Command) -> None:
-        tempo, trainer = self._tempo, self._trainer
+        playback, trainer = self._playback, self._trainer
         match command:
             case Open():
-                tempo.pause()
+                playback.pause()
                 self._opened, self._trainer, self._goal = command, Trainer(command.settings, command.seed), command.step
             case Pace():
-                tempo.speed = command.speed
-                tempo.hide(command.hidden)
+                playback.speed = command.speed
+                playback.hide(command.hidden)
             case _ if trainer is None:
                 self._refusals.append({"id": command.id, "text": "No run is open."})
             case Play() if trainer and trainer.moves < limits.WATCHED_MOVES:
-                tempo.play()
+                playback.play()
             case Step() if trainer:
-                tempo.pause()
+                playback.pause()
                 self._goal = max(0, (trainer.steps if self._goal is None else self._goal) + (-1 if command.back else 1))
             case Episode() if trainer:
-                tempo.pause()
+                playback.pause()
                 games = trainer.games
                 while trainer.games == games and _skip(trainer, 1):
                     pass
             case _:
-                tempo.pause()
+                playback.pause()
 
     def _approach(self, goal: int) -> None:
         assert self._opened
@@ -142,14 +142,14 @@ class Watch:
             self._goal = None
 
     def _play(self, trainer: Trainer, steps: int) -> None:
-        tempo, close_up = self._tempo, self._tempo.no_faster_than(_CLOSE_UP_SPEED)
-        tempo.took(_skip(trainer, 1 if close_up else steps))
+        playback, close_up = self._playback, self._playback.no_faster_than(_CLOSE_UP_SPEED)
+        playback.took(_skip(trainer, 1 if close_up else steps))
         self._changed = True
         if trainer.moves >= limits.WATCHED_MOVES:
             _skip(trainer, 1)  # the last move may have ended a game
-            tempo.pause()
+            playback.pause()
         elif close_up and (seconds := _HOLD_SECONDS.get(trainer.event.kind)):
-            tempo.hold(seconds)
+            playback.hold(seconds)
 
 
 def _skip(trainer: Trainer, steps: int) -> int:

@@ -6,7 +6,7 @@ from fabl.learning.learner import Formula, Learner, Workings
 from fabl.learning.rows.paper import Q_UPDATE
 from fabl.learning.rules import planning, temporal_difference, traces
 from fabl.learning.settings import ALPHA, COMMON, GAMMA, Setting
-from fabl.learning.sweeper import SWEEPS
+from fabl.learning.sweeper import SWEEPS, Sweeper
 
 _BOOK = "Sutton and Barto, Reinforcement Learning: An Introduction (second edition)"
 
@@ -150,6 +150,7 @@ ROWS = (
         caveat=_GIVEN_MODEL,
         plans=True,
         walks=False,
+        agent_class=Sweeper,
     ),
     Learner(
         name="policy-iteration",
@@ -170,5 +171,6 @@ ROWS = (
         caveat=_GIVEN_MODEL,
         plans=True,
         walks=False,
+        agent_class=Sweeper,
     ),
 )

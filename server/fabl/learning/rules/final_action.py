@@ -1,10 +1,10 @@
 """FABL, Final Action Based Learning: equations 1 and 2 of Itami, Itamasu and Oka, and their two suggestions."""
 
-from fabl.compiling import inlined, jitable, unsigned
 from fabl.learning.memory import EPISODE_START, STEPS, TAPE_USED, Memory, Params
 from fabl.learning.rule import Rule, Step
 from fabl.learning.values import FLOOR, nudge, signed
 from fabl.maze.table import REACHED_GOAL
+from fabl.runtime.compiling import inlined, jitable, unsigned
 
 FINAL_ACTION, OTHER_ACTION = range(2)
 
@@ -31,7 +31,7 @@ def goal_reward(reward: float) -> float:
 @inlined
 def reinforce_final_action(m: Memory, p: Params, state: int, target: float, x: float, y: float) -> None:
     for action in range(m.q.shape[1]):
-        if action == m.final[state]:
+        if action == m.final_action[state]:
             nudge(m, p, state, action, target, FINAL_ACTION, x, y)
         else:
             nudge(m, p, state, action, 0.0, OTHER_ACTION, x, y)

@@ -3,10 +3,10 @@
 It takes the first rows of `Memory.ints` and `Memory.marks` and the first tally. A rule's own come after them.
 """
 
-from fabl.compiling import inlined
 from fabl.learning.memory import Memory
 from fabl.learning.rule import Step
 from fabl.learning.values import move_of, signed
+from fabl.runtime.compiling import inlined
 
 # A move's outcome is one of these, or else the next state plus 1.
 UNTRIED, WINS, FALLS = 0, -1, -2

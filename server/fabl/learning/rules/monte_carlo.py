@@ -1,9 +1,9 @@
 """Monte Carlo with a constant α: equations 6 and 7 of the FABL paper, for every visit or only the first."""
 
-from fabl.compiling import inlined, jitable, unsigned
 from fabl.learning.memory import REWARDS_USED, TAPE_USED, Memory, Params
 from fabl.learning.rule import Rule, Step
 from fabl.learning.values import FLOOR, move_of, nudge
+from fabl.runtime.compiling import inlined, jitable, unsigned
 
 # A step takes four bytes of tape: its state, five bits of action, and a bit that says it earned a reward.
 _STATE_SHIFT = 6

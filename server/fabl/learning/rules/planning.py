@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.chance import below, draw
-from fabl.compiling import inlined, unsigned
 from fabl.learning.choice import pick
 from fabl.learning.memory import STEPS, Memory, Params
 from fabl.learning.rule import Rule, Step
@@ -12,6 +11,7 @@ from fabl.learning.rules import model
 from fabl.learning.rules.model import KNOWN, KNOWN_COUNT, OUTCOME, TRIED, first_into, next_into, remember
 from fabl.learning.rules.temporal_difference import q_learning_step
 from fabl.learning.values import FLOOR, ILLEGAL, best_value, move_of, nudge, signed, state_and_action
+from fabl.runtime.compiling import inlined, unsigned
 
 REAL_STEP, PLANNED = range(2)
 MOST_PLANNING_STEPS = 500

@@ -6,7 +6,6 @@ It acts on its model alone. It never reads Q, whose illegal entries would betray
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined, jitable, unsigned
 from fabl.learning.choice import has
 from fabl.learning.memory import EPISODE_START, FIRST_OWN_AMOUNT, SECOND_OWN_AMOUNT, STEPS, Memory, Params
 from fabl.learning.rule import Rule, Step
@@ -15,6 +14,7 @@ from fabl.learning.rules.final_action import discount, goal_reward
 from fabl.learning.rules.model import KNOWN, KNOWN_COUNT, OUTCOME, UNTRIED, WINS, first_into, next_into, remember
 from fabl.learning.values import move_of, signed, state_and_action, write
 from fabl.maze.table import REACHED_GOAL
+from fabl.runtime.compiling import inlined, jitable, unsigned
 
 LEADS_TO_GOAL, LEADS_NOWHERE = range(2)
 

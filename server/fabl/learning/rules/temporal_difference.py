@@ -1,10 +1,10 @@
 """Rules that learn after each step, from the value of the next state."""
 
-from fabl.compiling import inlined
 from fabl.learning.choice import SOFTMAX, softmax_weight
 from fabl.learning.memory import EPSILON_LEFT, Memory, Params
 from fabl.learning.rule import Rule, Step
 from fabl.learning.values import ILLEGAL, best_value, nudge
+from fabl.runtime.compiling import inlined
 
 
 @inlined

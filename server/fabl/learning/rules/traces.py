@@ -6,10 +6,10 @@ The live traces are packed at the front of their rows, so a step costs nothing f
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined
 from fabl.learning.memory import Memory, Params
 from fabl.learning.rule import Rule, Step
 from fabl.learning.values import ILLEGAL, best_value, move_of, state_and_action, write
+from fabl.runtime.compiling import inlined
 
 OWN_STEP, TRACED = range(2)
 ACCUMULATING = 1

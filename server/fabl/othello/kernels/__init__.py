@@ -1,6 +1,6 @@
 """The compiled part of Othello. It allocates nothing and checks nothing: the modules above it do both."""
 
-from fabl.compiling import Function, kernel
+from fabl.runtime.compiling import Function, kernel
 
 
 def entry_point(function: Function) -> Function:

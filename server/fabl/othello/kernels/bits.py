@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from fabl.chance import below
-from fabl.compiling import inlined, unsigned
+from fabl.runtime.compiling import inlined, unsigned
 
 
 def _count(_typing: Any, bits: Any) -> Any:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import jitable
 from fabl.othello.kernels.bits import count
 from fabl.othello.kernels.rules import LONGEST_GAME, Records
+from fabl.runtime.compiling import jitable
 
 REMEMBERED_GAMES = 12
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined, jitable
 from fabl.othello.kernels.bits import count, lowest, without_lowest
 from fabl.othello.kernels.rules import Record, flips
+from fabl.runtime.compiling import inlined, jitable
 
 UNIT = 2**22
 

@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined, jitable
 from fabl.othello.kernels import entry_point
 from fabl.othello.kernels.bits import count
+from fabl.runtime.compiling import inlined, jitable
 
 Records: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any

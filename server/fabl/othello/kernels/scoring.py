@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.chance import draw
-from fabl.compiling import jitable
 from fabl.othello.kernels import entry_point, table
 from fabl.othello.kernels.bits import count, happens, lowest, pick, without_lowest
 from fabl.othello.kernels.rules import LONGEST_GAME, Records, outcome, play
 from fabl.othello.kernels.store import Store, near_best, rate
+from fabl.runtime.compiling import jitable
 
 
 @jitable

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.chance import draw
-from fabl.compiling import inlined
 from fabl.othello.kernels import entry_point
 from fabl.othello.kernels.bits import happens, pick, without_lowest
 from fabl.othello.kernels.history import History, remember
 from fabl.othello.kernels.rules import Records, outcome, play
 from fabl.othello.kernels.scoring import walk_lines
 from fabl.othello.kernels.store import Store, best_value, learn, least_tried, near_best, rate
+from fabl.runtime.compiling import inlined
 
 RESTART, MOVE, EXPLORE, FLAG, END, DROP, RETURN = range(7)
 NOT_YET = -1

@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined
 from fabl.othello.kernels import entry_point, network, table
 from fabl.othello.kernels.bits import lowest, without_lowest
 from fabl.othello.kernels.rules import Record, Records
+from fabl.runtime.compiling import inlined
 
 
 class Store(NamedTuple):
     """Either the table or the network is empty."""
 
-    table: table.Table
+    table: table.ValueTable
     network: network.Network
     values: NDArray[np.float64]
     """By square, for the legal moves of the position last rated."""

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.compiling import inlined, jitable, unsigned
 from fabl.othello.kernels import entry_point
 from fabl.othello.kernels.bits import lowest, without_lowest
 from fabl.othello.kernels.rules import Record, Records
+from fabl.runtime.compiling import inlined, jitable, unsigned
 
 MOST_ENTRIES = 250_000
 
@@ -19,7 +19,7 @@ ENTRY = np.dtype(
 _MOST_TRIES = 2**32 - 1
 
 
-class Table(NamedTuple):
+class ValueTable(NamedTuple):
     slots: Records
     """A power of two of them, never all in use."""
     used: NDArray[np.int64]
@@ -44,7 +44,7 @@ def _find(slots: Records, mine: int, theirs: int, square: int) -> int:
 
 
 @jitable
-def rate(table: Table, node: Record, values: NDArray[np.float64], tries: NDArray[np.int64]) -> None:
+def rate(table: ValueTable, node: Record, values: NDArray[np.float64], tries: NDArray[np.int64]) -> None:
     moves = node["legal"]
     while moves:
         square, moves = lowest(moves), without_lowest(moves)
@@ -53,7 +53,7 @@ def rate(table: Table, node: Record, values: NDArray[np.float64], tries: NDArray
 
 
 @jitable
-def learn(table: Table, node: Record, square: int, target: float, alpha: float) -> tuple[float, float]:
+def learn(table: ValueTable, node: Record, square: int, target: float, alpha: float) -> tuple[float, float]:
     """Moves Q towards the target, and returns it before and after. A full table takes no new moves."""
     slot = table.slots[_find(table.slots, node["mine"], node["theirs"], square)]
     if not slot["tries"]:
@@ -68,7 +68,7 @@ def learn(table: Table, node: Record, square: int, target: float, alpha: float) 
 
 
 @entry_point
-def fill(table: Table, entries: Records) -> None:
+def fill(table: ValueTable, entries: Records) -> None:
     for entry in entries:
         index = _find(table.slots, entry["mine"], entry["theirs"], entry["square"])
         table.used[0] += not table.slots[index]["tries"]

@@ -4,9 +4,8 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
 from fabl.errors import Model
-from fabl.lab.catalogue import describe_learners
-from fabl.lab.experiments.exports import export
-from fabl.lab.experiments.plans import (
+from fabl.experiments.exports import export
+from fabl.experiments.plans import (
     MAX_LEARNERS,
     Compare,
     Limits,
@@ -18,11 +17,12 @@ from fabl.lab.experiments.plans import (
     require_within,
     usual_values,
 )
-from fabl.lab.experiments.report import Report
-from fabl.lab.experiments.running import run_experiment
-from fabl.lab.experiments.scores import SCORES
-from fabl.lab.own.rows import reload_saved, versions_of
-from fabl.learning.learners import LEARNERS
+from fabl.experiments.report import Report
+from fabl.experiments.running import run_experiment
+from fabl.experiments.scores import SCORES
+from fabl.homework.files import reload_saved, versions_of
+from fabl.lab.views.learners import describe_learners
+from fabl.learning.catalogue import LEARNERS
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.generators import GENERATORS
 from fabl.web.jobs import JobResponse
@@ -33,7 +33,7 @@ router = APIRouter()
 LIMITS = Limits(trials=5000, trials_in_all=5000, episodes=100_000, episodes_in_all=20_000_000)
 
 
-class Job(Model):
+class ExperimentRequest(Model):
     plan: Plan
 
 
@@ -65,12 +65,12 @@ def experiments_page(request: Request) -> HTMLResponse:
 
 
 @router.post("/api/experiments")
-def run(job: Job) -> Response:
-    reload_saved(learners := [pane.learner for pane in panes_of(job.plan)])
+def run(request: ExperimentRequest) -> Response:
+    reload_saved(learners := [pane.learner for pane in panes_of(request.plan)])
     versions = versions_of(learners)
-    plan = job.plan.completed()
+    plan = request.plan.completed()
     require_within(LIMITS, plan)
-    return JobResponse(lambda crew: run_experiment(plan, crew), plan, versions)
+    return JobResponse(lambda job: run_experiment(plan, job), plan, versions)
 
 
 @router.post("/api/experiments/export")

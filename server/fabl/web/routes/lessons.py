@@ -7,11 +7,11 @@ from itertools import pairwise
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
+from fabl.homework.files import versions_of
 from fabl.lab.lessons.lesson import SUFFIX, bundled_lesson, bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import Script, rehearse
 from fabl.lab.links import decode_lesson
-from fabl.lab.own.rows import versions_of
-from fabl.learning.learners import LEARNERS
+from fabl.learning.catalogue import LEARNERS
 from fabl.maze.paths import shortest_path
 from fabl.web.jobs import BriefJobResponse
 from fabl.web.pages import page

@@ -38,5 +38,5 @@ def train_agent(training: Training) -> JobResponse:
 
 @router.post("/api/othello/turn")
 async def take_turn(turn: Turn, request: Request) -> JSONResponse:
-    # On the hub's few threads, so that only so many agents are unpacked at once.
-    return JSONResponse(await request.app.state.hub.answer(partial(answer, turn)))
+    # On the scheduler's few threads, so that only so many agents are unpacked at once.
+    return JSONResponse(await request.app.state.scheduler.answer(partial(answer, turn)))

@@ -5,12 +5,12 @@ from contextlib import closing
 from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
-from fabl.lab.allowance import Allowance
-from fabl.lab.catalogue import describe_learners
 from fabl.lab.commands import COMMAND
-from fabl.lab.curve import COLUMNS
 from fabl.lab.session import Session
+from fabl.lab.views.learners import describe_learners
 from fabl.maze.bundled import bundled_mazes
+from fabl.race.curve import COLUMNS
+from fabl.runtime.quota import Quota
 from fabl.web.pages import page
 from fabl.web.stream import Stream
 
@@ -25,5 +25,5 @@ def race_page(request: Request) -> HTMLResponse:
 
 @router.websocket("/ws/race")
 async def race_socket(socket: WebSocket) -> None:
-    with closing(Allowance(socket.app.state.hub.memory)) as allowance:
-        await Stream(socket, Session(allowance=allowance), COMMAND.validate_json).serve()
+    with closing(Quota(socket.app.state.scheduler.memory)) as quota:
+        await Stream(socket, Session(quota=quota), COMMAND.validate_json).serve()

@@ -8,13 +8,13 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from fabl.errors import Model
+from fabl.homework.files import versions_of
 from fabl.lab.exports import curves_csv, q_csv
 from fabl.lab.lessons.lesson import read_lesson
 from fabl.lab.lessons.script import rehearse
 from fabl.lab.links import MAX_LINK_LENGTH, decode_lesson, decode_link, encode_lesson, encode_link
-from fabl.lab.own.rows import versions_of
 from fabl.lab.saved import SavedRun, read_run, write_run
-from fabl.learning.learners import LEARNERS
+from fabl.learning.catalogue import LEARNERS
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
 
@@ -76,12 +76,12 @@ def make_lesson_file(link: Link) -> Response:
 
 @router.post("/api/runs/q")
 def export_q(saved: SavedRun) -> JobResponse:
-    return JobResponse(lambda crew: q_csv(saved, crew), saved, versions_of(LEARNERS))
+    return JobResponse(lambda job: q_csv(saved, job), saved, versions_of(LEARNERS))
 
 
 @router.post("/api/runs/curves")
 def export_curves(saved: SavedRun) -> JobResponse:
-    return JobResponse(lambda crew: curves_csv(saved, crew), saved, versions_of(LEARNERS))
+    return JobResponse(lambda job: curves_csv(saved, job), saved, versions_of(LEARNERS))
 
 
 @router.post("/api/files/read")

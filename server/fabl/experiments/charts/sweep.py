@@ -1,0 +1,102 @@
+"""A sweep as a curve, or as a heatmap."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from fabl.experiments.charts import figures
+from fabl.experiments.entrants import Entrant, value_in_words
+from fabl.experiments.estimates import Estimate
+from fabl.experiments.plans import Sweep
+from fabl.experiments.report import Chart, estimate_cell, plural
+from fabl.experiments.scores import scoring_of
+
+# One hue from pale to mid, so that the same dark ink reads on every tile in both themes.
+_RAMP = [[0, "#f3f6fd"], [1, "#6f9bf0"]]
+_TILE_INK = "#141a29"
+
+
+def sweep_chart(plan: Sweep, entrant: Entrant, title: str, scores: Sequence[Estimate], best: int) -> Chart:
+    """`scores` are in the order of `plan.points()`."""
+    label = scoring_of(plan).label
+    axes = [figures.axis(plan.setting(axis.setting).label, "category", showgrid=False) for axis in plan.axes]
+    ticks = [[figures.text(value_in_words(value)) for value in axis.values] for axis in plan.axes]
+    caption = f"{label}: the {plan.average} of {plural(scores[0].trials, 'trial')}"
+    if len(axes) == 1:
+        figure = figures.figure(f"{label}. {title}", *_curve(plan, entrant, ticks[0], scores, best, axes[0]))
+        figure["layout"].update(showlegend=False, hovermode="closest")
+        return Chart(name="sweep", caption=f"{caption}, and its 95% interval. The best has a ring.", figure=figure)
+    column, row = divmod(best, len(ticks[1]))
+    frame = {"type": "rect", "x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
+    shapes = [{**frame, "line": {"color": figures.colour("ink"), "width": 3}}] * math.isfinite(scores[best].value)
+    figure = figures.figure(
+        f"{label}. {title}", [_tiles(plan, ticks, scores)], *axes, shapes=shapes, hovermode="closest"
+    )
+    return Chart(name="sweep", caption=f"{caption}. Bluer is better, and the best has a frame.", figure=figure)
+
+
+def _curve(
+    plan: Sweep, entrant: Entrant, x: list[str], scores: Sequence[Estimate], best: int, axis: figures.Part
+) -> tuple[list[figures.Part], figures.Part, figures.Part]:
+    scoring, values = scoring_of(plan), [score.value for score in scores]
+    lows, highs = [score.low for score in scores], [score.high for score in scores]
+    line = figures.line(
+        entrant.label,
+        x,
+        values,
+        entrant.tint,
+        entrant.learner.colour,
+        mode="lines+markers",
+        text=[_told(plan, score) for score in scores],
+        hovertemplate="%{text}<extra></extra>",
+    )
+    ring = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [x[best]],
+        "y": figures.numbers([values[best]]),
+        "hoverinfo": "skip",
+        "marker": {"symbol": "circle-open", "size": 18, "color": figures.colour("ink"), "line": {"width": 2}},
+    }
+    counted = [f"{tick}<br>{s.failed} failed" if s.failed else tick for tick, s in zip(x, scores, strict=True)]
+    axis.update(categoryarray=x, tickvals=x, ticktext=counted, range=[-0.4, len(x) - 0.6])
+    y = figures.axis(scoring.label) if scoring.sign < 0 else figures.log_axis(scoring.label, values + lows + highs)
+    return [figures.band(entrant.label, x, lows, highs, entrant.tint), line, ring], axis, y
+
+
+def _tiles(plan: Sweep, ticks: list[list[str]], scores: Sequence[Estimate]) -> figures.Part:
+    scoring, values = scoring_of(plan), np.array([score.value for score in scores])
+    # By rank, since one bad corner would wash out every other difference.
+    distinct, rank = np.unique(scoring.sign * values, return_inverse=True)
+    shade = np.where(np.isfinite(values), 1 - rank / max(1, len(distinct) - 1), 0)
+
+    def laid_out(items: Sequence[object]) -> list[Sequence[object]]:
+        return [items[row :: len(ticks[1])] for row in range(len(ticks[1]))]
+
+    texts = [
+        estimate_cell(score, scoring.failure).text + (f"<br>{score.failed} failed" if score.failed else "")
+        for score in scores
+    ]
+    return {
+        "type": "heatmap",
+        "x": ticks[0],
+        "y": ticks[1],
+        "z": laid_out(figures.numbers(shade)),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": _RAMP,
+        "showscale": False,
+        "xgap": 3,
+        "ygap": 3,
+        "text": laid_out(texts),
+        "texttemplate": "%{text}",
+        "textfont": {"color": _TILE_INK},
+        "hovertext": laid_out([_told(plan, score) for score in scores]),
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }
+
+
+def _told(plan: Sweep, score: Estimate) -> str:
+    cell = estimate_cell(score, scoring_of(plan).failure)
+    return f"{cell.text} ({cell.detail})" if cell.detail else cell.text

@@ -1,0 +1,80 @@
+"""The learners of an experiment as its reader tells them apart: by a label, a colour and a dash."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from fabl.experiments.plans import spelt
+from fabl.learning.catalogue import LEARNERS, learner_named
+from fabl.learning.learner import Learner
+from fabl.learning.settings import Setting, Value
+from fabl.maze.model import Maze
+from fabl.race.judge import has_other_rewards
+from fabl.race.recipe import Pane
+
+BACKTRACK_NOTE = (
+    "BackTrack's returns to a flag are free, as only a simulator allows. Each counts as an episode, "
+    "so it may take far fewer steps in all: compare steps, not episodes."
+)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    pane: Pane
+    learner: Learner
+    label: str
+    tint: str
+
+    @property
+    def backtracks(self) -> bool:
+        return bool(self.pane.settings.get("backtrack"))
+
+
+def entrants_of(panes: Sequence[Pane]) -> list[Entrant]:
+    """A second entry of one learner keeps the dash, takes a free colour, and is named by what differs."""
+    learners = [learner_named(pane.learner) for pane in panes]
+    labels = [_label(pane, panes) for pane in panes]
+    spare = iter(sorted({row.colour for row in LEARNERS.values()} - {row.colour for row in learners}))
+    entrants = []
+    for index, (pane, learner, label) in enumerate(zip(panes, learners, labels, strict=True)):
+        taken = any(row.colour == learner.colour for row in learners[:index])
+        letter = f" {chr(ord('A') + labels[:index].count(label))}" if labels.count(label) > 1 else ""
+        entrants.append(Entrant(pane, learner, label + letter, f"learner-{next(spare) if taken else learner.colour}"))
+    return entrants
+
+
+def caveats(entrants: Iterable[Entrant], maze: Maze | None = None) -> list[str]:
+    """What must be said for a comparison of these to be fair."""
+    notes = []
+    for entrant in entrants:
+        if entrant.learner.caveat:
+            notes.append(f"{entrant.learner.label}: {entrant.learner.caveat}")
+        if entrant.backtracks:
+            notes.append(BACKTRACK_NOTE)
+        if maze and entrant.learner.values == "confidence" and has_other_rewards(maze):
+            notes.append(f"{entrant.learner.label}: It ignores every reward but the goal's.")
+    if maze and maze.rules.slip:
+        notes.append("A route is traced without slipping, so here a good policy may have none.")
+    return list(dict.fromkeys(notes))
+
+
+def setting_in_words(setting: Setting, value: Value) -> str:
+    """Such as "α 0.1" or "planning steps 5"."""
+    symbol = setting.label.split()[-1]
+    named_by_symbol = len(symbol) == 1 and setting.name != "epsilon_decay"
+    return f"{symbol if named_by_symbol else setting.name.replace('_', ' ')} {value_in_words(value)}"
+
+
+def value_in_words(value: Value) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else spelt(value)
+
+
+def _label(pane: Pane, panes: Sequence[Pane]) -> str:
+    learner, backtracks = learner_named(pane.learner), pane.settings.get("backtrack")
+    twins = [other for other in panes if (other.learner, other.settings.get("backtrack")) == (pane.learner, backtracks)]
+    differences = [
+        setting_in_words(setting, pane.settings[setting.name])
+        for setting in learner.settings
+        if setting.name in pane.settings
+        and any(twin.settings.get(setting.name) != pane.settings[setting.name] for twin in twins)
+    ]
+    return ", ".join([learner.label + (" + BackTrack" if backtracks else ""), *differences])

@@ -1,0 +1,70 @@
+"""A report as files: tidy CSV, JSON that runs again, and one HTML page that needs nothing else."""
+
+import json
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from fabl.data import STATIC, TEMPLATES
+from fabl.documents import csv_text, read_json
+from fabl.errors import InputError, reading_a_file
+from fabl.experiments.charts.figures import plotly_script
+from fabl.experiments.plans import Plan
+from fabl.experiments.report import Report, Sheet
+
+FORMAT, VERSION = "fabl-experiment", 1
+# Room for the largest report.
+MAX_FILE_BYTES = 128 * 2**20
+
+
+def file_names(report: Report) -> list[str]:
+    kind = report.plan.kind
+    return [f"{kind}.html", f"{kind}.json", *(f"{kind}-{sheet}.csv" for sheet in report.sheets)]
+
+
+def export(report: Report, name: str) -> bytes:
+    """The file that has one of `file_names`."""
+    if name not in file_names(report):
+        raise InputError(f"This report can be saved as {', '.join(file_names(report))}.")
+    if name.endswith(".html"):
+        return _html(report).encode()
+    if name.endswith(".json"):
+        return json.dumps(document(report), indent=1).encode() + b"\n"
+    # Without the byte order mark, Excel garbles Greek letters.
+    return _csv(report.sheets[name.removesuffix(".csv").partition("-")[2]]).encode("utf-8-sig")
+
+
+def document(report: Report) -> dict[str, Any]:
+    trials = report.sheets["trials"]
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "plan": report.plan.model_dump(mode="json"),
+        "command": report.command,
+        "answer": report.answer,
+        "notes": report.notes,
+        **report.findings,
+        "trials": [dict(zip(trials, row, strict=True)) for row in zip(*trials.values(), strict=True)],
+    }
+
+
+def read_plan(data: bytes) -> Plan:
+    """The plan of an exported document. Its results are not read."""
+    found = read_json(data, FORMAT, VERSION, MAX_FILE_BYTES)
+    if not isinstance(found.get("plan"), dict):
+        raise InputError("It has no 'plan' that describes an experiment.")
+    with reading_a_file():
+        plan: Plan = TypeAdapter(Plan).validate_python(found["plan"])
+    return plan
+
+
+def _csv(sheet: Sheet) -> str:
+    return csv_text([sheet, *zip(*sheet.values(), strict=True)])
+
+
+def _html(report: Report) -> str:
+    from jinja2 import Environment, FileSystemLoader
+
+    template = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True).get_template("experiments-report.html")
+    styles = [(STATIC / "css" / f"{name}.css").read_text("utf-8") for name in ("theme", "experiments-report")]
+    return template.render(report=report, styles=styles, plotly=plotly_script().read_text("utf-8"))

@@ -1,0 +1,257 @@
+"""What each kind of experiment asks for. A completed plan decides every number of its report."""
+
+import itertools
+import math
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import ConfigDict, Field
+
+from fabl.chance import MAX_SEED
+from fabl.errors import InputError, Model
+from fabl.learning.agent import MAX_STEPS
+from fabl.learning.catalogue import PAPER_LEARNERS, learner_named
+from fabl.learning.settings import Setting, Value
+from fabl.maze.generators import Blueprint
+from fabl.maze.model import Maze
+from fabl.race.recipe import DEFAULT_EPISODES, Pane, completed_panes
+from fabl.wording import Name, Named, shown
+
+MAX_LEARNERS = 8
+MAX_VALUES = 20
+# Past this, a random walk may not reach the goal within an agent's life.
+MAX_SURVEY_SIDE = 151
+DEFAULT_BUDGET = 10**7
+
+Average = Literal["median", "mean"]
+Score = Literal["final-policy", "final-route", "steps-to-route", "steps-per-goal", "return"]
+Trials = Annotated[int, Field(ge=1)]
+Learners = Annotated[tuple[Pane, ...], Field(min_length=1, max_length=MAX_LEARNERS)]
+
+_PAPER_PANES = tuple(Pane(learner=name) for name in PAPER_LEARNERS)
+
+
+class Limits(NamedTuple):
+    """How much may be asked for. The page and the command line each have their own."""
+
+    trials: int
+    trials_in_all: int
+    episodes: int
+    episodes_in_all: int
+
+
+class _Plan(Model):
+    trials: Trials = 30
+    seed: int = Field(default=1, ge=0, le=MAX_SEED)
+    """Trial k, from 0, uses seed + k."""
+
+    @property
+    def seeds(self) -> range:
+        return range(self.seed, self.seed + self.trials)
+
+    @property
+    def trials_in_all(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def last_seed(self) -> int:
+        return self.seeds[-1]
+
+
+class Paper(_Plan):
+    kind: Literal["paper"] = "paper"
+    trials: int = Field(default=30, ge=2)
+
+    @property
+    def episodes(self) -> int:
+        return 1000
+
+    @property
+    def trials_in_all(self) -> int:
+        return 2 * len(PAPER_LEARNERS) * self.trials
+
+    def completed(self) -> Self:
+        return self
+
+
+class OpenPlan(_Plan):
+    episodes: int = Field(default=DEFAULT_EPISODES, ge=1)
+    budget: int = Field(default=DEFAULT_BUDGET, ge=1, le=MAX_STEPS, title="Step budget")
+    """A trial that has taken this many steps is stopped, and counted as such."""
+    average: Average = "median"
+
+
+class Compare(OpenPlan):
+    model_config = ConfigDict(title="comparison")
+
+    kind: Literal["compare"] = "compare"
+    maze: Maze
+    learners: Learners = _PAPER_PANES
+
+    @property
+    def trials_in_all(self) -> int:
+        return len(self.learners) * self.trials
+
+    def completed(self) -> Self:
+        self.maze.require_ends()
+        return self.model_copy(update={"learners": completed_panes(self.learners, self.maze)})
+
+
+class Axis(Model):
+    model_config = ConfigDict(title="sweep")
+
+    setting: str
+    values: tuple[Value, ...] = Field(default=(), max_length=MAX_VALUES)
+    """Empty for the usual ones."""
+
+
+class Sweep(OpenPlan):
+    kind: Literal["sweep"] = "sweep"
+    trials: Trials = 20
+    maze: Maze
+    learner: Pane
+    axes: tuple[Axis, ...] = Field(min_length=1, max_length=2, title="Settings to vary")
+    score: Score = "final-policy"
+
+    @property
+    def fresh_seeds(self) -> range:
+        return range(self.seeds.stop, self.seeds.stop + self.trials)
+
+    @property
+    def trials_in_all(self) -> int:
+        return (math.prod(len(axis.values) for axis in self.axes) + 2) * self.trials
+
+    @property
+    def last_seed(self) -> int:
+        return self.fresh_seeds[-1]
+
+    def points(self) -> list[dict[str, Value]]:
+        names = [axis.setting for axis in self.axes]
+        return [dict(zip(names, values, strict=True)) for values in itertools.product(*(a.values for a in self.axes))]
+
+    def setting(self, name: str) -> Setting:
+        learner = learner_named(self.learner.learner)
+        known = {setting.name: setting for setting in learner.settings}
+        if name not in known:
+            raise InputError(f"{learner.label} has no setting {shown(name)}. It has {', '.join(known)}.")
+        return known[name]
+
+    def completed(self) -> "Sweep":
+        self.maze.require_ends()
+        swept = [self.setting(axis.setting) for axis in self.axes]
+        _require_distinct(Name("vary", "Vary"), [setting.name for setting in swept])
+        axes = [_completed_axis(axis, setting) for axis, setting in zip(self.axes, swept, strict=True)]
+        settings, present = dict(self.learner.settings), self.learner.completed(self.maze).settings
+        # A margin, say, does nothing until BackTrack is on.
+        for setting in swept:
+            if setting.needs and setting.needs[0] not in (other.name for other in swept):
+                name, value = setting.needs
+                if present.get(name, value) != value and settings.setdefault(name, value) != value:
+                    raise InputError(setting, " changes nothing unless ", self.setting(name), f" is {spelt(value)}.")
+        learner = self.learner.model_copy(update={"settings": settings}).completed(self.maze)
+        plan = Sweep(**{**dict(self), "learner": learner, "axes": axes})
+        if self.score in ("steps-per-goal", "return"):
+            if any({**learner.settings, **point}.get("backtrack") for point in plan.points()):
+                raise InputError("BackTrack's episodes begin part of the way, so score it on routes, not episodes.")
+            if not learner_named(learner.learner).walks:
+                raise InputError("This learner never walks, so score it on routes, not episodes.")
+        return plan
+
+
+class Survey(OpenPlan):
+    """Trial k runs every learner in the maze that seed + k generates."""
+
+    kind: Literal["survey"] = "survey"
+    trials: Trials = 20
+    learners: Learners = _PAPER_PANES
+    generator: str = "wilson"
+    sizes: tuple[Annotated[int, Field(ge=5, le=MAX_SURVEY_SIDE)], ...] = Field(
+        default=(11, 21, 31), min_length=1, max_length=MAX_VALUES
+    )
+    loops: tuple[Annotated[float, Field(ge=0, le=1)], ...] = Field(
+        default=(0.0, 0.1, 0.25, 0.5, 1.0), min_length=1, max_length=MAX_VALUES
+    )
+
+    @property
+    def trials_in_all(self) -> int:
+        return len(self.sizes) * len(self.loops) * len(self.learners) * self.trials
+
+    def completed(self) -> Self:
+        Blueprint(generator=self.generator)
+        _require_distinct(Name("sizes", "Sizes"), list(self.sizes))
+        _require_distinct(Name("loops", "Loops"), list(self.loops))
+        learners = tuple(map(_completed_for_any_maze, self.learners))
+        order = {"sizes": tuple(sorted(self.sizes)), "loops": tuple(sorted(self.loops))}
+        return self.model_copy(update={"learners": learners, **order})
+
+
+Plan = Annotated[Compare | Paper | Sweep | Survey, Field(discriminator="kind")]
+
+
+def require_within(limits: Limits, plan: Plan) -> None:
+    """For a completed plan, before it runs."""
+    for what, asked, most in (
+        ("trials in all", plan.trials_in_all, limits.trials_in_all),
+        ("trials of each learner", plan.trials, limits.trials),
+        ("episodes a trial", plan.episodes, limits.episodes),
+        ("episodes in all", plan.trials_in_all * plan.episodes, limits.episodes_in_all),
+    ):
+        if asked > most:
+            raise InputError(f"An experiment can have at most {most:,} {what}, but this has {shown(asked)}.")
+    if plan.last_seed > MAX_SEED:
+        raise InputError(f"The last trial would need seed {plan.last_seed:,}, and seeds end at {MAX_SEED:,}.")
+
+
+_USUAL: dict[str, tuple[Value, ...]] = {
+    "alpha": (0.01, 0.03, 0.1, 0.3, 0.5, 1.0),
+    "gamma": (0.5, 0.7, 0.9, 0.95, 0.99),
+    "epsilon": (0.01, 0.05, 0.1, 0.2, 0.3, 0.5),
+    "epsilon_decay": (0.9, 0.99, 0.999, 1.0),
+    "initial_value": (0.0, 0.01, 0.1, 1.0, 10.0),
+    "lambda": (0.0, 0.3, 0.6, 0.9, 0.99),
+    "max_steps": (100, 1000, 10_000, 100_000, 1_000_000),
+    "backtrack_margin": (0.0, 0.01, 0.1, 0.5),
+}
+
+
+def usual_values(setting: Setting) -> tuple[Value, ...]:
+    """What a sweep tries when it is given no values."""
+    if setting.kind in ("switch", "choice"):
+        return setting.choices or (False, True)
+    least, most = setting.least, setting.most
+    if setting.name in _USUAL:
+        return tuple(value for value in _USUAL[setting.name] if least <= float(value) <= most)
+    if setting.kind == "integer":
+        return tuple(value for value in (0, 1, 4, 16, 64, 256) if least <= value <= most)
+    shares = (0, 0.25, 0.5, 0.75, 1)
+    spread = [least * (most / least) ** at if setting.logarithmic else least + at * (most - least) for at in shares]
+    return tuple(min(most, max(least, float(f"{value:.2g}"))) for value in spread)
+
+
+def spelt(value: Value) -> str:
+    """As one types it on the command line."""
+    return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")
+
+
+def _completed_axis(axis: Axis, setting: Setting) -> Axis:
+    values = [setting.checked(value) for value in axis.values or usual_values(setting)]
+    _require_distinct(setting, values)
+    return Axis(setting=axis.setting, values=tuple(values if setting.kind == "choice" else sorted(values)))
+
+
+def _completed_for_any_maze(pane: Pane) -> Pane:
+    """All but the two defaults that each maze fits for itself."""
+    completed = pane.completed(Maze(grid=("SG",)))
+    fitted = {"gamma", "max_steps"} - set(pane.settings)
+    settings = {name: value for name, value in completed.settings.items() if name not in fitted}
+    return completed.model_copy(update={"settings": settings})
+
+
+def _require_distinct(what: Named, values: list[Value]) -> None:
+    for value in values:
+        if values.count(value) > 1:
+            advice = "" if isinstance(value, str) else " A comma separates values, so write decimals with a point."
+            raise InputError("The list for ", what, f" holds {spelt(value)} twice.{advice}")
+
+
+def panes_of(plan: Plan) -> tuple[Pane, ...]:
+    return _PAPER_PANES if isinstance(plan, Paper) else (plan.learner,) if isinstance(plan, Sweep) else plan.learners

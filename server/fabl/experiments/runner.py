@@ -1,0 +1,164 @@
+"""Runs trials in short slices, and keeps what experiments measure of each."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.homework.agent import OwnAgent
+from fabl.learning.agent import Agent, Episodes, new_agent
+from fabl.learning.catalogue import learner_named
+from fabl.learning.memory import EPISODE
+from fabl.maze.model import Maze
+from fabl.maze.paths import NOWHERE, goal_distances
+from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
+from fabl.race.judge import Judge
+from fabl.race.recipe import Pane
+from fabl.runtime.job import Job
+
+Group = TypeVar("Group")
+Result = TypeVar("Result")
+
+_SLICE_SECONDS = 0.01
+_FIRST_STRIDE = 64
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One trial. What it never achieved is infinite."""
+
+    seed: int
+    episodes: int
+    steps: int
+    updates: int
+    goals: int
+    cut_off: int
+    """Episodes that reached the step limit."""
+    stopped: bool
+    """Whether it used up the budget of steps before its last episode."""
+    settled: bool
+    """Whether it ended early with nothing left to learn, as only a planner that does not walk can."""
+    episodes_to_route: float
+    steps_to_route: float
+    final_route: float
+    mean_return: float
+    """Undiscounted, over all its episodes. A stopped trial has none, nor has a planner that does not walk."""
+    success: float
+    policy_return: float
+    """These two are the last policy's, and NaN where the judge gives no score."""
+
+    def plain(self) -> dict[str, object]:
+        return {name: value if math.isfinite(value) else None for name, value in vars(self).items()}
+
+
+class World:
+    """What all trials in one maze share."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze, self.table, self._distance = maze, table_of(maze), goal_distances(maze)
+        self.judge = Judge(maze, self.table)
+        steps = int(self._distance[self.table.starts[0]])
+        self.shortest = None if steps == NOWHERE else steps
+
+    def hit_rate(self, agent: Agent) -> float:
+        """The share of the cells visited so far whose final action lies on a shortest path to a goal."""
+        visited: NDArray[np.intp] = np.flatnonzero(agent.log.visits)
+        onward = self.table.target[visited, agent.log.final_action[visited], 0]
+        return float(np.mean(self._distance[onward] == self._distance[visited] - 1))
+
+
+class Runner:
+    """One learner with complete settings in one world. Its trials may run on many threads at once."""
+
+    def __init__(self, world: World, pane: Pane, episodes: int, budget: int, job: Job) -> None:
+        self._world, self._settings, self._learner = world, pane.settings, learner_named(pane.learner)
+        self._episodes, self._budget, self._crew = episodes, budget, job
+        # With traces or planning, a step can suddenly cost a hundred times more, so those slices stay short.
+        self._longest_stride = 1 << (19 if self._learner.rule.fast_path and not self._learner.plans else 12)
+        self._stride = _FIRST_STRIDE
+
+    def trial(self, seed: int, after_first: Callable[[Agent], object] | None = None) -> tuple[Outcome, Episodes]:
+        """`after_first` sees the agent at the end of its first episode, or where the budget ended that."""
+        agent = new_agent(self._world.table, self._learner, self._settings, seed)
+        records = bytearray()
+        if after_first:
+            self._run(agent, 1, records)
+            after_first(agent)
+        self._run(agent, self._episodes, records)
+        episodes = np.frombuffer(records, EPISODE)
+        return self._outcome(seed, agent, episodes), episodes
+
+    def _run(self, agent: Agent, episodes: int, records: bytearray) -> None:
+        paused = now = time.perf_counter()
+        while agent.episodes < episodes and (before := agent.steps) < self._budget and not agent.settled:
+            # An own learner knows its pace better than the clock here, which also counts waiting for its process.
+            stride, began = agent.pace if isinstance(agent, OwnAgent) else self._stride, now
+            # A planner that does not walk ends at the sweep that settles it, as it does in the race.
+            wanted = episodes - agent.episodes if self._learner.walks else 1
+            records += agent.run(min(stride, self._budget - before), wanted).tobytes()
+            now = time.perf_counter()
+            if now - began > 2 * _SLICE_SECONDS:
+                self._stride = max(1, stride // 2)
+            elif now - began < _SLICE_SECONDS / 4 and agent.steps - before == stride:
+                self._stride = min(self._longest_stride, stride * 4)
+            if now - paused > _SLICE_SECONDS:
+                self._crew.pause()
+                paused = now = time.perf_counter()
+
+    def _outcome(self, seed: int, agent: Agent, episodes: Episodes) -> Outcome:
+        routed = np.flatnonzero(episodes["route"] > 0)
+        stopped = len(episodes) < self._episodes and not agent.settled
+        # Stopped in mid-episode, it has learnt more than its last record says.
+        route = agent.route().steps or 0 if stopped else int(episodes["route"][-1])
+        score, walked = self._world.judge.score(agent.policy()), self._learner.walks and not stopped
+        return Outcome(
+            seed=seed,
+            episodes=len(episodes),
+            steps=agent.steps,
+            updates=agent.progress.updates,
+            goals=int(np.count_nonzero(episodes["ending"] == REACHED_GOAL)),
+            cut_off=int(np.count_nonzero(episodes["ending"] == CUT_OFF)),
+            stopped=stopped,
+            settled=agent.settled,
+            episodes_to_route=int(routed[0]) + 1 if len(routed) else math.inf,
+            steps_to_route=int(episodes["end_step"][routed[0]]) if len(routed) else math.inf,
+            final_route=route if route > 0 else math.inf,
+            mean_return=float(episodes["reward"].sum()) / len(episodes) if walked else -math.inf,
+            success=_rounded(score.success) if score else math.nan,
+            policy_return=_rounded(score.value) if score else math.nan,
+        )
+
+
+def _rounded(value: float) -> float:
+    """So that policies which are equally good tie, whatever the order of their sums."""
+    return float(f"{value:.11g}")
+
+
+def in_rounds(
+    job: Job,
+    work: Callable[[Group, int], Result],
+    groups: Sequence[Group],
+    seeds: range,
+    partial: Callable[[list[list[Result]]], object] | None = None,
+    done_before: int = 0,
+    total: int | None = None,
+) -> list[list[Result]]:
+    """Results as [group][trial]. All groups run one seed before any runs the next, so early results are level."""
+    results: list[Result] = []
+
+    def so_far() -> list[list[Result]]:
+        level = results[: len(results) - len(results) % len(groups)]
+        return [level[index :: len(groups)] for index in range(len(groups))]
+
+    tasks = [(group, seed) for seed in seeds for group in groups]
+    total = total or len(tasks)
+    job.report(done_before, total)
+    for result in job.map(lambda task: work(*task), tasks):
+        results.append(result)
+        show = (lambda: partial(so_far())) if partial and len(results) >= len(groups) else None
+        job.report(done_before + len(results), total, show)
+    return so_far()

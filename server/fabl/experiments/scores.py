@@ -1,0 +1,58 @@
+"""What a sweep can ask for the best of."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fabl.experiments.plans import Score, Sweep
+from fabl.experiments.runner import Outcome
+from fabl.race.judge import rewards_only_the_goal
+
+
+class Scoring(NamedTuple):
+    label: str
+    help: str
+    of: Callable[[Outcome], float]
+    failure: str = "no route"
+    sign: int = 1
+    """-1 where more is better."""
+
+
+SCORES: dict[Score, Scoring] = {
+    "final-policy": Scoring(
+        "Policy at the end",
+        "Its route's length. Where moves slip or cost, its exact return with no exploring.",
+        lambda trial: trial.policy_return,
+        "endless",
+        -1,
+    ),
+    "final-route": Scoring(
+        "Route at the end", "The greedy route's length after the last episode.", lambda trial: trial.final_route
+    ),
+    "steps-to-route": Scoring(
+        "Steps to a route",
+        "Steps taken until the best actions first reach the goal.",
+        lambda trial: trial.steps_to_route,
+    ),
+    "steps-per-goal": Scoring(
+        "Steps for each goal",
+        "All steps walked, over the times that the goal was reached.",
+        lambda trial: trial.steps / trial.goals if trial.goals else math.inf,
+        "no goal",
+    ),
+    "return": Scoring(
+        "Return an episode",
+        "The mean over all episodes, undiscounted. More is better.",
+        lambda trial: trial.mean_return,
+        "stopped",
+        -1,
+    ),
+}
+
+
+def scoring_of(plan: Sweep) -> Scoring:
+    if plan.score != "final-policy":
+        return SCORES[plan.score]
+    if rewards_only_the_goal(plan.maze):
+        return SCORES["final-route"]
+    return SCORES[plan.score]._replace(label="Return of the last policy")

@@ -1,0 +1,218 @@
+"""The FABL paper's closing question: on which problems does it do well? Generated mazes, by size and by loops."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fabl.experiments.charts import figures
+from fabl.experiments.command import command_for
+from fabl.experiments.entrants import Entrant, caveats, entrants_of
+from fabl.experiments.estimates import Estimate, estimate
+from fabl.experiments.plans import Survey
+from fabl.experiments.report import (
+    Cell,
+    Chart,
+    Option,
+    Report,
+    ResultTable,
+    budget_notes,
+    cut_off_cell,
+    estimate_cell,
+    key_of,
+    plural,
+    sheet_of,
+)
+from fabl.experiments.runner import Outcome, Runner, World, in_rounds
+from fabl.learning.agent import MAX_STEPS
+from fabl.maze.generators import GENERATORS, Blueprint, generate
+from fabl.race.recipe import Pane
+from fabl.runtime.job import Job
+
+Kind = tuple[int, float]
+"""A size, and a share of walls taken away."""
+
+_MEASURES = {"steps_to_route": "Steps to a route", "route_over_shortest": "Route over shortest"}
+
+
+@dataclass(frozen=True)
+class _Tried:
+    """One maze, and each learner's trial in it."""
+
+    shortest: int
+    hit_rate: float
+    outcomes: list[Outcome]
+
+
+@dataclass(frozen=True)
+class _Summary:
+    hit_rate: Estimate
+    learners: list[dict[str, Estimate]]
+    outcomes: list[Outcome]
+
+
+def survey(plan: Survey, job: Job) -> Report:
+    kinds = [(size, loops) for size in plan.sizes for loops in plan.loops]
+
+    def try_maze(kind: Kind, seed: int) -> _Tried:
+        size, loops = kind
+        world = World(generate(Blueprint(generator=plan.generator, rows=size, cols=size, loops=loops, seed=seed)))
+        runners = [Runner(world, pane.completed(world.maze), plan.episodes, plan.budget, job) for pane in plan.learners]
+        return _Tried(world.shortest or 0, _hit_rate(world, seed, job), [run.trial(seed)[0] for run in runners])
+
+    def report(tried: list[list[_Tried]]) -> Report:
+        return _report(plan, dict(zip(kinds, tried, strict=True)))
+
+    return report(in_rounds(job, try_maze, kinds, plan.seeds, report))
+
+
+def _hit_rate(world: World, seed: int, job: Job) -> float:
+    """Of a random walk to the goal, which is FABL's first episode."""
+    rates: list[float] = []
+    walker = Pane(learner="fabl", settings={"max_steps": MAX_STEPS}).completed(world.maze)
+    Runner(world, walker, 1, MAX_STEPS, job).trial(seed, lambda agent: rates.append(world.hit_rate(agent)))
+    return rates[0]
+
+
+def _summary(plan: Survey, mazes: list[_Tried]) -> _Summary:
+    learners = [
+        {
+            "steps_to_route": estimate((maze.outcomes[index].steps_to_route for maze in mazes), plan.average),
+            "route_over_shortest": estimate((m.outcomes[index].final_route / m.shortest for m in mazes), plan.average),
+            "steps": estimate((maze.outcomes[index].steps for maze in mazes), plan.average),
+            "updates": estimate((maze.outcomes[index].updates for maze in mazes), plan.average),
+        }
+        for index in range(len(plan.learners))
+    ]
+    hit_rate = estimate((100 * maze.hit_rate for maze in mazes), plan.average)
+    return _Summary(hit_rate, learners, [trial for maze in mazes for trial in maze.outcomes])
+
+
+def _report(plan: Survey, tried: dict[Kind, list[_Tried]]) -> Report:
+    entrants = entrants_of(plan.learners)
+    found = {kind: _summary(plan, mazes) for kind, mazes in tried.items()}
+    sizes = {str(size): f"{size} × {size}" for size in plan.sizes}
+    rows = [
+        {
+            "size": size,
+            "loops": loops,
+            "shortest_steps": maze.shortest,
+            "hit_rate": maze.hit_rate,
+            "learner": entrant.pane.learner,
+            "label": entrant.label,
+            **trial.plain(),
+        }
+        for (size, loops), mazes in tried.items()
+        for maze in mazes
+        for entrant, trial in zip(entrants, maze.outcomes, strict=True)
+    ]
+    return Report(
+        plan=plan,
+        title=f"A survey of generated mazes ({GENERATORS[plan.generator].label})",
+        answer=_answer(entrants, found),
+        options=[Option(name="size", label="Mazes of", choices=sizes, first=str(plan.sizes[-1]))],
+        charts=[chart for size in plan.sizes for chart in _charts(plan, size, entrants, found)],
+        tables=[_table(plan, size, entrants, found) for size in plan.sizes],
+        notes=[*caveats(entrants), *budget_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
+        command=command_for(plan),
+        keys=[key_of(entrant) for entrant in entrants],
+        findings={
+            "summary": [
+                {"size": size, "loops": loops, "label": entrant.label, "hit_rate_percent": row.hit_rate.plain()}
+                | {name: value.plain() for name, value in learner.items()}
+                for (size, loops), row in found.items()
+                for entrant, learner in zip(entrants, row.learners, strict=True)
+            ]
+        },
+        sheets={"trials": sheet_of(rows)},
+    )
+
+
+def _charts(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, _Summary]) -> list[Chart]:
+    x, rows = [f"{100 * loops:g}%" for loops in plan.loops], [found[size, loops] for loops in plan.loops]
+
+    def traces(label: str, tint: str, dash: int, values: list[Estimate]) -> list[figures.Part]:
+        band = figures.band(label, x, [value.low for value in values], [value.high for value in values], tint)
+        return [band, figures.line(label, x, [value.value for value in values], tint, dash, mode="lines+markers")]
+
+    def chart(name: str, title: str, caption: str, drawn: list[figures.Part], y: figures.Part) -> Chart:
+        axis = figures.axis("Inner walls taken away", "category", categoryarray=x, range=[-0.2, len(x) - 0.8])
+        figure = figures.figure(f"{title}, {size} × {size}", drawn, axis, y, showlegend=True)
+        return Chart(name=f"{name.replace('_', '-')}-{size}", caption=caption, figure=figure, view={"size": str(size)})
+
+    charts = []
+    for name, label in _MEASURES.items():
+        drawn = [
+            trace
+            for index, e in enumerate(entrants)
+            for trace in traces(e.label, e.tint, e.learner.colour, [row.learners[index][name] for row in rows])
+        ]
+        values = [y for trace in drawn for y in trace["y"] if y is not None]
+        y = figures.log_axis("Steps", values) if name == "steps_to_route" else figures.axis("Times the shortest")
+        charts.append(chart(name, label, f"{label}: {plan.average} and its 95% interval.", drawn, y))
+    drawn = traces("Hit rate", "ink", 2, [row.hit_rate for row in rows])
+    y = figures.axis("Hit rate", range=[0, 105], ticksuffix="%")
+    return [
+        *charts,
+        chart(
+            "hit_rate",
+            "The heuristic's hit rate",
+            "Final actions of a random walk that lie on a shortest path.",
+            drawn,
+            y,
+        ),
+    ]
+
+
+def _table(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, _Summary]) -> ResultTable:
+    columns = [
+        (index, name, Cell(text=entrant.label, detail=detail))
+        for name, detail in (("steps_to_route", "steps to a route"), ("route_over_shortest", "route / shortest"))
+        for index, entrant in enumerate(entrants)
+    ] + [
+        (index, name, Cell(text=entrant.label, detail=f"{name} in all"))
+        for index, entrant in enumerate(entrants)
+        for name in ("steps", "updates") * entrant.learner.plans
+    ]
+    rows = [
+        [
+            Cell(text=f"{100 * loops:g}%", detail={0.0: "as generated", 1.0: "open room"}.get(loops, "")),
+            *(estimate_cell(found[size, loops].learners[index][name]) for index, name, _ in columns),
+            estimate_cell(found[size, loops].hit_rate),
+            cut_off_cell(found[size, loops].outcomes),
+        ]
+        for loops in plan.loops
+    ]
+    head = [
+        Cell(text="Walls gone", detail=f"{plan.average}, 95% interval"),
+        *(cell for _, _, cell in columns),
+        Cell(text="Hit rate", detail="per cent"),
+        Cell(text="Cut off", detail="by a step limit"),
+    ]
+    mazes = plural(found[size, plan.loops[0]].hit_rate.trials, "maze")
+    return ResultTable(title=f"{size} × {size}, {mazes} a row", head=head, rows=rows, view={"size": str(size)})
+
+
+def _answer(entrants: list[Entrant], found: dict[Kind, _Summary]) -> str:
+    """About FABL, or else the last learner, set against the first of the others."""
+    names = [entrant.pane.learner for entrant in entrants]
+    own = names.index("fabl") if "fabl" in names else len(names) - 1
+    rows, label, sentences = list(found.values()), entrants[own].label, []
+    if len(entrants) > 1:
+        rival = int(own == 0)
+        pairs = [[row.learners[index]["steps_to_route"].value for index in (rival, own)] for row in rows]
+        if ratios := [theirs / ours for theirs, ours in pairs if math.isfinite(theirs + ours)]:
+            where = "" if len(ratios) == len(rows) else ", where both found one"
+            sentences.append(f"For a route, {entrants[rival].label} took {_span(ratios)} times {label}'s steps{where}.")
+    lengths = [row.learners[own]["route_over_shortest"].value for row in rows]
+    if known := [length for length in lengths if math.isfinite(length)]:
+        sentences.append(f"{label} ended at {_span(known)} times the shortest path.")
+    if missing := len(lengths) - len(known):
+        sentences.append(f"In {missing} of {len(rows)} kinds of maze, too many of {label}'s trials had no route.")
+    return " ".join(
+        [*sentences, f"Final actions were right {_span([row.hit_rate.value for row in rows])}% of the time."]
+    )
+
+
+def _span(values: Sequence[float]) -> str:
+    least, most = (f"{value:,.0f}" if value >= 10 else f"{value:.2g}" for value in (min(values), max(values)))
+    return least if least == most else f"{least} to {most}"

@@ -1,0 +1,195 @@
+"""One learner over a grid of one or two settings. The best point is then tried again on seeds that had no say in it."""
+
+import math
+from dataclasses import dataclass
+
+from fabl.experiments.charts.sweep import sweep_chart
+from fabl.experiments.command import command_for
+from fabl.experiments.entrants import caveats, entrants_of, setting_in_words
+from fabl.experiments.estimates import Estimate, beats, estimate
+from fabl.experiments.plans import Sweep
+from fabl.experiments.report import (
+    Cell,
+    Report,
+    ResultTable,
+    Run,
+    budget_notes,
+    cut_off_cell,
+    estimate_cell,
+    failed_cell,
+    failed_heading,
+    key_of,
+    name_of,
+    sheet_of,
+)
+from fabl.experiments.runner import Outcome, Runner, World, in_rounds
+from fabl.experiments.scores import scoring_of
+from fabl.learning.settings import Settings
+from fabl.race.recipe import Pane
+from fabl.runtime.job import Job
+
+
+@dataclass(frozen=True)
+class _Tried:
+    stage: str
+    point: Settings
+    outcomes: list[Outcome]
+    score: Estimate
+
+
+def sweep(plan: Sweep, job: Job) -> Report:
+    world, points = World(plan.maze), plan.points()
+
+    def runners(some: list[Settings]) -> list[Runner]:
+        return [Runner(world, _pane(plan, point), plan.episodes, plan.budget, job) for point in some]
+
+    def trial(runner: Runner, seed: int) -> Outcome:
+        return runner.trial(seed)[0]
+
+    def scored(outcomes: list[list[Outcome]]) -> list[_Tried]:
+        return [_tried(plan, "grid", *pair) for pair in zip(points, outcomes, strict=True)]
+
+    def partial(outcomes: list[list[Outcome]]) -> Report:
+        return _report(plan, world, scored(outcomes), [])
+
+    total = plan.trials_in_all
+    grid = scored(in_rounds(job, trial, runners(points), plan.seeds, partial, total=total))
+    finalists = [_best(plan, grid).point, _present(plan)]
+    fresh = in_rounds(job, trial, runners(finalists), plan.fresh_seeds, None, len(points) * plan.trials, total)
+    checks = [_tried(plan, *row) for row in zip(("fresh-best", "fresh-present"), finalists, fresh, strict=True)]
+    return _report(plan, world, grid, checks)
+
+
+def _pane(plan: Sweep, point: Settings) -> Pane:
+    chosen = tuple(sorted({*(plan.learner.chosen or ()), *point}))
+    return Pane(learner=plan.learner.learner, settings={**plan.learner.settings, **point}, chosen=chosen)
+
+
+def _present(plan: Sweep) -> Settings:
+    """What the swept settings are without the sweep."""
+    return {axis.setting: plan.learner.settings[axis.setting] for axis in plan.axes}
+
+
+def _tried(plan: Sweep, stage: str, point: Settings, outcomes: list[Outcome]) -> _Tried:
+    return _Tried(stage, point, outcomes, estimate(map(scoring_of(plan).of, outcomes), plan.average))
+
+
+def _best(plan: Sweep, grid: list[_Tried]) -> _Tried:
+    """The fewest failures, then the best average. Ties go to the better sum, then to the present settings."""
+    scoring = scoring_of(plan)
+
+    def rank(tried: _Tried) -> tuple[float, ...]:
+        total = sum(filter(math.isfinite, map(scoring.of, tried.outcomes)))
+        return tried.score.failed, scoring.sign * tried.score.value, scoring.sign * total, tried.point != _present(plan)
+
+    # While any point is not known, no other can be called the best.
+    return next((tried for tried in grid if math.isnan(tried.score.value)), None) or min(grid, key=rank)
+
+
+def _report(plan: Sweep, world: World, grid: list[_Tried], checks: list[_Tried]) -> Report:
+    scoring, best, (entrant,) = scoring_of(plan), _best(plan, grid), entrants_of([plan.learner])
+    everything = [*grid, *checks]
+    answer, verdict = _verdict(plan, best, checks)
+    if world.shortest is None and not math.isfinite(best.score.value):
+        answer = "There is no path from the start to a goal, so there is no best."
+    found = bool(checks) and math.isfinite(best.score.value)
+    title = f"{entrant.label} on “{name_of(plan.maze)}”"
+    return Report(
+        plan=plan,
+        title=f"A sweep of {title}",
+        answer=answer,
+        charts=[sweep_chart(plan, entrant, title, [tried.score for tried in grid], grid.index(best))],
+        tables=[_grid_table(plan, grid), _table(plan, world, [best, *checks])],
+        notes=[
+            *caveats([entrants_of([_pane(plan, tried.point)])[0] for tried in grid], plan.maze),
+            *budget_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
+        ],
+        command=command_for(plan),
+        keys=[key_of(entrant)],
+        panes=[_pane(plan, best.point)],
+        runs=[Run(label=_in_words(plan, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)] * found,
+        findings={
+            "best": {"settings": best.point, **verdict} if found else None,
+            "summary": [{"stage": t.stage, "settings": t.point, "score": t.score.plain()} for t in everything],
+        },
+        sheets={
+            "trials": sheet_of(
+                [
+                    {
+                        "maze": name_of(plan.maze),
+                        "learner": plan.learner.learner,
+                        "stage": tried.stage,
+                        **tried.point,
+                        "score": score if math.isfinite(score := scoring.of(trial)) else None,
+                        **trial.plain(),
+                    }
+                    for tried in everything
+                    for trial in tried.outcomes
+                ]
+            )
+        },
+    )
+
+
+def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
+    scoring, words = scoring_of(plan), _in_words(plan, best.point)
+    if math.isnan(best.score.value):
+        return "Some policies can reach too many cells to work out their return. Choose another score.", {}
+    if math.isinf(best.score.value):
+        return "Too many trials failed at every point, so there is no best.", {}
+    if not checks:
+        return f"Best so far: {words}.", {}
+    pairs = list(
+        zip(*([scoring.sign * scoring.of(trial) for trial in check.outcomes] for check in checks), strict=True)
+    )
+    wins, losses = sum(new < old for new, old in pairs), sum(new > old for new, old in pairs)
+    verdict = {"wins": wins, "losses": losses, "confirmed": beats(wins, losses)}
+    if best.point == _present(plan):
+        return f"Best: {words}, which the learner has already.", verdict
+    tally = f"it beat the present settings on {wins} of {len(pairs)} fresh seeds, and lost on {losses}"
+    return f"Best: {words}. {'Confirmed' if verdict['confirmed'] else 'Not confirmed'}: {tally}.", verdict
+
+
+def _grid_table(plan: Sweep, grid: list[_Tried]) -> ResultTable:
+    scoring = scoring_of(plan)
+    names = [[Cell(text=_in_words(plan, {axis.setting: value})) for value in axis.values] for axis in plan.axes]
+    columns = names[1] if len(names) > 1 else [Cell(text=scoring.label)]
+    cells = iter(estimate_cell(tried.score, scoring.failure) for tried in grid)
+    rows = [[name, *(next(cells) for _ in columns)] for name in names[0]]
+    title = f"{scoring.label}: the {plan.average} and its 95% interval"
+    return ResultTable(title=title, head=[Cell(text="Setting"), *columns], rows=rows, charted=True)
+
+
+def _table(plan: Sweep, world: World, shown: list[_Tried]) -> ResultTable:
+    scoring = scoring_of(plan)
+    plans = entrants_of([plan.learner])[0].learner.plans
+    costs = {"steps": "Steps", **({"updates": "Updates"} if plans else {})}
+    names = {
+        "grid": "Best, in the sweep",
+        "fresh-best": "Best, on fresh seeds",
+        "fresh-present": "Present, on the same",
+    }
+    rows = [
+        [
+            Cell(text=names[tried.stage], detail=f"seeds {tried.outcomes[0].seed} to {tried.outcomes[-1].seed}"),
+            Cell(text=_in_words(plan, tried.point)),
+            estimate_cell(tried.score, scoring.failure),
+            *(estimate_cell(estimate((getattr(t, cost) for t in tried.outcomes), plan.average)) for cost in costs),
+            failed_cell(world, tried.outcomes),
+            cut_off_cell(tried.outcomes),
+        ]
+        for tried in shown
+    ]
+    head = [
+        Cell(text="Run", detail=f"{plan.average}, 95% interval"),
+        Cell(text="Settings"),
+        Cell(text=scoring.label),
+        *(Cell(text=label, detail="in all") for label in costs.values()),
+        failed_heading(world),
+        Cell(text="Cut off", detail="by a step limit"),
+    ]
+    return ResultTable(title="The best, tried again", head=head, rows=rows)
+
+
+def _in_words(plan: Sweep, point: Settings) -> str:
+    return ", ".join(setting_in_words(plan.setting(name), value) for name, value in point.items())

@@ -1,0 +1,186 @@
+"""An agent whose steps are taken in another process. Its state stays here, so all else treats it as any other."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import fabl.learning.memory as slot
+from fabl.errors import InputError
+from fabl.homework.messages import Done, Fault, Request
+from fabl.homework.version import Version
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, Snapshot
+from fabl.learning.learner import Learner
+from fabl.learning.loop import Errand, Loop, python_loop
+from fabl.learning.memory import Memory, Params
+from fabl.learning.rule import Rule
+from fabl.learning.settings import ALPHA, COMMON, GAMMA, Setting, Settings
+from fabl.maze.table import Table
+
+# A race's slice aims at the first, and no request goes on past the second. Both grow with the state that has to travel.
+_SLICE_SECONDS, _REQUEST_SECONDS, _SECONDS_A_BYTE = 0.01, 0.05, 1e-8
+_MOST_STEPS_A_REQUEST, _MOST_EPISODES_A_REQUEST = 1 << 14, 2048
+_LOOP_SETTINGS = {setting.name for setting in (ALPHA, GAMMA, *COMMON)}
+_NO_MOVES = np.empty(0, np.uint8)
+
+
+@dataclass(frozen=True)
+class OwnRule(Rule):
+    version: Version | None = None
+
+
+@dataclass(frozen=True)
+class OwnSnapshot(Snapshot):
+    variables: bytes
+    fault: Fault | None
+    last_printed: str
+
+    def buffers(self) -> Iterator[NDArray[Any]]:
+        yield from super().buffers()
+        yield np.frombuffer(self.variables, np.uint8)
+
+
+class _Attempt(NamedTuple):
+    """The steps that went well, and the fault of the next one."""
+
+    done: Done | None
+    fault: Fault | None
+
+    @property
+    def steps(self) -> int:
+        return (self.done.steps if self.done else 0) + (self.fault is not None)
+
+
+class OwnAgent(Agent):
+    """A fault raises InputError, unless it is `racing`. Then it has settled, and learns nothing from further steps."""
+
+    def __init__(self, table: Table, learner: Learner, settings: Settings, seed: int) -> None:
+        super().__init__(table, learner, settings, seed)
+        assert isinstance(learner.rule, OwnRule)
+        assert learner.rule.version
+        self._version = learner.rule.version
+        self._variables = b""
+        self._rehearsed: _Attempt | None = None
+        self.fault = self._version.fault
+        self.last_printed = ""
+        self.racing = False
+        self.pace = 1
+        """About how many steps fit in a slice."""
+
+    @property
+    def settled_at(self) -> int | None:
+        return self.fault.step if self.fault and self.racing else None
+
+    def compile(self, shares_walk: bool = False) -> None:
+        self.route()
+
+    def rehearse(self, steps: int, episodes: int) -> int:
+        """Work out the next `run` without taking it. Returns how many of the steps there is time for."""
+        self._rehearsed = None
+        if self.fault or steps <= 0 or episodes <= 0:
+            return steps
+        self._rehearsed = self._attempt(steps, min(episodes, _MOST_EPISODES_A_REQUEST), _NO_MOVES, False)
+        done = self._rehearsed.done
+        return done.steps if done and done.out_of_time else steps
+
+    def run(self, steps: int = MAX_STEPS, episodes: int = MAX_EPISODES) -> Episodes:
+        if self._rehearsed and self._rehearsed.steps > steps:
+            self._rehearsed = None
+        try:
+            return super().run(self._rehearsed.steps if self._rehearsed else steps, episodes)
+        finally:
+            self._rehearsed = None
+
+    def forget(self) -> None:
+        super().forget()
+        self._variables, self.fault = b"", self._version.fault
+
+    def snapshot(self) -> Snapshot:
+        shared = vars(super().snapshot())
+        return OwnSnapshot(**shared, variables=self._variables, fault=self.fault, last_printed=self.last_printed)
+
+    def restore(self, snapshot: Snapshot, table: Table) -> None:
+        assert isinstance(snapshot, OwnSnapshot)
+        super().restore(snapshot, table)
+        self._variables, self.fault, self.last_printed = snapshot.variables, snapshot.fault, snapshot.last_printed
+
+    def _loop_settings(self) -> tuple[Setting, ...]:
+        return tuple(setting for setting in self.learner.settings if setting.name in _LOOP_SETTINGS)
+
+    def _loop(self, shares_walk: bool) -> Loop:
+        return self._step_elsewhere
+
+    def _step_elsewhere(self, table: Table, m: Memory, p: Params, errand: Errand) -> None:
+        if not self.fault:
+            attempt = self._rehearsed or self._attempt(
+                errand.steps, len(errand.episodes), errand.moves, errand.scripted
+            )
+            self._rehearsed = None
+            if attempt.done:
+                errand = self._accept(attempt.done, errand)
+            if not attempt.fault:
+                return
+            self.fault, errand = replace(attempt.fault, step=self.steps + 1), errand._replace(steps=1)
+            self._note_printed(attempt.fault.printed)
+        if not self.racing:
+            raise InputError(self.fault.text + (f" (at step {self.fault.step:,})" if self.fault.step else ""))
+        self._version.report(self.fault)
+        # It must keep up with a shared walk, and reach the moments of a recipe's changes.
+        with np.errstate(over="ignore"):
+            python_loop(Rule(), plain=False)(table, m, p, errand)
+
+    def _attempt(self, steps: int, episodes: int, moves: NDArray[np.uint8], scripted: bool) -> _Attempt:
+        first, m, known = self.steps, self.memory, self._version.fatal_steps
+        if first + 1 in known and known[first + 1][0] == self._digest(moves[:1] if scripted else _NO_MOVES):
+            return _Attempt(None, known[first + 1][1])
+        steps = min(steps, _MOST_STEPS_A_REQUEST)
+        used = self.count(slot.TAPE_USED)
+        memory = m._replace(tape=m.tape[:used], rewards=m.rewards[:used])
+        travel = _SECONDS_A_BYTE * (sum(array.nbytes for array in memory) + 10 * len(self._variables))
+        allowed = min([steps, *(step - first - 1 for step in list(known) if step > first + 1)])
+        state = (self._version.code, self.table, memory, self.params, self.settings, self._variables)
+        request = Request(*state, allowed, episodes, moves[:allowed], scripted, _REQUEST_SECONDS + travel)
+        answer, fault = self._version.processes.ask(request), None
+        while isinstance(answer, Fault):
+            # The state from just before the fault is lost with it, so go there once more.
+            fault, good_steps = answer, min(answer.step - 1 - first, request.steps - 1)
+            request = replace(request, steps=good_steps, seconds=float("inf"))
+            answer = self._version.processes.ask(request) if good_steps > 0 else None
+        if answer and answer.steps:
+            fitting = answer.steps * (_SLICE_SECONDS + travel) / max(answer.seconds, 1e-6)
+            self.pace = max(1, min(4 * self.pace, int(fitting)))
+            answer = replace(answer, out_of_time=answer.out_of_time or (not fault and answer.steps == allowed < steps))
+        if fault and fault.fatal:
+            after = answer.steps if answer else 0
+            known[first + after + 1] = (self._digest(moves[after:][:1] if scripted else _NO_MOVES, answer), fault)
+        if fault and answer:
+            fault = replace(fault, printed=fault.printed.removeprefix(answer.printed))
+        return _Attempt(answer, fault)
+
+    def _digest(self, next_move: NDArray[np.uint8], after: Done | None = None) -> bytes:
+        """Of what decides the next step, now or `after` a request."""
+        m = after.memory if after else self.memory
+        digest = hashlib.sha256(repr((self.settings, self.params._replace(watched=-1))).encode())
+        counts = np.delete(m.counts, slot.NOTES)
+        for array in (m.q, counts, m.amounts, next_move, *self.table):
+            digest.update(array.tobytes())
+        return digest.digest()
+
+    def _accept(self, done: Done, errand: Errand) -> Errand:
+        """Returns what is left of the errand."""
+        for name, array in done.memory._asdict().items():
+            getattr(self.memory, name)[: len(array)] = array
+        self._variables = done.variables
+        self._note_printed(done.printed)
+        errand.episodes[: len(done.episodes)] = done.episodes
+        if not errand.scripted:
+            errand.moves[: len(done.moves)] = done.moves
+        return errand._replace(episodes=errand.episodes[len(done.episodes) :], moves=errand.moves[done.steps :])
+
+    def _note_printed(self, printed: str) -> None:
+        self._version.echo(printed)
+        if text := printed.strip():
+            self.last_printed = text.rpartition("\n")[2][:200]

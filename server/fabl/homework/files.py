@@ -1,0 +1,194 @@
+"""Puts learners' files into the table of learners, and reads them again when they are saved."""
+
+import itertools
+import re
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from fabl.errors import InputError
+from fabl.homework.agent import OwnAgent, OwnRule
+from fabl.homework.messages import Code, Fault, Outline
+from fabl.homework.processes import Processes
+from fabl.homework.version import Version
+from fabl.learning.catalogue import LEARNERS
+from fabl.learning.learner import Formula, Learner
+from fabl.learning.settings import ALPHA, COMMON, GAMMA, MAX_STEPS, Setting, Settings
+from fabl.race.recipe import Recipe, Tune
+
+GROUP = "Your own"
+MOST_FILE_BYTES = 100_000
+# Colours of rows that are seldom raced against a first rule.
+_COLOURS = (5, 9, 4, 13, 11, 12, 3)
+_NEVER = ("exploration", "never")
+
+_files: dict[str, "_File"] = {}
+
+
+@contextmanager
+def own_learners(paths: Iterable[Path] | None, serving: bool = False) -> Iterator[list[str]]:
+    """While it lasts, each file is a row of the table of learners. Gives their names.
+
+    A file that cannot be loaded raises InputError. When `serving`, it is reported instead, here and in its pane.
+    """
+    processes = Processes()
+    files = {
+        name: _File(name, path.absolute(), colour, processes, serving)
+        for (name, path), colour in zip(name_files(paths or ()).items(), itertools.cycle(_COLOURS))
+    }
+    try:
+        _files.update(files)
+        for file in files.values():
+            if (fault := file.refresh()) and not serving:
+                raise InputError(fault.text)
+        yield list(files)
+    finally:
+        processes.close()
+        for name in files:
+            del _files[name]
+            LEARNERS.pop(name, None)
+
+
+def name_files(paths: Iterable[Path]) -> dict[str, Path]:
+    """The files by their learners' names. Refuses one that cannot be read, and two of one name."""
+    files: dict[str, Path] = {}
+    for path in paths:
+        _read(path)
+        name = name_for(path.stem)
+        if not files.setdefault(name, path).samefile(path):
+            raise InputError(f"{files[name]} and {path} would both be called {name}. Rename one of them.")
+    return files
+
+
+def name_for(stem: str) -> str:
+    """The prefix keeps a student's sarsa.py apart from ours, and from any learner that we add later."""
+    return "own-" + re.sub(r"[\W_]+", "-", stem.lower()).strip("-")
+
+
+def reload_saved(names: Iterable[str]) -> None:
+    """Bring the rows of any own learners among `names` up to date with their files."""
+    for name in _files.keys() & set(names):
+        _files[name].refresh()
+
+
+def versions_of(names: Iterable[str]) -> list[int]:
+    """Of the own learners among `names`. A result that depends on them holds only while these are the same."""
+    rules = [LEARNERS[name].rule for name in names if name in _files]
+    return [rule.version.number for rule in rules if isinstance(rule, OwnRule) and rule.version]
+
+
+def fitted_to_saved(recipe: Recipe) -> Recipe:
+    """Reloads the recipe's own learners, and drops any settings that their files no longer have."""
+    names = {index: pane.learner for index, pane in enumerate(recipe.panes) if pane.learner in _files}
+    if not names:
+        return recipe
+    reload_saved(names.values())
+
+    def kept(pane: int, settings: Settings) -> dict[str, Settings]:
+        known = [setting.name for setting in LEARNERS[names[pane]].settings] if pane in names else settings
+        return {"settings": {name: value for name, value in settings.items() if name in known}}
+
+    panes = tuple(pane.model_copy(update=kept(index, pane.settings)) for index, pane in enumerate(recipe.panes))
+    changes = tuple(
+        change.model_copy(update=kept(change.pane, change.settings)) if isinstance(change, Tune) else change
+        for change in recipe.changes
+    )
+    return recipe.model_copy(update={"panes": panes, "changes": changes})
+
+
+@contextmanager
+def one_version(names: Iterable[str]) -> Iterator[None]:
+    """For work that looks its learners up more than once: refuses its result if one of them changed meanwhile."""
+    rows = {name: LEARNERS[name] for name in _files.keys() & set(names)}
+    yield
+    for name, row in rows.items():
+        if LEARNERS[name] is not row:
+            raise InputError(f"{row.label} was changed while this ran, so its results may be mixed. Run it again.")
+
+
+class _File:
+    def __init__(self, name: str, path: Path, colour: int, processes: Processes, serving: bool) -> None:
+        self.name, self.path = name, path
+        self._colour, self._processes, self._serving = colour, processes, serving
+        self._version: Version | None = None
+        self._guard = threading.Lock()
+
+    def refresh(self) -> Fault | None:
+        with self._guard:
+            answer: Outline | Fault | None = None
+            try:
+                code = Code(self.path.name, _read(self.path))
+            except InputError as error:
+                # Pages may be anyone's, so they are not told the folder.
+                code, answer = Code(self.path.name, b"\0"), Fault(str(error).replace(str(self.path), self.path.name))
+            if self._version is None or self._version.code != code:
+                answer = answer or self._processes.ask(code)
+                self._version = version = Version(code, self._processes, self._serving)
+                version.echo(answer.printed)
+                if isinstance(answer, Fault):
+                    version.fault = answer
+                    version.report(answer)
+                LEARNERS[self.name] = self._row(version, answer if isinstance(answer, Outline) else _NOT_LOADED)
+            return self._version.fault
+
+    def _row(self, version: Version, outline: Outline) -> Learner:
+        step, end = (outline.parameters.get(hook, ()) for hook in ("step", "end_episode"))
+        settings = _settings_of(outline, keeps_episode="episode" in end)
+        # Races that are open may still name a setting that the file has lost. It stays, hidden.
+        earlier = LEARNERS[self.name].settings if self.name in LEARNERS else ()
+        lost = [replace(setting, needs=_NEVER) for setting in earlier if setting.name not in settings]
+        formulas = [Formula(text, "{old} + {change}", f"Line {line}.") for line, text in outline.updates]
+        return Learner(
+            name=self.name,
+            label=self.path.name,
+            summary=outline.summary or "A rule in plain Python. Save its file and press Reset to race the new code.",
+            source=f"the file {self.path.name}",
+            group=GROUP,
+            rule=OwnRule(uses_tape="episode" in end, version=version),
+            settings=(*settings.values(), *lost),
+            formulas=(*formulas, Formula("", "{old} + {change}")),
+            colour=self._colour,
+            timing="step" if "Q" in step else "backward",
+            on_policy="a2" in step,
+            agent_class=OwnAgent,
+            file_version=version.number,
+        )
+
+
+_NOT_LOADED = Outline("", {"step": ("Q",)}, {}, (), "")
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            source = file.read(MOST_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. --learner takes a Python file.") from None
+    if len(source) > MOST_FILE_BYTES:
+        raise InputError(f"{path}: A learner's file may have at most {MOST_FILE_BYTES:,} bytes.")
+    return source
+
+
+def _settings_of(outline: Outline, keeps_episode: bool) -> dict[str, Setting]:
+    common = {setting.name: setting for setting in COMMON}
+    if keeps_episode:
+        common["max_steps"] = replace(MAX_STEPS, most=10**7)
+    known = {"alpha": ALPHA, "gamma": GAMMA, **common}
+    asked = {}
+    for name, default in outline.settings.items():
+        if default is None:
+            asked[name] = known[name]
+        else:
+            asked[name] = replace(known.get(name) or _slider(name, default), default=default, follows_world=False)
+    return asked | {name: setting for name, setting in common.items() if name not in asked}
+
+
+def _slider(name: str, default: float) -> Setting:
+    setting = Setting(name, name, "A setting from the learner's file.", default)
+    if isinstance(default, bool):
+        return replace(setting, kind="switch")
+    whole = isinstance(default, int)
+    most = max(100, 10 * abs(default)) if whole else 1 if abs(default) <= 1 else 10 * abs(default)
+    return replace(setting, kind="integer" if whole else "number", least=-most if default < 0 else 0, most=most)

@@ -1,0 +1,47 @@
+"""Puts what went wrong in a learner's file into words, with its line."""
+
+import traceback
+from collections.abc import Container, Iterable
+from types import FrameType
+
+from fabl.homework.messages import MOST_MEMORY, Code, place
+
+TOO_MUCH_MEMORY = f"It asked for more than {MOST_MEMORY // 2**30} GiB of memory. Does a list grow without end?"
+_LONGEST_TEXT = 300
+
+
+class Mistake(BaseException):
+    """A misuse that we can name. It is no `Exception`, so that a rule's own `except` does not hide it."""
+
+    def __init__(self, text: str, line: int | None = None) -> None:
+        super().__init__(text)
+        self.line = line
+
+
+def line_in(code: Code, frames: Iterable[tuple[FrameType, int]]) -> int | None:
+    """The first line of the learner's file among `frames`."""
+    return next((line for frame, line in frames if frame.f_code.co_filename == code.file), None)
+
+
+def describe(code: Code, error: BaseException, offered: Container[str]) -> str:
+    """`offered` are the names that a hook can ask for."""
+    line = line_in(code, reversed(list(traceback.walk_tb(error.__traceback__))))
+    text = f"{type(error).__name__}: {str(error)[:_LONGEST_TEXT]}".removesuffix(": ")
+    match error:
+        case Mistake():
+            line, text = error.line or line, str(error)
+        case SyntaxError() if line is None:
+            line, text = error.lineno, f"{type(error).__name__}: {error.msg}"
+        case SystemExit():
+            text = "It called exit(). To leave a function early, use return."
+        case MemoryError():
+            text = TOO_MUCH_MEMORY
+        case EOFError():
+            text = "It waits for input, but a learner has no keyboard."
+        case UnboundLocalError():
+            text += ". To change a top-level variable, declare it global in the function."
+        case NameError() if error.name in offered:
+            text += f". Add {error.name} to the function's parameters, and the lab fills it in."
+        case ModuleNotFoundError():
+            text += ". A learner is one file, and can import only installed packages."
+    return f"{place(code, line)}: {text}"

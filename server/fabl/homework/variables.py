@@ -1,0 +1,132 @@
+"""What a rule keeps beside Q. Top-level variables are saved with each pane; state anywhere else is refused."""
+
+import io
+import pickle
+import random
+from collections.abc import Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from fabl.homework.mistakes import Mistake
+
+MOST_BYTES = 16 * 2**20
+
+
+class SortedSet(set[Any]):
+    """Stands in for `set`, whose order depends on its history and so would not survive a rewind."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(sorted(super().__iter__(), key=repr))
+
+    def pop(self) -> Any:
+        for first in self:
+            self.remove(first)
+            return first
+        return super().pop()
+
+
+class Variables:
+    def __init__(self, module: ModuleType, compiled: CodeType) -> None:
+        """`module` has just been run."""
+        self._names, self._home = vars(module), module.__name__
+        self._codes = list(_codes_in(compiled))
+        self._fixed = {
+            name: value
+            for name, value in self._names.items()
+            if isinstance(value, ModuleType) or (callable(value) and type(value).__module__ != self._home)
+        }
+        self._hidden = dict(self._hiding_places())
+        self.first = self._pickled()
+
+    def save(self) -> bytes:
+        for where, content in self._hiding_places():
+            if content != self._hidden.get(where):
+                raise Mistake(f"It keeps something in {where}, which rewinding cannot undo. Use a top-level variable.")
+        return pickle.dumps((self._pickled(), random.getstate(), np.random.get_state()))
+
+    def load(self, saved: bytes, seed: int) -> None:
+        if saved:
+            pickled, python_state, numpy_state = pickle.loads(saved)
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)
+        else:
+            pickled = self.first
+            seed_generators(seed)
+        for name in self._values():
+            del self._names[name]
+        self._names.update(self._fixed)
+        self._names.update(_Unpickler(pickled, self._codes, self._names).load())
+
+    def _values(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in self._names.items()
+            if not name.startswith("__") and not (name in self._fixed and self._fixed[name] is value)
+        }
+
+    def _pickled(self) -> bytes:
+        values = self._values()
+        try:
+            pickled = _Pickler(self._codes).dumps(values)
+        except (TypeError, AttributeError, pickle.PicklingError):
+            for name, value in values.items():
+                try:
+                    _Pickler(self._codes).dumps(value)
+                except (TypeError, AttributeError, pickle.PicklingError) as error:
+                    raise Mistake(f"The variable {name} cannot be saved for rewinding: {error}.") from None
+            raise
+        if len(pickled) > MOST_BYTES:
+            raise Mistake(f"Its variables take more than {MOST_BYTES // 2**20} MiB. Does a list grow without end?")
+        return pickled
+
+    def _hiding_places(self) -> Iterator[tuple[str, str]]:
+        for name, value in self._fixed.items():
+            if not isinstance(value, FunctionType | type) or value.__module__ != self._home:
+                continue
+            attributes = {key: item for key, item in vars(value).items() if not key.startswith("_")}
+            yield f"an attribute of {name}", repr(attributes)
+            if isinstance(value, FunctionType):
+                yield f"a default argument of {name}", repr((value.__defaults__, value.__kwdefaults__))
+                yield f"the closure of {name}", repr([cell.cell_contents for cell in value.__closure__ or ()])
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+class _Pickler(pickle.Pickler):
+    """Also takes the file's lambdas, as in `defaultdict(lambda: 0)`."""
+
+    def __init__(self, codes: list[CodeType]) -> None:
+        self._codes, self._buffer = codes, io.BytesIO()
+        super().__init__(self._buffer)
+
+    def dumps(self, value: object) -> bytes:
+        self.dump(value)
+        return self._buffer.getvalue()
+
+    def persistent_id(self, value: Any) -> int | None:
+        if type(value) is set:
+            raise TypeError("a set in braces has no fixed order, so make it with set(...)")
+        if type(value) is FunctionType and value.__name__ == "<lambda>" and value.__code__ in self._codes:
+            return None if value.__closure__ or value.__defaults__ else self._codes.index(value.__code__)
+        return None
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, pickled: bytes, codes: list[CodeType], names: dict[str, Any]) -> None:
+        super().__init__(io.BytesIO(pickled))
+        self._codes, self._names = codes, names
+
+    def persistent_load(self, index: int) -> FunctionType:
+        return FunctionType(self._codes[index], self._names)
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes_in(constant)

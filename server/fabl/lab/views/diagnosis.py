@@ -1,0 +1,249 @@
+"""Says in plain words how a pane is doing, points at the cells concerned, and offers a remedy."""
+
+from dataclasses import dataclass
+from typing import Literal, NotRequired, TypedDict
+
+import numpy as np
+
+from fabl.learning.agent import Agent
+from fabl.learning.route import LOOPS, Route
+from fabl.learning.settings import Setting, Settings
+from fabl.maze.model import GOAL, HOLE
+from fabl.maze.paths import shortest_path
+from fabl.maze.policy import Score
+from fabl.maze.table import CUT_OFF, GOES_ON
+from fabl.race.judge import Judge
+from fabl.race.numbers import percent, writer_for
+from fabl.race.race import Race
+
+# Episodes for which a state of affairs must last before it is worth a word.
+_LOOPING, _LUCKLESS, _SHORTEST, _SETTLED = 5, 20, 20, 50
+_MOST_CELLS = 400
+
+Kind = Literal[
+    "failed",
+    "unreachable",
+    "trapped",
+    "cut-off",
+    "never-found",
+    "loops",
+    "not-shortest",
+    "shortest",
+    "not-optimal",
+    "optimal-at-own-gamma",
+    "optimal",
+]
+
+
+class Remedy(TypedDict):
+    label: str
+    action: Literal["edit", "forget", "tune", "learner", "seed", "truth", "reset"]
+    settings: NotRequired[Settings]
+    learner: NotRequired[str]
+
+
+class Diagnosis(TypedDict):
+    kind: Kind
+    title: str
+    text: str
+    cells: list[int]
+    remedies: list[Remedy]
+
+
+_EDIT: Remedy = {"label": "Edit the maze", "action": "edit"}
+_FORGET: Remedy = {"label": "Forget what it learnt", "action": "forget"}
+_SEED: Remedy = {"label": "Try another seed", "action": "seed"}
+_TRUTH: Remedy = {"label": "Check its arrows", "action": "truth"}
+
+_OUTLOOKS = {
+    "step": "It learns at each step, so that may yet change.",
+    "backward": "Its values change only when an episode ends.",
+    "at-once": "Its values change only at a goal.",
+}
+
+
+@dataclass(frozen=True)
+class _Case:
+    """What is known of one pane at this moment."""
+
+    agent: Agent
+    route: Route
+    score: Score | None
+    drives: bool
+    """Whether it picks its own moves."""
+    aimless: bool
+    episodes: int
+    """Those since it last forgot."""
+
+    @property
+    def lasted(self) -> int:
+        """The episodes after which its route had the same length, or the same fault, as after the last."""
+        return min(self.episodes, self.agent.episodes - self.agent.progress.route_since)
+
+
+class Diagnoser:
+    """Made for one maze, so that what it looks up in the maze is looked up once."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        self._goals = np.flatnonzero(judge.maze.where(GOAL))[:_MOST_CELLS].tolist()
+        self._holes = np.flatnonzero(judge.maze.where(HOLE))[:_MOST_CELLS].tolist()
+        self._on_path = frozenset(shortest_path(judge.maze) or ())
+
+    def examine(self, race: Race, pane: int, route: Route, score: Score | None, aimless: bool) -> Diagnosis | None:
+        agent, forgot = race.agents[pane], race.forgot[pane]
+        if pane in race.own.agents and (fault := race.own.agents[pane].fault):
+            title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
+            text = fault.text.removeprefix(f"{agent.learner.label}: ").replace(
+                f"{agent.learner.label}, line", "Line", 1
+            )
+            return _found("failed", title, text, [], {"label": "Reset with the saved file", "action": "reset"})
+        if race.shortest is None:
+            text = "The start is cut off from every goal, so no episode can succeed."
+            return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)
+        episodes = agent.episodes - (forgot.episodes if forgot else 0)
+        case = _Case(agent, route, score, race.setup.driver in ("own", pane), aimless, episodes)
+        if score and episodes and self._judge.is_optimal(score):
+            return self._optimal(score)
+        if agent.learner.walks and (trouble := self._trouble(race, pane, case)):
+            return trouble
+        if self._judge.by_route:
+            return self._of_route(case, race.shortest)
+        mature = episodes >= _SETTLED if agent.learner.walks else agent.settled
+        return self._short_of_optimal(case, score) if score and mature else None
+
+    def _trouble(self, race: Race, pane: int, case: _Case) -> Diagnosis | None:
+        agent, route = case.agent, case.route
+        # Where moves slip, a good policy may have no route.
+        lost = bool(route.fault) and not self._judge.slips
+        if lost and case.drives and (trap := self._trapped(race, pane, route)):
+            return trap
+        slow = case.score.steps > agent.behaviour.max_steps if case.score else bool(route.fault)
+        if agent.progress.last_ending == CUT_OFF and case.episodes and (lost or slow):
+            return self._cut_off(agent)
+        if agent.progress.goals == 0 and agent.episodes >= _LUCKLESS:
+            return self._never_found(case)
+        if lost and route.fault == "loops" and agent.progress.last_route == LOOPS and case.lasted >= _LOOPING:
+            return _looping(case)
+        return None
+
+    def _trapped(self, race: Race, pane: int, route: Route) -> Diagnosis | None:
+        agent, edited_at = race.agents[pane], race.setup.edited_at[pane]
+        had_route_at = int(race.curves[pane].marks[1, 1])
+        if edited_at is None or not 0 < had_route_at <= edited_at or len(route.states) < 2:
+            return None
+        lost_for = agent.steps - max(edited_at, agent.progress.last_goal_step)
+        if lost_for < 100 + 10 * len(self._on_path):
+            return None
+        text = f"Its best moves lead to the marked cells, and it has not reached a goal for {lost_for:,} steps. "
+        text += _OUTLOOKS[agent.learner.timing]
+        cells = route.states[-2:].tolist()
+        return _found("trapped", "It is trapped since the edit", text, cells, _FORGET, *_more_exploration(agent, 0.5))
+
+    def _cut_off(self, agent: Agent) -> Diagnosis:
+        limit, cut = agent.behaviour.max_steps, agent.episodes - agent.progress.goals - agent.progress.falls
+        text = f"{cut:,} of {agent.episodes:,} episodes hit the step limit, which is now {limit:,}. "
+        raised = min(10 * limit, int(_setting(agent, "max_steps").most))
+        if limit < int(agent.settings["max_steps"]):
+            text, remedies = text + "A shared walk has the lowest limit of all the panes.", []
+        else:
+            text += "Such an episode is no success."
+            remedies = [_tune(f"Raise the limit to {raised:,}", max_steps=raised) if raised > limit else _FORGET]
+        lost_at = [] if agent.progress.ending == GOES_ON else [agent.progress.state]
+        return _found("cut-off", "Episodes are being cut off", text, lost_at or self._goals, *remedies)
+
+    def _never_found(self, case: _Case) -> Diagnosis:
+        agent = case.agent
+        text = f"Goal reached 0 times: {agent.progress.falls:,} of {agent.episodes:,} episodes ended in a hole."
+        blind = case.drives and case.aimless
+        if blind:
+            text += " Until a reward is found every move looks alike, and a random walk seldom gets that far."
+        hopeful = blind and agent.learner.timing == "step" and "initial_value" in agent.settings
+        remedy = _tune("Start with optimistic values", initial_value=1.0) if hopeful else _EDIT
+        return _found("never-found", "The goal was never found", text, self._holes or self._goals, remedy)
+
+    def _of_route(self, case: _Case, shortest: int) -> Diagnosis | None:
+        agent, steps, lasted = case.agent, case.route.steps, case.lasted
+        if not agent.learner.walks:
+            text = f"Its values have stopped changing. Its route has {steps} steps, and none is shorter."
+            return (
+                _found("shortest", "Its route is a shortest one", text, [])
+                if agent.settled and steps == shortest
+                else None
+            )
+        if steps != agent.progress.last_route or lasted < (_SHORTEST if steps == shortest else _SETTLED):
+            return None
+        text = f"Its route has been {steps} steps for {lasted:,} episodes"
+        if steps == shortest:
+            text += ", and none is shorter. Its values, and its arrows off the route, may still be wrong."
+            return _found("shortest", "Its route is a shortest one", text, [], _TRUTH, _SEED)
+        text += f"; the shortest is {shortest}."
+        remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [_SEED]
+        if agent.learner.values == "confidence":
+            text += " It trusts any route that worked, and hardly asks how long it was."
+            remedies = [{"label": "Try FABL shortest", "action": "learner", "learner": "fabl-shortest"}]
+        elif agent.settings.get("gamma") == 1:
+            text += " At γ 1 a long route is worth as much as a short one."
+            remedies = [_tune("Lower γ to 0.95", gamma=0.95)]
+        else:
+            text += " Its values still favour the longer way."
+        missed = list(self._on_path.difference(case.route.states.tolist()))[:_MOST_CELLS]
+        return _found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
+
+    def _optimal(self, score: Score) -> Diagnosis:
+        value = writer_for([])(score.value)
+        text = f"{_outcome(score)} No policy has a higher return than its {value}, at γ {self._judge.gamma:g}."
+        return _found("optimal", "Its policy is optimal", f"{text} Arrows off its way may still be wrong.", [], _TRUTH)
+
+    def _short_of_optimal(self, case: _Case, score: Score) -> Diagnosis | None:
+        judge, agent, best = self._judge, case.agent, self._judge.best
+        if best is None:
+            return None
+        write = writer_for([score.value, best])
+        text = (
+            f"{_outcome(score)} At γ {judge.gamma:g} its return is {write(score.value)}, and the best is {write(best)}."
+        )
+        own = float(agent.settings.get("gamma", judge.gamma))
+        if own != judge.gamma and (at_own := judge.rescore(score, own)) and judge.is_optimal(at_own, own):
+            gamma = _setting(agent, "gamma")
+            remedies = [_tune(f"Set γ to {judge.gamma:g}", gamma=judge.gamma)] * (
+                gamma.least <= judge.gamma <= gamma.most
+            )
+            return _found("optimal-at-own-gamma", f"Its policy is optimal at its own γ of {own:g}", text, [], *remedies)
+        cells = judge.mistakes(score)[:_MOST_CELLS].tolist()
+        text += " In the marked cells it can pick a worse move." * bool(cells)
+        return _found("not-optimal", "Its policy is not optimal", text, cells, _TRUTH)
+
+
+def _outcome(score: Score) -> str:
+    if not score.success:
+        return "With no exploring, it never reaches a goal."
+    return f"With no exploring, it reaches a goal in {percent(score.success)} of episodes."
+
+
+def _looping(case: _Case) -> Diagnosis:
+    agent, states = case.agent, case.route.states.tolist()
+    text = f"Following its best moves leads in a circle. {_OUTLOOKS[agent.learner.timing]}"
+    remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [_FORGET]
+    alpha = next((setting for setting in agent.learner.settings if setting.name == "alpha"), None)
+    if agent.learner.timing == "backward" and alpha and float(agent.settings["alpha"]) > float(alpha.default):
+        text += " At a high α, one unlucky episode overwrites what the good ones taught."
+        remedies = [_tune(f"Lower α to {alpha.default}", alpha=float(alpha.default))]
+    return _found("loops", "The policy loops", text, states[states.index(states[-1]) : -1][:_MOST_CELLS], *remedies)
+
+
+def _more_exploration(agent: Agent, epsilon: float) -> list[Remedy]:
+    wanted = agent.settings.get("exploration") == "epsilon-greedy" and agent.behaviour.epsilon < epsilon
+    return [_tune(f"Raise ε to {epsilon}", epsilon=epsilon)] if wanted else []
+
+
+def _setting(agent: Agent, name: str) -> Setting:
+    return next(setting for setting in agent.learner.settings if setting.name == name)
+
+
+def _tune(label: str, **settings: float) -> Remedy:
+    return {"label": label, "action": "tune", "settings": dict(settings)}
+
+
+def _found(kind: Kind, title: str, text: str, cells: list[int], *remedies: Remedy) -> Diagnosis:
+    return {"kind": kind, "title": title, "text": text, "cells": cells, "remedies": list(remedies)}

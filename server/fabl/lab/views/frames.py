@@ -1,0 +1,271 @@
+"""Builds what the page draws. What seldom changes, and the curve, go only as far as the page lacks them."""
+
+from dataclasses import dataclass
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.lab.commands import Look
+from fabl.lab.views.diagnosis import Diagnoser, Diagnosis
+from fabl.lab.views.inspection import Inspection, inspect
+from fabl.lab.views.learners import describe_learner
+from fabl.lab.views.picture import ZERO, Picture, Scale, picture_of, shares_as_bytes
+from fabl.lab.views.truth import Truth, Verdict
+from fabl.learning.agent import Agent
+from fabl.learning.backtrack import ACTIONS_LEFT
+from fabl.learning.log import TRAIL_LENGTH
+from fabl.maze.analysis import analyse
+from fabl.maze.policy import Score
+from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
+from fabl.race.curve import MARKS
+from fabl.race.judge import BRIEF_WORK, FULL_WORK, Judge
+from fabl.race.race import Race
+from fabl.race.recipe import Change, Driver, Moment
+from fabl.race.setup import Setup
+from fabl.race.standings import Standings, standings_of
+
+ENDINGS = ("goes-on", "goal", "hole", "cut-off", "not-begun")
+_MOST_CELLS_WITH_NUMBERS = 1024
+
+Planes = dict[str, NDArray[Any]]
+"""Arrays that travel as bytes, by name."""
+
+
+class PaneFrame(TypedDict):
+    steps: int
+    episodes: int
+    episode_steps: int
+    updates: int
+    goals: int
+    cell: int
+    ending: str
+    finished: bool
+    aimless: bool
+    route: int | None
+    fault: str | None
+    """Both are None where too many moves slip for a route to mean anything."""
+    firsts: dict[str, list[int]]
+    """By `MARKS`: episode, step and time. Some may lie ahead of a rewound pane."""
+    scale: Scale
+    curve_from: int
+    """The row at which the plane `curve` goes on; the page drops its rows from there."""
+    diagnosis: Diagnosis | None
+    jump: NotRequired[list[int]]
+    """From and to, in an episode that began at a BackTrack flag."""
+    printed: NotRequired[str]
+    """The last line that an own learner printed."""
+    most_visits: NotRequired[int]
+    truth: NotRequired[Verdict]
+    inspection: NotRequired[Inspection]
+
+
+class World(TypedDict):
+    maze: dict[str, Any]
+    analysis: dict[str, Any]
+    rewards_only_the_goal: bool
+
+
+class Cast(TypedDict):
+    panes: list[dict[str, Any]]
+    driver: Driver
+
+
+class Changes(TypedDict):
+    keep: int
+    added: list[dict[str, Any]]
+    times: list[int]
+
+
+class RaceFrame(TypedDict):
+    moment: Moment
+    furthest: Moment
+    time: int
+    furthest_time: int
+    applied: int
+    finish: int
+    forks: int
+    panes: list[PaneFrame]
+    standings: Standings
+    one_random_walk: bool
+    """Whether the panes have learnt nothing yet, and have all made the same moves."""
+    recipe: NotRequired[dict[str, Any]]
+    """Without its changes, in the first frame of a race."""
+    learners: NotRequired[list[dict[str, object]]]
+    """The rows of own learners as this race has them, in its first frame."""
+    changes: NotRequired[Changes]
+    world: NotRequired[World]
+    cast: NotRequired[Cast]
+
+
+@dataclass
+class _Cursor:
+    rows: int = 0
+    episodes: int = 0
+
+
+class FrameBuilder:
+    """Builds the frames of one race for one page."""
+
+    def __init__(self, race: Race) -> None:
+        self._race = race
+        self._setup: Setup | None = None
+        self._changes: list[Change] = []
+        self._cursors = [_Cursor() for _ in race.agents]
+        self._truths: dict[float, Truth] = {}
+        self._diagnoser: Diagnoser
+
+    def note_fork(self) -> None:
+        """Call after each new change: the page's curve may hold episodes that now never happened."""
+        for cursor, curve in zip(self._cursors, self._race.curves, strict=True):
+            if cursor.episodes > curve.episodes:
+                cursor.rows, cursor.episodes = min(cursor.rows, len(curve.rows)), -1
+
+    def frame(self, look: Look, close_up: bool) -> tuple[RaceFrame, list[Planes]]:
+        """`close_up` adds what it takes to animate single updates."""
+        race = self._race
+        scores = [race.judge.score(agent.policy(), FULL_WORK if close_up else BRIEF_WORK) for agent in race.agents]
+        frame: RaceFrame = {
+            "moment": race.moment,
+            "furthest": race.furthest,
+            "time": race.time,
+            "furthest_time": race.timeline.time_of(race.furthest, race.timeline.applied_by(race.furthest)),
+            "applied": race.setup.applied,
+            "finish": race.finish,
+            "forks": race.forks,
+            "panes": [],
+            "standings": standings_of(race, scores),
+            "one_random_walk": False,
+        }
+        self._add_news(frame)
+        all_planes = []
+        for pane, score in enumerate(scores):
+            facts, planes = self._pane(pane, score, look, close_up)
+            frame["panes"].append(facts)
+            all_planes.append(planes)
+        frame["one_random_walk"] = all(facts["aimless"] for facts in frame["panes"]) and _walked_alike(race)
+        return frame, all_planes
+
+    def _add_news(self, frame: RaceFrame) -> None:
+        race, shown, setup = self._race, self._setup, self._race.setup
+        if shown is None:
+            frame["recipe"] = race.opening.model_dump()
+            frame["learners"] = [describe_learner(agent.learner) for agent in race.own.agents.values()]
+        if shown is None or shown.maze is not setup.maze:
+            frame["world"] = _world(race.judge)
+            self._diagnoser, self._truths = Diagnoser(race.judge), {}
+        if shown is None or shown.panes is not setup.panes or shown.driver != setup.driver:
+            frame["cast"] = {"panes": [pane.model_dump() for pane in setup.panes], "driver": setup.driver}
+        self._setup = setup
+        changes = race.timeline.changes
+        keep = min(len(changes), len(self._changes))
+        while keep and changes[keep - 1] is not self._changes[keep - 1]:
+            keep -= 1
+        if keep < max(len(changes), len(self._changes)):
+            added = [change.model_dump(exclude_defaults=True) | {"kind": change.kind} for change in changes[keep:]]
+            frame["changes"] = {"keep": keep, "added": added, "times": race.timeline.change_times[keep:]}
+            self._changes = list(changes)
+
+    def _pane(self, pane: int, score: Score | None, look: Look, close_up: bool) -> tuple[PaneFrame, Planes]:
+        race, agent = self._race, self._race.agents[pane]
+        layers = look.layers
+        log, progress, route = agent.log, agent.progress, agent.route()
+        picture = picture_of(agent, "wedges" in layers)
+        curve, cursor = race.curves[pane], self._cursors[pane]
+        planes: Planes = {"heat": picture.heat, "arrows": picture.arrows, "route": route.states, "trail": log.trail}
+        shown, aimless = race.judge.shows_routes, _is_aimless(agent, picture)
+        firsts = zip(MARKS[: 1 if race.judge.slips else None], curve.marks.tolist(), strict=False)
+        curve_from = cursor.rows
+        if cursor.episodes != curve.episodes:
+            # The last row sent may have been a bin that was still filling.
+            curve_from = max(0, cursor.rows - 1)
+            planes["curve"] = curve.rows[curve_from:]
+            cursor.rows, cursor.episodes = len(curve.rows), curve.episodes
+        facts: PaneFrame = {
+            "steps": progress.steps,
+            "episodes": progress.episodes,
+            "episode_steps": progress.steps - progress.episode_start,
+            "updates": progress.updates,
+            "goals": progress.goals,
+            "cell": progress.state,
+            "ending": ENDINGS[progress.ending],
+            "finished": race.finished(pane),
+            "aimless": aimless,
+            "route": route.steps if shown else None,
+            "fault": route.fault if shown else None,
+            "firsts": {name: mark for name, mark in firsts if mark[0]},
+            "scale": picture.scale,
+            "curve_from": curve_from,
+            "diagnosis": self._diagnoser.examine(race, pane, route, score, aimless),
+        }
+        if pane in race.own.agents:
+            facts["printed"] = race.own.agents[pane].last_printed
+        if "wedges" in layers:
+            planes["wedges"] = picture.wedges
+        if "numbers" in layers and len(log.visits) <= _MOST_CELLS_WITH_NUMBERS:
+            planes["numbers"] = agent.values()
+        if "visits" in layers and agent.learner.walks:
+            facts["most_visits"] = most = max(1, int(log.visits.max()))
+            planes["visits"] = shares_as_bytes(np.log1p(log.visits) / np.log1p(most))
+        if "workings" in layers and agent.learner.workings:
+            planes["workings"] = shares_as_bytes(agent.workings())
+        if agent.behaviour.backtrack:
+            planes["flags"] = log.flags[ACTIONS_LEFT, :-1].astype(np.uint8)
+        if progress.branch and facts["episode_steps"] < TRAIL_LENGTH:
+            facts["jump"] = _jump(agent)
+        if close_up and REACHED_GOAL <= progress.ending <= FELL:
+            planes["updated"] = _just_updated(agent)
+        best_q = None
+        if "truth" in layers:
+            truth = self._truth(agent)
+            facts["truth"], planes["best_route"] = truth.judge(agent, picture.arrows), truth.route
+            if race.watched is not None and facts["truth"]["error"] is not None:
+                best_q = truth.solution.q[race.watched].tolist()
+        if race.watched is not None:
+            action = look.why.action if look.why and look.why.pane == pane else None
+            facts["inspection"] = inspect(race, pane, race.watched, action, best_q)
+        return facts, planes
+
+    def _truth(self, agent: Agent) -> Truth:
+        judge = self._race.judge
+        gamma = float(agent.settings.get("gamma", judge.gamma))
+        if gamma not in self._truths:
+            self._truths = dict(list(self._truths.items())[-3:])
+            self._truths[gamma] = Truth(judge, self._race.table, gamma)
+        return self._truths[gamma]
+
+
+def _world(judge: Judge) -> World:
+    maze = judge.maze
+    return {"maze": maze.model_dump(), "analysis": analyse(maze).model_dump(), "rewards_only_the_goal": judge.by_route}
+
+
+def _is_aimless(agent: Agent, picture: Picture) -> bool:
+    """Whether every value is 0, and it has nothing else to steer by."""
+    follows_values = agent.learner.follows_values
+    return follows_values and agent.behaviour.initial_value == 0 and int(picture.heat.max()) <= ZERO
+
+
+def _walked_alike(race: Race) -> bool:
+    first, *others = (agent.log.last_visit for agent in race.agents)
+    return all(np.array_equal(first, other) for other in others)
+
+
+def _jump(agent: Agent) -> list[int]:
+    trail, began = agent.log.trail, agent.progress.episode_start
+    last, first = (int(trail[step % TRAIL_LENGTH]) >> 1 for step in (began, began + 1))
+    ends = agent.table.target[last][agent.table.ending[last] != GOES_ON]
+    return [int(ends[0]) if len(ends) else last, first]
+
+
+def _just_updated(agent: Agent) -> NDArray[np.uint32]:
+    """The cells that learnt from the step that ended the episode, in the order in which they did."""
+    log, values = agent.log, agent.values()
+    if agent.learner.timing == "step":
+        cell = log.trail[agent.steps % TRAIL_LENGTH] >> 1
+        # A fall that costs nothing leaves zeros as they were.
+        return np.array([cell] if np.isfinite(values[cell][values[cell] != 0]).any() else [], np.uint32)
+    cells = np.flatnonzero((log.last_visit > agent.progress.episode_start) & (values.max(axis=1) != 0))
+    if agent.learner.timing == "at-once" and agent.progress.ending != REACHED_GOAL:
+        cells = cells[:0]
+    return cells[np.argsort(log.last_visit[cells])[::-1]].astype(np.uint32)

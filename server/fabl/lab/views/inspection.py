@@ -1,0 +1,64 @@
+"""One cell of one pane, close up: its values, and the updates that made them."""
+
+import math
+from typing import TypedDict
+
+from fabl.learning.memory import NOTE_FIELDS
+from fabl.race.race import Race
+
+_UPDATES_LISTED = 200
+_STEP, _ACTION = NOTE_FIELDS.index("step"), NOTE_FIELDS.index("action")
+
+Update = dict[str, float]
+"""By `NOTE_FIELDS`."""
+
+
+class Inspection(TypedDict):
+    cell: int
+    action: int | None
+    """The one asked about. With `cell`, it tells an answer from that to an earlier question."""
+    q: list[float | None]
+    best_q: list[float | None] | None
+    """Q*, while the truth layer is on and the learner aims at it."""
+    visits: int
+    final: int | None
+    final_is_fresh: bool
+    last_update: Update | None
+    updates: list[Update] | None
+    """Of that action, newest first."""
+    all_listed: bool
+    known_since: int
+    """Updates up to this step are not given: they were not replayed, were too many to keep, or were forgotten."""
+    forgotten_at: int | None
+    """The step at which the pane last lost all its values."""
+
+
+def inspect(race: Race, pane: int, cell: int, action: int | None, best_q: list[float] | None) -> Inspection:
+    agent, forgot = race.agents[pane], race.forgot[pane]
+    log, notes = agent.log, agent.notes()
+    began = forgot.step if forgot else 0
+    known_since = max(began, int(notes[0, _STEP]) if agent.progress.notes > len(notes) else race.watched_since[pane])
+    notes = notes[notes[:, _STEP] > began]
+    updates, all_listed = None, known_since == began
+    if action is not None:
+        own = notes[notes[:, _ACTION] == action][::-1]
+        updates = [agent.update_of(note) for note in own[:_UPDATES_LISTED].tolist()]
+        all_listed &= len(own) <= _UPDATES_LISTED
+    return {
+        "cell": cell,
+        "action": action,
+        "q": _finite(agent.values()[cell].tolist()),
+        "best_q": _finite(best_q) if best_q else None,
+        "visits": int(log.visits[cell]),
+        "final": int(log.final_action[cell]) if log.last_visit[cell] else None,
+        "final_is_fresh": bool(log.last_visit[cell] > agent.progress.episode_start),
+        "last_update": agent.update_of(notes[-1].tolist()) if len(notes) else None,
+        "updates": updates,
+        "all_listed": all_listed,
+        "known_since": known_since,
+        "forgotten_at": forgot.step if forgot else None,
+    }
+
+
+def _finite(values: list[float]) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values]

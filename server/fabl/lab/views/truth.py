@@ -1,0 +1,62 @@
+"""Sets a pane against the exact solution."""
+
+from typing import TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.lab.views.picture import FINAL_IS_FRESH, POLICY_IS_WRONG
+from fabl.learning.agent import Agent
+from fabl.learning.route import greedy_route
+from fabl.maze.model import START
+from fabl.maze.paths import NOWHERE, distances, shortest_path
+from fabl.maze.table import Table
+from fabl.race.judge import Judge
+
+
+class Verdict(TypedDict):
+    gamma: float
+    solved: bool
+    """False if the optimal values diverge or were not found in time; then nothing else here is to be trusted."""
+    arrows: int
+    wrong_arrows: int
+    final_actions: int
+    right_final_actions: int
+    error: float | None
+    """The root mean square of Q − Q*, for the learners that aim at Q*."""
+
+
+class Truth:
+    def __init__(self, judge: Judge, table: Table, gamma: float) -> None:
+        self.gamma, self.solution, maze = gamma, judge.solution(gamma), judge.maze
+        in_reach = distances(maze, maze.where(START)) != NOWHERE
+        self._counted = np.isfinite(self.solution.q) & in_reach[:, None]
+        if judge.by_route:
+            self.route = np.array(shortest_path(maze) or [], np.uint32)
+        else:
+            route = greedy_route(table, self.solution.q, np.inf, int(table.starts[0]))
+            self.route = route.states[
+                : None if judge.shows_routes and self.solution.converged and not route.fault else 0
+            ]
+
+    def judge(self, agent: Agent, arrows: NDArray[np.uint8]) -> Verdict:
+        """Also marks the wrong ones among `arrows`."""
+        optimal = self.solution.optimal
+        pointing = np.flatnonzero(arrows & 7)
+        wrong = pointing[~optimal[pointing, (arrows[pointing] & 7) - 1]]
+        if self.solution.converged:
+            arrows[wrong] |= POLICY_IS_WRONG
+        fresh = np.flatnonzero(arrows & FINAL_IS_FRESH)
+        error = None
+        if agent.learner.values == "return" and not agent.learner.on_policy and self._counted.any():
+            gaps = agent.values()[self._counted] - self.solution.q[self._counted]
+            error = float(np.sqrt(np.mean(np.clip(gaps, -1e100, 1e100) ** 2)))
+        return {
+            "gamma": self.gamma,
+            "solved": self.solution.converged,
+            "arrows": len(pointing),
+            "wrong_arrows": len(wrong),
+            "final_actions": len(fresh),
+            "right_final_actions": int(optimal[fresh, agent.log.final_action[fresh]].sum()),
+            "error": error,
+        }

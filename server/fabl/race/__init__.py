@@ -1,0 +1,1 @@
+"""A recipe run to a moment, and how its learners are judged."""

@@ -1,0 +1,101 @@
+"""How learners are judged in one maze. Races, lessons, experiments and commands all ask here."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.learning.catalogue import LEARNERS
+from fabl.learning.defaults import resolve
+from fabl.maze.model import CLIFF, HOLE, Maze
+from fabl.maze.policy import Score, evaluate, greedy_policy
+from fabl.maze.solve import TIE, Solution, solve
+from fabl.maze.table import GOES_ON, Table
+
+# In multiplications: a few milliseconds for the frames of a running race, and about a tenth of a second otherwise.
+BRIEF_WORK, FULL_WORK = 4_000_000, 200_000_000
+# A page may not hold a thread for long. This is about half a second.
+_SOLVING_WORK = 300_000_000
+_GAMMA_OF_ENDLESS_REWARDS = 0.99
+
+
+def has_other_rewards(maze: Maze) -> bool:
+    """Whether anything but a goal pays or costs."""
+    rules = maze.rules
+    return bool(rules.step_reward or maze.rewards or maze.where(CLIFF, *[HOLE] * bool(rules.hole_reward)).any())
+
+
+def rewards_only_the_goal(maze: Maze) -> bool:
+    """Whether the best route is simply a shortest one."""
+    return not (has_other_rewards(maze) or maze.rules.slip) and maze.rules.goal_reward > 0
+
+
+def level(value: float, other: float) -> bool:
+    """Whether two returns differ by no more than rounding."""
+    return math.isclose(value, other, rel_tol=TIE)
+
+
+class Judge:
+    def __init__(self, maze: Maze, table: Table) -> None:
+        self.maze, self._table = maze, table
+        self.by_route = rewards_only_the_goal(maze)
+        """Elsewhere a route says too little, and learners are judged by their policy's return."""
+        self.slips = maze.rules.slip > 0
+        self.shows_routes = maze.rules.slip < 0.5
+        """A route is traced without slipping, so it says nothing unless most moves go as they were meant."""
+
+        @lru_cache(8)
+        def score(policy: bytes, gamma: float, work_limit: int) -> Score | None:
+            found = evaluate(table, np.frombuffer(policy, np.uint8).copy(), gamma, work_limit)
+            return found and found._replace(value=_without_dust(found.value, gamma, maze))
+
+        @lru_cache(5)
+        def solution(gamma: float) -> Solution:
+            return solve(table, gamma, _SOLVING_WORK)
+
+        self._score, self.solution = score, solution
+
+    @cached_property
+    def gamma(self) -> float:
+        """The one discount at which all are judged, whatever their own. It is 1 where each step costs already."""
+        maze, table = self.maze, self._table
+        stated = any("gamma" in maze.settings.get(name, {}) for name in ("all", "q-learning"))
+        gamma = float(resolve(LEARNERS["q-learning"], maze, {})["gamma"])
+        if maze.rules.step_reward < 0 and not stated:
+            gamma = 1.0
+        if gamma == 1 and ((table.reward > 0) & (table.ending == GOES_ON))[table.legal != 0].any():
+            return _GAMMA_OF_ENDLESS_REWARDS
+        return gamma
+
+    @property
+    def best(self) -> float | None:
+        """The highest return that any policy has, unless that was not found."""
+        return self.best_at(self.gamma)
+
+    def best_at(self, gamma: float) -> float | None:
+        solution = self.solution(gamma)
+        return _without_dust(solution.start_value, gamma, self.maze) if solution.converged else None
+
+    def score(self, q: NDArray[np.float64], work_limit: int = FULL_WORK) -> Score | None:
+        """Of the greedy policy. None where routes decide, or if the policy roams over too many cells."""
+        return None if self.by_route else self._score(greedy_policy(q).tobytes(), self.gamma, work_limit)
+
+    def rescore(self, score: Score, gamma: float) -> Score | None:
+        """The same policy under another discount."""
+        return self._score(score.policy.tobytes(), gamma, FULL_WORK)
+
+    def is_optimal(self, score: Score, gamma: float | None = None) -> bool:
+        best = self.best_at(self.gamma if gamma is None else gamma)
+        return best is not None and level(score.value, best)
+
+    def mistakes(self, score: Score) -> NDArray[np.int32]:
+        """The cells on the policy's way where it can take a move that is not optimal."""
+        optimal = np.packbits(self.solution(self.gamma).optimal[score.states], axis=1, bitorder="little")[:, 0]
+        wrong: NDArray[np.bool_] = score.policy[score.states] & ~optimal != 0
+        return score.states[wrong]
+
+
+def _without_dust(value: float, gamma: float, maze: Maze) -> float:
+    """Ten steps at 0.1 and a goal of 1 come to 0, and not to 1e-16."""
+    return 0.0 if gamma == 1 and abs(value) < TIE * abs(maze.rules.step_reward) else value

@@ -1,0 +1,131 @@
+"""Ways to move a race along. Each yields after a few milliseconds of work, so that its caller stays responsive.
+
+None of this can alter a result: it only decides how many steps the loop is given at a time.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from fabl.errors import InputError
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+from fabl.race.race import Race
+from fabl.race.recipe import Moment
+
+Clock = Literal["steps", "episodes"]
+Progress = Iterator[float]
+"""Work in slices. Each yields the share done, where that is known."""
+
+_SLICE_SECONDS, _BRIEF_SECONDS = 0.002, 0.0004
+
+
+class Pacer:
+    def __init__(self, race: Race) -> None:
+        self.race = race
+        self._panes = range(len(race.agents))
+        # A planner's step can suddenly cost a hundred times more, so its slices stay short.
+        self._longest_stride = 1 << (12 if any(agent.learner.plans for agent in race.agents) else 18)
+        self._stride = 1024
+        self.brief = False
+        """Whether slices must be as short as is worth while."""
+        self.stop: Moment | None = None
+        """Where the panes wait. Only seeking passes it."""
+
+    def running(self) -> list[int]:
+        """The panes that can take a step now."""
+        race = self.race
+        return [pane for pane in self._panes if race.steps_left(pane) and self._room(pane) and not race.finished(pane)]
+
+    def advance(self, steps: int, clock: Clock = "steps") -> int:
+        """One slice of at most `steps` on the race's clock. Returns the steps taken: 0 if the race cannot go on."""
+        running = self.running()
+        episodes = [MAX_EPISODES for _ in self._panes]
+        if clock == "episodes" and running and self.race.setup.driver == "own":
+            done = [agent.episodes for agent in self.race.agents]
+            # At speed, panes are brought level every few episodes, not after each.
+            at_once = min(steps, self._stride) // (1000 + 10 * (self.race.shortest or 0))
+            level = min(done[pane] for pane in running) + max(1, at_once)
+            episodes = [level - count for count in done]
+        return self._run([steps * (pane in running) for pane in self._panes], episodes)
+
+    def advance_within_episode(self, steps: int) -> int:
+        """As `advance`, but if all panes end an episode at the same step, stop there."""
+        before, running = self.race.moment, self.running()
+        applied = self.race.setup.applied
+        taken = self._run([steps * (pane in running) for pane in self._panes], [1 for _ in self._panes])
+        if applied == self.race.setup.applied:
+            owed = [(before[pane] + taken - self.race.moment[pane]) * (pane in running) for pane in self._panes]
+            if any(owed):
+                self._run(owed, [MAX_EPISODES for _ in self._panes])
+        return taken
+
+    def finish_episode(self) -> Progress:
+        """Take each pane to the end of its own episode."""
+        goals = [agent.episodes + 1 for agent in self.race.agents]
+        while True:
+            running = self.running()
+            episodes = [goal - agent.episodes for goal, agent in zip(goals, self.race.agents, strict=True)]
+            if not self._run([MAX_STEPS * (pane in running) for pane in self._panes], episodes):
+                return
+            yield 0.0
+
+    def seek(self, moment: Moment, margin: float | None = None) -> Progress:
+        """Go to `moment`, or as near as the changes on the way allow. See `Race.rewind_for` for `margin`."""
+        race = self.race
+        race.rewind_for(moment, margin)
+        applied, first = race.timeline.applied_by(moment), sum(race.moment)
+        while True:
+            if not (race.setup.applied < applied and race.make_due_change()):
+                left = [max(0, goal - steps) for goal, steps in zip(moment, race.moment, strict=True)]
+                if not self._timed(left, [MAX_EPISODES for _ in left], to_finish=False):
+                    break
+            yield (sum(race.moment) - first) / max(1, sum(moment) - first)
+        if race.setup.applied < applied:
+            raise InputError(
+                f"This run is damaged: the moment of its change {race.setup.applied + 1} cannot be reached."
+            )
+        self._make_due_changes()
+
+    def step_back(self) -> Moment:
+        """The moment one step ago. A pane that had finished by then stays where it is."""
+        race, now = self.race, self.race.time
+        earlier = race.timeline.moment_at(max(0, now - 1), race.furthest)
+        if race.timeline.applied_by(earlier) < race.setup.applied:
+            return earlier
+        last_change = race.timeline.changes[race.setup.applied - 1].at if race.setup.applied else race.opening.beginning
+        return tuple(
+            min(steps, earlier[pane]) if race.finished(pane) else max(steps - 1, last_change[pane])
+            for pane, steps in enumerate(race.moment)
+        )
+
+    def _run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
+        taken = self._timed([min(steps[pane], self._room(pane)) for pane in self._panes], episodes, to_finish=True)
+        self._make_due_changes()
+        return taken
+
+    def _room(self, pane: int) -> int:
+        return max(0, self.stop[pane] - self.race.agents[pane].steps) if self.stop else MAX_STEPS
+
+    def _make_due_changes(self) -> None:
+        while self.race.make_due_change():
+            pass
+
+    def _timed(self, steps: Sequence[int], episodes: Sequence[int], to_finish: bool) -> int:
+        began = time.perf_counter()
+        taken = self.race.run([min(wanted, self._stride) for wanted in steps], episodes, to_finish)
+        seconds = time.perf_counter() - began
+        if self.race.own.set_the_pace:
+            return taken
+        wanted = _BRIEF_SECONDS if self.brief else _SLICE_SECONDS
+        if seconds > 2 * wanted:
+            self._stride = max(min(self._stride, 256 if self.brief else 1), self._stride // 2)
+        elif seconds < wanted / 2 and taken == self._stride:
+            self._stride = min(self._longest_stride, self._stride * 2)
+        return taken
+
+
+def replay(race: Race, moment: Moment) -> Race:
+    """Seek in one go."""
+    for _ in Pacer(race).seek(moment):
+        pass
+    return race

@@ -1,0 +1,143 @@
+"""A run is a pure function of its recipe: the maze, the learners, the seed and the changes made on the way."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
+
+from fabl.chance import MAX_SEED
+from fabl.errors import InputError, Model, within
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+from fabl.learning.catalogue import learner_named
+from fabl.learning.defaults import resolve
+from fabl.learning.settings import Settings
+from fabl.maze.model import Maze, Reward, Rules, checked_moves
+
+MAX_PANES = 4
+MAX_CHANGES = 10_000
+# Over all changes. A recipe with this many still fits in one message.
+MAX_ENTRIES = 350_000
+TOO_MANY_CHANGES = f"A race holds at most {MAX_CHANGES:,} changes, of {MAX_ENTRIES:,} cells in all."
+DEFAULT_EPISODES = 1000
+
+Moment = Annotated[tuple[Annotated[int, Field(ge=0, le=MAX_STEPS)], ...], Field(max_length=MAX_PANES)]
+"""One step count for each pane."""
+PaneIndex = Annotated[int, Field(ge=0, lt=MAX_PANES)]
+Cell = Annotated[int, Field(ge=0)]
+Driver = Literal["own", "hand"] | PaneIndex
+"""Who picks the actions: each learner for itself, a person, or one pane for all."""
+
+
+def _some_moves(moves: str) -> str:
+    if letters := checked_moves(moves):
+        return letters
+    raise InputError("A walk needs at least one of the moves U, R, D and L, but this has none.")
+
+
+Moves = Annotated[str, Field(max_length=100_000), AfterValidator(_some_moves)]
+
+
+class Pane(Model):
+    learner: str
+    settings: Settings = Field(default={}, max_length=64)
+    chosen: tuple[str, ...] | None = Field(default=None, max_length=64)
+    """The settings that someone picked. The others are defaults, which a new maze fits afresh."""
+
+    def completed(self, maze: Maze) -> "Pane":
+        """With every setting checked and present."""
+        chosen = self.settings if self.chosen is None else [name for name in self.chosen if name in self.settings]
+        settings = resolve(learner_named(self.learner), maze, self.settings)
+        return Pane(learner=self.learner, settings=settings, chosen=tuple(sorted(set(chosen))))
+
+    def without_defaults(self) -> "Pane":
+        return Pane(learner=self.learner, settings={name: self.settings[name] for name in self.chosen or ()})
+
+
+class Edit(Model):
+    """New contents for some cells, and perhaps new rules. What was learnt is kept."""
+
+    kind: Literal["edit"] = "edit"
+    at: Moment = ()
+    cells: tuple[tuple[Cell, Literal[".", "#", "S", "G", "H", "C"]], ...] = ()
+    thin: tuple[tuple[Cell, Literal[0, 1, 2, 3]], ...] = ()
+    rewards: tuple[tuple[Cell, Reward | None], ...] = ()
+    rules: Rules | None = None
+
+
+class Tune(Model):
+    kind: Literal["tune"] = "tune"
+    at: Moment = ()
+    pane: PaneIndex
+    settings: Settings = Field(max_length=64)
+
+
+class Forget(Model):
+    kind: Literal["forget"] = "forget"
+    at: Moment = ()
+    pane: PaneIndex
+
+
+class Drive(Model):
+    kind: Literal["drive"] = "drive"
+    at: Moment = ()
+    driver: Driver
+
+
+class Walk(Model):
+    """Moves made by hand."""
+
+    kind: Literal["walk"] = "walk"
+    at: Moment = ()
+    moves: Moves
+
+
+Change = Annotated[Edit | Tune | Forget | Drive | Walk, Field(discriminator="kind")]
+
+
+class Recipe(Model):
+    model_config = ConfigDict(title="race")
+
+    version: Literal[1] = 1
+    maze: Maze
+    panes: tuple[Pane, ...] = Field(min_length=1, max_length=MAX_PANES)
+    seed: int = Field(default=1, ge=0, le=MAX_SEED)
+    changes: tuple[Change, ...] = Field(default=(), max_length=MAX_CHANGES)
+    episodes: int = Field(default=DEFAULT_EPISODES, ge=1, le=MAX_EPISODES)
+    """Where each pane finishes. It never alters a step."""
+
+    @model_validator(mode="after")
+    def _changes_in_order(self) -> Self:
+        if sum(map(size_of, self.changes)) > MAX_ENTRIES:
+            raise InputError(TOO_MANY_CHANGES)
+        last = self.beginning
+        for number, change in enumerate(self.changes, start=1):
+            if len(change.at) != len(self.panes) or not reached(last, change.at):
+                raise InputError(f"Change {number} needs a step count for each pane, none before the last change's.")
+            last = change.at
+        return self
+
+    @property
+    def beginning(self) -> Moment:
+        return (0,) * len(self.panes)
+
+    def completed(self) -> "Recipe":
+        self.maze.require_ends()
+        return self.model_copy(update={"panes": completed_panes(self.panes, self.maze)})
+
+
+def completed_panes(panes: tuple[Pane, ...], maze: Maze) -> tuple[Pane, ...]:
+    completed = []
+    for number, pane in enumerate(panes, start=1):
+        with within(f"learner {number}"):
+            completed.append(pane.completed(maze))
+    return tuple(completed)
+
+
+def size_of(change: Change) -> int:
+    """In entries, each of which is about as long as one edited cell in JSON."""
+    if isinstance(change, Edit):
+        return len(change.cells) + len(change.thin) + 3 * len(change.rewards)
+    return len(change.moves) // 12 if isinstance(change, Walk) else 0
+
+
+def reached(earlier: Moment, later: Moment) -> bool:
+    return all(first <= second for first, second in zip(earlier, later, strict=True))

@@ -1,0 +1,87 @@
+"""All of a race that changes alter: the maze, the settings and who drives. It holds nothing that is learnt."""
+
+from dataclasses import dataclass, replace
+
+from fabl.errors import InputError
+from fabl.learning.catalogue import learner_named
+from fabl.maze.model import Maze
+from fabl.race.recipe import Change, Drive, Driver, Edit, Forget, Pane, Recipe, Tune, Walk
+
+
+@dataclass(frozen=True)
+class Setup:
+    maze: Maze
+    panes: tuple[Pane, ...]
+    edited_at: tuple[int | None, ...]
+    """For each pane, the step of the last edit, unless it has forgotten since."""
+    driver: Driver = "own"
+    walk: Walk | None = None
+    applied: int = 0
+    """How many of the recipe's changes have been made."""
+
+    @classmethod
+    def opening(cls, recipe: Recipe) -> "Setup":
+        return cls(recipe.maze, recipe.panes, (None,) * len(recipe.panes))
+
+    def after(self, change: Change) -> "Setup":
+        """The setup once `change` is made. Raises InputError if it cannot be."""
+        setup = replace(self, applied=self.applied + 1, walk=None)
+        match change:
+            case Edit():
+                return replace(setup, maze=edited(self.maze, change), edited_at=change.at)
+            case Tune():
+                pane = tuned(self._pane(change.pane), self.maze, change)
+                for setting in learner_named(pane.learner).settings:
+                    if setting.restarts and setting.name in change.settings:
+                        raise InputError(setting, " cannot change in mid-run. Reset the race first.")
+                return replace(setup, panes=(*self.panes[: change.pane], pane, *self.panes[change.pane + 1 :]))
+            case Forget():
+                self._pane(change.pane)
+                steps = (None if index == change.pane else step for index, step in enumerate(self.edited_at))
+                return replace(setup, edited_at=tuple(steps))
+            case Drive():
+                if isinstance(change.driver, int) and not learner_named(self._pane(change.driver).learner).walks:
+                    raise InputError("That pane plans without walking, so the others cannot follow it.")
+                return replace(setup, driver=change.driver)
+            case Walk():
+                if self.driver != "hand":
+                    raise InputError("Moves by hand need driving by hand to be switched on.")
+                return replace(setup, walk=change)
+
+    def _pane(self, index: int) -> Pane:
+        if index >= len(self.panes):
+            raise InputError(f"There is no pane {index + 1}; the race has {len(self.panes)}.")
+        return self.panes[index]
+
+
+def tuned(pane: Pane, maze: Maze, tune: Tune) -> Pane:
+    chosen = (*(pane.chosen or ()), *tune.settings)
+    return Pane(learner=pane.learner, settings={**pane.settings, **tune.settings}, chosen=chosen).completed(maze)
+
+
+def edited(maze: Maze, edit: Edit) -> Maze:
+    if any(cell >= maze.size for cell, _ in (*edit.cells, *edit.thin, *edit.rewards)):
+        raise InputError(f"An edit names a cell outside the {maze.rows} × {maze.cols} maze.")
+    thin = maze.thin
+    if edit.thin:
+        thin = _repainted(thin or ("0" * maze.cols,) * maze.rows, [(cell, str(walls)) for cell, walls in edit.thin])
+    rewards = {**dict(maze.rewards), **dict(edit.rewards)}
+    result = Maze(
+        **{
+            **dict(maze),
+            "grid": _repainted(maze.grid, list(edit.cells)),
+            "thin": thin if any(row.strip("0") for row in thin) else (),
+            "rewards": tuple((cell, reward) for cell, reward in rewards.items() if reward is not None),
+            "rules": edit.rules or maze.rules,
+        }
+    )
+    result.require_ends()
+    return result
+
+
+def _repainted(rows: tuple[str, ...], symbols: list[tuple[int, str]]) -> tuple[str, ...]:
+    cells, cols = bytearray("".join(rows), "ascii"), len(rows[0])
+    for cell, symbol in symbols:
+        cells[cell] = ord(symbol)
+    text = cells.decode()
+    return tuple(text[first : first + cols] for first in range(0, len(text), cols))

@@ -1,0 +1,144 @@
+"""One learner, one maze, one seed, run to the end: what `fabl run` and the Python API give."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.chance import MAX_SEED
+from fabl.errors import InputError
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, new_agent
+from fabl.learning.catalogue import learner_named
+from fabl.learning.defaults import resolve
+from fabl.learning.settings import Settings, Value
+from fabl.maze.bundled import load_maze
+from fabl.maze.model import WALL, Maze, checked_moves
+from fabl.maze.paths import NOWHERE, neighbours
+from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
+from fabl.race.judge import Judge
+from fabl.race.race import actions_of
+from fabl.race.recipe import DEFAULT_EPISODES
+from fabl.wording import Name, must_be, number_between
+
+# Between slices Python can notice Ctrl-C.
+_STEPS_A_SLICE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a run leaves in any world. Each list has one entry for each finished episode."""
+
+    seed: int
+    settings: Settings
+    steps: list[int]
+    returns: list[float]
+    """Undiscounted."""
+    reached_goal: list[bool]
+    cut_off: list[bool]
+    updates: int
+
+    @staticmethod
+    def of(agent: Agent, seed: int, finished: Episodes) -> "Record":
+        return Record(
+            seed=seed,
+            settings=agent.settings,
+            steps=finished["steps"].tolist(),
+            returns=finished["reward"].tolist(),
+            reached_goal=(finished["ending"] == REACHED_GOAL).tolist(),
+            cut_off=(finished["ending"] == CUT_OFF).tolist(),
+            updates=agent.progress.updates,
+        )
+
+
+@dataclass(frozen=True)
+class Trial(Record):
+    maze: Maze
+    route: list[int | None]
+    """The greedy route's length after each episode, or None if there was no route."""
+    q: NDArray[np.float64]
+    """[row, col, move] in the order up, right, down, left; NaN for a wall or an illegal move."""
+    success: float | None
+    """Where moves slip or cost, the exact chance that the last greedy policy reaches a goal."""
+    policy_return: float | None
+    """Its exact return, at the γ by which the maze is judged."""
+    sweeps_to_settle: int | None
+    """For a planner that does not walk, the sweep after which nothing more changed."""
+
+    @property
+    def episodes_to_route(self) -> int | None:
+        return next((number for number, route in enumerate(self.route, start=1) if route), None)
+
+    @property
+    def steps_to_route(self) -> int | None:
+        episodes = self.episodes_to_route
+        return sum(self.steps[:episodes]) if episodes else None
+
+    def q_lists(self) -> list[list[list[float | None] | None]]:
+        """`q` for JSON: None for a wall, and None for an illegal move."""
+        return [
+            [
+                None if symbol == WALL else [None if math.isnan(value) else value for value in values]
+                for symbol, values in zip(symbols, row, strict=True)
+            ]
+            for symbols, row in zip(self.maze.grid, self.q.tolist(), strict=True)
+        ]
+
+
+def train(
+    maze: Maze | str | Path,
+    learner: str,
+    /,
+    *,
+    episodes: int = DEFAULT_EPISODES,
+    seed: int = 1,
+    moves: str | None = None,
+    **settings: Value,
+) -> Trial:
+    """Run a learner for some episodes, or along `moves` (such as "RRD") in place of its own choices.
+
+    `maze` may be a bundled name or a file. Settings that are left out take defaults that suit the maze.
+    A trial also ends at 10⁹ steps.
+    """
+    check_run(episodes, seed)
+    maze, row = maze if isinstance(maze, Maze) else load_maze(maze), learner_named(learner)
+    agent = new_agent(table_of(maze), row, resolve(row, maze, spelt_out(settings)), seed)
+    finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(checked_moves(moves)))
+    score = Judge(maze, agent.table).score(agent.policy())
+    settled_at = None if row.walks else agent.settled_at
+    return Trial(
+        **vars(Record.of(agent, seed, finished)),
+        maze=maze,
+        route=[route if route > 0 else None for route in finished["route"].tolist()],
+        q=q_grid(maze, agent),
+        success=score.success if score else None,
+        policy_return=score.value if score else None,
+        sweeps_to_settle=int(finished["end_step"].searchsorted(settled_at)) + 1 if settled_at else None,
+    )
+
+
+def check_run(episodes: int, seed: int) -> None:
+    for name, value, least, most in (("episodes", episodes, 1, MAX_EPISODES), ("seed", seed, 0, MAX_SEED)):
+        if not isinstance(value, Integral) or not least <= value <= most:
+            raise InputError(Name(name, name.title()), must_be(number_between(least, most, whole=True), value))
+
+
+def spelt_out(settings: Settings) -> Settings:
+    """Python cannot spell the keyword `lambda`, so it is given as `lambda_`."""
+    return {"lambda" if name == "lambda_" else name: value for name, value in settings.items()}
+
+
+def q_grid(maze: Maze, agent: Agent) -> NDArray[np.float64]:
+    """Q as [row, col, move], with NaN for walls and illegal moves, and 0 where episodes end."""
+    possible = ((neighbours(maze) != NOWHERE) | maze.rules.bump) & ~maze.where(WALL)[:, None]
+    values = np.where(agent.table.legal[:, None] != 0, agent.values(with_walls=True), 0.0)
+    return np.where(possible, values, np.nan).reshape(maze.rows, maze.cols, 4)
+
+
+def run_episodes(agent: Agent, episodes: int) -> Episodes:
+    slices = [agent.run(_STEPS_A_SLICE, episodes)]
+    while agent.episodes < episodes and agent.steps < MAX_STEPS:
+        slices.append(agent.run(_STEPS_A_SLICE, episodes - agent.episodes))
+    return np.concatenate(slices)

@@ -1,0 +1,1 @@
+"""What long work needs: compiling, jobs and the memory quota."""

@@ -1,0 +1,156 @@
+"""Whatever a rule does wrong is named with its line, and harms nothing else."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from fabl import InputError, Maze, train
+from fabl.homework import processes
+from own_files import PAGE, UPDATE, q_learning_that
+from sessions import Remote, fingerprint
+
+ROOM = "S.../.#../...G"
+MAZE = Maze(grid=tuple(ROOM.split("/")))
+HEAD = "def step(Q, s, a, r, s2):\n    "
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    for limit in ("STEP_SECONDS", "LOAD_SECONDS"):
+        monkeypatch.setattr(processes, limit, 0.5)
+
+
+def complaint(name):
+    with pytest.raises(InputError) as refusal:
+        train(MAZE, name, episodes=20)
+    return str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("def step(Q, s, a)\n    pass", 1, "SyntaxError: expected ':'"),
+        ("def step(Q):\npass", 2, "IndentationError"),
+        ("import helpers_of_mine", 1, "only installed packages"),
+        ("x = 1", None, "needs a top-level function called step or end_episode"),
+        ("def Step(Q):\n    pass", 1, "Did you mean step?"),
+        (HEAD + "pass\ndef end_epsiode(Q):\n    pass", 3, "Did you mean end_episode?"),
+        ("def step(Q, s, a, alpah):\n    pass", 1, "Did you mean alpha?"),
+        ("def step(Q, episode):\n    pass", 1, "step cannot be given episode"),
+        ("def step(Q, alpha=7):\n    pass", 1, "alpha must be a number from 0.001 to 1"),
+        ("def step(Q, seen=[]):\n    pass", 1, "Keep other things in top-level variables"),
+        ("Q = {}\ndef step(s, a):\n    Q[s, a] = 1", None, "No function has the parameter Q"),
+        (HEAD + "Q[s, a] += alpha", 2, "Add alpha to the function's parameters"),
+        (HEAD + "return r + max(Q[s2])", 1, "returns a value"),
+        (HEAD + "Q[s, a] = Q(s, a)", 2, "square brackets"),
+        (HEAD + "Q[s, a] = max(Q)", 2, "Q is a whole table"),
+        (HEAD + "Q[s] = r", 2, "needs a state and an action"),
+        (HEAD + "Q[a, s] = r", 2, "the state comes first"),
+        (HEAD + "Q[-1, a] = r", 2, "from 0 to 11, but it is -1"),
+        (HEAD + "Q[s, a] = Q[s2]", 2, "must be a number"),
+        (HEAD + "Q[s, a] = float('nan')", 2, "would become nan"),
+        (HEAD + "Q[s, a] = sum(Q[s2]) / 4", 2, "only over Q.actions(s)"),
+        (HEAD + "Q[s, a] = 1 + 1e9 * Q[s, a]", 2, "grow without bound"),
+        (HEAD + "step(Q, s, a, r, s2)", 2, "RecursionError"),
+        (HEAD + "input()", 2, "no keyboard"),
+        (HEAD + "raise KeyboardInterrupt", 2, "KeyboardInterrupt"),
+        ("import sys\nsys.exit(3)", 2, "called exit()"),
+        ("n = 0\n" + HEAD + "n += 1", 3, "declare it global"),
+        (HEAD + "step.n = s", None, "an attribute of step"),
+        ("def note(s, seen=[]):\n    seen.append(s)\n" + HEAD + "note(s)", None, "a default argument of note"),
+        ("seen = {1}\n" + HEAD + "seen.add(s)", None, "The variable seen cannot be saved"),
+        ("import time\n" + HEAD + "Q[s, a] = time.perf_counter_ns()", None, "other values when repeated"),
+        ("import random\nown = random.Random()\n" + HEAD + "pass", None, "differ each time"),
+        ("kept = []\n" + HEAD + "kept.append(bytes(17 * 2**20) if not kept else 0)", None, "more than 16 MiB"),
+        ((HEAD + "pass").encode("utf-16"), None, "Save it as UTF-8"),
+        (("# é\n" + HEAD + "pass").encode("cp1252"), None, "Save it as UTF-8"),
+        ("#" * 100_001, None, "at most 100,000 bytes"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_mistake_is_named(rule, text, line, words):
+    message = complaint(rule(text))
+    assert message.startswith(f"rule.py, line {line}: " if line else "rule.py: ")
+    assert words in message
+
+
+def test_the_docs_quote_a_real_message(rule):
+    message = complaint(rule(f"def step(Q, s, a, r, s2, alpha):\n    {UPDATE}"))
+    assert message.removeprefix("rule.py, line 2").removesuffix(" (at step 1)") in PAGE
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "words"),
+    [
+        ("x = 1\nwhile True: pass", "rule.py, line 2", "Is a loop endless?"),
+        (q_learning_that("time.sleep(1000)"), "rule.py, line 6", "Is a loop endless?"),
+        (q_learning_that("sum(range(10**15))"), "rule.py", "Is a loop endless?"),
+        (q_learning_that("os._exit(1)"), "rule.py", "ended or crashed"),
+    ],
+    ids=["at import", "asleep", "inside C", "crash"],
+)
+def test_a_process_that_does_not_answer_is_replaced(rule, impatient, text, place, words):
+    message = complaint(rule(text))
+    assert message.startswith(place)
+    assert words in message
+
+
+def test_runaway_memory_is_stopped(rule, monkeypatch):
+    monkeypatch.setattr(processes, "MOST_MEMORY", 300 * 2**20)
+    assert "of memory" in complaint(rule(q_learning_that("while True: steps.append(b'x' * 2**20 * len(steps))")))
+
+
+@pytest.mark.parametrize("statement", ["1 / 0", "while True: pass"])
+def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(rule, impatient, capsys, statement):
+    remote = Remote(ROOM, [rule(q_learning_that(statement, at_step=100)), "q-learning"], episodes=50)
+    remote.flat_out()
+    broken, healthy = remote.panes
+    assert (broken["steps"], broken["finished"], healthy["episodes"]) == (100, True, 50)
+    assert (broken["diagnosis"]["kind"], broken["diagnosis"]["title"]) == ("failed", "Stopped at step 100")
+    assert broken["diagnosis"]["text"].startswith("Line 6: ")
+
+    remote.walk("DDRRR")
+    end, children = fingerprint(remote.race), psutil.Process().children()
+    remote.send("seek", to=99)
+    own, compiled = fingerprint(remote.race)
+    assert own == compiled
+    assert remote.panes[0]["diagnosis"] is None
+    remote.send("seek", to=10**6)
+    assert fingerprint(remote.race) == end
+    assert remote.panes[0]["diagnosis"] == broken["diagnosis"]
+    assert psutil.Process().children() == children
+    assert capsys.readouterr().err == f"fabl: rule.py, line{broken['diagnosis']['text'].removeprefix('Line')}\n"
+
+
+def test_a_file_that_was_saved_broken_is_shown_in_its_pane(rule):
+    remote = Remote(ROOM, [rule("def step(Q"), "q-learning"], episodes=5)
+    remote.flat_out()
+    assert remote.panes[0]["diagnosis"]["title"] == "It could not be loaded"
+    assert [pane["episodes"] for pane in remote.panes] == [0, 5]
+
+
+def test_a_rule_that_turns_slow_gets_short_slices_and_the_panes_stay_level(rule):
+    remote = Remote(ROOM, [rule(q_learning_that("time.sleep(0.06)", at_step=400)), "own-my-q", "q-learning"])
+    while remote.race.time < 403:
+        remote.session.pacer.advance(10**6)
+    assert remote.race.moment == (403, 403, 403)
+    assert len(set(fingerprint(remote.race))) == 1
+
+
+def test_prints_are_shown_once_and_bounded(rule, capsys):
+    train(MAZE, rule(q_learning_that("print(len(steps))")), episodes=300)
+    out, err = capsys.readouterr()
+    assert out == ""
+    assert err.splitlines() == [*map(str, range(1, 1001)), "fabl: rule.py has printed 1,000 lines. No more are shown."]
+
+
+def test_a_class_shares_a_few_processes(folder):
+    def one(seed):
+        steps = train(MAZE, ("own-my-q", "own-my-sarsa")[seed % 2], episodes=3, seed=seed).steps
+        return steps, sum("own.worker" in " ".join(child.cmdline()) for child in psutil.Process().children())
+
+    with ThreadPoolExecutor(50) as pool:
+        steps, counts = zip(*pool.map(one, range(50)), strict=True)
+    assert 1 <= max(counts) <= processes.MOST_PROCESSES
+    assert list(steps[::2]) == [train(MAZE, "q-learning", episodes=3, seed=seed).steps for seed in range(0, 50, 2)]
