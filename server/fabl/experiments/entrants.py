@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fabl.experiments.plans import spelt
 from fabl.learning.catalogue import LEARNERS, learner_named
 from fabl.learning.learner import Learner
-from fabl.learning.settings import Setting, Value
 from fabl.maze.model import Maze
 from fabl.race.judge import has_other_rewards
 from fabl.race.recipe import Pane
+from fabl.settings import Setting, Value
 
 BACKTRACK_NOTE = (
     "BackTrack's returns to a flag are free, as only a simulator allows. Each counts as an episode, "

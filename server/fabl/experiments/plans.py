@@ -10,10 +10,10 @@ from fabl.chance import MAX_SEED
 from fabl.errors import InputError, Model
 from fabl.learning.agent import MAX_STEPS
 from fabl.learning.catalogue import PAPER_LEARNERS, learner_named
-from fabl.learning.settings import Setting, Value
 from fabl.maze.generators import Blueprint
 from fabl.maze.model import Maze
 from fabl.race.recipe import DEFAULT_EPISODES, Pane, completed_panes
+from fabl.settings import Setting, Value
 from fabl.wording import Name, Named, shown
 
 MAX_LEARNERS = 8

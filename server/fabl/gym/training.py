@@ -13,10 +13,11 @@ from fabl.gym.tables import Env, read_table, step_limit
 from fabl.learning.agent import new_agent
 from fabl.learning.catalogue import learner_named
 from fabl.learning.defaults import complete, resolve
-from fabl.learning.settings import MAX_STEPS, Value
+from fabl.learning.settings import MAX_STEPS
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
 from fabl.race.recipe import DEFAULT_EPISODES
 from fabl.race.trials import Record, check_run, run_episodes, spelt_out
+from fabl.settings import Value
 
 DEFAULT_STEP_LIMIT = 100_000
 """For an environment that never truncates."""

@@ -17,8 +17,9 @@ from fabl.learning.learner import Learner
 from fabl.learning.loop import Errand, Loop, python_loop
 from fabl.learning.memory import Memory, Params
 from fabl.learning.rule import Rule
-from fabl.learning.settings import ALPHA, COMMON, GAMMA, Setting, Settings
+from fabl.learning.settings import ALPHA, COMMON, GAMMA
 from fabl.maze.table import Table
+from fabl.settings import Setting, Settings
 
 # A race's slice aims at the first, and no request goes on past the second. Both grow with the state that has to travel.
 _SLICE_SECONDS, _REQUEST_SECONDS, _SECONDS_A_BYTE = 0.01, 0.05, 1e-8

@@ -15,8 +15,9 @@ from fabl.homework.processes import Processes
 from fabl.homework.version import Version
 from fabl.learning.catalogue import LEARNERS
 from fabl.learning.learner import Formula, Learner
-from fabl.learning.settings import ALPHA, COMMON, GAMMA, MAX_STEPS, Setting, Settings
+from fabl.learning.settings import ALPHA, COMMON, GAMMA, MAX_STEPS
 from fabl.race.recipe import Recipe, Tune
+from fabl.settings import Setting, Settings
 
 GROUP = "Your own"
 MOST_FILE_BYTES = 100_000

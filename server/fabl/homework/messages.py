@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.learning.memory import Memory, Params
-from fabl.learning.settings import Settings
 from fabl.maze.table import Table
+from fabl.settings import Settings
 
 MOST_MEMORY = 2**30
 

@@ -17,11 +17,11 @@ from fabl.learning.log import Progress
 from fabl.learning.loop import Errand, Loop, compiled_loop, is_plain
 from fabl.learning.memory import EPISODE, Memory, Params
 from fabl.learning.route import Route, greedy_route, route_scratch
-from fabl.learning.settings import Setting, Settings
 from fabl.learning.tape import Chunks
 from fabl.learning.values import ILLEGAL
 from fabl.maze.table import GOES_ON, Table
 from fabl.runtime.compiling import Kernel
+from fabl.settings import Setting, Settings
 
 MAX_STEPS = 10**9
 MAX_EPISODES = 10**6

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from fabl.errors import InputError
 from fabl.learning.learner import Learner
-from fabl.learning.settings import Settings, Value
 from fabl.maze.model import CLIFF, Maze
 from fabl.maze.paths import NOWHERE, neighbours, shortest_steps
+from fabl.settings import Settings, Value
 
 # The default γ rises so that the start's value stays above ten to this power.
 _LEAST_POWER = -100

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fabl.learning.memory import Memory
 from fabl.learning.rule import Rule
-from fabl.learning.settings import Setting
+from fabl.settings import Setting
 
 if TYPE_CHECKING:
     from fabl.learning.agent import Agent

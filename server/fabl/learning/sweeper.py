@@ -11,10 +11,10 @@ from fabl.learning.choice import has
 from fabl.learning.loop import Errand, Loop, finish_episode
 from fabl.learning.memory import Memory, Params
 from fabl.learning.rule import Rule
-from fabl.learning.settings import Settings
 from fabl.learning.values import FLOOR, ILLEGAL, actions_from, best_value, signed, write
 from fabl.maze.table import GOES_ON, Table
 from fabl.runtime.compiling import inlined, kernel
+from fabl.settings import Settings
 
 SWEEPS = Rule(mark_rows=1)
 

@@ -9,8 +9,8 @@ from fabl.errors import InputError, Model, within
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import learner_named
 from fabl.learning.defaults import resolve
-from fabl.learning.settings import Settings
 from fabl.maze.model import Maze, Reward, Rules, checked_moves
+from fabl.settings import Settings
 
 MAX_PANES = 4
 MAX_CHANGES = 10_000

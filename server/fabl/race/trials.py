@@ -13,7 +13,6 @@ from fabl.errors import InputError
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, new_agent
 from fabl.learning.catalogue import learner_named
 from fabl.learning.defaults import resolve
-from fabl.learning.settings import Settings, Value
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import WALL, Maze, checked_moves
 from fabl.maze.paths import NOWHERE, neighbours
@@ -21,6 +20,7 @@ from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
 from fabl.race.judge import Judge
 from fabl.race.race import actions_of
 from fabl.race.recipe import DEFAULT_EPISODES
+from fabl.settings import Settings, Value
 from fabl.wording import Name, must_be, number_between
 
 # Between slices Python can notice Ctrl-C.

@@ -24,9 +24,9 @@ from fabl.experiments.report import (
 )
 from fabl.experiments.runner import Outcome, Runner, World, in_rounds
 from fabl.experiments.scores import scoring_of
-from fabl.learning.settings import Settings
 from fabl.race.recipe import Pane
 from fabl.runtime.job import Job
+from fabl.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from fabl.data import TEMPLATES
 from fabl.documents import check_format, check_length, read_toml
 from fabl.errors import InputError, Model, reading_a_file
-from fabl.learning.settings import Value
 from fabl.maze.bundled import bundled_mazes, bundled_name
 from fabl.maze.formats import LegendError, read_maze
 from fabl.maze.model import Maze
 from fabl.race.recipe import MAX_PANES, Moves, Pane
+from fabl.settings import Value
 from fabl.wording import must_be, no_such, shown
 
 VERSION = 1

@@ -7,7 +7,6 @@ import numpy as np
 
 from fabl.learning.agent import Agent
 from fabl.learning.route import LOOPS, Route
-from fabl.learning.settings import Setting, Settings
 from fabl.maze.model import GOAL, HOLE
 from fabl.maze.paths import shortest_path
 from fabl.maze.policy import Score
@@ -15,6 +14,7 @@ from fabl.maze.table import CUT_OFF, GOES_ON
 from fabl.race.judge import Judge
 from fabl.race.numbers import percent, writer_for
 from fabl.race.race import Race
+from fabl.settings import Setting, Settings
 
 # Episodes for which a state of affairs must last before it is worth a word.
 _LOOPING, _LUCKLESS, _SHORTEST, _SETTLED = 5, 20, 20, 50

@@ -5,7 +5,8 @@ from dataclasses import replace
 from fabl.learning.learner import Formula, Learner, Workings
 from fabl.learning.rows.paper import OTHER_ACTION, PAPER
 from fabl.learning.rules import final_action, shortest
-from fabl.learning.settings import ALPHA, COMMON, EPSILON, EXPLORATION, GAMMA, MAX_STEPS, Setting
+from fabl.learning.settings import ALPHA, COMMON, EPSILON, EXPLORATION, GAMMA, MAX_STEPS
+from fabl.settings import Setting
 
 _GROUP = "FABL and the shortest route"
 _SUGGESTED = f"Our reading of a suggestion in {PAPER}"

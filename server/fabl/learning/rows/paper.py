@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from fabl.learning.learner import Formula, Learner
 from fabl.learning.rules import final_action, monte_carlo, temporal_difference
-from fabl.learning.settings import ALPHA, BACKTRACK, COMMON, EXPLORATION, GAMMA, MAX_STEPS, Setting
+from fabl.learning.settings import ALPHA, BACKTRACK, COMMON, EXPLORATION, GAMMA, MAX_STEPS
+from fabl.settings import Setting
 
 PAPER = "Itami, Itamasu and Oka, Investigating the Learning Speed of Reinforcement Learning with a Long Delayed Reward"
 

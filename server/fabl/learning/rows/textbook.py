@@ -5,8 +5,9 @@ from dataclasses import replace
 from fabl.learning.learner import Formula, Learner, Workings
 from fabl.learning.rows.paper import Q_UPDATE
 from fabl.learning.rules import planning, temporal_difference, traces
-from fabl.learning.settings import ALPHA, COMMON, GAMMA, Setting
+from fabl.learning.settings import ALPHA, COMMON, GAMMA
 from fabl.learning.sweeper import SWEEPS, Sweeper
+from fabl.settings import Setting
 
 _BOOK = "Sutton and Barto, Reinforcement Learning: An Introduction (second edition)"
 
