@@ -18,7 +18,7 @@ SECONDS = 5
 
 # Counts the redraws that show a new frame from the server, or a new stroke.
 COUNT_FRAMES = """async () => {
-  const { addView, state } = await import("./static/js/race/state.js");
+  const { addView, state } = await import("./static/js/pages/race/state.js");
   let [frame, draft] = [];
   Object.assign(window, { drawn: 0, since: performance.now() });
   addView((race) => {
@@ -31,7 +31,7 @@ COUNT_FRAMES = """async () => {
 RATE = "drawn / (until - since) * 1000"
 # A zigzag, with a pointer event at each animation frame. Gives the milliseconds until the server has it all.
 PAINT = """async ([[x, y], [right, bottom]]) => {
-  const { state } = await import("./static/js/race/state.js");
+  const { state } = await import("./static/js/pages/race/state.js");
   const canvas = document.querySelector(".pane canvas");
   for (let move = 0; move < 180; move++) {
     const [clientX, clientY] = [x + ((right - x) * move) / 180, y + (bottom - y) * Math.abs(Math.sin(move / 9))];

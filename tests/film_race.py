@@ -17,8 +17,8 @@ FRAME_MS, HOLD_MS = 90, 2200
 def go_to(race, step):
     """From the start each time, so that the curve ends at that step."""
     script = """async (step) => {
-      const { openRun } = await import("./static/js/race/actions.js");
-      const { state } = await import("./static/js/race/state.js");
+      const { openRun } = await import("./static/js/pages/race/actions.js");
+      const { state } = await import("./static/js/pages/race/state.js");
       await openRun({ recipe: state.race.opening, moment: [step, step, step] });
     }"""
     race.page.evaluate(script, step)

@@ -13,7 +13,7 @@ SETTLED = """async () => {
 }"""
 
 CELL_POINT = """async ([pane, row, col]) => {
-  const { canvas, geometry } = (await import("./static/js/race/views/panes.js")).paneViews[pane];
+  const { canvas, geometry } = (await import("./static/js/pages/race/views/panes.js")).paneViews[pane];
   canvas.scrollIntoView({ block: "nearest" });
   const [x, y] = [geometry.left + col * geometry.size, geometry.top + row * geometry.size];
   const box = canvas.getBoundingClientRect();
@@ -49,7 +49,9 @@ class RacePage:
 
     def state(self, expression):
         """Evaluates an expression over `state` and `race` in the page."""
-        script = "async () => { const { state } = await import('./static/js/race/state.js'); const { race } = state;"
+        script = (
+            "async () => { const { state } = await import('./static/js/pages/race/state.js'); const { race } = state;"
+        )
         return self.page.evaluate(f"{script} return {expression}; }}")
 
     def open(self, grid, learners=("q-learning", "monte-carlo", "fabl"), view=None, moment=None, **recipe):
@@ -57,7 +59,7 @@ class RacePage:
         named = [(row, {}) if isinstance(row, str) else row for row in learners]
         panes = [{"learner": name, "settings": settings} for name, settings in named]
         maze = Maze.model_validate({"grid": grid.split("/")} if isinstance(grid, str) else grid).model_dump(mode="json")
-        script = "async ([run, view]) => (await import('./static/js/race/actions.js')).openRun(run, view)"
+        script = "async ([run, view]) => (await import('./static/js/pages/race/actions.js')).openRun(run, view)"
         assert self.page.evaluate(
             script, [{"recipe": {"maze": maze, "panes": panes, **recipe}, "moment": moment}, view or {}]
         )
@@ -76,7 +78,7 @@ class RacePage:
         """Picks an option in the Layers or the Drive popover."""
         self.page.get_by_role("button", name=opener, exact=True).click()
         self.page.locator("[popover].open label", has_text=label).first.click()
-        self.page.evaluate("import('./static/js/shared/popovers.js').then((popovers) => popovers.closePopover())")
+        self.page.evaluate("import('./static/js/shared/ui/popovers.js').then((popovers) => popovers.closePopover())")
         self.settle()
 
     def set_number(self, label, text):

@@ -50,7 +50,7 @@ def test_the_only_inline_script_that_may_run_is_the_import_map():
 
 
 @pytest.mark.parametrize(
-    ("edited", "loaded"), [("js/race/state.js", "js/pages/race.bundle.js"), ("css/theme.css", "css/theme.css")]
+    ("edited", "loaded"), [("js/pages/race/state.js", "js/pages/race.bundle.js"), ("css/theme.css", "css/theme.css")]
 )
 def test_an_edit_reaches_the_next_reload_and_changes_only_its_own_address(tmp_path, monkeypatch, edited, loaded):
     monkeypatch.setattr(assets, "STATIC", shutil.copytree(STATIC, tmp_path / "static"))
@@ -65,10 +65,13 @@ def test_an_edit_reaches_the_next_reload_and_changes_only_its_own_address(tmp_pa
 
 
 def test_a_file_without_a_version_is_checked_each_time():
-    reply = client.get("/static/js/race/state.js", headers={"Accept-Encoding": "identity"})
-    assert (reply.content, reply.headers["Cache-Control"]) == ((STATIC / "js/race/state.js").read_bytes(), "no-cache")
+    reply = client.get("/static/js/shared/dom.js", headers={"Accept-Encoding": "identity"})
+    assert (reply.content, reply.headers["Cache-Control"]) == (
+        (STATIC / "js/shared/dom.js").read_bytes(),
+        "no-cache",
+    )
     assert "Content-Encoding" not in reply.headers
-    assert client.get("/static/js/race/state.js", headers={"If-None-Match": reply.headers["ETag"]}).status_code == 304
+    assert client.get("/static/js/shared/dom.js", headers={"If-None-Match": reply.headers["ETag"]}).status_code == 304
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Runs long work for pages, and streams its progress as lines of JSON. static/js/shared/jobs.js reads them.
+"""Runs long work for pages, and streams its progress as lines of JSON. static/js/shared/transport/jobs.js reads them.
 
 Pages that ask for the same work share one job, and its result is kept for later ones. A job lives as long as any
 request for it: a page leaves by aborting its request, or by going away.

@@ -1,6 +1,6 @@
 """A copy on disk of the owner's library, because a browser keeps one library for each port, and may clear it.
 
-The records are the browser's own, and carry their version. static/js/editor/library-copy.js is the other end.
+The records are the browser's own, and carry their version. static/js/maze/library/disk-copy.js is the other end.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""The binary form of a frame. The other end is static/js/shared/wire.js.
+"""The binary form of a frame. The other end is static/js/shared/transport/wire.js.
 
 A frame is a 4-byte length, that much JSON, and then its arrays that differ from those of the socket's last frame.
 These are laid end to end, each padded to whole words of 8 bytes. One bit for each word says whether it has changed,

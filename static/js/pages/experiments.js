@@ -1,13 +1,13 @@
-import { begin, recall } from "../experiments/actions.js";
-import { mountAxes } from "../experiments/axes.js";
-import { mountControls } from "../experiments/controls.js";
-import { mountEntrants } from "../experiments/entrants.js";
-import { mountExports } from "../experiments/exports.js";
-import { mountRacing } from "../experiments/racing.js";
-import { mountResults } from "../experiments/results.js";
-import { mountStatus } from "../experiments/status.js";
 import { loadPlotly } from "../shared/figure.js";
-import { mountShell } from "../shared/shell.js";
+import { mountShell } from "../shared/ui/shell.js";
+import { begin, recall } from "./experiments/actions.js";
+import { mountAxes } from "./experiments/axes.js";
+import { mountControls } from "./experiments/controls.js";
+import { mountEntrants } from "./experiments/entrants.js";
+import { mountExports } from "./experiments/exports.js";
+import { mountRacing } from "./experiments/open-in-race.js";
+import { mountResults } from "./experiments/results.js";
+import { mountStatus } from "./experiments/status.js";
 
 loadPlotly();
 await recall();

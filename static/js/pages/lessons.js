@@ -1,6 +1,6 @@
-import { mountFiles } from "../share/files.js";
 import { find } from "../shared/dom.js";
-import { mountShell } from "../shared/shell.js";
+import { mountFiles } from "../shared/files.js";
+import { mountShell } from "../shared/ui/shell.js";
 
 const picker = find("#lesson-file", HTMLInputElement);
 

@@ -1,9 +1,9 @@
 // Draws and saves the figures that fabl/experiments/charts/figures.py builds. Plotly is loaded on first use.
 
-import { download, Unavailable } from "./api.js";
 import { make, pageData } from "./dom.js";
-import { patiently } from "./jobs.js";
 import { onThemeChange, rgb } from "./palette.js";
+import { download, Unavailable } from "./transport/api.js";
+import { patiently } from "./transport/jobs.js";
 
 /** @typedef {{data: object[], layout: {meta: {title: string, dark: Record<string, string>}} & Record<string, any>}} Figure */
 /** @typedef {(customdata: any) => void} OnPick */

@@ -20,7 +20,7 @@ def describe_othello() -> dict[str, object]:
 
 
 def _form_row(name: str, setting: Setting) -> dict[str, object]:
-    """As static/js/shared/settings-form.js reads it."""
+    """As static/js/shared/ui/settings-form.js reads it."""
     kinds = {"recheck": "switch", "order": "choice", "limit": "integer"}
     return {
         "name": name,

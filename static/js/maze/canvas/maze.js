@@ -1,0 +1,188 @@
+// Draws the maze itself: cells in their colours, walls, and the start, goals, holes and cliffs.
+
+import { NUMBERS_FROM } from "../../pages/race/canvas/learning.js";
+import { decimal } from "../../shared/format.js";
+import { colour, rgb } from "../../shared/palette.js";
+import { drawFineWalls } from "./fine-walls.js";
+import { pixelOf } from "./ramps.js";
+import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
+
+/** @import { Surface } from "../../shared/surface.js" */
+/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { Geometry } from "./geometry.js" */
+/** @import { Ramp } from "./ramps.js" */
+
+/** @typedef {{symbols: Uint8Array, ends: number[], hazards: number[]}} Flat `hazards` are holes and cliffs */
+
+const [OPEN, WALL, START, GOAL, HOLE] = new TextEncoder().encode(".#SGH");
+// In smaller cells, of which there may be very many, holes, cliffs and thin walls are only pixels.
+const SHAPES_FROM = 6;
+
+/** @type {WeakMap<Maze, Flat>} */
+const flats = new WeakMap();
+
+/** @param {Maze} maze */
+function flatOf(maze) {
+  let flat = flats.get(maze);
+  if (!flat) {
+    flat = { symbols: new TextEncoder().encode(maze.grid.join("")), ends: [], hazards: [] };
+    for (let cell = 0; cell < flat.symbols.length; cell++) {
+      const symbol = flat.symbols[cell];
+      if (symbol !== OPEN && symbol !== WALL)
+        (symbol === START || symbol === GOAL ? flat.ends : flat.hazards).push(cell);
+    }
+    flats.set(maze, flat);
+  }
+  return flat;
+}
+
+/** A test of whether the agent can stand on a cell, and so whether anything learnt is drawn there. @param {Maze} maze */
+export function groundOf(maze) {
+  const { symbols } = flatOf(maze);
+  return (/** @type {number} */ cell) => symbols[cell] === OPEN || symbols[cell] === START;
+}
+
+const buffer = document.createElement("canvas");
+let image = new ImageData(1, 1);
+
+/**
+ * One pixel a cell, enlarged: the cost hardly grows with the maze.
+ * @param {Surface} surface
+ * @param {Geometry} geometry
+ * @param {Maze} maze
+ * @param {Ramp} ramp
+ * @param {ArrayLike<number>} [codes] a colour code a cell
+ */
+export function drawCells({ context }, { rows, cols, left, top, size, rim }, maze, ramp, codes) {
+  if (image.width !== cols || image.height !== rows) {
+    image = new ImageData(cols, rows);
+    Object.assign(buffer, { width: cols, height: rows });
+  }
+  const [pixels, { symbols }, wall] = [new Uint32Array(image.data.buffer), flatOf(maze), pixelOf(rgb("wall"))];
+  const colours = ramp.pixels;
+  for (let cell = 0; cell < pixels.length; cell++) {
+    const symbol = symbols[cell];
+    pixels[cell] = symbol === WALL ? wall : colours[codes && (symbol === OPEN || symbol === START) ? codes[cell] : 0];
+  }
+  const [hole, cliff] = [pixelOf([5, 7, 12]), pixelOf([196, 82, 79])];
+  if (size < SHAPES_FROM) for (const cell of flatOf(maze).hazards) pixels[cell] = symbols[cell] === HOLE ? hole : cliff;
+  buffer.getContext("2d")?.putImageData(image, 0, 0);
+  context.fillStyle = colour("wall");
+  context.beginPath();
+  context.roundRect(left - rim, top - rim, cols * size + 2 * rim, rows * size + 2 * rim, 1.5 * rim);
+  context.fill();
+  context.imageSmoothingEnabled = size < 2;
+  context.drawImage(buffer, left, top, cols * size, rows * size);
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Geometry} geometry
+ * @param {Maze} maze
+ */
+export function drawEdges({ context }, geometry, maze) {
+  const { rows, cols, left, top, size, cssSize } = geometry;
+  if (cssSize >= 12) {
+    // In the walls' own colour, the grid shows only between open cells.
+    Object.assign(context, { fillStyle: colour("wall"), globalAlpha: 0.28 });
+    for (let col = geometry.firstCol + 1; col < geometry.endCol; col++)
+      context.fillRect(left + col * size, top, 1, rows * size);
+    for (let row = geometry.firstRow + 1; row < geometry.endRow; row++)
+      context.fillRect(left, top + row * size, cols * size, 1);
+    context.globalAlpha = 1;
+  }
+  if (!maze.thin.length) return;
+  const [digits, half] = [maze.thin.join(""), size / 2];
+  if (size < SHAPES_FROM) return drawFineWalls(context, geometry, digits);
+  const width = 2 * Math.max(1, Math.round(size / 18));
+  context.fillStyle = colour("thin-wall");
+  geometry.eachCell((cell, x, y) => {
+    const walls = digits.charCodeAt(cell);
+    if (walls & 1) context.fillRect(x + half - width / 2, y - half - width / 2, width, size + width);
+    if (walls & 2) context.fillRect(x - half - width / 2, y + half - width / 2, size + width, width);
+  });
+}
+
+/**
+ * Start and goal differ in shape, and stay visible however small the cells are.
+ * @param {Surface} surface
+ * @param {Geometry} geometry
+ * @param {Maze} maze
+ */
+export function drawLandmarks(surface, geometry, maze) {
+  const { context } = surface;
+  const { size, cssSize } = geometry;
+  const { symbols, ends, hazards } = flatOf(maze);
+  const [reach, line] = [Math.max(size, 12 * devicePixelRatio), Math.max(devicePixelRatio, size / 26)];
+  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  for (const cell of size < SHAPES_FROM ? ends : hazards.concat(ends)) {
+    const [x, y] = geometry.centre(cell);
+    if (x < -size || y < -size || x > surface.canvas.width + size || y > surface.canvas.height + size) continue;
+    const symbol = String.fromCharCode(symbols[cell]);
+    if (symbol === "G") {
+      const shape = star(x, y + 0.03 * reach, 0.44 * reach);
+      fill(context, shape, colour("goal"));
+      stroke(context, shape, "#6b4a00", line);
+    } else if (symbol === "S") {
+      // In a large cell it keeps to the edge, clear of the value that is written there.
+      const [shape, [half, width]] = [new Path2D(), cssSize >= NUMBERS_FROM ? [0.46, line] : [0.41, 2 * line]];
+      shape.roundRect(x - half * reach, y - half * reach, 2 * half * reach, 2 * half * reach, reach / 7);
+      stroke(context, shape, LIGHT, 2 * width);
+      stroke(context, shape, DARK, width);
+    } else if (symbol === "H") {
+      fill(context, disc(x, y, 0.38 * size), "#05070c");
+      if (cssSize >= 8) stroke(context, disc(x, y, 0.38 * size), colour("wall"), 1.5 * line);
+    } else {
+      drawCliff(context, x - size / 2, y - size / 2, size);
+    }
+  }
+  for (const [cell, reward] of maze.rewards) drawReward(surface, geometry, cell, reward);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} left
+ * @param {number} top
+ * @param {number} size
+ */
+function drawCliff(context, left, top, size) {
+  context.fillStyle = "#3a1519";
+  context.fillRect(left, top, size, size);
+  const teeth = new Path2D();
+  teeth.moveTo(left, top + size);
+  for (let point = 1; point <= 6; point++) teeth.lineTo(left + (size * point) / 6, top + size * (point % 2 ? 0.45 : 1));
+  fill(context, teeth, "#c4524f");
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Geometry} geometry
+ * @param {number} cell
+ * @param {number} reward
+ */
+function drawReward(surface, geometry, cell, reward) {
+  const [{ context }, { size }, [x, y]] = [surface, geometry, geometry.centre(cell)];
+  const text = geometry.cssSize >= 20 ? `${reward > 0 ? "+" : ""}${decimal(reward, 2)}` : "";
+  const [height, badge] = [text ? Math.min(0.42 * size, 1.3 * surface.rem) : size / 2, new Path2D()];
+  surface.font(0.8 * height, 700);
+  const width = Math.min(size, Math.max(height, context.measureText(text).width + height / 3));
+  badge.roundRect(x + size / 2 - width, y - size / 2, width, height, height / 4);
+  fill(context, badge, reward > 0 ? "#a8480a" : "#14508f");
+  context.fillStyle = LIGHT;
+  context.fillText(text, x + (size - width) / 2, y - size / 2 + 0.55 * height, width);
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ */
+function star(x, y, radius) {
+  const path = new Path2D();
+  for (let point = 0; point < 10; point++) {
+    const [angle, reach] = [(point * Math.PI) / 5, point % 2 ? 0.48 * radius : radius];
+    path.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));
+  }
+  path.closePath();
+  return path;
+}

@@ -1,0 +1,22 @@
+// A maze on a canvas of its own, with nothing learnt on it: a thumbnail or a preview.
+
+import { Geometry } from "./geometry.js";
+import { drawCells, drawEdges, drawLandmarks } from "./maze.js";
+import { rampOf } from "./ramps.js";
+
+/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { Surface } from "../../shared/surface.js" */
+
+/**
+ * Returns where the cells lie, or null if the canvas is not on show.
+ * @param {Surface} surface
+ * @param {Maze} maze
+ */
+export function drawPicture(surface, maze) {
+  if (!surface.begin()) return null;
+  const geometry = new Geometry(maze, surface.canvas);
+  drawCells(surface, geometry, maze, rampOf("none"));
+  drawEdges(surface, geometry, maze);
+  drawLandmarks(surface, geometry, maze);
+  return geometry;
+}

@@ -1,0 +1,85 @@
+// Cells and moves. A cell's index is row * cols + col.
+
+/** @import { Maze, Rules } from "../shared/types/race.js" */
+
+/** In the order of the actions. */
+export const MOVES = [
+  { letter: "U", name: "up", arrow: "↑", key: "ArrowUp", rows: -1, cols: 0 },
+  { letter: "R", name: "right", arrow: "→", key: "ArrowRight", rows: 0, cols: 1 },
+  { letter: "D", name: "down", arrow: "↓", key: "ArrowDown", rows: 1, cols: 0 },
+  { letter: "L", name: "left", arrow: "←", key: "ArrowLeft", rows: 0, cols: -1 },
+];
+
+/** The FABL paper's task. @type {Readonly<Rules>} */
+export const PLAIN_RULES = { step_reward: 0, goal_reward: 1, hole_reward: 0, cliff_reward: -100, slip: 0, bump: false };
+
+/** @type {Record<string, string>} */
+export const SYMBOL_NAMES = { ".": "open", "#": "wall", S: "start", G: "goal", H: "hole", C: "cliff" };
+
+/** @param {Maze} maze */
+export function sizeOf({ grid }) {
+  return { rows: grid.length, cols: grid[0].length };
+}
+
+/**
+ * @param {Maze} maze
+ * @param {number} cell
+ * @returns {[row: number, col: number]}
+ */
+export function placeOf({ grid }, cell) {
+  return [Math.floor(cell / grid[0].length), cell % grid[0].length];
+}
+
+/**
+ * @param {Maze} maze
+ * @param {number} cell
+ */
+export function symbolAt(maze, cell) {
+  const [row, col] = placeOf(maze, cell);
+  return maze.grid[row]?.[col];
+}
+
+/** @param {Maze} maze */
+export function startOf({ grid }) {
+  return grid.join("").indexOf("S");
+}
+
+/**
+ * The next cell that way, walls or not; null past the edge.
+ * @param {Maze} maze
+ * @param {number} cell
+ * @param {number} action
+ */
+export function beside(maze, cell, action) {
+  const [row, col] = placeOf(maze, cell);
+  const { rows, cols } = MOVES[action];
+  return maze.grid[row + rows]?.[col + cols] ? cell + rows * maze.grid[0].length + cols : null;
+}
+
+/**
+ * For people, who count from 1.
+ * @param {Maze} maze
+ * @param {number} cell
+ */
+export function placeName(maze, cell) {
+  const [row, col] = placeOf(maze, cell);
+  return `row ${row + 1}, column ${col + 1}`;
+}
+
+/**
+ * Whether a learner would meet the same world in both, whatever their names.
+ * @param {Maze} one
+ * @param {Maze} other
+ */
+export function sameMaze(one, other) {
+  const [rest, otherRest] = [one, other].map(({ rewards, rules }) => JSON.stringify([rewards, rules]));
+  return sameRows(one.grid, other.grid) && sameRows(one.thin, other.thin) && rest === otherRest;
+}
+
+/**
+ * @param {string[]} rows
+ * @param {string[]} others
+ */
+function sameRows(rows, others) {
+  return rows.length === others.length && rows.every((row, index) => row === others[index]);
+}

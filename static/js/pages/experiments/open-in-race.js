@@ -1,0 +1,46 @@
+// Opens a trial, or the best of a sweep, on the Race page.
+
+import { find } from "../../shared/dom.js";
+import { request } from "../../shared/transport/api.js";
+import { field } from "../../shared/ui/fields.js";
+import { complain } from "../../shared/ui/notices.js";
+import { addView, pickOption, shown, state } from "./state.js";
+
+/** @import { Report } from "../../shared/types/experiments.js" */
+
+export function mountRacing() {
+  const [select, best] = [find("#trial", HTMLSelectElement), find("#race-best", HTMLButtonElement)];
+  const open = find("#open-trial", HTMLButtonElement);
+  // By its label, because a trial's place in the list differs from report to report.
+  const picked = () => shown().report?.runs.findIndex(({ label }) => label === state.views[state.kind].trial) ?? -1;
+  open.onclick = () => openInRace(picked());
+  best.onclick = () => openInRace(0);
+  /** @type {Report | null} */
+  let listed = null;
+  addView(() => {
+    const { report, status } = shown();
+    best.hidden = !(state.kind === "sweep" && status === "done" && report?.runs.length);
+    open.disabled = picked() < 0;
+    if (report === listed) return;
+    listed = report;
+    const trials = (report?.runs ?? []).map(({ label }) => new Option(label));
+    select.replaceChildren(new Option("Click a mark, or pick a trial", ""), ...trials);
+  });
+  const current = () => (picked() < 0 ? "" : state.views[state.kind].trial);
+  addView(field(select, current, (label) => pickOption("trial", label)));
+}
+
+/** In a new tab, so that the results stay. @param {number} index a place in the report's `runs` */
+export async function openInRace(index) {
+  const { report } = shown();
+  if (!report) return;
+  const { plan, panes, runs } = report;
+  const { pane, seed, steps } = runs[index];
+  const recipe = { maze: plan.maze, panes: [panes[pane]], seed, episodes: plan.episodes };
+  try {
+    const { fragment } = await (await request("api/links", { recipe, moment: [steps] })).json();
+    if (!window.open(`./#${fragment}`)) location.assign(`./#${fragment}`);
+  } catch (error) {
+    complain(error);
+  }
+}

@@ -1,0 +1,93 @@
+// The Experiments page's one state object, and what can be read from it.
+
+import { pageData } from "../../shared/dom.js";
+import { pageState } from "../../shared/page-state.js";
+import { tabStore } from "../../shared/storage.js";
+
+/** @import { Learner, Maze } from "../../shared/types/race.js" */
+/** @import { Progress } from "../../shared/transport/jobs.js" */
+/** @import { Kind, MazeChoice, Outcome, Pane, Plan, Report, View } from "../../shared/types/experiments.js" */
+
+export const data = pageData();
+/** @type {Map<string, Learner>} */
+export const learners = new Map(data.learners.map((/** @type {Learner} */ row) => [row.name, row]));
+
+/** @type {Kind[]} */
+export const KINDS = ["compare", "paper", "sweep", "survey"];
+/** These share one maze. @type {Kind[]} */
+export const MAZE_KINDS = ["compare", "sweep"];
+export const FIRST_MAZE = "paper-multi";
+
+/** How each tab's plan ended. Whatever changes a plan or its maze clears it. @type {Record<Kind, Outcome | null>} */
+const outcomes = { compare: null, paper: null, sweep: null, survey: null };
+
+export const { state, update, addView, load } = pageState(
+  "fabl-experiments-2",
+  {
+    kind: /** @type {Kind} */ ("compare"),
+    /** What the user asks of each tab, but for the maze. Version 1 kept only these. @type {Record<Kind, Plan>} */
+    plans: { ...data.plans, ...tabStore.read("fabl-experiments-1") },
+    /** Null until the page has chosen. */
+    choice: /** @type {MazeChoice | null} */ (null),
+    /** The race's maze as it was when it was chosen, if it is the chosen one. */
+    raceMaze: /** @type {Maze | null} */ (null),
+    ...outcomes,
+    /** The options that the user has picked. @type {Record<Kind, View>} */
+    views: { compare: {}, paper: {}, sweep: {}, survey: {} },
+    /** The learners whose settings are open, by their places. @type {Record<Kind, number[]>} */
+    drawers: { compare: [], paper: [], sweep: [], survey: [] },
+    /** @type {Progress} */
+    progress: { done: 0, total: 0, compiling: false },
+    /** The trials so far of the plan that is running. */
+    partial: /** @type {Report | null} */ (null),
+    /** The report of the plan before, which stays on show, marked as old, until there are new trials. */
+    faded: /** @type {Report | null} */ (null),
+  },
+  { small: ["plans", "choice", "views", "drawers"], large: ["raceMaze", ...KINDS] },
+);
+
+export function plan() {
+  return state.plans[state.kind];
+}
+
+/** @param {{choice: MazeChoice | null, raceMaze: Maze | null}} [site] @returns {Maze} */
+export function maze({ choice, raceMaze } = state) {
+  return raceMaze ?? data.mazes[choice?.bundled ?? FIRST_MAZE];
+}
+
+export function needsMaze() {
+  return MAZE_KINDS.includes(state.kind);
+}
+
+/** How the tab on show stands. @returns {Outcome | {status: "running", report: Report | null, problem?: string}} */
+export function shown() {
+  return state[state.kind] ?? { status: "running", report: state.partial ?? state.faded };
+}
+
+export function isStale() {
+  return state.faded !== null && shown().report === state.faded;
+}
+
+/** @param {string} name @param {string} value */
+export function pickOption(name, value) {
+  update({ views: { ...state.views, [state.kind]: { ...state.views[state.kind], [name]: value } } });
+}
+
+/** @param {Plan} of @returns {Pane[]} */
+export function panesOf(of) {
+  return of.learners ?? (of.learner ? [of.learner] : []);
+}
+
+/** @param {Pane} pane */
+export function learnerOf(pane) {
+  return /** @type {Learner} */ (learners.get(pane.learner));
+}
+
+/** A user's own learner may have gone, or changed its settings, since the plan was made. @param {Plan} of */
+export function isOffered(of) {
+  const varied = (of.axes ?? []).map(({ setting }) => setting);
+  return panesOf(of).every(({ learner, settings }) => {
+    const offered = learners.get(learner)?.settings.map(({ name }) => name);
+    return offered && [...Object.keys(settings), ...varied].every((name) => offered.includes(name));
+  });
+}

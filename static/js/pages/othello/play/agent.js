@@ -1,0 +1,122 @@
+// Training, saving and loading the agent that Play uses.
+
+import { find, setText } from "../../../shared/dom.js";
+import { plural } from "../../../shared/format.js";
+import { same } from "../../../shared/page-state.js";
+import { stash } from "../../../shared/storage.js";
+import { download } from "../../../shared/transport/api.js";
+import { field } from "../../../shared/ui/fields.js";
+import { complain } from "../../../shared/ui/notices.js";
+import { catalogue, percent, usualTraining } from "../catalogue.js";
+import { Job } from "../progress.js";
+import { addView, state, undoablePiece, update } from "../state.js";
+import { fileOf, newGame } from "./game.js";
+
+/** @import { Agent, Regimen, Training } from "../../../shared/types/othello.js" */
+
+const job = new Job(find("#play-part", HTMLElement), () => update({ training: "cancelled" }));
+
+export function mountAgent() {
+  const form = find("#training", HTMLFormElement);
+  mountRegimen(form);
+  const trainNew = () => {
+    const { moves, ...settings } = state.regimen;
+    trainAgent({ settings, moves });
+  };
+  form.onsubmit = trainNew;
+  for (const button of find("#quick-start", HTMLElement).querySelectorAll("button")) {
+    button.onclick = () => {
+      update({ regimen: usualTraining(Number(button.value)) });
+      trainNew();
+    };
+  }
+  const [more, saver] = [find("#train-more", HTMLButtonElement), find("#save-agent", HTMLButtonElement)];
+  more.onclick = () => {
+    const [{ file, size, learner }, { method, moves }] = [/** @type {Agent} */ (state.game.agent), state.regimen];
+    trainAgent({ agent: file, settings: { size, learner, method }, moves });
+  };
+  saver.onclick = () => save(/** @type {Agent} */ (state.game.agent)).catch(complain);
+  const picker = find("#agent-file", HTMLInputElement);
+  find("#load-agent", HTMLElement).onclick = () => picker.click();
+  picker.onchange = () => {
+    const file = picker.files?.[0];
+    picker.value = "";
+    if (file) load(file).catch(complain);
+  };
+
+  const [about, cancelled] = [find("#agent-about", HTMLElement), find("#training-cancelled", HTMLElement)];
+  addView(() => {
+    const { agent } = state.game;
+    more.disabled = saver.disabled = !agent;
+    setText(about, agent ? describe(agent) : "None yet. Train one, or load one that you saved.");
+    setText(cancelled, state.training === "cancelled" ? "The training was cancelled, and changed nothing." : "");
+  });
+  // One that a reload cut off runs again to the same result.
+  if (state.training && state.training !== "cancelled") trainAgent(state.training);
+}
+
+/** The new agent takes the old one's place only when it is ready. @param {Training} training */
+export function trainAgent(training) {
+  update({ training });
+  const body = training.agent ? fileOf(training.agent).then((agent) => ({ ...training, agent })) : training;
+  job.start("api/othello/train", body, {
+    /** @param {Agent} trained */
+    onResult(trained) {
+      const { size } = trained;
+      update({ training: null, regimen: size === state.regimen.size ? state.regimen : usualTraining(size) });
+      const notice = state.game.agent ? "A new agent and a new game." : undefined;
+      newGame({ agent: { ...trained, file: stash(trained.file) } }, notice);
+    },
+    onFailure(error) {
+      update({ training: null });
+      complain(error);
+    },
+  });
+}
+
+/** @param {HTMLFormElement} form */
+function mountRegimen(form) {
+  const remember = undoablePiece("regimen", "play", () => null);
+  /** @type {[keyof Regimen, (value: string) => Partial<Regimen>][]} */
+  const menus = [
+    ["size", (value) => usualTraining(Number(value))],
+    ["method", (method) => ({ method })],
+    ["moves", (value) => ({ moves: Number(value) })],
+  ];
+  for (const [name, changesFor] of menus) {
+    /** @param {string} value */
+    const change = (value) => {
+      const regimen = { ...state.regimen, ...changesFor(value) };
+      if (same(regimen, state.regimen)) return;
+      remember(regimen);
+      update({ regimen });
+    };
+    addView(field(find(`[name=${name}]`, HTMLSelectElement, form), () => state.regimen[name], change));
+  }
+}
+
+/** @param {Agent} agent */
+function describe(agent) {
+  const { white_win_chance: chance, score_vs_random: random, score_vs_heuristic: heuristic } = agent.measures;
+  const strength =
+    agent.size > 4
+      ? `It scores ${percent(random)} against random moves, and ${percent(heuristic)} against a player that prizes corners and edges.`
+      : chance === 100
+        ? "As White it beats every Black line."
+        : `As White it beats a random Black ${percent(chance)} of the time.`;
+  const kind = `A ${agent.learner} for ${agent.size} × ${agent.size}, after ${plural(agent.moves, "move")} of self-play.`;
+  return `${kind} ${strength}${agent.full ? " Its table is full, and takes no new moves." : ""}`;
+}
+
+/** @param {Agent} agent */
+async function save({ file, size, moves }) {
+  const bytes = Uint8Array.from(atob(await fileOf(file)), (byte) => byte.charCodeAt(0));
+  download(new Blob([bytes]), `othello-${size}x${size}-${moves}-moves${catalogue.suffix}`);
+}
+
+/** @param {File} file */
+async function load(file) {
+  // One byte over the limit is enough for the server to name the cause.
+  const bytes = new Uint8Array(await file.slice(0, catalogue.most_bytes + 1).arrayBuffer());
+  trainAgent({ agent: stash(btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))), moves: 0 });
+}

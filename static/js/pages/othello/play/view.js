@@ -1,0 +1,88 @@
+// Shows the game against the agent: the board, the score and whose move it is.
+
+import { changed, find, setText } from "../../../shared/dom.js";
+import { list } from "../../../shared/format.js";
+import { SIDES } from "../catalogue.js";
+import { addView, state } from "../state.js";
+
+/** @import { Board } from "../board.js" */
+/** @import { Position } from "../../../shared/types/othello.js" */
+
+/** @param {Board} board */
+export function mountGameView(board) {
+  const [status, quickStart] = [find("#game-status", HTMLElement), find("#quick-start", HTMLElement)];
+  const score = find("#score", HTMLElement);
+  addView(() => {
+    const { part, game, position, thinking, slow, hints, missed } = state;
+    if (part !== "play" || !changed(status, [game, position, thinking, slow, hints, missed])) return;
+    const { agent, you, turns, moves } = game;
+    status.ariaBusy = String(thinking);
+    find("#game-controls", HTMLFieldSetElement).disabled = !agent;
+    find("#take-back", HTMLButtonElement).disabled = !turns.length;
+    find("#hints", HTMLElement).ariaPressed = String(hints);
+    find("#hint-key", HTMLElement).classList.toggle("unshown", !(hints && agent));
+    find("#play-board", HTMLElement).hidden = score.hidden = !agent;
+    if (position) showBoard(board, position);
+    else if (agent) board.showWaiting(agent.size, moves.length === 0);
+    if (agent && quickStart.contains(document.activeElement)) board.focus();
+    quickStart.hidden = agent !== null;
+    for (const [index, side] of [...score.children].entries()) {
+      setText(find("span", HTMLElement, side), (index === 0) === (you === "black") ? "You" : "Agent");
+      setText(find("b", HTMLElement, side), `${position?.discs[index] ?? "–"}`);
+    }
+    // Words about a position that is on its way out would be read aloud.
+    if (position && !slow && position.moves.join() !== moves.join()) return;
+    const [headline, sentence, kind = ""] = position && !slow ? tell(position) : tellWithoutPosition();
+    find(".story", HTMLElement, status).dataset.kind = kind;
+    setText(find("h2", HTMLElement, status), headline);
+    setText(find(".story p", HTMLElement, status), sentence);
+  });
+}
+
+/**
+ * @param {Board} board
+ * @param {Position} position
+ */
+function showBoard(board, { rows, turn, values, moves }) {
+  const { game, hints, slow } = state;
+  const legal = turn === game.you && !slow ? values : {};
+  const worths = Object.values(legal).map((value) => value ?? 0);
+  const best = Object.keys(legal).filter((_, index) => worths[index] === Math.max(...worths));
+  const chosen = hints && best.length < worths.length ? best : [];
+  board.show(rows, { moves: legal, numbers: hints, chosen, last: moves.at(-1), animate: true });
+  board.element.dataset.you = game.you;
+}
+
+function tellWithoutPosition() {
+  const { game, thinking } = state;
+  if (!game.agent) return ["Choose a board", "An agent learns it by self-play in a few seconds, and then plays you."];
+  if (thinking) return ["One moment", "Waiting for the server. Your game is kept."];
+  return ["This game cannot go on", "Train a new agent, or load one."];
+}
+
+/** A headline, a sentence, and perhaps a kind for their colour. @param {Position} position */
+function tell({ turn, passed, result, discs, moves, values }) {
+  const { game, missed } = state;
+  const { you, turns } = game;
+  const youPassed = moves.length - (turns.at(-1) ?? -1) > 2;
+  const score = `${Math.max(...discs)}–${Math.min(...discs)}`;
+  const last = `${youPassed ? "You had to pass, and the" : "The"} agent played ${moves.at(-1)}.`;
+  const over = `${youPassed ? `${last} ` : ""}Neither side can move.`;
+  if (result === "draw") return [`A draw, ${score}`, over, "draw"];
+  if (result === you) return [`You win ${score}`, over, "won"];
+  if (result) return [`The agent wins ${score}`, `${over} ${consolation()}`, "lost"];
+  if (missed) {
+    const legal = list(Object.keys(values));
+    return ["Your move", `You cannot play ${missed}. A move must flip a disc: choose from ${legal}.`];
+  }
+  if (passed === you) return ["You must pass", "You have no legal move, so the agent moves again.", "pass"];
+  if (passed) return ["The agent passes", "It has no legal move, so you move again.", "pass"];
+  if (turn !== you) return ["The agent's move", moves.length ? `You played ${moves.at(-1)}.` : "Black begins."];
+  return ["Your move", moves.length ? last : `You are ${SIDES[you]}. Choose a marked square.`, youPassed ? "pass" : ""];
+}
+
+function consolation() {
+  const { you, agent } = state.game;
+  const perfect = you === "black" && agent?.measures.white_win_chance === 100;
+  return perfect ? "No Black line beats this agent: try playing White." : "Take back, or try a new game with hints.";
+}

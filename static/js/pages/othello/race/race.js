@@ -1,0 +1,85 @@
+// Race: the form that sets a contest.
+
+import { find } from "../../../shared/dom.js";
+import { same } from "../../../shared/page-state.js";
+import { field } from "../../../shared/ui/fields.js";
+import { complain } from "../../../shared/ui/notices.js";
+import { catalogue, usualContest } from "../catalogue.js";
+import { addView, state, undoablePiece, update } from "../state.js";
+import { mountRacing } from "./running.js";
+import { Standings } from "./standings.js";
+
+/** @import { Contest } from "../../../shared/types/othello.js" */
+
+const remember = undoablePiece("contest", "race", () => null);
+
+export function mountRace() {
+  const [form, start] = [find("#contest", HTMLFormElement), find("#start-race", HTMLButtonElement)];
+  const standings = new Standings(find("#race-part", HTMLElement));
+  const { job, replace } = mountRacing("race");
+  const accepted = mountFields(form);
+  const isOld = () => state.race !== null && !same(state.race.contest, state.contest);
+
+  form.onsubmit = () => {
+    // Enter in the box of seeds submits too, and must not start a race that was not asked for.
+    if (!accepted() || start.hidden) return;
+    const focused = document.activeElement === start;
+    replace({ contest: state.contest });
+    // Cancel and Start take each other's place, and the focus goes along.
+    if (focused) job.cancelButton.focus();
+  };
+  const revert = find("#old-settings", HTMLButtonElement);
+  revert.onclick = () => {
+    change(state.race?.contest ?? {});
+    start.focus({ preventScroll: true });
+  };
+  addView(() => {
+    if (state.part !== "race") return;
+    revert.hidden = !isOld();
+    const wasHidden = start.hidden;
+    start.hidden = state.race?.status === "running" && !isOld();
+    const adrift = document.activeElement === document.body || document.activeElement === job.cancelButton;
+    if (wasHidden && !start.hidden && adrift) start.focus({ preventScroll: true });
+    standings.show(state.race, state.contest);
+  });
+}
+
+/** @param {Partial<Contest>} changes */
+function change(changes) {
+  const contest = { ...state.contest, ...changes };
+  if (same(contest, state.contest)) return;
+  remember(contest);
+  update({ contest });
+}
+
+/** Returns a function that says whether the number just typed was accepted. @param {HTMLFormElement} form */
+function mountFields(form) {
+  const [size, moves, order] = ["size", "moves", "order"].map((name) =>
+    find(`[name=${name}]`, HTMLSelectElement, form),
+  );
+  const seeds = find("[name=seeds]", HTMLInputElement, form);
+  let refused = false;
+  const changeSeeds = () => {
+    if (seeds.validity.valid) return change({ seeds: seeds.valueAsNumber });
+    complain(`On this board, Seeds must be a whole number from 1 to ${seeds.max}.`);
+    refused = true;
+    setTimeout(() => {
+      refused = false;
+    });
+  };
+  addView(() => {
+    seeds.max = `${catalogue.race_seeds[state.contest.size]}`;
+  });
+  addView(field(seeds, () => state.contest.seeds, changeSeeds));
+  /** @type {[HTMLSelectElement, "size" | "moves" | "order", (value: string) => Partial<Contest>][]} */
+  const menus = [
+    [size, "size", (value) => usualContest(Number(value))],
+    [moves, "moves", (value) => ({ moves: Number(value) })],
+    [order, "order", (value) => ({ order: value })],
+  ];
+  for (const [menu, name, changesFor] of menus) {
+    const current = () => state.contest[name] ?? "";
+    addView(field(menu, current, (value) => change(changesFor(value))));
+  }
+  return () => !refused;
+}

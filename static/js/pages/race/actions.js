@@ -1,0 +1,158 @@
+// Everything that a person can do to the race.
+
+import { newestOnly } from "../../shared/transport/connection.js";
+import { currentRun, isRunning, lookCommand, paceCommand, runOnItsWay, send } from "./client.js";
+import { raceSnapshot, remember } from "./history.js";
+import { driverNow, isRewound, recipeNow } from "./runs.js";
+import { DEFAULT_VIEW, learners, redraw, state } from "./state.js";
+
+/** @import { Settings } from "../../shared/ui/settings-form.js" */
+/** @import { Snapshot } from "./history.js" */
+/** @import { Race } from "./state.js" */
+/** @import { Change, Maze, Pane, Recipe, Run, View } from "../../shared/types/race.js" */
+
+export const MOST_PANES = 4;
+export const MOST_EPISODES = 1e6;
+
+/** The paper's three learners on a maze, and the first own one. @param {Maze} maze @returns {Recipe} */
+export function defaultRecipe(maze) {
+  const own = [...learners.values()].filter((row) => row.own).map(({ name }) => name);
+  const names = ["q-learning", "monte-carlo", "fabl", ...own].slice(0, MOST_PANES);
+  return { maze, seed: 1, panes: names.map((learner) => ({ learner, settings: {} })) };
+}
+
+/**
+ * Shows a whole run, paused at its moment. If the server refuses it, the race on show stays.
+ * @param {Run} run
+ * @param {Partial<View>} [view]
+ */
+export function openRun(run, view = {}) {
+  send({ type: "pause" });
+  const before = currentRun();
+  Object.assign(state, { why: null, consulted: null, cursor: null, draft: null });
+  setView({ ...DEFAULT_VIEW, ...view });
+  // The editor must know whose maze is on show.
+  dispatchEvent(new CustomEvent("run-opening", { detail: run }));
+  return open(run, before);
+}
+
+/**
+ * @param {Run} run
+ * @param {Run | null} before
+ */
+async function open(run, before) {
+  const draft = state.draft;
+  const done = await send({ type: "open", ...run });
+  if (state.draft === draft) state.draft = null;
+  // The refused one may have cut a replay short, or failed in its own.
+  if (!done && before && !runOnItsWay()) send({ type: "open", ...before });
+  return done;
+}
+
+/**
+ * Starts again from nothing, with the maze and settings as they now stand.
+ * @param {(recipe: Recipe) => Partial<Recipe>} alter
+ * @param {Snapshot | null} [discarded]
+ * @param {string} [notice] offers to bring the old race back
+ */
+export async function restart(alter, discarded = raceSnapshot(), notice = undefined) {
+  const run = currentRun();
+  if (!run) return false;
+  const [current, driver] = [recipeNow(run), driverNow(run)];
+  const recipe = { ...current, ...alter(current) };
+  const samePanes = recipe.panes.every(({ learner }, pane) => learner === current.panes[pane]?.learner);
+  if (driver === "hand" || (driver !== "own" && samePanes && driver < recipe.panes.length)) {
+    recipe.changes = [{ kind: "drive", driver, at: recipe.panes.map(() => 0) }];
+  }
+  const takeBack = remember(discarded, discarded?.minor ? undefined : notice);
+  if (!samePanes || recipe.panes.length !== current.panes.length) setWhy(null);
+  state.consulted = null;
+  const done = await open({ recipe }, run);
+  if (!done) takeBack();
+  return done;
+}
+
+export function reset() {
+  send({ type: "pause" });
+  return restart(() => ({}));
+}
+
+/**
+ * Restarts with one pane altered.
+ * @param {number} pane
+ * @param {(pane: Pane) => Pane} alter
+ */
+export function replacePane(pane, alter) {
+  return restart(({ panes }) => ({ panes: panes.with(pane, alter(panes[pane])) }));
+}
+
+/** Restarts without one pane. @param {number} pane */
+export function removePane(pane) {
+  /** @param {Recipe} recipe */
+  const without = ({ panes }) => ({ panes: panes.length > 1 ? panes.toSpliced(pane, 1) : panes });
+  // A cross does not look as if it would end the run.
+  return restart(without, raceSnapshot(), "The race has started again without that pane.");
+}
+
+/**
+ * Changes settings in mid-run, or restarts if one of them cannot change.
+ * @param {number} pane
+ * @param {Settings} settings
+ * @param {boolean} restarts
+ */
+export function tune(pane, settings, restarts) {
+  if (!restarts) return makeChange({ kind: "tune", pane, settings });
+  return replacePane(pane, (old) => ({ ...old, settings: { ...old.settings, ...settings } }));
+}
+
+/** Any change but an edit, which belongs to the editor. @param {Change} change */
+export async function makeChange(change) {
+  const [run, snapshot] = [currentRun(), change.kind === "tune" ? raceSnapshot() : null];
+  const discards = change.kind === "forget" || (run && isRewound(run));
+  const takeBack = remember(discards ? raceSnapshot() : snapshot && { ...snapshot, minor: true });
+  const done = await send({ type: "change", change });
+  if (!done) takeBack();
+  return done;
+}
+
+/** @param {Race} race */
+export function isFinished(race) {
+  return race.frame.panes.every((pane) => pane.finished);
+}
+
+/** Whether moving the finish line would let a pane go on. @param {Race} race */
+export function canContinue({ frame }) {
+  return frame.finish < MOST_EPISODES && frame.panes.some((pane) => pane.episodes >= frame.finish);
+}
+
+export function togglePlay() {
+  const running = isRunning();
+  if (!running && state.race && isFinished(state.race)) send({ type: "continue" });
+  send({ type: running ? "pause" : "play" });
+}
+
+/** Stops a replay where it is. That leaves only the run's beginning, so the whole is put away first. */
+export function cancelReplay() {
+  remember(raceSnapshot(), state.progress ? "The replay was stopped before its end." : undefined);
+  send({ type: "cancel" });
+}
+
+/** While a pointer drags, only the newest request waits. */
+export const seek = newestOnly((/** @type {number} */ to, /** @type {"steps" | "episodes" | number} */ axis) =>
+  send({ type: "seek", axis, to }),
+);
+
+/** @param {Partial<View>} changes */
+export function setView(changes) {
+  Object.assign(state.view, changes);
+  if (state.view.cell === null) state.why = null;
+  send(paceCommand());
+  send(lookCommand());
+  redraw();
+}
+
+/** @param {typeof state.why} why */
+export function setWhy(why) {
+  state.why = why;
+  setView({});
+}

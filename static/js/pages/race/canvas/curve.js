@@ -1,0 +1,287 @@
+// Draws the learning curves, which are also the timeline.
+
+import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
+import { MOVES } from "../../../maze/grid.js";
+import { brief } from "../../../shared/format.js";
+import { colour, dashOf } from "../../../shared/palette.js";
+import { labelOf, learnerOf, state, tintOf } from "../state.js";
+
+/** @import { Surface } from "../../../shared/surface.js" */
+/** @import { Bin, Race } from "../state.js" */
+/** @import { Mark } from "../marks.js" */
+
+/** @typedef {{left: number, right: number, top: number, bottom: number, x: (value: number) => number, y: (value: number) => number}} Plot */
+
+/** Where a bin lies on the axis in use. @param {Bin} bin */
+function placeOf(bin) {
+  return state.view.clock === "steps" ? bin.endTime : bin.lastEpisode;
+}
+
+/**
+ * Whether the measure in use means anything for that pane.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function hasCurve(race, pane) {
+  return learnerOf(race, pane).walks || state.view.measure === "route";
+}
+
+/**
+ * Where the race stands on the axis in use, how far it has ever got, and where the axis ends.
+ * @param {Race} race
+ */
+export function extentOf({ frame, curves, ghosts }) {
+  const bySteps = state.view.clock === "steps";
+  const lastOf = (/** @type {Bin[]} */ bins) => (bins.length ? placeOf(bins[bins.length - 1]) : 0);
+  const now = bySteps
+    ? frame.time
+    : Math.max(...frame.panes.map((pane) => pane.episodes + (pane.ending === "goes-on" ? 0.5 : 0)));
+  const furthest = Math.max(now, bySteps ? frame.furthest_time : 0, ...curves.map(lastOf));
+  return { now, furthest, end: Math.max(furthest, bySteps ? 100 : 10, ...(ghosts ?? []).map(lastOf)) };
+}
+
+/**
+ * Returns the plot's place on the canvas.
+ * @param {Surface} surface
+ * @param {Race} race
+ * @param {Mark[]} marks
+ */
+export function drawCurves(surface, race, marks) {
+  const { context, canvas, rem } = surface;
+  const [{ now, furthest, end }, slim] = [extentOf(race), canvas.height < 4 * rem];
+  const labels = race.cast.map((_, pane) => labelOf(race, pane));
+  surface.font(0.86 * rem, 600);
+  const room = slim
+    ? 0
+    : Math.min(canvas.width / 3.5, Math.max(...labels.map((label) => context.measureText(label).width)));
+  const [left, right, top, bottom] = [
+    2.7 * rem,
+    canvas.width - room - 0.9 * rem,
+    0.55 * rem,
+    canvas.height - 1.25 * rem,
+  ];
+  const { share, ticks } = verticalAxis(race, slim ? 0 : (bottom - top) / (1.25 * rem));
+  /** @type {Plot} */
+  const plot = {
+    left,
+    right,
+    top,
+    bottom,
+    x: (at) => left + ((right - left) * at) / end,
+    y: (value) => bottom - (bottom - top) * share(value),
+  };
+
+  drawAxes(surface, plot, ticks, evenTicks(0, end, (right - left) / (5.5 * rem)).filter(Number.isInteger));
+  const shortest = race.world.analysis.shortest_steps;
+  /** @type {{text: string, style: string, y: number}[]} */
+  const tags = [];
+  if (shortest && state.view.measure !== "reward") {
+    context.fillStyle = colour("faint");
+    context.fillRect(left, Math.round(plot.y(shortest)), right - left, devicePixelRatio);
+    tags.push({ text: `shortest ${shortest}`, style: colour("faint"), y: plot.y(shortest) + 1 });
+  }
+  // Learners often walk alike, and a solid line would hide a dashed one beneath it.
+  const isDashed = (/** @type {number} */ pane) => Number(dashOf(learnerOf(race, pane).colour, 1).length > 0);
+  for (const [pane, bins] of [...race.curves.entries()].sort(([one], [other]) => isDashed(one) - isDashed(other))) {
+    if (!hasCurve(race, pane)) continue;
+    const index = learnerOf(race, pane).colour;
+    const style = colour(tintOf(race, pane));
+    const width = (slim ? 0.09 : 0.14) * rem;
+    if (race.ghosts?.[pane])
+      stroke(context, trace(plot, race.ghosts[pane], null).line, style, 0.7 * width, { alpha: 0.28 });
+    const { line, band, lastY, underWay } = trace(plot, bins, openEpisode(race, pane));
+    fill(context, band, style, 0.13);
+    stroke(context, line, style, width, { dash: dashOf(index, width) });
+    stroke(context, underWay, style, width / 2, { alpha: 0.55 });
+    if (lastY !== null) tags.push({ text: labels[pane], style, y: lastY });
+  }
+  if (!race.cast.some((_, pane) => hasCurve(race, pane))) {
+    Object.assign(context, { fillStyle: colour("faint"), textAlign: "center", textBaseline: "middle" });
+    context.fillText(
+      "A planner that never walks has only the route's curve.",
+      (left + right) / 2,
+      (top + bottom) / 2,
+      right - left,
+    );
+  }
+  if (now < furthest) {
+    Object.assign(context, { fillStyle: colour("card"), globalAlpha: 0.62 });
+    context.fillRect(plot.x(now), 0, right + 2 - plot.x(now), bottom);
+    context.globalAlpha = 1;
+  }
+  drawMarks(surface, plot, marks);
+  if (furthest) {
+    context.fillStyle = colour("accent");
+    context.fillRect(plot.x(now) - 0.06 * rem, top, 0.12 * rem, bottom - top);
+    fill(context, disc(plot.x(now), top, 0.32 * rem), colour("accent"));
+  }
+  if (!slim) drawTags(surface, plot, tags);
+  return plot;
+}
+
+/**
+ * The steps of an episode that is still under way, as a point.
+ * @param {Race} race
+ * @param {number} pane
+ * @returns {[number, number] | null}
+ */
+function openEpisode({ frame }, pane) {
+  const { steps, ending, episodes, episode_steps, diagnosis } = frame.panes[pane];
+  if (diagnosis?.kind === "failed") return null;
+  if (state.view.measure !== "steps" || ending !== "goes-on" || steps < frame.furthest[pane]) return null;
+  return [state.view.clock === "steps" ? frame.time : episodes + 0.5, episode_steps];
+}
+
+/**
+ * @param {Race} race
+ * @param {number} mostTicks
+ */
+function verticalAxis(race, mostTicks) {
+  const { measure } = state.view;
+  const anchor = measure === "reward" ? 0 : (race.world.analysis.shortest_steps ?? 10);
+  let [low, high] = [anchor, anchor];
+  for (const bins of [race.curves, race.ghosts ?? []].flatMap((all) =>
+    all.filter((_, pane) => race.cast[pane] && hasCurve(race, pane)),
+  )) {
+    for (const bin of bins) {
+      const spread = bin[measure];
+      if (!spread) continue;
+      low = Math.min(low, spread[0]);
+      high = Math.max(high, spread[2]);
+    }
+  }
+  if (measure === "steps") {
+    high = Math.max(
+      high,
+      10 * low,
+      ...race.frame.panes.map(({ episode_steps }, pane) => (hasCurve(race, pane) ? episode_steps : 0)),
+    );
+    const [foot, head] = [Math.log10(low) - 0.12, Math.log10(high) + 0.05];
+    const every = Math.ceil((head - foot) / mostTicks);
+    const powers = Array.from({ length: 10 }, (_, power) => power).filter((power) => power >= foot && power <= head);
+    const ticks = mostTicks ? powers.filter((_, index) => index % every === 0).map((power) => 10 ** power) : [];
+    return { ticks, share: (/** @type {number} */ value) => Math.max(0, (Math.log10(value) - foot) / (head - foot)) };
+  }
+  if (low < -1000 && high <= 0) {
+    // A few early episodes can cost thousands, and would flatten all the rest.
+    const span = Math.log1p(-low);
+    const ticks = mostTicks ? [0, -10, -100, -1e3, -1e4, -1e5].filter((tick) => tick >= low) : [];
+    return { ticks, share: (/** @type {number} */ value) => 1 - Math.log1p(-value) / span };
+  }
+  const margin = Math.max((high - low) / 12, measure === "route" || high === low ? 1 : 0.05);
+  const share = (/** @type {number} */ value) => (value - low + margin) / (high - low + 2 * margin);
+  return { share, ticks: mostTicks ? evenTicks(low - margin, high + margin, mostTicks) : [] };
+}
+
+/**
+ * Round numbers between two bounds.
+ * @param {number} low
+ * @param {number} high
+ * @param {number} most
+ */
+function evenTicks(low, high, most) {
+  const rough = (high - low) / Math.max(1, most);
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const gap = unit * ([1, 2, 5].find((factor) => factor * unit >= rough) ?? 10);
+  const first = Math.ceil(low / gap);
+  return Array.from({ length: Math.floor(high / gap) - first + 1 }, (_, index) => (first + index) * gap + 0);
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Plot} plot
+ * @param {number[]} upTicks
+ * @param {number[]} alongTicks
+ */
+function drawAxes(surface, { left, right, bottom, x, y }, upTicks, alongTicks) {
+  const { context, rem } = surface;
+  surface.font(0.8 * rem);
+  context.fillStyle = colour("line");
+  for (const level of [...upTicks.map(y), bottom])
+    context.fillRect(left, Math.round(level), right - left, devicePixelRatio);
+  Object.assign(context, { fillStyle: colour("faint"), textAlign: "right", textBaseline: "middle" });
+  for (const tick of upTicks) context.fillText(brief(tick), left - 0.4 * rem, y(tick));
+  context.textAlign = "center";
+  for (const tick of alongTicks) context.fillText(brief(tick), x(tick), bottom + 0.8 * rem);
+}
+
+/**
+ * Bins that fall within a few pixels merge into one point and a band, so a dense curve stays legible and cheap.
+ * @param {Plot} plot
+ * @param {Bin[]} bins
+ * @param {[number, number] | null} open
+ */
+function trace(plot, bins, open) {
+  const [line, band, underWay, grain] = [new Path2D(), new Path2D(), new Path2D(), 5 * devicePixelRatio];
+  /** @type {[number, number] | null} */
+  let last = null;
+  for (let first = 0, next = 0; first < bins.length; first = next) {
+    const column = Math.floor(plot.x(placeOf(bins[first])) / grain);
+    let [least, sum, most, count] = [Infinity, 0, -Infinity, 0];
+    for (; next < bins.length && Math.floor(plot.x(placeOf(bins[next])) / grain) === column; next++) {
+      const spread = bins[next][state.view.measure];
+      if (!spread) continue;
+      least = Math.min(least, spread[0]);
+      most = Math.max(most, spread[2]);
+      sum += spread[1];
+      count++;
+    }
+    const [x, y] = [plot.x(placeOf(bins[next - 1])), plot.y(sum / count)];
+    if (count && last) line.lineTo(x, y);
+    else if (count) {
+      line.addPath(disc(x, y, devicePixelRatio));
+      line.moveTo(x, y);
+    }
+    if (most > least) band.rect(column * grain, plot.y(most), grain, plot.y(least) - plot.y(most));
+    last = count ? [x, y] : null;
+  }
+  if (open && (!last || plot.y(open[1]) < last[1])) {
+    underWay.moveTo(...(last ?? [plot.left, plot.bottom]));
+    last = [plot.x(open[0]), plot.y(open[1])];
+    underWay.lineTo(...last);
+  }
+  return { line, band, underWay, lastY: last?.[1] ?? null };
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Plot} plot
+ * @param {Mark[]} marks
+ */
+function drawMarks({ context, rem }, plot, marks) {
+  for (const { place, style, kind } of marks) {
+    const [x, shape] = [plot.x(place), new Path2D()];
+    if (kind === "change") {
+      shape.moveTo(x, plot.top);
+      shape.lineTo(x, plot.bottom);
+      stroke(context, shape, colour("ink"), devicePixelRatio, { alpha: 0.6, dash: [0.2 * rem, 0.2 * rem] });
+      continue;
+    }
+    const [y, reach] = [plot.bottom, 0.3 * rem];
+    if (kind === "goal") shape.arc(x, y, 0.8 * reach, 0, 2 * Math.PI);
+    else for (const { rows, cols } of MOVES) shape.lineTo(x + cols * reach, y + rows * reach);
+    shape.closePath();
+    fill(context, shape, colour(kind === "route" ? "card" : style));
+    stroke(context, shape, colour(kind === "goal" ? "faint" : style), 1.3 * devicePixelRatio);
+  }
+}
+
+/**
+ * Labels at the lines' ends, moved apart where they would overlap.
+ * @param {Surface} surface
+ * @param {Plot} plot
+ * @param {{text: string, style: string, y: number}[]} tags
+ */
+function drawTags(surface, { right, top, bottom }, tags) {
+  const { context, canvas, rem } = surface;
+  const gap = 1.02 * rem;
+  tags.sort((one, other) => one.y - other.y);
+  surface.font(0.86 * rem, 600);
+  Object.assign(context, { textAlign: "left", textBaseline: "middle" });
+  let above = -Infinity;
+  for (const [index, { text, style, y }] of tags.entries()) {
+    above = Math.max(above + gap, top, Math.min(y, bottom + 0.4 * rem - gap * (tags.length - 1 - index)));
+    context.fillStyle = style;
+    context.fillText(text, right + 0.6 * rem, above, canvas.width - right - 0.6 * rem);
+  }
+}

@@ -1,0 +1,143 @@
+// What the caption says of the race as a whole.
+
+import { list, plural, whole } from "../../shared/format.js";
+import { groupBy } from "../../shared/groups.js";
+import { bundledMazes, labelOf, learnerOf, state } from "./state.js";
+
+/** @import { Race } from "./state.js" */
+/** @import { Learner, Maze, PolicyStandings, RouteStandings } from "../../shared/types/race.js" */
+
+const UPDATES = {
+  step: ["updates one cell", "update one cell"],
+  spreading: ["learns from this step", "learn from this step"],
+  backward: ["sweeps back along the walk", "sweep back along the walk"],
+  "at-once": ["updates every visited cell at once", "update every visited cell at once"],
+  own: ["runs its own rule", "run their own rules"],
+};
+
+/** What to say when no diagnosis is on show. @param {Race} race */
+export function storyOf(race) {
+  const { panes, time, standings, one_random_walk } = race.frame;
+  const walkers = panesWhere(race, (pane) => learnerOf(race, pane).walks);
+  const [first, everyPane] = [
+    panes[walkers[0]],
+    walkers.length === panes.length ? "Every pane" : "Each pane that walks",
+  ];
+  const atGoal = first && walkers.every((pane) => panes[pane].ending === "goal" && panes[pane].steps === first.steps);
+  if (race.driver === "hand" && !atGoal)
+    return `You are driving: use the arrow keys or the arrow buttons. ${everyPane} learns from your walk.`;
+  if (time === 0)
+    return `${noteOn(race.world.maze)} Press Play. Drag on a maze to draw, or click a cell to inspect it.`;
+  const isFirst = walkers.every((pane) => panes[pane].goals === 1);
+  if (atGoal && (isFirst || race.driver === "hand"))
+    return `${isFirst ? "The first goal" : "The goal"}. ${updatesAtGoal(race, walkers)}.`;
+  if (
+    one_random_walk &&
+    panes.every(({ goals }) => !goals) &&
+    race.driver === "own" &&
+    standings.measure !== "return"
+  ) {
+    const all = ["", "It walks at random", "Both walk alike", "All three walk alike", "All four walk alike"];
+    return `${all[panes.length]} until the first goal: with no reward yet, there is nothing to learn from.`;
+  }
+  const leader =
+    typeof race.driver === "number" ? `${everyPane} learns from the walk of ${labelOf(race, race.driver)}. ` : "";
+  return leader + (standings.measure === "return" ? byReturn(race, standings) : byRoute(race, standings));
+}
+
+/** A bundled maze's note need not be true of a copy that was edited. @param {Maze} maze */
+function noteOn(maze) {
+  const task = (/** @type {Maze} */ { grid, thin, rewards, rules }) =>
+    JSON.stringify([grid, thin, rewards, Object.entries(rules).sort()]);
+  const original = Object.values(bundledMazes).find(({ note }) => note === maze.note);
+  return original && task(original) !== task(maze) ? "" : maze.note;
+}
+
+/**
+ * @param {Race} race
+ * @param {number[]} walkers
+ */
+function updatesAtGoal(race, walkers) {
+  const kindOf = (/** @type {Learner} */ { own, timing, workings }) =>
+    own ? "own" : timing === "step" && workings ? "spreading" : timing;
+  return [...groupBy(walkers, (pane) => kindOf(learnerOf(race, pane)))]
+    .map(([kind, panes]) => `${names(race, panes)} ${UPDATES[kind][Number(panes.length > 1)]}`)
+    .join("; ");
+}
+
+/**
+ * @param {Race} race
+ * @param {RouteStandings} standings
+ */
+function byRoute(race, { results, winners }) {
+  const { panes, time } = race.frame;
+  const took = (/** @type {number} */ pane) => results[pane]?.steps ?? 0;
+  const fresh = panesWhere(race, (pane) => !took(pane) && panes[pane].route);
+  const unit = fresh.every((pane) => !learnerOf(race, pane).walks) ? "sweep" : "episode";
+  const counted = fresh.length ? ` The new route of ${names(race, fresh)} counts once the ${unit} ends.` : "";
+  if (!winners.length)
+    return (
+      counted || "No route yet. A route appears once the best actions lead all the way from the start to the goal."
+    );
+  const others = panesWhere(race, (pane) => took(pane) && !winners.includes(pane));
+  const later = [...groupBy(others, took)]
+    .sort(([one], [other]) => one - other)
+    .map(([steps, group]) => ` ${names(race, group)} took ${whole(steps)}.`);
+  const lead =
+    panes.length > 1
+      ? `Fewest steps to a route: ${names(race, winners)}, with ${whole(took(winners[0]))}.`
+      : `${names(race, winners)} had a route after ${plural(took(0), "step")}.`;
+  // Left alone, a route can come and go many times a second, and the caption would flicker.
+  const upset = race.changes.some(
+    ({ kind }, index) => (kind === "edit" || kind === "forget") && race.changeTimes[index] <= time,
+  );
+  const waiting = panesWhere(race, (pane) => !took(pane) && !panes[pane].route);
+  const lost = panesWhere(race, (pane) => upset && took(pane) && !panes[pane].route);
+  return lead + later.join("") + counted + lacking(race, waiting, "yet") + lacking(race, lost, "now");
+}
+
+/**
+ * @param {Race} race
+ * @param {PolicyStandings} standings
+ */
+function byReturn(race, { results, winners, best }) {
+  const unknown = panesWhere(race, (pane) => !results[pane]);
+  if (unknown.length) {
+    const when = state.playing ? " while the race runs" : "";
+    return `No winner is known: the policy of ${names(race, unknown)} can reach too many cells to work out${when}.`;
+  }
+  const possible = best ? ` The best possible is ${best}.` : "";
+  const leader = results[winners[0]];
+  if (!leader)
+    return `With no exploring, ${results.length > 1 ? "every" : "its"} policy may walk on for ever.${possible}`;
+  const lead =
+    results.length > 1
+      ? `Highest return with no exploring: ${names(race, winners)}, with ${leader.value}.`
+      : `With no exploring, the return of ${names(race, winners)} is ${leader.value}.`;
+  return lead + (leader.optimal ? " That is the best possible." : possible);
+}
+
+/**
+ * @param {Race} race
+ * @param {number[]} panes
+ * @param {string} when
+ */
+function lacking(race, panes, when) {
+  return panes.length ? ` ${names(race, panes)} ${panes.length > 1 ? "have" : "has"} none ${when}.` : "";
+}
+
+/**
+ * @param {Race} race
+ * @param {(pane: number) => unknown} test
+ */
+function panesWhere(race, test) {
+  return [...race.cast.keys()].filter(test);
+}
+
+/**
+ * @param {Race} race
+ * @param {number[]} panes
+ */
+function names(race, panes) {
+  return list(panes.map((pane) => labelOf(race, pane)));
+}

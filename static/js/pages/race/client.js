@@ -1,0 +1,160 @@
+// Talks to the race on the server, and folds its frames into the state.
+
+import { Connection } from "../../shared/transport/connection.js";
+import { withChange, withMaze } from "./runs.js";
+import { curveColumns, learners, redraw, state } from "./state.js";
+
+/** @import { Command } from "../../shared/transport/connection.js" */
+/** @import { Bin, Race, Spread } from "./state.js" */
+/** @import { Change, Frame, RaceFrame, Run } from "../../shared/types/race.js" */
+
+const connection = new Connection("ws/race", resume, show);
+
+/** @param {Command} command */
+export async function send(command) {
+  redraw();
+  const done = await connection.send(command);
+  redraw();
+  return done;
+}
+
+/** Whether a command still waits for its answer. */
+export function isBusy() {
+  return connection.busy;
+}
+
+/** The run as of the last frame that was not part of the way through a replay. @type {Run | null} */
+let reached = null;
+
+/** The run that was last asked for, until the server shows it whole. @returns {Run | null} */
+export function runOnItsWay() {
+  const command = connection.waiting.findLast(({ type }) => type === "open");
+  return command ? runIn(command) : null;
+}
+
+/** All that it takes to come back to this moment on any server, with whatever the server has not yet shown. */
+export function currentRun() {
+  let run = reached;
+  for (const command of connection.waiting) {
+    const change = /** @type {Change | undefined} */ (command.change);
+    if (command.type === "open") run = runIn(command);
+    // The draft has the edits, and a move by hand may yet meet a wall.
+    else if (run && change && !["edit", "walk"].includes(change.kind)) run = withChange(run, change);
+  }
+  return run && state.draft ? withMaze(run, state.draft) : run;
+}
+
+/** Whether the race plays or replays, or will once the server has caught up. */
+export function isRunning() {
+  const last = connection.waiting.findLast(({ type }) => type === "play" || type === "pause");
+  return last ? last.type === "play" : state.playing || state.progress !== null;
+}
+
+/** @param {Command} command */
+function runIn({ type, ...run }) {
+  return /** @type {Run} */ (run);
+}
+
+/** @returns {Command} */
+export function lookCommand() {
+  const { fill, truth, workings, cell } = state.view;
+  const layers = Object.entries({
+    wedges: fill === "wedges",
+    visits: fill === "visits",
+    truth,
+    workings,
+    numbers: state.numbers,
+  });
+  const why = cell === null ? null : state.why;
+  return {
+    type: "look",
+    layers: layers.filter(([, on]) => on).map(([name]) => name),
+    cell,
+    why,
+    hidden: document.hidden,
+  };
+}
+
+/** @returns {Command} */
+export function paceCommand() {
+  return { type: "pace", speed: state.view.speed, clock: state.view.clock };
+}
+
+function resume() {
+  const commands = [paceCommand(), lookCommand()];
+  if (reached) commands.push({ type: "open", ...reached });
+  if (state.playing) commands.push({ type: "play" });
+  return commands;
+}
+
+/** @type {Race | null} The server's side of the story. It is the page's too, except while a reconnection replays. */
+let told = null;
+
+/**
+ * @param {Frame} frame
+ * @param {boolean} resuming
+ */
+function show(frame, resuming) {
+  if (frame.race) told = foldIn(frame.race, frame.planes, resuming);
+  state.progress = frame.progress;
+  if (!resuming)
+    Object.assign(state, { race: frame.race ? told : state.race, playing: frame.playing, holding: frame.holding });
+  if (told && frame.race && !resuming && frame.progress === null) {
+    const [{ opening, changes }, { finish, moment, furthest }] = [told, frame.race];
+    reached = { recipe: { ...opening, changes, episodes: finish }, moment, furthest };
+  }
+  redraw();
+}
+
+/**
+ * @param {RaceFrame} frame
+ * @param {Frame["planes"]} planes
+ * @param {boolean} resuming
+ */
+function foldIn(frame, planes, resuming) {
+  let race = /** @type {Race} */ (told);
+  if (frame.recipe) {
+    // An edit at the very beginning gives a new recipe, and is a fork like any other.
+    const asked = runOnItsWay() !== null;
+    const forked = !asked && !resuming && told?.frame.furthest_time && told.frame.time === 0;
+    const ghosts = asked ? null : forked ? race.curves : (state.race?.ghosts ?? null);
+    race = { ...race, opening: frame.recipe, changes: [], changeTimes: [], curves: frame.panes.map(() => []), ghosts };
+  } else if (frame.forks > race.frame.forks) {
+    race.ghosts = race.curves.map((bins) => [...bins]);
+  }
+  if (frame.changes) {
+    const { keep, added, times } = frame.changes;
+    race.changes = [...race.changes.slice(0, keep), ...added];
+    race.changeTimes = [...race.changeTimes.slice(0, keep), ...times];
+  }
+  for (const row of frame.learners ?? []) learners.set(row.name, row);
+  if (frame.world) race.world = frame.world;
+  if (frame.cast) [race.cast, race.driver] = [frame.cast.panes, frame.cast.driver];
+  for (const [pane, { curve }] of planes.entries()) {
+    race.curves[pane].splice(frame.panes[pane].curve_from, Infinity, ...binsOf(curve ?? []));
+  }
+  return Object.assign(race, { frame, planes });
+}
+
+/** @param {ArrayLike<number>} numbers */
+function binsOf(numbers) {
+  /** @type {Bin[]} */
+  const bins = [];
+  for (let first = 0; first < numbers.length; first += curveColumns.length) {
+    const read = (/** @type {string} */ name) => numbers[first + curveColumns.indexOf(name)];
+    /** @type {(name: string, count: number) => Spread} */
+    const spread = (name, count) => [read(`${name}_least`), read(`${name}_sum`) / count, read(`${name}_most`)];
+    const [episodes, routes] = [read("episodes"), read("routes")];
+    bins.push({
+      lastEpisode: read("last_episode"),
+      episodes,
+      endTime: read("end_time"),
+      steps: spread("steps", episodes),
+      reward: spread("reward", episodes),
+      route: routes ? spread("route", routes) : null,
+    });
+  }
+  return bins;
+}
+
+document.addEventListener("visibilitychange", () => send(lookCommand()));

@@ -1,0 +1,142 @@
+// Decides what the Race page shows: a link, a lesson, the tab's own run, or a fresh race.
+
+import { find } from "../../shared/dom.js";
+import { mountFiles } from "../../shared/files.js";
+import { tabStore } from "../../shared/storage.js";
+import { request } from "../../shared/transport/api.js";
+import { patiently } from "../../shared/transport/jobs.js";
+import { complain, dismiss, notify } from "../../shared/ui/notices.js";
+import { defaultRecipe, openRun, setView } from "./actions.js";
+import { ownWork } from "./editor/openings.js";
+import { raceSnapshot, remember, savedRun } from "./history.js";
+import { leaveLesson, mountLessons, startLesson } from "./lessons/player.js";
+import { showRun } from "./saved.js";
+import { framed, isLocked, mountAudience, setAudience } from "./share/audience.js";
+import { mountDialog } from "./share/dialog.js";
+import { bundledMazes, DEFAULT_VIEW, redraw, state } from "./state.js";
+
+/** @import { Snapshot } from "./history.js" */
+/** @import { SavedRun } from "./saved.js" */
+
+// Two labs may share a host, each under its own path.
+const KEY = `fabl-run:${location.pathname}`;
+const VISIT_KEY = `fabl-visit-1:${location.pathname}`;
+
+/** The fragment of the lesson or the locked link on show. It stays in the address bar, and is not the tab's own run. */
+let visited = "";
+/** The tab's own run, as it was when it was last on show. @type {Snapshot | null} */
+let own = null;
+/** Where a link with fewer controls had got to, before a reload. @type {{fragment: string, saved: SavedRun} | null} */
+let left = null;
+let opening = new AbortController();
+
+export function openFirstRun() {
+  mountAudience();
+  mountDialog();
+  mountLessons(explore);
+  mountFiles(find("#run-file", HTMLInputElement), (fragment) => follow(fragment, true), isLocked);
+  // Frames share their tab's storage.
+  const kept = framed ? null : tabStore.read(KEY);
+  if (kept?.format === "fabl-run" && kept.version === 1 && kept.view) own = raceSnapshot(kept);
+  addEventListener("hashchange", () => follow(location.hash.slice(1)));
+  // A phone may discard a hidden tab without another word.
+  document.addEventListener("visibilitychange", () => document.hidden && keep());
+  addEventListener("pagehide", keep);
+  addEventListener("beforeunload", (event) => keep() || own?.minor || event.preventDefault());
+  // A link that is opened afresh shows its own moment.
+  const returned = performance
+    .getEntriesByType("navigation")
+    .some((entry) => Reflect.get(entry, "type") !== "navigate");
+  left = returned && !framed ? tabStore.read(VISIT_KEY) : null;
+  follow(location.hash.slice(1));
+}
+
+/** Returns false if the run could not be kept. */
+function keep() {
+  if (!state.visiting) own = raceSnapshot() ?? own;
+  else if (!framed && visited.startsWith("run=")) tabStore.write(VISIT_KEY, { fragment: visited, saved: savedRun() });
+  return framed || !own || !tabStore.write(KEY, own.state.saved);
+}
+
+/**
+ * @param {string} fragment
+ * @param {boolean} [brought] whether it came as a file or a paste, and so is not yet in the address bar
+ */
+async function follow(fragment, brought = false) {
+  opening.abort();
+  opening = new AbortController();
+  const [{ signal }, isLesson] = [opening, fragment.startsWith("lesson=")];
+  state.reading = fragment !== "";
+  redraw();
+  if (!fragment) return state.visiting && showOwn(signal);
+  const slow = setTimeout(() => notify("Opening…", { key: "opening", sticky: true }), 600);
+  const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
+  const found = await patiently(read, signal).catch((error) => {
+    if (!signal.aborted) complain(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);
+  });
+  clearTimeout(slow);
+  dismiss("opening");
+  if (signal.aborted) return;
+  state.reading = false;
+  redraw();
+  if (!found) return !state.visiting || visited ? setAddress(visited) : showOwn(signal);
+  keep();
+  state.visiting = true;
+  leaveLesson();
+  if (brought && (isLesson || found.controls !== "all")) history.pushState(null, "", `#${fragment}`);
+  visited = location.hash.slice(1);
+  if (isLesson) startLesson(visited, found);
+  else await showLinked(found, signal);
+}
+
+/**
+ * @param {SavedRun} saved
+ * @param {AbortSignal} signal
+ */
+async function showLinked(saved, signal) {
+  setAudience(saved);
+  const showing = showRun((isLocked() && left?.fragment === visited && left.saved) || saved);
+  left = null;
+  const opened = await showing;
+  if (signal.aborted) return;
+  if (!opened) await showOwn(signal);
+  else if (!isLocked()) adopt();
+}
+
+/** @param {AbortSignal} signal */
+async function showOwn(signal) {
+  const { saved, work } = own?.state ?? {};
+  leaveLesson();
+  setAddress("");
+  setAudience({ caption: saved?.caption });
+  Object.assign(state, { visiting: false, work: work ?? state.work });
+  if (saved && ((await showRun(saved)) || signal.aborted)) return;
+  // It may need a learner that this server lacks, and that the next one has.
+  remember(own);
+  state.camera = { zoom: 1, row: 0, col: 0 };
+  // A stored maze that the server refuses must not leave the page empty for good.
+  for (const maze of [ownWork().maze, bundledMazes.loops]) {
+    if ((await openRun({ recipe: defaultRecipe(maze) })) || signal.aborted) return;
+  }
+}
+
+/** Makes the run on show the tab's own. */
+function adopt() {
+  state.visiting = false;
+  // Left in the address bar, a link would undo later work at a reload. A frame has nothing else to come back to.
+  if (!framed) setAddress("");
+  remember(own, own?.minor ? undefined : "This has replaced the race that you had open.");
+}
+
+function explore() {
+  leaveLesson();
+  setAudience();
+  setView({ speed: DEFAULT_VIEW.speed });
+  adopt();
+}
+
+/** @param {string} fragment */
+function setAddress(fragment) {
+  visited = fragment;
+  history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
+}

@@ -1,0 +1,169 @@
+// What the maze's shape says, in words and on the maze: its shortest path, its routes, and the cells out of reach.
+
+import { pixelOf } from "../../../maze/canvas/ramps.js";
+import { stroke } from "../../../maze/canvas/shapes.js";
+import { find, make, setText } from "../../../shared/dom.js";
+import { plural } from "../../../shared/format.js";
+import { colour, rgb } from "../../../shared/palette.js";
+import { request } from "../../../shared/transport/api.js";
+import { newestOnly } from "../../../shared/transport/connection.js";
+import { redraw, state } from "../state.js";
+
+/** @import { Geometry } from "../../../maze/canvas/geometry.js" */
+/** @import { Race } from "../state.js" */
+/** @import { Analysis, Maze, World } from "../../../shared/types/race.js" */
+
+// Between analyses of a stroke, so that the pointer comes first.
+const REST_MS = 100;
+// In smaller cells the path is only pixels: a line with hundreds of bends is slow to draw.
+const LINE_FROM = 4;
+
+// Keeps a sixth of a pixel's opacity.
+const WASH = 0x2cffffff;
+
+const ROUTES = {
+  none: ["No route", "Walls or holes cut the start off from every goal."],
+  one: ["One route", "All else is dead ends, so FABL cannot settle on a detour."],
+  several: ["Several routes", "FABL may settle on one that is not the shortest."],
+};
+
+/** @type {{analysis: Analysis, world: World | undefined} | null} of a drawing that `world` does not have yet */
+let previewed = null;
+
+export const analysePreview = newestOnly(async (/** @type {Maze} */ maze) => {
+  if (!state.draft) return;
+  const world = state.race?.world;
+  // The page already says so when the server is away, and the stroke is analysed when it comes back.
+  const analysis = await analyse(maze).catch(() => null);
+  previewed = analysis && state.draft && { analysis, world };
+  redraw();
+  await new Promise((resume) => setTimeout(resume, REST_MS));
+});
+
+/** @param {Maze} maze @returns {Promise<Analysis>} */
+export async function analyse(maze) {
+  return (await request("api/mazes/analyse", maze)).json();
+}
+
+/** @param {Race} race */
+export function analysisOf({ world }) {
+  if (!state.draft || previewed?.world !== world) previewed = null;
+  return previewed?.analysis ?? world.analysis;
+}
+
+/** @param {Analysis} analysis */
+export function showAnalysis({ shortest_steps: steps, routes, unreachable }) {
+  const card = find("#analysis", HTMLElement);
+  const texts = {
+    path: steps === null ? "No path" : `Shortest path: ${plural(steps, "step")}`,
+    routes: ROUTES[routes][0],
+    meaning: ROUTES[routes][1],
+    reach: unreachable.length ? `${plural(unreachable.length, "cell")} out of reach` : "Every cell is in reach",
+  };
+  for (const [name, text] of Object.entries(texts)) setText(find(`[data-says=${name}]`, HTMLElement, card), text);
+  Object.assign(card.dataset, { routes, reach: unreachable.length ? "part" : "all" });
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Geometry} geometry
+ * @param {Analysis} analysis
+ * @param {boolean} [faint] so as not to hide what was learnt
+ */
+export function drawAnalysis(context, geometry, analysis, faint = false) {
+  const { left, top, size, rows, cols } = geometry;
+  const tiny = geometry.cssSize < LINE_FROM && analysis.path.length > 200;
+  const { route, mask } = shapesOf(analysis, geometry, tiny);
+  if (mask) {
+    context.imageSmoothingEnabled = size < 2;
+    context.drawImage(mask, left, top, cols * size, rows * size);
+    if (geometry.cssSize >= 12) hatch(context, geometry, analysis.unreachable);
+  }
+  if (!route) return;
+  const [path, width] = [new Path2D(), Math.min(5 * devicePixelRatio, Math.max(1.5 * devicePixelRatio, size / 8))];
+  path.addPath(route, { a: size, d: size, e: left, f: top });
+  const dash = faint && geometry.cssSize >= 12 ? [0.3 * size, 0.7 * size] : [];
+  // The dashes fall on the edges between cells, clear of the arrows.
+  context.lineDashOffset = dash.length ? 0.15 * size : 0;
+  if (geometry.cssSize >= 6) stroke(context, path, colour("unvisited"), width + 2 * devicePixelRatio, { dash });
+  stroke(context, path, colour("good"), width, { dash });
+  context.lineDashOffset = 0;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Geometry} geometry
+ * @param {number[]} cells
+ */
+function hatch(context, geometry, cells) {
+  const [lines, half, { width, height }] = [new Path2D(), geometry.size / 2, context.canvas];
+  for (const cell of cells) {
+    const [x, y] = geometry.centre(cell);
+    if (x < -half || y < -half || x > width + half || y > height + half) continue;
+    for (const [across, down] of [
+      [0, 0],
+      [-half / 2, -half / 2],
+      [half / 2, half / 2],
+    ]) {
+      const reach = across ? half / 2 : half;
+      lines.moveTo(x + across - reach, y + down + reach);
+      lines.lineTo(x + across + reach, y + down - reach);
+    }
+  }
+  stroke(context, lines, colour("bad"), devicePixelRatio, { alpha: 0.4 });
+}
+
+/** @type {WeakMap<Analysis, {tint: string, route: Path2D | null, mask: HTMLCanvasElement | null}>} */
+const shapes = new WeakMap();
+
+/**
+ * Made once, in cells, so that a frame costs the same however long the path is.
+ * @param {Analysis} analysis
+ * @param {Geometry} geometry
+ * @param {boolean} tiny
+ */
+function shapesOf(analysis, { rows, cols }, tiny) {
+  const [known, tint] = [shapes.get(analysis), colour("bad")];
+  if (known?.tint === tint && !known.route === tiny) return known;
+  const { path, unreachable } = analysis;
+  const made = {
+    tint,
+    route: tiny ? null : routeOf(path, cols),
+    mask: maskOf(unreachable, tiny ? path : [], rows, cols),
+  };
+  shapes.set(analysis, made);
+  return made;
+}
+
+/**
+ * It stops short of the start and the goal, to leave them in view.
+ * @param {number[]} cells
+ * @param {number} cols
+ */
+function routeOf(cells, cols) {
+  const route = new Path2D();
+  for (const [index, cell] of cells.entries()) {
+    const [last, next] = [cells[index - 1], cells[index + 1]];
+    if (cell - last === next - cell) continue;
+    const towards = last === undefined ? next : next === undefined ? last : cell;
+    const [x, y] = [(cell % cols) + (towards % cols), Math.floor(cell / cols) + Math.floor(towards / cols)];
+    route.lineTo(x / 2 + 0.5, y / 2 + 0.5);
+  }
+  return route;
+}
+
+/**
+ * @param {number[]} unreachable
+ * @param {number[]} path
+ * @param {number} rows
+ * @param {number} cols
+ */
+function maskOf(unreachable, path, rows, cols) {
+  if (!unreachable.length && !path.length) return null;
+  const [canvas, image] = [make("canvas", { width: cols, height: rows }), new ImageData(cols, rows)];
+  const [pixels, wash, ink] = [new Uint32Array(image.data.buffer), pixelOf(rgb("bad")) & WASH, pixelOf(rgb("good"))];
+  for (const cell of unreachable) pixels[cell] = wash;
+  for (const cell of path) pixels[cell] = ink;
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  return canvas;
+}

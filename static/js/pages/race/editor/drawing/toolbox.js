@@ -1,0 +1,125 @@
+// The tools and their options, undo and zoom, and the outline of what the tool would touch.
+
+import { fill, LIGHT, stroke } from "../../../../maze/canvas/shapes.js";
+import { changed, find, setText } from "../../../../shared/dom.js";
+import { whole } from "../../../../shared/format.js";
+import { colour } from "../../../../shared/palette.js";
+import { bindKeys } from "../../../../shared/ui/keys.js";
+import { canRedo, canUndo, redo, undo } from "../../../../shared/ui/undo.js";
+import { addView, labelOf, redraw, state } from "../../state.js";
+import { paneViews } from "../../views/panes.js";
+import { mostZoom, zoomBy, zoomToFit } from "./camera.js";
+import { cornerOfBrush } from "./gestures.js";
+import { BELOW } from "./sketch.js";
+import { Stroke } from "./stroke.js";
+import { nearestEdge } from "./thin-walls.js";
+import { editor, widthOf } from "./tools.js";
+
+/** @import { Scene } from "../../canvas/scene.js" */
+
+const ZOOM_STEP = 1.5;
+
+export function mountToolbox() {
+  mountTools();
+  mountHistory();
+  mountZoom();
+  const watched = find("#watched", HTMLSelectElement);
+  watched.onchange = () => {
+    editor.pane = watched.selectedIndex;
+    redraw();
+  };
+  addView((race) => {
+    const labels = race.cast.map((_, pane) => labelOf(race, pane));
+    if (changed(watched, [labels, editor.pane]))
+      watched.replaceChildren(...labels.map((label, pane) => new Option(label, "", false, pane === editor.pane)));
+  });
+}
+
+function mountTools() {
+  const form = find("#tools", HTMLFormElement);
+  const [width, solid, reward] = ["#tool-width", "#tool-solid", "#tool-reward"].map((id) => find(id, HTMLInputElement));
+  const material = find("#tool-material", HTMLSelectElement);
+  const read = () => {
+    const tool = find("[name=tool]:checked", HTMLInputElement, form);
+    Object.assign(editor, { tool: tool.value, width: width.valueAsNumber, solid: solid.checked });
+    editor.material = material.value;
+    if (reward.validity.valid) editor.reward = reward.valueAsNumber;
+    const options = tool.dataset.options?.split(" ") ?? [];
+    if (options.includes("material") && editor.material === "reward") options.push("reward");
+    for (const row of form.querySelectorAll("label")) {
+      if (row.dataset.option) row.hidden = !options.includes(row.dataset.option);
+    }
+    setText(find("#tool-help", HTMLElement), tool.dataset.help ?? "");
+    setText(find("#tool-width-label", HTMLElement), width.value);
+    redraw();
+  };
+  form.oninput = read;
+  reward.onchange = () => reward.checkValidity();
+  read();
+  for (const input of form.querySelectorAll("input")) {
+    if (!input.dataset.key) continue;
+    const choose = () => {
+      input.click();
+      paneViews[editor.pane].canvas.focus({ preventScroll: true });
+    };
+    bindKeys([input.dataset.key], "", choose, () => editor.open && !Stroke.current);
+  }
+}
+
+function mountHistory() {
+  const [back, forward] = [find("#undo", HTMLButtonElement), find("#redo", HTMLButtonElement)];
+  [back.onclick, forward.onclick] = [undo, redo];
+  const giveUp = () => Stroke.current?.cancel();
+  // In mid-stroke, a key that changed the race would do so under the brush.
+  bindKeys(["Ctrl+z", "Ctrl+y", "Ctrl+Shift+z", "r"], "", giveUp, () => Stroke.current !== null);
+  addView(() => {
+    // Truly disabled, a button would drop the focus.
+    [back.ariaDisabled, forward.ariaDisabled] = [String(!canUndo()), String(!canRedo())];
+  });
+}
+
+function mountZoom() {
+  const [closer, further, fit] = ["#zoom-in", "#zoom-out", "#zoom-fit"].map((id) => find(id, HTMLButtonElement));
+  /** @param {number} factor */
+  const zoom = (factor) => {
+    const view = paneViews[editor.pane];
+    zoomBy(view, factor, state.cursor === null ? undefined : view.geometry?.centre(state.cursor));
+  };
+  [closer.onclick, further.onclick, fit.onclick] = [() => zoom(ZOOM_STEP), () => zoom(1 / ZOOM_STEP), zoomToFit];
+  bindKeys(
+    ["+", "=", "-"],
+    "",
+    ({ key }) => zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP),
+    () => editor.open,
+  );
+  bindKeys(["0"], "Show the whole maze", zoomToFit);
+  addView(() => {
+    if (!editor.open) return;
+    setText(find("#zoom-label", HTMLElement), `${whole(100 * state.camera.zoom)}%`);
+    further.ariaDisabled = fit.ariaDisabled = String(state.camera.zoom === 1);
+    closer.ariaDisabled = String(state.camera.zoom >= mostZoom(paneViews[editor.pane]));
+    const [row, col] = editor.hover?.map((along) => Math.floor(along) + 1) ?? [];
+    setText(find("#pointed", HTMLElement), row ? `row ${row}, column ${col}` : "");
+  });
+}
+
+/** @param {Scene} scene */
+export function drawHover({ surface: { context }, geometry }) {
+  const { hover, tool } = editor;
+  if (!hover || tool === "pan") return;
+  const [{ left, top, size }, shape, accent] = [geometry, new Path2D(), colour("accent")];
+  if (tool === "thin") {
+    const edge = nearestEdge(geometry, hover)?.edge;
+    if (!edge || Stroke.current) return;
+    const [x, y] = geometry.centre(edge[0]).map((along) => along + size / 2);
+    shape.moveTo(x, y);
+    shape.lineTo(edge[1] === BELOW ? x - size : x, edge[1] === BELOW ? y : y - size);
+    return stroke(context, shape, accent, Math.max(3 * devicePixelRatio, size / 7), { alpha: 0.6 });
+  }
+  const width = widthOf(tool);
+  const [row, col] = cornerOfBrush(hover, width);
+  shape.roundRect(left + col * size, top + row * size, width * size, width * size, size / 10);
+  fill(context, shape, accent, 0.16);
+  stroke(context, shape, LIGHT, 3.5 * devicePixelRatio, { alpha: 0.7 });
+  stroke(context, shape, accent, 1.5 * devicePixelRatio);
+}

@@ -1,0 +1,71 @@
+// The editor's own state, and the gesture that each tool begins. Their names and keys are in editor.html.
+
+import * as gestures from "./gestures.js";
+import { thinWall } from "./thin-walls.js";
+
+/** @import { Maze } from "../../../../shared/types/race.js" */
+/** @import { Gesture } from "./gestures.js" */
+/** @import { Paint, Place, Sketch } from "./sketch.js" */
+
+export const editor = {
+  open: false,
+  /** The pane that is enlarged. */
+  pane: 0,
+  tool: "brush",
+  width: 1,
+  solid: false,
+  /** What lines, rectangles and fills are made of: a symbol, or "reward". */
+  material: "#",
+  reward: 1,
+  /** @type {Place | null} where the mouse is */
+  hover: null,
+};
+
+/** With the editor shut, a drag draws the kind of wall that the maze has. @param {Maze} maze */
+export function toolFor(maze) {
+  return editor.open ? editor.tool : maze.thin.length ? "thin" : "brush";
+}
+
+/** How many cells wide a tool paints. @param {string} tool */
+export function widthOf(tool) {
+  return editor.open && ["brush", "eraser", "line", "hole", "cliff", "reward"].includes(tool) ? editor.width : 1;
+}
+
+/**
+ * @param {string} tool
+ * @param {Sketch} sketch
+ * @param {Place} from
+ * @returns {Gesture}
+ */
+export function gestureOf(tool, sketch, from) {
+  const [cell, width] = [sketch.nearestCell(from), widthOf(tool)];
+  if (carries(tool, sketch.symbol(cell), from)) return gestures.carry(sketch, cell);
+  const material = /** @type {Paint} */ (editor.material === "reward" ? editor.reward : editor.material);
+  /** @type {Record<string, () => Gesture>} */
+  const starters = {
+    brush: () => gestures.brush(sketch, from, "#", width),
+    eraser: () => gestures.eraser(sketch, from, width),
+    line: () => gestures.line(sketch, from, material, width),
+    rectangle: () => gestures.rectangle(sketch, from, material, editor.solid),
+    fill: () => gestures.fill(sketch, from, material),
+    thin: () => (sketch.holds(cell, "#") && !editor.open ? starters.brush() : thinWall(sketch, from)),
+    start: () => gestures.carry(sketch, sketch.cells.indexOf("S".charCodeAt(0))),
+    goal: () => gestures.goal(sketch, from),
+    hole: () => gestures.brush(sketch, from, "H", width),
+    cliff: () => gestures.brush(sketch, from, "C", width),
+    reward: () => gestures.brush(sketch, from, editor.reward, width),
+  };
+  return starters[tool]();
+}
+
+/**
+ * Whether a press there picks up the start or a goal.
+ * @param {string} tool
+ * @param {string} symbol
+ * @param {Place} place
+ */
+export function carries(tool, symbol, place) {
+  if (symbol !== "S" && symbol !== "G") return false;
+  if (tool === "thin") return place.every((along) => Math.abs((along % 1) - 0.5) < 0.3);
+  return ["brush", "hole", "cliff"].includes(tool) || (tool === "goal" && symbol === "S");
+}

@@ -1,0 +1,99 @@
+// Drawing on the panes, and the editor that enlarges one of them.
+
+import { button, find } from "../../../shared/dom.js";
+import { tabStore } from "../../../shared/storage.js";
+import { bindKeys, listKeys } from "../../../shared/ui/keys.js";
+import { setView } from "../actions.js";
+import { addOverlay } from "../canvas/scene.js";
+import { framed } from "../share/audience.js";
+import { addView, redraw, state } from "../state.js";
+import { onNewPane, paneViews } from "../views/panes.js";
+import { analysisOf, drawAnalysis, showAnalysis } from "./analysis.js";
+import { zoomToFit } from "./drawing/camera.js";
+import { attachKeyboard } from "./drawing/keyboard.js";
+import { Pointers } from "./drawing/pointer.js";
+import { Stroke } from "./drawing/stroke.js";
+import { drawHover, mountToolbox } from "./drawing/toolbox.js";
+import { editor } from "./drawing/tools.js";
+import { mountImport } from "./importing.js";
+import { mountSaving } from "./library-actions.js";
+import { mountLibrary } from "./library-dialog.js";
+import { watchOpenings } from "./openings.js";
+import { mountPanels } from "./panels.js";
+import { mountWork } from "./work.js";
+
+const KEY = `fabl-editor-1:${location.pathname}`;
+
+export function mountEditor() {
+  mountWork();
+  mountSaving();
+  mountSwitch();
+  mountToolbox();
+  mountPanels();
+  mountLibrary();
+  mountImport();
+  onNewPane((view) => {
+    new Pointers(view);
+    attachKeyboard(view);
+    view.canvas.after(button("Show all", zoomToFit, "small unzoom"));
+  });
+  addOverlay((scene) => {
+    if (!state.race || !(editor.open || Stroke.current)) return;
+    drawAnalysis(scene.surface.context, scene.geometry, analysisOf(state.race), scene.frame.steps > 0);
+    if (editor.open) drawHover(scene);
+  });
+  watchOpenings();
+  keepOverReload();
+}
+
+function keepOverReload() {
+  if (framed) return;
+  const radios = [...document.querySelectorAll(/** @type {"input"} */ (".editor-card [type=radio]"))];
+  /** @type {{open: boolean, chosen: string[]} | null} */
+  let kept = tabStore.read(KEY);
+  addView(() => {
+    if (!kept || state.visiting) return;
+    for (const radio of radios) if (kept.chosen.includes(radio.value)) radio.click();
+    if (kept.open) setOpen(true);
+    kept = null;
+  });
+  addEventListener("pagehide", () => {
+    const chosen = radios.filter(({ checked }) => checked).map(({ value }) => value);
+    tabStore.write(KEY, kept ?? { open: editor.open, chosen });
+  });
+}
+
+function mountSwitch() {
+  const [toggle, main] = [find("#edit", HTMLButtonElement), find("main", HTMLElement)];
+  toggle.onclick = () => setOpen(!editor.open);
+  // The event need not bubble to be caught on its way down.
+  addEventListener("open-editor", () => setOpen(true), { capture: true });
+  addEventListener("run-opening", () => state.visiting && setOpen(false));
+  bindKeys(["d"], "Draw: open or shut the editor", () => setOpen(!editor.open));
+  listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow");
+  bindKeys(
+    ["Escape"],
+    "",
+    () => (Stroke.current ? Stroke.current.cancel() : setOpen(false)),
+    () => editor.open || Stroke.current !== null,
+  );
+  addView((race) => {
+    editor.pane = Math.min(editor.pane, race.cast.length - 1);
+    for (const { element, pane } of paneViews) element.classList.toggle("enlarged", pane === editor.pane);
+    main.classList.toggle("zoomed", state.camera.zoom > 1);
+    if (editor.open) showAnalysis(analysisOf(race));
+  });
+}
+
+/** @param {boolean} open */
+function setOpen(open) {
+  if (!state.race) return;
+  Stroke.current?.cancel();
+  const toggle = find("#edit", HTMLButtonElement);
+  if (!open && document.activeElement?.closest(".editor-card")) toggle.focus();
+  Object.assign(editor, { open, hover: null });
+  toggle.ariaPressed = String(open);
+  find("main", HTMLElement).classList.toggle("editing", open);
+  if (open && state.view.cell !== null) setView({ cell: null });
+  redraw();
+}

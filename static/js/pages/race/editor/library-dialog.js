@@ -1,0 +1,147 @@
+// The menu of mazes, and the library with its thumbnails.
+
+import { drawPicture } from "../../../maze/canvas/thumbnail.js";
+import { mountLibraryCopy } from "../../../maze/library/disk-copy.js";
+import { loadLibrary, saveLibrary } from "../../../maze/library/file.js";
+import { onLibraryChange, storedEntries } from "../../../maze/library/store.js";
+import { button, changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
+import { Surface } from "../../../shared/surface.js";
+import { statusLine } from "../../../shared/ui/notices.js";
+import { addView, bundledMazes, redraw, state } from "../state.js";
+import { Stroke } from "./drawing/stroke.js";
+import { remove } from "./library-actions.js";
+import { sizeInWords } from "./mazes.js";
+import { mazeInHand, open, workOn } from "./work.js";
+
+/** @import { Maze } from "../../../shared/types/race.js" */
+/** @import { Entry } from "../../../maze/library/store.js" */
+
+/** @typedef {Partial<Entry> & {id: string, maze: Maze}} Item */
+
+const DRAFTS_IN_MENU = 5;
+const WHEN = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+
+let entries = storedEntries();
+/** Deleted since the library was opened. Their cards stay, each with its own undo. @type {Map<Entry, () => unknown>} */
+const deleted = new Map();
+
+export function mountLibrary() {
+  const dialog = find("#library", HTMLDialogElement);
+  const say = statusLine(find("#library-status", HTMLElement));
+  onLibraryChange(() => {
+    entries = storedEntries();
+    // Once the action that changed it is over.
+    if (dialog.open) queueMicrotask(showShelves);
+    redraw();
+  });
+  find("#library-button", HTMLButtonElement).onclick = () => {
+    deleted.clear();
+    say("");
+    dialog.showModal();
+    showShelves();
+  };
+  const picker = find("#library-file", HTMLInputElement);
+  find("#library-save", HTMLElement).onclick = () => say(saveLibrary());
+  find("#library-load", HTMLElement).onclick = () => picker.click();
+  picker.onchange = async () => {
+    const file = picker.files?.[0];
+    if (file)
+      say(await loadLibrary(file).catch((error) => new Error(`${file.name} cannot be loaded. ${error.message}`)));
+    picker.value = "";
+  };
+  mountMenu();
+  mountLibraryCopy();
+}
+
+/** @param {Entry[]} stored @returns {Record<string, Item[]>} */
+function shelvesOf(stored) {
+  return {
+    Saved: stored.filter(({ draft }) => !draft),
+    Drafts: stored.filter(({ draft }) => draft),
+    Bundled: Object.entries(bundledMazes).map(([id, maze]) => ({ id, maze })),
+  };
+}
+
+/** @param {Item} item */
+function choose({ id, maze, draft, source }) {
+  open(draft ? { maze, draft: id, source } : { maze, source: id });
+}
+
+/** @param {Maze} maze */
+function nameOf(maze) {
+  return maze.name || "Unnamed maze";
+}
+
+function mountMenu() {
+  const menu = find("#maze", HTMLSelectElement);
+  /** @type {unknown[]} */
+  let shownFor = [];
+  menu.onchange = () => {
+    const item = Object.values(shelvesOf(entries))
+      .flat()
+      .find(({ id }) => id === menu.value);
+    if (item) choose(item);
+    changed(menu, null);
+  };
+  addView((race) => {
+    const now = [race.world, state.draft, state.work, entries];
+    if (Stroke.current || now.every((part, index) => part === shownFor[index])) return;
+    shownFor = now;
+    const { maze, listed = "" } = workOn(mazeInHand());
+    const groups = Object.entries(shelvesOf(entries)).map(([label, items]) => ({
+      label,
+      options: items
+        .filter(({ id, draft }, index) => !draft || index < DRAFTS_IN_MENU || id === listed)
+        .map((item) => [nameOf(item.maze), item.id]),
+    }));
+    if (!changed(menu, [listed, maze.name, groups])) return;
+    const filled = groups.filter(({ options }) => options.length);
+    menu.replaceChildren(
+      ...filled.map(({ label, options }) => make("optgroup", { label }, ...options.map((pair) => new Option(...pair)))),
+    );
+    // After a rewind, or a Replace in another tab, the maze on show is not the one that is listed under its name.
+    const taken = [...entries.map((entry) => entry.maze), ...Object.values(bundledMazes)].map(nameOf);
+    if (!listed) menu.prepend(new Option(nameOf(maze) + (taken.includes(maze.name) ? " (other version)" : ""), ""));
+    menu.value = listed;
+    menu.title = menu.selectedOptions[0]?.text ?? "";
+  });
+}
+
+function showShelves() {
+  const shelves = find("#shelves", HTMLElement);
+  const focused = document.activeElement?.closest("li")?.dataset.id;
+  const gone = [...deleted.keys()].filter(({ id }) => !entries.some((entry) => entry.id === id));
+  const all = [...entries, ...gone].sort((one, other) => other.time - one.time);
+  const { listed } = workOn(mazeInHand());
+  for (const [label, items] of Object.entries(shelvesOf(all))) {
+    const cards = items.map((item) => cardOf(item, item.id === listed));
+    find(`[data-shelf=${label}]`, HTMLElement, shelves).replaceChildren(...cards);
+    const again = cards.find((card) => card.dataset.id === focused);
+    if (again) find(":scope > button:last-child", HTMLButtonElement, again).focus();
+  }
+}
+
+/**
+ * @param {Item} item
+ * @param {boolean} current
+ */
+function cardOf(item, current) {
+  const [card, { id, maze, time }, entry] = [fromTemplate("#maze-card"), item, /** @type {Entry} */ (item)];
+  const [name, putBack] = [nameOf(maze), entries.includes(entry) ? undefined : deleted.get(entry)];
+  const [opener, remover] = [find(".open", HTMLButtonElement, card), find(".square", HTMLButtonElement, card)];
+  card.dataset.id = id;
+  setText(find("b", HTMLElement, card), name);
+  setText(find("small", HTMLElement, card), sizeInWords(maze) + (time ? ` · ${WHEN.format(time)}` : ""));
+  Object.assign(opener, { title: maze.note || name, disabled: Boolean(putBack) });
+  if (current) opener.setAttribute("aria-current", "true");
+  opener.onclick = () => {
+    find("#library", HTMLDialogElement).close();
+    choose(item);
+  };
+  remover.setAttribute("aria-label", `Delete ${name}`);
+  remover.onclick = () => deleted.set(entry, remove(entry));
+  if (putBack) remover.replaceWith(button("Undo delete", () => putBack() && deleted.delete(entry), "small restore"));
+  else if (!time) remover.remove();
+  const surface = new Surface(find("canvas", HTMLCanvasElement, card), () => drawPicture(surface, maze));
+  return card;
+}

@@ -1,0 +1,34 @@
+// Tells whose maze a newly opened run is on: the user's own, or one that came with a link, a file or a lesson.
+
+import { sameMaze } from "../../../maze/grid.js";
+import { claimCurrent, storedCurrent, storedEntries } from "../../../maze/library/store.js";
+import { latestMaze } from "../runs.js";
+import { bundledMazes, redraw, state } from "../state.js";
+
+/** @import { Run } from "../../../shared/types/race.js" */
+/** @import { Work } from "../../../maze/library/store.js" */
+
+/** The user's current maze, or else the first bundled one. @returns {Work} */
+export function ownWork() {
+  return storedCurrent() ?? { maze: bundledMazes.loops, source: "loops" };
+}
+
+export function watchOpenings() {
+  state.work = ownWork();
+  addEventListener("run-opening", (event) => {
+    state.work = workOf(/** @type {CustomEvent<Run>} */ (event).detail);
+    if (!state.work.borrowed) claimCurrent(state.work);
+    redraw();
+  });
+}
+
+/** @param {Run} run @returns {Work} */
+function workOf(run) {
+  const maze = latestMaze(run);
+  const own = !state.visiting && [state.work, ownWork()].find((work) => sameMaze(work.maze, maze));
+  if (own) return own;
+  const source = Object.keys(bundledMazes).find((name) => sameMaze(bundledMazes[name], maze));
+  const entry = !source && !state.visiting && storedEntries().find((entry) => sameMaze(entry.maze, maze));
+  if (!entry) return { maze, source, borrowed: true };
+  return { maze: entry.maze, borrowed: true, ...(entry.draft ? { draft: entry.id } : { source: entry.id }) };
+}

@@ -1,0 +1,173 @@
+// The editor's panels for the maze as a whole: its name and size, the generators, and the world's rules.
+
+import { PLAIN_RULES, sameMaze, sizeOf } from "../../../maze/grid.js";
+import { onLibraryChange, storedEntry } from "../../../maze/library/store.js";
+import { changed, find, make, setText } from "../../../shared/dom.js";
+import { request } from "../../../shared/transport/api.js";
+import { newestOnly } from "../../../shared/transport/connection.js";
+import { complain, dismiss, notify } from "../../../shared/ui/notices.js";
+import { raceSnapshot } from "../history.js";
+import { addView, state } from "../state.js";
+import { editor } from "./drawing/tools.js";
+import { exportMaze } from "./exporting.js";
+import { replace, save, savedAs } from "./library-actions.js";
+import { cleared, emptyMaze, resized } from "./mazes.js";
+import { beginEdit, commit, mazeInHand, open, workOn } from "./work.js";
+
+/** @import { Maze } from "../../../shared/types/race.js" */
+
+export function mountPanels() {
+  const tabs = find("#editor-tabs", HTMLElement);
+  const showTab = () => {
+    for (const { value, checked } of tabs.querySelectorAll("input")) find(`#${value}`, HTMLElement).hidden = !checked;
+  };
+  tabs.onchange = showTab;
+  showTab();
+  mountName();
+  mountSize();
+  mountGenerator();
+  mountWorld();
+  for (const control of find("#export", HTMLElement).querySelectorAll("button")) {
+    control.onclick = () => exportMaze(mazeInHand(), control.value);
+  }
+}
+
+/** @param {(maze: Maze) => Maze} alter */
+function change(alter) {
+  const edit = beginEdit();
+  commit(edit, alter(edit.before));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+function field(form, name) {
+  return find(`[name=${name}]`, HTMLInputElement, form);
+}
+
+function mountName() {
+  const form = find("#naming", HTMLFormElement);
+  const [name, replacing] = [field(form, "title"), find("#replace", HTMLButtonElement)];
+  /** The name that the page put in the field. Anything else was typed, and stays until it is used. */
+  let offered = "";
+  /** @type {unknown[]} */
+  let shownFor = [];
+  const showReplace = () => {
+    const namesake = savedAs(name.value.trim());
+    replacing.hidden = !namesake || sameMaze(namesake.maze, mazeInHand());
+  };
+  /** @param {(name: string) => void} keep */
+  const use = (keep) => {
+    offered = name.value;
+    keep(name.value.trim());
+    if (document.activeElement === replacing) name.focus();
+  };
+  name.oninput = showReplace;
+  form.onsubmit = () => use(save);
+  replacing.onclick = () => use(replace);
+  onLibraryChange(() => shownFor.splice(0));
+  addView((race) => {
+    const now = [race.world, state.work];
+    if (!editor.open || now.every((part, index) => part === shownFor[index])) return;
+    shownFor = now;
+    const work = workOn(mazeInHand());
+    if (name.value === offered) name.value = offered = (storedEntry(work.source) ?? work).maze.name;
+    showReplace();
+  });
+}
+
+function mountSize() {
+  const form = find("#sizing", HTMLFormElement);
+  const [rows, cols] = [field(form, "rows"), field(form, "cols")];
+  /** @param {(rows: number, cols: number) => void} use */
+  const withSize = (use) => {
+    if (!form.checkValidity()) return;
+    if (rows.valueAsNumber * cols.valueAsNumber > 1) use(rows.valueAsNumber, cols.valueAsNumber);
+    else complain("A maze needs two cells at least, for the start and the goal.");
+  };
+  form.onsubmit = () => withSize((...size) => change((maze) => resized(maze, ...size)));
+  find("#new-maze", HTMLButtonElement).onclick = () => withSize((...size) => open({ maze: emptyMaze(...size) }));
+  find("#clear-maze", HTMLButtonElement).onclick = () => change(cleared);
+  addView(() => {
+    const size = sizeOf(mazeInHand());
+    if (changed(form, size)) [rows.valueAsNumber, cols.valueAsNumber] = [size.rows, size.cols];
+  });
+}
+
+function mountGenerator() {
+  const form = find("#generating", HTMLFormElement);
+  const [kind, loops, seed] = [find("select", HTMLSelectElement, form), field(form, "loops"), field(form, "seed")];
+  /** @type {Maze | null} */
+  let last = null;
+  const generate = newestOnly(async () => {
+    if (!form.checkValidity()) return;
+    const blueprint = {
+      generator: kind.value,
+      ...Object.fromEntries(["rows", "cols", "seed"].map((name) => [name, field(form, name).valueAsNumber])),
+      loops: loops.valueAsNumber / 100,
+      thin: field(form, "thin").checked,
+    };
+    form.ariaBusy = "true";
+    const slow = setTimeout(() => notify("Generating…", { key: "generating", sticky: true }), 400);
+    try {
+      const maze = await (await request("api/mazes/generate", blueprint)).json();
+      const discarded = raceSnapshot();
+      // Trying one after another is one step to undo.
+      const untouched = discarded?.minor && state.work.maze === last;
+      last = maze;
+      await open({ maze }, untouched ? null : discarded);
+    } finally {
+      clearTimeout(slow);
+      dismiss("generating");
+      form.ariaBusy = "false";
+    }
+  });
+  const describe = () => {
+    setText(find("#generator-note", HTMLElement), kind.selectedOptions[0]?.title ?? "");
+    setText(find("#loops-label", HTMLElement), `${loops.value}%`);
+  };
+  form.oninput = ({ target }) => {
+    describe();
+    // A number that is still being typed waits for Enter or the button.
+    if (!(target instanceof HTMLInputElement && target.type === "number")) generate();
+  };
+  form.onsubmit = () => generate();
+  find("#next-seed", HTMLButtonElement).onclick = () => {
+    seed.stepUp();
+    generate();
+  };
+  const listKinds = newestOnly(async () => {
+    if (kind.length) return;
+    /** @type {{name: string, label: string, note: string}[]} */
+    const rows = await (await request("api/mazes/generators")).json();
+    kind.append(...rows.map(({ name, label, note }) => make("option", { value: name, title: note }, label)));
+    describe();
+  });
+  find("#editor-tabs", HTMLElement).addEventListener("change", () => listKinds());
+}
+
+function mountWorld() {
+  const form = find("#world", HTMLFormElement);
+  const slip = field(form, "slip");
+  const showSlip = () => setText(find("#slip-label", HTMLElement), `${Math.round(100 * slip.valueAsNumber)}%`);
+  slip.oninput = showSlip;
+  form.onchange = ({ target }) => {
+    if (!(target instanceof HTMLInputElement) || !target.checkValidity()) return;
+    const value = target.type === "checkbox" ? target.checked : target.valueAsNumber;
+    change((maze) => ({ ...maze, rules: { ...maze.rules, [target.name]: value } }));
+  };
+  find("#plain-rules", HTMLButtonElement).onclick = () => {
+    for (const input of form.querySelectorAll("input")) changed(input, null);
+    change((maze) => ({ ...maze, rules: PLAIN_RULES }));
+  };
+  addView(() => {
+    if (!editor.open) return;
+    for (const [name, value] of Object.entries(mazeInHand().rules)) {
+      // One by one, as another may be half typed.
+      const input = field(form, name);
+      if (changed(input, value)) Object.assign(input, typeof value === "boolean" ? { checked: value } : { value });
+    }
+    showSlip();
+  });
+}

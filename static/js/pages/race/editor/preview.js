@@ -1,0 +1,128 @@
+// The picture of a maze that is being imported, on which a missing start or goal is placed.
+
+import { drawPicture } from "../../../maze/canvas/thumbnail.js";
+import { placeOf, sizeOf } from "../../../maze/grid.js";
+import { find, setText } from "../../../shared/dom.js";
+import { plural } from "../../../shared/format.js";
+import { Surface } from "../../../shared/surface.js";
+import { newestOnly } from "../../../shared/transport/connection.js";
+import { analyse, drawAnalysis } from "./analysis.js";
+import { Sketch } from "./drawing/sketch.js";
+import { sizeInWords } from "./mazes.js";
+
+/** @import { Geometry } from "../../../maze/canvas/geometry.js" */
+/** @import { Analysis, Maze } from "../../../shared/types/race.js" */
+
+/** One row of the form, for the start or for the goal. */
+class End {
+  missing = false;
+
+  /** @param {string} symbol */
+  constructor(symbol) {
+    this.symbol = symbol;
+    this.row = find(`[data-end=${symbol}]`, HTMLElement);
+    const [radio, ...fields] = this.row.querySelectorAll("input");
+    this.radio = radio;
+    this.fields = fields;
+  }
+
+  /** @param {Maze | null} maze */
+  reset(maze) {
+    this.missing = maze !== null && !maze.grid.some((row) => row.includes(this.symbol));
+    this.row.hidden = !this.missing;
+    const limits = maze ? Object.values(sizeOf(maze)) : [1, 1];
+    for (const [axis, field] of this.fields.entries()) Object.assign(field, { value: "", max: limits[axis] });
+  }
+
+  get place() {
+    const given = this.missing && this.fields.every(({ validity }) => validity.valid);
+    return given ? this.fields.map(({ valueAsNumber }) => valueAsNumber - 1) : null;
+  }
+
+  /** @param {number[]} place */
+  put(place) {
+    for (const [axis, field] of this.fields.entries()) field.valueAsNumber = place[axis] + 1;
+  }
+}
+
+export class Preview {
+  /** @type {Maze | null} with the ends placed so far */
+  maze = null;
+  /** @type {Maze | null} as it was read */
+  #read = null;
+  /** @type {Analysis | null} */
+  #analysis = null;
+  /** @type {Geometry | null} */
+  #geometry = null;
+  #ends = [new End("S"), new End("G")];
+  #form = find("#import-ends", HTMLElement);
+  #surface = new Surface(find("#import-preview", HTMLCanvasElement), () => this.#draw());
+  #onChange;
+
+  /** @param {(ready: boolean) => void} onChange told whether the maze has both its ends */
+  constructor(onChange) {
+    this.#onChange = onChange;
+    this.#form.oninput = () => this.#update();
+    this.#surface.canvas.onclick = (event) => this.#place(this.#geometry?.cellAt(this.#surface.pointOf(event)) ?? null);
+    find("#import-corners", HTMLButtonElement).onclick = () => this.#useCorners();
+  }
+
+  /** @param {Maze | null} maze */
+  show(maze) {
+    this.#read = maze;
+    for (const end of this.#ends) end.reset(maze);
+    const first = this.#ends.find(({ missing }) => missing);
+    this.#form.hidden = !first;
+    this.#surface.canvas.classList.toggle("placing", Boolean(first));
+    if (first) first.radio.checked = true;
+    this.#update();
+  }
+
+  /** @param {number | null} cell */
+  #place(cell) {
+    const end = this.#ends.find(({ missing, radio }) => missing && radio.checked);
+    if (!end || !this.#read || cell === null) return;
+    end.put(placeOf(this.#read, cell));
+    (this.#ends.find(({ missing, place }) => missing && !place) ?? end).radio.checked = true;
+    this.#update();
+  }
+
+  #useCorners() {
+    if (!this.#read) return;
+    const cells = this.#read.grid.join("");
+    const corners = cells.includes(".") ? [cells.indexOf("."), cells.lastIndexOf(".")] : [0, cells.length - 1];
+    for (const [index, end] of this.#ends.entries()) end.put(placeOf(this.#read, corners[index]));
+    this.#update();
+  }
+
+  #update() {
+    const sketch = this.#read && new Sketch(this.#read);
+    let ready = sketch !== null;
+    for (const { missing, place, symbol } of this.#ends) {
+      const cell = place && sketch?.cellAt(place);
+      if (sketch && typeof cell === "number" && !sketch.isEnd(cell)) sketch.cells[cell] = symbol.charCodeAt(0);
+      else if (missing) ready = false;
+    }
+    [this.maze, this.#analysis] = [sketch?.toMaze() ?? null, null];
+    this.#onChange(ready);
+    this.#draw();
+    if (ready && this.maze) this.#analyse(this.maze);
+  }
+
+  #analyse = newestOnly(async (/** @type {Maze} */ maze) => {
+    const analysis = await analyse(maze);
+    if (maze === this.maze) this.#analysis = analysis;
+    this.#draw();
+  });
+
+  #draw() {
+    const [{ maze }, analysis, surface] = [this, this.#analysis, this.#surface];
+    const steps = analysis?.shortest_steps;
+    const path = !analysis ? "" : steps ? `, shortest path ${plural(steps, "step")}` : ", no path";
+    setText(find("#import-size", HTMLElement), maze ? `${sizeInWords(maze)} cells${path}` : "");
+    find("#import-empty", HTMLElement).hidden = maze !== null;
+    if (!maze) surface.begin();
+    this.#geometry = maze && drawPicture(surface, maze);
+    if (this.#geometry && analysis) drawAnalysis(surface.context, this.#geometry, analysis);
+  }
+}

@@ -1,0 +1,92 @@
+// The lesson's words and buttons, above the race.
+
+import { changed, find, make, setText } from "../../../shared/dom.js";
+import { framed } from "../share/audience.js";
+import { state } from "../state.js";
+
+/** @import { Scene, Visit } from "./player.js" */
+
+const bar = find("#lesson", HTMLElement);
+/** @param {string} name */
+const part = (name) => find(`#lesson-${name}`, HTMLElement);
+
+/** @param {Record<"back" | "press" | "skip" | "explore", () => void> & {guess: (choice: number) => void}} actions */
+export function mountBar(actions) {
+  for (const name of /** @type {const} */ (["back", "press", "skip", "explore"])) part(name).onclick = actions[name];
+  part("choices").onchange = ({ target }) => target instanceof HTMLInputElement && actions.guess(Number(target.value));
+}
+
+/** @param {Visit | null} visit */
+export function showBar(visit) {
+  bar.hidden = !visit;
+  if (!visit) return;
+  const { script, steps, index, arrived, guesses } = visit;
+  const scene = script.scenes[index];
+  bar.ariaBusy = String(!visit.ready);
+  setText(part("title"), script.title);
+  setText(part("place"), `Step ${Math.min(index + 1, steps)} of ${steps}`);
+  setText(part("text"), arrived ? scene.text : scene.watch || "Watch what happens.");
+  setText(part("press"), labelOf(visit));
+  part("skip").hidden = arrived;
+  part("back").toggleAttribute("disabled", index === 0);
+
+  // A question stays on show while its answer plays out, and is then marked.
+  const asked = arrived && scene.choices.length ? index : index - 1;
+  const { choices = [], answer = null } = script.scenes[asked] ?? {};
+  const [open, revealed] = [asked === index, asked < index && arrived];
+  const box = part("choices");
+  if (changed(box, [choices, asked, open, revealed])) {
+    box.replaceChildren(
+      ...choices.map((label, choice) => newChoice(label, choice, open, revealed && choice === answer)),
+    );
+  }
+  for (const [choice, input] of box.querySelectorAll("input").entries()) input.checked = guesses[asked] === choice;
+  box.classList.toggle("revealed", revealed);
+  part("question").hidden = choices.length === 0;
+  setText(part("verdict"), open ? "Predict:" : verdictOf(guesses[asked], revealed ? answer : null));
+  showEarlier(open ? script.scenes[index - 1] : undefined, guesses[index - 1]);
+}
+
+/**
+ * Marks the last step's question in a line, where a new question has taken its place.
+ * @param {Scene | undefined} scene
+ * @param {number | undefined} guess
+ */
+function showEarlier(scene, guess) {
+  const { choices = [], answer = null } = scene ?? {};
+  const line = part("earlier");
+  line.hidden = answer === null;
+  line.dataset.mark = guess === undefined ? "" : guess === answer ? "right" : "wrong";
+  if (answer === null) return setText(line, "");
+  const said = guess === undefined || guess === answer ? "" : ` you said “${choices[guess]}”, and the answer is`;
+  setText(line, `${verdictOf(guess, answer)}${said} “${choices[answer]}”.`);
+}
+
+/** @param {Visit} visit */
+function labelOf({ script: { scenes, following }, steps, index, arrived, ready }) {
+  if (!arrived) return state.playing || !ready ? "Pause" : "Play";
+  if (index + 1 < steps) return scenes[index + 1].begins ? "Play" : "Next";
+  if (index + 1 < scenes.length) return "Show answer";
+  return framed ? "Start again" : following ? "Next lesson" : "All lessons";
+}
+
+/**
+ * @param {number | undefined} guess
+ * @param {number | null} answer
+ */
+function verdictOf(guess, answer) {
+  if (answer === null) return guess === undefined ? "Which will it be?" : "Your prediction:";
+  return guess === undefined ? "The answer:" : guess === answer ? "You were right:" : "Not this time:";
+}
+
+/**
+ * @param {string} label
+ * @param {number} choice
+ * @param {boolean} open
+ * @param {boolean} right
+ */
+function newChoice(label, choice, open, right) {
+  const input = make("input", { type: "radio", name: "prediction", value: String(choice), disabled: !open });
+  const mark = right ? [make("span", { role: "img", ariaLabel: "The answer:" }, "✓")] : [];
+  return make("label", { className: right ? "right" : "" }, input, ...mark, label);
+}

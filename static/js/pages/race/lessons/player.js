@@ -1,0 +1,156 @@
+// Walks through a lesson's script: each scene is a saved run, and some are played up to.
+
+import { bindKeys } from "../../../shared/ui/keys.js";
+import { send } from "../client.js";
+import { showRun } from "../saved.js";
+import { framed, setAudience } from "../share/audience.js";
+import { addView, redraw, state } from "../state.js";
+import { mountBar, showBar } from "./bar.js";
+
+/** @import { Race } from "../state.js" */
+/** @import { SavedRun } from "../saved.js" */
+
+/** @typedef {{text: string, watch: string, choices: string[], answer: number | null, run: SavedRun, begins: number[] | null}} Scene */
+/** @typedef {{title: string, scenes: Scene[], following: string | null}} Script */
+
+/**
+ * @typedef {object} Visit
+ * @property {string} fragment
+ * @property {Script} script
+ * @property {number} steps how many the lesson has; a scene after them marks a question on the last
+ * @property {number} index
+ * @property {Record<number, number>} guesses by the scene that asked
+ * @property {boolean} arrived whether the scene's play is over
+ * @property {boolean} ready whether the race on show is the scene's
+ */
+
+// Safari refuses more than a few changes a second to the page's history.
+const MILLISECONDS_BETWEEN_MOMENTS = 500;
+
+/** @type {Visit | null} */
+let visit = null;
+let turns = 0;
+let rememberedAt = 0;
+const pageTitle = document.title;
+
+/** The link to the lesson on show. */
+export function lessonFragment() {
+  return visit?.fragment ?? null;
+}
+
+/**
+ * @param {string} fragment
+ * @param {Script} script
+ */
+export function startLesson(fragment, script) {
+  // The page's history holds the place, so a reload or Back returns to it.
+  const { index = 0, guesses = {}, midway = null } = structuredClone(history.state?.lesson ?? {});
+  const [steps, scenes] = [script.scenes.length, withLastAnswer(script.scenes)];
+  visit = { fragment, script: { ...script, scenes }, steps, index: 0, guesses, arrived: true, ready: false };
+  document.title = `${script.title} · FABL Lab`;
+  setAudience({ controls: "lesson" });
+  enter(visit, Math.min(index, scenes.length - 1), midway, false);
+}
+
+/** A question is marked in the scene after it. @param {Scene[]} scenes */
+function withLastAnswer(scenes) {
+  const last = scenes[scenes.length - 1];
+  return last.choices.length ? [...scenes, { ...last, choices: [], answer: null, begins: null }] : scenes;
+}
+
+export function leaveLesson() {
+  visit = null;
+  turns++;
+  document.title = pageTitle;
+  showBar(null);
+}
+
+/** @param {() => void} explore leaves the lesson, and keeps its race */
+export function mountLessons(explore) {
+  const leave = () => {
+    // So that Back returns to the lesson, and to its predictions.
+    if (!framed) history.pushState(null, "");
+    explore();
+  };
+  mountBar({ back, press, skip: forward, guess, explore: leave });
+  const inLesson = () => visit !== null;
+  bindKeys(["PageDown", "ArrowRight"], "In a lesson: on to the next step", forward, inLesson);
+  bindKeys(["PageUp", "ArrowLeft"], "In a lesson: one step back", back, inLesson);
+  bindKeys([..."1234"], "In a lesson: make your prediction", ({ key }) => guess(Number(key) - 1), inLesson);
+  bindKeys([" ", "b"], "", press, inLesson);
+  bindKeys(["ArrowUp", "ArrowDown"], "", () => {}, inLesson);
+  addView((race) => {
+    if (visit?.ready && !visit.arrived) noticeArrival(visit, race);
+    if (visit?.ready) remember(visit, race.frame.moment);
+    showBar(visit);
+  });
+}
+
+/**
+ * @param {Visit} here
+ * @param {number} index
+ * @param {number[] | null} [from] a moment on the way to the scene's end; without one, it shows the end
+ * @param {boolean} [plays]
+ */
+async function enter(here, index, from = null, plays = true) {
+  const [{ run }, turn] = [here.script.scenes[index], ++turns];
+  Object.assign(here, { index, arrived: !from, ready: false });
+  remember(here, from);
+  showBar(here);
+  await showRun(from ? { ...run, moment: from } : run);
+  if (turn === turns && from && plays) await send({ type: "play", until: run.moment });
+  if (turn === turns) here.ready = true;
+  redraw();
+}
+
+/**
+ * @param {Visit} here
+ * @param {Race} race
+ */
+function noticeArrival(here, { frame }) {
+  const past = (here.script.scenes[here.index].run.moment ?? []).map((steps, pane) => frame.moment[pane] - steps);
+  // After a dropped connection the race plays on, and knows of no stop.
+  if (past.some((steps) => steps > 0)) enter(here, here.index);
+  else here.arrived = past.every((steps) => steps === 0);
+}
+
+/**
+ * @param {Visit} here
+ * @param {number[] | null} moment
+ */
+function remember({ fragment, index, guesses, arrived }, moment) {
+  const [lesson, kept] = [{ index, guesses, midway: arrived ? null : moment }, history.state?.lesson];
+  // While the next lesson loads, the address and its place in history are already that lesson's.
+  if (location.hash.slice(1) !== fragment || JSON.stringify(lesson) === JSON.stringify(kept)) return;
+  const onlyPlayedOn = state.playing && lesson.midway && kept?.midway && kept.index === index;
+  if (onlyPlayedOn && performance.now() < rememberedAt + MILLISECONDS_BETWEEN_MOMENTS) return;
+  rememberedAt = performance.now();
+  history.replaceState({ ...history.state, lesson }, "");
+}
+
+/** The main button: on to the next scene, or pause and go on within this one. */
+function press() {
+  if (!visit || visit.arrived) return forward();
+  send(state.playing ? { type: "pause" } : { type: "play", until: visit.script.scenes[visit.index].run.moment });
+}
+
+function forward() {
+  if (!visit) return;
+  const { script, index, arrived } = visit;
+  if (!arrived) enter(visit, index);
+  else if (index + 1 < script.scenes.length) enter(visit, index + 1, script.scenes[index + 1].begins);
+  else if (framed) enter(Object.assign(visit, { guesses: {} }), 0);
+  else location.assign(script.following ? `#lesson=${script.following}` : "lessons");
+}
+
+function back() {
+  if (visit?.index) enter(visit, visit.index - 1);
+}
+
+/** @param {number} choice */
+function guess(choice) {
+  if (!visit?.arrived || choice >= visit.script.scenes[visit.index].choices.length) return;
+  visit.guesses[visit.index] = choice;
+  remember(visit, null);
+  showBar(visit);
+}

@@ -1,0 +1,73 @@
+// The moments worth jumping to: each pane's firsts, and each change.
+
+import { list } from "../../shared/format.js";
+import { groupBy } from "../../shared/groups.js";
+import { labelOf, state, tintOf } from "./state.js";
+
+/** @import { Race } from "./state.js" */
+/** @import { Change } from "../../shared/types/race.js" */
+
+/**
+ * @typedef {object} Mark
+ * @property {"goal" | "route" | "shortest" | "change"} kind
+ * @property {string} label
+ * @property {number} time on the race's clock
+ * @property {number} place on the axis in use
+ * @property {string} style a colour's name
+ */
+
+// One stroke of the brush is many edits. Those this close together, as a share of the timeline, are one mark.
+const ONE_STROKE = 0.02;
+
+/** In order of time. @param {Race} race */
+export function marksOf(race) {
+  const bySteps = state.view.clock === "steps";
+  /** @type {Mark[]} */
+  const marks = [];
+  const { panes } = race.frame;
+  const goals = groupBy(
+    [...panes.keys()].filter((pane) => panes[pane].firsts.goal),
+    (pane) => Number(panes[pane].firsts.goal?.[2]),
+  );
+  for (const [time, group] of goals) {
+    const who = list(group.map((pane) => labelOf(race, pane)));
+    const label = time === Math.min(...goals.keys()) ? "The first goal" : `${who}: first goal`;
+    const place = bySteps ? time : Number(panes[group[0]].firsts.goal?.[0]);
+    marks.push({ kind: "goal", time, style: "goal", label, place });
+  }
+  for (const [pane, { firsts }] of panes.entries()) {
+    for (const [kind, words] of /** @type {const} */ ([
+      ["route", "first route"],
+      ["shortest", "first shortest route"],
+    ])) {
+      const [episode, , time] = firsts[kind] ?? [];
+      if (episode === undefined || time === undefined) continue;
+      const label = `${labelOf(race, pane)}: ${words}`;
+      marks.push({ kind, time, style: tintOf(race, pane), label, place: bySteps ? time : episode });
+    }
+  }
+  for (const [index, change] of race.changes.entries()) {
+    const [time, next] = [race.changeTimes[index], race.changes[index + 1]];
+    const goesOn =
+      next?.kind === change.kind &&
+      next.pane === change.pane &&
+      race.changeTimes[index + 1] - time <= ONE_STROKE * race.frame.furthest_time;
+    if (change.kind === "walk" || goesOn) continue;
+    const place = bySteps
+      ? time
+      : Math.max(...race.curves.map((bins) => bins.findLast((bin) => bin.endTime <= time)?.lastEpisode ?? 0));
+    marks.push({ kind: "change", label: describe(race, change), time, place, style: "ink" });
+  }
+  return marks.sort((one, other) => one.time - other.time);
+}
+
+/**
+ * @param {Race} race
+ * @param {Change} change
+ */
+function describe(race, { kind, pane, driver }) {
+  if (kind === "edit") return "The maze was edited";
+  if (kind === "drive")
+    return driver === "own" ? "Each walks alone" : driver === "hand" ? "Driving by hand" : "One walk for all";
+  return `${labelOf(race, Number(pane))}: ${kind === "tune" ? "settings changed" : "forgot"}`;
+}

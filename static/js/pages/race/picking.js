@@ -1,0 +1,45 @@
+// Picking a cell to inspect, by a click or with the keyboard's cursor.
+
+import { beside, placeName, SYMBOL_NAMES, startOf, symbolAt } from "../../maze/grid.js";
+import { find, setText } from "../../shared/dom.js";
+import { setView } from "./actions.js";
+import { redraw, state } from "./state.js";
+import { turnToCard } from "./views/inspector.js";
+
+/** @import { Maze } from "../../shared/types/race.js" */
+
+/**
+ * @param {number} cell
+ * @param {number} pane
+ */
+export function pickCell(cell, pane) {
+  setView({ cell: state.view.cell === cell ? null : cell });
+  turnToCard(pane);
+}
+
+/** Says something to screen readers alone. @param {string} text */
+export function announce(text) {
+  setText(find("#spoken", HTMLElement), text);
+}
+
+/** @param {Maze} maze */
+export function cursorIn(maze) {
+  const cell = state.cursor ?? state.view.cell;
+  return cell !== null && symbolAt(maze, cell) ? cell : startOf(maze);
+}
+
+/**
+ * Moves the keyboard's cursor, and says what is there.
+ * @param {Maze} maze
+ * @param {number} action
+ * @param {number} [cells]
+ */
+export function moveCursor(maze, action, cells = 1) {
+  let cell = cursorIn(maze);
+  for (let step = 0; step < cells; step++) cell = beside(maze, cell, action) ?? cell;
+  state.cursor = cell;
+  announce(`${placeName(maze, cell)}: ${SYMBOL_NAMES[symbolAt(maze, cell)]}`);
+  if (state.view.cell !== null) setView({ cell });
+  redraw();
+  return cell;
+}

@@ -1,0 +1,163 @@
+// Reading and extending a run without the server, which may be away or still replaying it.
+
+import { PLAIN_RULES } from "../../maze/grid.js";
+
+/** @import { Settings } from "../../shared/ui/settings-form.js" */
+/** @import { Change, Driver, Maze, Pane, Recipe, Rules, Run } from "../../shared/types/race.js" */
+
+/** @typedef {{cells?: [number, string][], thin?: number[][], rewards?: [number, number | null][], rules?: Rules | null}} Edit */
+
+/** @param {Run} run */
+function momentOf({ recipe, moment }) {
+  return moment ?? recipe.panes.map(() => 0);
+}
+
+/** The changes up to its moment. @param {Run} run */
+function changesMade(run) {
+  const moment = momentOf(run);
+  return (run.recipe.changes ?? []).filter(({ at = [] }) => at.every((steps, pane) => steps <= moment[pane]));
+}
+
+/** Whether any pane has ever taken a step. @param {Run} run */
+export function hasBegun({ moment, furthest }) {
+  return [...(moment ?? []), ...(furthest ?? [])].some(Boolean);
+}
+
+/** Whether it has a future, which a new change would drop. @param {Run} run */
+export function isRewound(run) {
+  const ahead = momentOf(run).some((steps, pane) => steps < (run.furthest?.[pane] ?? 0));
+  return ahead || changesMade(run).length < (run.recipe.changes?.length ?? 0);
+}
+
+/** @param {Run} run */
+export function mazeNow(run) {
+  return edited(run.recipe.maze, changesMade(run));
+}
+
+/** The maze after all the run's edits, however far it is rewound. @param {Run} run */
+export function latestMaze({ recipe }) {
+  return edited(recipe.maze, recipe.changes ?? []);
+}
+
+/** @param {Run} run @returns {Driver} */
+export function driverNow(run) {
+  return /** @type {Driver} */ (changesMade(run).findLast(({ kind }) => kind === "drive")?.driver ?? "own");
+}
+
+/** The maze, learners and seed at its moment, with only the settings that someone chose. @param {Run} run @returns {Recipe} */
+export function recipeNow(run) {
+  const panes = run.recipe.panes.map(withoutDefaults);
+  for (const { kind, pane, settings } of changesMade(run)) {
+    if (kind === "tune") Object.assign(panes[Number(pane)].settings, /** @type {Settings} */ (settings));
+  }
+  return { maze: mazeNow(run), seed: run.recipe.seed, panes };
+}
+
+/**
+ * As the server would make the change.
+ * @param {Run} run
+ * @param {Change} change
+ * @returns {Run}
+ */
+export function withChange(run, change) {
+  const [moment, made] = [momentOf(run), changesMade(run)];
+  const changed = { recipe: { ...run.recipe, changes: [...made, { ...change, at: moment }] }, moment };
+  // Before the first step, a new maze or setting is simply the recipe's own.
+  const opens = ["edit", "tune"].includes(change.kind) && !made.length && !moment.some(Boolean);
+  return opens ? { recipe: recipeNow(changed) } : changed;
+}
+
+/**
+ * @param {Run} run
+ * @param {Maze} maze of the same size
+ */
+export function withMaze(run, maze) {
+  const edit = difference(mazeNow(run), maze);
+  return edit ? withChange(run, edit) : run;
+}
+
+/**
+ * @param {Maze} before
+ * @param {Maze} after
+ * @returns {Change | null}
+ */
+export function difference(before, after) {
+  const cells = differingCells(before.grid, after.grid);
+  const thin = differingCells(thinWallsOf(before), thinWallsOf(after)).map(([cell, digit]) => [cell, Number(digit)]);
+  const [oldRewards, newRewards] = [before, after].map((maze) => new Map(maze.rewards));
+  const rewards = [...new Set([...oldRewards.keys(), ...newRewards.keys()])]
+    .filter((cell) => oldRewards.get(cell) !== newRewards.get(cell))
+    .map((cell) => [cell, newRewards.get(cell) ?? null]);
+  const rules = JSON.stringify(before.rules) === JSON.stringify(after.rules) ? null : after.rules;
+  return cells.length || thin.length || rewards.length || rules ? { kind: "edit", cells, thin, rewards, rules } : null;
+}
+
+/** @param {Pane} pane @returns {Pane} */
+function withoutDefaults({ learner, settings, chosen }) {
+  return {
+    learner,
+    settings: Object.fromEntries(Object.entries(settings).filter(([name]) => chosen?.includes(name) ?? true)),
+  };
+}
+
+/**
+ * @param {Maze} maze
+ * @param {Change[]} changes
+ * @returns {Maze}
+ */
+function edited(maze, changes) {
+  const edits = /** @type {Edit[]} */ (changes.filter(({ kind }) => kind === "edit"));
+  if (!edits.length) return maze;
+  const thin = repainted(
+    thinWallsOf(maze),
+    edits.flatMap((edit) => edit.thin ?? []),
+  );
+  const rewards = new Map([...maze.rewards, ...edits.flatMap((edit) => edit.rewards ?? [])]);
+  const painted = /** @type {Maze["rewards"]} */ ([...rewards].filter(([, reward]) => reward !== null));
+  return {
+    ...maze,
+    grid: repainted(
+      maze.grid,
+      edits.flatMap((edit) => edit.cells ?? []),
+    ),
+    thin: thin.some((row) => /[^0]/.test(row)) ? thin : [],
+    rewards: painted.sort(([one], [other]) => one - other),
+    // An edit leaves out the rules that are plain.
+    rules: { ...PLAIN_RULES, ...(edits.findLast((edit) => edit.rules)?.rules ?? maze.rules) },
+  };
+}
+
+/** @param {Maze} maze */
+function thinWallsOf({ thin, grid }) {
+  return thin.length ? thin : grid.map((row) => "0".repeat(row.length));
+}
+
+/**
+ * @param {string[]} rows
+ * @param {(string | number)[][]} paint pairs of a cell and its symbol
+ */
+function repainted(rows, paint) {
+  /** @type {(string | number)[][]} only the rows that are painted on */
+  const split = [];
+  for (const [cell, symbol] of paint) {
+    const row = Math.floor(Number(cell) / rows[0].length);
+    split[row] ??= [...rows[row]];
+    split[row][Number(cell) % rows[0].length] = symbol;
+  }
+  return rows.map((text, row) => split[row]?.join("") ?? text);
+}
+
+/**
+ * @param {string[]} before
+ * @param {string[]} after
+ */
+function differingCells(before, after) {
+  /** @type {[number, string][]} */
+  const cells = [];
+  for (const [row, text] of after.entries()) {
+    for (let col = 0; text !== before[row] && col < text.length; col++) {
+      if (text[col] !== before[row][col]) cells.push([row * text.length + col, text[col]]);
+    }
+  }
+  return cells;
+}

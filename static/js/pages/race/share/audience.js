@@ -1,0 +1,78 @@
+// What a link or a lesson lets its audience do: a caption above the race, and fewer controls.
+
+import { find, setText } from "../../../shared/dom.js";
+import { restrictKeys } from "../../../shared/ui/keys.js";
+import { setView } from "../actions.js";
+import { remember } from "../history.js";
+import { addView, redraw, state } from "../state.js";
+import { paneViews } from "../views/panes.js";
+
+/** @import { Controls } from "../saved.js" */
+
+export const audience = {
+  /** @type {Controls | "lesson"} */
+  controls: "all",
+};
+export const framed = window.top !== window;
+
+// Keys that cannot alter the run.
+const ALWAYS = ["f", "?", "Escape", "Enter", "0"];
+const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+const PLAYING = [...ALWAYS, " ", "b", "PageUp", "PageDown", "-", "+", "="];
+const KEYS = { none: ALWAYS, playback: [...PLAYING, ...".,e[]"], lesson: [...PLAYING, ..."1234"] };
+
+export function isLocked() {
+  return audience.controls !== "all";
+}
+
+/** @param {Partial<typeof audience> & {caption?: string}} [wanted] */
+export function setAudience({ controls = "all", caption = "" } = {}) {
+  [audience.controls, state.caption] = [controls, caption];
+  const edit = find("#edit", HTMLButtonElement);
+  if (isLocked() && edit.ariaPressed === "true") edit.click();
+  document.body.dataset.controls = controls;
+  document.body.classList.toggle("locked", isLocked());
+  redraw();
+}
+
+export function mountAudience() {
+  document.body.classList.toggle("framed", framed);
+  find("#link-caption button", HTMLButtonElement).onclick = () => {
+    remember();
+    setAudience();
+  };
+  restrictKeys(allowsKey);
+  const panes = find("#panes", HTMLElement);
+  panes.addEventListener("pointerdown", (event) => isGuarded(event) && event.stopPropagation(), true);
+  panes.addEventListener("click", (event) => isGuarded(event) && event.detail < 2 && inspect(event));
+  const [caption, words] = [find("#link-caption", HTMLElement), find("#link-caption p", HTMLElement)];
+  addView((race) => {
+    caption.hidden = !state.caption;
+    setText(words, state.caption);
+    for (const { element } of paneViews) find("select.learner", HTMLSelectElement, element).disabled = isLocked();
+    document.body.classList.toggle("consulting", state.consulted !== null);
+    document.body.classList.toggle("unstarted", race.frame.time === 0);
+  });
+}
+
+/** @param {Event} event */
+function isGuarded({ target }) {
+  return isLocked() && target instanceof HTMLCanvasElement;
+}
+
+/** @param {MouseEvent} event */
+function inspect(event) {
+  const view = paneViews.find(({ canvas }) => canvas === event.target);
+  const cell = view?.geometry?.cellAt(view.surface.pointOf(event)) ?? null;
+  setView({ cell: cell === state.view.cell ? null : cell });
+}
+
+/**
+ * @param {string} key
+ * @param {boolean} shifted
+ */
+function allowsKey(key, shifted) {
+  if (audience.controls === "all") return true;
+  const drives = state.race?.driver === "hand" && audience.controls !== "lesson";
+  return ARROWS.includes(key) ? !drives && !shifted : KEYS[audience.controls].includes(key);
+}

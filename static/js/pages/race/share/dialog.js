@@ -1,0 +1,155 @@
+// The Share dialog: a link with its QR code and its frame, and things to save.
+
+import { find, make, pageData } from "../../../shared/dom.js";
+import { tabStore } from "../../../shared/storage.js";
+import { request, Unavailable } from "../../../shared/transport/api.js";
+import { newestOnly } from "../../../shared/transport/connection.js";
+import { statusLine } from "../../../shared/ui/notices.js";
+import { isRunning, send } from "../client.js";
+import { savedRun } from "../history.js";
+import { lessonFragment } from "../lessons/player.js";
+import { redraw, state } from "../state.js";
+import { audience } from "./audience.js";
+import { save } from "./exports.js";
+
+/** @import { Controls, SavedRun } from "../saved.js" */
+
+const LONGEST_LINK = 8000;
+const RETRY_MS = 1000;
+const CONTROLS_KEY = "fabl-share-controls-1";
+const onLoopback = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+/** Where other devices find this server. @type {string | null} */
+const publicBase = onLoopback ? pageData().join_url : location.origin + location.pathname;
+
+const dialog = find("#share-dialog", HTMLDialogElement);
+const [link, frame, caption] = ["link", "frame", "caption"].map((name) => find(`#share-${name}`, HTMLInputElement));
+const controls = find("#share-controls", HTMLSelectElement);
+// Safari shows an option that is only hidden.
+const lessonOption = find("[value=lesson]", HTMLOptionElement, controls);
+const say = statusLine(find("#share-status", HTMLElement));
+
+/** Resolves once the picture on show stands still. @type {Promise<unknown>} */
+let paused = Promise.resolve();
+let saving = new AbortController();
+let edits = 0;
+let retrying = false;
+
+export function mountDialog() {
+  find("#share", HTMLButtonElement).onclick = open;
+  caption.oninput = () => {
+    state.caption = caption.value.trim();
+    redraw();
+    refresh();
+  };
+  controls.onchange = () => {
+    if (audience.controls === "all") tabStore.write(CONTROLS_KEY, controls.value);
+    refresh();
+  };
+  dialog.onclose = () => saving.abort();
+  for (const field of [link, frame]) {
+    field.onfocus = () => field.select();
+    find(`#${field.id}-copy`, HTMLButtonElement).onclick = () => copy(field);
+  }
+  for (const control of dialog.querySelectorAll(/** @type {"button"} */ ("[data-saves]")))
+    control.onclick = () => saveAs(control.dataset.saves ?? "");
+  find("#share-open", HTMLButtonElement).onclick = () => find("#run-file", HTMLInputElement).click();
+  const code = find("#share-code", HTMLButtonElement);
+  code.onclick = () => {
+    code.ariaPressed = String(dialog.classList.toggle("code-only"));
+  };
+}
+
+function open() {
+  if (!savedRun()) return;
+  // The link must hold the picture that stays on show.
+  if (isRunning()) paused = send({ type: "pause" }).then(() => dialog.open && refresh());
+  if (lessonFragment()) controls.prepend(lessonOption);
+  else lessonOption.remove();
+  find("[data-saves=lesson]", HTMLElement).hidden = !lessonFragment();
+  const chosen = audience.controls === "all" ? (tabStore.read(CONTROLS_KEY) ?? "all") : audience.controls;
+  [controls.value, caption.value] = [chosen, state.caption];
+  showLink("", null, "");
+  if (dialog.classList.contains("code-only")) find("#share-code", HTMLButtonElement).click();
+  dialog.showModal();
+  find("#share-link-copy", HTMLButtonElement).focus();
+  refresh();
+}
+
+/** @param {string} opensWith @returns {SavedRun} */
+function runWith(opensWith) {
+  return { .../** @type {SavedRun} */ (savedRun()), controls: /** @type {Controls} */ (opensWith) };
+}
+
+function refresh() {
+  dialog.ariaBusy = "true";
+  caption.disabled = controls.value === "lesson";
+  say("");
+  makeLink(++edits);
+}
+
+const makeLink = newestOnly(async (/** @type {number} */ edit) => {
+  try {
+    const lesson = controls.value === "lesson" && lessonFragment();
+    const fragment = lesson || (await (await request("api/links", runWith(controls.value))).json()).fragment;
+    const url = `${publicBase ?? location.origin + location.pathname}#${fragment}`;
+    if (fragment.length > LONGEST_LINK) showLink("", null, lesson ? "long-lesson" : "long-run");
+    else {
+      const { image } = await (await request("api/links/qr", { url })).json();
+      showLink(url, image, !publicBase ? "local" : image ? "code" : "no-code");
+    }
+    if (retrying) say("");
+    retrying = false;
+  } catch (error) {
+    showLink("", null, "");
+    say(error);
+    retrying = error instanceof Unavailable;
+    if (retrying) setTimeout(() => dialog.open && edit === edits && makeLink(edit), RETRY_MS);
+  }
+  // While the race still plays, this link is not the last.
+  dialog.ariaBusy = String(edit !== edits || (state.playing && !retrying));
+});
+
+/**
+ * @param {string} url empty if there is none
+ * @param {string | null} image
+ * @param {string} reach the note to show
+ */
+function showLink(url, image, reach) {
+  const embed = make("iframe", { src: url, title: "FABL Lab", width: "100%", height: "640", allow: "fullscreen" });
+  embed.setAttribute("style", "border: 0");
+  [link.value, frame.value] = url ? [url, embed.outerHTML] : ["", ""];
+  // A link that is on its way can be copied: the button waits for it.
+  const coming = !dialog.open;
+  for (const { id } of [link, frame]) find(`#${id}-copy`, HTMLButtonElement).disabled = !url && !coming;
+  find("#share-code", HTMLButtonElement).hidden = !image;
+  if (image) find("#share-code img", HTMLImageElement).src = image;
+  for (const note of dialog.querySelectorAll(/** @type {"p"} */ ("[data-reach]")))
+    note.hidden = note.dataset.reach !== reach;
+}
+
+/** @param {HTMLInputElement} field */
+async function copy(field) {
+  while (dialog.ariaBusy === "true") await new Promise(requestAnimationFrame);
+  if (!field.value) return;
+  field.select();
+  // The newer clipboard needs HTTPS, which a classroom's server seldom has.
+  say(document.execCommand("copy") ? "Copied." : "It is selected: copy it with Ctrl+C.");
+}
+
+/** @param {string} kind */
+async function saveAs(kind) {
+  saving.abort();
+  saving = new AbortController();
+  const { signal } = saving;
+  /** @param {number} share */
+  const report = (share) => say(`Replaying the run… ${Math.floor(100 * share)}%. Closing this dialog cancels it.`);
+  try {
+    // Only the picture needs a replay to be over. With the server away, no pause is answered.
+    if (!retrying && (state.playing || kind === "picture")) await paused;
+    await new Promise(requestAnimationFrame);
+    // A file is one's own copy, so it opens with all the controls.
+    say(`Saved ${await save(kind, runWith("all"), signal, report)}.`);
+  } catch (error) {
+    if (!signal.aborted) say(error);
+  }
+}

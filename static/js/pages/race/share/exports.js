@@ -1,0 +1,53 @@
+// Saving the run on show: as a file that opens again, as a picture, and as tables.
+
+import { download, request } from "../../../shared/transport/api.js";
+import { runJob } from "../../../shared/transport/jobs.js";
+import { lessonFragment } from "../lessons/player.js";
+import { state } from "../state.js";
+import { pictureOfView } from "./screenshot.js";
+
+/** @import { SavedRun } from "../saved.js" */
+
+/** @typedef {(saved: SavedRun, signal: AbortSignal, report: (share: number) => void) => Promise<Blob | null>} Maker */
+
+/** @type {Record<string, [suffix: string, make: Maker]>} */
+const KINDS = {
+  lesson: [
+    ".fabl.toml",
+    async (_, signal) => (await request("api/lessons/file", { fragment: lessonFragment() }, signal)).blob(),
+  ],
+  run: [".fabl.json", async (saved, signal) => (await request("api/runs/file", saved, signal)).blob()],
+  picture: [".png", pictureOfView],
+  q: ["-q.csv", tableFrom("api/runs/q")],
+  curves: ["-curves.csv", tableFrom("api/runs/curves")],
+};
+
+/**
+ * Resolves to the file's name.
+ * @param {string} kind
+ * @param {Parameters<Maker>} inputs
+ */
+export async function save(kind, ...inputs) {
+  const [[suffix, make], [{ moment }]] = [KINDS[kind], inputs];
+  const file = await make(...inputs);
+  if (!file) throw new Error("The browser could not make the picture.");
+  const step = `step ${Math.max(...(moment ?? [0]))}`;
+  const title =
+    kind === "lesson" ? document.title.replace(/FABL Lab$/, "") : `${state.work.maze.name || "race"} ${step}`;
+  const name = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [kind]).join("-") + suffix;
+  download(file, name);
+  return name;
+}
+
+/**
+ * @param {string} path
+ * @returns {Maker}
+ */
+function tableFrom(path) {
+  return async (saved, signal, report) => {
+    /** @type {string} */
+    const table = await runJob(path, saved, { signal, onProgress: ({ done }) => report(done) });
+    // Excel reads UTF-8 only after this mark, which some other readers trip on.
+    return new Blob([/\P{ASCII}/u.test(table) ? "\ufeff" : "", table], { type: "text/csv" });
+  };
+}

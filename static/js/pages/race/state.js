@@ -1,0 +1,149 @@
+// The Race page's one state object. Whoever changes it calls redraw(), and every view runs once in the next frame.
+
+import { pageData } from "../../shared/dom.js";
+import { onThemeChange } from "../../shared/palette.js";
+
+/** @import { Planes } from "../../shared/transport/connection.js" */
+/** @import { Change, Driver, Learner, Maze, Pane, RaceFrame, Recipe, View, World } from "../../shared/types/race.js" */
+
+const data = pageData();
+
+/** @type {Map<string, Learner>} */
+export const learners = new Map(data.learners.map((/** @type {Learner} */ row) => [row.name, row]));
+/** @type {Record<string, Maze>} */
+export const bundledMazes = data.mazes;
+/** @type {string[]} */
+export const curveColumns = data.curve_columns;
+
+/** @type {Readonly<View>} */
+export const DEFAULT_VIEW = {
+  fill: "heat",
+  arrows: "auto",
+  route: true,
+  trail: true,
+  workings: true,
+  truth: false,
+  measure: "steps",
+  clock: "steps",
+  speed: 250,
+  cell: null,
+};
+
+/** @typedef {[least: number, mean: number, most: number]} Spread */
+/** @typedef {{lastEpisode: number, episodes: number, endTime: number, steps: Spread, reward: Spread, route: Spread | null}} Bin */
+
+/**
+ * The race as the server last told it.
+ * @typedef {object} Race
+ * @property {Recipe} opening the recipe without its changes
+ * @property {Change[]} changes
+ * @property {number[]} changeTimes
+ * @property {World} world the maze at this moment
+ * @property {Pane[]} cast the learners and their settings at this moment
+ * @property {Driver} driver
+ * @property {RaceFrame} frame
+ * @property {Planes[]} planes
+ * @property {Bin[][]} curves
+ * @property {Bin[][] | null} ghosts the curves before the last fork
+ */
+
+export const state = {
+  /** @type {Race | null} */
+  race: null,
+  playing: false,
+  holding: false,
+  /** @type {number | null} the share done of a long replay */
+  progress: null,
+  /** @type {View} */
+  view: { ...DEFAULT_VIEW },
+  /** @type {Maze | null} what has been drawn, until the server shows it */
+  draft: null,
+  /** @type {import("../../maze/library/store.js").Work} the maze as last drawn or chosen, and where the library has it */
+  work: { maze: bundledMazes.loops, source: "loops" },
+  /** Whether the race on show is a lesson's or a link's, and not (yet) the user's own. */
+  visiting: true,
+  /** Whether the server is still reading a link or a lesson. */
+  reading: false,
+  /** The line above the race. */
+  caption: "",
+  /** @type {{pane: number, action: number} | null} the value whose updates are listed */
+  why: null,
+  /** @type {number | null} the pane whose diagnosis was asked for */
+  consulted: null,
+  /** @type {number | null} the keyboard's cell */
+  cursor: null,
+  /** Whether cells are large enough for their values to be written in them. */
+  numbers: false,
+  /** The cell in the middle of every pane, and how far it is enlarged. */
+  camera: { zoom: 1, row: 0, col: 0 },
+};
+
+/** The maze on show. @param {Race} race */
+export function shownMaze(race) {
+  return state.draft ?? race.world.maze;
+}
+
+/**
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function learnerOf(race, pane) {
+  return /** @type {Learner} */ (learners.get(race.cast[pane].learner));
+}
+
+/**
+ * The learner's name, told apart from others of its kind.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function labelOf(race, pane) {
+  const names = race.cast.map(
+    (row, index) => learnerOf(race, index).label + (row.settings.backtrack ? " + BackTrack" : ""),
+  );
+  const twinsBefore = names.slice(0, pane).filter((name) => name === names[pane]).length;
+  const alone = names.indexOf(names[pane]) === names.lastIndexOf(names[pane]);
+  return alone ? names[pane] : `${names[pane]} ${"ABCD"[twinsBefore]}`;
+}
+
+/**
+ * The name of the pane's colour. A second pane of the same learner keeps the dash, but needs another colour.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function tintOf(race, pane) {
+  const twinsBefore = race.cast.slice(0, pane).filter(({ learner }) => learner === race.cast[pane].learner).length;
+  return [`learner-${learnerOf(race, pane).colour}`, "ink", "learner-13", "learner-10"][twinsBefore];
+}
+
+// At speed, words and curves change faster than anyone reads. Laying them out less often leaves time for the mazes.
+const [CALM_FROM_SPEED, CALM_MS] = [1000, 80];
+
+/** @type {((race: Race, withWords: boolean) => void)[]} */
+const views = [];
+let [due, wordsAt, lateWords] = [false, 0, 0];
+
+/** @param {(race: Race, withWords: boolean) => void} view */
+export function addView(view) {
+  views.push(view);
+}
+
+/** A view that may skip frames while the race runs fast. @param {(race: Race) => void} view */
+export function addCalmView(view) {
+  addView((race, withWords) => withWords && view(race));
+}
+
+export function redraw() {
+  if (due) return;
+  due = true;
+  requestAnimationFrame((now) => {
+    due = false;
+    const { race, playing, view } = state;
+    const withWords = !playing || (view.speed ?? Infinity) < CALM_FROM_SPEED || now - wordsAt >= CALM_MS;
+    clearTimeout(lateWords);
+    if (withWords) wordsAt = now;
+    else lateWords = setTimeout(redraw, CALM_MS);
+    if (race) for (const show of views) show(race, withWords);
+  });
+}
+
+onThemeChange(redraw);

@@ -1,0 +1,79 @@
+// The line under the panes: the story so far, or a diagnosis with its remedy.
+
+import { button, changed, find, make } from "../../../shared/dom.js";
+import { plural } from "../../../shared/format.js";
+import { isFinished, makeChange, replacePane, reset, restart, setView, tune } from "../actions.js";
+import { storyOf } from "../caption-text.js";
+import { addCalmView, labelOf, learnerOf, redraw, state } from "../state.js";
+
+/** @import { Race } from "../state.js" */
+/** @import { Remedy } from "../../../shared/types/race.js" */
+
+// These speak up unasked, the gravest first. The others wait for a click on their chip.
+const URGENT = ["failed", "unreachable", "trapped", "never-found", "cut-off"];
+
+/** The pane whose diagnosis is on show. @param {Race} race */
+export function consultedPane({ frame: { panes } }) {
+  if (state.consulted !== null && panes[state.consulted]?.diagnosis) return state.consulted;
+  const found = URGENT.map((kind) => panes.findLastIndex(({ diagnosis }) => diagnosis?.kind === kind));
+  return found.find((pane) => pane >= 0) ?? null;
+}
+
+/** Shows that pane's diagnosis, or hides it again. @param {number} pane */
+export function consult(pane) {
+  state.consulted = state.consulted === pane ? null : pane;
+  redraw();
+  // On a phone the caption lies above all the panes. It has its new size once the views have run.
+  if (state.consulted !== null)
+    requestAnimationFrame(() => find("#caption-bar", HTMLElement).scrollIntoView({ block: "nearest" }));
+}
+
+export function mountCaption() {
+  const [caption, actions] = [find("#caption", HTMLElement), find("#caption-actions", HTMLElement)];
+  addCalmView((race) => {
+    const pane = consultedPane(race);
+    const diagnosis = pane === null ? null : race.frame.panes[pane].diagnosis;
+    let [lead, text] = ["", storyOf(race)];
+    if (pane !== null && diagnosis) {
+      lead =
+        diagnosis.kind === "unreachable" ? "No path." : `${labelOf(race, pane)}: ${diagnosis.title.toLowerCase()}.`;
+      text = diagnosis.text;
+    } else if (isFinished(race)) {
+      const { panes, finish } = race.frame;
+      const counts = panes.filter((_, index) => learnerOf(race, index).walks).map(({ episodes }) => episodes);
+      const allDid = counts.length && counts.every((count) => count === finish);
+      lead = allDid ? `Finished ${plural(finish, "episode")}.` : "Finished.";
+    }
+    if (changed(caption, [lead, text])) {
+      caption.replaceChildren(make("b", {}, lead), ` ${text}`);
+      caption.className = lead.length + text.length > 130 ? "long" : "";
+    }
+    // Reading out a caption that changes many times a second would drown everything else.
+    caption.ariaLive = state.playing ? "off" : "polite";
+    const remedies = (diagnosis?.remedies ?? []).filter(({ action }) => action !== "truth" || !state.view.truth);
+    if (changed(actions, [pane, remedies])) {
+      actions.replaceChildren(
+        ...remedies.map((remedy) => button(remedy.label, () => apply(remedy, pane ?? 0), "small")),
+      );
+    }
+  });
+}
+
+/**
+ * @param {Remedy} remedy
+ * @param {number} pane
+ */
+function apply({ action, settings = {}, learner = "" }, pane) {
+  const table = state.race ? learnerOf(state.race, pane).settings : [];
+  const restarts = table.some((setting) => setting.restarts && setting.name in settings);
+  const remedies = {
+    edit: () => document.dispatchEvent(new Event("open-editor")),
+    forget: () => makeChange({ kind: "forget", pane }),
+    tune: () => tune(pane, settings, restarts),
+    learner: () => replacePane(pane, () => ({ learner, settings: {} })),
+    seed: () => restart(({ seed }) => ({ seed: (seed + 1) % 2 ** 32 })),
+    reset,
+    truth: () => setView({ truth: true }),
+  };
+  remedies[action]();
+}

@@ -1,0 +1,179 @@
+// One cell in all panes at once: its values, its last update, and on request every update behind one value.
+
+import { MOVES, placeName, SYMBOL_NAMES, symbolAt } from "../../../maze/grid.js";
+import { changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
+import { decimal, plural, significant, whole } from "../../../shared/format.js";
+import { formula } from "../../../shared/formula.js";
+import { swatch } from "../../../shared/palette.js";
+import { USUAL_DIGITS, workedOut } from "../../../shared/sums.js";
+import { bindKeys } from "../../../shared/ui/keys.js";
+import { seek, setView, setWhy } from "../actions.js";
+import { addCalmView, labelOf, learnerOf, state, tintOf } from "../state.js";
+
+/** @import { Race } from "../state.js" */
+/** @import { Inspection, Learner, Update } from "../../../shared/types/race.js" */
+
+export function mountInspector() {
+  const [row, arena] = [find("#inspector", HTMLElement), find(".arena", HTMLElement)];
+  bindKeys(
+    ["Escape"],
+    "Close the inspector",
+    () => (state.why ? setWhy(null) : setView({ cell: null })),
+    () => state.view.cell !== null,
+  );
+  addCalmView((race) => {
+    const { cell } = state.view;
+    row.hidden = cell === null;
+    arena.classList.toggle("inspecting", cell !== null);
+    arena.classList.toggle("asking", state.why !== null);
+    if (cell === null) return;
+    if (
+      changed(
+        row,
+        race.cast.map((_, pane) => [labelOf(race, pane), tintOf(race, pane)]),
+      )
+    )
+      row.replaceChildren(...race.cast.map((_, pane) => newCard(race, pane)));
+    for (const [pane, { inspection }] of race.frame.panes.entries()) {
+      if (inspection) showCard(row.children[pane], race, pane, inspection);
+    }
+  });
+  mountWhy();
+}
+
+/** A phone shows one card at a time. Call it after `redraw`, which makes the cards. @param {number} pane */
+export function turnToCard(pane) {
+  requestAnimationFrame(() => {
+    const row = find("#inspector", HTMLElement);
+    row.scrollLeft = (row.scrollWidth * pane) / row.children.length;
+  });
+}
+
+/**
+ * @param {Race} race
+ * @param {number} pane
+ */
+function newCard(race, pane) {
+  const close = Object.assign(fromTemplate("#inspector-close"), { onclick: () => setView({ cell: null }) });
+  const values = MOVES.map((_, action) => {
+    const onclick = () => setWhy(state.why?.pane === pane && state.why.action === action ? null : { pane, action });
+    return make("button", { type: "button", title: "Why this value?", onclick }, make("span"), make("small"));
+  });
+  const mark = swatch(learnerOf(race, pane).colour, tintOf(race, pane));
+  const who = make("span", { className: "who" }, `· ${labelOf(race, pane)}`);
+  return make(
+    "div",
+    { className: "card", role: "group", ariaLabel: `${labelOf(race, pane)} at this cell` },
+    make("header", {}, mark, make("b"), who, make("span", { className: "hint" }), close),
+    make("div", { className: "values" }, ...values),
+    make("div", { className: "update" }),
+  );
+}
+
+/**
+ * All of a card is drawn from one frame, so it names the last cell until the answer for a new one has come.
+ * @param {Element} card
+ * @param {Race} race
+ * @param {number} pane
+ * @param {Inspection} inspection
+ */
+function showCard(card, race, pane, inspection) {
+  const { cell, q, best_q, visits, final, last_update } = inspection;
+  const [{ maze }, learner] = [race.world, learnerOf(race, pane)];
+  const [symbol, place] = [symbolAt(maze, cell), placeName(maze, cell)];
+  const facts = [
+    symbol !== "." && SYMBOL_NAMES[symbol],
+    learner.walks && q.some((value) => value !== null) && plural(visits, "visit"),
+    learner.walks && final !== null && q[final] !== null && `final action ${MOVES[final].arrow}`,
+  ];
+  setText(find("b", HTMLElement, card), place[0].toUpperCase() + place.slice(1));
+  setText(find("header .hint", HTMLElement, card), facts.filter(Boolean).join(" · "));
+
+  const legal = q.filter((value) => value !== null);
+  const best = legal.length === 1 || new Set(legal).size > 1 ? Math.max(...legal) : Number.NaN;
+  for (const [action, control] of card.querySelectorAll(/** @type {"button"} */ (".values button")).entries()) {
+    const [value, truth] = [q[action], best_q?.[action] ?? null];
+    setText(control.children[0], `${MOVES[action].arrow} ${value === null ? "–" : decimal(value)}`);
+    setText(control.children[1], value === null ? "no move" : truth === null ? "why?" : `Q* ${decimal(truth)}`);
+    control.disabled = value === null;
+    control.classList.toggle("best", value === best && value !== 0);
+    control.ariaPressed = String(state.why?.pane === pane && state.why.action === action);
+  }
+
+  const box = find(".update", HTMLElement, card);
+  const update = legal.length ? last_update : null;
+  const noValues =
+    symbol === "#" ? "A wall has no values." : "The agent never moves on from here, so it has no values.";
+  const reason = update ? "" : legal.length ? stillness(inspection, "these values") : noValues;
+  if (!changed(box, [update, reason, learner.formulas])) return;
+  if (!update) return box.replaceChildren(make("p", { className: "hint" }, reason));
+  const [remark, sum] = explained(learner, update);
+  const heading = `Last change: ${MOVES[update.action].name}, at step ${whole(update.step)}. ${remark}`;
+  box.replaceChildren(
+    make("p", { className: "hint" }, heading),
+    formula(learner.formulas[update.formula].symbols),
+    sum,
+  );
+}
+
+/**
+ * Why there is no update to show.
+ * @param {Inspection} inspection
+ * @param {string} what
+ */
+function stillness({ known_since, forgotten_at }, what) {
+  const forgot = forgotten_at === null ? "" : `All values were forgotten at step ${whole(forgotten_at)}. `;
+  const since = known_since === forgotten_at ? "since" : known_since ? `since step ${whole(known_since)}` : "yet";
+  return `${forgot}No update has changed ${what} ${since}.`;
+}
+
+/**
+ * A few words on an update, and its formula with the real numbers in it.
+ * @param {Learner} learner
+ * @param {Update} update
+ * @returns {[string, Element]}
+ */
+function explained(learner, update) {
+  const { numbers, remark } = learner.formulas[update.formula];
+  const { sum, result, exact } = workedOut(numbers, update, update.new);
+  const change = update.new - update.old;
+  const remarks = [
+    remark.replace(/{(\w+)}/g, (_, name) => {
+      const value = update[/** @type {keyof Update} */ (name)];
+      return Number.isSafeInteger(value) ? whole(value).replace("-", "−") : significant(value, USUAL_DIGITS);
+    }),
+    result === significant(update.old, USUAL_DIGITS) &&
+      `It ${change > 0 ? "rose" : "fell"} by only ${decimal(Math.abs(change), 1)}.`,
+    !exact && "The computer cannot hold the exact result.",
+  ];
+  return [remarks.filter(Boolean).join(" "), formula(sum, result, exact ? "=" : "≈")];
+}
+
+function mountWhy() {
+  const panel = find("#why", HTMLElement);
+  const [title, hint, list] = ["title", "hint", "list"].map((part) => find(`#why-${part}`, HTMLElement));
+  find("#why-close", HTMLButtonElement).onclick = () => setWhy(null);
+  addCalmView((race) => {
+    const { why } = state;
+    const inspection = why && race.frame.panes[why.pane]?.inspection;
+    panel.hidden = !why;
+    if (!why || !inspection?.updates || inspection.action === null) return;
+    const { cell, action, updates, all_listed, forgotten_at, q } = inspection;
+    const [learner, value, move] = [learnerOf(race, why.pane), q[action], MOVES[action].name];
+    const question = value === null ? `“${move}” is no move here` : `why is “${move}” worth ${decimal(value)}?`;
+    setText(title, `${labelOf(race, why.pane)}: ${question}`);
+    const count = plural(updates.length, "update");
+    const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;
+    const listed = `${all_listed ? `${count} made it${since}` : `Its latest ${count}`}, newest first.`;
+    setText(hint, updates.length ? `${listed} Pick one to go back to it.` : stillness(inspection, "it"));
+    if (!changed(list, [why.pane, cell, learner.formulas, updates])) return;
+    list.replaceChildren(
+      ...updates.map((update) => {
+        const [remark, sum] = explained(learner, update);
+        const when = make("span", { className: "hint" }, `Step ${whole(update.step)}. ${remark}`);
+        const onclick = () => seek(update.step, why.pane);
+        return make("li", {}, make("button", { type: "button", className: "quiet", onclick }, when, sum));
+      }),
+    );
+  });
+}

@@ -1,0 +1,154 @@
+// The row of panes: for each learner a header, its maze and its standing.
+
+import { placeName, sizeOf } from "../../../maze/grid.js";
+import { changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
+import { decimal } from "../../../shared/format.js";
+import { groupBy } from "../../../shared/groups.js";
+import { swatch } from "../../../shared/palette.js";
+import { Surface } from "../../../shared/surface.js";
+import { removePane, replacePane, setView } from "../actions.js";
+import { NUMBERS_FROM } from "../canvas/learning.js";
+import { Motion } from "../canvas/motion.js";
+import { drawScene, sceneOf } from "../canvas/scene.js";
+import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
+import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state, tintOf } from "../state.js";
+import { consult, consultedPane } from "./caption.js";
+import { showLegend } from "./legend.js";
+import { openSettings } from "./settings.js";
+
+/** @import { Geometry } from "../../../maze/canvas/geometry.js" */
+/** @import { Race } from "../state.js" */
+
+/** @type {PaneView[]} */
+export const paneViews = [];
+/** @type {((view: PaneView) => void)[]} */
+const newPaneListeners = [];
+
+/** Lets other modules listen on each pane's canvas. Call it before the first frame. @param {(view: PaneView) => void} listener */
+export function onNewPane(listener) {
+  newPaneListeners.push(listener);
+}
+
+export function mountPanes() {
+  const row = find("#panes", HTMLElement);
+  addView((race, withWords) => {
+    while (paneViews.length < race.cast.length) {
+      const view = new PaneView(paneViews.length);
+      paneViews.push(view);
+      row.append(view.element);
+      for (const listener of newPaneListeners) listener(view);
+    }
+    for (const view of paneViews.splice(race.cast.length)) view.element.remove();
+    const { rows, cols } = sizeOf(shownMaze(race));
+    if (changed(row, [rows, cols])) row.style.setProperty("--maze-shape", `${cols} / ${rows}`);
+    for (const view of paneViews) {
+      if (withWords) view.showWords(race);
+      view.draw(race);
+    }
+    const numbers = paneViews.some(({ geometry }) => geometry && geometry.cssSize >= NUMBERS_FROM);
+    if (numbers !== state.numbers) {
+      state.numbers = numbers;
+      setView({});
+    }
+  });
+}
+
+export class PaneView {
+  element = fromTemplate("#pane-template");
+  canvas = find("canvas", HTMLCanvasElement, this.element);
+  surface = new Surface(this.canvas, redraw);
+  /** @type {Geometry | null} as last drawn; null while the pane is hidden */
+  geometry = null;
+  #motion = new Motion();
+  #select = find(".learner", HTMLSelectElement, this.element);
+  #chip = find(".diagnosis", HTMLButtonElement, this.element);
+  #remove = find("[data-role=remove]", HTMLButtonElement, this.element);
+  #status = this.#part(".status");
+  #legend = this.#part(".legend");
+  #verdict = this.#part(".verdict");
+  #notes = this.#part(".notes");
+  #caveats = "";
+  /** @type {unknown[]} */
+  #headerFor = [];
+
+  /** @param {number} pane */
+  constructor(pane) {
+    this.pane = pane;
+    this.#select.ariaLabel = `Learner of pane ${pane + 1}`;
+    for (const [label, rows] of groupBy(learners.values(), ({ group }) => group)) {
+      const options = rows.map((row) => make("option", { value: row.name, title: row.summary }, row.label));
+      this.#select.append(make("optgroup", { label }, ...options));
+    }
+    this.#select.onchange = async () => {
+      await replacePane(pane, () => ({ learner: this.#select.value, settings: {} }));
+      this.#headerFor = [];
+    };
+    this.#part("[data-role=settings]").onclick = () => openSettings(pane);
+    this.#remove.onclick = () => removePane(pane);
+    this.#chip.onclick = () => consult(pane);
+  }
+
+  /** @param {string} selector */
+  #part(selector) {
+    return find(selector, HTMLElement, this.element);
+  }
+
+  /** @param {Race} race */
+  showWords(race) {
+    const [{ pane }, frame, learner] = [this, race.frame.panes[this.pane], learnerOf(race, this.pane)];
+    if ([race.cast, race.world].some((part, index) => part !== this.#headerFor[index])) this.#showHeader(race);
+    const [{ diagnosis }, status] = [frame, statusOf(race, pane)];
+    this.element.classList.toggle("unstarted", frame.steps === 0 && !diagnosis);
+    setText(this.#status, status);
+    this.#chip.hidden = !diagnosis;
+    if (diagnosis && changed(this.#chip, [diagnosis.kind, diagnosis.title])) {
+      const [textContent, tone = ""] = CHIPS[diagnosis.kind];
+      const title = `${diagnosis.title}. Click for why.`;
+      Object.assign(this.#chip, { textContent, title, className: `chip diagnosis ${tone}` });
+    }
+    setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(race, pane, frame.truth) : "");
+    setText(this.#notes, frame.printed ? `It printed: ${frame.printed}` : this.#caveats);
+    showLegend(this.#legend, race, pane);
+
+    const maze = shownMaze(race);
+    const { rows, cols } = sizeOf(maze);
+    const agent = state.playing || !learner.walks ? "" : ` The agent is at ${placeName(maze, frame.cell)}.`;
+    const label = `${labelOf(race, pane)} in a maze of ${rows} by ${cols}: ${status}.${agent}`;
+    if (this.canvas.ariaLabel !== label) this.canvas.ariaLabel = label;
+  }
+
+  /** @param {Race} race */
+  draw(race) {
+    const [{ pane }, { diagnosis }] = [this, race.frame.panes[this.pane]];
+    this.geometry = null;
+    if (!this.surface.begin()) return;
+    const scene = sceneOf(race, pane, this.surface);
+    this.geometry = scene.geometry;
+    drawScene(scene, this.#motion, consultedPane(race) === pane ? (diagnosis?.cells ?? []) : []);
+  }
+
+  /** @param {Race} race */
+  #showHeader(race) {
+    const [{ pane }, learner, { settings, chosen }] = [this, learnerOf(race, this.pane), race.cast[this.pane]];
+    this.#headerFor = [race.cast, race.world];
+    this.element.ariaLabel = labelOf(race, pane);
+    Object.assign(this.#select, { value: learner.name, title: learner.summary });
+    this.#part(".swatch-slot").replaceChildren(swatch(learner.colour, tintOf(race, pane)));
+    const tweaks = learner.settings
+      .filter(
+        ({ name, needs }) =>
+          chosen?.includes(name) && settings[name] !== false && (!needs || settings[needs[0]] === needs[1]),
+      )
+      .map(({ name, label, kind }) => {
+        const value = settings[name];
+        const symbol = /^\w+( rate)? ([α-ω])$/.exec(label)?.[2] ?? label.toLowerCase();
+        return kind === "switch" ? label : typeof value === "number" ? `${symbol} ${decimal(value, 4)}` : value;
+      });
+    const twin = /(?: )([A-D])$/.exec(labelOf(race, pane))?.[1];
+    const text = [twin, ...tweaks].filter(Boolean).join(" · ");
+    Object.assign(this.#part(".tweaks"), { textContent: text, title: text });
+    setText(this.#part(".summary"), learner.summary);
+    this.#caveats = notesOn(race, pane);
+    this.#remove.hidden = race.cast.length === 1;
+  }
+}

@@ -1,0 +1,106 @@
+// The race's standings: what a first route took, or where moves slip or cost, what each policy achieves.
+
+import { changed, find, make } from "../../../shared/dom.js";
+import { brief, whole } from "../../../shared/format.js";
+import { swatch } from "../../../shared/palette.js";
+import { addCalmView, labelOf, learnerOf, tintOf } from "../state.js";
+
+/** @import { Race } from "../state.js" */
+
+/**
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {string} detail
+ * @property {string} help
+ * @property {[figure: string, remark?: string][]} cells one for each pane
+ * @property {boolean} [decides] whether the race is won by it
+ */
+
+export function mountScoreboard() {
+  const table = find("#scoreboard", HTMLTableElement);
+  addCalmView((race) => {
+    const [columns, { winners }] = [columnsOf(race), race.frame.standings];
+    const rows = race.cast.map((_, pane) => ({
+      label: labelOf(race, pane),
+      dash: learnerOf(race, pane).colour,
+      tint: tintOf(race, pane),
+      wins: race.cast.length > 1 && winners.includes(pane),
+    }));
+    if (!changed(table, [columns, rows])) return;
+    const headings = columns.map(({ name, detail, help }) =>
+      make("th", { scope: "col", title: help }, name, make("small", {}, detail)),
+    );
+    const lines = rows.map(({ label, dash, tint, wins }, pane) => {
+      const figures = columns.map(({ cells, decides }) => {
+        const [figure, remark] = cells[pane];
+        return make(
+          "td",
+          { className: wins && decides ? "best" : "" },
+          figure,
+          make("small", {}, remark ? ` ${remark}` : ""),
+        );
+      });
+      const name = make("span", { className: "group" }, swatch(dash, tint), label);
+      return make("tr", {}, make("th", { scope: "row" }, name), ...figures);
+    });
+    table.replaceChildren(
+      make("thead", {}, make("tr", {}, make("th", { scope: "col" }, "Learner"), ...headings)),
+      make("tbody", {}, ...lines),
+    );
+  });
+}
+
+/** @param {Race} race @returns {Column[]} */
+function columnsOf(race) {
+  const [{ panes }, shortest] = [race.frame, race.world.analysis.shortest_steps];
+  const columns = resultsOf(race);
+  // With planning or traces, steps no longer tell how much work was done.
+  if (panes.some((_, pane) => learnerOf(race, pane).plans || learnerOf(race, pane).workings)) {
+    columns.push({
+      name: "Updates",
+      detail: "so far",
+      help: "Q values written so far, planning and traces included",
+      cells: panes.map(({ updates }) => [brief(updates)]),
+    });
+  }
+  if (!race.world.maze.rules.slip) {
+    columns.push({
+      name: "Route",
+      detail: shortest ? `shortest path ${shortest}` : "no path",
+      help: "The steps of its route now",
+      cells: panes.map(({ route }) =>
+        route && shortest ? [whole(route), route === shortest ? "shortest" : `+${route - shortest}`] : ["–"],
+      ),
+    });
+  }
+  return columns;
+}
+
+/** @param {Race} race @returns {Column[]} */
+function resultsOf({ frame: { standings } }) {
+  if (standings.measure === "steps-to-route") {
+    return /** @type {const} */ (["episodes", "steps"]).map((unit) => ({
+      name: unit === "steps" ? "Steps" : "Episodes",
+      detail: "to a route",
+      help: `The ${unit} up to the end of the first episode after which it had a route`,
+      cells: standings.results.map((result) => [result ? whole(result[unit]) : "–"]),
+      decides: unit === "steps",
+    }));
+  }
+  const { results, gamma, best } = standings;
+  return [
+    {
+      name: "Success",
+      detail: "of its policy",
+      help: "The exact chance that its best moves reach a goal, with no exploring and no step limit",
+      cells: results.map((result) => [result?.success ?? "?"]),
+    },
+    {
+      name: "Return",
+      detail: `at γ ${gamma}`,
+      help: `The exact mean return of its best moves, with no exploring.${best ? ` The best possible is ${best}.` : ""}`,
+      cells: results.map((result) => [result?.value ?? "?", result?.optimal ? "optimal" : ""]),
+      decides: true,
+    },
+  ];
+}

@@ -1,0 +1,48 @@
+// Requests to our own server, and saving what comes back.
+
+import { make } from "../dom.js";
+import { checkEdition } from "./edition.js";
+
+/** The server is away or full, so the same request may succeed later. */
+export class Unavailable extends Error {}
+
+/** @type {Record<number, string>} by status, for a reply that brings no words of ours */
+const REFUSALS = {
+  403: "The server refuses requests from this address. Ask whoever started it.",
+  404: "The server does not know this request. Reload the page.",
+  413: "That is too large to send.",
+};
+
+/**
+ * POSTs a Blob as it is, or anything else as JSON; with no body, GETs. Throws an Error that is fit to show.
+ * @param {string} path relative, such as "api/mazes"
+ * @param {unknown} [body]
+ * @param {AbortSignal} [signal]
+ */
+export async function request(path, body, signal) {
+  /** @type {RequestInit} */
+  const options =
+    body instanceof Blob
+      ? { method: "POST", body }
+      : { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const response = await fetch(path, { ...(body === undefined ? {} : options), signal }).catch((error) => {
+    throw signal?.aborted ? error : new Unavailable("The server cannot be reached. Is fabl still running?");
+  });
+  if (!checkEdition(response.headers.get("Fabl-Edition")))
+    throw new Unavailable("The lab has been upgraded. This page is reloading.");
+  if (response.ok) return response;
+  const reply = await response.json().catch(() => ({}));
+  if ([502, 503, 504].includes(response.status))
+    throw new Unavailable(reply.error ?? "The server is away or busy. Try again in a moment.");
+  throw new Error(reply.error ?? REFUSALS[response.status] ?? "The server failed to do this. Its log has the cause.");
+}
+
+/**
+ * @param {Blob} blob
+ * @param {string} filename
+ */
+export function download(blob, filename) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: filename }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

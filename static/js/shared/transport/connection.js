@@ -1,0 +1,192 @@
+// The socket to a live session. It reconnects by itself, and sends again whatever was not answered.
+
+import { complain, dismiss, notify } from "../ui/notices.js";
+import { Unpacker } from "./wire.js";
+
+/** @typedef {Record<string, Uint8Array | Uint32Array | Float64Array>} Planes */
+/** @typedef {{answered: number, refusals: {id: number, text: string}[], planes: Planes[]}} Frame */
+/** @typedef {{type: string} & Record<string, unknown>} Command */
+
+const TRY_AGAIN_LATER = 1013;
+// The server closes a socket with too many commands waiting, as there may be after an outage.
+const MOST_IN_FLIGHT = 200;
+// Seconds of silence after which the page asks for a sign of life, and after which it gives the socket up.
+const [ASK_AFTER, GIVE_UP_AFTER] = [2, 7];
+
+/** @template {Frame} F */
+export class Connection {
+  /** @type {Map<number, {command: Command, settle: (done: boolean) => void}>} */
+  #unanswered = new Map();
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #lastId = 0;
+  #lastSent = 0;
+  #failures = 0;
+  /** Frames up to this command only bring a new socket back to where the page stands. */
+  #resumedAt = 0;
+  #silentSeconds = 0;
+  #patience = GIVE_UP_AFTER;
+  /** Whether this socket has ever had all its commands answered. */
+  #caughtUp = false;
+  #path;
+  #resume;
+  #onFrame;
+
+  /**
+   * @param {string} path relative, such as "ws/race"
+   * @param {() => Command[]} resume the commands that bring a new session to where the page stands
+   * @param {(frame: F, resuming: boolean) => void} onFrame
+   */
+  constructor(path, resume, onFrame) {
+    this.#path = path;
+    this.#resume = resume;
+    this.#onFrame = onFrame;
+    this.#connect();
+    setInterval(() => this.#checkPulse(), 1000);
+  }
+
+  get busy() {
+    return this.#unanswered.size > 0;
+  }
+
+  /** The page's commands that no frame shows yet, the oldest first. */
+  get waiting() {
+    return [...this.#unanswered].flatMap(([id, { command }]) => (id > this.#resumedAt ? command : []));
+  }
+
+  /**
+   * Resolves to true once a frame shows the command's effect, or to false if it was refused.
+   * @param {Command} command
+   * @returns {Promise<boolean>}
+   */
+  send(command) {
+    return new Promise((settle) => this.#post(command, settle));
+  }
+
+  /**
+   * @param {Command} command
+   * @param {(done: boolean) => void} settle
+   */
+  #post(command, settle) {
+    this.#unanswered.set(++this.#lastId, { command, settle });
+    this.#sendWaiting();
+  }
+
+  #sendWaiting() {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    for (const [index, [id, { command }]] of [...this.#unanswered].entries()) {
+      if (id <= this.#lastSent || index >= MOST_IN_FLIGHT) continue;
+      this.#socket.send(JSON.stringify({ ...command, id }));
+      this.#lastSent = id;
+    }
+  }
+
+  #connect() {
+    const address = new URL(this.#path, location.href);
+    address.protocol = address.protocol.replace("http", "ws");
+    const [socket, unpacker] = [new WebSocket(address), new Unpacker()];
+    this.#socket = socket;
+    this.#silentSeconds = 0;
+    this.#caughtUp = false;
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      this.#silentSeconds = 0;
+      const waiting = [...this.#unanswered].filter(([id]) => id > this.#resumedAt);
+      this.#unanswered.clear();
+      for (const command of this.#resume()) this.#post(command, () => {});
+      this.#resumedAt = this.#lastId;
+      for (const [, { command, settle }] of waiting) this.#post(command, settle);
+    };
+    socket.onmessage = ({ data }) => {
+      this.#silentSeconds = 0;
+      if (data === "pong") return;
+      if (typeof data === "string") return this.#hear(JSON.parse(data));
+      const frame = unpacker.unpack(data);
+      if (frame) this.#show(socket, frame);
+    };
+    socket.onclose = ({ code, reason }) =>
+      this.#reconnect(code === TRY_AGAIN_LATER ? `${reason} Trying again…` : undefined);
+  }
+
+  /** After sleep or lost Wi-Fi, a socket is dead for minutes before the browser closes it. */
+  #checkPulse() {
+    const socket = this.#socket;
+    if (!socket || document.hidden) return;
+    const open = socket.readyState === WebSocket.OPEN;
+    if (++this.#silentSeconds === ASK_AFTER && open) socket.send("ping");
+    if (this.#silentSeconds < this.#patience) return;
+    // A large maze on a slow link is silent too, and must get through in the end.
+    if (open && !this.#caughtUp) this.#patience *= 2;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    this.#reconnect();
+  }
+
+  #reconnect(why = "The connection dropped. Reconnecting…") {
+    this.#socket = undefined;
+    notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
+    // At random, so that a whole class does not come back in the same instant.
+    setTimeout(() => this.#connect(), Math.min(200 * 2 ** this.#failures++, 3000) * (0.5 + Math.random()));
+  }
+
+  /** @param {{type: "compiling" | "malformed", id: number, text: string}} message */
+  #hear({ type, id, text }) {
+    if (type === "compiling") {
+      notify("Compiling. This takes a few seconds, and only the first time…", { key: "connection", sticky: true });
+    } else {
+      complain(text);
+      this.#settle(id, false);
+    }
+  }
+
+  /**
+   * @param {WebSocket} socket
+   * @param {F} frame
+   */
+  #show(socket, frame) {
+    this.#failures = 0;
+    dismiss("connection");
+    this.#onFrame(frame, frame.answered < this.#resumedAt);
+    for (const { id, text } of frame.refusals) {
+      complain(text);
+      this.#settle(id, false);
+    }
+    for (const id of this.#unanswered.keys()) if (id <= frame.answered) this.#settle(id, true);
+    this.#caughtUp ||= !this.busy;
+    this.#sendWaiting();
+    // Acknowledging only when the frame is drawn keeps a slow page from building a backlog.
+    requestAnimationFrame(() => socket.readyState === WebSocket.OPEN && socket.send("ack"));
+  }
+
+  /**
+   * @param {number} id
+   * @param {boolean} done
+   */
+  #settle(id, done) {
+    this.#unanswered.get(id)?.settle(done);
+    this.#unanswered.delete(id);
+  }
+}
+
+/**
+ * Wraps an async action so that one call runs at a time, and only the newest of those that waited runs next.
+ * @template {unknown[]} Arguments
+ * @param {(...values: Arguments) => Promise<unknown>} action
+ * @returns {(...values: Arguments) => void}
+ */
+export function newestOnly(action) {
+  /** @type {Arguments | null} */
+  let waiting = null;
+  let running = false;
+  return async (...values) => {
+    waiting = values;
+    if (running) return;
+    running = true;
+    while (waiting) {
+      const next = waiting;
+      waiting = null;
+      await action(...next).catch(complain);
+    }
+    running = false;
+  };
+}

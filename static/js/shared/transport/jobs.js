@@ -1,0 +1,66 @@
+// Runs a job on the server, and follows its progress. The other end is fabl/web/jobs.py.
+
+import { dismiss, notify } from "../ui/notices.js";
+import { request, Unavailable } from "./api.js";
+
+/** @typedef {{done: number, total: number, compiling: boolean}} Progress */
+
+// The server reports ten times a second, so a job that is silent for this long has lost its connection.
+const SILENT_MILLISECONDS = 10_000;
+
+/**
+ * Tries until the server answers. `attempt` must give the same result each time.
+ * @template Result
+ * @param {() => Promise<Result>} attempt
+ * @param {AbortSignal} [signal]
+ */
+export async function patiently(attempt, signal) {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+    }
+    // Under the socket's key, so that one outage makes one notice.
+    notify("The server is away or busy. Trying again… Nothing is lost.", { key: "connection", problem: true });
+    await new Promise((wake) => {
+      setTimeout(wake, Math.min(400 * 2 ** failures, 3000) * (0.5 + Math.random()));
+      signal?.addEventListener("abort", wake);
+    });
+    // A hidden tab gets no animation frames, so it asks for nothing.
+    await new Promise(requestAnimationFrame);
+    dismiss("connection");
+    signal?.throwIfAborted();
+  }
+}
+
+/**
+ * Resolves to the result. Aborting `signal` stops the job, and rejects with the signal's reason.
+ * @template Result
+ * @param {string} path
+ * @param {unknown} body
+ * @param {{signal?: AbortSignal, onProgress?: (progress: Progress) => void, onPartial?: (partial: Result) => void}} [options]
+ * @returns {Promise<Result>}
+ */
+export async function runJob(path, body, { signal, onProgress, onPartial } = {}) {
+  const stream = /** @type {ReadableStream} */ ((await request(path, body, signal)).body);
+  const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
+  for (let unfinished = ""; ; ) {
+    const alarm = setTimeout(() => reader.cancel(), SILENT_MILLISECONDS);
+    const { value } = await reader.read().catch(() => ({ value: undefined }));
+    clearTimeout(alarm);
+    signal?.throwIfAborted();
+    if (value === undefined)
+      throw new Unavailable("The server went away before the job was done. Is fabl still running?");
+    const lines = value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      const message = JSON.parse(line);
+      if (message.type === "result") return message.value;
+      if (message.type === "error") throw new Error(message.error);
+      if (message.type === "partial") onPartial?.(message.value);
+      else onProgress?.(message);
+    }
+  }
+}

@@ -1,0 +1,109 @@
+// Controls for a table of settings, as the server describes them.
+
+import { make } from "../dom.js";
+
+/** @typedef {boolean | number | string} Value */
+/** @typedef {Record<string, Value>} Settings */
+
+/**
+ * @typedef {object} Setting
+ * @property {string} name
+ * @property {string} label
+ * @property {string} help
+ * @property {Value} default
+ * @property {"number" | "integer" | "switch" | "choice"} kind
+ * @property {number} least
+ * @property {number} most
+ * @property {string[]} choices
+ * @property {boolean} logarithmic
+ * @property {boolean} advanced
+ * @property {[string, Value] | null} needs
+ * @property {boolean} restarts
+ */
+
+const NOTCHES = 100;
+let forms = 0;
+
+/**
+ * @param {Setting[]} table
+ * @param {(setting: Setting, value: Value) => void} onChange called with checked values only
+ * @returns {{element: HTMLElement, show: (values: Settings) => void}}
+ */
+export function settingsForm(table, onChange) {
+  const prefix = `setting-${forms++}`;
+  const rows = table.map((setting) => ({ setting, ...row(setting, `${prefix}-${setting.name}`, onChange) }));
+  const [main, more] = [false, true].map((advanced) =>
+    rows.filter(({ setting }) => setting.advanced === advanced).map(({ element }) => element),
+  );
+  const element = make("div", {}, ...main);
+  if (more.length) element.append(make("details", {}, make("summary", {}, "More settings"), ...more));
+  return {
+    element,
+    show(values) {
+      for (const { setting, element, show } of rows) {
+        const { needs } = setting;
+        element.hidden = needs !== null && needs[0] in values && values[needs[0]] !== needs[1];
+        show(values[setting.name] ?? setting.default);
+      }
+    },
+  };
+}
+
+/**
+ * @param {Setting} setting
+ * @param {string} id
+ * @param {(setting: Setting, value: Value) => void} onChange
+ * @returns {{element: HTMLElement, show: (value: Value) => void}}
+ */
+function row(setting, id, onChange) {
+  const help = make(
+    "span",
+    { className: "hint" },
+    setting.help,
+    setting.restarts ? " Changing it restarts the run." : "",
+  );
+  const label = make("label", { htmlFor: id }, setting.label);
+  /** @param {...HTMLElement} controls */
+  const laidOut = (...controls) => make("div", { className: "setting" }, label, ...controls, help);
+
+  if (setting.kind === "switch") {
+    const box = make("input", { id, type: "checkbox", onchange: () => onChange(setting, box.checked) });
+    return { element: laidOut(box), show: (value) => Object.assign(box, { checked: value }) };
+  }
+  if (setting.kind === "choice") {
+    const options = setting.choices.map((choice) => new Option(choice.replace("epsilon", "ε"), choice));
+    const select = make("select", { id, onchange: () => onChange(setting, select.value) }, ...options);
+    return { element: laidOut(select), show: (value) => Object.assign(select, { value }) };
+  }
+
+  const { least, most, logarithmic } = setting;
+  const integer = setting.kind === "integer";
+  const [warp, unwarp] = logarithmic && least > 0 ? [Math.log, Math.exp] : [Number, Number];
+  const span = warp(most) - warp(least);
+  const box = make("input", {
+    id,
+    type: "number",
+    min: `${least}`,
+    max: `${most}`,
+    step: integer ? "1" : "any",
+    required: true,
+  });
+  const slider = make("input", { type: "range", max: `${NOTCHES}`, ariaLabel: `${setting.label} slider` });
+  let shown = Number(setting.default);
+  /** @param {Value} value */
+  const show = (value) => {
+    shown = Number(value);
+    box.valueAsNumber = shown;
+    slider.valueAsNumber = Math.round((NOTCHES * (warp(shown) - warp(least))) / span);
+    slider.ariaValueText = box.value;
+  };
+  slider.oninput = () => {
+    const value = Number(
+      unwarp(warp(least) + (span * slider.valueAsNumber) / NOTCHES).toPrecision(logarithmic ? 2 : 3),
+    );
+    box.valueAsNumber = Math.min(most, Math.max(least, integer ? Math.round(value) : value));
+  };
+  slider.onchange = () => onChange(setting, box.valueAsNumber);
+  box.onchange = () => (box.checkValidity() ? onChange(setting, box.valueAsNumber) : show(shown));
+  return { element: laidOut(box, slider), show };
+}

@@ -1,0 +1,202 @@
+"""What the Race page says of every learner in every bundled maze, held against the exact solution."""
+
+import math
+import re
+from collections import Counter
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from exact import Exact
+from fabl.learning.agent import new_agent
+from fabl.learning.catalogue import LEARNERS
+from fabl.learning.defaults import resolve
+from fabl.maze.bundled import bundled_mazes
+from fabl.maze.table import CUT_OFF, FELL, REACHED_GOAL, table_of
+
+MOMENTS = (60, 1500, 12_000)
+JUDGED_AT = {"cliff": 1, "frozen-lake-4x4": 0.99, "frozen-lake-8x8": 0.99}
+NO_ROUTE = {"unlearnt": "no route (yet|now)", "loops": ".*loops", "falls": ".*hole", "ties": ".*tie"}
+
+READ = """async (run) => {
+  const [{ openRun }, { state }, { marksOf }] =
+    await Promise.all(["actions", "state", "marks"].map((name) => import(`./static/js/pages/race/${name}.js`)));
+  await openRun(run, { truth: true });
+  do await new Promise(requestAnimationFrame);
+  while (document.querySelector("main").ariaBusy !== "false");
+  const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
+  const heads = all("#scoreboard thead th").map((head) => head.firstChild.textContent);
+  return {
+    caption: document.querySelector("#caption").textContent.trim(),
+    marks: marksOf(state.race).map(({ label, time }) => [label, time]),
+    panes: all(".pane").map((pane, index) => {
+      const row = all("#scoreboard tbody tr")[index];
+      return {
+        status: pane.querySelector(".status").textContent,
+        verdict: pane.querySelector(".verdict").textContent,
+        chip: pane.querySelector(".diagnosis:not([hidden])")?.textContent,
+        why: state.race.frame.panes[index].diagnosis?.text,
+        scores: Object.fromEntries([...row.cells].map((cell, column) => [heads[column], cell.textContent])),
+        wins: all(".best", row).map((cell) => heads[cell.cellIndex]),
+      };
+    }),
+  };
+}"""
+
+
+def numbers_in(text):
+    found = re.findall(r"−?(?:∞|\d[\d,]*(?:\.\d+)?(?:e[-−]?\d+)?)", text)
+    return [float(number.replace("−", "-").replace(",", "").replace("∞", "inf")) for number in found]
+
+
+def about(value):
+    return pytest.approx(value, rel=0.005)
+
+
+def says_chance(text, chance):
+    (percent,) = numbers_in(text)
+    if re.search("under|over", text):
+        return 0 < chance < 0.0051 if percent == 1 else 0.9949 < chance < 1
+    return percent == pytest.approx(100 * chance, abs=1e-7 if percent in (0, 100) else 0.5001)
+
+
+def history(exact, learner, gamma):
+    """The truth about a lone learner at each of the moments."""
+    agent = new_agent(table_of(exact.maze), learner, resolve(learner, exact.maze, {}), 1)
+    q, episodes, first = agent.values(), [], None
+    for moment in MOMENTS:
+        while agent.steps < moment:
+            episodes.append(ended := agent.run(moment - agent.steps, 10**6 if first or gamma else 1))
+            if not first and len(ended) and isinstance(exact.route(q), int):
+                first = (agent.episodes, agent.steps)
+        success, value = exact.score(q, gamma) if gamma else (None, None)
+        yield SimpleNamespace(
+            learner=learner,
+            label=learner.label,
+            gamma=agent.settings.get("gamma", gamma or 0.95),
+            limit=agent.settings.get("max_steps"),
+            q=q.copy(),
+            episodes=np.concatenate(episodes),
+            first=first,
+            route=exact.route(q),
+            success=success,
+            value=value,
+        )
+
+
+def check_arrows(exact, pane, shown):
+    q, best = pane.q, exact.best_q(pane.gamma)
+    pointing = [
+        cell
+        for cell, legal in enumerate(exact.legal)
+        if q[cell, legal].any() and (legal.sum() == 1 or len(set(q[cell, legal])) > 1)
+    ]
+    wrong = [cell for cell in pointing if not math.isclose(best[cell, q[cell].argmax()], best[cell].max())]
+    assert numbers_in(shown["verdict"])[:2] == [len(wrong), len(pointing)]
+
+
+def check_diagnosis(exact, gamma, pane, shown):
+    chip, why, endings = shown.get("chip"), shown.get("why"), pane.episodes["ending"]
+    optimal = gamma and math.isclose(pane.value, exact.best(gamma))
+    assert (chip == "Optimal") == bool(optimal and len(endings))
+    if chip in ("Shortest route", "Not shortest"):
+        assert not gamma
+        assert (pane.route == exact.shortest()) == (chip == "Shortest route")
+        steps, *more = numbers_in(why)
+        assert steps == pane.route
+        if pane.learner.walks:
+            assert set(pane.episodes["route"][-int(more[0]) :]) == {steps}
+            assert more[1:] in ([], [exact.shortest()])
+    elif chip in ("Optimal", "Not optimal", "Optimal at its γ"):
+        chance, returns = why.split(". ", 1)
+        assert pane.success == 0 if "never" in chance else says_chance(chance, pane.success)
+        figures = [about(pane.value), gamma] if optimal else [gamma, about(pane.value), about(exact.best(gamma))]
+        assert numbers_in(returns) == figures
+        best_at_own = math.isclose(exact.score(pane.q, pane.gamma)[1], exact.best(pane.gamma))
+        assert optimal or best_at_own == (chip == "Optimal at its γ")
+    elif chip == "Loops":
+        assert (pane.route, exact.maze.rules.slip) == ("loops", 0)
+        assert exact.score(pane.q, 0.5)[0] == 0
+    elif chip == "No goal yet":
+        assert numbers_in(why) == [np.sum(endings == REACHED_GOAL), np.sum(endings == FELL), len(endings)]
+    elif chip == "Cut off":
+        assert endings[-1] == CUT_OFF
+        assert numbers_in(why) == [np.sum(endings == CUT_OFF), len(endings), pane.limit]
+    else:
+        assert chip is None
+
+
+def check_by_route(exact, panes, page):
+    for pane, shown in zip(panes, page["panes"], strict=True):
+        assert re.fullmatch(NO_ROUTE.get(pane.route, f"route {pane.route}"), shown["status"].split(" · ")[1])
+        assert numbers_in(shown["scores"]["Episodes"] + " " + shown["scores"]["Steps"]) == list(pane.first or ())
+        assert ("shortest" in shown["scores"]["Route"]) == (pane.route == exact.shortest())
+    firsts = sorted({pane.first[1] for pane in panes if pane.first})
+    winners = [pane.label for pane in panes if pane.first and pane.first[1] == firsts[0]]
+    caption = page["caption"]
+    if page["tells_standings"] and firsts:
+        assert named(caption, "Fewest steps to a route: (.*?), with") == winners
+        assert numbers_in(caption) == firsts
+    if page["tells_standings"] and "No route yet" not in caption:
+        lacking = [pane.label for pane in panes if not pane.first and pane.route in NO_ROUTE]
+        assert not firsts or named(caption, r"\. ([^.]*) ha\w+ none yet") == lacking
+        assert firsts or "counts once" in caption
+    if "No route yet" in caption or "until the first goal" in caption:
+        assert all(pane.route in NO_ROUTE and not pane.first for pane in panes)
+    if "until the first goal" in caption:
+        assert not any(pane.q[exact.legal].any() for pane in panes)
+    return winners, "Steps"
+
+
+def check_by_return(exact, gamma, panes, page):
+    best, highest = exact.best(gamma), max(pane.value for pane in panes)
+    for pane, shown in zip(panes, page["panes"], strict=True):
+        assert says_chance(shown["scores"]["Success"], pane.success)
+        assert numbers_in(shown["scores"]["Return"]) == [about(pane.value)]
+        assert ("optimal" in shown["scores"]["Return"]) == math.isclose(pane.value, best)
+        status = shown["status"].split(" · ")[1]
+        if status.startswith("success"):
+            assert says_chance(status, pane.success)
+        else:
+            assert (numbers_in(status) or [-math.inf]) == [about(pane.value)]
+    winners = [pane.label for pane in panes if highest > -math.inf and math.isclose(pane.value, highest)]
+    if page["tells_standings"]:
+        caption = page["caption"]
+        assert named(caption, "Highest return with no exploring: (.*?), with") == winners
+        figures = [best] if not winners or math.isclose(highest, best) else [highest, best]
+        assert numbers_in(caption) == about(figures)
+    return winners, "Return"
+
+
+def named(caption, pattern):
+    found = re.search(pattern, caption)
+    return re.split(", | and ", found[1]) if found else []
+
+
+def test_every_word_on_every_learner_in_every_bundled_maze(race):
+    learners, chips = list(LEARNERS.values()), Counter()
+    for name, maze in bundled_mazes().items():
+        exact, gamma = Exact(maze), JUDGED_AT.get(name)
+        for cast in (learners[first : first + 4] for first in range(0, len(learners), 4)):
+            recipe = {"maze": maze.model_dump(), "panes": [{"learner": row.name} for row in cast], "episodes": 10**6}
+            for moment, *panes in zip(MOMENTS, *(history(exact, row, gamma) for row in cast), strict=True):
+                page = race.page.evaluate(READ, {"recipe": recipe, "moment": [moment] * len(cast)})
+                print(name, moment, page)  # shown if a check fails
+                page["caption"] = page["caption"].removeprefix("Finished.")
+                others = ["The first goal", "until the first goal", *(shown.get("why") for shown in page["panes"])]
+                page["tells_standings"] = not any(words and words in page["caption"] for words in others)
+                winners, measure = (
+                    check_by_return(exact, gamma, panes, page) if gamma else check_by_route(exact, panes, page)
+                )
+                for pane, shown in zip(panes, page["panes"], strict=True):
+                    assert shown["wins"] == [measure] * (pane.label in winners)
+                    check_diagnosis(exact, gamma, pane, shown)
+                    check_arrows(exact, pane, shown)
+                    chips[name, pane.learner.name, shown.get("chip")] += 1
+                goals = [
+                    end for pane in panes for end in pane.episodes["end_step"][pane.episodes["ending"] == REACHED_GOAL]
+                ]
+                assert [time for label, time in page["marks"] if label == "The first goal"] == sorted(goals)[:1]
+    assert all(chips[name, "value-iteration", "Optimal"] for name in JUDGED_AT)
+    assert {chip for *_, chip in chips} >= {"Shortest route", "Not shortest", "Not optimal", "No goal yet", "Loops"}
