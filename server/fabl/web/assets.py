@@ -1,6 +1,6 @@
 """The files that pages load, by their addresses. Each is read again when it changes, so an edit needs only a reload.
 
-static/NAME                       a file of the static folder
+static/NAME                       a file of the static folder; theme.css gains the palette's colours
 static/js/pages/PAGE.bundle.js    that page's script with all that it imports; add .map for its source map
 static/NAME.alias.js              the exports of NAME.js as the page runs it, for the console and for tests
 vendor/plotly.min.js              from Plotly's Python package
@@ -14,6 +14,7 @@ import threading
 from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 
+from fabl import palette
 from fabl.data import STATIC
 from fabl.experiments.charts.figures import plotly_script
 from fabl.web.bundle import Bundle, Module
@@ -52,7 +53,8 @@ def find(address: str) -> Asset | None:
         return Asset(_module(name).alias().encode(), ".js")
     if ending.startswith(".bundle"):
         return _bundled(bundle_of(name), ending.endswith(".map")) if stem.startswith("js/pages/") else None
-    return _file(STATIC / name)
+    file = _file(STATIC / name)
+    return _theme(file, palette.css_variables()) if name.endswith("/theme.css") else file
 
 
 def versioned(address: str) -> str:
@@ -77,6 +79,11 @@ def _module(name: str) -> Module:
 @lru_cache(1024)
 def _read(path: Path, *_stamp: int) -> Asset:
     return Asset(path.read_bytes(), path.suffix)
+
+
+@lru_cache(1)
+def _theme(file: Asset, variables: str) -> Asset:
+    return Asset(file.content + variables.encode(), ".css")
 
 
 @lru_cache(1024)

@@ -9,6 +9,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from fastapi.templating import Jinja2Templates
 
+from fabl import palette
 from fabl.data import TEMPLATES
 from fabl.web import assets
 from fabl.web.edition import EDITION
@@ -23,7 +24,7 @@ _ADDRESS = re.compile(r'(?:(?<= href=")|(?<= src="))static/[^"?]+(?=")')
 
 def page(request: Request, template: str, **data: object) -> HTMLResponse:
     """The page's script reads `data` with `pageData()`."""
-    data |= {"join_url": request.app.state.config.join_url, "edition": EDITION}
+    data |= {"join_url": request.app.state.config.join_url, "edition": EDITION, "dashes": palette.dashes()}
     data["plotly"] = assets.versioned(assets.PLOTLY)
     html = _templates.get_template(template).render(data=data, pages=_PAGES)
     script = _SCRIPT.search(html)

@@ -1,6 +1,6 @@
-// The theme's colours for canvases, and each learner's colour and dash.
+// The colours and dashes of palette.toml, for canvases and swatches.
 
-import { make } from "./dom.js";
+import { make, pageData } from "./dom.js";
 
 /** @typedef {[number, number, number]} Rgb */
 
@@ -9,7 +9,7 @@ const resolved = new Map();
 /** @type {(() => void)[]} */
 const listeners = [];
 
-/** The colour of a variable in theme.css, such as "ink". @param {string} name */
+/** The colour of a name in the palette, such as "ink". @param {string} name */
 export function colour(name) {
   let value = resolved.get(name);
   if (!value) {
@@ -41,11 +41,11 @@ export function themeChanged() {
   for (const listener of listeners) listener();
 }
 
-// In line widths. The order is that of the --learner colours.
-const DASHES = [[3, 1.5], [1, 1.3], [], [5, 1.5, 1, 1.5], [2, 2], [6, 1.5], [4, 3]];
+/** In line widths. @type {number[][]} */
+const DASHES = pageData().dashes;
 
 /**
- * @param {number} index a learner's `colour`
+ * @param {number} index the `dash` of a line's style
  * @param {number} width
  */
 export function dashOf(index, width) {

@@ -1,16 +1,12 @@
 """The look of every Plotly figure. Figures are plain dicts, since importing Plotly's classes takes too long.
 
-A figure is in the light theme, and `layout.meta.dark` maps each of its colours to the dark one. Colours and dashes
-are read from the pages' own files.
+A figure is in the light theme, and `layout.meta.dark` maps each of its colours to the dark one.
 """
 
 import html
 import importlib.util
-import json
 import math
-import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
@@ -18,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fabl.data import STATIC
+from fabl import palette
 
 Figure = dict[str, Any]
 Part = dict[str, Any]
@@ -38,13 +34,13 @@ def plotly_script() -> Path:
 
 
 def colour(tint: str) -> str:
-    """A variable of theme.css, such as "ink" or "learner-2"."""
-    return _theme()[tint][0]
+    """The light form of a colour in the palette, such as "ink" or "learner-2"."""
+    return palette.colours()[tint][0]
 
 
 def dash(index: int) -> str:
-    """The dash that goes with a learner's `colour`."""
-    lengths = _dashes()[index % len(_dashes())]
+    """One of the palette's dashes, as Plotly writes it."""
+    lengths = palette.dashes()[index % len(palette.dashes())]
     return ",".join(f"{length * _LINE_WIDTH:g}px" for length in lengths) or "solid"
 
 
@@ -175,21 +171,6 @@ def _brief(value: float) -> str:
     return f"{value / unit:g}{letter}"
 
 
-@cache
-def _theme() -> dict[str, tuple[str, str]]:
-    css = (STATIC / "css" / "theme.css").read_text("utf-8")
-    pairs = re.findall(r"--([\w-]+): var\(--light, (#\w+)\) var\(--dark, (#\w+)\)", css)
-    return {name: (light, dark) for name, light, dark in pairs}
-
-
-@cache
 def _dark_colours() -> dict[str, str]:
     # Where two names share a light colour, the first decides.
-    return dict(reversed(_theme().values()))
-
-
-@cache
-def _dashes() -> list[list[float]]:
-    script = (STATIC / "js" / "shared" / "palette.js").read_text("utf-8")
-    dashes: list[list[float]] = json.loads(re.findall(r"const DASHES = (\[.*?\]);", script, re.DOTALL)[0])
-    return dashes
+    return {light: dark for light, dark in reversed(palette.colours().values()) if light != dark}

@@ -18,6 +18,7 @@ from fabl.learning.log import TRAIL_LENGTH
 from fabl.maze.analysis import analyse
 from fabl.maze.policy import Score
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
+from fabl.palette import LineStyle, line_styles
 from fabl.race.curve import MARKS
 from fabl.race.judge import BRIEF_WORK, FULL_WORK, Judge
 from fabl.race.race import Race
@@ -68,6 +69,7 @@ class World(TypedDict):
 
 class Cast(TypedDict):
     panes: list[dict[str, Any]]
+    styles: list[LineStyle]
     driver: Driver
 
 
@@ -155,7 +157,12 @@ class FrameBuilder:
             frame["world"] = _world(race.judge)
             self._diagnoser, self._truths = Diagnoser(race.judge), {}
         if shown is None or shown.panes is not setup.panes or shown.driver != setup.driver:
-            frame["cast"] = {"panes": [pane.model_dump() for pane in setup.panes], "driver": setup.driver}
+            styles = line_styles(pane.learner for pane in setup.panes)
+            frame["cast"] = {
+                "panes": [pane.model_dump() for pane in setup.panes],
+                "styles": styles,
+                "driver": setup.driver,
+            }
         self._setup = setup
         changes = race.timeline.changes
         keep = min(len(changes), len(self._changes))

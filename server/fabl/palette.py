@@ -1,0 +1,69 @@
+"""The colours and dashes of static/palette.toml, and which of them each learner is drawn in."""
+
+import itertools
+import tomllib
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, TypedDict
+
+from fabl.data import STATIC
+
+_FILE = STATIC / "palette.toml"
+
+
+class LineStyle(TypedDict):
+    tint: str
+    """The name of a colour in the palette."""
+    dash: int
+    """A place in the palette's list of dashes."""
+
+
+def line_styles(learners: Iterable[str]) -> list[LineStyle]:
+    """A style for each name. No two get the same colour, and a name added at the end changes none before it.
+
+    A learner that comes again keeps its dash, and takes a free colour.
+    """
+    lines = _palette()["lines"]
+    free_colours, free_dashes = itertools.cycle(lines["free_colours"]), itertools.cycle(lines["free_dashes"])
+    dash_of: dict[str, int] = {}
+    styles: list[LineStyle] = []
+    for name in learners:
+        fixed = None if name in dash_of else fixed_style(name)
+        if name not in dash_of:
+            dash_of[name] = next(free_dashes) if fixed is None else fixed
+        styles.append({"tint": f"learner-{next(free_colours) if fixed is None else fixed}", "dash": dash_of[name]})
+    return styles
+
+
+def fixed_style(learner: str) -> int | None:
+    """The number of the colour and the dash that this learner always has, if it is one of the paper's three."""
+    number: int | None = _palette()["lines"]["fixed"].get(learner)
+    return number
+
+
+def colours() -> dict[str, list[str]]:
+    """By name: the colour in the light theme, and in the dark one."""
+    pairs: dict[str, list[str]] = _palette()["colours"]
+    return pairs
+
+
+def dashes() -> list[list[float]]:
+    """The lengths of the marks and the gaps of each, in line widths."""
+    lengths: list[list[float]] = _palette()["lines"]["dashes"]
+    return lengths
+
+
+def css_variables() -> str:
+    """A style sheet with a variable for each colour. It needs the two switches of theme.css."""
+    lines = (f"  --{name}: var(--light, {light}) var(--dark, {dark});\n" for name, (light, dark) in colours().items())
+    return f":root {{\n{''.join(lines)}}}\n"
+
+
+def _palette() -> dict[str, Any]:
+    """It is read again after an edit, like every other static file."""
+    return _read(_FILE.stat().st_mtime_ns)
+
+
+@lru_cache(1)
+def _read(_stamp: int) -> dict[str, Any]:
+    return tomllib.loads(_FILE.read_text("utf-8"))
