@@ -2,6 +2,7 @@
 
 from fabl.lab.commands import COMMAND
 from fabl.lab.session import Session
+from fabl.race.recipe import built_in_catalogue
 
 PAPER_THREE = ("q-learning", "monte-carlo", "fabl")
 
@@ -21,9 +22,9 @@ def fingerprint(race):
 
 
 class Remote:
-    def __init__(self, maze, learners=PAPER_THREE, quota=None, **more):
+    def __init__(self, maze, learners=PAPER_THREE, quota=None, files=None, **more):
         self.now = 100.0
-        self.session = Session(lambda: self.now, quota)
+        self.session = Session(lambda: self.now, quota, files.catalogue if files else built_in_catalogue)
         self.send("open", recipe=recipe_of(maze, learners, **more))
 
     @property

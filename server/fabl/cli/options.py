@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 from fabl.errors import InputError
 
 if TYPE_CHECKING:
+    from fabl.learning.catalogue import Catalogue
     from fabl.maze.formats import Reading
 
 MazeArgument = Annotated[str, typer.Argument(metavar="MAZE", help="A maze file, or a name from `fabl maze list`.")]
@@ -25,11 +27,19 @@ LearnerOption = Annotated[
 ]
 
 
-def add_own_learners(context: typer.Context, files: list[Path] | None) -> list[str]:
-    """Puts the files of `LearnerOption` in the table of learners until the command ends. Returns their names."""
-    from fabl.homework.files import own_learners
+def catalogue_with(context: typer.Context, files: list[Path] | None) -> "Catalogue":
+    """The built-in learners and the files of `LearnerOption`, which can run until the command ends."""
+    from fabl.homework.files import LearnerFiles
 
-    return context.with_resource(own_learners(files))
+    return context.with_resource(closing(LearnerFiles(files or ()))).catalogue()
+
+
+def own_names(catalogue: "Catalogue") -> list[str]:
+    return [name for name, learner in catalogue.items() if learner.file_version is not None]
+
+
+def add_own_learners(context: typer.Context, files: list[Path] | None) -> list[str]:
+    return own_names(catalogue_with(context, files))
 
 
 def read_maze_argument(source: str, legend: str | None, scenario: int = 1, map_file: Path | None = None) -> "Reading":

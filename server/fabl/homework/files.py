@@ -1,10 +1,10 @@
-"""Puts learners' files into the table of learners, and reads them again when they are saved."""
+"""Students' files as learners of a catalogue. A file is read again when it has been saved."""
 
 import itertools
 import re
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,43 +13,65 @@ from fabl.homework.agent import OwnAgent, OwnRule
 from fabl.homework.messages import Code, Fault, Outline
 from fabl.homework.processes import Processes
 from fabl.homework.version import Version
-from fabl.learning.catalogue import LEARNERS
+from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.learner import Formula, Learner
 from fabl.learning.settings import ALPHA, COMMON, GAMMA, MAX_STEPS
-from fabl.race.recipe import Recipe, Tune
-from fabl.settings import Setting, Settings
+from fabl.settings import Setting
 
 GROUP = "Your own"
 MOST_FILE_BYTES = 100_000
-# Colours of rows that are seldom raced against a first rule.
+# Colours of learners that are seldom raced against a first rule.
 _COLOURS = (5, 9, 4, 13, 11, 12, 3)
 _NEVER = ("exploration", "never")
 
 _files: dict[str, "_File"] = {}
 
 
+class LearnerFiles:
+    """Close it when it is no longer needed, to end the processes that run the files."""
+
+    def __init__(self, paths: Iterable[Path] = (), serving: bool = False) -> None:
+        """A file that cannot be loaded raises InputError. When `serving`, it is reported instead, and in its pane."""
+        self._processes = Processes()
+        self._files = {
+            name: _File(name, path.absolute(), colour, self._processes, serving)
+            for (name, path), colour in zip(name_files(paths).items(), itertools.cycle(_COLOURS))
+        }
+        self.names = list(self._files)
+        _files.update(self._files)
+        try:
+            for file in self._files.values():
+                if (fault := file.refresh()) and not serving:
+                    raise InputError(fault.text)
+        except BaseException:
+            self.close()
+            raise
+
+    def catalogue(self, read_again: Iterable[str] = ()) -> Catalogue:
+        """The built-in learners, and then the files. It never changes, so work that keeps it uses one version of each.
+
+        Loading a saved file can take seconds, so only the learners that are named in `read_again` are checked for that.
+        """
+        for name in self._files.keys() & set(read_again):
+            self._files[name].refresh()
+        return Catalogue(LEARNERS | {name: file.learner for name, file in self._files.items()})
+
+    def close(self) -> None:
+        self._processes.close()
+        for name in self._files:
+            _files.pop(name, None)
+            LEARNERS.pop(name, None)
+
+
+def file_versions(catalogue: Catalogue) -> list[int | None]:
+    """A result that was worked out with the catalogue holds only while these stay the same."""
+    return [learner.file_version for learner in catalogue.values()]
+
+
 @contextmanager
 def own_learners(paths: Iterable[Path] | None, serving: bool = False) -> Iterator[list[str]]:
-    """While it lasts, each file is a row of the table of learners. Gives their names.
-
-    A file that cannot be loaded raises InputError. When `serving`, it is reported instead, here and in its pane.
-    """
-    processes = Processes()
-    files = {
-        name: _File(name, path.absolute(), colour, processes, serving)
-        for (name, path), colour in zip(name_files(paths or ()).items(), itertools.cycle(_COLOURS))
-    }
-    try:
-        _files.update(files)
-        for file in files.values():
-            if (fault := file.refresh()) and not serving:
-                raise InputError(fault.text)
-        yield list(files)
-    finally:
-        processes.close()
-        for name in files:
-            del _files[name]
-            LEARNERS.pop(name, None)
+    with closing(LearnerFiles(paths or (), serving)) as files:
+        yield files.names
 
 
 def name_files(paths: Iterable[Path]) -> dict[str, Path]:
@@ -80,25 +102,6 @@ def versions_of(names: Iterable[str]) -> list[int]:
     return [rule.version.number for rule in rules if isinstance(rule, OwnRule) and rule.version]
 
 
-def fitted_to_saved(recipe: Recipe) -> Recipe:
-    """Reloads the recipe's own learners, and drops any settings that their files no longer have."""
-    names = {index: pane.learner for index, pane in enumerate(recipe.panes) if pane.learner in _files}
-    if not names:
-        return recipe
-    reload_saved(names.values())
-
-    def kept(pane: int, settings: Settings) -> dict[str, Settings]:
-        known = [setting.name for setting in LEARNERS[names[pane]].settings] if pane in names else settings
-        return {"settings": {name: value for name, value in settings.items() if name in known}}
-
-    panes = tuple(pane.model_copy(update=kept(index, pane.settings)) for index, pane in enumerate(recipe.panes))
-    changes = tuple(
-        change.model_copy(update=kept(change.pane, change.settings)) if isinstance(change, Tune) else change
-        for change in recipe.changes
-    )
-    return recipe.model_copy(update={"panes": panes, "changes": changes})
-
-
 @contextmanager
 def one_version(names: Iterable[str]) -> Iterator[None]:
     """For work that looks its learners up more than once: refuses its result if one of them changed meanwhile."""
@@ -110,6 +113,9 @@ def one_version(names: Iterable[str]) -> Iterator[None]:
 
 
 class _File:
+    learner: Learner
+    """As the file was when it was last read."""
+
     def __init__(self, name: str, path: Path, colour: int, processes: Processes, serving: bool) -> None:
         self.name, self.path = name, path
         self._colour, self._processes, self._serving = colour, processes, serving
@@ -126,19 +132,20 @@ class _File:
                 code, answer = Code(self.path.name, b"\0"), Fault(str(error).replace(str(self.path), self.path.name))
             if self._version is None or self._version.code != code:
                 answer = answer or self._processes.ask(code)
-                self._version = version = Version(code, self._processes, self._serving)
+                version = Version(code, self._processes, self._serving)
                 version.echo(answer.printed)
                 if isinstance(answer, Fault):
                     version.fault = answer
                     version.report(answer)
-                LEARNERS[self.name] = self._row(version, answer if isinstance(answer, Outline) else _NOT_LOADED)
+                self.learner = self._learner(version, answer if isinstance(answer, Outline) else _NOT_LOADED)
+                self._version, LEARNERS[self.name] = version, self.learner
             return self._version.fault
 
-    def _row(self, version: Version, outline: Outline) -> Learner:
+    def _learner(self, version: Version, outline: Outline) -> Learner:
         step, end = (outline.parameters.get(hook, ()) for hook in ("step", "end_episode"))
         settings = _settings_of(outline, keeps_episode="episode" in end)
         # Races that are open may still name a setting that the file has lost. It stays, hidden.
-        earlier = LEARNERS[self.name].settings if self.name in LEARNERS else ()
+        earlier = self.learner.settings if self._version else ()
         lost = [replace(setting, needs=_NEVER) for setting in earlier if setting.name not in settings]
         formulas = [Formula(text, "{old} + {change}", f"Line {line}.") for line, text in outline.updates]
         return Learner(

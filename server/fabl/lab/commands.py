@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter, model_validator
 
-from fabl.errors import InputError, Model
+from fabl.errors import Model
 from fabl.lab.playback import Speed
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.race.pacing import Clock
@@ -28,9 +28,7 @@ class Open(Numbered):
 
     @model_validator(mode="after")
     def _moments_fit(self) -> Self:
-        panes = len(self.recipe.panes)
-        if any(moment is not None and len(moment) != panes for moment in (self.moment, self.furthest)):
-            raise InputError(f"A moment needs a step count for each of the {panes} panes.")
+        self.recipe.check_moments(self.moment, self.furthest)
         return self
 
 

@@ -11,6 +11,8 @@ from urllib.parse import unquote
 from fabl.errors import InputError
 from fabl.lab.lessons.lesson import bundled_lesson
 from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
+from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.race.recipe import CurrentCatalogue, built_in_catalogue
 from fabl.wording import too_new
 
 __all__ = ["MAX_LINK_LENGTH", "SavedRun", "decode_lesson", "decode_link", "encode_lesson", "encode_link"]
@@ -40,18 +42,18 @@ _WORDS = (
 _DAMAGED = "It is damaged or cut short. Ask for it again, and copy all of it."
 
 
-def encode_link(saved: SavedRun) -> str:
+def encode_link(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> str:
     """The fragment, without its `#`."""
-    return _pack("run", write_run(saved))
+    return _pack("run", write_run(saved, catalogue))
 
 
 def encode_lesson(file: bytes) -> str:
     return _pack("lesson", file)
 
 
-def decode_link(fragment: str) -> SavedRun:
+def decode_link(fragment: str, current_catalogue: CurrentCatalogue = built_in_catalogue) -> SavedRun:
     """Takes the fragment, or a whole link. Line breaks that mail has put in do no harm."""
-    return read_run(_unpack("run", fragment))
+    return read_run(_unpack("run", fragment), current_catalogue)
 
 
 def decode_lesson(fragment: str) -> bytes:

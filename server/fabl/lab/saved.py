@@ -6,13 +6,12 @@ from pydantic import Field, model_validator
 
 from fabl.documents import check_length, read_json
 from fabl.errors import InputError, Model, reading_a_file
-from fabl.homework.files import fitted_to_saved
 from fabl.lab.commands import Why
 from fabl.lab.playback import Speed
-from fabl.learning.catalogue import LEARNERS
+from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MAX_SIDE
 from fabl.race.pacing import Clock
-from fabl.race.recipe import Cell, Moment, PaneIndex, Recipe
+from fabl.race.recipe import Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, built_in_catalogue
 from fabl.wording import shown
 
 VERSION = 1
@@ -59,38 +58,33 @@ class SavedRun(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        panes = len(self.recipe.panes)
-        if any(moment is not None and len(moment) != panes for moment in (self.moment, self.furthest)):
-            raise InputError(f"A moment needs a step count for each of the {panes} panes.")
+        self.recipe.check_moments(self.moment, self.furthest)
         if self.view.cell is not None and self.view.cell >= self.recipe.maze.size:
             raise InputError("The inspected cell lies outside the maze.")
-        if self.view.why and self.view.why.pane >= panes:
+        if self.view.why and self.view.why.pane >= len(self.recipe.panes):
             raise InputError(f"There is no pane {self.view.why.pane + 1}.")
         return self
 
-    def completed(self) -> "SavedRun":
+    def completed(self, catalogue: Catalogue = LEARNERS) -> "SavedRun":
         """With every setting written out, so that it never leans on a later release's defaults."""
-        require_learners(self.recipe)
-        return self.model_copy(update={"recipe": self.recipe.completed()})
+        for name in self.recipe.learner_names:
+            if name not in catalogue:
+                raise InputError(
+                    f"It needs a learner called {shown(name)}, which this server lacks. "
+                    "If that is someone's own rule, start the server with --learner and the rule's file."
+                )
+        return self.model_copy(update={"recipe": self.recipe.completed(catalogue)})
 
 
-def require_learners(recipe: Recipe) -> None:
-    for pane in recipe.panes:
-        if pane.learner not in LEARNERS:
-            raise InputError(
-                f"It needs a learner called {shown(pane.learner)}, which this server lacks. "
-                "If that is someone's own rule, start the server with --learner and the rule's file."
-            )
-
-
-def write_run(saved: SavedRun) -> bytes:
-    data = saved.completed().model_dump_json().encode()
+def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
+    data = saved.completed(catalogue).model_dump_json().encode()
     check_length("This run", data, MAX_RUN_BYTES)
     return data
 
 
-def read_run(data: bytes) -> SavedRun:
+def read_run(data: bytes, current_catalogue: CurrentCatalogue = built_in_catalogue) -> SavedRun:
     document = read_json(data, "fabl-run", VERSION, MAX_RUN_BYTES)
     with reading_a_file():
         saved = SavedRun.model_validate(document)
-        return saved.model_copy(update={"recipe": fitted_to_saved(saved.recipe)}).completed()
+        catalogue = current_catalogue(saved.recipe.learner_names)
+        return saved.model_copy(update={"recipe": saved.recipe.without_lost_settings(catalogue)}).completed(catalogue)

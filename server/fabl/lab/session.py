@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import NotRequired, TypedDict
 
 from fabl.errors import InputError, explain
-from fabl.homework.files import fitted_to_saved
 from fabl.lab import commands
 from fabl.lab.commands import Command, Look
 from fabl.lab.playback import PlaybackClock
@@ -15,7 +14,17 @@ from fabl.lab.views.frames import FrameBuilder, Planes, RaceFrame
 from fabl.learning.agent import MAX_EPISODES
 from fabl.race.pacing import Clock, Pacer, Progress
 from fabl.race.race import Race
-from fabl.race.recipe import DEFAULT_EPISODES, Change, Edit, Moment, Recipe, Tune, Walk
+from fabl.race.recipe import (
+    DEFAULT_EPISODES,
+    Change,
+    CurrentCatalogue,
+    Edit,
+    Moment,
+    Recipe,
+    Tune,
+    Walk,
+    built_in_catalogue,
+)
 from fabl.race.setup import edited, tuned
 from fabl.runtime.quota import Quota
 
@@ -46,8 +55,13 @@ class Frame(TypedDict):
 
 
 class Session:
-    def __init__(self, clock: Callable[[], float] = time.monotonic, quota: Quota | None = None) -> None:
-        self._now, self._quota = clock, quota or Quota()
+    def __init__(
+        self,
+        clock: Callable[[], float] = time.monotonic,
+        quota: Quota | None = None,
+        current_catalogue: CurrentCatalogue = built_in_catalogue,
+    ) -> None:
+        self._now, self._quota, self._current_catalogue = clock, quota or Quota(), current_catalogue
         self._pacer: Pacer | None = None
         self._frames: FrameBuilder | None = None
         self._waiting: deque[Command] = deque()
@@ -186,7 +200,8 @@ class Session:
                 yield from self._change_look(command)
 
     def _open(self, recipe: Recipe) -> None:
-        race = Race(fitted_to_saved(recipe))
+        catalogue = self._current_catalogue(recipe.learner_names)
+        race = Race(recipe.without_lost_settings(catalogue), catalogue)
         self._quota.claim(race.bytes())
         race.compile()
         self._pacer, self._frames = Pacer(race), FrameBuilder(race)
@@ -196,8 +211,7 @@ class Session:
             pass
 
     def _begin_play(self, until: Moment | None) -> None:
-        if until is not None and len(until) != len(self.race.agents):
-            raise InputError(f"A moment needs a step count for each of the {len(self.race.agents)} panes.")
+        self.race.opening.check_moments(until)
         self.pacer.stop = until
         if self.pacer.running():
             self._playback.play()
@@ -219,7 +233,7 @@ class Session:
     def _make(self, change: Change) -> None:
         race = self.race
         if race.time == 0 and race.setup.applied == 0 and isinstance(change, Edit | Tune):
-            self._open(_with_new_opening(race.opening, change))
+            self._open(_with_new_opening(race, change))
             return
         race.add(change)
         race.compile()
@@ -267,14 +281,16 @@ class Session:
         return any(agent.progress.goals for agent in self.race.agents if agent.learner.walks)
 
 
-def _with_new_opening(recipe: Recipe, change: Edit | Tune) -> Recipe:
+def _with_new_opening(race: Race, change: Edit | Tune) -> Recipe:
     """Before the first step a change simply alters the recipe, and the defaults are fitted afresh."""
+    recipe = race.opening
     if isinstance(change, Edit):
         panes = tuple(pane.without_defaults() for pane in recipe.panes)
         return recipe.model_copy(update={"maze": edited(recipe.maze, change), "panes": panes})
     if change.pane >= len(recipe.panes):
         raise InputError(f"There is no pane {change.pane + 1}.")
     panes = tuple(
-        tuned(pane, recipe.maze, change) if index == change.pane else pane for index, pane in enumerate(recipe.panes)
+        tuned(pane, recipe.maze, change, race.catalogue) if index == change.pane else pane
+        for index, pane in enumerate(recipe.panes)
     )
     return recipe.model_copy(update={"panes": panes})

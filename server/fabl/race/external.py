@@ -1,9 +1,13 @@
-"""The own learners of one race. They are slow, so they set its pace, as does a loop that is not yet compiled."""
+"""Agents whose steps are taken in another process, as those of a student's rule are.
+
+They are slow, so they set the pace of a race. So does a loop that is not yet compiled.
+"""
 
 from collections.abc import Sequence
+from typing import Protocol, cast
 
-from fabl.homework.agent import OwnAgent
 from fabl.learning.agent import MAX_STEPS, Agent
+from fabl.learning.learner import Learner
 
 # What a step or an update in plain Python costs, in compiled ones.
 _WORK_A_STEP = 300
@@ -11,9 +15,38 @@ _WORK_A_STEP = 300
 _MOST_SHARED_STEPS = 128
 
 
+class Fault(Protocol):
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def step(self) -> int: ...
+
+
+class ExternalAgent(Protocol):
+    """What a race needs of such an agent, beside what every `Agent` does."""
+
+    learner: Learner
+    racing: bool
+    """In a race, a fault stops only this agent. Elsewhere it raises InputError."""
+    pace: int
+    """About how many steps fit in a slice."""
+    last_printed: str
+
+    @property
+    def fault(self) -> Fault | None: ...
+
+    def rehearse(self, steps: int, episodes: int) -> int:
+        """Work out the next `run` without taking it. Returns how many of the steps there is time for."""
+
+
+def as_external(agent: Agent) -> ExternalAgent | None:
+    return None if agent.learner.file_version is None else cast(ExternalAgent, agent)
+
+
 class ExternalPanes:
     def __init__(self, agents: Sequence[Agent]) -> None:
-        self.agents = {pane: agent for pane, agent in enumerate(agents) if isinstance(agent, OwnAgent)}
+        self.agents = {pane: external for pane, agent in enumerate(agents) if (external := as_external(agent))}
         self._everyone = agents
         self.set_the_pace = False
         """Whether they decided the length of the last slice."""
@@ -21,7 +54,8 @@ class ExternalPanes:
             agent.racing = True
 
     def work(self) -> int:
-        return _WORK_A_STEP * sum(agent.steps + agent.progress.updates for agent in self.agents.values())
+        agents = [self._everyone[pane] for pane in self.agents]
+        return _WORK_A_STEP * sum(agent.steps + agent.progress.updates for agent in agents)
 
     def affordable(self, steps: list[int], episodes: Sequence[int], alone: bool) -> list[int]:
         """`steps`, cut for all panes alike to what these can take in a moment."""

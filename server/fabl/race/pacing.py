@@ -11,21 +11,21 @@ from fabl.errors import InputError
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.race.race import Race
 from fabl.race.recipe import Moment
+from fabl.race.running import slice_size_for
 
 Clock = Literal["steps", "episodes"]
 Progress = Iterator[float]
 """Work in slices. Each yields the share done, where that is known."""
 
-_SLICE_SECONDS, _BRIEF_SECONDS = 0.002, 0.0004
+# A page waits for a race, so its slices are shorter than a trial's. Each has its seconds and its least steps.
+_USUAL_SLICE, _BRIEF_SLICE = (0.002, 1), (0.0004, 256)
 
 
 class Pacer:
     def __init__(self, race: Race) -> None:
         self.race = race
         self._panes = range(len(race.agents))
-        # A planner's step can suddenly cost a hundred times more, so its slices stay short.
-        self._longest_stride = 1 << (12 if any(agent.learner.plans for agent in race.agents) else 18)
-        self._stride = 1024
+        self._size = slice_size_for(race.agents)
         self.brief = False
         """Whether slices must be as short as is worth while."""
         self.stop: Moment | None = None
@@ -43,7 +43,7 @@ class Pacer:
         if clock == "episodes" and running and self.race.setup.driver == "own":
             done = [agent.episodes for agent in self.race.agents]
             # At speed, panes are brought level every few episodes, not after each.
-            at_once = min(steps, self._stride) // (1000 + 10 * (self.race.shortest or 0))
+            at_once = min(steps, self._size.steps) // (1000 + 10 * (self.race.shortest or 0))
             level = min(done[pane] for pane in running) + max(1, at_once)
             episodes = [level - count for count in done]
         return self._run([steps * (pane in running) for pane in self._panes], episodes)
@@ -112,15 +112,10 @@ class Pacer:
 
     def _timed(self, steps: Sequence[int], episodes: Sequence[int], to_finish: bool) -> int:
         began = time.perf_counter()
-        taken = self.race.run([min(wanted, self._stride) for wanted in steps], episodes, to_finish)
+        taken = self.race.run([min(wanted, self._size.steps) for wanted in steps], episodes, to_finish)
         seconds = time.perf_counter() - began
-        if self.race.own.set_the_pace:
-            return taken
-        wanted = _BRIEF_SECONDS if self.brief else _SLICE_SECONDS
-        if seconds > 2 * wanted:
-            self._stride = max(min(self._stride, 256 if self.brief else 1), self._stride // 2)
-        elif seconds < wanted / 2 and taken == self._stride:
-            self._stride = min(self._longest_stride, self._stride * 2)
+        if not self.race.own.set_the_pace:
+            self._size.adapt(taken, seconds, *(_BRIEF_SLICE if self.brief else _USUAL_SLICE))
         return taken
 
 

@@ -1,6 +1,6 @@
 """A recipe, run to some moment: it can go on, go back, and take new changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fabl.errors import InputError
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, new_agent
-from fabl.learning.catalogue import learner_named
+from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MOVES
 from fabl.maze.paths import shortest_steps
 from fabl.maze.table import GOES_ON, table_of
@@ -31,6 +31,7 @@ from fabl.race.recipe import (
     reached,
     size_of,
 )
+from fabl.race.running import run_slice
 from fabl.race.setup import Setup
 from fabl.race.timeline import Timeline
 
@@ -45,10 +46,11 @@ def actions_of(moves: str) -> NDArray[np.uint8]:
 
 
 class Race:
-    def __init__(self, recipe: Recipe, checkpoint_spacing: int = FIRST_SPACING) -> None:
-        self.opening = recipe.completed().model_copy(update={"changes": ()})
-        # Looked up once, because an own learner's row changes when its file is saved.
-        self._learners = [learner_named(pane.learner) for pane in recipe.panes]
+    def __init__(
+        self, recipe: Recipe, catalogue: Catalogue = LEARNERS, checkpoint_spacing: int = FIRST_SPACING
+    ) -> None:
+        self.opening = recipe.completed(catalogue).model_copy(update={"changes": ()})
+        self.catalogue = catalogue
         self.timeline = Timeline(recipe.beginning, recipe.changes)
         self.finish = recipe.episodes
         self.furthest = recipe.beginning
@@ -56,7 +58,7 @@ class Race:
         self.checkpoints = Checkpoints(checkpoint_spacing)
         self.forks = 0
         self.watched: int | None = None
-        self.setup = Setup.opening(self.opening)
+        self.setup = Setup.opening(self.opening, self.catalogue)
         self._lay_table()
         self._restore(None)
 
@@ -199,10 +201,7 @@ class Race:
         driver, panes = self.setup.driver, list(enumerate(self.agents))
         if driver == "own":
             return [
-                (pane, batch)
-                for pane, agent in panes
-                if steps[pane]
-                for batch in _run_alone(agent, steps[pane], episodes[pane], to_finish)
+                (pane, run_slice(agent, steps[pane], episodes[pane], to_finish)) for pane, agent in panes if steps[pane]
             ]
         leader = next((pane for pane, agent in panes if agent.learner.walks), 0) if driver == "hand" else driver
         agent, count = self.agents[leader], steps[leader]
@@ -253,7 +252,7 @@ class Race:
 
     def _restore(self, checkpoint: Checkpoint | None) -> None:
         maze = self.setup.maze
-        self.setup = checkpoint.setup if checkpoint else Setup.opening(self.opening)
+        self.setup = checkpoint.setup if checkpoint else Setup.opening(self.opening, self.catalogue)
         if self.setup.maze is not maze:
             self._lay_table()
         if checkpoint:
@@ -261,8 +260,8 @@ class Race:
                 agent.restore(snapshot, self.table)
         else:
             self.agents: list[Agent] = [
-                new_agent(self.table, learner, pane.settings, self.opening.seed)
-                for learner, pane in zip(self._learners, self.setup.panes, strict=True)
+                new_agent(self.table, self.catalogue[pane.learner], pane.settings, self.opening.seed)
+                for pane in self.setup.panes
             ]
             self.own = ExternalPanes(self.agents)
         for pane, curve in enumerate(self.curves):
@@ -274,15 +273,6 @@ class Race:
         a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.setup.maze.size
         steps = sum(agent.steps + agent.progress.updates for agent in self.agents) + self.own.work()
         return steps + a_change * self.setup.applied
-
-
-def _run_alone(agent: Agent, steps: int, episodes: int, until_settled: bool) -> Iterator[Episodes]:
-    if agent.learner.walks or not until_settled:
-        yield agent.run(steps, episodes)
-        return
-    last_step, last_sweep = agent.steps + steps, agent.episodes + episodes
-    while agent.steps < last_step and agent.episodes < last_sweep and not agent.settled:
-        yield agent.run(last_step - agent.steps, 1)
 
 
 def _tunes_step_limit(change: Change) -> bool:

@@ -1,5 +1,6 @@
 """A run is a pure function of its recipe: the maze, the learners, the seed and the changes made on the way."""
 
+from collections.abc import Callable, Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
@@ -7,7 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError, Model, within
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
-from fabl.learning.catalogue import learner_named
+from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.defaults import resolve
 from fabl.maze.model import Maze, Reward, Rules, checked_moves
 from fabl.settings import Settings
@@ -27,6 +28,14 @@ Driver = Literal["own", "hand"] | PaneIndex
 """Who picks the actions: each learner for itself, a person, or one pane for all."""
 
 
+CurrentCatalogue = Callable[[Iterable[str]], Catalogue]
+"""Gives the learners as they are now. Students' files among the given names are read again first."""
+
+
+def built_in_catalogue(_names: Iterable[str]) -> Catalogue:
+    return LEARNERS
+
+
 def _some_moves(moves: str) -> str:
     if letters := checked_moves(moves):
         return letters
@@ -42,10 +51,10 @@ class Pane(Model):
     chosen: tuple[str, ...] | None = Field(default=None, max_length=64)
     """The settings that someone picked. The others are defaults, which a new maze fits afresh."""
 
-    def completed(self, maze: Maze) -> "Pane":
+    def completed(self, maze: Maze, catalogue: Catalogue = LEARNERS) -> "Pane":
         """With every setting checked and present."""
         chosen = self.settings if self.chosen is None else [name for name in self.chosen if name in self.settings]
-        settings = resolve(learner_named(self.learner), maze, self.settings)
+        settings = resolve(catalogue.named(self.learner), maze, self.settings)
         return Pane(learner=self.learner, settings=settings, chosen=tuple(sorted(set(chosen))))
 
     def without_defaults(self) -> "Pane":
@@ -119,16 +128,44 @@ class Recipe(Model):
     def beginning(self) -> Moment:
         return (0,) * len(self.panes)
 
-    def completed(self) -> "Recipe":
+    @property
+    def learner_names(self) -> list[str]:
+        return [pane.learner for pane in self.panes]
+
+    def completed(self, catalogue: Catalogue = LEARNERS) -> "Recipe":
         self.maze.require_ends()
-        return self.model_copy(update={"panes": completed_panes(self.panes, self.maze)})
+        return self.model_copy(update={"panes": completed_panes(self.panes, self.maze, catalogue)})
+
+    def without_lost_settings(self, catalogue: Catalogue) -> "Recipe":
+        """A student's file may have lost a setting since the recipe was made. The recipe must still open."""
+        known = {
+            pane: {setting.name for setting in catalogue[name].settings}
+            for pane, name in enumerate(self.learner_names)
+            if name in catalogue and catalogue[name].file_version is not None
+        }
+        if not known:
+            return self
+
+        def kept(pane: int, settings: Settings) -> dict[str, Settings]:
+            return {"settings": {name: value for name, value in settings.items() if name in known.get(pane, settings)}}
+
+        panes = tuple(pane.model_copy(update=kept(index, pane.settings)) for index, pane in enumerate(self.panes))
+        changes = tuple(
+            change.model_copy(update=kept(change.pane, change.settings)) if isinstance(change, Tune) else change
+            for change in self.changes
+        )
+        return self.model_copy(update={"panes": panes, "changes": changes})
+
+    def check_moments(self, *moments: Moment | None) -> None:
+        if any(moment is not None and len(moment) != len(self.panes) for moment in moments):
+            raise InputError(f"A moment needs a step count for each of the {len(self.panes)} panes.")
 
 
-def completed_panes(panes: tuple[Pane, ...], maze: Maze) -> tuple[Pane, ...]:
+def completed_panes(panes: tuple[Pane, ...], maze: Maze, catalogue: Catalogue = LEARNERS) -> tuple[Pane, ...]:
     completed = []
     for number, pane in enumerate(panes, start=1):
         with within(f"learner {number}"):
-            completed.append(pane.completed(maze))
+            completed.append(pane.completed(maze, catalogue))
     return tuple(completed)
 
 

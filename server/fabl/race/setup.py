@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 
 from fabl.errors import InputError
-from fabl.learning.catalogue import learner_named
+from fabl.learning.catalogue import Catalogue
 from fabl.maze.model import Maze
 from fabl.race.recipe import Change, Drive, Driver, Edit, Forget, Pane, Recipe, Tune, Walk
 
 
 @dataclass(frozen=True)
 class Setup:
+    catalogue: Catalogue
     maze: Maze
     panes: tuple[Pane, ...]
     edited_at: tuple[int | None, ...]
@@ -20,8 +21,8 @@ class Setup:
     """How many of the recipe's changes have been made."""
 
     @classmethod
-    def opening(cls, recipe: Recipe) -> "Setup":
-        return cls(recipe.maze, recipe.panes, (None,) * len(recipe.panes))
+    def opening(cls, recipe: Recipe, catalogue: Catalogue) -> "Setup":
+        return cls(catalogue, recipe.maze, recipe.panes, (None,) * len(recipe.panes))
 
     def after(self, change: Change) -> "Setup":
         """The setup once `change` is made. Raises InputError if it cannot be."""
@@ -30,8 +31,8 @@ class Setup:
             case Edit():
                 return replace(setup, maze=edited(self.maze, change), edited_at=change.at)
             case Tune():
-                pane = tuned(self._pane(change.pane), self.maze, change)
-                for setting in learner_named(pane.learner).settings:
+                pane = tuned(self._pane(change.pane), self.maze, change, self.catalogue)
+                for setting in self.catalogue[pane.learner].settings:
                     if setting.restarts and setting.name in change.settings:
                         raise InputError(setting, " cannot change in mid-run. Reset the race first.")
                 return replace(setup, panes=(*self.panes[: change.pane], pane, *self.panes[change.pane + 1 :]))
@@ -40,7 +41,7 @@ class Setup:
                 steps = (None if index == change.pane else step for index, step in enumerate(self.edited_at))
                 return replace(setup, edited_at=tuple(steps))
             case Drive():
-                if isinstance(change.driver, int) and not learner_named(self._pane(change.driver).learner).walks:
+                if isinstance(change.driver, int) and not self.catalogue[self._pane(change.driver).learner].walks:
                     raise InputError("That pane plans without walking, so the others cannot follow it.")
                 return replace(setup, driver=change.driver)
             case Walk():
@@ -54,9 +55,10 @@ class Setup:
         return self.panes[index]
 
 
-def tuned(pane: Pane, maze: Maze, tune: Tune) -> Pane:
+def tuned(pane: Pane, maze: Maze, tune: Tune, catalogue: Catalogue) -> Pane:
     chosen = (*(pane.chosen or ()), *tune.settings)
-    return Pane(learner=pane.learner, settings={**pane.settings, **tune.settings}, chosen=chosen).completed(maze)
+    settings = {**pane.settings, **tune.settings}
+    return Pane(learner=pane.learner, settings=settings, chosen=chosen).completed(maze, catalogue)
 
 
 def edited(maze: Maze, edit: Edit) -> Maze:

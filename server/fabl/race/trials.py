@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError
-from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, new_agent
-from fabl.learning.catalogue import learner_named
+from fabl.learning.agent import MAX_EPISODES, Agent, Episodes, new_agent
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
+from fabl.learning.learner import Learner
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import WALL, Maze, checked_moves
 from fabl.maze.paths import NOWHERE, neighbours
@@ -20,11 +21,10 @@ from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
 from fabl.race.judge import Judge
 from fabl.race.race import actions_of
 from fabl.race.recipe import DEFAULT_EPISODES
+from fabl.race.running import run_episodes as run_episodes
+from fabl.runtime.job import Job
 from fabl.settings import Settings, Value
 from fabl.wording import Name, must_be, number_between
-
-# Between slices Python can notice Ctrl-C.
-_STEPS_A_SLICE = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -102,12 +102,28 @@ def train(
     `maze` may be a bundled name or a file. Settings that are left out take defaults that suit the maze.
     A trial also ends at 10⁹ steps.
     """
+    maze = maze if isinstance(maze, Maze) else load_maze(maze)
+    return run_trial(maze, LEARNERS.named(learner), spelt_out(settings), episodes, seed, moves)
+
+
+def run_trial(
+    maze: Maze,
+    learner: Learner,
+    settings: Settings,
+    episodes: int,
+    seed: int,
+    moves: str | None = None,
+    job: Job | None = None,
+) -> Trial:
+    """As `train`, for a learner from any catalogue."""
     check_run(episodes, seed)
-    maze, row = maze if isinstance(maze, Maze) else load_maze(maze), learner_named(learner)
-    agent = new_agent(table_of(maze), row, resolve(row, maze, spelt_out(settings)), seed)
-    finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(checked_moves(moves)))
+    agent = new_agent(table_of(maze), learner, resolve(learner, maze, settings), seed)
+    if moves is None:
+        finished = run_episodes(agent, episodes, job=job)
+    else:
+        finished = agent.follow(actions_of(checked_moves(moves)))
     score = Judge(maze, agent.table).score(agent.policy())
-    settled_at = None if row.walks else agent.settled_at
+    settled_at = None if learner.walks else agent.settled_at
     return Trial(
         **vars(Record.of(agent, seed, finished)),
         maze=maze,
@@ -135,10 +151,3 @@ def q_grid(maze: Maze, agent: Agent) -> NDArray[np.float64]:
     possible = ((neighbours(maze) != NOWHERE) | maze.rules.bump) & ~maze.where(WALL)[:, None]
     values = np.where(agent.table.legal[:, None] != 0, agent.values(with_walls=True), 0.0)
     return np.where(possible, values, np.nan).reshape(maze.rows, maze.cols, 4)
-
-
-def run_episodes(agent: Agent, episodes: int) -> Episodes:
-    slices = [agent.run(_STEPS_A_SLICE, episodes)]
-    while agent.episodes < episodes and agent.steps < MAX_STEPS:
-        slices.append(agent.run(_STEPS_A_SLICE, episodes - agent.episodes))
-    return np.concatenate(slices)

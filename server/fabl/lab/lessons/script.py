@@ -9,6 +9,7 @@ from fabl.lab.lessons.facts import Facts, facts_of, filled_in
 from fabl.lab.lessons.lesson import MILESTONES, Lesson, LessonStep, maze_of
 from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
+from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MOVE_NAMES
 from fabl.race.pacing import Pacer, replay
 from fabl.race.race import Race
@@ -43,9 +44,9 @@ class Script(Model):
     """The name of the course's next lesson."""
 
 
-def rehearse(lesson: Lesson) -> Script:
+def rehearse(lesson: Lesson, catalogue: Catalogue = LEARNERS) -> Script:
     with reading_a_file():
-        rehearsal, scenes = _Rehearsal(lesson), []
+        rehearsal, scenes = _Rehearsal(lesson, catalogue), []
         for number, step in enumerate(lesson.steps, start=1):
             with within(f"step {number}"):
                 scenes.append(rehearsal.scene_of(step))
@@ -53,7 +54,8 @@ def rehearse(lesson: Lesson) -> Script:
 
 
 class _Rehearsal:
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Lesson, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self._maze, self._learners, self._seed = lesson.maze, lesson.learners, lesson.seed
         self._layers: dict[str, bool | str] = {}
         self._work_left = MAX_WORK
@@ -90,7 +92,7 @@ class _Rehearsal:
 
     def _begin(self) -> None:
         panes = tuple(entrant.pane() for entrant in self._learners)
-        self._race = Race(Recipe(maze=maze_of(self._maze), panes=panes, seed=self._seed))
+        self._race = Race(Recipe(maze=maze_of(self._maze), panes=panes, seed=self._seed), self._catalogue)
 
     def _pane(self, number: int) -> int:
         if number > len(self._race.agents):
@@ -127,7 +129,7 @@ class _Rehearsal:
     def _scout(self, milestone: str) -> tuple[int, str]:
         """Looks ahead in a copy of the race, and says when the milestone falls on the clock in use."""
         mark, decider = MILESTONES[milestone]
-        scout = replay(Race(self._race.recipe), self._race.moment)
+        scout = replay(Race(self._race.recipe, self._catalogue), self._race.moment)
         scout.finish = MAX_EPISODES
         by_steps = self._layers.get("clock", "steps") == "steps"
 
