@@ -66,7 +66,7 @@ def test_the_table_and_curves_are_those_of_single_runs():
 
 
 def test_sampling_a_trial_by_steps():
-    outcome = runner.Runner(runner.World(LOOPS), Pane(learner="fabl").completed(LOOPS), 1, 10**6, Job()).trial(1)[0]
+    outcome = runner.Runner(runner.Testbed(LOOPS), Pane(learner="fabl").completed(LOOPS), 1, 10**6, Job()).trial(1)[0]
     episodes = np.array([(50, 50, 1, -1, 1, 0), (30, 80, 3, 20, 1, 0), (20, 100, 5, 18, 1, 0)], EPISODE)
     values = dict(
         zip(points("steps", 1000), sample(outcome, episodes, 3, 1000).values["steps"].T.tolist(), strict=True)

@@ -8,10 +8,10 @@ from pydantic import Field, model_validator
 
 from fabl.errors import InputError, Model
 from fabl.experiments.charts.figures import Figure
-from fabl.experiments.entrants import Entrant
-from fabl.experiments.estimates import Estimate
+from fabl.experiments.contestants import Contestant
 from fabl.experiments.plans import Plan
-from fabl.experiments.runner import Outcome, World
+from fabl.experiments.runner import Testbed, TrialResult
+from fabl.experiments.statistics import Estimate
 from fabl.maze.model import Maze
 from fabl.race.recipe import Pane
 
@@ -61,7 +61,7 @@ class ResultTable(Model):
     """Whether it only repeats a chart, for those who cannot see that."""
 
 
-class Run(Model):
+class TrialLink(Model):
     """A trial that the race can open. Points of a figure name one by its place in `Report.runs`."""
 
     label: str
@@ -81,7 +81,7 @@ class Report(Model):
     command: str
     keys: list[Key] = Field(default=[])
     panes: list[Pane] = Field(default=[])
-    runs: list[Run] = Field(default=[])
+    runs: list[TrialLink] = Field(default=[])
     findings: dict[str, Any]
     """The tables' numbers, for programs."""
     sheets: dict[str, Sheet]
@@ -114,12 +114,8 @@ def plural(count: float, noun: str) -> str:
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def key_of(entrant: Entrant, mark: str = "") -> Key:
-    return Key(label=entrant.label, tint=entrant.tint, dash=entrant.learner.colour, mark=mark)
+def key_of(contestant: Contestant, mark: str = "") -> Key:
+    return Key(label=contestant.label, tint=contestant.tint, dash=contestant.dash, mark=mark)
 
 
 def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[float], str] = number) -> Cell:
@@ -141,12 +137,12 @@ def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[f
     return Cell(text=write(found.value), detail="; ".join(filter(None, [interval, failed])))
 
 
-def failed_heading(world: World) -> Cell:
-    return Cell(text="Failed", detail="never succeeds" if world.judge.slips else "no final route")
+def failed_heading(testbed: Testbed) -> Cell:
+    return Cell(text="Failed", detail="never succeeds" if testbed.judge.slips else "no final route")
 
 
-def failed_cell(world: World, outcomes: Sequence[Outcome]) -> Cell:
-    if not world.judge.slips:
+def failed_cell(testbed: Testbed, outcomes: Sequence[TrialResult]) -> Cell:
+    if not testbed.judge.slips:
         return count_cell(sum(math.isinf(trial.final_route) for trial in outcomes), len(outcomes))
     if any(math.isnan(trial.success) for trial in outcomes):
         return Cell(text="not known")
@@ -157,7 +153,7 @@ def count_cell(count: int, trials: int, detail: str = "") -> Cell:
     return Cell(text=f"{count} of {trials}", detail=detail, tone="bad" if count else "")
 
 
-def cut_off_cell(outcomes: Sequence[Outcome]) -> Cell:
+def cut_off_cell(outcomes: Sequence[TrialResult]) -> Cell:
     """Trials in which an episode met the step limit, or which met the budget."""
     episodes, stopped = sum(trial.cut_off for trial in outcomes), sum(trial.stopped for trial in outcomes)
     details = [plural(episodes, "episode") if episodes else "", f"{stopped} stopped" if stopped else ""]
@@ -165,8 +161,7 @@ def cut_off_cell(outcomes: Sequence[Outcome]) -> Cell:
     return count_cell(count, len(outcomes), "; ".join(filter(None, details)))
 
 
-def budget_notes(outcomes: Iterable[Outcome], budget: int) -> list[str]:
+def budget_notes(outcomes: Iterable[TrialResult], budget: int) -> list[str]:
     stopped = sum(trial.stopped for trial in outcomes)
-    return [f"{plural(stopped, 'trial')} used up the budget of {plural(budget, 'step')}, and stopped early."] * bool(
-        stopped
-    )
+    note = f"{plural(stopped, 'trial')} used up the budget of {plural(budget, 'step')}, and stopped early."
+    return [note] if stopped else []

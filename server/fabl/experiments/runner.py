@@ -2,9 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,15 +19,12 @@ from fabl.race.judge import Judge
 from fabl.race.recipe import Pane
 from fabl.runtime.job import Job
 
-Group = TypeVar("Group")
-Result = TypeVar("Result")
-
 _SLICE_SECONDS = 0.01
 _FIRST_STRIDE = 64
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialResult:
     """One trial. What it never achieved is infinite."""
 
     seed: int
@@ -55,7 +51,7 @@ class Outcome:
         return {name: value if math.isfinite(value) else None for name, value in vars(self).items()}
 
 
-class World:
+class Testbed:
     """What all trials in one maze share."""
 
     def __init__(self, maze: Maze) -> None:
@@ -72,18 +68,18 @@ class World:
 
 
 class Runner:
-    """One learner with complete settings in one world. Its trials may run on many threads at once."""
+    """One learner with complete settings in one maze. Its trials may run on many threads at once."""
 
-    def __init__(self, world: World, pane: Pane, episodes: int, budget: int, job: Job) -> None:
-        self._world, self._settings, self._learner = world, pane.settings, learner_named(pane.learner)
-        self._episodes, self._budget, self._crew = episodes, budget, job
+    def __init__(self, testbed: Testbed, pane: Pane, episodes: int, budget: int, job: Job) -> None:
+        self._testbed, self._settings, self._learner = testbed, pane.settings, learner_named(pane.learner)
+        self._episodes, self._budget, self._job = episodes, budget, job
         # With traces or planning, a step can suddenly cost a hundred times more, so those slices stay short.
         self._longest_stride = 1 << (19 if self._learner.rule.fast_path and not self._learner.plans else 12)
         self._stride = _FIRST_STRIDE
 
-    def trial(self, seed: int, after_first: Callable[[Agent], object] | None = None) -> tuple[Outcome, Episodes]:
+    def trial(self, seed: int, after_first: Callable[[Agent], object] | None = None) -> tuple[TrialResult, Episodes]:
         """`after_first` sees the agent at the end of its first episode, or where the budget ended that."""
-        agent = new_agent(self._world.table, self._learner, self._settings, seed)
+        agent = new_agent(self._testbed.table, self._learner, self._settings, seed)
         records = bytearray()
         if after_first:
             self._run(agent, 1, records)
@@ -106,16 +102,16 @@ class Runner:
             elif now - began < _SLICE_SECONDS / 4 and agent.steps - before == stride:
                 self._stride = min(self._longest_stride, stride * 4)
             if now - paused > _SLICE_SECONDS:
-                self._crew.pause()
+                self._job.pause()
                 paused = now = time.perf_counter()
 
-    def _outcome(self, seed: int, agent: Agent, episodes: Episodes) -> Outcome:
+    def _outcome(self, seed: int, agent: Agent, episodes: Episodes) -> TrialResult:
         routed = np.flatnonzero(episodes["route"] > 0)
         stopped = len(episodes) < self._episodes and not agent.settled
         # Stopped in mid-episode, it has learnt more than its last record says.
         route = agent.route().steps or 0 if stopped else int(episodes["route"][-1])
-        score, walked = self._world.judge.score(agent.policy()), self._learner.walks and not stopped
-        return Outcome(
+        score, walked = self._testbed.judge.score(agent.policy()), self._learner.walks and not stopped
+        return TrialResult(
             seed=seed,
             episodes=len(episodes),
             steps=agent.steps,
@@ -136,29 +132,3 @@ class Runner:
 def _rounded(value: float) -> float:
     """So that policies which are equally good tie, whatever the order of their sums."""
     return float(f"{value:.11g}")
-
-
-def in_rounds(
-    job: Job,
-    work: Callable[[Group, int], Result],
-    groups: Sequence[Group],
-    seeds: range,
-    partial: Callable[[list[list[Result]]], object] | None = None,
-    done_before: int = 0,
-    total: int | None = None,
-) -> list[list[Result]]:
-    """Results as [group][trial]. All groups run one seed before any runs the next, so early results are level."""
-    results: list[Result] = []
-
-    def so_far() -> list[list[Result]]:
-        level = results[: len(results) - len(results) % len(groups)]
-        return [level[index :: len(groups)] for index in range(len(groups))]
-
-    tasks = [(group, seed) for seed in seeds for group in groups]
-    total = total or len(tasks)
-    job.report(done_before, total)
-    for result in job.map(lambda task: work(*task), tasks):
-        results.append(result)
-        show = (lambda: partial(so_far())) if partial and len(results) >= len(groups) else None
-        job.report(done_before + len(results), total, show)
-    return so_far()

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fabl.experiments.plans import Score, Sweep
-from fabl.experiments.runner import Outcome
+from fabl.experiments.runner import TrialResult
 from fabl.race.judge import rewards_only_the_goal
 
 
 class Scoring(NamedTuple):
     label: str
     help: str
-    of: Callable[[Outcome], float]
+    of: Callable[[TrialResult], float]
     failure: str = "no route"
     sign: int = 1
     """-1 where more is better."""

@@ -56,15 +56,9 @@ def compare(
     from fabl.experiments.plans import Compare
     from fabl.maze.bundled import load_maze
 
-    shared: dict[str, Any] = {
-        "trials": trials,
-        "episodes": episodes,
-        "seed": seed,
-        "budget": budget,
-        "average": average,
-    }
     panes = _panes(learners, others, add_own_learners(context, files))
-    _run(Compare(maze=load_maze(maze, legend), learners=panes, **shared), out, force, cores, as_json)
+    plan = Compare(maze=load_maze(maze, legend), learners=panes, **_trial_options(context))
+    _run(plan, out, force, cores, as_json)
 
 
 @app.command()
@@ -117,20 +111,8 @@ def sweep(
     for text in vary:
         name, _, values = text.partition("=")
         axes.append(Axis(setting=name.strip().replace("-", "_"), values=_values(values)))
-    shared: dict[str, Any] = {
-        "trials": trials,
-        "episodes": episodes,
-        "seed": seed,
-        "budget": budget,
-        "average": average,
-    }
-    _run(
-        Sweep(maze=load_maze(maze, legend), learner=panes[0], axes=axes, score=score, **shared),
-        out,
-        force,
-        cores,
-        as_json,
-    )
+    plan = Sweep(maze=load_maze(maze, legend), learner=panes[0], axes=axes, score=score, **_trial_options(context))
+    _run(plan, out, force, cores, as_json)
 
 
 @app.command()
@@ -155,21 +137,10 @@ def survey(
     """Find out where FABL does well: generated mazes by size and by loops."""
     from fabl.experiments.plans import Survey
 
-    shared: dict[str, Any] = {
-        "trials": trials,
-        "episodes": episodes,
-        "seed": seed,
-        "budget": budget,
-        "average": average,
-    }
-    shared |= {"sizes": _values(sizes), "loops": _values(loops), "generator": generator}
-    _run(
-        Survey(learners=_panes(learners, others, add_own_learners(context, files)), **shared),
-        out,
-        force,
-        cores,
-        as_json,
-    )
+    sides, shares = _values(sizes), _values(loops)
+    panes = _panes(learners, others, add_own_learners(context, files))
+    plan = Survey(learners=panes, generator=generator, sizes=sides, loops=shares, **_trial_options(context))
+    _run(plan, out, force, cores, as_json)
 
 
 @app.command()
@@ -193,6 +164,11 @@ def rerun(
     except InputError as error:
         raise InputError(f"{file} cannot be run. {error}") from None
     _run(plan, out, force, cores, as_json)
+
+
+def _trial_options(context: typer.Context) -> dict[str, Any]:
+    """The options that `compare`, `sweep` and `survey` all pass to their plan unchanged."""
+    return {name: context.params[name] for name in ("trials", "episodes", "seed", "budget", "average")}
 
 
 def _run(plan: "Plan", out: Path | None, force: bool, cores: int | None, as_json: bool) -> None:

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.experiments.charts import figures
-from fabl.experiments.entrants import Entrant
-from fabl.experiments.estimates import Values, line_and_band
+from fabl.experiments.contestants import Contestant
 from fabl.experiments.plans import Average
 from fabl.experiments.report import Sheet
-from fabl.experiments.runner import Outcome
+from fabl.experiments.runner import TrialResult
+from fabl.experiments.statistics import Values, line_and_band
 from fabl.learning.agent import Episodes
 
 Clock = Literal["episodes", "steps"]
@@ -30,7 +30,7 @@ _FAILED = np.array([[math.inf], [math.inf], [-math.inf]])
 
 @dataclass(frozen=True)
 class Sampled:
-    outcome: Outcome
+    outcome: TrialResult
     first_steps: int
     """Where its first episode ended."""
     values: dict[Clock, Values]
@@ -38,8 +38,8 @@ class Sampled:
 
 
 @dataclass(frozen=True)
-class Curve:
-    entrant: Entrant
+class LearningCurve:
+    contestant: Contestant
     x: list[int]
     centre: Values
     low: Values
@@ -52,7 +52,7 @@ def points(clock: Clock, last: int) -> Points:
     return np.unique(np.geomspace(1, last, count).round().astype(np.int64))
 
 
-def sample(outcome: Outcome, episodes: Episodes, most_episodes: int, budget: int) -> Sampled:
+def sample(outcome: TrialResult, episodes: Episodes, most_episodes: int, budget: int) -> Sampled:
     """Steps and returns are means over the episodes since the last point. A finished trial keeps its last values."""
     by_episode, by_step, count = points("episodes", most_episodes), points("steps", budget), len(episodes)
     ends = episodes["end_step"].astype(np.int64)
@@ -82,29 +82,29 @@ def sample(outcome: Outcome, episodes: Episodes, most_episodes: int, budget: int
 
 
 def curves_of(
-    entrants: Sequence[Entrant], trials: Sequence[Sequence[Sampled]], clock: Clock, last: int, average: Average
-) -> dict[str, list[Curve]]:
+    contestants: Sequence[Contestant], trials: Sequence[Sequence[Sampled]], clock: Clock, last: int, average: Average
+) -> dict[str, list[LearningCurve]]:
     """By measure. `last` is the most episodes or steps that a trial could take."""
     x = points(clock, last)
     first = x.searchsorted(min(t.first_steps for group in trials for t in group) / 2) if clock == "steps" else 0
-    found: dict[str, list[Curve]] = {measure: [] for measure in MEASURES}
+    found: dict[str, list[LearningCurve]] = {measure: [] for measure in MEASURES}
     ends = [max(getattr(trial.outcome, clock) for trial in group) for group in trials]
-    for entrant, group, end in zip(entrants, trials, ends, strict=True):
+    for contestant, group, end in zip(contestants, trials, ends, strict=True):
         # A planner that has settled would never change again.
         settled = all(trial.outcome.settled for trial in group)
         shown = slice(first, x.searchsorted(max(ends) if settled else end) + 1)
         centre, low, high = line_and_band(np.stack([trial.values[clock][:, shown] for trial in group]), average)
         for row, measure in enumerate(MEASURES):
-            if entrant.learner.walks or measure == "route":
-                found[measure].append(Curve(entrant, x[shown].tolist(), centre[row], low[row], high[row]))
+            if contestant.learner.walks or measure == "route":
+                found[measure].append(LearningCurve(contestant, x[shown].tolist(), centre[row], low[row], high[row]))
     return found
 
 
 def curve_figure(
-    title: str, curves: Sequence[Curve], measure: str, clock: Clock, shortest: int | None
+    title: str, curves: Sequence[LearningCurve], measure: str, clock: Clock, shortest: int | None
 ) -> figures.Figure:
-    bands = [figures.band(c.entrant.label, c.x, c.low, c.high, c.entrant.tint) for c in curves]
-    lines = [figures.line(c.entrant.label, c.x, c.centre, c.entrant.tint, c.entrant.learner.colour) for c in curves]
+    bands = [figures.band(c.contestant.label, c.x, c.low, c.high, c.contestant.tint) for c in curves]
+    lines = [figures.line(c.contestant.label, c.x, c.centre, c.contestant.tint, c.contestant.dash) for c in curves]
     for line, curve in zip(lines, curves, strict=True):
         line.update(showlegend=True, mode="lines" if np.isfinite(curve.centre).sum() > 2 else "lines+markers")
     starts = [curve.x[np.isfinite(curve.centre).argmax() if clock == "steps" else 0] for curve in curves]
@@ -121,7 +121,7 @@ def curve_figure(
     return figures.figure(title, bands + lines, x, y, shapes=shapes, annotations=notices)
 
 
-def _late_range(curves: Sequence[Curve]) -> figures.Part:
+def _late_range(curves: Sequence[LearningCurve]) -> figures.Part:
     """Where the first episodes cost far more than the rest, they run off the axis, or they would flatten the rest."""
     whole = np.concatenate([curve.centre for curve in curves])
     late = np.concatenate([curve.centre[len(curve.x) // 5 :] for curve in curves])
@@ -131,9 +131,9 @@ def _late_range(curves: Sequence[Curve]) -> figures.Part:
     return {"range": [float(late.min()) - span / 4, float(whole.max()) + span / 10]}
 
 
-def add_to_sheet(sheet: Sheet, curves: Sequence[Curve], **labels: str) -> None:
+def add_to_sheet(sheet: Sheet, curves: Sequence[LearningCurve], **labels: str) -> None:
     for curve in curves:
-        for name, label in {**labels, "label": curve.entrant.label}.items():
+        for name, label in {**labels, "label": curve.contestant.label}.items():
             sheet.setdefault(name, []).extend([label] * len(curve.x))
         sheet.setdefault("x", []).extend(curve.x)
         for name, values in (("value", curve.centre), ("low", curve.low), ("high", curve.high)):

@@ -6,25 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from fabl.experiments.charts import figures
-from fabl.experiments.entrants import Entrant, value_in_words
-from fabl.experiments.estimates import Estimate
+from fabl.experiments.contestants import Contestant, value_in_words
 from fabl.experiments.plans import Sweep
 from fabl.experiments.report import Chart, estimate_cell, plural
 from fabl.experiments.scores import scoring_of
+from fabl.experiments.statistics import Estimate
 
 # One hue from pale to mid, so that the same dark ink reads on every tile in both themes.
 _RAMP = [[0, "#f3f6fd"], [1, "#6f9bf0"]]
 _TILE_INK = "#141a29"
 
 
-def sweep_chart(plan: Sweep, entrant: Entrant, title: str, scores: Sequence[Estimate], best: int) -> Chart:
+def sweep_chart(plan: Sweep, contestant: Contestant, title: str, scores: Sequence[Estimate], best: int) -> Chart:
     """`scores` are in the order of `plan.points()`."""
     label = scoring_of(plan).label
     axes = [figures.axis(plan.setting(axis.setting).label, "category", showgrid=False) for axis in plan.axes]
     ticks = [[figures.text(value_in_words(value)) for value in axis.values] for axis in plan.axes]
     caption = f"{label}: the {plan.average} of {plural(scores[0].trials, 'trial')}"
     if len(axes) == 1:
-        figure = figures.figure(f"{label}. {title}", *_curve(plan, entrant, ticks[0], scores, best, axes[0]))
+        figure = figures.figure(f"{label}. {title}", *_curve(plan, contestant, ticks[0], scores, best, axes[0]))
         figure["layout"].update(showlegend=False, hovermode="closest")
         return Chart(name="sweep", caption=f"{caption}, and its 95% interval. The best has a ring.", figure=figure)
     column, row = divmod(best, len(ticks[1]))
@@ -37,16 +37,16 @@ def sweep_chart(plan: Sweep, entrant: Entrant, title: str, scores: Sequence[Esti
 
 
 def _curve(
-    plan: Sweep, entrant: Entrant, x: list[str], scores: Sequence[Estimate], best: int, axis: figures.Part
+    plan: Sweep, contestant: Contestant, x: list[str], scores: Sequence[Estimate], best: int, axis: figures.Part
 ) -> tuple[list[figures.Part], figures.Part, figures.Part]:
     scoring, values = scoring_of(plan), [score.value for score in scores]
     lows, highs = [score.low for score in scores], [score.high for score in scores]
     line = figures.line(
-        entrant.label,
+        contestant.label,
         x,
         values,
-        entrant.tint,
-        entrant.learner.colour,
+        contestant.tint,
+        contestant.dash,
         mode="lines+markers",
         text=[_told(plan, score) for score in scores],
         hovertemplate="%{text}<extra></extra>",
@@ -62,7 +62,7 @@ def _curve(
     counted = [f"{tick}<br>{s.failed} failed" if s.failed else tick for tick, s in zip(x, scores, strict=True)]
     axis.update(categoryarray=x, tickvals=x, ticktext=counted, range=[-0.4, len(x) - 0.6])
     y = figures.axis(scoring.label) if scoring.sign < 0 else figures.log_axis(scoring.label, values + lows + highs)
-    return [figures.band(entrant.label, x, lows, highs, entrant.tint), line, ring], axis, y
+    return [figures.band(contestant.label, x, lows, highs, contestant.tint), line, ring], axis, y
 
 
 def _tiles(plan: Sweep, ticks: list[list[str]], scores: Sequence[Estimate]) -> figures.Part:

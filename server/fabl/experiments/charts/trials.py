@@ -3,9 +3,9 @@
 import math
 
 from fabl.experiments.charts import figures
-from fabl.experiments.entrants import Entrant
+from fabl.experiments.contestants import Contestant
 from fabl.experiments.report import Chart, number, plural
-from fabl.experiments.runner import Outcome, World
+from fabl.experiments.runner import Testbed, TrialResult
 from fabl.race.numbers import percent
 
 SYMBOLS = {
@@ -24,31 +24,33 @@ Placed = tuple[figures.Part, list[float]]
 """An axis, and each trial's place on it."""
 
 
-def trials_chart(maze: str, world: World, entrants: list[Entrant], outcomes: list[list[Outcome]]) -> Chart:
+def trials_chart(
+    maze: str, testbed: Testbed, contestants: list[Contestant], outcomes: list[list[TrialResult]]
+) -> Chart:
     """Speed against quality. What a trial never achieved stands at a word of its own, beyond all the numbers."""
     everything = [trial for group in outcomes for trial in group]
-    judge = world.judge
-    x_axis, x = _speeds(world, everything)
-    y_axis, y = _routes(world, everything) if judge.by_route else _returns(world, everything)
+    judge = testbed.judge
+    x_axis, x = _speeds(testbed, everything)
+    y_axis, y = _routes(testbed, everything) if judge.by_route else _returns(testbed, everything)
     traces: list[figures.Part] = []
     first = 0
-    for entrant, group, symbol in zip(entrants, outcomes, SYMBOLS, strict=False):
+    for contestant, group, symbol in zip(contestants, outcomes, SYMBOLS, strict=False):
         last = first + len(group)
         traces.append(
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": figures.text(entrant.label),
+                "name": figures.text(contestant.label),
                 "x": x[first:last],
                 "y": figures.numbers(y[first:last]),
                 "customdata": list(range(first, last)),
-                "text": [figures.text(trial_in_words(entrant, trial)).replace(": ", "<br>") for trial in group],
+                "text": [figures.text(trial_in_words(contestant, trial)).replace(": ", "<br>") for trial in group],
                 "hovertemplate": "%{text}<extra></extra>",
-                "marker": {"color": figures.colour(entrant.tint), "symbol": symbol, "size": 9, "opacity": 0.7},
+                "marker": {"color": figures.colour(contestant.tint), "symbol": symbol, "size": 9, "opacity": 0.7},
             }
         )
         first = last
-    name, best = ("shortest path", world.shortest) if judge.by_route else ("best possible", judge.best)
+    name, best = ("shortest path", testbed.shortest) if judge.by_route else ("best possible", judge.best)
     shapes = [] if best is None else [figures.level(f"{name} {number(best)}", best)]
     figure = figures.figure(
         f"Every trial on “{maze}”", traces, x_axis, y_axis, shapes=shapes, hovermode="closest", showlegend=True
@@ -56,8 +58,8 @@ def trials_chart(maze: str, world: World, entrants: list[Entrant], outcomes: lis
     return Chart(name="trials", caption="Each mark is one trial.", figure=figure)
 
 
-def _speeds(world: World, trials: list[Outcome]) -> Placed:
-    title = "Steps to a route" + ", if no move slips" * world.judge.slips
+def _speeds(testbed: Testbed, trials: list[TrialResult]) -> Placed:
+    title = "Steps to a route" + ", if no move slips" * testbed.judge.slips
     steps = [trial.steps_to_route for trial in trials]
     found = list(filter(math.isfinite, steps))
     if len(found) == len(steps):
@@ -73,10 +75,10 @@ def _speeds(world: World, trials: list[Outcome]) -> Placed:
     return axis, [min(count, never) for count in steps]
 
 
-def _routes(world: World, trials: list[Outcome]) -> Placed:
+def _routes(testbed: Testbed, trials: list[TrialResult]) -> Placed:
     lengths = [trial.final_route for trial in trials if math.isfinite(trial.final_route)]
     failed = len(lengths) < len(trials)
-    lengths.append(world.shortest or 1)
+    lengths.append(testbed.shortest or 1)
     least, most = int(min(lengths)), int(max(lengths))
     margin = max(most - least, 4) / 6
     no_route, ticks = most + 1.5 * margin, _ticks(least, most, max(1, margin))
@@ -89,14 +91,14 @@ def _routes(world: World, trials: list[Outcome]) -> Placed:
     return axis, [min(trial.final_route, no_route) for trial in trials]
 
 
-def _returns(world: World, trials: list[Outcome]) -> Placed:
-    values, best = [trial.policy_return for trial in trials], world.judge.best
+def _returns(testbed: Testbed, trials: list[TrialResult]) -> Placed:
+    values, best = [trial.policy_return for trial in trials], testbed.judge.best
     known = [value for value in (*values, best) if value is not None and math.isfinite(value)] or [0.0]
     least, most, failed = min(known), max(known), -math.inf in values
     margin = max(most - least, abs(most) / 10) / 6 or 1.0
     endless, ticks = least - 1.5 * margin, _ticks(least - margin / 2, most + margin / 2, margin)
     axis = figures.axis(
-        f"Policy's return at γ {world.judge.gamma:g}",
+        f"Policy's return at γ {testbed.judge.gamma:g}",
         range=[endless - margin / 2 if failed else least - margin, most + margin],
         tickvals=ticks + [endless] * failed,
         ticktext=[*map(number, ticks), *["endless"] * failed],
@@ -110,8 +112,8 @@ def _ticks(least: float, most: float, least_gap: float) -> list[float]:
     return [index * gap for index in range(math.ceil(least / gap), math.floor(most / gap) + 1)]
 
 
-def trial_in_words(entrant: Entrant, trial: Outcome) -> str:
-    who, stopped = f"{entrant.label}, seed {trial.seed}", ", stopped" * trial.stopped
+def trial_in_words(contestant: Contestant, trial: TrialResult) -> str:
+    who, stopped = f"{contestant.label}, seed {trial.seed}", ", stopped" * trial.stopped
     if not math.isnan(trial.success):
         value = f"return {number(trial.policy_return)}" if math.isfinite(trial.policy_return) else "it may never end"
         return f"{who}: success {percent(trial.success)}, {value}{stopped}"

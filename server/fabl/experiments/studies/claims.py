@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from fabl.experiments.charts.curves import Sampled
-from fabl.experiments.estimates import Estimate, estimate, t_value
 from fabl.experiments.report import number
+from fabl.experiments.statistics import Estimate, estimate, t_value
 
 SINGLE, MULTI = MAZES = ("paper-single", "paper-multi")
 SHORTEST = {SINGLE: 80, MULTI: 48}

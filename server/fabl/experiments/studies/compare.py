@@ -16,8 +16,7 @@ from fabl.experiments.charts.curves import (
 )
 from fabl.experiments.charts.trials import SYMBOLS, trial_in_words, trials_chart
 from fabl.experiments.command import command_for
-from fabl.experiments.entrants import Entrant, caveats, entrants_of
-from fabl.experiments.estimates import Estimate, estimate
+from fabl.experiments.contestants import Contestant, caveats, contestants_of
 from fabl.experiments.plans import Compare
 from fabl.experiments.report import (
     Cell,
@@ -25,22 +24,24 @@ from fabl.experiments.report import (
     Option,
     Report,
     ResultTable,
-    Run,
     Sheet,
+    TrialLink,
     budget_notes,
     cut_off_cell,
     estimate_cell,
     failed_cell,
     failed_heading,
     key_of,
-    listed,
     name_of,
     plural,
     sheet_of,
 )
-from fabl.experiments.runner import Outcome, Runner, World, in_rounds
+from fabl.experiments.rounds import in_rounds
+from fabl.experiments.runner import Runner, Testbed, TrialResult
+from fabl.experiments.statistics import Estimate, estimate
 from fabl.race.numbers import percent, writer_for
 from fabl.runtime.job import Job
+from fabl.wording import listed
 
 _COLUMNS = {
     "episodes_to_route": Cell(text="Episodes", detail="to a route"),
@@ -55,55 +56,60 @@ _COLUMNS = {
 
 
 def compare(plan: Compare, job: Job) -> Report:
-    world, entrants = World(plan.maze), entrants_of(plan.learners)
-    runners = [Runner(world, pane, plan.episodes, plan.budget, job) for pane in plan.learners]
+    testbed, contestants = Testbed(plan.maze), contestants_of(plan.learners)
+    runners = [Runner(testbed, pane, plan.episodes, plan.budget, job) for pane in plan.learners]
 
     def trial(runner: Runner, seed: int) -> Sampled:
         return sample(*runner.trial(seed), plan.episodes, plan.budget)
 
     def report(trials: list[list[Sampled]]) -> Report:
-        return _report(plan, world, entrants, trials)
+        return _report(plan, testbed, contestants, trials)
 
     return report(in_rounds(job, trial, runners, plan.seeds, report))
 
 
-def _report(plan: Compare, world: World, entrants: list[Entrant], trials: list[list[Sampled]]) -> Report:
+def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], trials: list[list[Sampled]]) -> Report:
     outcomes = [[trial.outcome for trial in group] for group in trials]
     found = [
         {name: estimate((getattr(trial, name) for trial in group), plan.average) for name in _COLUMNS}
         for group in outcomes
     ]
     maze = name_of(plan.maze)
-    options, charts, curves = _curves(plan, world, entrants, trials)
+    options, charts, curves = _curves(plan, testbed, contestants, trials)
     everything = [(index, trial) for index, group in enumerate(outcomes) for trial in group]
     return Report(
         plan=plan,
-        title=f"{listed([entrant.label for entrant in entrants])} on “{maze}”",
-        answer=_answer(plan, world, entrants, found),
+        title=f"{listed([contestant.label for contestant in contestants])} on “{maze}”",
+        answer=_answer(plan, testbed, contestants, found),
         options=options,
-        charts=[*charts, trials_chart(maze, world, entrants, outcomes)],
-        tables=[_table(plan, world, entrants, outcomes, found)],
-        notes=[*caveats(entrants, plan.maze), *budget_notes((trial for _, trial in everything), plan.budget)],
+        charts=[*charts, trials_chart(maze, testbed, contestants, outcomes)],
+        tables=[_table(plan, testbed, contestants, outcomes, found)],
+        notes=[*caveats(contestants, plan.maze), *budget_notes((trial for _, trial in everything), plan.budget)],
         command=command_for(plan),
-        keys=list(map(key_of, entrants, SYMBOLS.values())),
+        keys=list(map(key_of, contestants, SYMBOLS.values())),
         panes=list(plan.learners),
         runs=[
-            Run(label=trial_in_words(entrants[index], trial), pane=index, seed=trial.seed, steps=trial.steps)
+            TrialLink(label=trial_in_words(contestants[index], trial), pane=index, seed=trial.seed, steps=trial.steps)
             for index, trial in everything
         ],
         findings={
-            "shortest_steps": world.shortest,
-            "judged_at_gamma": None if world.judge.by_route else world.judge.gamma,
-            "best_return": None if world.judge.by_route else world.judge.best,
+            "shortest_steps": testbed.shortest,
+            "judged_at_gamma": None if testbed.judge.by_route else testbed.judge.gamma,
+            "best_return": None if testbed.judge.by_route else testbed.judge.best,
             "summary": [
-                {"label": entrant.label, **{name: value.plain() for name, value in row.items()}}
-                for entrant, row in zip(entrants, found, strict=True)
+                {"label": contestant.label, **{name: value.plain() for name, value in row.items()}}
+                for contestant, row in zip(contestants, found, strict=True)
             ],
         },
         sheets={
             "trials": sheet_of(
                 [
-                    {"maze": maze, "learner": entrants[i].pane.learner, "label": entrants[i].label, **trial.plain()}
+                    {
+                        "maze": maze,
+                        "learner": contestants[i].pane.learner,
+                        "label": contestants[i].label,
+                        **trial.plain(),
+                    }
                     for i, trial in everything
                 ]
             ),
@@ -113,32 +119,32 @@ def _report(plan: Compare, world: World, entrants: list[Entrant], trials: list[l
 
 
 def _curves(
-    plan: Compare, world: World, entrants: list[Entrant], trials: list[list[Sampled]]
+    plan: Compare, testbed: Testbed, contestants: list[Contestant], trials: list[list[Sampled]]
 ) -> tuple[list[Option], list[Chart], Sheet]:
-    backtracks = any(entrant.backtracks for entrant in entrants)
+    backtracks = any(contestant.backtracks for contestant in contestants)
     clocks = [clock for clock in CLOCKS if clock == "steps" or not backtracks]
     charts: list[Chart] = []
     sheet: Sheet = {}
     for clock in clocks:
         last = plan.episodes if clock == "episodes" else plan.budget
-        for measure, curves in curves_of(entrants, trials, clock, last, plan.average).items():
+        for measure, curves in curves_of(contestants, trials, clock, last, plan.average).items():
             if not curves:
                 continue
             title = f"{MEASURES[measure]} on “{name_of(plan.maze)}”"
             caption = f"The {plan.average} of {plural(len(trials[0]), 'trial')}, and {BANDS[plan.average]}."
             if measure == "route":
                 caption += f" No line where {'half have' if plan.average == 'median' else 'any has'} no route."
-                caption += " Routes are traced as if no move slipped." * world.judge.slips
+                caption += " Routes are traced as if no move slipped." * testbed.judge.slips
             elif backtracks:
                 caption += " BackTrack's episodes begin part of the way."
-            figure = curve_figure(title, curves, measure, clock, world.shortest)
+            figure = curve_figure(title, curves, measure, clock, testbed.shortest)
             view = {"measure": measure, "clock": clock}
             charts.append(Chart(name=f"{measure}-by-{clock}", caption=caption, figure=figure, view=view))
             add_to_sheet(sheet, curves, measure=measure, against=clock, average=plan.average)
     measures = {chart.view["measure"]: MEASURES[chart.view["measure"]] for chart in charts}
-    all_walk_alike = not backtracks and all(entrant.learner.walks for entrant in entrants)
+    all_walk_alike = not backtracks and all(contestant.learner.walks for contestant in contestants)
     first = "steps" if all_walk_alike else "route"
-    if "return" in measures and (world.judge.slips or (all_walk_alike and not world.judge.by_route)):
+    if "return" in measures and (testbed.judge.slips or (all_walk_alike and not testbed.judge.by_route)):
         first = "return"
     options = [
         Option(name="measure", label="Show", choices=measures, first=first),
@@ -149,37 +155,37 @@ def _curves(
 
 def _table(
     plan: Compare,
-    world: World,
-    entrants: list[Entrant],
-    outcomes: list[list[Outcome]],
+    testbed: Testbed,
+    contestants: list[Contestant],
+    outcomes: list[list[TrialResult]],
     found: list[dict[str, Estimate]],
 ) -> ResultTable:
-    backtracks, plans = any(e.backtracks for e in entrants), any(e.learner.plans for e in entrants)
-    returns = {t.mean_return for e, group in zip(entrants, outcomes, strict=True) if e.learner.walks for t in group}
+    backtracks, plans = any(c.backtracks for c in contestants), any(c.learner.plans for c in contestants)
+    returns = {t.mean_return for c, group in zip(contestants, outcomes, strict=True) if c.learner.walks for t in group}
     wanted = {
-        "episodes_to_route": not backtracks and world.judge.by_route,
-        "steps_to_route": not world.judge.slips,
-        "final_route": not world.judge.slips,
-        "success": world.judge.slips,
-        "policy_return": not world.judge.by_route,
+        "episodes_to_route": not backtracks and testbed.judge.by_route,
+        "steps_to_route": not testbed.judge.slips,
+        "final_route": not testbed.judge.slips,
+        "success": testbed.judge.slips,
+        "policy_return": not testbed.judge.by_route,
         "mean_return": not backtracks and bool(returns - {plan.maze.rules.goal_reward, -math.inf}),
         "steps": backtracks or plans,
         "updates": plans,
     }
     columns = [name for name in _COLUMNS if wanted.get(name, True)]
-    rows, write = [], _writer(world, found)
-    for entrant, group, row in zip(entrants, outcomes, found, strict=True):
+    rows, write = [], _writer(testbed, found)
+    for contestant, group, row in zip(contestants, outcomes, found, strict=True):
         cells = {name: estimate_cell(row[name]) for name in _COLUMNS} | {
             "success": estimate_cell(row["success"], write=percent),
             "policy_return": estimate_cell(row["policy_return"], "endless", write),
-            "mean_return": estimate_cell(row["mean_return"], "stopped") if entrant.learner.walks else Cell(text="–"),
+            "mean_return": estimate_cell(row["mean_return"], "stopped") if contestant.learner.walks else Cell(text="–"),
         }
-        label = Cell(text=entrant.label, key=key_of(entrant))
-        rows.append([label, *(cells[column] for column in columns), failed_cell(world, group), cut_off_cell(group)])
+        label = Cell(text=contestant.label, key=key_of(contestant))
+        rows.append([label, *(cells[column] for column in columns), failed_cell(testbed, group), cut_off_cell(group)])
     head = [
         Cell(text="Learner", detail=f"{plan.average}, 95% interval"),
         *(_COLUMNS[name] for name in columns),
-        failed_heading(world),
+        failed_heading(testbed),
         Cell(text="Cut off", detail="by a step limit"),
     ]
     return ResultTable(
@@ -187,39 +193,41 @@ def _table(
     )
 
 
-def _answer(plan: Compare, world: World, entrants: list[Entrant], found: list[dict[str, Estimate]]) -> str:
-    if world.shortest is None:
+def _answer(plan: Compare, testbed: Testbed, contestants: list[Contestant], found: list[dict[str, Estimate]]) -> str:
+    if testbed.shortest is None:
         return "There is no path from the start to a goal, so no trial can succeed."
-    if not world.judge.by_route:
-        return _answer_by_return(plan, world, entrants, found)
-    soonest = _leaders(entrants, [row["steps_to_route"] for row in found])
-    shortest = _leaders(entrants, [row["final_route"] for row in found])
+    if not testbed.judge.by_route:
+        return _answer_by_return(plan, testbed, contestants, found)
+    soonest = _leaders(contestants, [row["steps_to_route"] for row in found])
+    shortest = _leaders(contestants, [row["final_route"] for row in found])
     if not soonest:
         return f"Too few trials found a route to give a {plan.average}."
     return f"Soonest to a route: {soonest}." + (f" Shortest at the end: {shortest}." if shortest else "")
 
 
-def _answer_by_return(plan: Compare, world: World, entrants: list[Entrant], found: list[dict[str, Estimate]]) -> str:
-    returns, judge, write = [row["policy_return"] for row in found], world.judge, _writer(world, found)
+def _answer_by_return(
+    plan: Compare, testbed: Testbed, contestants: list[Contestant], found: list[dict[str, Estimate]]
+) -> str:
+    returns, judge, write = [row["policy_return"] for row in found], testbed.judge, _writer(testbed, found)
     if any(math.isnan(row.value) for row in returns):
         return "No winner is known: some policies can reach too many cells to work out their return."
-    leaders = _leaders(entrants, [replace(row, value=-row.value, low=-row.high, high=-row.low) for row in returns])
+    leaders = _leaders(contestants, [replace(row, value=-row.value, low=-row.high, high=-row.low) for row in returns])
     if not leaders:
         return f"Too many policies may walk on for ever to give a {plan.average} return."
     possible = "" if judge.best is None else f" The best possible is {write(judge.best)}."
     return f"Highest return of the last policy, with no exploring and at γ {judge.gamma:g}: {leaders}.{possible}"
 
 
-def _writer(world: World, found: list[dict[str, Estimate]]) -> Callable[[float], str]:
+def _writer(testbed: Testbed, found: list[dict[str, Estimate]]) -> Callable[[float], str]:
     values = [row["policy_return"].value for row in found if not math.isnan(row["policy_return"].value)]
-    return writer_for([*values, world.judge.best] if values else [])
+    return writer_for([*values, testbed.judge.best] if values else [])
 
 
-def _leaders(entrants: Sequence[Entrant], found: Sequence[Estimate]) -> str:
+def _leaders(contestants: Sequence[Contestant], found: Sequence[Estimate]) -> str:
     """The learners with the least average, and those that have an average whose interval reaches it."""
     best = min(row.value for row in found)
     if not math.isfinite(best):
         return ""
-    level = [e.label for e, row in zip(entrants, found, strict=True) if row.value == best]
-    close = [e.label for e, row in zip(entrants, found, strict=True) if row.low <= best < row.value < math.inf]
+    level = [c.label for c, row in zip(contestants, found, strict=True) if row.value == best]
+    close = [c.label for c, row in zip(contestants, found, strict=True) if row.low <= best < row.value < math.inf]
     return listed(level) + (f", but not clearly ahead of {listed(close)}" if close else "")

@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 from fabl.experiments.charts.curves import BANDS, MEASURES, add_to_sheet, curve_figure, curves_of, sample
 from fabl.experiments.command import command_for
-from fabl.experiments.entrants import Entrant, entrants_of, setting_in_words
-from fabl.experiments.estimates import finite
+from fabl.experiments.contestants import Contestant, contestants_of, setting_in_words
 from fabl.experiments.plans import DEFAULT_BUDGET, Average, Paper
 from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, Sheet, budget_notes, key_of, sheet_of
-from fabl.experiments.runner import Runner, World, in_rounds
+from fabl.experiments.rounds import in_rounds
+from fabl.experiments.runner import Runner, Testbed
+from fabl.experiments.statistics import finite
 from fabl.experiments.studies.claims import FEW_EPISODES, MAZES, MULTI, SINGLE, Claim, PaperTrial, Trials, judge
 from fabl.learning.catalogue import PAPER_LEARNERS
 from fabl.maze.bundled import bundled_mazes
@@ -22,35 +23,37 @@ _AVERAGES: dict[str, Average] = {"steps": "mean", "route": "median"}
 
 
 def paper(plan: Paper, job: Job) -> Report:
-    worlds = {maze: World(bundled_mazes()[maze]) for maze in MAZES}
-    entrants = {
-        maze: entrants_of([Pane(learner=name).completed(world.maze) for name in PAPER_LEARNERS])
-        for maze, world in worlds.items()
+    testbeds = {maze: Testbed(bundled_mazes()[maze]) for maze in MAZES}
+    contestants = {
+        maze: contestants_of([Pane(learner=name).completed(testbed.maze) for name in PAPER_LEARNERS])
+        for maze, testbed in testbeds.items()
     }
     runners = {
-        (maze, entrant.pane.learner): Runner(worlds[maze], entrant.pane, plan.episodes, DEFAULT_BUDGET, job)
+        (maze, contestant.pane.learner): Runner(testbeds[maze], contestant.pane, plan.episodes, DEFAULT_BUDGET, job)
         for maze in MAZES
-        for entrant in entrants[maze]
+        for contestant in contestants[maze]
     }
 
     def trial(group: tuple[str, str], seed: int) -> PaperTrial:
         seen: list[tuple[float, int]] = []
         outcome, episodes = runners[group].trial(
-            seed, lambda agent: seen.append((worlds[group[0]].hit_rate(agent), agent.progress.updates))
+            seed, lambda agent: seen.append((testbeds[group[0]].hit_rate(agent), agent.progress.updates))
         )
         routes = [route if route > 0 else math.inf for route in episodes["route"][:FEW_EPISODES].tolist()]
         return PaperTrial(sample(outcome, episodes, plan.episodes, DEFAULT_BUDGET), routes[0], routes[-1], *seen[0])
 
     def report(trials: list[list[PaperTrial]]) -> Report:
-        return _report(plan, worlds, entrants, dict(zip(runners, trials, strict=True)))
+        return _report(plan, testbeds, contestants, dict(zip(runners, trials, strict=True)))
 
     return report(in_rounds(job, trial, list(runners), plan.seeds, report))
 
 
-def _report(plan: Paper, worlds: dict[str, World], entrants: dict[str, list[Entrant]], trials: Trials) -> Report:
+def _report(
+    plan: Paper, testbeds: dict[str, Testbed], contestants: dict[str, list[Contestant]], trials: Trials
+) -> Report:
     count = len(trials[SINGLE, "fabl"])
     claims = judge(trials) if count == plan.trials else []
-    charts, curves = _charts(plan, worlds, entrants, trials)
+    charts, curves = _charts(plan, testbeds, contestants, trials)
     held = sum(claim.holds for claim in claims)
     rows = [
         {"maze": maze, "learner": name, **trial.sampled.outcome.plain(), "hit_rate": trial.hit_rate}
@@ -73,32 +76,32 @@ def _report(plan: Paper, worlds: dict[str, World], entrants: dict[str, list[Entr
             ResultTable(title=f"{count} trials of {plan.episodes:,} episodes", head=head, rows=list(map(_row, claims)))
         ],
         notes=[
-            _what_is_ours(entrants[MULTI], claims),
+            _what_is_ours(contestants[MULTI], claims),
             *budget_notes((trial.sampled.outcome for group in trials.values() for trial in group), DEFAULT_BUDGET),
         ],
         command=command_for(plan),
-        keys=list(map(key_of, entrants[MULTI])),
+        keys=list(map(key_of, contestants[MULTI])),
         findings={
             "claims": [
                 {**asdict(claim), "values": {name: finite(value) for name, value in claim.values.items()}}
                 for claim in claims
             ],
-            "settings": {maze: {e.pane.learner: e.pane.settings for e in entrants[maze]} for maze in MAZES},
+            "settings": {maze: {c.pane.learner: c.pane.settings for c in contestants[maze]} for maze in MAZES},
         },
         sheets={"trials": sheet_of(rows), "curves": curves},
     )
 
 
 def _charts(
-    plan: Paper, worlds: dict[str, World], entrants: dict[str, list[Entrant]], trials: Trials
+    plan: Paper, testbeds: dict[str, Testbed], contestants: dict[str, list[Contestant]], trials: Trials
 ) -> tuple[list[Chart], Sheet]:
     charts: list[Chart] = []
     sheet: Sheet = {}
     for measure, average in _AVERAGES.items():
         for maze, title in _FIGURES.items():
             groups = [[trial.sampled for trial in trials[maze, name]] for name in PAPER_LEARNERS]
-            curves = curves_of(entrants[maze], groups, "episodes", plan.episodes, average)[measure]
-            figure = curve_figure(f"{MEASURES[measure]}. {title}", curves, measure, "episodes", worlds[maze].shortest)
+            curves = curves_of(contestants[maze], groups, "episodes", plan.episodes, average)[measure]
+            figure = curve_figure(f"{MEASURES[measure]}. {title}", curves, measure, "episodes", testbeds[maze].shortest)
             caption = f"{title}: {average} and {BANDS[average]}."
             charts.append(Chart(name=f"{maze}-{measure}", caption=caption, figure=figure, view={"measure": measure}))
             add_to_sheet(sheet, curves, maze=maze, measure=measure, against="episodes", average=average)
@@ -110,15 +113,15 @@ def _row(claim: Claim) -> list[Cell]:
     return [Cell(text=claim.claim, detail=claim.rule), Cell(text=claim.paper), Cell(text=claim.measured), verdict]
 
 
-def _what_is_ours(entrants: list[Entrant], claims: list[Claim]) -> str:
+def _what_is_ours(contestants: list[Contestant], claims: list[Claim]) -> str:
     settings = "; ".join(
-        f"{entrant.label} "
+        f"{contestant.label} "
         + ", ".join(
-            setting_in_words(setting, entrant.pane.settings[setting.name])
-            for setting in entrant.learner.settings
+            setting_in_words(setting, contestant.pane.settings[setting.name])
+            for setting in contestant.learner.settings
             if setting.name in ("alpha", "gamma", "epsilon")
         )
-        for entrant in entrants
+        for contestant in contestants
     )
     note = (
         f"The mazes and the settings are ours ({settings}). The paper gives no settings, our copy lacks its mazes, "

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from fabl.experiments.charts import figures
 from fabl.experiments.command import command_for
-from fabl.experiments.entrants import Entrant, caveats, entrants_of
-from fabl.experiments.estimates import Estimate, estimate
+from fabl.experiments.contestants import Contestant, caveats, contestants_of
 from fabl.experiments.plans import Survey
 from fabl.experiments.report import (
     Cell,
@@ -22,7 +21,9 @@ from fabl.experiments.report import (
     plural,
     sheet_of,
 )
-from fabl.experiments.runner import Outcome, Runner, World, in_rounds
+from fabl.experiments.rounds import in_rounds
+from fabl.experiments.runner import Runner, Testbed, TrialResult
+from fabl.experiments.statistics import Estimate, estimate
 from fabl.learning.agent import MAX_STEPS
 from fabl.maze.generators import GENERATORS, Blueprint, generate
 from fabl.race.recipe import Pane
@@ -40,14 +41,14 @@ class _Tried:
 
     shortest: int
     hit_rate: float
-    outcomes: list[Outcome]
+    outcomes: list[TrialResult]
 
 
 @dataclass(frozen=True)
 class _Summary:
     hit_rate: Estimate
     learners: list[dict[str, Estimate]]
-    outcomes: list[Outcome]
+    outcomes: list[TrialResult]
 
 
 def survey(plan: Survey, job: Job) -> Report:
@@ -55,9 +56,11 @@ def survey(plan: Survey, job: Job) -> Report:
 
     def try_maze(kind: Kind, seed: int) -> _Tried:
         size, loops = kind
-        world = World(generate(Blueprint(generator=plan.generator, rows=size, cols=size, loops=loops, seed=seed)))
-        runners = [Runner(world, pane.completed(world.maze), plan.episodes, plan.budget, job) for pane in plan.learners]
-        return _Tried(world.shortest or 0, _hit_rate(world, seed, job), [run.trial(seed)[0] for run in runners])
+        testbed = Testbed(generate(Blueprint(generator=plan.generator, rows=size, cols=size, loops=loops, seed=seed)))
+        runners = [
+            Runner(testbed, pane.completed(testbed.maze), plan.episodes, plan.budget, job) for pane in plan.learners
+        ]
+        return _Tried(testbed.shortest or 0, _hit_rate(testbed, seed, job), [run.trial(seed)[0] for run in runners])
 
     def report(tried: list[list[_Tried]]) -> Report:
         return _report(plan, dict(zip(kinds, tried, strict=True)))
@@ -65,11 +68,11 @@ def survey(plan: Survey, job: Job) -> Report:
     return report(in_rounds(job, try_maze, kinds, plan.seeds, report))
 
 
-def _hit_rate(world: World, seed: int, job: Job) -> float:
+def _hit_rate(testbed: Testbed, seed: int, job: Job) -> float:
     """Of a random walk to the goal, which is FABL's first episode."""
     rates: list[float] = []
-    walker = Pane(learner="fabl", settings={"max_steps": MAX_STEPS}).completed(world.maze)
-    Runner(world, walker, 1, MAX_STEPS, job).trial(seed, lambda agent: rates.append(world.hit_rate(agent)))
+    walker = Pane(learner="fabl", settings={"max_steps": MAX_STEPS}).completed(testbed.maze)
+    Runner(testbed, walker, 1, MAX_STEPS, job).trial(seed, lambda agent: rates.append(testbed.hit_rate(agent)))
     return rates[0]
 
 
@@ -88,7 +91,7 @@ def _summary(plan: Survey, mazes: list[_Tried]) -> _Summary:
 
 
 def _report(plan: Survey, tried: dict[Kind, list[_Tried]]) -> Report:
-    entrants = entrants_of(plan.learners)
+    contestants = contestants_of(plan.learners)
     found = {kind: _summary(plan, mazes) for kind, mazes in tried.items()}
     sizes = {str(size): f"{size} × {size}" for size in plan.sizes}
     rows = [
@@ -97,37 +100,37 @@ def _report(plan: Survey, tried: dict[Kind, list[_Tried]]) -> Report:
             "loops": loops,
             "shortest_steps": maze.shortest,
             "hit_rate": maze.hit_rate,
-            "learner": entrant.pane.learner,
-            "label": entrant.label,
+            "learner": contestant.pane.learner,
+            "label": contestant.label,
             **trial.plain(),
         }
         for (size, loops), mazes in tried.items()
         for maze in mazes
-        for entrant, trial in zip(entrants, maze.outcomes, strict=True)
+        for contestant, trial in zip(contestants, maze.outcomes, strict=True)
     ]
     return Report(
         plan=plan,
         title=f"A survey of generated mazes ({GENERATORS[plan.generator].label})",
-        answer=_answer(entrants, found),
+        answer=_answer(contestants, found),
         options=[Option(name="size", label="Mazes of", choices=sizes, first=str(plan.sizes[-1]))],
-        charts=[chart for size in plan.sizes for chart in _charts(plan, size, entrants, found)],
-        tables=[_table(plan, size, entrants, found) for size in plan.sizes],
-        notes=[*caveats(entrants), *budget_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
+        charts=[chart for size in plan.sizes for chart in _charts(plan, size, contestants, found)],
+        tables=[_table(plan, size, contestants, found) for size in plan.sizes],
+        notes=[*caveats(contestants), *budget_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
         command=command_for(plan),
-        keys=[key_of(entrant) for entrant in entrants],
+        keys=[key_of(contestant) for contestant in contestants],
         findings={
             "summary": [
-                {"size": size, "loops": loops, "label": entrant.label, "hit_rate_percent": row.hit_rate.plain()}
+                {"size": size, "loops": loops, "label": contestant.label, "hit_rate_percent": row.hit_rate.plain()}
                 | {name: value.plain() for name, value in learner.items()}
                 for (size, loops), row in found.items()
-                for entrant, learner in zip(entrants, row.learners, strict=True)
+                for contestant, learner in zip(contestants, row.learners, strict=True)
             ]
         },
         sheets={"trials": sheet_of(rows)},
     )
 
 
-def _charts(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, _Summary]) -> list[Chart]:
+def _charts(plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary]) -> list[Chart]:
     x, rows = [f"{100 * loops:g}%" for loops in plan.loops], [found[size, loops] for loops in plan.loops]
 
     def traces(label: str, tint: str, dash: int, values: list[Estimate]) -> list[figures.Part]:
@@ -143,8 +146,8 @@ def _charts(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, 
     for name, label in _MEASURES.items():
         drawn = [
             trace
-            for index, e in enumerate(entrants)
-            for trace in traces(e.label, e.tint, e.learner.colour, [row.learners[index][name] for row in rows])
+            for index, c in enumerate(contestants)
+            for trace in traces(c.label, c.tint, c.dash, [row.learners[index][name] for row in rows])
         ]
         values = [y for trace in drawn for y in trace["y"] if y is not None]
         y = figures.log_axis("Steps", values) if name == "steps_to_route" else figures.axis("Times the shortest")
@@ -163,15 +166,15 @@ def _charts(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, 
     ]
 
 
-def _table(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, _Summary]) -> ResultTable:
+def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary]) -> ResultTable:
     columns = [
-        (index, name, Cell(text=entrant.label, detail=detail))
+        (index, name, Cell(text=contestant.label, detail=detail))
         for name, detail in (("steps_to_route", "steps to a route"), ("route_over_shortest", "route / shortest"))
-        for index, entrant in enumerate(entrants)
+        for index, contestant in enumerate(contestants)
     ] + [
-        (index, name, Cell(text=entrant.label, detail=f"{name} in all"))
-        for index, entrant in enumerate(entrants)
-        for name in ("steps", "updates") * entrant.learner.plans
+        (index, name, Cell(text=contestant.label, detail=f"{name} in all"))
+        for index, contestant in enumerate(contestants)
+        for name in ("steps", "updates") * contestant.learner.plans
     ]
     rows = [
         [
@@ -192,17 +195,19 @@ def _table(plan: Survey, size: int, entrants: list[Entrant], found: dict[Kind, _
     return ResultTable(title=f"{size} × {size}, {mazes} a row", head=head, rows=rows, view={"size": str(size)})
 
 
-def _answer(entrants: list[Entrant], found: dict[Kind, _Summary]) -> str:
+def _answer(contestants: list[Contestant], found: dict[Kind, _Summary]) -> str:
     """About FABL, or else the last learner, set against the first of the others."""
-    names = [entrant.pane.learner for entrant in entrants]
+    names = [contestant.pane.learner for contestant in contestants]
     own = names.index("fabl") if "fabl" in names else len(names) - 1
-    rows, label, sentences = list(found.values()), entrants[own].label, []
-    if len(entrants) > 1:
+    rows, label, sentences = list(found.values()), contestants[own].label, []
+    if len(contestants) > 1:
         rival = int(own == 0)
         pairs = [[row.learners[index]["steps_to_route"].value for index in (rival, own)] for row in rows]
         if ratios := [theirs / ours for theirs, ours in pairs if math.isfinite(theirs + ours)]:
             where = "" if len(ratios) == len(rows) else ", where both found one"
-            sentences.append(f"For a route, {entrants[rival].label} took {_span(ratios)} times {label}'s steps{where}.")
+            sentences.append(
+                f"For a route, {contestants[rival].label} took {_span(ratios)} times {label}'s steps{where}."
+            )
     lengths = [row.learners[own]["route_over_shortest"].value for row in rows]
     if known := [length for length in lengths if math.isfinite(length)]:
         sentences.append(f"{label} ended at {_span(known)} times the shortest path.")

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from fabl.experiments.charts.sweep import sweep_chart
 from fabl.experiments.command import command_for
-from fabl.experiments.entrants import caveats, entrants_of, setting_in_words
-from fabl.experiments.estimates import Estimate, beats, estimate
+from fabl.experiments.contestants import caveats, contestants_of, setting_in_words
 from fabl.experiments.plans import Sweep
 from fabl.experiments.report import (
     Cell,
     Report,
     ResultTable,
-    Run,
+    TrialLink,
     budget_notes,
     cut_off_cell,
     estimate_cell,
@@ -22,8 +21,10 @@ from fabl.experiments.report import (
     name_of,
     sheet_of,
 )
-from fabl.experiments.runner import Outcome, Runner, World, in_rounds
+from fabl.experiments.rounds import in_rounds
+from fabl.experiments.runner import Runner, Testbed, TrialResult
 from fabl.experiments.scores import scoring_of
+from fabl.experiments.statistics import Estimate, estimate, sign_test
 from fabl.race.recipe import Pane
 from fabl.runtime.job import Job
 from fabl.settings import Settings
@@ -33,31 +34,31 @@ from fabl.settings import Settings
 class _Tried:
     stage: str
     point: Settings
-    outcomes: list[Outcome]
+    outcomes: list[TrialResult]
     score: Estimate
 
 
 def sweep(plan: Sweep, job: Job) -> Report:
-    world, points = World(plan.maze), plan.points()
+    testbed, points = Testbed(plan.maze), plan.points()
 
     def runners(some: list[Settings]) -> list[Runner]:
-        return [Runner(world, _pane(plan, point), plan.episodes, plan.budget, job) for point in some]
+        return [Runner(testbed, _pane(plan, point), plan.episodes, plan.budget, job) for point in some]
 
-    def trial(runner: Runner, seed: int) -> Outcome:
+    def trial(runner: Runner, seed: int) -> TrialResult:
         return runner.trial(seed)[0]
 
-    def scored(outcomes: list[list[Outcome]]) -> list[_Tried]:
+    def scored(outcomes: list[list[TrialResult]]) -> list[_Tried]:
         return [_tried(plan, "grid", *pair) for pair in zip(points, outcomes, strict=True)]
 
-    def partial(outcomes: list[list[Outcome]]) -> Report:
-        return _report(plan, world, scored(outcomes), [])
+    def partial(outcomes: list[list[TrialResult]]) -> Report:
+        return _report(plan, testbed, scored(outcomes), [])
 
     total = plan.trials_in_all
     grid = scored(in_rounds(job, trial, runners(points), plan.seeds, partial, total=total))
     finalists = [_best(plan, grid).point, _present(plan)]
     fresh = in_rounds(job, trial, runners(finalists), plan.fresh_seeds, None, len(points) * plan.trials, total)
     checks = [_tried(plan, *row) for row in zip(("fresh-best", "fresh-present"), finalists, fresh, strict=True)]
-    return _report(plan, world, grid, checks)
+    return _report(plan, testbed, grid, checks)
 
 
 def _pane(plan: Sweep, point: Settings) -> Pane:
@@ -70,7 +71,7 @@ def _present(plan: Sweep) -> Settings:
     return {axis.setting: plan.learner.settings[axis.setting] for axis in plan.axes}
 
 
-def _tried(plan: Sweep, stage: str, point: Settings, outcomes: list[Outcome]) -> _Tried:
+def _tried(plan: Sweep, stage: str, point: Settings, outcomes: list[TrialResult]) -> _Tried:
     return _Tried(stage, point, outcomes, estimate(map(scoring_of(plan).of, outcomes), plan.average))
 
 
@@ -86,28 +87,28 @@ def _best(plan: Sweep, grid: list[_Tried]) -> _Tried:
     return next((tried for tried in grid if math.isnan(tried.score.value)), None) or min(grid, key=rank)
 
 
-def _report(plan: Sweep, world: World, grid: list[_Tried], checks: list[_Tried]) -> Report:
-    scoring, best, (entrant,) = scoring_of(plan), _best(plan, grid), entrants_of([plan.learner])
+def _report(plan: Sweep, testbed: Testbed, grid: list[_Tried], checks: list[_Tried]) -> Report:
+    scoring, best, (contestant,) = scoring_of(plan), _best(plan, grid), contestants_of([plan.learner])
     everything = [*grid, *checks]
     answer, verdict = _verdict(plan, best, checks)
-    if world.shortest is None and not math.isfinite(best.score.value):
+    if testbed.shortest is None and not math.isfinite(best.score.value):
         answer = "There is no path from the start to a goal, so there is no best."
     found = bool(checks) and math.isfinite(best.score.value)
-    title = f"{entrant.label} on “{name_of(plan.maze)}”"
+    title = f"{contestant.label} on “{name_of(plan.maze)}”"
     return Report(
         plan=plan,
         title=f"A sweep of {title}",
         answer=answer,
-        charts=[sweep_chart(plan, entrant, title, [tried.score for tried in grid], grid.index(best))],
-        tables=[_grid_table(plan, grid), _table(plan, world, [best, *checks])],
+        charts=[sweep_chart(plan, contestant, title, [tried.score for tried in grid], grid.index(best))],
+        tables=[_grid_table(plan, grid), _table(plan, testbed, [best, *checks])],
         notes=[
-            *caveats([entrants_of([_pane(plan, tried.point)])[0] for tried in grid], plan.maze),
+            *caveats([contestants_of([_pane(plan, tried.point)])[0] for tried in grid], plan.maze),
             *budget_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
         ],
         command=command_for(plan),
-        keys=[key_of(entrant)],
+        keys=[key_of(contestant)],
         panes=[_pane(plan, best.point)],
-        runs=[Run(label=_in_words(plan, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)] * found,
+        runs=[TrialLink(label=_in_words(plan, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)] * found,
         findings={
             "best": {"settings": best.point, **verdict} if found else None,
             "summary": [{"stage": t.stage, "settings": t.point, "score": t.score.plain()} for t in everything],
@@ -139,15 +140,13 @@ def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict
         return "Too many trials failed at every point, so there is no best.", {}
     if not checks:
         return f"Best so far: {words}.", {}
-    pairs = list(
-        zip(*([scoring.sign * scoring.of(trial) for trial in check.outcomes] for check in checks), strict=True)
-    )
-    wins, losses = sum(new < old for new, old in pairs), sum(new > old for new, old in pairs)
-    verdict = {"wins": wins, "losses": losses, "confirmed": beats(wins, losses)}
+    new, present = (map(scoring.of, check.outcomes) for check in checks)
+    test = sign_test(new, present, more_is_better=scoring.sign < 0)
+    verdict = {"wins": test.wins, "losses": test.losses, "confirmed": test.clearly_better}
     if best.point == _present(plan):
         return f"Best: {words}, which the learner has already.", verdict
-    tally = f"it beat the present settings on {wins} of {len(pairs)} fresh seeds, and lost on {losses}"
-    return f"Best: {words}. {'Confirmed' if verdict['confirmed'] else 'Not confirmed'}: {tally}.", verdict
+    tally = f"it beat the present settings on {test.wins} of {plan.trials} fresh seeds, and lost on {test.losses}"
+    return f"Best: {words}. {'Confirmed' if test.clearly_better else 'Not confirmed'}: {tally}.", verdict
 
 
 def _grid_table(plan: Sweep, grid: list[_Tried]) -> ResultTable:
@@ -160,9 +159,9 @@ def _grid_table(plan: Sweep, grid: list[_Tried]) -> ResultTable:
     return ResultTable(title=title, head=[Cell(text="Setting"), *columns], rows=rows, charted=True)
 
 
-def _table(plan: Sweep, world: World, shown: list[_Tried]) -> ResultTable:
+def _table(plan: Sweep, testbed: Testbed, shown: list[_Tried]) -> ResultTable:
     scoring = scoring_of(plan)
-    plans = entrants_of([plan.learner])[0].learner.plans
+    plans = contestants_of([plan.learner])[0].learner.plans
     costs = {"steps": "Steps", **({"updates": "Updates"} if plans else {})}
     names = {
         "grid": "Best, in the sweep",
@@ -175,7 +174,7 @@ def _table(plan: Sweep, world: World, shown: list[_Tried]) -> ResultTable:
             Cell(text=_in_words(plan, tried.point)),
             estimate_cell(tried.score, scoring.failure),
             *(estimate_cell(estimate((getattr(t, cost) for t in tried.outcomes), plan.average)) for cost in costs),
-            failed_cell(world, tried.outcomes),
+            failed_cell(testbed, tried.outcomes),
             cut_off_cell(tried.outcomes),
         ]
         for tried in shown
@@ -185,7 +184,7 @@ def _table(plan: Sweep, world: World, shown: list[_Tried]) -> ResultTable:
         Cell(text="Settings"),
         Cell(text=scoring.label),
         *(Cell(text=label, detail="in all") for label in costs.values()),
-        failed_heading(world),
+        failed_heading(testbed),
         Cell(text="Cut off", detail="by a step limit"),
     ]
     return ResultTable(title="The best, tried again", head=head, rows=rows)

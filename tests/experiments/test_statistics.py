@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fabl.experiments.estimates import beats, estimate, line_and_band, t_value
 from fabl.experiments.report import estimate_cell
+from fabl.experiments.statistics import SignTest, estimate, line_and_band, middle_half, sign_test, t_value
 
 INF = math.inf
 
@@ -45,9 +45,26 @@ def test_failures_are_never_averaged_away(values, average):
     assert estimate_cell(found).text == "no route"
 
 
-@pytest.mark.parametrize(("wins", "losses", "clear"), [(5, 0, False), (6, 0, True), (15, 5, True), (14, 6, False)])
+@pytest.mark.parametrize(
+    ("wins", "losses", "clear"),
+    [(0, 0, False), (4, 4, False), (5, 0, False), (6, 0, True), (9, 1, True), (15, 5, True), (14, 6, False)],
+)
 def test_the_sign_test(wins, losses, clear):
-    assert beats(wins, losses) is clear
+    assert SignTest(wins, losses).clearly_better is SignTest(losses, wins).clearly_worse is clear
+    assert not SignTest(wins, losses).clearly_worse
+
+
+def test_the_sign_test_pairs_the_seeds_and_leaves_out_ties():
+    ours, theirs = [1, 2, 3, 4, INF], [2, INF, 3, 1, INF]
+    assert sign_test(ours, theirs) == SignTest(wins=2, losses=1)
+    assert sign_test(ours, theirs, more_is_better=True) == SignTest(wins=1, losses=2)
+
+
+def test_the_middle_half():
+    values = np.array([[40.0], [10.0], [30.0], [20.0]])
+    assert middle_half(values) == (20, 30)
+    # The quartiles of four values lie at the ranks 1.75 and 3.25.
+    assert middle_half(values, interpolated=True) == (17.5, 32.5)
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=40), st.sampled_from(["mean", "median"]))

@@ -1,7 +1,10 @@
-"""Averages and their 95% intervals. A failed trial is an infinite value: it ranks worst, and is never left out."""
+"""Averages, their 95% intervals, and the sign test.
+
+A failed trial is an infinite value: it ranks worst, and is never left out.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist
@@ -31,6 +34,29 @@ class Estimate:
         return {name: finite(value) for name, value in vars(self).items()}
 
 
+@dataclass(frozen=True)
+class SignTest:
+    """How one side fared against another, seed by seed. Ties count for neither."""
+
+    wins: int
+    losses: int
+
+    @property
+    def clearly_better(self) -> bool:
+        """Whether so few losses would be unlikely between equals."""
+        return self.losses <= _unlikely_heads(self.wins + self.losses)
+
+    @property
+    def clearly_worse(self) -> bool:
+        return self.wins <= _unlikely_heads(self.wins + self.losses)
+
+
+def sign_test(ours: Iterable[float], theirs: Iterable[float], more_is_better: bool = False) -> SignTest:
+    pairs = list(zip(ours, theirs, strict=True))
+    below, above = sum(our < their for our, their in pairs), sum(our > their for our, their in pairs)
+    return SignTest(above, below) if more_is_better else SignTest(below, above)
+
+
 def finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
@@ -52,14 +78,22 @@ def line_and_band(values: Values, average: Average) -> tuple[Values, Values, Val
     """For [trial, point]: the median and the middle half, or the mean and its interval."""
     if average == "mean":
         return _mean_with_interval(values)
-    ranked = np.sort(values, axis=0)
-    quarter = len(ranked) // 4
-    return _median(ranked), ranked[quarter], ranked[-1 - quarter]
+    return _median(np.sort(values, axis=0)), *middle_half(values)
 
 
-def beats(wins: int, losses: int) -> bool:
-    """The sign test: whether so few losses would be unlikely between equals."""
-    return losses <= _unlikely_heads(wins + losses)
+def median(values: Sequence[float]) -> float:
+    return estimate(values, "median").value
+
+
+def middle_half(values: Values, interpolated: bool = False) -> tuple[Values, Values]:
+    """For [trial, point]: the least and the most, without the lowest quarter of the trials and the highest.
+
+    `interpolated` gives the quartiles, which lie between two trials. It is only for values that cannot be infinite.
+    """
+    if interpolated:
+        return np.percentile(values, 25, axis=0), np.percentile(values, 75, axis=0)
+    ranked, quarter = np.sort(values, axis=0), len(values) // 4
+    return ranked[quarter], ranked[-1 - quarter]
 
 
 def t_value(degrees: int) -> float:

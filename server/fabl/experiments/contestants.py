@@ -18,40 +18,45 @@ BACKTRACK_NOTE = (
 
 
 @dataclass(frozen=True)
-class Entrant:
+class Contestant:
     pane: Pane
     learner: Learner
     label: str
     tint: str
+    dash: int
 
     @property
     def backtracks(self) -> bool:
         return bool(self.pane.settings.get("backtrack"))
 
 
-def entrants_of(panes: Sequence[Pane]) -> list[Entrant]:
+def contestants_of(panes: Sequence[Pane]) -> list[Contestant]:
     """A second entry of one learner keeps the dash, takes a free colour, and is named by what differs."""
     learners = [learner_named(pane.learner) for pane in panes]
     labels = [_label(pane, panes) for pane in panes]
     spare = iter(sorted({row.colour for row in LEARNERS.values()} - {row.colour for row in learners}))
-    entrants = []
+    contestants = []
     for index, (pane, learner, label) in enumerate(zip(panes, learners, labels, strict=True)):
         taken = any(row.colour == learner.colour for row in learners[:index])
         letter = f" {chr(ord('A') + labels[:index].count(label))}" if labels.count(label) > 1 else ""
-        entrants.append(Entrant(pane, learner, label + letter, f"learner-{next(spare) if taken else learner.colour}"))
-    return entrants
+        contestants.append(
+            Contestant(
+                pane, learner, label + letter, f"learner-{next(spare) if taken else learner.colour}", learner.colour
+            )
+        )
+    return contestants
 
 
-def caveats(entrants: Iterable[Entrant], maze: Maze | None = None) -> list[str]:
+def caveats(contestants: Iterable[Contestant], maze: Maze | None = None) -> list[str]:
     """What must be said for a comparison of these to be fair."""
     notes = []
-    for entrant in entrants:
-        if entrant.learner.caveat:
-            notes.append(f"{entrant.learner.label}: {entrant.learner.caveat}")
-        if entrant.backtracks:
+    for contestant in contestants:
+        if contestant.learner.caveat:
+            notes.append(f"{contestant.learner.label}: {contestant.learner.caveat}")
+        if contestant.backtracks:
             notes.append(BACKTRACK_NOTE)
-        if maze and entrant.learner.values == "confidence" and has_other_rewards(maze):
-            notes.append(f"{entrant.learner.label}: It ignores every reward but the goal's.")
+        if maze and contestant.learner.values == "confidence" and has_other_rewards(maze):
+            notes.append(f"{contestant.learner.label}: It ignores every reward but the goal's.")
     if maze and maze.rules.slip:
         notes.append("A route is traced without slipping, so here a good policy may have none.")
     return list(dict.fromkeys(notes))
