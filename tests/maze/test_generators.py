@@ -6,7 +6,8 @@ import pytest
 
 from fabl.maze.analysis import analyse
 from fabl.maze.generators import GENERATORS, Blueprint, generate
-from fabl.maze.paths import neighbours, shortest_steps
+from fabl.maze.paths import shortest_steps
+from fabl.maze.table import open_moves
 
 PERFECT = ("depth-first", "kruskal", "wilson")
 
@@ -16,7 +17,7 @@ def make(generator, rows, cols, **more):
 
 
 def moves_in(maze):
-    return int((neighbours(maze) >= 0).sum())
+    return int(open_moves(maze).sum())
 
 
 @pytest.mark.parametrize("thin", [False, True])

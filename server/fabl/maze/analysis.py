@@ -6,16 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.errors import Model
-from fabl.maze.model import GOAL, OPEN, START, Maze
-from fabl.maze.paths import NOWHERE, neighbours, shortest_path
+from fabl.maze.model import GOAL, OPEN, Maze
+from fabl.maze.paths import NOWHERE, Paths
+from fabl.maze.table import path_table
 from fabl.runtime.compiling import kernel
+
+Routes = Literal["none", "one", "several"]
 
 
 class Analysis(Model):
     path: list[int]
     """The cells of a shortest path, start and goal included; empty if there is none."""
     shortest_steps: int | None
-    routes: Literal["none", "one", "several"]
+    routes: Routes
     """Ways from the start to any goal that visit no cell twice."""
     unreachable: list[int]
     """Open cells and goals that no episode can enter; empty if there is no start."""
@@ -23,56 +26,59 @@ class Analysis(Model):
 
 
 def analyse(maze: Maze) -> Analysis:
-    start, goal, ground = maze.start, maze.where(GOAL), maze.where(OPEN, START)
-    missing: list[Literal["start", "goal"]] = ["start"] if start is None else []
-    if not goal.any():
+    missing: list[Literal["start", "goal"]] = ["start"] if maze.start is None else []
+    if not maze.where(GOAL).any():
         missing.append("goal")
-    if start is None:
+    if maze.start is None:
         return Analysis(path=[], shortest_steps=None, routes="none", unreachable=[], missing=missing)
 
-    path = shortest_path(maze) or []
-    branch = np.full(maze.size, NOWHERE, np.int32)
-    trunk = np.array(path or [start], np.int32)
-    rejoins = _grow_branches(neighbours(maze), ground, goal, trunk, branch, np.empty(maze.size, np.int32))
+    paths = Paths(path_table(maze))
+    path = paths.shortest() or []
     return Analysis(
         path=path,
         shortest_steps=len(path) - 1 if path else None,
-        routes="none" if not path else "several" if rejoins else "one",
-        unreachable=np.flatnonzero((ground | goal) & (branch == NOWHERE)).tolist(),
+        routes=count_routes(paths, path),
+        unreachable=np.flatnonzero(maze.where(OPEN, GOAL) & ~paths.in_reach).tolist(),
         missing=missing,
     )
 
 
+def count_routes(paths: Paths, shortest: list[int]) -> Routes:
+    if not shortest:
+        return "none"
+    place, queue = np.full((2, len(paths.is_goal)), NOWHERE, np.int32)
+    path = np.array(shortest, np.int32)
+    place[path] = np.arange(len(path))
+    return "several" if _has_detour(paths.successors, paths.is_goal, path, place, queue) else "one"
+
+
 @kernel
-def _grow_branches(
-    around: NDArray[np.int32],
-    ground: NDArray[np.bool_],
-    goal: NDArray[np.bool_],
-    trunk: NDArray[np.int32],
-    branch: NDArray[np.int32],
+def _has_detour(
+    successors: NDArray[np.int32],
+    is_goal: NDArray[np.bool_],
+    path: NDArray[np.int32],
+    place: NDArray[np.int32],
     queue: NDArray[np.int32],
 ) -> bool:
-    """Marks each cell in reach with the place where its way leaves the trunk, a shortest path.
+    """Whether some way leaves `path`, and then joins it further on or finds another goal. That is a second route.
 
-    There is a second route just when two branches touch, or one meets a goal. A loop within a branch is a dead end.
+    `place` starts as each state's position on the path. A state off the path gets the position that first led to it,
+    and is not searched again: it did not lead past that position, so it cannot lead past a later one.
     """
-    for place in range(len(trunk)):
-        branch[trunk[place]] = place
-        queue[place] = trunk[place]
-    head, tail, rejoins = 0, len(trunk), False
-    while head < tail:
-        cell = queue[head]
-        on_trunk = head < len(trunk)
-        head += 1
-        for move in range(4 if ground[cell] else 0):
-            other = around[cell, move]
-            if other == NOWHERE or not (ground[other] or goal[other]):
-                continue
-            if branch[other] == NOWHERE:
-                branch[other] = branch[cell]
-                queue[tail] = other
-                tail += 1
-                rejoins |= goal[other]
-            elif branch[other] != branch[cell] and not (on_trunk and trunk[branch[other]] == other):
-                rejoins = True
-    return rejoins
+    for position in range(len(path) - 1):
+        queue[0] = path[position]
+        head, tail = 0, 1
+        while head < tail:
+            state = queue[head]
+            head += 1
+            for action in range(successors.shape[1]):
+                other = successors[state, action]
+                if other == NOWHERE or (state == path[position] and other == path[position + 1]):
+                    continue
+                if is_goal[other] or place[other] > position:
+                    return True
+                if place[other] == NOWHERE:
+                    place[other] = position
+                    queue[tail] = other
+                    tail += 1
+    return False

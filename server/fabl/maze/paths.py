@@ -1,60 +1,61 @@
-"""Which cells touch, and exact shortest paths over them."""
+"""Exact shortest paths, read from a table of transitions. A move may lead to any state, and may have no way back."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.maze.model import GOAL, OPEN, START, THIN_BELOW, THIN_RIGHT, WALL, Maze
+from fabl.maze.model import Maze
+from fabl.maze.table import FELL, REACHED_GOAL, Table, open_moves, path_table
 from fabl.runtime.compiling import kernel
 
 NOWHERE = -1
 
 
-def neighbours(maze: Maze) -> NDArray[np.int32]:
-    """[cell, move]: the cell that the move enters, or `NOWHERE` past a wall, a thin wall or the edge."""
-    shape = (maze.rows, maze.cols)
-    cell = np.arange(maze.size, dtype=np.int32).reshape(shape)
-    free = ~maze.where(WALL).reshape(shape)
-    thin = maze.thin_walls().reshape(shape)
-    across = free[:, :-1] & free[:, 1:] & (thin[:, :-1] & THIN_RIGHT == 0)
-    down = free[:-1] & free[1:] & (thin[:-1] & THIN_BELOW == 0)
-    result = np.full((*shape, 4), NOWHERE, np.int32)
-    result[1:, :, 0] = np.where(down, cell[:-1], NOWHERE)
-    result[:, :-1, 1] = np.where(across, cell[:, 1:], NOWHERE)
-    result[:-1, :, 2] = np.where(down, cell[1:], NOWHERE)
-    result[:, 1:, 3] = np.where(across, cell[:, :-1], NOWHERE)
-    return result.reshape(maze.size, 4)
+class Paths:
+    """A breadth-first search from a table's start. A path takes each move as it was meant, and never enters a hole."""
 
+    def __init__(self, table: Table) -> None:
+        states, actions, _ = table.target.shape
+        legal, target, ending = table.legal_moves(), table.target[:, :, 0].view(np.int32), table.ending[:, :, 0]
+        self.successors = np.where(legal & (ending != FELL), target, NOWHERE)
+        """[state, action]: the next state, or `NOWHERE`."""
+        self.is_goal = np.zeros(states, np.bool_)
+        self.is_goal[target[legal & (ending == REACHED_GOAL)]] = True
+        first = np.arange(states + 1) * actions
+        self._order, distance, self._previous = _search(first, self.successors.ravel(), table.starts)
+        self.in_reach = distance != NOWHERE
+        """For each state, whether a path from the start leads to it."""
 
-def distances(maze: Maze, sources: NDArray[np.bool_]) -> NDArray[np.int32]:
-    """For each cell, the fewest steps over open ground to one of `sources`, or `NOWHERE`."""
-    result = np.where(sources, 0, NOWHERE).astype(np.int32)
-    _flood(neighbours(maze), maze.where(OPEN, START), result, np.empty(maze.size, np.int32))
-    return result
+    def shortest(self) -> list[int] | None:
+        """The states from the start to the nearest goal, or None. Of equal paths, the one with the lowest actions."""
+        goals = self._order[self.is_goal[self._order]]
+        if not len(goals):
+            return None
+        path = [int(goals[0])]
+        while (state := self._previous.item(path[-1])) != NOWHERE:
+            path.append(state)
+        return path[::-1]
 
-
-def goal_distances(maze: Maze) -> NDArray[np.int32]:
-    return distances(maze, maze.where(GOAL))
+    def goal_distances(self) -> NDArray[np.int32]:
+        """For each state, the fewest steps to a goal, or `NOWHERE`. It searches backwards, against the moves."""
+        usable = self.successors != NOWHERE
+        sources, targets = np.nonzero(usable)[0].astype(np.int32), self.successors[usable]
+        first = np.concatenate([[0], np.bincount(targets, minlength=len(usable)).cumsum()])
+        return _search(first, sources[np.argsort(targets, kind="stable")], np.flatnonzero(self.is_goal))[1]
 
 
 def shortest_path(maze: Maze) -> list[int] | None:
     """The cells from the start to the nearest goal, or None if there is no path, start or goal."""
-    cell, distance = maze.start, goal_distances(maze)
-    if cell is None or distance[cell] == NOWHERE:
-        return None
-    around = neighbours(maze)
-    closer = (around != NOWHERE) & (distance[around] == distance[:, None] - 1)
-    onward = around[np.arange(maze.size), closer.argmax(axis=1)]
-    path = [cell]
-    for _ in range(distance[cell]):
-        path.append(int(onward[path[-1]]))
-    return path
+    return Paths(path_table(maze)).shortest()
 
 
 def shortest_steps(maze: Maze) -> int | None:
     """The length of `shortest_path`."""
-    start = maze.start
-    steps = NOWHERE if start is None else int(goal_distances(maze)[start])
-    return None if steps == NOWHERE else steps
+    path = shortest_path(maze)
+    return len(path) - 1 if path else None
+
+
+def goal_distances(maze: Maze) -> NDArray[np.int32]:
+    return Paths(path_table(maze)).goal_distances()
 
 
 def maze_info(maze: Maze) -> dict[str, int | None]:
@@ -62,21 +63,44 @@ def maze_info(maze: Maze) -> dict[str, int | None]:
     return {"rows": maze.rows, "cols": maze.cols, "open_cells": maze.open_cells, "shortest_steps": shortest_steps(maze)}
 
 
+def _search(
+    first: NDArray[np.int64], linked: NDArray[np.int32], sources: NDArray[np.integer]
+) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]:
+    """The states in reach of `sources`, nearest first; and for every state, its distance and the state before it.
+
+    One step leads from `state` to each of `linked[first[state] : first[state + 1]]`.
+    """
+    order, distance, previous = np.full((3, len(first) - 1), NOWHERE, np.int32)
+    order[: len(sources)], distance[sources] = sources, 0
+    return order[: _flood(first, linked, order, len(sources), distance, previous)], distance, previous
+
+
 @kernel
 def _flood(
-    around: NDArray[np.int32], ground: NDArray[np.bool_], distance: NDArray[np.int32], queue: NDArray[np.int32]
-) -> None:
-    head = tail = 0
-    for cell in range(len(distance)):
-        if distance[cell] == 0:
-            queue[tail] = cell
-            tail += 1
+    first: NDArray[np.int64],
+    linked: NDArray[np.int32],
+    queue: NDArray[np.int32],
+    tail: int,
+    distance: NDArray[np.int32],
+    previous: NDArray[np.int32],
+) -> int:
+    head = 0
     while head < tail:
-        cell = queue[head]
+        state = queue[head]
         head += 1
-        for move in range(4):
-            other = around[cell, move]
-            if other != NOWHERE and ground[other] and distance[other] == NOWHERE:
-                distance[other] = distance[cell] + 1
+        for entry in range(first[state], first[state + 1]):
+            other = linked[entry]
+            if other != NOWHERE and distance[other] == NOWHERE:
+                distance[other], previous[other] = distance[state] + 1, state
                 queue[tail] = other
                 tail += 1
+    return tail
+
+
+def neighbours(maze: Maze) -> NDArray[np.int32]:
+    return np.where(open_moves(maze), path_table(maze).target[:, :, 0].view(np.int32), NOWHERE)
+
+
+def distances(maze: Maze, sources: NDArray[np.bool_]) -> NDArray[np.int32]:
+    successors = Paths(path_table(maze)).successors
+    return _search(np.arange(maze.size + 1) * 4, successors.ravel(), np.flatnonzero(sources))[1]
