@@ -1,20 +1,67 @@
-"""The table of learners as plain data, for the page and for `fabl learners`."""
+"""The catalogue of learners, as plain data for the pages and for `fabl learners`."""
 
-from fabl.homework.agent import OwnRule
-from fabl.learning.catalogue import LEARNERS
-from fabl.learning.learner import Learner
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-
-def describe_learners() -> list[dict[str, object]]:
-    return [describe_learner(learner) for learner in LEARNERS.values()]
+from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.learning.learner import Formula, Learner
+from fabl.settings import Setting
 
 
-def describe_learner(learner: Learner) -> dict[str, object]:
+class WorkingsDescription(TypedDict):
+    label: str
+    help: str
+
+
+class LearnerDescription(TypedDict):
+    """Most keys are explained in `Learner`."""
+
+    name: str
+    label: str
+    summary: str
+    source: str
+    group: str
+    colour: int | None
+    """Its fixed colour and dash in the palette. None for a learner that takes free ones in each race."""
+    timing: Literal["step", "backward", "at-once"]
+    values: Literal["return", "confidence"]
+    arrows: Literal["policy", "final"]
+    on_policy: bool
+    caveat: str
+    plans: bool
+    walks: bool
+    own: bool
+    """Whether it comes from a file given with --learner."""
+    file_version: NotRequired[int]
+    settings: list[Annotated[dict[str, Any], Setting]]
+    formulas: list[Annotated[dict[str, Any], Formula]]
+    workings: WorkingsDescription | None
+
+
+def describe_learners(catalogue: Catalogue = LEARNERS) -> list[LearnerDescription]:
+    return [describe_learner(learner) for learner in catalogue.values()]
+
+
+def describe_learner(learner: Learner) -> LearnerDescription:
     workings = learner.workings
-    return {
-        **{name: value for name, value in vars(learner).items() if isinstance(value, str | int)},
-        "own": isinstance(learner.rule, OwnRule),
+    description: LearnerDescription = {
+        "name": learner.name,
+        "label": learner.label,
+        "summary": learner.summary,
+        "source": learner.source,
+        "group": learner.group,
+        "colour": learner.colour,
+        "timing": learner.timing,
+        "values": learner.values,
+        "arrows": learner.arrows,
+        "on_policy": learner.on_policy,
+        "caveat": learner.caveat,
+        "plans": learner.plans,
+        "walks": learner.walks,
+        "own": learner.file_version is not None,
         "settings": [dict(vars(setting)) for setting in learner.settings],
         "formulas": [dict(vars(formula)) for formula in learner.formulas],
-        "workings": workings and {"label": workings.label, "help": workings.help},
+        "workings": {"label": workings.label, "help": workings.help} if workings else None,
     }
+    if learner.file_version is not None:
+        description["file_version"] = learner.file_version
+    return description
