@@ -1,6 +1,6 @@
 import pytest
 
-from fabl.othello import trials
+from fabl.experiments.othello import training
 
 
 def test_perft(cli):
@@ -50,7 +50,7 @@ def test_cancelling_leaves_the_old_file(cli, tmp_path, monkeypatch):
 
     path = tmp_path / "agent"
     path.write_text("old")
-    monkeypatch.setattr(trials, "run_trials", press_ctrl_c)
+    monkeypatch.setattr(training, "run_trials", press_ctrl_c)
     outcome = cli("othello", "train", "--size", 4, "--save", path, "--force")
     assert (outcome.code, outcome.out, path.read_text()) == (130, "", "old")
     assert "cancelled" in outcome.err

@@ -38,7 +38,7 @@ def test_the_refusal_comes_before_the_work(cli, folder, monkeypatch):
     (folder / "paper.json").touch()
     (folder / "agent").touch()
     monkeypatch.setattr("fabl.experiments.running.run_experiment", pytest.fail)
-    monkeypatch.setattr("fabl.othello.trials.run_trials", pytest.fail)
+    monkeypatch.setattr("fabl.experiments.othello.training.run_trials", pytest.fail)
     for command in (WRITERS["compare"][0], "rerun compare.json --out .", "paper --out .", WRITERS["othello"][0]):
         assert "exists already" in cli(*command.split()).err
     assert cli("paper", "--out", "agent").err == "fabl: --out must be a folder, but agent is a file."

@@ -5,10 +5,10 @@ import base64
 import pytest
 
 from fabl.errors import InputError
+from fabl.experiments.othello.training import TrainingPlan, run_trials
 from fabl.lab.othello.play import Training, Turn, answer, train
 from fabl.othello.files import to_bytes
 from fabl.othello.settings import Settings
-from fabl.othello.trials import Plan, run_trials
 from fabl.runtime.job import Job, Stopped
 
 
@@ -18,7 +18,7 @@ def trained():
 
 
 def test_the_page_trains_the_agent_that_the_command_line_does(trained):
-    _, agent = run_trials(Settings.of(4), Plan(moves=30_000, seed=2))
+    _, agent = run_trials(Settings.of(4), TrainingPlan(moves=30_000, seed=2), Job())
     assert base64.b64decode(trained["file"]) == to_bytes(agent)
 
 

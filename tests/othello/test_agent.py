@@ -1,7 +1,7 @@
 import pytest
 
 from fabl.errors import InputError
-from fabl.othello.agent import Agent
+from fabl.othello.agent import OthelloAgent
 from fabl.othello.game import Game
 from fabl.othello.settings import Settings
 from fabl.othello.trainer import Trainer
@@ -15,7 +15,7 @@ def test_unseen_differs_from_zero():
 
 def test_an_untrained_network_knows_only_that_a_wipe_out_wins():
     game = Game.start(8, ["d3", "c3", "b3", "d2", "e1", "d6", "d7", "e3"])
-    values = Agent.untrained(8, "network").values(game)
+    values = OthelloAgent.untrained(8, "network").values(game)
     assert values.pop("f4") > 0.99
     assert set(values.values()) == {None}
 
@@ -30,7 +30,7 @@ def test_a_network_values_mirror_images_alike():
 
 
 def test_the_seed_breaks_ties():
-    assert {Agent(4).choose(Game.start(4), seed) for seed in range(30)} == set(Game.start(4).legal)
+    assert {OthelloAgent(4).choose(Game.start(4), seed) for seed in range(30)} == set(Game.start(4).legal)
 
 
 def test_a_trained_white_beats_its_own_black():
@@ -45,4 +45,4 @@ def test_a_trained_white_beats_its_own_black():
 
 def test_an_agent_keeps_to_its_board():
     with pytest.raises(InputError, match="plays on 4 × 4, not on 8 × 8"):
-        Agent(4).values(Game.start(8))
+        OthelloAgent(4).values(Game.start(8))

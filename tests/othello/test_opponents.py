@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from fabl.othello.agent import Agent
+from fabl.othello.agent import OthelloAgent
 from fabl.othello.game import Game
 from fabl.othello.opponents import score, score_vs_heuristic, score_vs_random, weighted_piece_player, white_win_chance
 from othello import naive
@@ -31,13 +31,13 @@ def test_the_weighted_piece_player_ranks_moves_by_the_standard_weights(size):
 
 
 def test_equals_score_half():
-    assert score_vs_random(Agent(6), 4000) == pytest.approx(50, abs=2.5)
+    assert score_vs_random(OthelloAgent(6), 4000) == pytest.approx(50, abs=2.5)
     assert score_vs_heuristic(weighted_piece_player(6), 4000) == pytest.approx(50, abs=2.5)
 
 
 def test_a_score_is_the_same_from_either_side():
     player = weighted_piece_player(8)
-    ahead, behind = score(player, Agent(8), 2000), score(Agent(8), player, 2000)
+    ahead, behind = score(player, OthelloAgent(8), 2000), score(OthelloAgent(8), player, 2000)
     assert ahead > 70
     assert ahead + behind == pytest.approx(100, abs=4)
 
@@ -49,4 +49,4 @@ def test_an_untrained_white_wins_as_often_as_random_play():
         while game.turn:
             game = game.play(chance.choice(game.legal))
         wins += game.result == "white"
-    assert white_win_chance(Agent(4)) == pytest.approx(wins / 10, abs=4)
+    assert white_win_chance(OthelloAgent(4)) == pytest.approx(wins / 10, abs=4)

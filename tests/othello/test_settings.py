@@ -1,9 +1,8 @@
-import json
-
 import pytest
 
 from fabl.errors import explain
-from fabl.othello.settings import METHODS, SETTINGS, Settings, catalogue
+from fabl.lab.othello.catalogue import describe_othello
+from fabl.othello.settings import METHODS, SETTINGS, Settings
 
 
 def test_defaults_follow_the_size_and_the_method():
@@ -15,7 +14,7 @@ def test_defaults_follow_the_size_and_the_method():
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("learner", ["table", "network"])
 def test_the_catalogue_gives_a_page_every_default(learner, method):
-    defaults = json.loads(json.dumps(catalogue()))["defaults"][learner][method]
+    defaults = describe_othello()["defaults"][learner][method]
     assert set(defaults) == set(SETTINGS)
     given = {"size": 6, "learner": learner, "method": method}
     assert Settings.model_validate(given).model_dump() == given | defaults

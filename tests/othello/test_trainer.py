@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fabl.errors import InputError
-from fabl.othello.agent import Agent
+from fabl.othello.agent import OthelloAgent
 from fabl.othello.files import to_bytes
 from fabl.othello.game import Game
 from fabl.othello.opponents import score_vs_heuristic, score_vs_random, white_win_chance
@@ -242,7 +242,7 @@ def test_a_network_learns_to_play(size, method):
 
 def test_an_agent_must_suit_the_settings():
     with pytest.raises(InputError, match="a table for 6 × 6, but the settings are for a network on 6 × 6"):
-        Trainer(Settings.of(6), agent=Agent(6))
+        Trainer(Settings.of(6), agent=OthelloAgent(6))
 
 
 @pytest.mark.parametrize(("size", "method"), [(4, "paper"), (4, "improved"), (6, "improved")])

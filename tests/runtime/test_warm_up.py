@@ -1,11 +1,11 @@
 """Nothing that the lab can call is left to be compiled in mid-lecture."""
 
+from fabl.experiments.othello.race import Contest, race
 from fabl.experiments.plans import Compare, Survey
 from fabl.experiments.running import run_experiment
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
 from fabl.lab.lessons.script import rehearse
 from fabl.lab.othello.play import Training, Turn, answer, train
-from fabl.lab.othello.race import Contest, race
 from fabl.lab.warm_up import rehearse_everything
 from fabl.maze.bundled import bundled_mazes, load_maze
 from fabl.maze.generators import GENERATORS, Blueprint, generate

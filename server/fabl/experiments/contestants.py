@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from fabl.experiments.plans import spelt
-from fabl.learning.catalogue import LEARNERS, learner_named
+from fabl.learning.catalogue import learner_named
 from fabl.learning.learner import Learner
 from fabl.maze.model import Maze
+from fabl.palette import line_styles
 from fabl.race.judge import has_other_rewards
 from fabl.race.recipe import Pane
 from fabl.settings import Setting, Value
@@ -31,19 +32,13 @@ class Contestant:
 
 
 def contestants_of(panes: Sequence[Pane]) -> list[Contestant]:
-    """A second entry of one learner keeps the dash, takes a free colour, and is named by what differs."""
-    learners = [learner_named(pane.learner) for pane in panes]
+    """A second entry of one learner is named by what differs."""
     labels = [_label(pane, panes) for pane in panes]
-    spare = iter(sorted({row.colour for row in LEARNERS.values()} - {row.colour for row in learners}))
     contestants = []
-    for index, (pane, learner, label) in enumerate(zip(panes, learners, labels, strict=True)):
-        taken = any(row.colour == learner.colour for row in learners[:index])
+    for index, (pane, style) in enumerate(zip(panes, line_styles(pane.learner for pane in panes), strict=True)):
+        label = labels[index]
         letter = f" {chr(ord('A') + labels[:index].count(label))}" if labels.count(label) > 1 else ""
-        contestants.append(
-            Contestant(
-                pane, learner, label + letter, f"learner-{next(spare) if taken else learner.colour}", learner.colour
-            )
-        )
+        contestants.append(Contestant(pane, learner_named(pane.learner), label + letter, **style))
     return contestants
 
 

@@ -11,6 +11,7 @@ from fabl.errors import InputError, reading_a_file
 from fabl.experiments.charts.figures import plotly_script
 from fabl.experiments.plans import Plan
 from fabl.experiments.report import Report, Sheet
+from fabl.palette import css_variables
 
 FORMAT, VERSION = "fabl-experiment", 1
 # Room for the largest report.
@@ -67,4 +68,4 @@ def _html(report: Report) -> str:
 
     template = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True).get_template("experiments-report.html")
     styles = [(STATIC / "css" / f"{name}.css").read_text("utf-8") for name in ("theme", "experiments-report")]
-    return template.render(report=report, styles=styles, plotly=plotly_script().read_text("utf-8"))
+    return template.render(report=report, styles=[css_variables(), *styles], plotly=plotly_script().read_text("utf-8"))

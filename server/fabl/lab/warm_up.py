@@ -45,13 +45,14 @@ def _race(maze: Maze, look: Look) -> None:
 
 def _othello() -> None:
     # Imported here, because they load numba, which the first page must not wait for.
-    from fabl.othello import exact, trials
-    from fabl.othello.agent import Agent
+    from fabl.experiments.othello import training
+    from fabl.othello import exact
+    from fabl.othello.agent import OthelloAgent
     from fabl.othello.game import Game
     from fabl.othello.settings import Settings
 
-    Agent(4).values(Game.start(4))
+    OthelloAgent(4).values(Game.start(4))
     for size in (4, 6):
-        trials.warm_up(Settings.of(size))
+        training.warm_up(Settings.of(size))
     exact.solve(Game.start(4, ["b1", "a1"]))
     exact.perft(4, 1)

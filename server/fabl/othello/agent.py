@@ -19,7 +19,7 @@ _FEWEST_SLOTS = 1024
 _NO_LAYOUT = Layout(shapes=(), stages=1)
 
 
-class Agent:
+class OthelloAgent:
     """A network if it has a layout, and otherwise a table. Threads may share one that is not being trained."""
 
     def __init__(self, size: int, layout: Layout | None = None) -> None:
@@ -29,7 +29,7 @@ class Agent:
         self.table = ValueTable(np.zeros(0 if layout else _FEWEST_SLOTS, ENTRY), np.zeros(1, np.int64))
 
     @classmethod
-    def untrained(cls, size: int, learner: Learner) -> "Agent":
+    def untrained(cls, size: int, learner: Learner) -> "OthelloAgent":
         if learner == "table":
             return cls(size)
         agent = cls(size, standard_layout(size))

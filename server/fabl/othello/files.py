@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, ValidationError
 
 from fabl.errors import InputError, Model, explain
-from fabl.othello.agent import Agent
+from fabl.othello.agent import OthelloAgent
 from fabl.othello.game import SQUARES
 from fabl.othello.kernels.table import ENTRY, MOST_ENTRIES
 from fabl.othello.settings import SIZES
@@ -33,7 +33,7 @@ class _Header(Model):
     layout: Layout | None
 
 
-def to_bytes(agent: Agent) -> bytes:
+def to_bytes(agent: OthelloAgent) -> bytes:
     header = _Header(size=agent.size, moves=agent.moves, games=agent.games, layout=agent.layout)
     if agent.layout:
         body = agent.network.weights.astype(_WEIGHT)
@@ -43,7 +43,7 @@ def to_bytes(agent: Agent) -> bytes:
     return _PREFIX.pack(_MAGIC, VERSION) + zlib.compress(header.model_dump_json().encode() + b"\n" + body.tobytes())
 
 
-def from_bytes(data: bytes) -> Agent:
+def from_bytes(data: bytes) -> OthelloAgent:
     if not data.startswith(_MAGIC):
         raise InputError("This is not an Othello agent saved by FABL Lab.")
     if len(data) < _PREFIX.size:
@@ -87,23 +87,23 @@ def _unpack(packed: bytes) -> bytes:
     return unpacked
 
 
-def _network(size: int, layout: Layout, body: bytes) -> Agent:
+def _network(size: int, layout: Layout, body: bytes) -> OthelloAgent:
     board = {name for name, square in SQUARES.items() if max(divmod(square, 8)) < size}
     if not layout.shapes or any(len(board.intersection(shape)) < len(shape) for shape in layout.shapes):
         raise _damaged("a network needs shapes made of different squares of the board")
     if len(body) != layout.stages * layout.weights_a_stage * _WEIGHT.itemsize:
         raise _damaged("its weights do not fit its shapes")
-    agent = Agent(size, layout)
+    agent = OthelloAgent(size, layout)
     agent.network.weights[:] = np.frombuffer(body, _WEIGHT).reshape(layout.stages, -1)
     return agent
 
 
-def _table(size: int, body: bytes) -> Agent:
+def _table(size: int, body: bytes) -> OthelloAgent:
     if len(body) % ENTRY.itemsize or len(body) > MOST_ENTRIES * ENTRY.itemsize:
         raise _damaged(f"a table must have a whole number of entries, and at most {MOST_ENTRIES:,}")
     entries = np.frombuffer(body, ENTRY).copy()
     if not np.all((np.abs(entries["value"]) <= 1 + _ROUNDING) & (entries["tries"] > 0)):
         raise _damaged("every move of a table must have been tried, and have a value from −1 to 1")
-    agent = Agent(size)
+    agent = OthelloAgent(size)
     agent.set_entries(entries)
     return agent

@@ -4,7 +4,7 @@ import numpy as np
 
 from fabl.chance import stream_key
 from fabl.errors import InputError
-from fabl.othello.agent import SCORING, Agent
+from fabl.othello.agent import SCORING, OthelloAgent
 from fabl.othello.game import NAMES, Game
 from fabl.othello.kernels.network import DISC_COUNTS, UNIT
 from fabl.othello.kernels.scoring import failure_chance, play_match
@@ -19,10 +19,10 @@ _NOISE = 0.1
 _PIECE_WEIGHTS = ((100, -25, 10, 5), (-25, -25, 1, 1), (10, 1, 5, 2), (5, 1, 2, 1))
 
 
-def weighted_piece_player(size: int) -> Agent:
+def weighted_piece_player(size: int) -> OthelloAgent:
     """It makes the move that leaves it the greatest weighted count of discs: a network of single squares."""
     cells = [(row, column) for row in range(size // 2) for column in range(row + 1)]
-    agent = Agent(size, Layout(shapes=tuple((NAMES[8 * row + column],) for row, column in cells), stages=1))
+    agent = OthelloAgent(size, Layout(shapes=tuple((NAMES[8 * row + column],) for row, column in cells), stages=1))
     # The eight images of a square on a diagonal cover four squares twice.
     weights = [_PIECE_WEIGHTS[row][column] * (1 if row == column else 2) for row, column in cells]
     agent.network.weights[0, 2 * DISC_COUNTS :] = np.outer(weights, [0, 1, -1]).ravel() * (UNIT // 1000)
@@ -30,7 +30,11 @@ def weighted_piece_player(size: int) -> Agent:
 
 
 def score(
-    agent: Agent, opponent: Agent, games: int, seed: int = 0, epsilons: tuple[float, float] = (_NOISE, _NOISE)
+    agent: OthelloAgent,
+    opponent: OthelloAgent,
+    games: int,
+    seed: int = 0,
+    epsilons: tuple[float, float] = (_NOISE, _NOISE),
 ) -> float:
     """Wins and half the draws, per cent, with colours alternating. Each side moves at random with its own ε."""
     if agent.size != opponent.size or games < 1:
@@ -39,15 +43,15 @@ def score(
     return 50 * (games + play_match(players, epsilons, Game.start(agent.size).stack(), games, key)) / games
 
 
-def score_vs_random(agent: Agent, games: int = SCORING_GAMES, seed: int = 0) -> float:
-    return score(agent, Agent(agent.size), games, seed, epsilons=(0.0, 1.0))
+def score_vs_random(agent: OthelloAgent, games: int = SCORING_GAMES, seed: int = 0) -> float:
+    return score(agent, OthelloAgent(agent.size), games, seed, epsilons=(0.0, 1.0))
 
 
-def score_vs_heuristic(agent: Agent, games: int = SCORING_GAMES, seed: int = 0) -> float:
+def score_vs_heuristic(agent: OthelloAgent, games: int = SCORING_GAMES, seed: int = 0) -> float:
     return score(agent, weighted_piece_player(agent.size), games, seed)
 
 
-def white_win_chance(agent: Agent) -> float:
+def white_win_chance(agent: OthelloAgent) -> float:
     """On 4 × 4, exactly how often greedy White beats a random Black, per cent. Only at 100 does it beat every line."""
     if (agent.size, agent.learner) != (4, "table"):
         raise InputError("Only a table for 4 × 4 can be played against every line.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fabl.chance import stream_key
 from fabl.errors import InputError
-from fabl.othello.agent import TRAINING, Agent
+from fabl.othello.agent import TRAINING, OthelloAgent
 from fabl.othello.game import NAMES, Colour, Game, Result, names_of
 from fabl.othello.kernels.history import REMEMBERED_GAMES, no_history
 from fabl.othello.kernels.rules import LONGEST_GAME, NODE
@@ -56,10 +56,10 @@ class Event:
 class Trainer:
     """Trains a new agent, or the given one in place. It releases the GIL, and is for one thread at a time."""
 
-    def __init__(self, settings: Settings, seed: int = 0, agent: Agent | None = None) -> None:
+    def __init__(self, settings: Settings, seed: int = 0, agent: OthelloAgent | None = None) -> None:
         size, tabular = settings.size, settings.learner == "table"
         self.settings = settings
-        self.agent = agent or Agent.untrained(size, settings.learner)
+        self.agent = agent or OthelloAgent.untrained(size, settings.learner)
         if (self.agent.size, self.agent.learner) != (size, settings.learner):
             raise InputError(
                 f"The agent is a {self.agent.learner} for {self.agent.size} × {self.agent.size}, "

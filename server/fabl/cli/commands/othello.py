@@ -11,11 +11,11 @@ import typer
 from fabl.cli.files import Force, require_writable, write_file
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
 from fabl.errors import InputError
-from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, Settings
+from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, Settings, has_effect
 
 if TYPE_CHECKING:
-    from fabl.othello.agent import Agent
-    from fabl.othello.trials import Trial
+    from fabl.experiments.othello.training import TrainingResult
+    from fabl.othello.agent import OthelloAgent
 
 app = typer.Typer(name="othello", help="BackTrack on Othello, the task of its paper.", no_args_is_help=True)
 
@@ -34,7 +34,7 @@ _COLUMNS = {
 
 def _setting(name: str) -> Any:
     setting = SETTINGS[name]
-    choices = f" One of {', '.join(map(str, setting.choices))}." if name == "order" else ""
+    choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""
     flags = ["--lambda"] if name == "trace" else []
     return typer.Option(*flags, help=setting.help + choices, rich_help_panel="Settings, which default by method")
 
@@ -80,8 +80,9 @@ def train(
     json: JsonFlag = False,
 ) -> None:
     """Learn by self-play, on every core, and measure the result. A trial takes at most 64 MiB. Ctrl-C cancels."""
+    from fabl.experiments.othello.training import USUAL_MOVES, TrainingPlan, run_trials, warm_up
     from fabl.othello.files import to_bytes
-    from fabl.othello.trials import USUAL_MOVES, Plan, run_trials, warm_up
+    from fabl.runtime.job import Job
 
     start = _read(load) if load else None
     if start:
@@ -93,7 +94,7 @@ def train(
     settings = Settings.of(size, method, learner=learner, **rule, **backtrack)
     if moves is None and seconds is None:
         moves = 0 if start else USUAL_MOVES[size]
-    plan = Plan(moves=moves, seconds=seconds, trials=trials, seed=seed, games=games)
+    plan = TrainingPlan(moves=moves, seconds=seconds, trials=trials, seed=seed, games=games)
     if save:
         require_writable(save, force)
 
@@ -101,7 +102,7 @@ def train(
         with progress_bar("Compiling, which only the first run needs", 1):
             warm_up(settings)
         with progress_bar("Training", trials) as progress:
-            results, agent = run_trials(settings, plan, start, progress)
+            results, agent = run_trials(settings, plan, Job(), start, progress)
     except KeyboardInterrupt:
         typer.echo("fabl: cancelled" + (f"; {save} was not written" if save else ""), err=True)
         raise typer.Exit(130) from None
@@ -117,14 +118,14 @@ def train(
             console.print(f"Saved the agent of seed {seed} to {save}")
 
 
-def _read(path: Path) -> "Agent":
+def _read(path: Path) -> "OthelloAgent":
     from fabl.othello.files import MOST_BYTES, from_bytes
 
     with path.open("rb") as file:
         return from_bytes(file.read(MOST_BYTES + 1))
 
 
-def _flatten(trial: "Trial") -> dict[str, Any]:
+def _flatten(trial: "TrainingResult") -> dict[str, Any]:
     row = asdict(trial)
     measures = row.pop("measures")
     return {**row, **measures}
@@ -141,7 +142,7 @@ def _summarise(rows: list[dict[str, Any]]) -> dict[str, dict[str, float | None]]
 
 def _print_report(settings: Settings, rows: list[dict[str, Any]]) -> None:
     method = METHODS[settings.method]
-    shown = [name for name, setting in SETTINGS.items() if not setting.needs or getattr(method, setting.needs)]
+    shown = [name for name, setting in SETTINGS.items() if has_effect(setting, settings.method)]
     values = ", ".join(f"{'lambda' if name == 'trace' else name} {getattr(settings, name)}" for name in shown)
     console.print(f"{settings.size} × {settings.size}, {settings.learner}, {settings.method}: {values.lower()}\n")
 

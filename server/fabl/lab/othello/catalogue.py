@@ -1,35 +1,51 @@
-"""The methods, settings and limits as plain data for the page."""
+"""The methods, settings and limits, for the page."""
 
+from dataclasses import replace
+from typing import TypedDict
+
+from fabl.experiments.othello.race import LOOKS, MOST_SEEDS, PAIRS
 from fabl.lab.othello import limits
-from fabl.lab.othello.race import LOOKS, PAIRS
 from fabl.othello.files import MOST_BYTES, SUFFIX
-from fabl.othello.settings import SETTINGS, Setting, catalogue
+from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, SIZES, Learner, Method, Settings, defaults
+from fabl.settings import Setting, Value
 
 
-def describe_othello() -> dict[str, object]:
+class BoardSize(TypedDict):
+    """With the learner and the method that suit it."""
+
+    size: int
+    learner: Learner
+    method: str
+
+
+class OthelloPage(TypedDict):
+    sizes: list[BoardSize]
+    learners: dict[str, str]
+    methods: dict[str, Method]
+    settings: list[Setting]
+    defaults: dict[str, dict[str, dict[str, Value]]]
+    """By learner and method."""
+    pairs: tuple[tuple[str, str], ...]
+    looks: dict[str, tuple[int, int]]
+    """Each method's colour and dash."""
+    suffix: str
+    most_bytes: int
+    race_seeds: dict[int, int]
+    training_mib: int
+
+
+def describe_othello() -> OthelloPage:
+    settings = SETTINGS | {"limit": replace(SETTINGS["limit"], most=limits.RETURNS)}
     return {
-        **catalogue(),
-        "settings": [_form_row(name, setting) for name, setting in SETTINGS.items()],
+        "sizes": [{"size": row.size, "learner": row.learner, "method": row.method} for row in map(Settings.of, SIZES)],
+        "learners": LEARNERS,
+        "methods": METHODS,
+        "settings": list(settings.values()),
+        "defaults": {learner: {method: defaults(learner, method) for method in METHODS} for learner in LEARNERS},
         "pairs": PAIRS,
         "looks": LOOKS,
         "suffix": SUFFIX,
         "most_bytes": MOST_BYTES,
-        "race_seeds": limits.RACE_SEEDS,
+        "race_seeds": MOST_SEEDS,
         "training_mib": limits.TRAINING_MIB,
-    }
-
-
-def _form_row(name: str, setting: Setting) -> dict[str, object]:
-    """As static/js/shared/ui/settings-form.js reads it."""
-    kinds = {"recheck": "switch", "order": "choice", "limit": "integer"}
-    return {
-        "name": name,
-        "label": setting.label,
-        "help": setting.help,
-        "kind": kinds.get(name, "number"),
-        "least": setting.least,
-        "most": limits.RETURNS if name == "limit" else setting.most,
-        "choices": setting.choices,
-        "advanced": name in ("alpha", "gamma", "trace"),
-        "needs": setting.needs and [setting.needs, True],
     }

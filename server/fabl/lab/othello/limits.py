@@ -1,4 +1,4 @@
-"""What the Othello page may ask of a server. docs/othello.md states these."""
+"""What the Othello page may ask of a server, apart from a race. docs/othello.md states these."""
 
 from typing import Annotated
 
@@ -15,9 +15,6 @@ TRAINED_MOVES = 5_000_000
 TRAINING_MIB = 64
 # Oldest first, each return may add a line of flags.
 RETURNS = 256
-# By the board's size. The moves are those of all methods and seeds together.
-RACE_SEEDS = {4: 200, 6: 40, 8: 20}
-RACE_MOVES = {4: 80_000_000, 6: 40_000_000, 8: 20_000_000}
 
 
 def _check_returns(given: object) -> object:

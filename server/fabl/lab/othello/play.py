@@ -1,26 +1,19 @@
 """Training an agent, and playing against it. The page keeps the agent's file, and sends it with each request."""
 
 import base64
-import time
-from collections.abc import Iterator
 from typing import Annotated, TypedDict
 
 from pydantic import Base64Bytes, Field
 
 from fabl.errors import InputError, Model
+from fabl.experiments.othello.training import QUICK_SCORING_GAMES, measure, run_in_slices
 from fabl.lab.othello import limits
 from fabl.lab.othello.scene import Position, position
 from fabl.othello.files import from_bytes, to_bytes
 from fabl.othello.game import Colour, Game
 from fabl.othello.settings import Learner, Settings
 from fabl.othello.trainer import Trainer
-from fabl.othello.trials import measure
 from fabl.runtime.job import Job
-
-SCORING_GAMES = 400
-_SLICE_SECONDS = 0.01
-# A few milliseconds. With less, a busy server spends more time on winning the GIL back than on training.
-_MOVES_AT_ONCE = {"table": 10_000, "network": 1000}
 
 
 class Training(Model):
@@ -50,15 +43,6 @@ class Turn(Model):
     """It breaks the agent's ties."""
 
 
-def run_in_slices(trainer: Trainer, until: int) -> Iterator[None]:
-    """Trains until the agent has made so many moves, and yields about every 10 ms."""
-    while trainer.moves < until:
-        deadline = time.monotonic() + _SLICE_SECONDS
-        while trainer.moves < until and time.monotonic() < deadline:
-            trainer.run(min(_MOVES_AT_ONCE[trainer.agent.learner], until - trainer.moves))
-        yield
-
-
 def train(training: Training, job: Job) -> Trained:
     with job.turn():
         start = None if training.agent is None else from_bytes(training.agent)
@@ -77,7 +61,7 @@ def train(training: Training, job: Job) -> Trained:
             "moves": agent.moves,
             "games": agent.games,
             "full": agent.full,
-            "measures": measure(trainer, SCORING_GAMES, training.seed),
+            "measures": measure(trainer, QUICK_SCORING_GAMES, training.seed),
         }
 
 

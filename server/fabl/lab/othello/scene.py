@@ -4,7 +4,7 @@ from dataclasses import asdict
 from itertools import accumulate
 from typing import TypedDict
 
-from fabl.othello.agent import Agent
+from fabl.othello.agent import OthelloAgent
 from fabl.othello.game import Colour, Game, Result
 from fabl.othello.trainer import Event, Trainer
 
@@ -23,7 +23,7 @@ class Position(TypedDict):
     """Q for each legal move, from the mover's side, or None for one never tried."""
 
 
-def position(game: Game, agent: Agent) -> Position:
+def position(game: Game, agent: OthelloAgent) -> Position:
     return {
         "moves": game.moves,
         "rows": game.rows,

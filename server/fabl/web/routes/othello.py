@@ -4,10 +4,11 @@ from functools import partial
 
 from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import HTMLResponse, JSONResponse
+from pydantic_core import to_jsonable_python
 
+from fabl.experiments.othello.race import Contest, race
 from fabl.lab.othello.catalogue import describe_othello
 from fabl.lab.othello.play import Training, Turn, answer, train
-from fabl.lab.othello.race import Contest, race
 from fabl.lab.othello.watch import COMMAND, Watch
 from fabl.web.jobs import JobResponse
 from fabl.web.pages import page
@@ -18,7 +19,7 @@ router = APIRouter()
 
 @router.get("/othello")
 def othello_page(request: Request) -> HTMLResponse:
-    return page(request, "othello.html", **describe_othello())
+    return page(request, "othello.html", **to_jsonable_python(describe_othello()))
 
 
 @router.websocket("/ws/othello")

@@ -5,10 +5,10 @@ from math import inf
 
 import pytest
 
-from fabl.lab.othello.race import Contest, race
-from fabl.lab.othello.verdict import compare_moves, compare_scores, sign_test
+from fabl.experiments.othello.race import Contest, race
+from fabl.experiments.othello.training import TrainingPlan, run_trials
+from fabl.experiments.othello.verdict import compare_moves, compare_scores
 from fabl.othello.settings import METHODS, Settings
-from fabl.othello.trials import Plan, run_trials
 from fabl.runtime.job import Job
 
 
@@ -16,18 +16,18 @@ def test_the_race_on_4_by_4_reports_what_the_command_line_does():
     results = race(Contest(size=4, moves=10_000, seeds=7), Job())
     lines = dict(zip(METHODS, results["figure"]["data"], strict=True))
     for method in ("restart-backward", "improved"):
-        trials, _ = run_trials(Settings.of(4, method), Plan(moves=10_000, trials=7))
+        trials, _ = run_trials(Settings.of(4, method), TrainingPlan(moves=10_000, trials=7), Job())
         wins, charged = ([trial.measures[key] for trial in trials] for key in ("moves_to_win", "charged_moves_to_win"))
         assert results["rows"][method] == {"moves": statistics.median(wins), "charged": statistics.median(charged)}
         shares = [100 * sum(moves <= mark for moves in wins) / 7 for mark in lines[method]["x"]]
         assert lines[method]["y"] == pytest.approx(shares, abs=0.001)
-    assert results["rows"]["paper"]["moves"] == inf
+    assert results["rows"]["paper"]["moves"] is None
     assert [verdict["winner"] for verdict in results["verdicts"]] == [None, "backtrack"]
 
 
 def test_the_race_on_6_by_6_reports_what_the_command_line_does():
     results = race(Contest(size=6, moves=4000, seeds=1, order="newest"), Job())
-    (trial,), _ = run_trials(Settings.of(6, "paper", order="newest"), Plan(moves=4000, games=400))
+    (trial,), _ = run_trials(Settings.of(6, "paper", order="newest"), TrainingPlan(moves=4000, games=400), Job())
     assert results["rows"]["paper"]["score"] == trial.measures["score_vs_heuristic"]
 
 
@@ -35,18 +35,12 @@ def test_results_on_the_way_hold_whole_seeds():
     shown = []
     job = Job(listener=lambda done, _total, partial: partial and shown.append((done, partial()["seeds"])))
     race(Contest(size=4, moves=1000, seeds=3), job)
-    assert shown == [(4, 1), (8, 2), (12, 3)]
+    assert shown == [(done, done // len(METHODS)) for done in range(4, 13)]
 
 
 def test_a_race_past_the_limit_is_refused_with_the_number_that_fits():
     with pytest.raises(ValueError, match="at most 5 seeds"):
         Contest(size=8, moves=1_000_000, seeds=6)
-
-
-def test_the_sign_test():
-    # Of 2¹⁰ tosses, 1 + 10 have at most one tail, and as many at most one head.
-    assert sign_test(9, 1) == sign_test(1, 9) == 22 / 1024
-    assert sign_test(4, 4) == sign_test(0, 0) == 1
 
 
 @pytest.mark.parametrize(

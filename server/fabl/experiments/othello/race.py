@@ -2,17 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal, Self
+from typing import Literal, Self, TypedDict
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from fabl.errors import InputError, Model
 from fabl.experiments.charts import figures
-from fabl.lab.othello import limits
-from fabl.lab.othello.play import SCORING_GAMES, run_in_slices
-from fabl.lab.othello.verdict import compare_moves, compare_scores, median
+from fabl.experiments.othello.training import QUICK_SCORING_GAMES, run_in_slices
+from fabl.experiments.othello.verdict import PairVerdict, compare_moves, compare_scores
+from fabl.experiments.rounds import in_rounds
+from fabl.experiments.statistics import finite, median, middle_half
 from fabl.othello.opponents import score_vs_heuristic
 from fabl.othello.settings import METHODS, Settings, check_size
 from fabl.othello.trainer import Trainer
@@ -24,10 +24,14 @@ PAIRS = (("restart", "paper"), ("restart-backward", "improved"))
 # A learner colour and a dash for each. Baselines are broken lines.
 LOOKS = {"restart": (0, 0), "paper": (2, 2), "restart-backward": (1, 1), "improved": (5, 2)}
 
+# By the board's size. docs/othello.md states these.
+MOST_SEEDS = {4: 200, 6: 40, 8: 20}
+_MOST_MOVES_IN_ALL = {4: 80_000_000, 6: 40_000_000, 8: 20_000_000}
+
 
 class Contest(Model):
     size: int = Field(title="Board")
-    moves: int = Field(ge=1000, le=limits.TRAINED_MOVES, title="Moves each")
+    moves: int = Field(ge=1000, le=5_000_000, title="Moves each")
     seeds: int = Field(ge=1)
     """Seeds 0, 1 and so on, as on the command line."""
     order: Literal["newest", "oldest"] | None = None
@@ -35,7 +39,7 @@ class Contest(Model):
     @model_validator(mode="after")
     def _check(self) -> Self:
         check_size(self.size)
-        most = min(limits.RACE_SEEDS[self.size], limits.RACE_MOVES[self.size] // (len(METHODS) * self.moves))
+        most = min(MOST_SEEDS[self.size], _MOST_MOVES_IN_ALL[self.size] // (len(METHODS) * self.moves))
         if self.seeds > most:
             raise InputError(
                 f"With {self.moves:,} moves on {self.size} × {self.size}, a race can have at most {most} seeds, "
@@ -50,8 +54,18 @@ class Contest(Model):
         return [round(mark) for mark in marks]
 
 
+class ContestResults(TypedDict):
+    seeds: int
+    """Those that every method has finished so far."""
+    rows: dict[str, dict[str, float | None]]
+    """By method. On 4 × 4, the median `moves` and `charged` to win, or None. Else `score`, `least` and `most`."""
+    verdicts: list[PairVerdict]
+    """One for each of `PAIRS`."""
+    figure: figures.Figure
+
+
 @dataclass(frozen=True)
-class Outcome:
+class _MethodTrial:
     scores: list[float]
     """At each mark, on the larger boards."""
     moves_to_win: float
@@ -59,37 +73,39 @@ class Outcome:
     charged: float
 
 
-Outcomes = dict[str, list[Outcome]]
+_Trials = dict[str, list[_MethodTrial]]
 
 
-def race(contest: Contest, job: Job) -> dict[str, object]:
-    tasks = [(method, seed) for seed in range(contest.seeds) for method in METHODS]
-    outcomes: Outcomes = {method: [] for method in METHODS}
-    trials = job.map(lambda task: _trial(contest, *task, job), tasks)
-    for done, ((method, _), outcome) in enumerate(zip(tasks, trials, strict=True), 1):
-        outcomes[method].append(outcome)
-        # Only whole seeds are shown, so that all methods always stand on the same ones.
-        whole = done % len(METHODS) == 0
-        job.report(done, len(tasks), partial(_standings, contest, outcomes) if whole else None)
-    return _standings(contest, outcomes)
+def race(contest: Contest, job: Job) -> ContestResults:
+    def trial(method: str, seed: int) -> _MethodTrial:
+        return _trial(contest, method, seed, job)
+
+    def standings(trials: list[list[_MethodTrial]]) -> ContestResults:
+        return _standings(contest, dict(zip(METHODS, trials, strict=True)))
+
+    return standings(in_rounds(job, trial, list(METHODS), range(contest.seeds), standings))
 
 
-def _trial(contest: Contest, method: str, seed: int, job: Job) -> Outcome:
+def _trial(contest: Contest, method: str, seed: int, job: Job) -> _MethodTrial:
     order = contest.order if METHODS[method].backtracks else None
     trainer, scores = Trainer(Settings.of(contest.size, method, order=order), seed), []
     for mark in contest.marks if contest.size > 4 else [contest.moves]:
         for _ in run_in_slices(trainer, mark):
             job.pause()
         if contest.size > 4:
-            scores.append(score_vs_heuristic(trainer.agent, SCORING_GAMES, seed))
-    return Outcome(scores, trainer.moves_to_win or math.inf, trainer.charged_moves_to_win or math.inf)
+            scores.append(score_vs_heuristic(trainer.agent, QUICK_SCORING_GAMES, seed))
+    return _MethodTrial(scores, trainer.moves_to_win or math.inf, trainer.charged_moves_to_win or math.inf)
 
 
-def _standings(contest: Contest, outcomes: Outcomes) -> dict[str, object]:
+def _standings(contest: Contest, outcomes: _Trials) -> ContestResults:
+    rows: dict[str, dict[str, float | None]]
     if contest.size == 4:
         wins = {method: [trial.moves_to_win for trial in trials] for method, trials in outcomes.items()}
         charged = {method: [trial.charged for trial in trials] for method, trials in outcomes.items()}
-        rows = {method: {"moves": median(wins[method]), "charged": median(charged[method])} for method in METHODS}
+        rows = {
+            method: {"moves": finite(median(wins[method])), "charged": finite(median(charged[method]))}
+            for method in METHODS
+        }
         verdicts = [compare_moves(wins[base], wins[method], charged[method]) for base, method in PAIRS]
         figure = _share_won(contest, wins)
     else:
@@ -111,11 +127,11 @@ def _share_won(contest: Contest, wins: dict[str, list[float]]) -> figures.Figure
     return figures.figure("Seeds in which White has learnt to win every game", lines, _moves_axis(contest), y)
 
 
-def _mean_scores(contest: Contest, outcomes: Outcomes) -> figures.Figure:
+def _mean_scores(contest: Contest, outcomes: _Trials) -> figures.Figure:
     marks, bands, lines = contest.marks, [], []
     for method, trials in outcomes.items():
         curves = np.array([trial.scores for trial in trials])
-        low, high = np.percentile(curves, [25, 75], axis=0)
+        low, high = middle_half(curves, interpolated=True)
         bands.append(figures.band(METHODS[method].label, marks, low, high, f"learner-{LOOKS[method][0]}"))
         lines.append(_line(method, marks, curves.mean(axis=0)))
     y = figures.axis("Mean, and middle half of the seeds", ticksuffix="%")

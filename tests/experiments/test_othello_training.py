@@ -4,16 +4,19 @@ from dataclasses import replace
 
 import pytest
 
+from fabl.experiments.othello.training import TrainingPlan, run_trials, warm_up
 from fabl.othello.files import from_bytes, to_bytes
 from fabl.othello.settings import MOST_RETURNS, Settings
 from fabl.othello.trainer import Trainer
-from fabl.othello.trials import Plan, run_trials, warm_up
+from fabl.runtime.job import Job
 
 
 @pytest.mark.parametrize("size", [4, 6])
 def test_the_number_of_cores_changes_nothing(size):
     def results(workers):
-        trials, agent = run_trials(Settings.of(size), Plan(moves=12_000, trials=4, seed=5, games=50), workers=workers)
+        trials, agent = run_trials(
+            Settings.of(size), TrainingPlan(moves=12_000, trials=4, seed=5, games=50), Job(workers)
+        )
         return [replace(trial, seconds=0, games_per_second=0) for trial in trials], to_bytes(agent)
 
     trials, agent = results(1)
@@ -22,8 +25,8 @@ def test_the_number_of_cores_changes_nothing(size):
 
 
 def test_a_run_by_seconds_can_be_repeated_by_moves():
-    (timed,), agent = run_trials(Settings.of(6), Plan(seconds=0.02, games=2))
-    _, again = run_trials(Settings.of(6), Plan(moves=timed.moves, games=2))
+    (timed,), agent = run_trials(Settings.of(6), TrainingPlan(seconds=0.02, games=2), Job())
+    _, again = run_trials(Settings.of(6), TrainingPlan(moves=timed.moves, games=2), Job())
     assert to_bytes(again) == to_bytes(agent)
 
 
@@ -35,9 +38,11 @@ def test_an_interruption_stops_the_other_trials(monkeypatch):
             raise KeyboardInterrupt
         return Trainer(settings, seed, agent)
 
-    monkeypatch.setattr("fabl.othello.trials.Trainer", interrupt_the_first)
+    monkeypatch.setattr("fabl.experiments.othello.training.Trainer", interrupt_the_first)
     with pytest.raises(KeyboardInterrupt):
-        run_trials(Settings.of(8), Plan(seconds=100, trials=9), None, lambda _: another_is_training.set(), workers=2)
+        run_trials(
+            Settings.of(8), TrainingPlan(seconds=100, trials=9), Job(2), None, lambda _: another_is_training.set()
+        )
     for thread in set(threading.enumerate()) - before:
         thread.join(30)
         assert not thread.is_alive()

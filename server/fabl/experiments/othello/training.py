@@ -1,9 +1,8 @@
 """The same training over many seeds, on every core."""
 
 import copy
-import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,19 +10,23 @@ from pydantic import Field, model_validator
 
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError, Model
-from fabl.othello.agent import Agent
+from fabl.experiments.rounds import in_rounds
+from fabl.othello.agent import OthelloAgent
 from fabl.othello.opponents import SCORING_GAMES, score_vs_heuristic, score_vs_random, white_win_chance
 from fabl.othello.settings import Settings
 from fabl.othello.trainer import Trainer
-from fabl.runtime.parallel import map_in_threads
+from fabl.runtime.job import Job
+from fabl.runtime.slices import SliceSize
 
 USUAL_MOVES = {4: 200_000, 6: 5_000_000, 8: 5_000_000}
+QUICK_SCORING_GAMES = 400
+"""Against each opponent, where a page waits for the score."""
 
-# About 10 ms of the slowest learner.
-_MOVES_A_SLICE = 5000
+_MOST_MOVES_A_SLICE = 1 << 16
+_ENDLESS = 2**62
 
 
-class Plan(Model):
+class TrainingPlan(Model):
     """Each trial trains for so many moves, or for so many seconds of its own thread's CPU time."""
 
     moves: int | None = Field(None, ge=0, le=10**10)
@@ -39,9 +42,13 @@ class Plan(Model):
             raise InputError("Give a budget in moves or in seconds, but not both.")
         return self
 
+    @property
+    def seeds(self) -> range:
+        return range(self.seed, self.seed + self.trials)
+
 
 @dataclass(frozen=True)
-class Trial:
+class TrainingResult:
     seed: int
     moves: int
     games: int
@@ -74,40 +81,53 @@ def warm_up(settings: Settings) -> None:
     measure(trainer, games=2)
 
 
+def run_in_slices(trainer: Trainer, until: int) -> Iterator[None]:
+    """Trains until the agent has made so many moves, and yields about every 10 ms."""
+    size = SliceSize(_MOST_MOVES_A_SLICE)
+    while trainer.moves < until:
+        moves, began = min(size.steps, until - trainer.moves), time.perf_counter()
+        trainer.run(moves)
+        size.adapt(moves, time.perf_counter() - began)
+        yield
+
+
 def run_trials(
     settings: Settings,
-    plan: Plan,
-    start: Agent | None = None,
+    plan: TrainingPlan,
+    job: Job,
+    start: OthelloAgent | None = None,
     progress: Callable[[float], None] = lambda _trials_done: None,
-    workers: int | None = None,
-) -> tuple[list[Trial], Agent]:
-    """Returns the trials and the first one's agent. Each begins from a copy of `start`, if that is given."""
-    cancelled, shares = threading.Event(), [0.0] * plan.trials
-    kept: list[Agent] = []
+) -> tuple[list[TrainingResult], OthelloAgent]:
+    """Returns the trials and the first one's agent. Each begins from a copy of `start`, if that is given.
 
-    def run_one(index: int) -> Trial:
-        seed = plan.seed + index
+    A trial can take minutes, so `progress` also counts the part that is done of each one under way.
+    """
+    shares: dict[int, float] = dict.fromkeys(plan.seeds, 0)
+    kept: list[OthelloAgent] = []
+
+    def trial(settings: Settings, seed: int) -> TrainingResult:
         trainer = Trainer(settings, seed, copy.deepcopy(start))
         trainer.run(0)
         moves_before, games_before, began = trainer.moves, trainer.games, time.thread_time()
-        while shares[index] < 1 and not cancelled.is_set():
-            if plan.seconds:
-                trainer.run(_MOVES_A_SLICE)
-                shares[index] = min(1, (time.thread_time() - began) / plan.seconds)
-            elif plan.moves:
-                trainer.run(min(_MOVES_A_SLICE, moves_before + plan.moves - trainer.moves))
-                shares[index] = (trainer.moves - moves_before) / plan.moves
-            else:
-                shares[index] = 1
-            progress(sum(shares))
+        moves = _ENDLESS if plan.moves is None else plan.moves
+        for _ in run_in_slices(trainer, moves_before + moves):
+            job.pause()
+            seconds = time.thread_time() - began
+            done = seconds / plan.seconds if plan.seconds else (trainer.moves - moves_before) / moves
+            shares[seed] = min(1, done)
+            progress(sum(shares.values()))
+            if done >= 1:
+                break
+        # With no moves to make there was no slice, and the trial is only scored.
+        shares[seed] = 1
+        progress(sum(shares.values()))
         seconds, games = time.thread_time() - began, trainer.games - games_before
-        if index == 0:
+        if seed == plan.seed:
             kept.append(trainer.agent)
-        measures = {} if cancelled.is_set() else measure(trainer, plan.games, seed)
-        rate = games / seconds if games and seconds else None
-        return Trial(seed, trainer.moves, trainer.games, trainer.returns, seconds, rate, trainer.agent.full, measures)
+        rate, measures = games / seconds if games and seconds else None, measure(trainer, plan.games, seed)
+        return TrainingResult(
+            seed, trainer.moves, trainer.games, trainer.returns, seconds, rate, trainer.agent.full, measures
+        )
 
-    try:
-        return list(map_in_threads(run_one, range(plan.trials), workers)), kept[0]
-    finally:
-        cancelled.set()
+    (results,) = in_rounds(job, trial, [settings], plan.seeds)
+    return results, kept[0]

@@ -1,0 +1,1 @@
+"""Self-play over many seeds: training with one set of settings, and the race of the four methods."""
