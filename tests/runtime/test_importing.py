@@ -1,6 +1,8 @@
-"""A server's threads load numba at the same time."""
+"""What is loaded, and in which order."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import fabl
@@ -15,3 +17,9 @@ def test_every_module_begins_with_the_whole_of_numba():
     }
     assert firsts
     assert {name: first for name, first in firsts.items() if "." in first} == {}
+
+
+def test_jobs_and_kernels_load_no_code_for_processes_or_servers():
+    script = "import sys, fabl.runtime.compiling, fabl.runtime.job; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"psutil", "fabl.runtime.compiling.service", "subprocess", "asyncio"} & set(loaded) == set()

@@ -1,8 +1,6 @@
 """Only those who need a kernel wait for it, and only they are told so."""
 
-import asyncio
 import json
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -12,10 +10,9 @@ from fastapi.testclient import TestClient
 from fabl.lab.othello.play import Training, train
 from fabl.othello.game import Game
 from fabl.othello.settings import Settings
-from fabl.runtime.job import Job, Stopped, Turns
+from fabl.runtime.job import Job, Stopped
+from fabl.runtime.pool import WorkerPool
 from fabl.web.app import create_app
-from fabl.web.batcher import Batcher
-from fabl.web.pool import Pool, step_aside
 from runtime.withholding import until
 from sessions import recipe_of
 
@@ -83,8 +80,8 @@ def test_thirty_pages_wait_for_othello_while_a_race_plays_and_pauses(withheld, c
 
 def test_a_job_that_waits_gives_up_its_turn_and_can_be_stopped(withheld):
     withheld.begin()
-    turns = Turns(1)
-    waiting, other = Job(turns=turns), Job(turns=turns)
+    pool = WorkerPool(1)
+    waiting, other = Job(pool=pool), Job(pool=pool)
     with ThreadPoolExecutor() as threads:
         job = threads.submit(lambda: list(waiting.map(Game.start(4).play, ["b1"])))
         try:
@@ -95,38 +92,3 @@ def test_a_job_that_waits_gives_up_its_turn_and_can_be_stopped(withheld):
         with pytest.raises(Stopped):
             job.result()
     assert (list(other.map(abs, [-2])), waiting.compiling) == ([2], False)
-
-
-def test_a_pool_is_no_larger_after_work_has_stepped_aside():
-    pool, go_on, working, most = Pool(1, "test"), threading.Event(), set(), []
-
-    def blocked():
-        step_aside()
-        step_aside()
-        return go_on.wait(60)
-
-    def brief():
-        working.add(threading.get_ident())
-        threading.Event().wait(0.001)
-        most.append(len(working))
-        working.clear()
-
-    aside = [pool.submit(blocked) for _ in range(5)]
-    pool.submit(go_on.set)
-    assert [future.result() for future in aside] == [True] * 5
-    for future in [pool.submit(brief) for _ in range(30)]:
-        future.result()
-    assert most == [1] * 30
-
-
-def test_a_short_turn_that_steps_aside_holds_up_none_of_its_batch():
-    go_on = threading.Event()
-
-    async def run():
-        batcher = Batcher(Pool(1, "test"))
-        before, blocked, after = map(batcher.run, [lambda: 1, lambda: (step_aside(), go_on.wait(60))[1], lambda: 3])
-        others = [await before, await after, await batcher.run(lambda: 4), blocked.done()]
-        go_on.set()
-        return [*others, await blocked, await batcher.run(lambda: 5)]
-
-    assert asyncio.run(run()) == [1, 3, 4, False, True, 5]

@@ -9,7 +9,8 @@ from fastapi.testclient import TestClient
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from fabl.web import addresses, limits, throttle
+from fabl.runtime import rates
+from fabl.web import addresses, limits
 from fabl.web.app import create_app
 from fabl.web.config import Config
 from peers import Peer, peer_of
@@ -98,8 +99,8 @@ def test_an_oversized_message_and_a_flood_end_only_their_own_connection():
 def test_a_sender_is_slowed_to_the_rate_after_its_burst(monkeypatch):
     clock = SimpleNamespace(now=0.0)
 
-    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    limit = throttle.Throttle(rate=10, burst=5)
+    monkeypatch.setattr(rates, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    limit = rates.Throttle(rate=10, burst=5)
     for _ in range(25):
         clock.now += limit.delay_for(1)
     assert clock.now == pytest.approx(2.0)

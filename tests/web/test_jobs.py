@@ -1,21 +1,28 @@
-"""Jobs and the crews that run them."""
+"""Requests for jobs. When a class asks for the same thing at once, it is computed once."""
 
 import json
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi.testclient import TestClient
 
-from fabl.errors import InputError
-from fabl.runtime.job import Job, Stopped, Turns
-from fabl.web import jobs
+from fabl.homework.files import own_learners
+from fabl.lab.lessons.lesson import bundled_lessons
+from fabl.lab.links import encode_lesson
+from fabl.runtime import shared_jobs
+from fabl.runtime.pool import WorkerPool
+from fabl.runtime.shared_jobs import SharedJobs
 from fabl.web.app import create_app
+from fabl.web.routes import experiments, lessons, othello
+from own_files import EXAMPLES, saved
 
 PLAN = {"kind": "compare", "maze": {"grid": ["S..G"]}, "trials": 2, "episodes": 5}
 ENDLESS = {**PLAN, "maze": {"grid": ["S.#G"]}, "trials": 60, "episodes": 100_000, "budget": 10**9}
+FIRST_LESSON, SECOND_LESSON = [encode_lesson(file) for file in bundled_lessons().values()][:2]
+CONTEST = {"size": 4, "moves": 1000, "seeds": 2}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client():
     return TestClient(create_app(), base_url="http://localhost")
 
@@ -47,15 +54,15 @@ def test_a_bad_or_oversized_request_is_refused_before_any_work(client, more, mes
 
 
 def test_the_server_stops_an_endless_job_and_frees_its_place(client, monkeypatch):
-    monkeypatch.setattr(client.app.state.scheduler, "jobs", jobs.Jobs(places=1))
+    monkeypatch.setattr(client.app.state.scheduler, "jobs", SharedJobs(WorkerPool(2), places=1))
     with monkeypatch.context() as patch:
-        patch.setattr(jobs, "MAX_SECONDS", 0.2)
+        patch.setattr(shared_jobs, "MAX_SECONDS", 0.2)
         assert "stops a job" in last_line(client.post("/api/experiments", json={"plan": ENDLESS}))["error"]
     assert last_line(client.post("/api/experiments", json={"plan": PLAN}))["type"] == "result"
 
 
 def test_a_full_server_says_so(client, monkeypatch):
-    monkeypatch.setattr(client.app.state.scheduler, "jobs", jobs.Jobs(places=0))
+    monkeypatch.setattr(client.app.state.scheduler, "jobs", SharedJobs(WorkerPool(2), places=0))
     response = client.post("/api/experiments", json={"plan": PLAN})
     assert (response.status_code, "full" in response.json()["error"]) == (503, True)
 
@@ -66,42 +73,36 @@ def test_an_unknown_export_is_refused(client):
     assert "compare-trials.csv" in response.json()["error"]
 
 
-def test_crews_that_share_turns_never_work_in_more_places():
-    turns, working, most = Turns(2), set(), []
+@pytest.mark.parametrize(
+    ("module", "name", "path", "body", "other"),
+    [
+        (experiments, "run_experiment", "experiments", {"plan": PLAN}, {"plan": PLAN | {"seed": 2}}),
+        (othello, "race", "othello/race", CONTEST, CONTEST | {"seeds": 3}),
+        (lessons, "rehearse", "lessons/read", {"fragment": FIRST_LESSON}, {"fragment": SECOND_LESSON}),
+    ],
+    ids=["experiment", "othello", "lesson"],
+)
+def test_more_pages_than_places_cost_one_computation(client, monkeypatch, module, name, path, body, other):
+    calls, compute = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: calls.append(given) or compute(*given))
 
-    def run(job):
-        def work(task):
-            for _ in range(20):
-                working.add((job, task))
-                threading.Event().wait(0.0002)
-                most.append(len(working))
-                working.remove((job, task))
-                job.pause()
+    def ask(body):
+        response = client.post(f"/api/{path}", json=body)
+        assert response.status_code == 200
+        return response.text.splitlines()[-1]
 
-        list(job.map(work, range(4)))
-
-    threads = [threading.Thread(target=run, args=[Job(turns=turns)]) for _ in range(3)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert (len(most), max(most) <= 2) == (240, True)
+    with ThreadPoolExecutor(40) as pages:
+        [answer] = set(pages.map(ask, [body] * 40))
+    assert ("error" in json.loads(answer), len(calls)) == (False, 1)
+    assert (ask(other) != answer, len(calls)) == (True, 2)
 
 
-def test_an_error_in_one_task_stops_the_others():
-    job, began, stopped = Job(2), threading.Event(), threading.Event()
+def test_a_saved_file_is_a_new_learner(client, tmp_path):
+    def routes():
+        response = client.post("/api/experiments", json={"plan": PLAN | {"learners": [{"learner": "own-rule"}]}})
+        return json.loads(response.text.splitlines()[-1])["value"]["sheets"]["trials"]["final_route"]
 
-    def work(fails):
-        if fails:
-            began.wait()
-            raise InputError("It failed.")
-        began.set()
-        try:
-            while True:
-                job.pause()
-        except Stopped:
-            stopped.set()
-
-    with pytest.raises(InputError):
-        list(job.map(work, [True, False]))
-    assert stopped.wait(30)
+    with own_learners([saved(tmp_path, "rule.py", EXAMPLES["my_q.py"])], serving=True):
+        assert routes() == [3, 3]
+        saved(tmp_path, "rule.py", "def step(Q, s, a):\n    Q[s, a] = 0\n")
+        assert routes() == [None, None]

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from fabl.web.scheduler import Scheduler
+from fabl.runtime.scheduler import Scheduler
 from fabl.web.stream import Stream
 
 
@@ -35,7 +35,7 @@ class Session:
 def test_only_a_greedy_page_on_a_crowded_server_is_rationed_and_never_its_commands(
     crowd, own_load, hurried, texts, rationed
 ):
-    scheduler, session = Scheduler(), Session(hurried)
+    scheduler, session = Scheduler(most_pages=1), Session(hurried)
     stream = Stream(SimpleNamespace(app=SimpleNamespace(state=SimpleNamespace(scheduler=scheduler))), session, str)
     scheduler.short_load, stream._load = (SimpleNamespace(share=share, add=float) for share in (crowd, own_load))
 

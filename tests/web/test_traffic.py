@@ -12,7 +12,8 @@ from websockets.sync.client import connect
 import fabl
 from fabl.lab.commands import COMMAND
 from fabl.lab.session import Session
-from fabl.web import limits, throttle
+from fabl.runtime import rates
+from fabl.web import limits
 from fabl.web.deflate import Deflate
 from fabl.web.wire import Packer
 from peers import Peer
@@ -57,7 +58,7 @@ def test_a_message_too_large_to_compress_leaves_the_stream_readable():
 
 
 def test_compressed_commands_cannot_fill_the_memory(monkeypatch):
-    monkeypatch.setattr(throttle, "time", SimpleNamespace(monotonic=lambda: 0.0))
+    monkeypatch.setattr(rates, "time", SimpleNamespace(monotonic=lambda: 0.0))
     server, browser = both_ends()
     largest = Frame(TEXT, b" " * limits.MAX_MESSAGE_BYTES)
     for _ in range(4):

@@ -1,1 +1,1 @@
-"""What long work needs: compiling, jobs and the memory quota."""
+"""How work is run: worker pools, jobs, the scheduler, the memory quota and compiling. Nothing here knows of HTTP."""

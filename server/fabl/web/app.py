@@ -14,12 +14,12 @@ from pydantic import ValidationError
 from fabl.errors import InputError, explain
 from fabl.lab.warm_up import rehearse_everything, warm_up
 from fabl.runtime.compiling.service import compiling_apart
+from fabl.runtime.scheduler import Scheduler
 from fabl.web import limits
 from fabl.web.config import Config
 from fabl.web.guard import Guard
 from fabl.web.prefix import Prefix
 from fabl.web.routes import Routes
-from fabl.web.scheduler import Scheduler
 
 # The first page is left this long to load in peace.
 _FIRST_PAGE_SECONDS = 2
@@ -36,7 +36,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         lifespan=_lifespan,
         max_body_size=limits.MAX_BODY_BYTES,
     )
-    app.state.scheduler, app.state.config, app.state.routes = Scheduler(), config, Routes(app)
+    app.state.scheduler, app.state.config, app.state.routes = Scheduler(limits.MAX_CONNECTIONS), config, Routes(app)
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)

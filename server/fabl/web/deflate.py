@@ -8,8 +8,8 @@ from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFact
 from websockets.frames import Frame
 from websockets.typing import ExtensionParameter
 
+from fabl.runtime.rates import Throttle
 from fabl.web import limits
-from fabl.web.throttle import Throttle
 
 # The window must reach back to the last frame, which uvicorn's 4 kB does not. This takes about 100 kB a page.
 _STANDARD = ServerPerMessageDeflateFactory(

@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent import futures
+from concurrent.futures import Future
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -16,11 +16,10 @@ from pydantic import BaseModel, ValidationError
 from fabl.errors import explain
 from fabl.runtime.compiling import Caller
 from fabl.runtime.job import Stopped
+from fabl.runtime.pool import WorkerPool
+from fabl.runtime.rates import Meter, Throttle
+from fabl.runtime.scheduler import Scheduler
 from fabl.web import limits
-from fabl.web.meter import Meter
-from fabl.web.pool import step_aside
-from fabl.web.scheduler import Scheduler
-from fabl.web.throttle import Throttle
 from fabl.web.wire import Packer
 
 Command = TypeVar("Command")
@@ -134,24 +133,28 @@ class Stream(Generic[Command]):
                 await self._socket.send_bytes(frame)
 
     async def _turn(self, texts: list[str]) -> _Outcome:
-        scheduler, session = self._scheduler, self._session
+        scheduler = self._scheduler
         # A page that wants more than its share of a crowded server gets the least slice, once a frame.
-        self._rationed = (
-            not texts and session.hurried and scheduler.crowded and (self._rationed or self._load.share > _FAIR_SHARE)
-        )
-        brief = (self._rationed or not session.hurried) and min(self._turn_seconds, self._turn_before) < _SHORT_SECONDS
-        work = partial(self._take_turn, texts)
-        if brief and not (texts or session.may_block):
-            outcome = await scheduler.short.run(work)
+        greedy = not texts and self._session.hurried and (self._rationed or self._load.share > _FAIR_SHARE)
+        self._rationed = greedy and scheduler.crowded
+        pool = self._pool_for(texts)
+        outcome = await pool.run(partial(self._take_turn, texts, pool))
+        if pool is scheduler.short:
             scheduler.short_load.add(self._turn_seconds)
-        else:
-            pool = scheduler.waiting if session.may_block else scheduler.commands if texts else scheduler.long
-            outcome = await asyncio.wrap_future(pool.submit(work))
         self._load.add(self._turn_seconds)
         (scheduler.uncompiled.add if self._uncompiled_seconds else scheduler.uncompiled.discard)(self)
         # Uncompiled work holds the GIL, so all of it together gets only half of the time.
         self._rest_until = time.monotonic() + self._uncompiled_seconds * (2 * len(scheduler.uncompiled) - 1)
         return outcome
+
+    def _pool_for(self, texts: list[str]) -> WorkerPool:
+        if self._session.may_block:
+            return self._scheduler.waiting
+        if texts:
+            return self._scheduler.commands
+        flat_out = self._session.hurried and not self._rationed
+        slow = min(self._turn_seconds, self._turn_before) >= _SHORT_SECONDS
+        return self._scheduler.long if flat_out or slow else self._scheduler.short
 
     async def _tell_of_compiling(self) -> None:
         while await self._held_up.wait():
@@ -160,15 +163,16 @@ class Stream(Generic[Command]):
             if self._waits_for_kernel:
                 await self._socket.send_json({"type": "compiling"})
 
-    def _wait_for_kernel(self, ready: futures.Future[Any]) -> None:
-        step_aside()
+    def _wait_for_kernel(self, pool: WorkerPool, ready: Future[Any]) -> None:
         self._waits_for_kernel, began = True, time.monotonic()
         self._loop.call_soon_threadsafe(self._held_up.set)
-        while not futures.wait([ready], _SLOW_SECONDS).done:
-            if self._gone:
-                raise Stopped
+        pool.wait_for(ready, self._stop_if_gone)
         self._waits_for_kernel = False
         self._turn_began += time.monotonic() - began  # waiting is no load on the server
+
+    def _stop_if_gone(self) -> None:
+        if self._gone:
+            raise Stopped
 
     async def _until_due(self) -> None:
         while not self._inbox and (wait := self._seconds_until_due()) > 0:
@@ -189,7 +193,7 @@ class Stream(Generic[Command]):
         # Steps at a set speed are taken once a frame, all together.
         return max(0.0 if session.has_news else session.idle_seconds(), self._next_frame - now)
 
-    def _take_turn(self, texts: list[str]) -> _Outcome:
+    def _take_turn(self, texts: list[str], pool: WorkerPool) -> _Outcome:
         self._turn_began = time.monotonic()
         complaints: list[dict[str, object]] = []
         for text in texts:
@@ -199,7 +203,7 @@ class Stream(Generic[Command]):
                 complaints.append({"type": "malformed", "id": _id_of(text), "text": explain(error)})
         until_frame = self._next_frame - time.monotonic()
         seconds = _SLICE_SECONDS if texts else min(_SLICE_SECONDS, max(until_frame, _LEAST_SLICE_SECONDS))
-        with Caller(self._wait_for_kernel) as caller:
+        with Caller(partial(self._wait_for_kernel, pool)) as caller:
             self._session.work(0 if self._rationed else seconds)
             may_send = self._in_flight < limits.FRAMES_IN_FLIGHT and (texts or time.monotonic() >= self._next_frame)
             frame = self._packer.pack(*self._session.frame()) if may_send and self._session.has_news else None

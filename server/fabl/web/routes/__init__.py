@@ -1,6 +1,5 @@
 """Each module here has a `router`. Those of the first page are loaded at once, and the others when there is time."""
 
-import asyncio
 import importlib
 import pkgutil
 import threading
@@ -27,7 +26,7 @@ class Routes:
                 self._app.router.default = self._not_found
 
     async def _load_and_retry(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await asyncio.to_thread(self.load_the_rest)
+        await self._app.state.scheduler.waiting.run(self.load_the_rest)
         await self._app.router(scope, receive, send)
 
     def _include(self, name: str) -> None:

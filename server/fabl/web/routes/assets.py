@@ -1,6 +1,6 @@
 """Scripts and styles: compressed once, and kept by the browser for as long as their content is the same."""
 
-import asyncio
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
@@ -18,7 +18,7 @@ async def static(request: Request, name: str) -> Response:
 
 @router.get(f"/{assets.PLOTLY}")
 async def plotly(request: Request) -> Response:
-    return await _respond(request, await asyncio.to_thread(assets.find, assets.PLOTLY))
+    return await _respond(request, await request.app.state.scheduler.waiting.run(partial(assets.find, assets.PLOTLY)))
 
 
 async def _respond(request: Request, asset: assets.Asset | None) -> Response:
@@ -31,5 +31,5 @@ async def _respond(request: Request, asset: assets.Asset | None) -> Response:
         return Response(status_code=304, headers=headers)
     if "gzip" not in request.headers.get("accept-encoding", ""):
         return Response(asset.content, headers=headers, media_type=asset.media_type)
-    content = asset.gzipped or await asyncio.to_thread(asset.compress)
+    content = asset.gzipped or await request.app.state.scheduler.waiting.run(asset.compress)
     return Response(content, headers={**headers, "Content-Encoding": "gzip"}, media_type=asset.media_type)
