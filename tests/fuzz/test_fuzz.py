@@ -23,8 +23,8 @@ from fabl.lab.othello.play import Training, train
 from fabl.lab.saved import SavedRun
 from fabl.maze.formats import write_maze
 from fabl.maze.model import Maze
+from fabl.runtime import shared_jobs
 from fabl.runtime.job import Job
-from fabl.web import jobs
 from fabl.web.app import create_app
 from fabl.web.wire import Packer
 from fuzz.damage import damaged_bytes, damaged_json
@@ -92,7 +92,7 @@ def dice(request):
 @pytest.fixture
 def post(monkeypatch):
     # Damage may make a job huge, and it is the deadline that keeps such a job from hanging.
-    monkeypatch.setattr(jobs, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr(shared_jobs, "MAX_SECONDS", 0.2)
 
     def post(path, body):
         reply = client.post(path, content=body, headers={"Content-Type": "application/json"})

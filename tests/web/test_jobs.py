@@ -2,17 +2,18 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
 
-from fabl.homework.files import own_learners
 from fabl.lab.lessons.lesson import bundled_lessons
 from fabl.lab.links import encode_lesson
 from fabl.runtime import shared_jobs
 from fabl.runtime.pool import WorkerPool
 from fabl.runtime.shared_jobs import SharedJobs
 from fabl.web.app import create_app
+from fabl.web.config import Config
 from fabl.web.routes import experiments, lessons, othello
 from own_files import EXAMPLES, saved
 
@@ -97,12 +98,14 @@ def test_more_pages_than_places_cost_one_computation(client, monkeypatch, module
     assert (ask(other) != answer, len(calls)) == (True, 2)
 
 
-def test_a_saved_file_is_a_new_learner(client, tmp_path):
+def test_a_saved_file_is_a_new_learner(tmp_path):
     def routes():
         response = client.post("/api/experiments", json={"plan": PLAN | {"learners": [{"learner": "own-rule"}]}})
         return json.loads(response.text.splitlines()[-1])["value"]["sheets"]["trials"]["final_route"]
 
-    with own_learners([saved(tmp_path, "rule.py", EXAMPLES["my_q.py"])], serving=True):
+    app = create_app(Config(learner_files=(saved(tmp_path, "rule.py", EXAMPLES["my_q.py"]),)))
+    client = TestClient(app, base_url="http://localhost")
+    with closing(app.state.learner_files):
         assert routes() == [3, 3]
         saved(tmp_path, "rule.py", "def step(Q, s, a):\n    Q[s, a] = 0\n")
         assert routes() == [None, None]

@@ -20,7 +20,7 @@ from fabl.errors import InputError
 from fabl.homework.messages import MOST_MEMORY, Beat, Code, Fault, Request, place
 from fabl.homework.mistakes import TOO_MUCH_MEMORY
 from fabl.maze.table import Table
-from fabl.runtime.job import Turns
+from fabl.runtime.pool import WorkerPool
 
 # One file never has them all, so that its endless loop holds up no other file.
 MOST_PROCESSES, MOST_FOR_A_FILE = 4, 3
@@ -43,8 +43,8 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THR
 
 class Processes:
     def __init__(self) -> None:
-        self._turns = Turns(MOST_PROCESSES)
-        self._turns_of_file: dict[str, Turns] = defaultdict(lambda: Turns(MOST_FOR_A_FILE))
+        self._pool = WorkerPool(MOST_PROCESSES)
+        self._pool_of_file: dict[str, WorkerPool] = defaultdict(lambda: WorkerPool(MOST_FOR_A_FILE))
         self._guard = threading.Lock()
         self._idle: list[_Process] = []
         self._fatal: dict[Code, tuple[int, Fault]] = {}
@@ -54,11 +54,8 @@ class Processes:
         """An `Outline` for a `Code`, a `Done` for a `Request`, or a `Fault`. Any thread may call it."""
         code = request.code if isinstance(request, Request) else request
         with self._guard:
-            turns_of_file, ended_before = self._turns_of_file[code.file], self._ended(code)
-        with contextlib.ExitStack() as turns:
-            for line in (turns_of_file, self._turns):
-                line.take()
-                turns.callback(line.give_back)
+            pool_of_file, ended_before = self._pool_of_file[code.file], self._ended(code)
+        with pool_of_file.place(), self._pool.place():
             # A class that runs one endless loop does not queue up to find that out a page at a time.
             if self._ended(code) >= ended_before + MOST_FOR_A_FILE:
                 return replace(self._fatal[code][1], step=0, fatal=False)

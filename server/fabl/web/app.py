@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 
 from fabl.errors import InputError, explain
+from fabl.homework.files import LearnerFiles
 from fabl.lab.warm_up import rehearse_everything, warm_up
 from fabl.runtime.compiling.service import compiling_apart
 from fabl.runtime.scheduler import Scheduler
@@ -37,6 +38,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         max_body_size=limits.MAX_BODY_BYTES,
     )
     app.state.scheduler, app.state.config, app.state.routes = Scheduler(limits.MAX_CONNECTIONS), config, Routes(app)
+    app.state.learner_files = LearnerFiles(config.learner_files, serving=True)
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)
@@ -59,6 +61,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         threading.Thread(target=prepare, name="warm-up", daemon=True).start()
         yield
     app.state.scheduler.close()
+    app.state.learner_files.close()
 
 
 def _refuse(request: Request, error: Exception) -> JSONResponse:

@@ -17,7 +17,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from uvicorn.supervisors import Multiprocess
 from uvicorn.supervisors.multiprocess import SIGNALS
 
-from fabl.homework.files import name_files, own_learners
+from fabl.homework.files import name_files
 from fabl.web import limits
 from fabl.web.app import create_app
 from fabl.web.config import Config
@@ -41,8 +41,7 @@ def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn
     )
     with contextlib.suppress(KeyboardInterrupt):
         if workers == 1:
-            with own_learners(config.learner_files, serving=True):
-                _Server(options).run([listener])
+            _Server(options).run([listener])
         else:
             name_files(config.learner_files)  # a worker that refused them would only be started again
             _Supervisor(options, [listener]).run()
@@ -97,10 +96,7 @@ class _Supervisor(Multiprocess):
 
 def _create_worker_app(config: Config) -> FastAPI:
     threading.Thread(target=_follow_supervisor, name="follow-supervisor", daemon=True).start()
-    app = create_app(config)
-    app.state.for_life = contextlib.ExitStack()
-    app.state.for_life.enter_context(own_learners(config.learner_files, serving=True))
-    return app
+    return create_app(config)
 
 
 def _follow_supervisor() -> None:

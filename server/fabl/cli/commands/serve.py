@@ -11,7 +11,7 @@ import typer
 
 from fabl.cli.options import LearnerOption
 from fabl.cli.output import console
-from fabl.runtime.parallel import cores
+from fabl.runtime.pool import cores
 from fabl.web.limits import CLASS_WORKERS
 
 app = typer.Typer()
