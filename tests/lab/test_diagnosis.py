@@ -19,7 +19,7 @@ def test_no_path_is_said_before_any_training_and_every_control_still_works():
 def test_a_goal_between_holes_is_never_found_and_optimism_cures_it():
     maze = "/".join(["H" * 13, "S" + "." * 11 + "G", "H" * 13])
     remote = Remote(maze, ["q-learning"])
-    assert remote.frame["race"]["world"]["analysis"]["shortest_steps"] == 12
+    assert remote.frame["race"]["world"]["analysis"].shortest_steps == 12
     remote.flat_out()
     found = diagnosis(remote)
     assert found["kind"] == "never-found"

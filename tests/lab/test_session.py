@@ -128,7 +128,7 @@ def test_walling_the_agent_over_sends_it_to_the_start_and_keeps_what_was_learnt(
     remote.walk("RRDRRUR")
     assert remote.panes[0]["cell"] == 1
     world = remote.change("edit", cells=[[1, "#"]])["race"]["world"]
-    assert world["analysis"]["shortest_steps"] == 4
+    assert world["analysis"].shortest_steps == 4
     assert (remote.panes[0]["cell"], remote.planes[0]["heat"][1], remote.planes[0]["arrows"][1]) == (0, 0, 0)
     assert remote.race.agents[0].values()[5, 0] == 0.5
     remote.change("edit", cells=[[1, "."]])
@@ -139,9 +139,9 @@ def test_before_the_first_step_an_edit_refits_defaults_but_not_choices():
     remote = Remote("SG" + "#" * 98, [("q-learning", {"alpha": 0.3})])
     cells = [[cell, "."] for cell in range(1, 99)] + [[99, "G"]]
     recipe = remote.change("edit", cells=cells)["race"]["recipe"]
-    assert recipe["changes"] == ()
-    assert recipe["panes"][0]["settings"]["alpha"] == 0.3
-    assert recipe["panes"][0]["settings"]["max_steps"] > 100_000
+    assert recipe.changes == ()
+    assert recipe.panes[0].settings["alpha"] == 0.3
+    assert recipe.panes[0].settings["max_steps"] > 100_000
 
 
 def test_all_panes_learn_from_one_walk_by_hand():

@@ -114,7 +114,7 @@ def test_stepping_back_undoes_a_step_and_then_the_edit_before_it():
     assert remote.send("step", back=True)["race"]["applied"] == 1
     frame = remote.send("step", back=True)["race"]
     assert (frame["moment"], frame["applied"]) == ((4, 4, 4), 0)
-    assert frame["world"]["maze"]["grid"][0] == "S..."
+    assert frame["world"]["maze"].grid[0] == "S..."
     assert fingerprint(remote.race) == before
 
 

@@ -4,10 +4,12 @@ import base64
 import hashlib
 import json
 import re
+from typing import TypedDict
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from fastapi.templating import Jinja2Templates
+from pydantic_core import to_jsonable_python
 
 from fabl import palette
 from fabl.data import TEMPLATES
@@ -16,17 +18,31 @@ from fabl.web.edition import EDITION
 from fabl.web.guard import POLICY
 
 _templates = Jinja2Templates(TEMPLATES)
-_templates.env.policies["json.dumps_kwargs"] = {"sort_keys": False}
+_templates.env.policies["json.dumps_kwargs"] = {"sort_keys": False, "default": to_jsonable_python}
 _PAGES = (("Race", "./"), ("Experiments", "experiments"), ("Othello", "othello"), ("Lessons", "lessons"))
 _SCRIPT = re.compile(r'<script type="module" src="static/(js/pages/[\w-]+)\.js">')
 _ADDRESS = re.compile(r'(?:(?<= href=")|(?<= src="))static/[^"?]+(?=")')
 
 
+class PageData(TypedDict):
+    """What every page is given, beside its own data."""
+
+    join_url: str | None
+    edition: str
+    plotly: str
+    """The address of its script."""
+    dashes: list[list[float]]
+
+
 def page(request: Request, template: str, **data: object) -> HTMLResponse:
-    """The page's script reads `data` with `pageData()`."""
-    data |= {"join_url": request.app.state.config.join_url, "edition": EDITION, "dashes": palette.dashes()}
-    data["plotly"] = assets.versioned(assets.PLOTLY)
-    html = _templates.get_template(template).render(data=data, pages=_PAGES)
+    """The page's script reads `data`, which may hold models, with `pageData()`."""
+    common: PageData = {
+        "join_url": request.app.state.config.join_url,
+        "edition": EDITION,
+        "plotly": assets.versioned(assets.PLOTLY),
+        "dashes": palette.dashes(),
+    }
+    html = _templates.get_template(template).render(data={**data, **common}, pages=_PAGES)
     script = _SCRIPT.search(html)
     assert script, f"{template} loads no script from static/js/pages"
     bundle = assets.versioned(f"static/{script[1]}.bundle.js")

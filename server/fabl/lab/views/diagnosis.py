@@ -6,6 +6,7 @@ from typing import Literal, NotRequired, TypedDict
 import numpy as np
 
 from fabl.learning.agent import Agent
+from fabl.learning.log import Progress
 from fabl.learning.route import LOOPS, Route
 from fabl.maze.model import GOAL, HOLE
 from fabl.maze.paths import shortest_path
@@ -20,7 +21,7 @@ from fabl.settings import Setting, Settings
 _LOOPING, _LUCKLESS, _SHORTEST, _SETTLED = 5, 20, 20, 50
 _MOST_CELLS = 400
 
-Kind = Literal[
+DiagnosisKind = Literal[
     "failed",
     "unreachable",
     "trapped",
@@ -43,7 +44,7 @@ class Remedy(TypedDict):
 
 
 class Diagnosis(TypedDict):
-    kind: Kind
+    kind: DiagnosisKind
     title: str
     text: str
     cells: list[int]
@@ -67,6 +68,7 @@ class _Case:
     """What is known of one pane at this moment."""
 
     agent: Agent
+    progress: Progress
     route: Route
     score: Score | None
     drives: bool
@@ -78,7 +80,7 @@ class _Case:
     @property
     def lasted(self) -> int:
         """The episodes after which its route had the same length, or the same fault, as after the last."""
-        return min(self.episodes, self.agent.episodes - self.agent.progress.route_since)
+        return min(self.episodes, self.progress.episodes - self.progress.route_since)
 
 
 class Diagnoser:
@@ -90,7 +92,9 @@ class Diagnoser:
         self._holes = np.flatnonzero(judge.maze.where(HOLE))[:_MOST_CELLS].tolist()
         self._on_path = frozenset(shortest_path(judge.maze) or ())
 
-    def examine(self, race: Race, pane: int, route: Route, score: Score | None, aimless: bool) -> Diagnosis | None:
+    def examine(
+        self, race: Race, pane: int, progress: Progress, route: Route, score: Score | None, aimless: bool
+    ) -> Diagnosis | None:
         agent, forgot = race.agents[pane], race.forgot[pane]
         if pane in race.own.agents and (fault := race.own.agents[pane].fault):
             title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
@@ -101,8 +105,8 @@ class Diagnoser:
         if race.shortest is None:
             text = "The start is cut off from every goal, so no episode can succeed."
             return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)
-        episodes = agent.episodes - (forgot.episodes if forgot else 0)
-        case = _Case(agent, route, score, race.setup.driver in ("own", pane), aimless, episodes)
+        episodes = progress.episodes - (forgot.episodes if forgot else 0)
+        case = _Case(agent, progress, route, score, race.setup.driver in ("own", pane), aimless, episodes)
         if score and episodes and self._judge.is_optimal(score):
             return self._optimal(score)
         if agent.learner.walks and (trouble := self._trouble(race, pane, case)):
@@ -113,26 +117,26 @@ class Diagnoser:
         return self._short_of_optimal(case, score) if score and mature else None
 
     def _trouble(self, race: Race, pane: int, case: _Case) -> Diagnosis | None:
-        agent, route = case.agent, case.route
+        agent, progress, route = case.agent, case.progress, case.route
         # Where moves slip, a good policy may have no route.
         lost = bool(route.fault) and not self._judge.slips
-        if lost and case.drives and (trap := self._trapped(race, pane, route)):
+        if lost and case.drives and (trap := self._trapped(race, pane, case)):
             return trap
         slow = case.score.steps > agent.behaviour.max_steps if case.score else bool(route.fault)
-        if agent.progress.last_ending == CUT_OFF and case.episodes and (lost or slow):
-            return self._cut_off(agent)
-        if agent.progress.goals == 0 and agent.episodes >= _LUCKLESS:
+        if progress.last_ending == CUT_OFF and case.episodes and (lost or slow):
+            return self._cut_off(agent, progress)
+        if progress.goals == 0 and progress.episodes >= _LUCKLESS:
             return self._never_found(case)
-        if lost and route.fault == "loops" and agent.progress.last_route == LOOPS and case.lasted >= _LOOPING:
+        if lost and route.fault == "loops" and progress.last_route == LOOPS and case.lasted >= _LOOPING:
             return _looping(case)
         return None
 
-    def _trapped(self, race: Race, pane: int, route: Route) -> Diagnosis | None:
-        agent, edited_at = race.agents[pane], race.setup.edited_at[pane]
+    def _trapped(self, race: Race, pane: int, case: _Case) -> Diagnosis | None:
+        agent, progress, route, edited_at = case.agent, case.progress, case.route, race.setup.edited_at[pane]
         had_route_at = int(race.curves[pane].marks[1, 1])
         if edited_at is None or not 0 < had_route_at <= edited_at or len(route.states) < 2:
             return None
-        lost_for = agent.steps - max(edited_at, agent.progress.last_goal_step)
+        lost_for = progress.steps - max(edited_at, progress.last_goal_step)
         if lost_for < 100 + 10 * len(self._on_path):
             return None
         text = f"Its best moves lead to the marked cells, and it has not reached a goal for {lost_for:,} steps. "
@@ -140,21 +144,21 @@ class Diagnoser:
         cells = route.states[-2:].tolist()
         return _found("trapped", "It is trapped since the edit", text, cells, _FORGET, *_more_exploration(agent, 0.5))
 
-    def _cut_off(self, agent: Agent) -> Diagnosis:
-        limit, cut = agent.behaviour.max_steps, agent.episodes - agent.progress.goals - agent.progress.falls
-        text = f"{cut:,} of {agent.episodes:,} episodes hit the step limit, which is now {limit:,}. "
+    def _cut_off(self, agent: Agent, progress: Progress) -> Diagnosis:
+        limit, cut = agent.behaviour.max_steps, progress.episodes - progress.goals - progress.falls
+        text = f"{cut:,} of {progress.episodes:,} episodes hit the step limit, which is now {limit:,}. "
         raised = min(10 * limit, int(_setting(agent, "max_steps").most))
         if limit < int(agent.settings["max_steps"]):
             text, remedies = text + "A shared walk has the lowest limit of all the panes.", []
         else:
             text += "Such an episode is no success."
             remedies = [_tune(f"Raise the limit to {raised:,}", max_steps=raised) if raised > limit else _FORGET]
-        lost_at = [] if agent.progress.ending == GOES_ON else [agent.progress.state]
+        lost_at = [] if progress.ending == GOES_ON else [progress.state]
         return _found("cut-off", "Episodes are being cut off", text, lost_at or self._goals, *remedies)
 
     def _never_found(self, case: _Case) -> Diagnosis:
-        agent = case.agent
-        text = f"Goal reached 0 times: {agent.progress.falls:,} of {agent.episodes:,} episodes ended in a hole."
+        agent, progress = case.agent, case.progress
+        text = f"Goal reached 0 times: {progress.falls:,} of {progress.episodes:,} episodes ended in a hole."
         blind = case.drives and case.aimless
         if blind:
             text += " Until a reward is found every move looks alike, and a random walk seldom gets that far."
@@ -171,7 +175,7 @@ class Diagnoser:
                 if agent.settled and steps == shortest
                 else None
             )
-        if steps != agent.progress.last_route or lasted < (_SHORTEST if steps == shortest else _SETTLED):
+        if steps != case.progress.last_route or lasted < (_SHORTEST if steps == shortest else _SETTLED):
             return None
         text = f"Its route has been {steps} steps for {lasted:,} episodes"
         if steps == shortest:
@@ -245,5 +249,5 @@ def _tune(label: str, **settings: float) -> Remedy:
     return {"label": label, "action": "tune", "settings": dict(settings)}
 
 
-def _found(kind: Kind, title: str, text: str, cells: list[int], *remedies: Remedy) -> Diagnosis:
+def _found(kind: DiagnosisKind, title: str, text: str, cells: list[int], *remedies: Remedy) -> Diagnosis:
     return {"kind": kind, "title": title, "text": text, "cells": cells, "remedies": list(remedies)}

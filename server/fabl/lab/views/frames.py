@@ -1,7 +1,7 @@
 """Builds what the page draws. What seldom changes, and the curve, go only as far as the page lacks them."""
 
 from dataclasses import dataclass
-from typing import Any, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,24 +9,26 @@ from numpy.typing import NDArray
 from fabl.lab.commands import Look
 from fabl.lab.views.diagnosis import Diagnoser, Diagnosis
 from fabl.lab.views.inspection import Inspection, inspect
-from fabl.lab.views.learners import describe_learner
+from fabl.lab.views.learners import LearnerDescription, describe_learner
 from fabl.lab.views.picture import ZERO, Picture, Scale, picture_of, shares_as_bytes
 from fabl.lab.views.truth import Truth, Verdict
 from fabl.learning.agent import Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
-from fabl.learning.log import TRAIL_LENGTH
-from fabl.maze.analysis import analyse
+from fabl.learning.log import TRAIL_LENGTH, Progress
+from fabl.maze.analysis import Analysis, analyse
+from fabl.maze.model import Maze
 from fabl.maze.policy import Score
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
 from fabl.palette import LineStyle, line_styles
 from fabl.race.curve import MARKS
-from fabl.race.judge import BRIEF_WORK, FULL_WORK, Judge
+from fabl.race.judge import BRIEF_WORK, FULL_WORK
 from fabl.race.race import Race
-from fabl.race.recipe import Change, Driver, Moment
+from fabl.race.recipe import Change, Driver, Moment, Pane, Recipe
 from fabl.race.setup import Setup
 from fabl.race.standings import Standings, standings_of
 
-ENDINGS = ("goes-on", "goal", "hole", "cut-off", "not-begun")
+Ending = Literal["goes-on", "goal", "hole", "cut-off", "not-begun"]
+ENDINGS: tuple[Ending, ...] = get_args(Ending)
 _MOST_CELLS_WITH_NUMBERS = 1024
 
 Planes = dict[str, NDArray[Any]]
@@ -40,19 +42,19 @@ class PaneFrame(TypedDict):
     updates: int
     goals: int
     cell: int
-    ending: str
+    ending: Ending
     finished: bool
     aimless: bool
     route: int | None
     fault: str | None
     """Both are None where too many moves slip for a route to mean anything."""
-    firsts: dict[str, list[int]]
+    firsts: dict[str, tuple[int, int, int]]
     """By `MARKS`: episode, step and time. Some may lie ahead of a rewound pane."""
     scale: Scale
     curve_from: int
     """The row at which the plane `curve` goes on; the page drops its rows from there."""
     diagnosis: Diagnosis | None
-    jump: NotRequired[list[int]]
+    jump: NotRequired[tuple[int, int]]
     """From and to, in an episode that began at a BackTrack flag."""
     printed: NotRequired[str]
     """The last line that an own learner printed."""
@@ -61,21 +63,22 @@ class PaneFrame(TypedDict):
     inspection: NotRequired[Inspection]
 
 
-class World(TypedDict):
-    maze: dict[str, Any]
-    analysis: dict[str, Any]
+class MazeFacts(TypedDict):
+    maze: Maze
+    analysis: Analysis
     rewards_only_the_goal: bool
 
 
-class Cast(TypedDict):
-    panes: list[dict[str, Any]]
+class LineUp(TypedDict):
+    panes: tuple[Pane, ...]
     styles: list[LineStyle]
     driver: Driver
 
 
 class Changes(TypedDict):
     keep: int
-    added: list[dict[str, Any]]
+    added: list[Annotated[dict[str, Any], Change]]
+    """Without their default values, as a race may hold thousands."""
     times: list[int]
 
 
@@ -91,13 +94,13 @@ class RaceFrame(TypedDict):
     standings: Standings
     one_random_walk: bool
     """Whether the panes have learnt nothing yet, and have all made the same moves."""
-    recipe: NotRequired[dict[str, Any]]
+    recipe: NotRequired[Recipe]
     """Without its changes, in the first frame of a race."""
-    learners: NotRequired[list[dict[str, object]]]
-    """The rows of own learners as this race has them, in its first frame."""
+    learners: NotRequired[list[LearnerDescription]]
+    """Own learners, as this race has them, in its first frame."""
     changes: NotRequired[Changes]
-    world: NotRequired[World]
-    cast: NotRequired[Cast]
+    world: NotRequired[MazeFacts]
+    cast: NotRequired[LineUp]
 
 
 @dataclass
@@ -151,18 +154,18 @@ class FrameBuilder:
     def _add_news(self, frame: RaceFrame) -> None:
         race, shown, setup = self._race, self._setup, self._race.setup
         if shown is None:
-            frame["recipe"] = race.opening.model_dump()
+            frame["recipe"] = race.opening
             frame["learners"] = [describe_learner(agent.learner) for agent in race.own.agents.values()]
         if shown is None or shown.maze is not setup.maze:
-            frame["world"] = _world(race.judge)
+            frame["world"] = {
+                "maze": setup.maze,
+                "analysis": analyse(setup.maze),
+                "rewards_only_the_goal": race.judge.by_route,
+            }
             self._diagnoser, self._truths = Diagnoser(race.judge), {}
         if shown is None or shown.panes is not setup.panes or shown.driver != setup.driver:
             styles = line_styles(pane.learner for pane in setup.panes)
-            frame["cast"] = {
-                "panes": [pane.model_dump() for pane in setup.panes],
-                "styles": styles,
-                "driver": setup.driver,
-            }
+            frame["cast"] = {"panes": setup.panes, "styles": styles, "driver": setup.driver}
         self._setup = setup
         changes = race.timeline.changes
         keep = min(len(changes), len(self._changes))
@@ -200,10 +203,10 @@ class FrameBuilder:
             "aimless": aimless,
             "route": route.steps if shown else None,
             "fault": route.fault if shown else None,
-            "firsts": {name: mark for name, mark in firsts if mark[0]},
+            "firsts": {name: (episode, step, time) for name, (episode, step, time) in firsts if episode},
             "scale": picture.scale,
             "curve_from": curve_from,
-            "diagnosis": self._diagnoser.examine(race, pane, route, score, aimless),
+            "diagnosis": self._diagnoser.examine(race, pane, progress, route, score, aimless),
         }
         if pane in race.own.agents:
             facts["printed"] = race.own.agents[pane].last_printed
@@ -219,9 +222,9 @@ class FrameBuilder:
         if agent.behaviour.backtrack:
             planes["flags"] = log.flags[ACTIONS_LEFT, :-1].astype(np.uint8)
         if progress.branch and facts["episode_steps"] < TRAIL_LENGTH:
-            facts["jump"] = _jump(agent)
+            facts["jump"] = _jump(agent, progress.episode_start)
         if close_up and REACHED_GOAL <= progress.ending <= FELL:
-            planes["updated"] = _just_updated(agent)
+            planes["updated"] = _just_updated(agent, progress)
         best_q = None
         if "truth" in layers:
             truth = self._truth(agent)
@@ -242,11 +245,6 @@ class FrameBuilder:
         return self._truths[gamma]
 
 
-def _world(judge: Judge) -> World:
-    maze = judge.maze
-    return {"maze": maze.model_dump(), "analysis": analyse(maze).model_dump(), "rewards_only_the_goal": judge.by_route}
-
-
 def _is_aimless(agent: Agent, picture: Picture) -> bool:
     """Whether every value is 0, and it has nothing else to steer by."""
     follows_values = agent.learner.follows_values
@@ -258,21 +256,21 @@ def _walked_alike(race: Race) -> bool:
     return all(np.array_equal(first, other) for other in others)
 
 
-def _jump(agent: Agent) -> list[int]:
-    trail, began = agent.log.trail, agent.progress.episode_start
+def _jump(agent: Agent, began: int) -> tuple[int, int]:
+    trail = agent.log.trail
     last, first = (int(trail[step % TRAIL_LENGTH]) >> 1 for step in (began, began + 1))
     ends = agent.table.target[last][agent.table.ending[last] != GOES_ON]
-    return [int(ends[0]) if len(ends) else last, first]
+    return int(ends[0]) if len(ends) else last, first
 
 
-def _just_updated(agent: Agent) -> NDArray[np.uint32]:
+def _just_updated(agent: Agent, progress: Progress) -> NDArray[np.uint32]:
     """The cells that learnt from the step that ended the episode, in the order in which they did."""
     log, values = agent.log, agent.values()
     if agent.learner.timing == "step":
-        cell = log.trail[agent.steps % TRAIL_LENGTH] >> 1
+        cell = log.trail[progress.steps % TRAIL_LENGTH] >> 1
         # A fall that costs nothing leaves zeros as they were.
         return np.array([cell] if np.isfinite(values[cell][values[cell] != 0]).any() else [], np.uint32)
-    cells = np.flatnonzero((log.last_visit > agent.progress.episode_start) & (values.max(axis=1) != 0))
-    if agent.learner.timing == "at-once" and agent.progress.ending != REACHED_GOAL:
+    cells = np.flatnonzero((log.last_visit > progress.episode_start) & (values.max(axis=1) != 0))
+    if agent.learner.timing == "at-once" and progress.ending != REACHED_GOAL:
         cells = cells[:0]
     return cells[np.argsort(log.last_visit[cells])[::-1]].astype(np.uint32)
