@@ -14,9 +14,10 @@ from fabl.experiments.charts.curves import points, sample
 from fabl.experiments.exports import document
 from fabl.experiments.plans import Compare
 from fabl.experiments.running import run_experiment
-from fabl.learning.catalogue import LEARNERS
+from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.memory import EPISODE
 from fabl.maze.model import Maze
+from fabl.race import running
 from fabl.race.pacing import replay
 from fabl.race.race import Race
 from fabl.race.recipe import Pane, Recipe
@@ -66,7 +67,8 @@ def test_the_table_and_curves_are_those_of_single_runs():
 
 
 def test_sampling_a_trial_by_steps():
-    outcome = runner.Runner(runner.Testbed(LOOPS), Pane(learner="fabl").completed(LOOPS), 1, 10**6, Job()).trial(1)[0]
+    settings = Pane(learner="fabl").completed(LOOPS).settings
+    outcome = runner.Runner(runner.Testbed(LOOPS), LEARNERS["fabl"], settings, 1, 10**6, Job()).trial(1)[0]
     episodes = np.array([(50, 50, 1, -1, 1, 0), (30, 80, 3, 20, 1, 0), (20, 100, 5, 18, 1, 0)], EPISODE)
     values = dict(
         zip(points("steps", 1000), sample(outcome, episodes, 3, 1000).values["steps"].T.tolist(), strict=True)
@@ -175,9 +177,9 @@ def test_a_slow_learner_gets_short_slices_and_can_be_stopped(monkeypatch):
         return agent
 
     monkeypatch.setattr(runner, "new_agent", slow_agent)
-    monkeypatch.setattr(runner, "time", type("Clock", (), {"perf_counter": lambda: sum(slices) / 10_000}))
+    monkeypatch.setattr(running, "time", type("Clock", (), {"perf_counter": lambda: sum(slices) / 10_000}))
     with pytest.raises(Stopped):
-        run_experiment(plan_of("fabl", maze=Maze(grid=("S.#G",))), job)
+        run_experiment(plan_of("dyna-q", maze=Maze(grid=("S.#G",))), job)
     assert max(slices) <= 200
     assert len(slices) <= 52
 
@@ -186,10 +188,10 @@ def test_a_learners_own_error_reaches_the_caller(monkeypatch):
     def refuse(*arguments):
         raise InputError("Line 3 of the rule failed.")
 
-    monkeypatch.setitem(LEARNERS, "own", replace(LEARNERS["fabl"], name="own"))
+    catalogue = Catalogue.of(replace(LEARNERS["fabl"], name="own"))
     monkeypatch.setattr(runner, "new_agent", refuse)
     with pytest.raises(InputError, match="Line 3"):
-        run_experiment(plan_of("own"))
+        run_experiment(plan_of("own"), catalogue=catalogue)
 
 
 def test_a_learner_with_no_median_route_is_no_close_rival():

@@ -6,11 +6,12 @@ import pytest
 
 from fabl.experiments.plans import Paper
 from fabl.experiments.running import run_experiment
-from fabl.learning.catalogue import LEARNERS
+from fabl.learning.catalogue import LEARNERS, Catalogue
 
 
-def claims_of(plan):
-    return {claim["name"]: claim for claim in run_experiment(plan).findings["claims"]}
+def claims_of(plan, replaced=None):
+    catalogue = Catalogue(LEARNERS | (replaced or {}))
+    return {claim["name"]: claim for claim in run_experiment(plan, catalogue=catalogue).findings["claims"]}
 
 
 @cache
@@ -47,16 +48,15 @@ def test_the_claims_that_differ_here():
         ("q-learning", "dyna-q", {"q-learning-slow", "cost"}),
     ],
 )
-def test_a_wrong_learner_fails_its_verdicts(monkeypatch, name, impostor, broken):
+def test_a_wrong_learner_fails_its_verdicts(name, impostor, broken):
     assert all(claims()[claim]["holds"] for claim in broken)
-    monkeypatch.setitem(LEARNERS, name, LEARNERS[impostor])
-    assert broken <= {claim for claim, found in claims_of(Paper(trials=10)).items() if not found["holds"]}
+    found = claims_of(Paper(trials=10), {name: LEARNERS[impostor]})
+    assert broken <= {claim for claim in found if not found[claim]["holds"]}
 
 
-def test_a_learner_that_learns_nothing_fails_without_an_error(monkeypatch):
+def test_a_learner_that_learns_nothing_fails_without_an_error():
     fabl = LEARNERS["fabl"]
     settings = tuple(replace(row, most=10) if row.name == "max_steps" else row for row in fabl.settings)
-    monkeypatch.setitem(LEARNERS, "fabl", replace(fabl, settings=settings))
-    found = claims_of(Paper(trials=2))
+    found = claims_of(Paper(trials=2), {"fabl": replace(fabl, settings=settings)})
     assert (found["final-fabl"]["holds"], found["final-single"]["holds"]) == (False, False)
     assert found["final-fabl"]["measured"].startswith("no route in 2 of 2")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from fabl.experiments.plans import spelt
-from fabl.learning.catalogue import learner_named
+from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
 from fabl.maze.model import Maze
 from fabl.palette import line_styles
@@ -31,14 +31,14 @@ class Contestant:
         return bool(self.pane.settings.get("backtrack"))
 
 
-def contestants_of(panes: Sequence[Pane]) -> list[Contestant]:
+def contestants_of(panes: Sequence[Pane], catalogue: Catalogue) -> list[Contestant]:
     """A second entry of one learner is named by what differs."""
-    labels = [_label(pane, panes) for pane in panes]
+    labels = [_label(pane, catalogue.named(pane.learner), panes) for pane in panes]
     contestants = []
     for index, (pane, style) in enumerate(zip(panes, line_styles(pane.learner for pane in panes), strict=True)):
         label = labels[index]
         letter = f" {chr(ord('A') + labels[:index].count(label))}" if labels.count(label) > 1 else ""
-        contestants.append(Contestant(pane, learner_named(pane.learner), label + letter, **style))
+        contestants.append(Contestant(pane, catalogue[pane.learner], label + letter, **style))
     return contestants
 
 
@@ -68,8 +68,8 @@ def value_in_words(value: Value) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else spelt(value)
 
 
-def _label(pane: Pane, panes: Sequence[Pane]) -> str:
-    learner, backtracks = learner_named(pane.learner), pane.settings.get("backtrack")
+def _label(pane: Pane, learner: Learner, panes: Sequence[Pane]) -> str:
+    backtracks = pane.settings.get("backtrack")
     twins = [other for other in panes if (other.learner, other.settings.get("backtrack")) == (pane.learner, backtracks)]
     differences = [
         setting_in_words(setting, pane.settings[setting.name])

@@ -9,7 +9,8 @@ from pydantic import ConfigDict, Field
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError, Model
 from fabl.learning.agent import MAX_STEPS
-from fabl.learning.catalogue import PAPER_LEARNERS, learner_named
+from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS, Catalogue
+from fabl.learning.learner import Learner
 from fabl.maze.generators import Blueprint
 from fabl.maze.model import Maze
 from fabl.race.recipe import DEFAULT_EPISODES, Pane, completed_panes
@@ -69,7 +70,7 @@ class Paper(_Plan):
     def trials_in_all(self) -> int:
         return 2 * len(PAPER_LEARNERS) * self.trials
 
-    def completed(self) -> Self:
+    def completed(self, catalogue: Catalogue = LEARNERS) -> Self:
         return self
 
 
@@ -91,9 +92,9 @@ class Compare(OpenPlan):
     def trials_in_all(self) -> int:
         return len(self.learners) * self.trials
 
-    def completed(self) -> Self:
+    def completed(self, catalogue: Catalogue = LEARNERS) -> Self:
         self.maze.require_ends()
-        return self.model_copy(update={"learners": completed_panes(self.learners, self.maze)})
+        return self.model_copy(update={"learners": completed_panes(self.learners, self.maze, catalogue)})
 
 
 class Axis(Model):
@@ -128,31 +129,26 @@ class Sweep(OpenPlan):
         names = [axis.setting for axis in self.axes]
         return [dict(zip(names, values, strict=True)) for values in itertools.product(*(a.values for a in self.axes))]
 
-    def setting(self, name: str) -> Setting:
-        learner = learner_named(self.learner.learner)
-        known = {setting.name: setting for setting in learner.settings}
-        if name not in known:
-            raise InputError(f"{learner.label} has no setting {shown(name)}. It has {', '.join(known)}.")
-        return known[name]
-
-    def completed(self) -> "Sweep":
+    def completed(self, catalogue: Catalogue = LEARNERS) -> "Sweep":
         self.maze.require_ends()
-        swept = [self.setting(axis.setting) for axis in self.axes]
+        learner = catalogue.named(self.learner.learner)
+        swept = [setting_of(learner, axis.setting) for axis in self.axes]
         _require_distinct(Name("vary", "Vary"), [setting.name for setting in swept])
         axes = [_completed_axis(axis, setting) for axis, setting in zip(self.axes, swept, strict=True)]
-        settings, present = dict(self.learner.settings), self.learner.completed(self.maze).settings
+        settings, present = dict(self.learner.settings), self.learner.completed(self.maze, catalogue).settings
         # A margin, say, does nothing until BackTrack is on.
         for setting in swept:
             if setting.needs and setting.needs[0] not in (other.name for other in swept):
                 name, value = setting.needs
                 if present.get(name, value) != value and settings.setdefault(name, value) != value:
-                    raise InputError(setting, " changes nothing unless ", self.setting(name), f" is {spelt(value)}.")
-        learner = self.learner.model_copy(update={"settings": settings}).completed(self.maze)
-        plan = Sweep(**{**dict(self), "learner": learner, "axes": axes})
+                    needed = setting_of(learner, name)
+                    raise InputError(setting, " changes nothing unless ", needed, f" is {spelt(value)}.")
+        pane = self.learner.model_copy(update={"settings": settings}).completed(self.maze, catalogue)
+        plan = Sweep(**{**dict(self), "learner": pane, "axes": axes})
         if self.score in ("steps-per-goal", "return"):
-            if any({**learner.settings, **point}.get("backtrack") for point in plan.points()):
+            if any({**pane.settings, **point}.get("backtrack") for point in plan.points()):
                 raise InputError("BackTrack's episodes begin part of the way, so score it on routes, not episodes.")
-            if not learner_named(learner.learner).walks:
+            if not learner.walks:
                 raise InputError("This learner never walks, so score it on routes, not episodes.")
         return plan
 
@@ -175,11 +171,11 @@ class Survey(OpenPlan):
     def trials_in_all(self) -> int:
         return len(self.sizes) * len(self.loops) * len(self.learners) * self.trials
 
-    def completed(self) -> Self:
+    def completed(self, catalogue: Catalogue = LEARNERS) -> Self:
         Blueprint(generator=self.generator)
         _require_distinct(Name("sizes", "Sizes"), list(self.sizes))
         _require_distinct(Name("loops", "Loops"), list(self.loops))
-        learners = tuple(map(_completed_for_any_maze, self.learners))
+        learners = tuple(_completed_for_any_maze(pane, catalogue) for pane in self.learners)
         order = {"sizes": tuple(sorted(self.sizes)), "loops": tuple(sorted(self.loops))}
         return self.model_copy(update={"learners": learners, **order})
 
@@ -213,6 +209,13 @@ _USUAL: dict[str, tuple[Value, ...]] = {
 }
 
 
+def setting_of(learner: Learner, name: str) -> Setting:
+    known = {setting.name: setting for setting in learner.settings}
+    if name not in known:
+        raise InputError(f"{learner.label} has no setting {shown(name)}. It has {', '.join(known)}.")
+    return known[name]
+
+
 def usual_values(setting: Setting) -> tuple[Value, ...]:
     """What a sweep tries when it is given no values."""
     if setting.kind in ("switch", "choice"):
@@ -238,9 +241,9 @@ def _completed_axis(axis: Axis, setting: Setting) -> Axis:
     return Axis(setting=axis.setting, values=tuple(values if setting.kind == "choice" else sorted(values)))
 
 
-def _completed_for_any_maze(pane: Pane) -> Pane:
+def _completed_for_any_maze(pane: Pane, catalogue: Catalogue) -> Pane:
     """All but the two defaults that each maze fits for itself."""
-    completed = pane.completed(Maze(grid=("SG",)))
+    completed = pane.completed(Maze(grid=("SG",)), catalogue)
     fitted = {"gamma", "max_steps"} - set(pane.settings)
     settings = {name: value for name, value in completed.settings.items() if name not in fitted}
     return completed.model_copy(update={"settings": settings})

@@ -1,26 +1,21 @@
-"""Runs trials in short slices, and keeps what experiments measure of each."""
+"""Runs trials in one maze, and keeps what experiments measure of each."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.homework.agent import OwnAgent
 from fabl.learning.agent import Agent, Episodes, new_agent
-from fabl.learning.catalogue import learner_named
-from fabl.learning.memory import EPISODE
+from fabl.learning.learner import Learner
 from fabl.maze.model import Maze
 from fabl.maze.paths import NOWHERE, goal_distances
 from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
 from fabl.race.judge import Judge
-from fabl.race.recipe import Pane
+from fabl.race.running import run_episodes
 from fabl.runtime.job import Job
-
-_SLICE_SECONDS = 0.01
-_FIRST_STRIDE = 64
+from fabl.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -70,40 +65,25 @@ class Testbed:
 class Runner:
     """One learner with complete settings in one maze. Its trials may run on many threads at once."""
 
-    def __init__(self, testbed: Testbed, pane: Pane, episodes: int, budget: int, job: Job) -> None:
-        self._testbed, self._settings, self._learner = testbed, pane.settings, learner_named(pane.learner)
+    def __init__(
+        self, testbed: Testbed, learner: Learner, settings: Settings, episodes: int, budget: int, job: Job
+    ) -> None:
+        self._testbed, self._learner, self._settings = testbed, learner, settings
         self._episodes, self._budget, self._job = episodes, budget, job
-        # With traces or planning, a step can suddenly cost a hundred times more, so those slices stay short.
-        self._longest_stride = 1 << (19 if self._learner.rule.fast_path and not self._learner.plans else 12)
-        self._stride = _FIRST_STRIDE
 
     def trial(self, seed: int, after_first: Callable[[Agent], object] | None = None) -> tuple[TrialResult, Episodes]:
         """`after_first` sees the agent at the end of its first episode, or where the budget ended that."""
         agent = new_agent(self._testbed.table, self._learner, self._settings, seed)
-        records = bytearray()
         if after_first:
-            self._run(agent, 1, records)
+            first = self._run(agent, 1)
             after_first(agent)
-        self._run(agent, self._episodes, records)
-        episodes = np.frombuffer(records, EPISODE)
+            episodes = np.concatenate([first, self._run(agent, self._episodes)])
+        else:
+            episodes = self._run(agent, self._episodes)
         return self._outcome(seed, agent, episodes), episodes
 
-    def _run(self, agent: Agent, episodes: int, records: bytearray) -> None:
-        paused = now = time.perf_counter()
-        while agent.episodes < episodes and (before := agent.steps) < self._budget and not agent.settled:
-            # An own learner knows its pace better than the clock here, which also counts waiting for its process.
-            stride, began = agent.pace if isinstance(agent, OwnAgent) else self._stride, now
-            # A planner that does not walk ends at the sweep that settles it, as it does in the race.
-            wanted = episodes - agent.episodes if self._learner.walks else 1
-            records += agent.run(min(stride, self._budget - before), wanted).tobytes()
-            now = time.perf_counter()
-            if now - began > 2 * _SLICE_SECONDS:
-                self._stride = max(1, stride // 2)
-            elif now - began < _SLICE_SECONDS / 4 and agent.steps - before == stride:
-                self._stride = min(self._longest_stride, stride * 4)
-            if now - paused > _SLICE_SECONDS:
-                self._job.pause()
-                paused = now = time.perf_counter()
+    def _run(self, agent: Agent, episodes: int) -> Episodes:
+        return run_episodes(agent, episodes, self._budget, until_settled=True, job=self._job)
 
     def _outcome(self, seed: int, agent: Agent, episodes: Episodes) -> TrialResult:
         routed = np.flatnonzero(episodes["route"] > 0)

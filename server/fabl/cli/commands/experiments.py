@@ -7,12 +7,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fabl.cli.files import Force, require_writable, write_file
-from fabl.cli.options import LearnerOption, LegendOption, MazeArgument, SetOption, add_own_learners, parse_settings
+from fabl.cli.options import (
+    LearnerOption,
+    LegendOption,
+    MazeArgument,
+    SetOption,
+    catalogue_with,
+    own_names,
+    parse_settings,
+)
 from fabl.cli.output import JsonFlag, print_json, progress_bar
 from fabl.errors import InputError
 
 if TYPE_CHECKING:
     from fabl.experiments.plans import Plan
+    from fabl.learning.catalogue import Catalogue
     from fabl.race.recipe import Pane
 
 app = typer.Typer()
@@ -56,9 +65,10 @@ def compare(
     from fabl.experiments.plans import Compare
     from fabl.maze.bundled import load_maze
 
-    panes = _panes(learners, others, add_own_learners(context, files))
+    catalogue = catalogue_with(context, files)
+    panes = _panes(learners, others, catalogue)
     plan = Compare(maze=load_maze(maze, legend), learners=panes, **_trial_options(context))
-    _run(plan, out, force, cores, as_json)
+    _run(plan, catalogue, out, force, cores, as_json)
 
 
 @app.command()
@@ -72,8 +82,9 @@ def paper(
 ) -> None:
     """Reproduce the FABL paper, and judge each of its claims."""
     from fabl.experiments.plans import Paper
+    from fabl.learning.catalogue import LEARNERS
 
-    _run(Paper(trials=trials, seed=seed), out, force, cores, as_json)
+    _run(Paper(trials=trials, seed=seed), LEARNERS, out, force, cores, as_json)
 
 
 @app.command()
@@ -104,7 +115,8 @@ def sweep(
     from fabl.experiments.plans import Axis, Sweep
     from fabl.maze.bundled import load_maze
 
-    panes = _panes([algo], others, add_own_learners(context, files))
+    catalogue = catalogue_with(context, files)
+    panes = _panes([algo], others, catalogue)
     if len(panes) > 1:
         raise InputError(f"A sweep takes one learner, but --algo names {len(panes)}.")
     axes = []
@@ -112,7 +124,7 @@ def sweep(
         name, _, values = text.partition("=")
         axes.append(Axis(setting=name.strip().replace("-", "_"), values=_values(values)))
     plan = Sweep(maze=load_maze(maze, legend), learner=panes[0], axes=axes, score=score, **_trial_options(context))
-    _run(plan, out, force, cores, as_json)
+    _run(plan, catalogue, out, force, cores, as_json)
 
 
 @app.command()
@@ -138,9 +150,10 @@ def survey(
     from fabl.experiments.plans import Survey
 
     sides, shares = _values(sizes), _values(loops)
-    panes = _panes(learners, others, add_own_learners(context, files))
+    catalogue = catalogue_with(context, files)
+    panes = _panes(learners, others, catalogue)
     plan = Survey(learners=panes, generator=generator, sizes=sides, loops=shares, **_trial_options(context))
-    _run(plan, out, force, cores, as_json)
+    _run(plan, catalogue, out, force, cores, as_json)
 
 
 @app.command()
@@ -156,14 +169,14 @@ def rerun(
     """Run an exported experiment again."""
     from fabl.experiments.exports import MAX_FILE_BYTES, read_plan
 
-    add_own_learners(context, files)
+    catalogue = catalogue_with(context, files)
     with file.open("rb") as opened:
         data = opened.read(MAX_FILE_BYTES + 1)
     try:
         plan = read_plan(data)
     except InputError as error:
         raise InputError(f"{file} cannot be run. {error}") from None
-    _run(plan, out, force, cores, as_json)
+    _run(plan, catalogue, out, force, cores, as_json)
 
 
 def _trial_options(context: typer.Context) -> dict[str, Any]:
@@ -171,7 +184,7 @@ def _trial_options(context: typer.Context) -> dict[str, Any]:
     return {name: context.params[name] for name in ("trials", "episodes", "seed", "budget", "average")}
 
 
-def _run(plan: "Plan", out: Path | None, force: bool, cores: int | None, as_json: bool) -> None:
+def _run(plan: "Plan", catalogue: "Catalogue", out: Path | None, force: bool, cores: int | None, as_json: bool) -> None:
     from fabl.cli.reports import print_report
     from fabl.experiments import exports
     from fabl.experiments.plans import Limits, require_within
@@ -179,12 +192,12 @@ def _run(plan: "Plan", out: Path | None, force: bool, cores: int | None, as_json
     from fabl.learning.agent import MAX_EPISODES
     from fabl.runtime.job import Job
 
-    plan = plan.completed()
+    plan = plan.completed(catalogue)
     require_within(Limits(MAX_TRIALS, MAX_TRIALS_IN_ALL, MAX_EPISODES, MAX_TRIALS_IN_ALL * MAX_EPISODES), plan)
     if out:
         _prepare_folder(out, plan.kind, force)
     with progress_bar("Running trials", 1) as show:
-        report = run_experiment(plan, Job(cores, lambda done, total, _: show(done / total)))
+        report = run_experiment(plan, Job(cores, lambda done, total, _: show(done / total)), catalogue)
     if as_json:
         print_json(exports.document(report))
     else:
@@ -205,20 +218,20 @@ def _prepare_folder(out: Path, kind: str, force: bool) -> None:
         require_writable(path, force)
 
 
-def _panes(learners: list[str] | None, others: list[str] | None, own_names: list[str]) -> tuple["Pane", ...]:
+def _panes(learners: list[str] | None, others: list[str] | None, catalogue: "Catalogue") -> tuple["Pane", ...]:
     """`others` go to each learner that has such a setting, unless it names its own."""
-    from fabl.learning.catalogue import PAPER_LEARNERS, learner_named
+    from fabl.learning.catalogue import PAPER_LEARNERS
     from fabl.race.recipe import Pane
 
     spelt: list[tuple[str, list[str]]] = []
-    for part in ",".join(learners or (*PAPER_LEARNERS, *own_names)).replace(":", ",").split(","):
+    for part in ",".join(learners or (*PAPER_LEARNERS, *own_names(catalogue))).replace(":", ",").split(","):
         if "=" in part and spelt:
             spelt[-1][1].append(part)
         else:
             spelt.append((part.strip(), []))
     shared, panes = parse_settings(others), []
     for name, pairs in spelt:
-        known = {setting.name for setting in learner_named(name).settings}
+        known = {setting.name for setting in catalogue.named(name).settings}
         settings = {key: value for key, value in shared.items() if key in known} | parse_settings(pairs)
         panes.append(Pane(learner=name, settings=settings))
     if unused := [key for key in shared if not any(key in pane.settings for pane in panes)]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fabl.experiments.charts import figures
 from fabl.experiments.contestants import Contestant, value_in_words
-from fabl.experiments.plans import Sweep
+from fabl.experiments.plans import Sweep, setting_of
 from fabl.experiments.report import Chart, estimate_cell, plural
 from fabl.experiments.scores import scoring_of
 from fabl.experiments.statistics import Estimate
@@ -20,7 +20,8 @@ _TILE_INK = "#141a29"
 def sweep_chart(plan: Sweep, contestant: Contestant, title: str, scores: Sequence[Estimate], best: int) -> Chart:
     """`scores` are in the order of `plan.points()`."""
     label = scoring_of(plan).label
-    axes = [figures.axis(plan.setting(axis.setting).label, "category", showgrid=False) for axis in plan.axes]
+    swept = [setting_of(contestant.learner, axis.setting) for axis in plan.axes]
+    axes = [figures.axis(setting.label, "category", showgrid=False) for setting in swept]
     ticks = [[figures.text(value_in_words(value)) for value in axis.values] for axis in plan.axes]
     caption = f"{label}: the {plan.average} of {plural(scores[0].trials, 'trial')}"
     if len(axes) == 1:

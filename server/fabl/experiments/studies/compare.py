@@ -39,6 +39,7 @@ from fabl.experiments.report import (
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Runner, Testbed, TrialResult
 from fabl.experiments.statistics import Estimate, estimate
+from fabl.learning.catalogue import Catalogue
 from fabl.race.numbers import percent, writer_for
 from fabl.runtime.job import Job
 from fabl.wording import listed
@@ -55,9 +56,9 @@ _COLUMNS = {
 }
 
 
-def compare(plan: Compare, job: Job) -> Report:
-    testbed, contestants = Testbed(plan.maze), contestants_of(plan.learners)
-    runners = [Runner(testbed, pane, plan.episodes, plan.budget, job) for pane in plan.learners]
+def compare(plan: Compare, job: Job, catalogue: Catalogue) -> Report:
+    testbed, contestants = Testbed(plan.maze), contestants_of(plan.learners, catalogue)
+    runners = [Runner(testbed, c.learner, c.pane.settings, plan.episodes, plan.budget, job) for c in contestants]
 
     def trial(runner: Runner, seed: int) -> Sampled:
         return sample(*runner.trial(seed), plan.episodes, plan.budget)
@@ -85,7 +86,7 @@ def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], tria
         charts=[*charts, trials_chart(maze, testbed, contestants, outcomes)],
         tables=[_table(plan, testbed, contestants, outcomes, found)],
         notes=[*caveats(contestants, plan.maze), *budget_notes((trial for _, trial in everything), plan.budget)],
-        command=command_for(plan),
+        command=command_for(plan, contestants),
         keys=list(map(key_of, contestants, SYMBOLS.values())),
         panes=list(plan.learners),
         runs=[

@@ -6,15 +6,15 @@ from dataclasses import asdict
 from fabl.experiments.charts.curves import BANDS, MEASURES, add_to_sheet, curve_figure, curves_of, sample
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, contestants_of, setting_in_words
-from fabl.experiments.plans import DEFAULT_BUDGET, Average, Paper
+from fabl.experiments.plans import DEFAULT_BUDGET, Average, Paper, panes_of
 from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, Sheet, budget_notes, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Runner, Testbed
 from fabl.experiments.statistics import finite
 from fabl.experiments.studies.claims import FEW_EPISODES, MAZES, MULTI, SINGLE, Claim, PaperTrial, Trials, judge
-from fabl.learning.catalogue import PAPER_LEARNERS
+from fabl.learning.catalogue import PAPER_LEARNERS, Catalogue
 from fabl.maze.bundled import bundled_mazes
-from fabl.race.recipe import Pane
+from fabl.race.recipe import completed_panes
 from fabl.runtime.job import Job
 
 _FIGURES = {MULTI: "Several routes, as in figure 4", SINGLE: "One route, as in figure 5"}
@@ -22,16 +22,16 @@ _FIGURES = {MULTI: "Several routes, as in figure 4", SINGLE: "One route, as in f
 _AVERAGES: dict[str, Average] = {"steps": "mean", "route": "median"}
 
 
-def paper(plan: Paper, job: Job) -> Report:
+def paper(plan: Paper, job: Job, catalogue: Catalogue) -> Report:
     testbeds = {maze: Testbed(bundled_mazes()[maze]) for maze in MAZES}
     contestants = {
-        maze: contestants_of([Pane(learner=name).completed(testbed.maze) for name in PAPER_LEARNERS])
+        maze: contestants_of(completed_panes(panes_of(plan), testbed.maze, catalogue), catalogue)
         for maze, testbed in testbeds.items()
     }
     runners = {
-        (maze, contestant.pane.learner): Runner(testbeds[maze], contestant.pane, plan.episodes, DEFAULT_BUDGET, job)
+        (maze, c.pane.learner): Runner(testbeds[maze], c.learner, c.pane.settings, plan.episodes, DEFAULT_BUDGET, job)
         for maze in MAZES
-        for contestant in contestants[maze]
+        for c in contestants[maze]
     }
 
     def trial(group: tuple[str, str], seed: int) -> PaperTrial:
@@ -79,7 +79,7 @@ def _report(
             _what_is_ours(contestants[MULTI], claims),
             *budget_notes((trial.sampled.outcome for group in trials.values() for trial in group), DEFAULT_BUDGET),
         ],
-        command=command_for(plan),
+        command=command_for(plan, contestants[MULTI]),
         keys=list(map(key_of, contestants[MULTI])),
         findings={
             "claims": [

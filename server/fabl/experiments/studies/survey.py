@@ -24,9 +24,11 @@ from fabl.experiments.report import (
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Runner, Testbed, TrialResult
 from fabl.experiments.statistics import Estimate, estimate
-from fabl.learning.agent import MAX_STEPS
+from fabl.learning.agent import MAX_STEPS, new_agent
+from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.learning.defaults import resolve
 from fabl.maze.generators import GENERATORS, Blueprint, generate
-from fabl.race.recipe import Pane
+from fabl.race.running import run_episodes
 from fabl.runtime.job import Job
 
 Kind = tuple[int, float]
@@ -51,29 +53,32 @@ class _Summary:
     outcomes: list[TrialResult]
 
 
-def survey(plan: Survey, job: Job) -> Report:
+def survey(plan: Survey, job: Job, catalogue: Catalogue) -> Report:
+    contestants = contestants_of(plan.learners, catalogue)
     kinds = [(size, loops) for size in plan.sizes for loops in plan.loops]
 
     def try_maze(kind: Kind, seed: int) -> _Tried:
         size, loops = kind
         testbed = Testbed(generate(Blueprint(generator=plan.generator, rows=size, cols=size, loops=loops, seed=seed)))
-        runners = [
-            Runner(testbed, pane.completed(testbed.maze), plan.episodes, plan.budget, job) for pane in plan.learners
-        ]
-        return _Tried(testbed.shortest or 0, _hit_rate(testbed, seed, job), [run.trial(seed)[0] for run in runners])
+        outcomes = []
+        for contestant in contestants:
+            settings = resolve(contestant.learner, testbed.maze, contestant.pane.settings)
+            runner = Runner(testbed, contestant.learner, settings, plan.episodes, plan.budget, job)
+            outcomes.append(runner.trial(seed)[0])
+        return _Tried(testbed.shortest or 0, _hit_rate(testbed, seed, job), outcomes)
 
     def report(tried: list[list[_Tried]]) -> Report:
-        return _report(plan, dict(zip(kinds, tried, strict=True)))
+        return _report(plan, contestants, dict(zip(kinds, tried, strict=True)))
 
     return report(in_rounds(job, try_maze, kinds, plan.seeds, report))
 
 
 def _hit_rate(testbed: Testbed, seed: int, job: Job) -> float:
     """Of a random walk to the goal, which is FABL's first episode."""
-    rates: list[float] = []
-    walker = Pane(learner="fabl", settings={"max_steps": MAX_STEPS}).completed(testbed.maze)
-    Runner(testbed, walker, 1, MAX_STEPS, job).trial(seed, lambda agent: rates.append(testbed.hit_rate(agent)))
-    return rates[0]
+    fabl = LEARNERS["fabl"]
+    walker = new_agent(testbed.table, fabl, resolve(fabl, testbed.maze, {"max_steps": MAX_STEPS}), seed)
+    run_episodes(walker, 1, job=job)
+    return testbed.hit_rate(walker)
 
 
 def _summary(plan: Survey, mazes: list[_Tried]) -> _Summary:
@@ -90,8 +95,7 @@ def _summary(plan: Survey, mazes: list[_Tried]) -> _Summary:
     return _Summary(hit_rate, learners, [trial for maze in mazes for trial in maze.outcomes])
 
 
-def _report(plan: Survey, tried: dict[Kind, list[_Tried]]) -> Report:
-    contestants = contestants_of(plan.learners)
+def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[_Tried]]) -> Report:
     found = {kind: _summary(plan, mazes) for kind, mazes in tried.items()}
     sizes = {str(size): f"{size} × {size}" for size in plan.sizes}
     rows = [
@@ -116,7 +120,7 @@ def _report(plan: Survey, tried: dict[Kind, list[_Tried]]) -> Report:
         charts=[chart for size in plan.sizes for chart in _charts(plan, size, contestants, found)],
         tables=[_table(plan, size, contestants, found) for size in plan.sizes],
         notes=[*caveats(contestants), *budget_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
-        command=command_for(plan),
+        command=command_for(plan, contestants),
         keys=[key_of(contestant) for contestant in contestants],
         findings={
             "summary": [

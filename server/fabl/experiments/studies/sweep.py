@@ -1,12 +1,12 @@
 """One learner over a grid of one or two settings. The best point is then tried again on seeds that had no say in it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fabl.experiments.charts.sweep import sweep_chart
 from fabl.experiments.command import command_for
-from fabl.experiments.contestants import caveats, contestants_of, setting_in_words
-from fabl.experiments.plans import Sweep
+from fabl.experiments.contestants import Contestant, caveats, contestants_of, setting_in_words
+from fabl.experiments.plans import Sweep, setting_of
 from fabl.experiments.report import (
     Cell,
     Report,
@@ -25,6 +25,8 @@ from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Runner, Testbed, TrialResult
 from fabl.experiments.scores import scoring_of
 from fabl.experiments.statistics import Estimate, estimate, sign_test
+from fabl.learning.catalogue import Catalogue
+from fabl.learning.learner import Learner
 from fabl.race.recipe import Pane
 from fabl.runtime.job import Job
 from fabl.settings import Settings
@@ -38,11 +40,13 @@ class _Tried:
     score: Estimate
 
 
-def sweep(plan: Sweep, job: Job) -> Report:
+def sweep(plan: Sweep, job: Job, catalogue: Catalogue) -> Report:
     testbed, points = Testbed(plan.maze), plan.points()
+    (contestant,) = contestants_of([plan.learner], catalogue)
 
     def runners(some: list[Settings]) -> list[Runner]:
-        return [Runner(testbed, _pane(plan, point), plan.episodes, plan.budget, job) for point in some]
+        settings = [_pane(plan, point).settings for point in some]
+        return [Runner(testbed, contestant.learner, each, plan.episodes, plan.budget, job) for each in settings]
 
     def trial(runner: Runner, seed: int) -> TrialResult:
         return runner.trial(seed)[0]
@@ -51,14 +55,14 @@ def sweep(plan: Sweep, job: Job) -> Report:
         return [_tried(plan, "grid", *pair) for pair in zip(points, outcomes, strict=True)]
 
     def partial(outcomes: list[list[TrialResult]]) -> Report:
-        return _report(plan, testbed, scored(outcomes), [])
+        return _report(plan, testbed, contestant, scored(outcomes), [])
 
     total = plan.trials_in_all
     grid = scored(in_rounds(job, trial, runners(points), plan.seeds, partial, total=total))
     finalists = [_best(plan, grid).point, _present(plan)]
     fresh = in_rounds(job, trial, runners(finalists), plan.fresh_seeds, None, len(points) * plan.trials, total)
     checks = [_tried(plan, *row) for row in zip(("fresh-best", "fresh-present"), finalists, fresh, strict=True)]
-    return _report(plan, testbed, grid, checks)
+    return _report(plan, testbed, contestant, grid, checks)
 
 
 def _pane(plan: Sweep, point: Settings) -> Pane:
@@ -87,10 +91,10 @@ def _best(plan: Sweep, grid: list[_Tried]) -> _Tried:
     return next((tried for tried in grid if math.isnan(tried.score.value)), None) or min(grid, key=rank)
 
 
-def _report(plan: Sweep, testbed: Testbed, grid: list[_Tried], checks: list[_Tried]) -> Report:
-    scoring, best, (contestant,) = scoring_of(plan), _best(plan, grid), contestants_of([plan.learner])
+def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_Tried], checks: list[_Tried]) -> Report:
+    scoring, best, learner = scoring_of(plan), _best(plan, grid), contestant.learner
     everything = [*grid, *checks]
-    answer, verdict = _verdict(plan, best, checks)
+    answer, verdict = _verdict(plan, learner, best, checks)
     if testbed.shortest is None and not math.isfinite(best.score.value):
         answer = "There is no path from the start to a goal, so there is no best."
     found = bool(checks) and math.isfinite(best.score.value)
@@ -100,15 +104,15 @@ def _report(plan: Sweep, testbed: Testbed, grid: list[_Tried], checks: list[_Tri
         title=f"A sweep of {title}",
         answer=answer,
         charts=[sweep_chart(plan, contestant, title, [tried.score for tried in grid], grid.index(best))],
-        tables=[_grid_table(plan, grid), _table(plan, testbed, [best, *checks])],
+        tables=[_grid_table(plan, learner, grid), _table(plan, learner, testbed, [best, *checks])],
         notes=[
-            *caveats([contestants_of([_pane(plan, tried.point)])[0] for tried in grid], plan.maze),
+            *caveats([replace(contestant, pane=_pane(plan, tried.point)) for tried in grid], plan.maze),
             *budget_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
         ],
-        command=command_for(plan),
+        command=command_for(plan, [contestant]),
         keys=[key_of(contestant)],
         panes=[_pane(plan, best.point)],
-        runs=[TrialLink(label=_in_words(plan, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)] * found,
+        runs=[TrialLink(label=_in_words(learner, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)] * found,
         findings={
             "best": {"settings": best.point, **verdict} if found else None,
             "summary": [{"stage": t.stage, "settings": t.point, "score": t.score.plain()} for t in everything],
@@ -132,8 +136,8 @@ def _report(plan: Sweep, testbed: Testbed, grid: list[_Tried], checks: list[_Tri
     )
 
 
-def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
-    scoring, words = scoring_of(plan), _in_words(plan, best.point)
+def _verdict(plan: Sweep, learner: Learner, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
+    scoring, words = scoring_of(plan), _in_words(learner, best.point)
     if math.isnan(best.score.value):
         return "Some policies can reach too many cells to work out their return. Choose another score.", {}
     if math.isinf(best.score.value):
@@ -149,9 +153,9 @@ def _verdict(plan: Sweep, best: _Tried, checks: list[_Tried]) -> tuple[str, dict
     return f"Best: {words}. {'Confirmed' if test.clearly_better else 'Not confirmed'}: {tally}.", verdict
 
 
-def _grid_table(plan: Sweep, grid: list[_Tried]) -> ResultTable:
+def _grid_table(plan: Sweep, learner: Learner, grid: list[_Tried]) -> ResultTable:
     scoring = scoring_of(plan)
-    names = [[Cell(text=_in_words(plan, {axis.setting: value})) for value in axis.values] for axis in plan.axes]
+    names = [[Cell(text=_in_words(learner, {axis.setting: value})) for value in axis.values] for axis in plan.axes]
     columns = names[1] if len(names) > 1 else [Cell(text=scoring.label)]
     cells = iter(estimate_cell(tried.score, scoring.failure) for tried in grid)
     rows = [[name, *(next(cells) for _ in columns)] for name in names[0]]
@@ -159,10 +163,9 @@ def _grid_table(plan: Sweep, grid: list[_Tried]) -> ResultTable:
     return ResultTable(title=title, head=[Cell(text="Setting"), *columns], rows=rows, charted=True)
 
 
-def _table(plan: Sweep, testbed: Testbed, shown: list[_Tried]) -> ResultTable:
+def _table(plan: Sweep, learner: Learner, testbed: Testbed, shown: list[_Tried]) -> ResultTable:
     scoring = scoring_of(plan)
-    plans = contestants_of([plan.learner])[0].learner.plans
-    costs = {"steps": "Steps", **({"updates": "Updates"} if plans else {})}
+    costs = {"steps": "Steps", **({"updates": "Updates"} if learner.plans else {})}
     names = {
         "grid": "Best, in the sweep",
         "fresh-best": "Best, on fresh seeds",
@@ -171,7 +174,7 @@ def _table(plan: Sweep, testbed: Testbed, shown: list[_Tried]) -> ResultTable:
     rows = [
         [
             Cell(text=names[tried.stage], detail=f"seeds {tried.outcomes[0].seed} to {tried.outcomes[-1].seed}"),
-            Cell(text=_in_words(plan, tried.point)),
+            Cell(text=_in_words(learner, tried.point)),
             estimate_cell(tried.score, scoring.failure),
             *(estimate_cell(estimate((getattr(t, cost) for t in tried.outcomes), plan.average)) for cost in costs),
             failed_cell(testbed, tried.outcomes),
@@ -190,5 +193,5 @@ def _table(plan: Sweep, testbed: Testbed, shown: list[_Tried]) -> ResultTable:
     return ResultTable(title="The best, tried again", head=head, rows=rows)
 
 
-def _in_words(plan: Sweep, point: Settings) -> str:
-    return ", ".join(setting_in_words(plan.setting(name), value) for name, value in point.items())
+def _in_words(learner: Learner, point: Settings) -> str:
+    return ", ".join(setting_in_words(setting_of(learner, name), value) for name, value in point.items())
