@@ -111,12 +111,12 @@ def test_the_real_command_fails_without_a_traceback():
 def test_ctrl_c_does_not_wait_for_the_trials_under_way():
     script = """
 import signal, threading, fabl.race.trials, fabl.cli.main
-def endless(*arguments, **settings):
-    if settings["seed"] == 1:
+def endless(maze, learner, settings, episodes, seed, moves):
+    if seed == 1:
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
     threading.Event().wait()
 signal.signal(signal.SIGINT, signal.default_int_handler)
-fabl.race.trials.train = endless
+fabl.race.trials.run_trial = endless
 fabl.cli.main.main(["run", "loops", "--algo", "fabl", "--trials", "2"])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
@@ -127,5 +127,5 @@ def test_a_run_says_how_its_file_was_read(cli, maze_file):
     assert "1 is read as a wall" in cli("run", maze_file("S01/10G"), "--algo", "fabl", "--episodes", 1).out
 
 
-def test_learners_lists_every_row(cli):
+def test_learners_lists_the_whole_catalogue(cli):
     assert [row["name"] for row in cli("learners", "--json").json["learners"]] == list(fabl.LEARNERS)

@@ -25,7 +25,13 @@ def test_the_documented_commands_run(cli, my_q):
     assert cli(*run, "--q", "--json").json["trials"] == ours["trials"]
     assert r"--algo own-my-q --algo sarsa --learner \"my_q.py\"" in cli(*compare, "--json").out
     assert "own-my-q" not in LEARNERS
-    assert not [child for child in psutil.Process().children() if "own.worker" in " ".join(child.cmdline())]
+    assert not [child for child in psutil.Process().children() if "homework.worker" in " ".join(child.cmdline())]
+
+
+def test_learners_lists_the_file_after_ours(cli, my_q):
+    listed = cli("learners", "--learner", my_q, "--json").json["learners"]
+    assert [(learner["name"], learner["own"]) for learner in listed[len(LEARNERS) :]] == [("own-my-q", True)]
+    assert "own-my-q" in cli("learners", "--learner", my_q).out
 
 
 def test_a_file_named_like_one_of_ours_is_the_one_that_runs(cli, tmp_path):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from fabl import InputError, Maze, train
+from fabl import InputError, Maze
 from fabl.homework import processes
 from own_files import PAGE, UPDATE, q_learning_that
 from sessions import Remote, fingerprint
@@ -21,10 +21,16 @@ def impatient(monkeypatch):
         monkeypatch.setattr(processes, limit, 0.5)
 
 
-def complaint(name):
-    with pytest.raises(InputError) as refusal:
-        train(MAZE, name, episodes=20)
-    return str(refusal.value)
+@pytest.fixture
+def complaint(rule, train):
+    """What is said of a rule with this text."""
+
+    def of(text):
+        with pytest.raises(InputError) as refusal:
+            train(MAZE, rule(text), episodes=20)
+        return str(refusal.value)
+
+    return of
 
 
 @pytest.mark.parametrize(
@@ -69,14 +75,14 @@ def complaint(name):
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_a_mistake_is_named(rule, text, line, words):
-    message = complaint(rule(text))
+def test_a_mistake_is_named(complaint, text, line, words):
+    message = complaint(text)
     assert message.startswith(f"rule.py, line {line}: " if line else "rule.py: ")
     assert words in message
 
 
-def test_the_docs_quote_a_real_message(rule):
-    message = complaint(rule(f"def step(Q, s, a, r, s2, alpha):\n    {UPDATE}"))
+def test_the_docs_quote_a_real_message(complaint):
+    message = complaint(f"def step(Q, s, a, r, s2, alpha):\n    {UPDATE}")
     assert message.removeprefix("rule.py, line 2").removesuffix(" (at step 1)") in PAGE
 
 
@@ -90,20 +96,20 @@ def test_the_docs_quote_a_real_message(rule):
     ],
     ids=["at import", "asleep", "inside C", "crash"],
 )
-def test_a_process_that_does_not_answer_is_replaced(rule, impatient, text, place, words):
-    message = complaint(rule(text))
+def test_a_process_that_does_not_answer_is_replaced(complaint, impatient, text, place, words):
+    message = complaint(text)
     assert message.startswith(place)
     assert words in message
 
 
-def test_runaway_memory_is_stopped(rule, monkeypatch):
+def test_runaway_memory_is_stopped(complaint, monkeypatch):
     monkeypatch.setattr(processes, "MOST_MEMORY", 300 * 2**20)
-    assert "of memory" in complaint(rule(q_learning_that("while True: steps.append(b'x' * 2**20 * len(steps))")))
+    assert "of memory" in complaint(q_learning_that("while True: steps.append(b'x' * 2**20 * len(steps))"))
 
 
 @pytest.mark.parametrize("statement", ["1 / 0", "while True: pass"])
-def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(rule, impatient, capsys, statement):
-    remote = Remote(ROOM, [rule(q_learning_that(statement, at_step=100)), "q-learning"], episodes=50)
+def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(files, rule, impatient, capsys, statement):
+    remote = Remote(ROOM, [rule(q_learning_that(statement, at_step=100)), "q-learning"], episodes=50, files=files)
     remote.flat_out()
     broken, healthy = remote.panes
     assert (broken["steps"], broken["finished"], healthy["episodes"]) == (100, True, 50)
@@ -123,32 +129,34 @@ def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(rule, 
     assert capsys.readouterr().err == f"fabl: rule.py, line{broken['diagnosis']['text'].removeprefix('Line')}\n"
 
 
-def test_a_file_that_was_saved_broken_is_shown_in_its_pane(rule):
-    remote = Remote(ROOM, [rule("def step(Q"), "q-learning"], episodes=5)
+def test_a_file_that_was_saved_broken_is_shown_in_its_pane(files, rule):
+    remote = Remote(ROOM, [rule("def step(Q"), "q-learning"], episodes=5, files=files)
     remote.flat_out()
     assert remote.panes[0]["diagnosis"]["title"] == "It could not be loaded"
     assert [pane["episodes"] for pane in remote.panes] == [0, 5]
 
 
-def test_a_rule_that_turns_slow_gets_short_slices_and_the_panes_stay_level(rule):
-    remote = Remote(ROOM, [rule(q_learning_that("time.sleep(0.06)", at_step=400)), "own-my-q", "q-learning"])
+def test_a_rule_that_turns_slow_gets_short_slices_and_the_panes_stay_level(files, rule):
+    remote = Remote(
+        ROOM, [rule(q_learning_that("time.sleep(0.06)", at_step=400)), "own-my-q", "q-learning"], files=files
+    )
     while remote.race.time < 403:
         remote.session.pacer.advance(10**6)
     assert remote.race.moment == (403, 403, 403)
     assert len(set(fingerprint(remote.race))) == 1
 
 
-def test_prints_are_shown_once_and_bounded(rule, capsys):
+def test_prints_are_shown_once_and_bounded(train, rule, capsys):
     train(MAZE, rule(q_learning_that("print(len(steps))")), episodes=300)
     out, err = capsys.readouterr()
     assert out == ""
     assert err.splitlines() == [*map(str, range(1, 1001)), "fabl: rule.py has printed 1,000 lines. No more are shown."]
 
 
-def test_a_class_shares_a_few_processes(folder):
+def test_a_class_shares_a_few_processes(train):
     def one(seed):
         steps = train(MAZE, ("own-my-q", "own-my-sarsa")[seed % 2], episodes=3, seed=seed).steps
-        return steps, sum("own.worker" in " ".join(child.cmdline()) for child in psutil.Process().children())
+        return steps, sum("homework.worker" in " ".join(child.cmdline()) for child in psutil.Process().children())
 
     with ThreadPoolExecutor(50) as pool:
         steps, counts = zip(*pool.map(one, range(50)), strict=True)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from fabl import LEARNERS, InputError, load_maze, train
+from fabl import InputError, load_maze
 from fabl.experiments.plans import Compare
 from fabl.experiments.running import run_experiment
 from fabl.lab.saved import SavedRun, read_run, write_run
@@ -15,8 +15,6 @@ from fabl.race.recipe import Pane, Recipe
 from fabl.runtime.job import Job
 from own_files import EXAMPLES, UPDATE, q_learning_that
 from sessions import Remote, fingerprint, recipe_of
-
-pytestmark = pytest.mark.usefixtures("folder")
 
 ROOM = "S.../.#../...G"
 TWINS = ("own-my-q", "q-learning")
@@ -37,17 +35,17 @@ def assert_twins(remote):
         ("cliff", {"max_steps": 150, "epsilon_decay": 0.9}),
     ],
 )
-def test_the_documented_rules_equal_ours_bit_for_bit(learner, maze, settings):
+def test_the_documented_rules_equal_ours_bit_for_bit(files, train, learner, maze, settings):
     ours = train(load_maze(maze), learner, episodes=15, seed=4, **settings)
     name = "own-my-" + learner.removesuffix("-learning")
-    shared = {setting.name: ours.settings[setting.name] for setting in LEARNERS[name].settings}
+    shared = {setting.name: ours.settings[setting.name] for setting in files.catalogue()[name].settings}
     own = train(load_maze(maze), name, episodes=15, seed=4, **shared)
     assert (own.steps, own.returns, own.route) == (ours.steps, ours.returns, ours.route)
     assert own.q.tobytes() == ours.q.tobytes()
 
 
-def test_it_stays_equal_through_edits_tuning_driving_and_seeking():
-    remote = Remote(ROOM, TWINS)
+def test_it_stays_equal_through_edits_tuning_driving_and_seeking(files):
+    remote = Remote(ROOM, TWINS, files=files)
     remote.steps(300)
     remote.change("edit", cells=[[2, "#"]])
     remote.steps(200)
@@ -67,13 +65,14 @@ def test_it_stays_equal_through_edits_tuning_driving_and_seeking():
     assert fingerprint(remote.race) == end
     assert np.array_equal(*(curve.rows for curve in remote.race.curves))
 
-    linked = read_run(write_run(SavedRun(recipe=remote.race.recipe, moment=remote.race.moment)))
+    run = SavedRun(recipe=remote.race.recipe, moment=remote.race.moment)
+    linked = read_run(write_run(run, files.catalogue()), files.catalogue)
     assert "Q[" not in linked.model_dump_json()
-    assert fingerprint(replay(Race(linked.recipe), linked.moment)) == end
+    assert fingerprint(replay(Race(linked.recipe, files.catalogue()), linked.moment)) == end
 
 
-def test_the_inspector_lists_the_same_updates_with_their_line():
-    remote = Remote(ROOM, TWINS)
+def test_the_inspector_lists_the_same_updates_with_their_line(files):
+    remote = Remote(ROOM, TWINS, files=files)
     remote.steps(500)
     lists = []
     for pane in (0, 1):
@@ -82,7 +81,7 @@ def test_the_inspector_lists_the_same_updates_with_their_line():
     own, compiled = ([(update["step"], update["old"], update["new"]) for update in updates] for updates in lists)
     assert own == compiled != []
     newest = lists[0][0]
-    formula = LEARNERS["own-my-q"].formulas[int(newest["formula"])]
+    formula = files.catalogue()["own-my-q"].formulas[int(newest["formula"])]
     line = EXAMPLES["my_q.py"].splitlines().index(f"    {UPDATE}") + 1
     assert (formula.symbols, formula.remark) == (UPDATE, f"Line {line}.")
     assert newest["old"] + newest["change"] == pytest.approx(newest["new"])
@@ -120,9 +119,9 @@ def end_episode(episode):
 
 
 @pytest.mark.parametrize("text", [KEEPS_MUCH, EXAMPLES["my_dyna.py"]], ids=["much", "dyna"])
-def test_top_level_variables_and_chance_rewind_exactly(rule, text):
+def test_top_level_variables_and_chance_rewind_exactly(files, rule, text):
     recipe = Recipe.model_validate(recipe_of(ROOM, [rule(text)] * 2))
-    race = replay(Race(recipe, checkpoint_spacing=30_000), (600, 600))
+    race = replay(Race(recipe, files.catalogue(), checkpoint_spacing=30_000), (600, 600))
     first, second = end = fingerprint(race)
     assert first == second
     assert [agent.fault for agent in race.agents] == [None, None]
@@ -132,19 +131,19 @@ def test_top_level_variables_and_chance_rewind_exactly(rule, text):
     assert fingerprint(race) == end
 
 
-def test_forgetting_resets_the_variables(rule):
-    remote = Remote(ROOM, [rule(q_learning_that("print('step', len(steps))"))])
+def test_forgetting_resets_the_variables(files, rule):
+    remote = Remote(ROOM, [rule(q_learning_that("print('step', len(steps))"))], files=files)
     remote.steps(5)
     assert remote.panes[0]["printed"] == "step 5"
     remote.change("forget", pane=0)
     assert remote.steps(2)["race"]["panes"][0]["printed"] == "step 2"
 
 
-def test_parameters_with_defaults_become_settings(rule):
+def test_parameters_with_defaults_become_settings(files, rule):
     name = rule(
         "def step(Q, s, a, alpha=0.25, n=20, lam=0.9, bonus=-2.5, on=True):\n Q[s, a] = alpha + n + lam + bonus + on"
     )
-    found = [(row.name, row.kind, row.least, row.most, row.default) for row in LEARNERS[name].settings[:5]]
+    found = [(it.name, it.kind, it.least, it.most, it.default) for it in files.catalogue()[name].settings[:5]]
     assert found == [
         ("alpha", "number", 0.001, 1, 0.25),
         ("n", "integer", 0, 200, 20),
@@ -152,16 +151,16 @@ def test_parameters_with_defaults_become_settings(rule):
         ("bonus", "number", -25, 25, -2.5),
         ("on", "switch", 0, 1, True),
     ]
-    remote = Remote("SG", [(name, {"n": 3, "lam": 0.5})])
+    remote = Remote("SG", [(name, {"n": 3, "lam": 0.5})], files=files)
     remote.steps(1)
     assert remote.race.agents[0].values()[0, 1] == 0.25 + 3 + 0.5 - 2.5 + 1
 
 
-def test_a_reset_takes_the_saved_file_and_an_open_race_keeps_its_own(rule, folder):
+def test_a_reset_takes_the_saved_file_and_an_open_race_keeps_its_own(files, rule, folder):
     panes = [(rule("def step(Q, s, a, size=1):\n Q[s, a] = size"), {"size": 7})]
-    earlier = Remote("SG", panes)
+    earlier = Remote("SG", panes, files=files)
     (folder / "rule.py").write_text("def step(Q, s, a):\n Q[s, a] = 2")
-    later = Remote("SG", panes)
+    later = Remote("SG", panes, files=files)
     assert later.frame["race"]["learners"][0]["formulas"][0]["symbols"] == "Q[s, a] = 2"
     earlier.steps(3)
     earlier.send("seek", to=0)
@@ -172,14 +171,16 @@ def test_a_reset_takes_the_saved_file_and_an_open_race_keeps_its_own(rule, folde
     assert [remote.race.agents[0].values()[0, 1] for remote in (earlier, later)] == [8, 2]
 
 
-def test_a_link_opens_without_a_setting_that_the_file_has_lost():
+def test_a_link_opens_without_a_setting_that_the_file_has_lost(files):
     recipe = recipe_of("SG", [("own-my-q", {"alpha": 0.3, "lost": 1})])
     recipe["changes"] = [{"kind": "tune", "at": [1], "pane": 0, "settings": {"lost": 2, "alpha": 0.1}}]
-    recipe = read_run(json.dumps({"format": "fabl-run", "version": 1, "recipe": recipe}).encode()).recipe
-    assert replay(Race(recipe), (2,)).agents[0].values()[0, 1] == 0.3 + 0.1 * (1 - 0.3)
+    recipe = read_run(
+        json.dumps({"format": "fabl-run", "version": 1, "recipe": recipe}).encode(), files.catalogue
+    ).recipe
+    assert replay(Race(recipe, files.catalogue()), (2,)).agents[0].values()[0, 1] == 0.3 + 0.1 * (1 - 0.3)
 
 
-def test_an_experiment_never_mixes_two_versions(rule):
+def test_an_experiment_never_mixes_two_versions(files, rule):
     plan = Compare(maze=load_maze("corridor"), learners=[{"learner": rule(EXAMPLES["my_q.py"])}], trials=2, episodes=2)
     with pytest.raises(InputError, match="was changed while this ran"):
         run_experiment(plan, Job(1, lambda *_: rule(EXAMPLES["my_sarsa.py"])))
@@ -195,7 +196,7 @@ def test_an_experiment_never_mixes_two_versions(rule):
         lambda text: f"# coding: cp1252\n# é\n{text}".encode("cp1252"),
     ],
 )
-def test_a_file_as_editors_save_it(rule, spelling):
+def test_a_file_as_editors_save_it(train, rule, spelling):
     clean = train(load_maze("corridor"), "own-my-q", episodes=3)
     saved = train(load_maze("corridor"), rule(spelling(EXAMPLES["my_q.py"])), episodes=3)
     assert saved.q.tobytes() == clean.q.tobytes()

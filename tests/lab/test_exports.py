@@ -7,6 +7,7 @@ from fabl.errors import InputError
 from fabl.lab import exports
 from fabl.lab.links import decode_link
 from fabl.lab.saved import SavedRun
+from fabl.learning.catalogue import LEARNERS
 from fabl.maze.model import Maze
 from fabl.runtime.job import Job
 from lab.stored import WALKED_LINK
@@ -14,7 +15,7 @@ from sessions import recipe_of
 
 
 def rows_of(export, saved):
-    return list(csv.DictReader(io.StringIO(export(saved, Job()))))
+    return list(csv.DictReader(io.StringIO(export(saved, LEARNERS, Job()))))
 
 
 def test_q_has_a_row_for_each_cell_that_has_moves():
@@ -37,7 +38,7 @@ def test_an_episode_without_a_route_leaves_it_blank():
 
 def test_too_many_episodes_are_refused_without_replaying_them_all():
     with pytest.raises(InputError, match="more than 1,000,000 episodes"):
-        exports.curves_csv(SavedRun(recipe=recipe_of("SG"), moment=(10**6,) * 3), Job())
+        exports.curves_csv(SavedRun(recipe=recipe_of("SG"), moment=(10**6,) * 3), LEARNERS, Job())
 
 
 def test_a_planners_tables_hold_no_visits_returns_or_endings_of_a_walk():

@@ -1,6 +1,6 @@
 """What a page may ask of its race."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypedDict
 
 from pydantic import Field, TypeAdapter, model_validator
 
@@ -17,6 +17,13 @@ Layer = Literal["wedges", "numbers", "visits", "truth", "workings"]
 class Numbered(Model):
     id: int = Field(default=0, ge=0, lt=2**53)
     """Each frame names the last command that it reflects."""
+
+
+class Refusal(TypedDict):
+    """Why the command with that number was not carried out."""
+
+    id: int
+    text: str
 
 
 class Open(Numbered):

@@ -10,6 +10,7 @@ from fabl.errors import InputError
 from fabl.lab.saved import SavedRun
 from fabl.lab.views.frames import ENDINGS
 from fabl.learning.agent import Episodes
+from fabl.learning.catalogue import Catalogue
 from fabl.learning.values import ILLEGAL
 from fabl.maze.model import MOVE_NAMES
 from fabl.race.curve import Curve
@@ -34,8 +35,8 @@ class _Diary(Curve):
             self.batches.append(episodes.copy())
 
 
-def q_csv(saved: SavedRun, job: Job) -> str:
-    race = Race(saved.recipe)
+def q_csv(saved: SavedRun, catalogue: Catalogue, job: Job) -> str:
+    race = Race(saved.recipe, catalogue)
     for _ in _replay(race, saved, job):
         pass
     cols = race.setup.maze.cols
@@ -51,8 +52,8 @@ def q_csv(saved: SavedRun, job: Job) -> str:
     return _csv(("row", "column", *MOVE_NAMES, "visits"), rows())
 
 
-def curves_csv(saved: SavedRun, job: Job) -> str:
-    race, diaries = Race(saved.recipe), [_Diary() for _ in saved.recipe.panes]
+def curves_csv(saved: SavedRun, catalogue: Catalogue, job: Job) -> str:
+    race, diaries = Race(saved.recipe, catalogue), [_Diary() for _ in saved.recipe.panes]
     race.curves = list(diaries)
     for _ in _replay(race, saved, job):
         if sum(diary.episodes for diary in diaries) > MAX_EPISODE_ROWS:

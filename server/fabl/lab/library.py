@@ -17,7 +17,7 @@ Time = Annotated[int, Field(ge=0, le=2**52)]
 """Milliseconds since 1970."""
 
 
-class Entry(Model):
+class LibraryEntry(Model):
     id: EntryId
     draft: bool
     time: Time
@@ -35,7 +35,7 @@ class Entry(Model):
 class Library(Model):
     format: Literal["fabl-library"] = "fabl-library"
     version: Literal[1] = 1
-    mazes: tuple[Entry, ...] = Field(max_length=10_000)
+    mazes: tuple[LibraryEntry, ...] = Field(max_length=10_000)
 
 
 def read_library(data: bytes) -> Library:

@@ -11,7 +11,7 @@ from fabl.lab.playback import Speed
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MAX_SIDE
 from fabl.race.pacing import Clock
-from fabl.race.recipe import Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, built_in_catalogue
+from fabl.race.recipe import Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, built_in_catalogue, check_pane
 from fabl.wording import shown
 
 VERSION = 1
@@ -61,8 +61,8 @@ class SavedRun(Model):
         self.recipe.check_moments(self.moment, self.furthest)
         if self.view.cell is not None and self.view.cell >= self.recipe.maze.size:
             raise InputError("The inspected cell lies outside the maze.")
-        if self.view.why and self.view.why.pane >= len(self.recipe.panes):
-            raise InputError(f"There is no pane {self.view.why.pane + 1}.")
+        if self.view.why:
+            check_pane(self.view.why.pane, self.recipe.panes)
         return self
 
     def completed(self, catalogue: Catalogue = LEARNERS) -> "SavedRun":

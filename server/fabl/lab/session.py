@@ -8,7 +8,7 @@ from typing import NotRequired, TypedDict
 
 from fabl.errors import InputError, explain
 from fabl.lab import commands
-from fabl.lab.commands import Command, Look
+from fabl.lab.commands import Command, Look, Refusal
 from fabl.lab.playback import PlaybackClock
 from fabl.lab.views.frames import FrameBuilder, Planes, RaceFrame
 from fabl.learning.agent import MAX_EPISODES
@@ -24,6 +24,7 @@ from fabl.race.recipe import (
     Tune,
     Walk,
     built_in_catalogue,
+    check_pane,
 )
 from fabl.race.setup import edited, tuned
 from fabl.runtime.quota import Quota
@@ -39,12 +40,7 @@ _QUIET_SECONDS = 0.15
 _SECONDS_BETWEEN_CLAIMS = 0.25
 
 
-class Refusal(TypedDict):
-    id: int
-    text: str
-
-
-class Frame(TypedDict):
+class SessionFrame(TypedDict):
     answered: int
     playing: bool
     holding: bool
@@ -135,9 +131,9 @@ class Session:
                 self._playback.pause()
             self._task, self._answered, self._changed = None, self._begun, True
 
-    def frame(self) -> tuple[Frame, list[Planes]]:
+    def frame(self) -> tuple[SessionFrame, list[Planes]]:
         playback = self._playback
-        frame: Frame = {
+        frame: SessionFrame = {
             "answered": self._answered,
             "playing": playback.playing,
             "holding": playback.holding,
@@ -226,8 +222,7 @@ class Session:
             return tuple(curve.step_at(seek.to, end) for curve, end in zip(race.curves, race.furthest, strict=True))
         if seek.axis == "steps":
             return race.timeline.moment_at(round(seek.to), race.furthest)
-        if seek.axis >= len(race.agents):
-            raise InputError(f"There is no pane {seek.axis + 1}.")
+        check_pane(seek.axis, race.agents)
         return race.timeline.moment_at(race.timeline.time_of_step(seek.axis, round(seek.to)), race.furthest)
 
     def _make(self, change: Change) -> None:
@@ -287,10 +282,4 @@ def _with_new_opening(race: Race, change: Edit | Tune) -> Recipe:
     if isinstance(change, Edit):
         panes = tuple(pane.without_defaults() for pane in recipe.panes)
         return recipe.model_copy(update={"maze": edited(recipe.maze, change), "panes": panes})
-    if change.pane >= len(recipe.panes):
-        raise InputError(f"There is no pane {change.pane + 1}.")
-    panes = tuple(
-        tuned(pane, recipe.maze, change, race.catalogue) if index == change.pane else pane
-        for index, pane in enumerate(recipe.panes)
-    )
-    return recipe.model_copy(update={"panes": panes})
+    return recipe.model_copy(update={"panes": tuned(recipe.panes, recipe.maze, change, race.catalogue)})

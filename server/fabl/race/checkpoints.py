@@ -1,12 +1,13 @@
 """Saved states of a race, from which rewinding replays. They thin out as the run grows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.learning.agent import Snapshot
+from fabl.learning.agent import Agent, Snapshot
 from fabl.race.recipe import Moment, reached
 from fabl.race.setup import Setup
 
@@ -14,6 +15,10 @@ from fabl.race.setup import Setup
 FIRST_SPACING = 2_000_000
 MOST_CHECKPOINTS = 64
 MOST_BYTES = 48 * 2**20
+
+
+def work_of(agents: Iterable[Agent]) -> int:
+    return sum(agent.steps + agent.progress.updates for agent in agents)
 
 
 class Forgetting(NamedTuple):

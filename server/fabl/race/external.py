@@ -9,8 +9,6 @@ from typing import Protocol, cast
 from fabl.learning.agent import MAX_STEPS, Agent
 from fabl.learning.learner import Learner
 
-# What a step or an update in plain Python costs, in compiled ones.
-_WORK_A_STEP = 300
 # On a shared walk a follower cannot stop short, so it is given few steps at a time.
 _MOST_SHARED_STEPS = 128
 
@@ -52,10 +50,6 @@ class ExternalPanes:
         """Whether they decided the length of the last slice."""
         for agent in self.agents.values():
             agent.racing = True
-
-    def work(self) -> int:
-        agents = [self._everyone[pane] for pane in self.agents]
-        return _WORK_A_STEP * sum(agent.steps + agent.progress.updates for agent in agents)
 
     def affordable(self, steps: list[int], episodes: Sequence[int], alone: bool) -> list[int]:
         """`steps`, cut for all panes alike to what these can take in a moment."""

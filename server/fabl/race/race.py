@@ -12,7 +12,7 @@ from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MOVES
 from fabl.maze.paths import shortest_steps
 from fabl.maze.table import GOES_ON, table_of
-from fabl.race.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints, Forgetting
+from fabl.race.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints, Forgetting, work_of
 from fabl.race.curve import Curve
 from fabl.race.external import ExternalPanes
 from fabl.race.judge import Judge
@@ -39,6 +39,8 @@ _NOTES_KEPT = 4096
 _BYTES_AN_ENTRY = 100
 # What a change costs to replay, in steps: a fixed part, and a part for each cell of the table that it rebuilds.
 _CHANGE_WORK, _CHANGE_WORK_A_CELL = 50_000, 30
+# What a step or an update in plain Python costs, in compiled ones.
+_EXTERNAL_WORK_A_STEP = 300
 
 
 def actions_of(moves: str) -> NDArray[np.uint8]:
@@ -271,8 +273,8 @@ class Race:
 
     def _work(self) -> int:
         a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.setup.maze.size
-        steps = sum(agent.steps + agent.progress.updates for agent in self.agents) + self.own.work()
-        return steps + a_change * self.setup.applied
+        external = _EXTERNAL_WORK_A_STEP * work_of(self.agents[pane] for pane in self.own.agents)
+        return work_of(self.agents) + external + a_change * self.setup.applied
 
 
 def _tunes_step_limit(change: Change) -> bool:

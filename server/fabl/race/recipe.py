@@ -1,6 +1,6 @@
 """A run is a pure function of its recipe: the maze, the learners, the seed and the changes made on the way."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
@@ -12,6 +12,7 @@ from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.defaults import resolve
 from fabl.maze.model import Maze, Reward, Rules, checked_moves
 from fabl.settings import Settings
+from fabl.wording import shown
 
 MAX_PANES = 4
 MAX_CHANGES = 10_000
@@ -167,6 +168,11 @@ def completed_panes(panes: tuple[Pane, ...], maze: Maze, catalogue: Catalogue = 
         with within(f"learner {number}"):
             completed.append(pane.completed(maze, catalogue))
     return tuple(completed)
+
+
+def check_pane(index: int, panes: Sized) -> None:
+    if index >= len(panes):
+        raise InputError(f"There is no pane {shown(index + 1)}; the race has {len(panes)}.")
 
 
 def size_of(change: Change) -> int:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from fabl.errors import InputError
 from fabl.learning.catalogue import Catalogue
+from fabl.learning.learner import Learner
 from fabl.maze.model import Maze
-from fabl.race.recipe import Change, Drive, Driver, Edit, Forget, Pane, Recipe, Tune, Walk
+from fabl.race.recipe import Change, Drive, Driver, Edit, Forget, Pane, Recipe, Tune, Walk, check_pane
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,17 @@ class Setup:
             case Edit():
                 return replace(setup, maze=edited(self.maze, change), edited_at=change.at)
             case Tune():
-                pane = tuned(self._pane(change.pane), self.maze, change, self.catalogue)
-                for setting in self.catalogue[pane.learner].settings:
+                panes = tuned(self.panes, self.maze, change, self.catalogue)
+                for setting in self._learner(change.pane).settings:
                     if setting.restarts and setting.name in change.settings:
                         raise InputError(setting, " cannot change in mid-run. Reset the race first.")
-                return replace(setup, panes=(*self.panes[: change.pane], pane, *self.panes[change.pane + 1 :]))
+                return replace(setup, panes=panes)
             case Forget():
-                self._pane(change.pane)
+                check_pane(change.pane, self.panes)
                 steps = (None if index == change.pane else step for index, step in enumerate(self.edited_at))
                 return replace(setup, edited_at=tuple(steps))
             case Drive():
-                if isinstance(change.driver, int) and not self.catalogue[self._pane(change.driver).learner].walks:
+                if isinstance(change.driver, int) and not self._learner(change.driver).walks:
                     raise InputError("That pane plans without walking, so the others cannot follow it.")
                 return replace(setup, driver=change.driver)
             case Walk():
@@ -49,16 +50,16 @@ class Setup:
                     raise InputError("Moves by hand need driving by hand to be switched on.")
                 return replace(setup, walk=change)
 
-    def _pane(self, index: int) -> Pane:
-        if index >= len(self.panes):
-            raise InputError(f"There is no pane {index + 1}; the race has {len(self.panes)}.")
-        return self.panes[index]
+    def _learner(self, pane: int) -> Learner:
+        check_pane(pane, self.panes)
+        return self.catalogue[self.panes[pane].learner]
 
 
-def tuned(pane: Pane, maze: Maze, tune: Tune, catalogue: Catalogue) -> Pane:
-    chosen = (*(pane.chosen or ()), *tune.settings)
-    settings = {**pane.settings, **tune.settings}
-    return Pane(learner=pane.learner, settings=settings, chosen=chosen).completed(maze, catalogue)
+def tuned(panes: tuple[Pane, ...], maze: Maze, tune: Tune, catalogue: Catalogue) -> tuple[Pane, ...]:
+    check_pane(tune.pane, panes)
+    old = panes[tune.pane]
+    new = Pane(learner=old.learner, settings=old.settings | tune.settings, chosen=(*(old.chosen or ()), *tune.settings))
+    return (*panes[: tune.pane], new.completed(maze, catalogue), *panes[tune.pane + 1 :])
 
 
 def edited(maze: Maze, edit: Edit) -> Maze:

@@ -16,13 +16,11 @@ from fabl.learning.defaults import resolve
 from fabl.learning.learner import Learner
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import WALL, Maze, checked_moves
-from fabl.maze.paths import NOWHERE, neighbours
-from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
+from fabl.maze.table import CUT_OFF, REACHED_GOAL, open_moves, table_of
 from fabl.race.judge import Judge
 from fabl.race.race import actions_of
 from fabl.race.recipe import DEFAULT_EPISODES
 from fabl.race.running import run_episodes as run_episodes
-from fabl.runtime.job import Job
 from fabl.settings import Settings, Value
 from fabl.wording import Name, must_be, number_between
 
@@ -107,21 +105,12 @@ def train(
 
 
 def run_trial(
-    maze: Maze,
-    learner: Learner,
-    settings: Settings,
-    episodes: int,
-    seed: int,
-    moves: str | None = None,
-    job: Job | None = None,
+    maze: Maze, learner: Learner, settings: Settings, episodes: int, seed: int, moves: str | None = None
 ) -> Trial:
     """As `train`, for a learner from any catalogue."""
     check_run(episodes, seed)
     agent = new_agent(table_of(maze), learner, resolve(learner, maze, settings), seed)
-    if moves is None:
-        finished = run_episodes(agent, episodes, job=job)
-    else:
-        finished = agent.follow(actions_of(checked_moves(moves)))
+    finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(checked_moves(moves)))
     score = Judge(maze, agent.table).score(agent.policy())
     settled_at = None if learner.walks else agent.settled_at
     return Trial(
@@ -148,6 +137,6 @@ def spelt_out(settings: Settings) -> Settings:
 
 def q_grid(maze: Maze, agent: Agent) -> NDArray[np.float64]:
     """Q as [row, col, move], with NaN for walls and illegal moves, and 0 where episodes end."""
-    possible = ((neighbours(maze) != NOWHERE) | maze.rules.bump) & ~maze.where(WALL)[:, None]
+    possible = (open_moves(maze) | maze.rules.bump) & ~maze.where(WALL)[:, None]
     values = np.where(agent.table.legal[:, None] != 0, agent.values(with_walls=True), 0.0)
     return np.where(possible, values, np.nan).reshape(maze.rows, maze.cols, 4)

@@ -11,9 +11,10 @@ from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MOVE_NAMES
+from fabl.race.checkpoints import work_of
 from fabl.race.pacing import Pacer, replay
 from fabl.race.race import Race
-from fabl.race.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk
+from fabl.race.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk, check_pane
 from fabl.wording import listed, must_be, no_such, shown
 
 MAX_WORK = 50_000_000
@@ -95,8 +96,7 @@ class _Rehearsal:
         self._race = Race(Recipe(maze=maze_of(self._maze), panes=panes, seed=self._seed), self._catalogue)
 
     def _pane(self, number: int) -> int:
-        if number > len(self._race.agents):
-            raise InputError(f"There is no pane {shown(number)}; the race has {len(self._race.agents)}.")
+        check_pane(number - 1, self._race.agents)
         return number - 1
 
     def _change(self, change: Change) -> None:
@@ -147,11 +147,11 @@ class _Rehearsal:
     ) -> None:
         pacer = Pacer(race)
         pacer.stop = stop
-        allowed = _work_of(race) + self._work_left
+        allowed = work_of(race.agents) + self._work_left
         while not done() and pacer.advance(1 << 14, "episodes" if by_episodes else "steps"):
-            if _work_of(race) > allowed:
+            if work_of(race.agents) > allowed:
                 raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
-        self._work_left = allowed - _work_of(race)
+        self._work_left = allowed - work_of(race.agents)
 
     def _view(self, step: LessonStep, begins: Moment) -> View:
         race, maze = self._race, self._race.setup.maze
@@ -169,7 +169,3 @@ class _Rehearsal:
         if step.diagnose:
             view["consulted"] = self._pane(step.diagnose)
         return View.model_validate(view)
-
-
-def _work_of(race: Race) -> int:
-    return sum(agent.steps + agent.progress.updates for agent in race.agents)

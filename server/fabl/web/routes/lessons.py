@@ -3,30 +3,43 @@
 import threading
 from functools import cache
 from itertools import pairwise
+from typing import TypedDict
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
-from fabl.homework.files import versions_of
+from fabl.homework.files import file_versions
 from fabl.lab.lessons.lesson import SUFFIX, bundled_lesson, bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import Script, rehearse
 from fabl.lab.links import decode_lesson
-from fabl.learning.catalogue import LEARNERS
+from fabl.learning.catalogue import Catalogue
 from fabl.maze.paths import shortest_path
 from fabl.web.jobs import BriefJobResponse
 from fabl.web.pages import page
-from fabl.web.routes.share import Link
+from fabl.web.routes.share import Files, Link
 
 router = APIRouter()
 
 _making_cards = threading.Lock()
 
 
+class LessonCard(TypedDict):
+    name: str
+    title: str
+    summary: str
+    grid: tuple[str, ...]
+    path: list[int] | None
+
+
+class LessonsPage(TypedDict):
+    topics: dict[str, list[LessonCard]]
+
+
 @router.get("/lessons")
 def lessons_page(request: Request) -> HTMLResponse:
     with _making_cards:  # a class arrives at once
         topics = _cards_by_topic()
-    return page(request, "lessons.html", topics=topics)
+    return page(request, "lessons.html", **LessonsPage(topics=topics))
 
 
 @router.get("/lessons/{name}" + SUFFIX)
@@ -35,24 +48,26 @@ def lesson_file(name: str) -> Response:
 
 
 @router.post("/api/lessons/read")
-def read_script(link: Link) -> Response:
+def read_script(link: Link, files: Files) -> Response:
     """A whole class opens the same lesson at once."""
-    file = decode_lesson(link.fragment)
-    return BriefJobResponse(lambda _: _script_of(file), file, versions_of(LEARNERS))
+    file, catalogue = decode_lesson(link.fragment), files.catalogue()
+    return BriefJobResponse(lambda _: _script_of(file, catalogue), file, file_versions(catalogue))
 
 
-def _script_of(file: bytes) -> Script:
+def _script_of(file: bytes, catalogue: Catalogue) -> Script:
     lessons = bundled_lessons()
     following = next((later for name, later in pairwise(lessons) if lessons[name] == file), None)
-    return rehearse(read_lesson(file)).model_copy(update={"following": following})
+    return rehearse(read_lesson(file), catalogue).model_copy(update={"following": following})
 
 
 @cache
-def _cards_by_topic() -> dict[str, list[dict[str, object]]]:
-    topics: dict[str, list[dict[str, object]]] = {}
+def _cards_by_topic() -> dict[str, list[LessonCard]]:
+    topics: dict[str, list[LessonCard]] = {}
     for name, file in bundled_lessons().items():
         lesson = read_lesson(file)
         maze = maze_of(lesson.maze)
-        card = {"title": lesson.title, "summary": lesson.summary, "grid": maze.grid, "path": shortest_path(maze)}
-        topics.setdefault(lesson.topic, []).append({"name": name, **card})
+        card = LessonCard(
+            name=name, title=lesson.title, summary=lesson.summary, grid=maze.grid, path=shortest_path(maze)
+        )
+        topics.setdefault(lesson.topic, []).append(card)
     return topics

@@ -1,14 +1,16 @@
 """The Race page and its socket."""
 
 from contextlib import closing
+from typing import TypedDict
 
 from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
 from fabl.lab.commands import COMMAND
 from fabl.lab.session import Session
-from fabl.lab.views.learners import describe_learners
+from fabl.lab.views.learners import LearnerDescription, describe_learners
 from fabl.maze.bundled import bundled_mazes
+from fabl.maze.model import Maze
 from fabl.race.curve import COLUMNS
 from fabl.runtime.quota import Quota
 from fabl.web.pages import page
@@ -17,13 +19,20 @@ from fabl.web.stream import Stream
 router = APIRouter()
 
 
+class RacePage(TypedDict):
+    learners: list[LearnerDescription]
+    mazes: dict[str, Maze]
+    curve_columns: tuple[str, ...]
+
+
 @router.get("/")
 def race_page(request: Request) -> HTMLResponse:
-    mazes = {name: maze.model_dump() for name, maze in bundled_mazes().items()}
-    return page(request, "race.html", learners=describe_learners(), mazes=mazes, curve_columns=COLUMNS)
+    learners = describe_learners(request.app.state.learner_files.catalogue())
+    return page(request, "race.html", **RacePage(learners=learners, mazes=bundled_mazes(), curve_columns=COLUMNS))
 
 
 @router.websocket("/ws/race")
 async def race_socket(socket: WebSocket) -> None:
     with closing(Quota(socket.app.state.scheduler.memory)) as quota:
-        await Stream(socket, Session(quota=quota), COMMAND.validate_json).serve()
+        session = Session(quota=quota, current_catalogue=socket.app.state.learner_files.catalogue)
+        await Stream(socket, session, COMMAND.validate_json).serve()

@@ -3,18 +3,17 @@
 import json
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Request
 from fastapi.responses import Response
 from pydantic import Field
 
 from fabl.errors import Model
-from fabl.homework.files import versions_of
+from fabl.homework.files import LearnerFiles, file_versions
 from fabl.lab.exports import curves_csv, q_csv
 from fabl.lab.lessons.lesson import read_lesson
 from fabl.lab.lessons.script import rehearse
 from fabl.lab.links import MAX_LINK_LENGTH, decode_lesson, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
-from fabl.learning.catalogue import LEARNERS
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
 
@@ -22,6 +21,14 @@ from fabl.web.routes.mazes import Body
 MAX_QR_BYTES = 1500
 
 router = APIRouter()
+
+
+async def _learner_files(request: Request) -> LearnerFiles:
+    files: LearnerFiles = request.app.state.learner_files
+    return files
+
+
+Files = Annotated[LearnerFiles, Depends(_learner_files)]
 
 
 class Link(Model):
@@ -43,14 +50,14 @@ class Code(Model):
 
 
 @router.post("/api/links")
-def make_link(saved: SavedRun) -> MadeLink:
-    fragment = encode_link(saved)
+def make_link(saved: SavedRun, files: Files) -> MadeLink:
+    fragment = encode_link(saved, files.catalogue())
     return MadeLink(fragment=fragment, fits=len(fragment) <= MAX_LINK_LENGTH)
 
 
 @router.post("/api/links/read")
-def read_link(link: Link) -> SavedRun:
-    return decode_link(link.fragment)
+def read_link(link: Link, files: Files) -> SavedRun:
+    return decode_link(link.fragment, files.catalogue)
 
 
 @router.post("/api/links/qr")
@@ -63,8 +70,8 @@ def make_code(address: Address) -> Code:
 
 
 @router.post("/api/runs/file")
-def make_file(saved: SavedRun) -> Response:
-    return Response(write_run(saved), media_type="application/json")
+def make_file(saved: SavedRun, files: Files) -> Response:
+    return Response(write_run(saved, files.catalogue()), media_type="application/json")
 
 
 @router.post("/api/lessons/file")
@@ -75,24 +82,26 @@ def make_lesson_file(link: Link) -> Response:
 
 
 @router.post("/api/runs/q")
-def export_q(saved: SavedRun) -> JobResponse:
-    return JobResponse(lambda job: q_csv(saved, job), saved, versions_of(LEARNERS))
+def export_q(saved: SavedRun, files: Files) -> JobResponse:
+    catalogue = files.catalogue()
+    return JobResponse(lambda job: q_csv(saved, catalogue, job), saved, file_versions(catalogue))
 
 
 @router.post("/api/runs/curves")
-def export_curves(saved: SavedRun) -> JobResponse:
-    return JobResponse(lambda job: curves_csv(saved, job), saved, versions_of(LEARNERS))
+def export_curves(saved: SavedRun, files: Files) -> JobResponse:
+    catalogue = files.catalogue()
+    return JobResponse(lambda job: curves_csv(saved, catalogue, job), saved, file_versions(catalogue))
 
 
 @router.post("/api/files/read")
-def read_file(file: Body) -> Response:
+def read_file(file: Body, files: Files) -> Response:
     """A run's or a lesson's file, as the link that opens it."""
-    return BriefJobResponse(lambda _: Link(fragment=_fragment_of(file)), file, versions_of(LEARNERS))
+    return BriefJobResponse(lambda _: Link(fragment=_fragment_of(file, files)), file, file_versions(files.catalogue()))
 
 
-def _fragment_of(file: bytes) -> str:
+def _fragment_of(file: bytes, files: LearnerFiles) -> str:
     if file.decode(json.detect_encoding(file), "replace").lstrip().startswith("{"):
-        return encode_link(read_run(file))
-    # So that every slip is told where the file was picked.
-    rehearse(read_lesson(file))
+        return encode_link(read_run(file, files.catalogue), files.catalogue())
+    # So that every mistake is reported where the file was picked.
+    rehearse(read_lesson(file), files.catalogue())
     return encode_lesson(file)
