@@ -1,5 +1,7 @@
 """The Experiments page, its jobs and its exports."""
 
+from typing import Annotated, Any, TypedDict
+
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
@@ -7,10 +9,12 @@ from fabl.errors import Model
 from fabl.experiments.exports import export
 from fabl.experiments.plans import (
     MAX_LEARNERS,
+    Axis,
     Compare,
     Limits,
     Paper,
     Plan,
+    Score,
     Survey,
     Sweep,
     panes_of,
@@ -20,11 +24,14 @@ from fabl.experiments.plans import (
 from fabl.experiments.report import Report
 from fabl.experiments.running import run_experiment
 from fabl.experiments.scores import SCORES
-from fabl.homework.files import reload_saved, versions_of
-from fabl.lab.views.learners import describe_learners
-from fabl.learning.catalogue import LEARNERS
+from fabl.homework.files import file_versions
+from fabl.lab.views.learners import LearnerDescription, describe_learners
+from fabl.learning.catalogue import Catalogue
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.generators import GENERATORS
+from fabl.maze.model import Maze
+from fabl.race.recipe import Pane
+from fabl.settings import Value
 from fabl.web.jobs import JobResponse
 from fabl.web.pages import page
 
@@ -37,6 +44,23 @@ class ExperimentRequest(Model):
     plan: Plan
 
 
+class ScoreDescription(TypedDict):
+    label: str
+    help: str
+
+
+class ExperimentsPage(TypedDict):
+    plans: dict[str, Annotated[dict[str, Any], Plan]]
+    """By kind: what the form begins with. The page adds the maze."""
+    learners: list[LearnerDescription]
+    usual: dict[str, dict[str, tuple[Value, ...]]]
+    """By learner and setting: the values that a sweep tries when it is given none."""
+    most_learners: int
+    mazes: dict[str, Maze]
+    scores: dict[Score, ScoreDescription]
+    generators: dict[str, str]
+
+
 class Export(Model):
     report: Report
     name: str
@@ -44,33 +68,32 @@ class Export(Model):
 
 @router.get("/experiments")
 def experiments_page(request: Request) -> HTMLResponse:
-    reload_saved(LEARNERS)
+    files = request.app.state.learner_files
+    return page(request, "experiments.html", **_page_data(files.catalogue(files.names)))
+
+
+def _page_data(catalogue: Catalogue) -> ExperimentsPage:
     mazes = bundled_mazes()
     first = mazes["paper-multi"]
-    sweep = Sweep.model_validate(
-        {"maze": first, "learner": {"learner": "monte-carlo"}, "axes": [{"setting": "epsilon"}]}
-    )
+    sweep = Sweep(maze=first, learner=Pane(learner="monte-carlo"), axes=(Axis(setting="epsilon"),))
     plans: list[Plan] = [Compare(maze=first), Paper(), sweep, Survey()]
-    return page(
-        request,
-        "experiments.html",
-        plans={plan.kind: plan.model_dump(exclude={"maze"}) for plan in plans},
-        learners=describe_learners(),
-        usual={name: {item.name: usual_values(item) for item in row.settings} for name, row in LEARNERS.items()},
-        most_learners=MAX_LEARNERS,
-        mazes={name: maze.model_dump() for name, maze in mazes.items()},
-        scores={name: {"label": scoring.label, "help": scoring.help} for name, scoring in SCORES.items()},
-        generators={name: generator.label for name, generator in GENERATORS.items()},
-    )
+    return {
+        "plans": {plan.kind: plan.model_dump(exclude={"maze"}) for plan in plans},
+        "learners": describe_learners(catalogue),
+        "usual": {name: {item.name: usual_values(item) for item in row.settings} for name, row in catalogue.items()},
+        "most_learners": MAX_LEARNERS,
+        "mazes": dict(mazes),
+        "scores": {name: {"label": scoring.label, "help": scoring.help} for name, scoring in SCORES.items()},
+        "generators": {name: generator.label for name, generator in GENERATORS.items()},
+    }
 
 
 @router.post("/api/experiments")
-def run(request: ExperimentRequest) -> Response:
-    reload_saved(learners := [pane.learner for pane in panes_of(request.plan)])
-    versions = versions_of(learners)
-    plan = request.plan.completed()
+def run(wanted: ExperimentRequest, request: Request) -> Response:
+    catalogue = request.app.state.learner_files.catalogue(pane.learner for pane in panes_of(wanted.plan))
+    plan = wanted.plan.completed(catalogue)
     require_within(LIMITS, plan)
-    return JobResponse(lambda job: run_experiment(plan, job), plan, versions)
+    return JobResponse(lambda job: run_experiment(plan, job, catalogue), plan, file_versions(catalogue))
 
 
 @router.post("/api/experiments/export")

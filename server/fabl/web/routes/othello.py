@@ -4,7 +4,6 @@ from functools import partial
 
 from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import HTMLResponse, JSONResponse
-from pydantic_core import to_jsonable_python
 
 from fabl.experiments.othello.race import Contest, race
 from fabl.lab.othello.catalogue import describe_othello
@@ -19,7 +18,7 @@ router = APIRouter()
 
 @router.get("/othello")
 def othello_page(request: Request) -> HTMLResponse:
-    return page(request, "othello.html", **to_jsonable_python(describe_othello()))
+    return page(request, "othello.html", **describe_othello())
 
 
 @router.websocket("/ws/othello")
