@@ -13,7 +13,7 @@ from fabl.othello.agent import TRAINING, OthelloAgent
 from fabl.othello.game import NAMES, Colour, Game, Result, names_of
 from fabl.othello.kernels.history import REMEMBERED_GAMES, no_history
 from fabl.othello.kernels.rules import LONGEST_GAME, NODE
-from fabl.othello.kernels.selfplay import CHOICE, NOT_YET, STATE, Flags, Rule, Run, advance
+from fabl.othello.kernels.selfplay import CHOICE, NOT_YET, STATE, Flags, Run, SelfPlayRule, advance
 from fabl.othello.settings import METHODS, MOST_RETURNS, Settings
 
 Kind: TypeAlias = Literal["restart", "move", "explore", "flag", "end", "drop", "return"]
@@ -65,7 +65,7 @@ class Trainer:
                 f"The agent is a {self.agent.learner} for {self.agent.size} × {self.agent.size}, "
                 f"but the settings are for a {settings.learner} on {size} × {size}."
             )
-        self._rule = Rule(
+        self._rule = SelfPlayRule(
             key=stream_key(seed, TRAINING),
             alpha=settings.alpha,
             alpha_halved_at=math.inf if tabular else _ALPHA_HALVED_AT,
@@ -146,7 +146,7 @@ class Trainer:
         return [
             PastGame(_names(history.squares[slot, :depth]), _movers(history.black[slot, :depth]), (black, white))
             for slot in slots
-            for depth, black, white in [history.ends[slot].tolist()]
+            for depth, black, white in [history.endings[slot].item()]
             if depth
         ]
 

@@ -11,6 +11,8 @@ from fabl.runtime.compiling import jitable
 
 REMEMBERED_GAMES = 12
 
+_ENDING = np.dtype([("moves", np.int64), ("black_discs", np.int64), ("white_discs", np.int64)], align=True)
+
 
 class History(NamedTuple):
     """A ring: game n has the slot n modulo their number."""
@@ -19,13 +21,13 @@ class History(NamedTuple):
     """[slot, depth]"""
     black: NDArray[np.bool_]
     """[slot, depth]: whether Black made the move."""
-    ends: NDArray[np.int64]
-    """[slot]: the number of moves, Black's discs and White's."""
+    endings: Records
+    """[slot]"""
 
 
 def no_history() -> History:
     shape = (REMEMBERED_GAMES, LONGEST_GAME)
-    return History(np.zeros(shape, np.int8), np.zeros(shape, np.bool_), np.zeros((REMEMBERED_GAMES, 3), np.int64))
+    return History(np.zeros(shape, np.int8), np.zeros(shape, np.bool_), np.zeros(REMEMBERED_GAMES, _ENDING))
 
 
 @jitable
@@ -33,6 +35,7 @@ def remember(history: History, game: int, line: Records, choices: Records, moves
     slot, end = game % REMEMBERED_GAMES, line[moves]
     for depth in range(moves):
         history.squares[slot, depth], history.black[slot, depth] = choices[depth]["square"], line[depth]["black"]
-    history.ends[slot, 0] = moves
-    history.ends[slot, 1] = count(end["mine"] if end["black"] else end["theirs"])
-    history.ends[slot, 2] = count(end["theirs"] if end["black"] else end["mine"])
+    ending = history.endings[slot]
+    ending["moves"] = moves
+    ending["black_discs"] = count(end["mine"] if end["black"] else end["theirs"])
+    ending["white_discs"] = count(end["theirs"] if end["black"] else end["mine"])

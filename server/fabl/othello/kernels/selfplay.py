@@ -45,7 +45,7 @@ STATE = np.dtype([(name, np.int64) for name in _COUNTERS], align=True)
 CHOICE = np.dtype([("rival", np.float64), ("square", np.int64), ("explored", np.bool_)], align=True)
 
 
-class Rule(NamedTuple):
+class SelfPlayRule(NamedTuple):
     key: int
     alpha: float
     alpha_halved_at: float
@@ -83,7 +83,7 @@ class Run(NamedTuple):
 
 
 @inlined
-def _draw(run: Run, rule: Rule) -> int:
+def _draw(run: Run, rule: SelfPlayRule) -> int:
     state = run.state[0]
     state["draws"] += 1
     return draw(rule.key, state["draws"])
@@ -98,12 +98,12 @@ def _choose(run: Run, store: Store, depth: int, square: int, explored: bool) -> 
 
 
 @inlined
-def _break_tie(store: Store, rule: Rule, moves: int, random: int) -> int:
+def _break_tie(store: Store, rule: SelfPlayRule, moves: int, random: int) -> int:
     return pick(least_tried(store.tries, moves) if rule.backward else moves, random)
 
 
 @inlined
-def _decide(run: Run, store: Store, rule: Rule) -> bool:
+def _decide(run: Run, store: Store, rule: SelfPlayRule) -> bool:
     """Chooses ε-greedily. Returns whether the choice raised a flag."""
     state, flags = run.state[0], run.flags
     depth, random = state["depth"], _draw(run, rule)
@@ -141,7 +141,7 @@ def _may_decide_win(run: Run, depth: int) -> bool:
 
 
 @inlined
-def _update(run: Run, store: Store, rule: Rule, depth: int, target: float) -> float:
+def _update(run: Run, store: Store, rule: SelfPlayRule, depth: int, target: float) -> float:
     """Learns the move from a node of the line, and returns its new value."""
     state, node = run.state[0], run.line[depth]
     alpha = rule.alpha / (1 + state["moves"] / rule.alpha_halved_at)
@@ -156,7 +156,7 @@ def _update(run: Run, store: Store, rule: Rule, depth: int, target: float) -> fl
 
 
 @inlined
-def _target(run: Run, rule: Rule, depth: int, next_value: float) -> float:
+def _target(run: Run, rule: SelfPlayRule, depth: int, next_value: float) -> float:
     """For the move from `depth`: the result, or γ × the next node's value, negated unless the other side passes."""
     node, following = run.line[depth], run.line[depth + 1]
     if not following["legal"]:
@@ -165,7 +165,7 @@ def _target(run: Run, rule: Rule, depth: int, next_value: float) -> float:
 
 
 @inlined
-def _move(run: Run, store: Store, rule: Rule) -> int:
+def _move(run: Run, store: Store, rule: SelfPlayRule) -> int:
     state = run.state[0]
     depth = state["depth"]
     choice, following = run.choices[depth], run.line[depth + 1]
@@ -179,7 +179,7 @@ def _move(run: Run, store: Store, rule: Rule) -> int:
 
 
 @inlined
-def _end_game(run: Run, store: Store, rule: Rule) -> int:
+def _end_game(run: Run, store: Store, rule: SelfPlayRule) -> int:
     state = run.state[0]
     remember(run.history, state["games"], run.line, run.choices, state["depth"])
     state["games"] += 1
@@ -201,7 +201,7 @@ def _end_game(run: Run, store: Store, rule: Rule) -> int:
 
 
 @inlined
-def _take_from_flag(run: Run, rule: Rule, flag: int, squares: int) -> None:
+def _take_from_flag(run: Run, rule: SelfPlayRule, flag: int, squares: int) -> None:
     state = run.state[0]
     run.flags.remaining[flag] &= ~squares
     if not run.flags.remaining[flag]:
@@ -212,7 +212,7 @@ def _take_from_flag(run: Run, rule: Rule, flag: int, squares: int) -> None:
 
 
 @inlined
-def _go_back(run: Run, store: Store, rule: Rule) -> int:
+def _go_back(run: Run, store: Store, rule: SelfPlayRule) -> int:
     """After a game: restarts, or drops moves from the next flag, or returns to it and chooses one that is left."""
     state, flags = run.state[0], run.flags
     if state["first_flag"] == state["end_flag"] or state["returns_since_restart"] >= rule.limit:
@@ -249,7 +249,7 @@ def _go_back(run: Run, store: Store, rule: Rule) -> int:
 
 
 @entry_point
-def advance(run: Run, store: Store, rule: Rule, until_moves: int, until_steps: int) -> None:
+def advance(run: Run, store: Store, rule: SelfPlayRule, until_moves: int, until_steps: int) -> None:
     """Goes on until so many events, or until so many moves are made and any game that they finish is learnt."""
     state = run.state[0]
     while state["steps"] < until_steps:
