@@ -1,4 +1,5 @@
 import statistics
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,7 @@ from fabl.errors import InputError
 from fabl.experiments.exports import document
 from fabl.experiments.plans import Survey, Sweep, usual_values
 from fabl.experiments.running import run_experiment
-from fabl.learning.catalogue import LEARNERS
+from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
 from fabl.runtime.job import Job
@@ -119,3 +120,18 @@ def test_a_survey_says_where_there_was_no_route():
 def test_a_maze_without_a_goal_is_refused():
     with pytest.raises(InputError, match="no goal"):
         run_experiment(sweep_of({"alpha": []}, maze=Maze(grid=("S..",))))
+
+
+@pytest.mark.parametrize(
+    "plan_for",
+    [
+        lambda name: sweep_of({"alpha": [0.1, 0.9]}, name, trials=2, episodes=5),
+        lambda name: Survey(learners=[{"learner": name}], sizes=[5], loops=[0], trials=2, episodes=5),
+    ],
+    ids=["sweep", "survey"],
+)
+def test_the_learners_come_from_the_given_catalogue(plan_for):
+    catalogue = Catalogue.of(replace(LEARNERS["sarsa"], name="own-rule", label="rule.py", file_version=1))
+    own, built_in = run_experiment(plan_for("own-rule"), catalogue=catalogue), run_experiment(plan_for("sarsa"))
+    assert own.sheets["trials"]["steps"] == built_in.sheets["trials"]["steps"]
+    assert '--learner "rule.py"' in own.command
