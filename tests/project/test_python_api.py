@@ -8,7 +8,7 @@ import pytest
 
 import fabl
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
 
 
 def test_every_example_prints_what_the_manual_shows(capsys):

@@ -15,7 +15,7 @@ import pytest
 from peers import peer_of
 from servers import Server
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 
 
