@@ -9,7 +9,7 @@ PAPER_THREE = ("q-learning", "monte-carlo", "fabl")
 
 def recipe_of(maze, learners=PAPER_THREE, **more):
     """A maze is "S.G/..." or a Maze. A learner is a name, or a name and settings."""
-    panes = [{"learner": row} if isinstance(row, str) else {"learner": row[0], "settings": row[1]} for row in learners]
+    panes = [{"learner": one} if isinstance(one, str) else {"learner": one[0], "settings": one[1]} for one in learners]
     return {"maze": {"grid": maze.split("/")} if isinstance(maze, str) else maze.model_dump(), "panes": panes, **more}
 
 
@@ -67,6 +67,6 @@ class Remote:
         return self.send("play")
 
     def steps(self, count):
-        while count and (taken := self.session.pacer.advance(count)):
+        while count and (taken := self.session.stepper.advance(count)):
             count -= taken
         return self.look()

@@ -35,12 +35,12 @@ def read_toml(data: bytes) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise InputError(_toml_slip(text, str(error))) from None
+        raise InputError(_toml_mistake(text, str(error))) from None
     except (ValueError, RecursionError):
         raise InputError("It holds a number that is too long, or too many lists within lists.") from None
 
 
-def _toml_slip(text: str, complaint: str) -> str:
+def _toml_mistake(text: str, complaint: str) -> str:
     # Before Python 3.14, only the text of the error has its place.
     place = re.search(r"line (\d+), column (\d+)\)$", complaint)
     if not place:

@@ -18,9 +18,9 @@ from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.memory import EPISODE
 from fabl.maze.model import Maze
 from fabl.race import running
-from fabl.race.pacing import replay
 from fabl.race.race import Race
 from fabl.race.recipe import Pane, Recipe
+from fabl.race.stepper import replay
 from fabl.runtime.job import Job, Stopped
 
 LOOPS = load_maze("loops")

@@ -141,7 +141,7 @@ def test_a_rule_that_turns_slow_gets_short_slices_and_the_panes_stay_level(files
         ROOM, [rule(q_learning_that("time.sleep(0.06)", at_step=400)), "own-my-q", "q-learning"], files=files
     )
     while remote.race.time < 403:
-        remote.session.pacer.advance(10**6)
+        remote.session.stepper.advance(10**6)
     assert remote.race.moment == (403, 403, 403)
     assert len(set(fingerprint(remote.race))) == 1
 

@@ -9,9 +9,9 @@ from fabl import InputError, load_maze
 from fabl.experiments.plans import Compare
 from fabl.experiments.running import run_experiment
 from fabl.lab.saved import SavedRun, read_run, write_run
-from fabl.race.pacing import replay
 from fabl.race.race import Race
-from fabl.race.recipe import Pane, Recipe
+from fabl.race.recipe import Recipe
+from fabl.race.stepper import replay
 from fabl.runtime.job import Job
 from own_files import EXAMPLES, UPDATE, q_learning_that
 from sessions import Remote, fingerprint, recipe_of
@@ -182,10 +182,13 @@ def test_a_link_opens_without_a_setting_that_the_file_has_lost(files):
 
 def test_an_experiment_never_mixes_two_versions(files, rule):
     plan = Compare(maze=load_maze("corridor"), learners=[{"learner": rule(EXAMPLES["my_q.py"])}], trials=2, episodes=2)
-    with pytest.raises(InputError, match="was changed while this ran"):
-        run_experiment(plan, Job(1, lambda *_: rule(EXAMPLES["my_sarsa.py"])))
+    catalogue = files.catalogue()
+    undisturbed = run_experiment(plan, catalogue=catalogue).sheets
+    assert run_experiment(plan, Job(1, lambda *_: rule(EXAMPLES["my_sarsa.py"])), catalogue).sheets == undisturbed
+    rule("def step(")
+    assert run_experiment(plan, catalogue=catalogue).sheets == undisturbed
     with pytest.raises(InputError, match="line 1: SyntaxError"):
-        run_experiment(plan.model_copy(update={"learners": (Pane(learner=rule("def step(")),)}))
+        run_experiment(plan, catalogue=files.catalogue())
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from fabl.errors import InputError
 from fabl.lab import links
 from fabl.lab.links import decode_link, encode_link
 from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
-from fabl.race.pacing import replay
 from fabl.race.race import Race
+from fabl.race.stepper import replay
 from lab.stored import EVENTFUL_LINK, EVENTFUL_VALUES, WALKED_FILE, WALKED_LINK
 from sessions import recipe_of
 

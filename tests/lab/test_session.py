@@ -13,7 +13,7 @@ LOOPS = fabl.load_maze("loops")
 
 def test_single_steps_flat_out_and_the_command_line_end_with_the_same_q(cli):
     singly, flat_out = Remote(LOOPS, episodes=12, seed=5), Remote(LOOPS, episodes=12, seed=5)
-    while singly.session.pacer.advance(1):
+    while singly.session.stepper.advance(1):
         pass
     flat_out.flat_out()
     assert fingerprint(singly.race) == fingerprint(flat_out.race)
@@ -240,7 +240,7 @@ def test_pause_stops_a_long_episode_but_waits_for_a_replay():
 
 def test_a_planner_finishes_at_the_sweep_that_settles_it_whatever_the_speed():
     singly, flat_out = Remote(LOOPS, ["value-iteration"]), Remote(LOOPS, ["value-iteration"])
-    while singly.session.pacer.advance(1):
+    while singly.session.stepper.advance(1):
         pass
     flat_out.flat_out()
     assert singly.race.moment == flat_out.race.moment

@@ -3,11 +3,10 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lab.test_rewind import DEEDS, KINDS, MAZE, live_out
 
 import fabl
 from exact import Exact
-from fabl.lab.commands import Look
+from fabl.lab.commands import SetView
 from fabl.lab.views import frames
 from fabl.maze.table import table_of
 from fabl.race.judge import Judge
@@ -15,6 +14,7 @@ from fabl.race.numbers import percent, writer_for
 from fabl.race.race import Race
 from fabl.race.recipe import Recipe
 from maze.mazes import maze_of
+from race.test_rewind import DEEDS, KINDS, MAZE, live_out
 from sessions import Remote, recipe_of
 
 
@@ -118,7 +118,7 @@ def test_winners_and_inspections_hold_after_any_edits_rewinds_and_shared_walks(l
     race = Race(Recipe(**recipe_of(maze_of(MAZE, rules={"slip": slip}), learners)), checkpoint_spacing=200)
     race.watch(0)
     live_out(race, deeds)
-    frame, _ = frames.FrameBuilder(race).frame(Look(cell=0), close_up=True)
+    frame, _ = frames.FrameBuilder(race).frame(SetView(cell=0), close_up=True)
     exact, gamma = Exact(race.setup.maze), race.judge.gamma
     for pane in frame["panes"]:
         last = pane["inspection"]["last_update"]

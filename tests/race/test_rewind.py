@@ -11,9 +11,9 @@ from fabl.errors import InputError
 from fabl.learning.catalogue import LEARNERS
 from fabl.maze.model import Rules
 from fabl.race import checkpoints
-from fabl.race.pacing import Pacer, replay
 from fabl.race.race import Race
 from fabl.race.recipe import Drive, Edit, Forget, Recipe, Tune, Walk
+from fabl.race.stepper import Stepper, replay
 from sessions import Remote, fingerprint, recipe_of
 
 MAZE = "S..#/.#../...H/#..G"
@@ -52,14 +52,14 @@ KINDS = ["q-learning", "monte-carlo", "fabl", "sarsa-lambda", "dyna-q", "fabl-sh
 
 def live_out(race, deeds):
     """Does what a person might. Returns the states seen on the way that are still part of the run."""
-    pacer, seen = Pacer(race), []
+    stepper, seen = Stepper(race), []
     for deed, *details in deeds:
         before = (race.moment, len(race.timeline.changes), race.setup.applied)
         with contextlib.suppress(InputError):
             if deed == "advance":
-                pacer.advance(*details)
+                stepper.advance(*details)
             elif deed == "episode":
-                list(pacer.finish_episode())
+                list(stepper.finish_episode())
             elif deed == "change":
                 race.add(details[0])
             elif deed == "rewind":
@@ -69,7 +69,7 @@ def live_out(race, deeds):
         for move in details[0] if deed == "walk" else "":
             with contextlib.suppress(InputError):
                 race.add(Walk(moves=move))
-                pacer.advance(1)
+                stepper.advance(1)
         if deed in ("change", "walk"):
             seen = [(moment, state) for moment, state in seen if all(map(int.__lt__, moment, before[0]))]
         seen.append((race.moment, fingerprint(race)))

@@ -109,10 +109,10 @@ def test_generated_mazes_are_the_same_uncompiled(withheld):
 def test_a_race_is_given_short_slices_until_its_loop_is_ready(withheld, learner):
     withheld.begin()
     with never_waiting():
-        pacer = Remote("S#G", [learner]).session.pacer
-        uncompiled = pacer.advance(1000)
+        stepper = Remote("S#G", [learner]).session.stepper
+        uncompiled = stepper.advance(1000)
     withheld.release()
-    assert 0 < uncompiled <= (128 if learner == "q-learning" else 2) < pacer.advance(1000)
+    assert 0 < uncompiled <= (128 if learner == "q-learning" else 2) < stepper.advance(1000)
 
 
 def count_up(counts, until):

@@ -4,9 +4,9 @@ from fabl.experiments.othello.race import Contest, race
 from fabl.experiments.plans import Compare, Survey
 from fabl.experiments.running import run_experiment
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
-from fabl.lab.lessons.script import rehearse
+from fabl.lab.lessons.script import script_of
 from fabl.lab.othello.play import Training, Turn, answer, train
-from fabl.lab.warm_up import rehearse_everything
+from fabl.lab.warm_up import compile_everything
 from fabl.maze.bundled import bundled_mazes, load_maze
 from fabl.maze.generators import GENERATORS, Blueprint, generate
 from fabl.othello.settings import Settings
@@ -20,7 +20,7 @@ def use_the_lab():
         remote = Remote(maze, ["q-learning", "fabl", "policy-iteration"])
         remote.send("look", layers=["truth", "wedges"], cell=maze.start)
         remote.steps(3000)
-    rehearse(read_lesson(next(iter(bundled_lessons().values()))))
+    script_of(read_lesson(next(iter(bundled_lessons().values()))))
     for name in ("corridor", "cliff", "frozen-lake-4x4"):
         run_experiment(Compare(maze=load_maze(name), trials=2, episodes=20))
     run_experiment(Survey(trials=1, episodes=5))
@@ -40,7 +40,7 @@ def test_the_rehearsal_calls_every_kernel_with_the_types_that_the_lab_uses(withh
 
     withheld.begin()
     withheld.release()
-    rehearse_everything()
+    compile_everything()
     rehearsed = ordered()
     assert [kernel.function for kernel in kernels if not kernel.loaded] == []
     use_the_lab()

@@ -79,7 +79,7 @@ def test_an_unknown_export_is_refused(client):
     [
         (experiments, "run_experiment", "experiments", {"plan": PLAN}, {"plan": PLAN | {"seed": 2}}),
         (othello, "race", "othello/race", CONTEST, CONTEST | {"seeds": 3}),
-        (lessons, "rehearse", "lessons/read", {"fragment": FIRST_LESSON}, {"fragment": SECOND_LESSON}),
+        (lessons, "script_of", "lessons/read", {"fragment": FIRST_LESSON}, {"fragment": SECOND_LESSON}),
     ],
     ids=["experiment", "othello", "lesson"],
 )

@@ -10,7 +10,7 @@ from fabl.bench.harness import Server, running_server
 from fabl.experiments.plans import Compare
 from fabl.lab.lessons.lesson import bundled_lessons
 from fabl.lab.links import encode_lesson
-from fabl.lab.warm_up import rehearse_everything
+from fabl.lab.warm_up import compile_everything
 from fabl.maze.bundled import load_maze
 
 PAGES = 80
@@ -22,7 +22,7 @@ def crowd(workers: int) -> Figures:
     """Each page fetches its HTML, and then the work that it begins with. Scripts and styles are left out."""
     plan = Compare(maze=load_maze("paper-multi")).model_dump(mode="json")
     lesson = encode_lesson(next(iter(bundled_lessons().values())))
-    rehearse_everything()
+    compile_everything()
     with running_server(workers) as server:
         time.sleep(_SETTLING_SECONDS)
         yield _all_ask(server, "Experiments", "/experiments", "/api/experiments", {"plan": plan})

@@ -37,7 +37,7 @@ def rewind() -> Figures:
         ("seek in 10 million steps a pane", None),
         ("the same, inspecting", session.race.setup.maze.start),
     ):
-        _obey(session, commands.Look(cell=cell))
+        _obey(session, commands.SetView(cell=cell))
         seeks = [commands.Seek(type="seek", to=dice.randrange(_STEPS)) for _ in range(_SEEKS)]
         times = [1000 * seconds_of(partial(_obey, session, seek)) for seek in seeks]
         yield Figure(f"{name}, slowest of {_SEEKS}", max(times), "ms", f"median {statistics.median(times):.0f} ms")

@@ -38,10 +38,6 @@ def own_names(catalogue: "Catalogue") -> list[str]:
     return [name for name, learner in catalogue.items() if learner.file_version is not None]
 
 
-def add_own_learners(context: typer.Context, files: list[Path] | None) -> list[str]:
-    return own_names(catalogue_with(context, files))
-
-
 def read_maze_argument(source: str, legend: str | None, scenario: int = 1, map_file: Path | None = None) -> "Reading":
     """The maze, with notes on how it was read. Where walls and open cells might be swapped, they give the flag."""
     from fabl.maze.bundled import open_maze

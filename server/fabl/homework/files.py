@@ -3,8 +3,7 @@
 import itertools
 import re
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,8 +23,6 @@ MOST_FILE_BYTES = 100_000
 _COLOURS = (5, 9, 4, 13, 11, 12, 3)
 _NEVER = ("exploration", "never")
 
-_files: dict[str, "_File"] = {}
-
 
 class LearnerFiles:
     """Close it when it is no longer needed, to end the processes that run the files."""
@@ -38,7 +35,6 @@ class LearnerFiles:
             for (name, path), colour in zip(name_files(paths).items(), itertools.cycle(_COLOURS))
         }
         self.names = list(self._files)
-        _files.update(self._files)
         try:
             for file in self._files.values():
                 if (fault := file.refresh()) and not serving:
@@ -58,20 +54,11 @@ class LearnerFiles:
 
     def close(self) -> None:
         self._processes.close()
-        for name in self._files:
-            _files.pop(name, None)
-            LEARNERS.pop(name, None)
 
 
 def file_versions(catalogue: Catalogue) -> list[int | None]:
     """A result that was worked out with the catalogue holds only while these stay the same."""
     return [learner.file_version for learner in catalogue.values()]
-
-
-@contextmanager
-def own_learners(paths: Iterable[Path] | None, serving: bool = False) -> Iterator[list[str]]:
-    with closing(LearnerFiles(paths or (), serving)) as files:
-        yield files.names
 
 
 def name_files(paths: Iterable[Path]) -> dict[str, Path]:
@@ -88,28 +75,6 @@ def name_files(paths: Iterable[Path]) -> dict[str, Path]:
 def name_for(stem: str) -> str:
     """The prefix keeps a student's sarsa.py apart from ours, and from any learner that we add later."""
     return "own-" + re.sub(r"[\W_]+", "-", stem.lower()).strip("-")
-
-
-def reload_saved(names: Iterable[str]) -> None:
-    """Bring the rows of any own learners among `names` up to date with their files."""
-    for name in _files.keys() & set(names):
-        _files[name].refresh()
-
-
-def versions_of(names: Iterable[str]) -> list[int]:
-    """Of the own learners among `names`. A result that depends on them holds only while these are the same."""
-    rules = [LEARNERS[name].rule for name in names if name in _files]
-    return [rule.version.number for rule in rules if isinstance(rule, OwnRule) and rule.version]
-
-
-@contextmanager
-def one_version(names: Iterable[str]) -> Iterator[None]:
-    """For work that looks its learners up more than once: refuses its result if one of them changed meanwhile."""
-    rows = {name: LEARNERS[name] for name in _files.keys() & set(names)}
-    yield
-    for name, row in rows.items():
-        if LEARNERS[name] is not row:
-            raise InputError(f"{row.label} was changed while this ran, so its results may be mixed. Run it again.")
 
 
 class _File:
@@ -138,7 +103,7 @@ class _File:
                     version.fault = answer
                     version.report(answer)
                 self.learner = self._learner(version, answer if isinstance(answer, Outline) else _NOT_LOADED)
-                self._version, LEARNERS[self.name] = version, self.learner
+                self._version = version
             return self._version.fault
 
     def _learner(self, version: Version, outline: Outline) -> Learner:

@@ -15,7 +15,6 @@ from typing import Any
 
 import psutil
 
-import fabl
 from fabl.errors import InputError
 from fabl.homework.messages import MOST_MEMORY, Beat, Code, Fault, Request, place
 from fabl.homework.mistakes import TOO_MUCH_MEMORY
@@ -35,7 +34,7 @@ _POLL_SECONDS = 0.02
 _FRESH_SECONDS = 1.5
 
 _START = (
-    f"import sys; sys.path.append({str(Path(fabl.__file__).parent.parent)!r}); "
+    f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
     "from fabl.homework.worker import main; main()"
 )
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}

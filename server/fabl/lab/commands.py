@@ -7,8 +7,8 @@ from pydantic import Field, TypeAdapter, model_validator
 from fabl.errors import Model
 from fabl.lab.playback import Speed
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
-from fabl.race.pacing import Clock
 from fabl.race.recipe import MAX_PANES, Cell, Change, Moment, PaneIndex, Recipe
+from fabl.race.stepper import Clock
 
 Layer = Literal["wedges", "numbers", "visits", "truth", "workings"]
 """What is sent only on request. Heat, arrows, route and trail always are."""
@@ -86,7 +86,7 @@ class Seek(Numbered):
     to: float = Field(ge=0, le=max(MAX_PANES * MAX_STEPS, MAX_EPISODES))
 
 
-class Make(Numbered):
+class MakeChange(Numbered):
     """Make a change now. Its `at` is filled in."""
 
     type: Literal["change"]
@@ -98,7 +98,7 @@ class Why(Model):
     action: int = Field(ge=0, le=3)
 
 
-class Look(Numbered):
+class SetView(Numbered):
     """What the page draws. Only that is sent."""
 
     type: Literal["look"] = "look"
@@ -110,6 +110,7 @@ class Look(Numbered):
 
 
 Command = Annotated[
-    Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | Make | Look, Field(discriminator="type")
+    Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | MakeChange | SetView,
+    Field(discriminator="type"),
 ]
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)

@@ -14,8 +14,8 @@ from fabl.learning.catalogue import Catalogue
 from fabl.learning.values import ILLEGAL
 from fabl.maze.model import MOVE_NAMES
 from fabl.race.curve import Curve
-from fabl.race.pacing import Pacer
 from fabl.race.race import Race
+from fabl.race.stepper import Stepper
 from fabl.runtime.job import Job
 
 MAX_EPISODE_ROWS = 1_000_000
@@ -74,7 +74,7 @@ def curves_csv(saved: SavedRun, catalogue: Catalogue, job: Job) -> str:
 
 
 def _replay(race: Race, saved: SavedRun, job: Job) -> Iterator[None]:
-    slices = Pacer(race).seek(saved.moment or saved.recipe.beginning)
+    slices = Stepper(race).seek(saved.moment or saved.recipe.beginning)
     while True:
         with job.turn():
             share = next(slices, None)

@@ -10,8 +10,8 @@ from fabl.lab.commands import Why
 from fabl.lab.playback import Speed
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MAX_SIDE
-from fabl.race.pacing import Clock
 from fabl.race.recipe import Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, built_in_catalogue, check_pane
+from fabl.race.stepper import Clock
 from fabl.wording import shown
 
 VERSION = 1

@@ -8,11 +8,10 @@ from typing import NotRequired, TypedDict
 
 from fabl.errors import InputError, explain
 from fabl.lab import commands
-from fabl.lab.commands import Command, Look, Refusal
+from fabl.lab.commands import Command, Refusal, SetView
 from fabl.lab.playback import PlaybackClock
 from fabl.lab.views.frames import FrameBuilder, Planes, RaceFrame
 from fabl.learning.agent import MAX_EPISODES
-from fabl.race.pacing import Clock, Pacer, Progress
 from fabl.race.race import Race
 from fabl.race.recipe import (
     DEFAULT_EPISODES,
@@ -27,6 +26,7 @@ from fabl.race.recipe import (
     check_pane,
 )
 from fabl.race.setup import edited, tuned
+from fabl.race.stepper import Clock, Progress, Stepper
 from fabl.runtime.quota import Quota
 
 DEFAULT_SPEED = 250
@@ -58,7 +58,7 @@ class Session:
         current_catalogue: CurrentCatalogue = built_in_catalogue,
     ) -> None:
         self._now, self._quota, self._current_catalogue = clock, quota or Quota(), current_catalogue
-        self._pacer: Pacer | None = None
+        self._stepper: Stepper | None = None
         self._frames: FrameBuilder | None = None
         self._waiting: deque[Command] = deque()
         self._task: Progress | None = None
@@ -66,20 +66,20 @@ class Session:
         self._task_began = self._progress = self._next_claim = 0.0
         self._begun = self._answered = 0
         self._refusals: list[Refusal] = []
-        self._look = Look()
+        self._view = SetView()
         self._playback = PlaybackClock(clock, DEFAULT_SPEED)
         self._clock: Clock = "steps"
         self._changed = False
 
     @property
     def race(self) -> Race:
-        return self.pacer.race
+        return self.stepper.race
 
     @property
-    def pacer(self) -> Pacer:
-        if self._pacer is None:
+    def stepper(self) -> Stepper:
+        if self._stepper is None:
             raise InputError("No race is open.")
-        return self._pacer
+        return self._stepper
 
     @property
     def backlog(self) -> int:
@@ -98,7 +98,7 @@ class Session:
     @property
     def may_block(self) -> bool:
         """Whether `work` may have to wait for an own learner's process."""
-        return bool(self._pacer and self.race.own.agents)
+        return bool(self._stepper and self.race.external.agents)
 
     def idle_seconds(self) -> float:
         return self._playback.idle_seconds()
@@ -116,12 +116,12 @@ class Session:
     def work(self, seconds: float) -> None:
         """Carry out commands, replay or play, for about that long at most. With 0, do the least that is worth doing."""
         deadline = self._now() + seconds
-        if self._pacer:
-            self._pacer.brief = not seconds
+        if self._stepper:
+            self._stepper.brief = not seconds
         try:
             while self._work_a_little() and self._now() < deadline:
                 pass
-            if (self._task or self._playback.playing) and self._pacer and deadline >= self._next_claim:
+            if (self._task or self._playback.playing) and self._stepper and deadline >= self._next_claim:
                 self._quota.claim(self.race.bytes())
                 self._next_claim = deadline + _SECONDS_BETWEEN_CLAIMS
         except ValueError as error:
@@ -144,7 +144,7 @@ class Session:
         if self._frames is None:
             return frame, []
         close_up = playback.holding or not playback.playing or playback.no_faster_than(_CLOSE_UP_SPEED)
-        frame["race"], planes = self._frames.frame(self._look, close_up and not self._task)
+        frame["race"], planes = self._frames.frame(self._view, close_up and not self._task)
         return frame, planes
 
     def _work_a_little(self) -> bool:
@@ -163,8 +163,8 @@ class Session:
         return True
 
     def _obey(self, command: Command) -> Progress:
-        if self._pacer and (not self._playback.playing or isinstance(command, commands.Step | commands.Episode)):
-            self._pacer.stop = None
+        if self._stepper and (not self._playback.playing or isinstance(command, commands.Step | commands.Episode)):
+            self._stepper.stop = None
         match command:
             case commands.Open():
                 self._open(command.recipe)
@@ -178,43 +178,43 @@ class Session:
                 self._playback.speed, self._clock = command.speed, command.clock
             case commands.Step(back=True):
                 self._playback.pause()
-                yield from self._seek(self.pacer.step_back())
+                yield from self._seek(self.stepper.step_back())
             case commands.Step():
                 self._playback.pause()
-                self.pacer.advance(1, self._clock)
+                self.stepper.advance(1, self._clock)
             case commands.Episode():
                 self._playback.pause()
-                yield from self.pacer.finish_episode()
+                yield from self.stepper.finish_episode()
             case commands.Continue():
                 self.race.finish = min(10 * self.race.finish, MAX_EPISODES)
             case commands.Seek():
                 self._playback.pause()
                 yield from self._seek(self._moment_of(command))
-            case commands.Make():
+            case commands.MakeChange():
                 self._make(command.change)
-            case Look():
-                yield from self._change_look(command)
+            case SetView():
+                yield from self._set_view(command)
 
     def _open(self, recipe: Recipe) -> None:
         catalogue = self._current_catalogue(recipe.learner_names)
         race = Race(recipe.without_lost_settings(catalogue), catalogue)
         self._quota.claim(race.bytes())
         race.compile()
-        self._pacer, self._frames = Pacer(race), FrameBuilder(race)
+        self._stepper, self._frames = Stepper(race), FrameBuilder(race)
         self._playback.hold(0)
         race.watch(self._cell_in_view())
-        for _ in self._pacer.seek(recipe.beginning):
+        for _ in self._stepper.seek(recipe.beginning):
             pass
 
     def _begin_play(self, until: Moment | None) -> None:
         self.race.opening.check_moments(until)
-        self.pacer.stop = until
-        if self.pacer.running():
+        self.stepper.stop = until
+        if self.stepper.running():
             self._playback.play()
 
     def _seek(self, moment: Moment) -> Progress:
-        margin = None if self.race.watched is None else math.inf if self._look.why else _LOOK_BACK
-        return self.pacer.seek(moment, margin)
+        margin = None if self.race.watched is None else math.inf if self._view.why else _LOOK_BACK
+        return self.stepper.seek(moment, margin)
 
     def _moment_of(self, seek: commands.Seek) -> Moment:
         race = self.race
@@ -235,25 +235,25 @@ class Session:
         assert self._frames is not None
         self._frames.note_fork()
         if isinstance(change, Walk):
-            self.pacer.advance(1)
+            self.stepper.advance(1)
         # A pane that had finished gets the chance to answer the change.
         furthest = max(agent.episodes for agent in race.agents)
         if furthest >= race.finish:
             race.finish = min(furthest + DEFAULT_EPISODES, MAX_EPISODES)
 
-    def _change_look(self, look: Look) -> Progress:
-        self._look = look
-        self._playback.hide(look.hidden)
-        if self._pacer is None:
+    def _set_view(self, view: SetView) -> Progress:
+        self._view = view
+        self._playback.hide(view.hidden)
+        if self._stepper is None:
             return
         race, cell = self.race, self._cell_in_view()
-        if cell != race.watched or (cell is not None and look.why and any(race.watched_since)):
+        if cell != race.watched or (cell is not None and view.why and any(race.watched_since)):
             race.watch(cell)
             if cell is not None:
                 yield from self._seek(race.moment)
 
     def _cell_in_view(self) -> int | None:
-        cell = self._look.cell
+        cell = self._view.cell
         return cell if cell is not None and cell < self.race.setup.maze.size else None
 
     def _play(self) -> bool:
@@ -262,10 +262,10 @@ class Session:
             return False
         awaits_goal = playback.no_faster_than(_HOLD_SPEED) and not self._goal_was_reached()
         if awaits_goal and self._clock == "steps":
-            playback.took(self.pacer.advance_within_episode(steps))
+            playback.took(self.stepper.advance_within_episode(steps))
         else:
-            playback.took(self.pacer.advance(steps, self._clock))
-        if not self.pacer.running():
+            playback.took(self.stepper.advance(steps, self._clock))
+        if not self.stepper.running():
             playback.pause()
         elif awaits_goal and self._goal_was_reached():
             playback.hold(HOLD_SECONDS)

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from fabl.lab.commands import Episode, Look, Open
+from fabl.lab.commands import Episode, Open, SetView
 from fabl.lab.session import Session
 from fabl.learning.agent import new_agent
 from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS
@@ -19,13 +19,13 @@ _CORRIDOR = Maze(grid=("S.G",))
 def warm_up() -> None:
     """What the first page needs. The solver comes first: it is quick to compile, and too slow on ice as Python."""
     solve(table_of(_CORRIDOR), 0.9)
-    _race(_CORRIDOR, Look())
+    _race(_CORRIDOR, SetView())
 
 
-def rehearse_everything() -> None:
+def compile_everything() -> None:
     """First the kernels that nothing can stand in for. Those of the first page come last, as the server orders them."""
     _othello()
-    _race(Maze(grid=("S.G",), rules=Rules(slip=0.2)), Look(layers=frozenset(["truth"])))
+    _race(Maze(grid=("S.G",), rules=Rules(slip=0.2)), SetView(layers=frozenset(["truth"])))
     for shares_walk, learner in product((False, True), LEARNERS.values()):
         new_agent(table_of(_CORRIDOR), learner, resolve(learner, _CORRIDOR, {}), 0).compile(shares_walk)
     for name in GENERATORS:
@@ -33,10 +33,10 @@ def rehearse_everything() -> None:
     warm_up()
 
 
-def _race(maze: Maze, look: Look) -> None:
+def _race(maze: Maze, view: SetView) -> None:
     session = Session()
     recipe = Recipe(maze=maze, panes=tuple(Pane(learner=name) for name in PAPER_LEARNERS))
-    for command in (Open(type="open", recipe=recipe), look, Episode(type="episode")):
+    for command in (Open(type="open", recipe=recipe), view, Episode(type="episode")):
         session.submit(command)
     while session.hurried:
         session.work(1)

@@ -117,7 +117,7 @@ class Race:
         to_finish = to_finish and self._has_finish_line()
         if to_finish:
             episodes = [min(episodes[pane], self.finish - agent.episodes) for pane, agent in enumerate(self.agents)]
-        steps = self.own.affordable(steps, episodes, alone=self.setup.driver == "own")
+        steps = self.external.affordable(steps, episodes, alone=self.setup.driver == "own")
         for pane, finished in self._walk(steps, episodes, to_finish):
             self.curves[pane].add(finished, self.timeline.time_ahead(pane, self.setup.applied), self.shortest)
         moment = self.moment
@@ -265,7 +265,7 @@ class Race:
                 new_agent(self.table, self.catalogue[pane.learner], pane.settings, self.opening.seed)
                 for pane in self.setup.panes
             ]
-            self.own = ExternalPanes(self.agents)
+            self.external = ExternalPanes(self.agents)
         for pane, curve in enumerate(self.curves):
             curve.open_bin[:] = checkpoint.open_bins[pane] if checkpoint else 0
         self.forgot: list[Forgetting | None] = list(checkpoint.forgot) if checkpoint else [None] * len(self.agents)
@@ -273,7 +273,7 @@ class Race:
 
     def _work(self) -> int:
         a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.setup.maze.size
-        external = _EXTERNAL_WORK_A_STEP * work_of(self.agents[pane] for pane in self.own.agents)
+        external = _EXTERNAL_WORK_A_STEP * work_of(self.agents[pane] for pane in self.external.agents)
         return work_of(self.agents) + external + a_change * self.setup.applied
 
 

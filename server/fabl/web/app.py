@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from fabl.errors import InputError, explain
 from fabl.homework.files import LearnerFiles
-from fabl.lab.warm_up import rehearse_everything, warm_up
+from fabl.lab.warm_up import compile_everything, warm_up
 from fabl.runtime.compiling.service import compiling_apart
 from fabl.runtime.scheduler import Scheduler
 from fabl.web import limits
@@ -57,7 +57,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         time.sleep(_FIRST_PAGE_SECONDS)
         app.state.routes.load_the_rest()
 
-    with compiling_apart(rehearse_everything):
+    with compiling_apart(compile_everything):
         threading.Thread(target=prepare, name="warm-up", daemon=True).start()
         yield
     app.state.scheduler.close()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from browser.driver import RacePage, violations
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
-from lab.lesson_claims import CLAIMS
+from lab.lessons.claims import CLAIMS
 from lab.stored import LESSON_FILE
 
 # The facts that claims speak of, worked out afresh from what the page has been sent.

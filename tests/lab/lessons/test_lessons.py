@@ -5,18 +5,18 @@ import pytest
 from fabl.errors import InputError
 from fabl.lab.lessons import script
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
-from fabl.lab.lessons.script import rehearse
+from fabl.lab.lessons.script import script_of
 from fabl.lab.links import decode_lesson, encode_lesson
-from fabl.race.pacing import replay
 from fabl.race.race import Race
-from lab.lesson_claims import CLAIMS
+from fabl.race.stepper import replay
+from lab.lessons.claims import CLAIMS
 from lab.stored import LESSON_FILE, LESSON_LINK
 
 SEEDS = range(1, 41)
 
 
 def scenes_of(text):
-    return rehearse(read_lesson(text if isinstance(text, bytes) else text.encode())).scenes
+    return script_of(read_lesson(text if isinstance(text, bytes) else text.encode())).scenes
 
 
 def panes_of(scene):
@@ -43,7 +43,7 @@ def test_every_lesson_has_claims_a_question_first_and_no_seed_of_its_own():
 @pytest.mark.parametrize("name", CLAIMS)
 def test_what_a_lesson_claims_is_typical(name):
     lesson = read_lesson(bundled_lessons()[name])
-    runs = [rehearse(lesson.model_copy(update={"seed": seed})).scenes for seed in SEEDS]
+    runs = [script_of(lesson.model_copy(update={"seed": seed})).scenes for seed in SEEDS]
     shares = {claim: sum(holds(claim, scenes) for scenes in runs) / len(SEEDS) for claim in CLAIMS[name]}
     assert {claim.says: share for claim, share in shares.items() if share < claim.share} == {}
 

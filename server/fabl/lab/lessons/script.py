@@ -12,9 +12,9 @@ from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MOVE_NAMES
 from fabl.race.checkpoints import work_of
-from fabl.race.pacing import Pacer, replay
 from fabl.race.race import Race
 from fabl.race.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk, check_pane
+from fabl.race.stepper import Stepper, replay
 from fabl.wording import listed, must_be, no_such, shown
 
 MAX_WORK = 50_000_000
@@ -45,16 +45,16 @@ class Script(Model):
     """The name of the course's next lesson."""
 
 
-def rehearse(lesson: Lesson, catalogue: Catalogue = LEARNERS) -> Script:
+def script_of(lesson: Lesson, catalogue: Catalogue = LEARNERS) -> Script:
     with reading_a_file():
-        rehearsal, scenes = _Rehearsal(lesson, catalogue), []
+        writer, scenes = _ScriptWriter(lesson, catalogue), []
         for number, step in enumerate(lesson.steps, start=1):
             with within(f"step {number}"):
-                scenes.append(rehearsal.scene_of(step))
+                scenes.append(writer.scene_of(step))
     return Script(title=lesson.title, scenes=scenes)
 
 
-class _Rehearsal:
+class _ScriptWriter:
     def __init__(self, lesson: Lesson, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._maze, self._learners, self._seed = lesson.maze, lesson.learners, lesson.seed
@@ -114,7 +114,7 @@ class _Rehearsal:
         if race.setup.driver == "hand":
             self._change(Drive(driver="own"))
         if until in MILESTONES:
-            count, unit = self._scout(until)
+            count, unit = self._find_milestone(until)
         elif found := re.fullmatch(r"(\d[\d,]{0,12}) (episode|step)s?", until):
             count, unit = int(found[1].replace(",", "")), found[2]
         else:
@@ -126,18 +126,18 @@ class _Rehearsal:
         if race.moment == before and until not in MILESTONES:
             raise InputError(f"The run is already past {until}. They count from its beginning.")
 
-    def _scout(self, milestone: str) -> tuple[int, str]:
+    def _find_milestone(self, milestone: str) -> tuple[int, str]:
         """Looks ahead in a copy of the race, and says when the milestone falls on the clock in use."""
         mark, decider = MILESTONES[milestone]
-        scout = replay(Race(self._race.recipe, self._catalogue), self._race.moment)
-        scout.finish = MAX_EPISODES
+        copy = replay(Race(self._race.recipe, self._catalogue), self._race.moment)
+        copy.finish = MAX_EPISODES
         by_steps = self._layers.get("clock", "steps") == "steps"
 
         def when() -> int | None:
-            marks = [int(curve.marks[mark, int(by_steps)]) or MAX_STEPS for curve in scout.curves]
+            marks = [int(curve.marks[mark, int(by_steps)]) or MAX_STEPS for curve in copy.curves]
             return decider(marks) if decider(marks) < MAX_STEPS else None
 
-        self._run(scout, done=when, by_episodes=not by_steps)
+        self._run(copy, done=when, by_episodes=not by_steps)
         if (count := when()) is None:
             raise InputError(f"The run ends before its {milestone}.")
         return count, "step" if by_steps else "episode"
@@ -145,10 +145,10 @@ class _Rehearsal:
     def _run(
         self, race: Race, stop: Moment | None = None, done: Callable[[], object] = bool, by_episodes: bool = False
     ) -> None:
-        pacer = Pacer(race)
-        pacer.stop = stop
+        stepper = Stepper(race)
+        stepper.stop = stop
         allowed = work_of(race.agents) + self._work_left
-        while not done() and pacer.advance(1 << 14, "episodes" if by_episodes else "steps"):
+        while not done() and stepper.advance(1 << 14, "episodes" if by_episodes else "steps"):
             if work_of(race.agents) > allowed:
                 raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
         self._work_left = allowed - work_of(race.agents)

@@ -96,7 +96,7 @@ class Diagnoser:
         self, race: Race, pane: int, progress: Progress, route: Route, score: Score | None, aimless: bool
     ) -> Diagnosis | None:
         agent, forgot = race.agents[pane], race.forgot[pane]
-        if pane in race.own.agents and (fault := race.own.agents[pane].fault):
+        if pane in race.external.agents and (fault := race.external.agents[pane].fault):
             title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
             text = fault.text.removeprefix(f"{agent.learner.label}: ").replace(
                 f"{agent.learner.label}, line", "Line", 1

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.lab.commands import Look
+from fabl.lab.commands import SetView
 from fabl.lab.views.diagnosis import Diagnoser, Diagnosis
 from fabl.lab.views.inspection import Inspection, inspect
 from fabl.lab.views.learners import LearnerDescription, describe_learner
@@ -126,7 +126,7 @@ class FrameBuilder:
             if cursor.episodes > curve.episodes:
                 cursor.rows, cursor.episodes = min(cursor.rows, len(curve.rows)), -1
 
-    def frame(self, look: Look, close_up: bool) -> tuple[RaceFrame, list[Planes]]:
+    def frame(self, view: SetView, close_up: bool) -> tuple[RaceFrame, list[Planes]]:
         """`close_up` adds what it takes to animate single updates."""
         race = self._race
         scores = [race.judge.score(agent.policy(), FULL_WORK if close_up else BRIEF_WORK) for agent in race.agents]
@@ -145,7 +145,7 @@ class FrameBuilder:
         self._add_news(frame)
         all_planes = []
         for pane, score in enumerate(scores):
-            facts, planes = self._pane(pane, score, look, close_up)
+            facts, planes = self._pane(pane, score, view, close_up)
             frame["panes"].append(facts)
             all_planes.append(planes)
         frame["one_random_walk"] = all(facts["aimless"] for facts in frame["panes"]) and _walked_alike(race)
@@ -155,7 +155,7 @@ class FrameBuilder:
         race, shown, setup = self._race, self._setup, self._race.setup
         if shown is None:
             frame["recipe"] = race.opening
-            frame["learners"] = [describe_learner(agent.learner) for agent in race.own.agents.values()]
+            frame["learners"] = [describe_learner(agent.learner) for agent in race.external.agents.values()]
         if shown is None or shown.maze is not setup.maze:
             frame["world"] = {
                 "maze": setup.maze,
@@ -176,9 +176,9 @@ class FrameBuilder:
             frame["changes"] = {"keep": keep, "added": added, "times": race.timeline.change_times[keep:]}
             self._changes = list(changes)
 
-    def _pane(self, pane: int, score: Score | None, look: Look, close_up: bool) -> tuple[PaneFrame, Planes]:
+    def _pane(self, pane: int, score: Score | None, view: SetView, close_up: bool) -> tuple[PaneFrame, Planes]:
         race, agent = self._race, self._race.agents[pane]
-        layers = look.layers
+        layers = view.layers
         log, progress, route = agent.log, agent.progress, agent.route()
         picture = picture_of(agent, "wedges" in layers)
         curve, cursor = race.curves[pane], self._cursors[pane]
@@ -208,8 +208,8 @@ class FrameBuilder:
             "curve_from": curve_from,
             "diagnosis": self._diagnoser.examine(race, pane, progress, route, score, aimless),
         }
-        if pane in race.own.agents:
-            facts["printed"] = race.own.agents[pane].last_printed
+        if pane in race.external.agents:
+            facts["printed"] = race.external.agents[pane].last_printed
         if "wedges" in layers:
             planes["wedges"] = picture.wedges
         if "numbers" in layers and len(log.visits) <= _MOST_CELLS_WITH_NUMBERS:
@@ -232,7 +232,7 @@ class FrameBuilder:
             if race.watched is not None and facts["truth"]["error"] is not None:
                 best_q = truth.solution.q[race.watched].tolist()
         if race.watched is not None:
-            action = look.why.action if look.why and look.why.pane == pane else None
+            action = view.why.action if view.why and view.why.pane == pane else None
             facts["inspection"] = inspect(race, pane, race.watched, action, best_q)
         return facts, planes
 

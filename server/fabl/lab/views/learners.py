@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Formula, Learner
 from fabl.settings import Setting
 
@@ -37,7 +37,7 @@ class LearnerDescription(TypedDict):
     workings: WorkingsDescription | None
 
 
-def describe_learners(catalogue: Catalogue = LEARNERS) -> list[LearnerDescription]:
+def describe_learners(catalogue: Catalogue) -> list[LearnerDescription]:
     return [describe_learner(learner) for learner in catalogue.values()]
 
 

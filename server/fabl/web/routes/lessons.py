@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, Response
 
 from fabl.homework.files import file_versions
 from fabl.lab.lessons.lesson import SUFFIX, bundled_lesson, bundled_lessons, maze_of, read_lesson
-from fabl.lab.lessons.script import Script, rehearse
+from fabl.lab.lessons.script import Script, script_of
 from fabl.lab.links import decode_lesson
 from fabl.learning.catalogue import Catalogue
 from fabl.maze.paths import shortest_path
@@ -51,13 +51,13 @@ def lesson_file(name: str) -> Response:
 def read_script(link: Link, files: Files) -> Response:
     """A whole class opens the same lesson at once."""
     file, catalogue = decode_lesson(link.fragment), files.catalogue()
-    return BriefJobResponse(lambda _: _script_of(file, catalogue), file, file_versions(catalogue))
+    return BriefJobResponse(lambda _: _script_in_course(file, catalogue), file, file_versions(catalogue))
 
 
-def _script_of(file: bytes, catalogue: Catalogue) -> Script:
+def _script_in_course(file: bytes, catalogue: Catalogue) -> Script:
     lessons = bundled_lessons()
     following = next((later for name, later in pairwise(lessons) if lessons[name] == file), None)
-    return rehearse(read_lesson(file), catalogue).model_copy(update={"following": following})
+    return script_of(read_lesson(file), catalogue).model_copy(update={"following": following})
 
 
 @cache

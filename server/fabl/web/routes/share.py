@@ -11,7 +11,7 @@ from fabl.errors import Model
 from fabl.homework.files import LearnerFiles, file_versions
 from fabl.lab.exports import curves_csv, q_csv
 from fabl.lab.lessons.lesson import read_lesson
-from fabl.lab.lessons.script import rehearse
+from fabl.lab.lessons.script import script_of
 from fabl.lab.links import MAX_LINK_LENGTH, decode_lesson, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
 from fabl.web.jobs import BriefJobResponse, JobResponse
@@ -103,5 +103,5 @@ def _fragment_of(file: bytes, files: LearnerFiles) -> str:
     if file.decode(json.detect_encoding(file), "replace").lstrip().startswith("{"):
         return encode_link(read_run(file, files.catalogue), files.catalogue())
     # So that every mistake is reported where the file was picked.
-    rehearse(read_lesson(file), files.catalogue())
+    script_of(read_lesson(file), files.catalogue())
     return encode_lesson(file)

@@ -21,7 +21,7 @@ Progress = Iterator[float]
 _USUAL_SLICE, _BRIEF_SLICE = (0.002, 1), (0.0004, 256)
 
 
-class Pacer:
+class Stepper:
     def __init__(self, race: Race) -> None:
         self.race = race
         self._panes = range(len(race.agents))
@@ -114,13 +114,13 @@ class Pacer:
         began = time.perf_counter()
         taken = self.race.run([min(wanted, self._size.steps) for wanted in steps], episodes, to_finish)
         seconds = time.perf_counter() - began
-        if not self.race.own.set_the_pace:
+        if not self.race.external.set_the_pace:
             self._size.adapt(taken, seconds, *(_BRIEF_SLICE if self.brief else _USUAL_SLICE))
         return taken
 
 
 def replay(race: Race, moment: Moment) -> Race:
     """Seek in one go."""
-    for _ in Pacer(race).seek(moment):
+    for _ in Stepper(race).seek(moment):
         pass
     return race
