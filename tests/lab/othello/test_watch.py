@@ -6,6 +6,7 @@ import math
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic_core import to_jsonable_python
 
 from fabl.errors import explain
 from fabl.lab.othello import limits
@@ -29,7 +30,7 @@ class Viewer:
         self.now += seconds
         self.watch.work(1)
         assert not self.watch.hurried
-        self.frame = json.loads(json.dumps(self.watch.frame()[0], allow_nan=False))
+        self.frame = json.loads(json.dumps(to_jsonable_python(self.watch.frame()[0]), allow_nan=False))
         self.scene = self.frame["scene"]
         return self.scene
 

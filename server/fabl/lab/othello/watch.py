@@ -3,14 +3,14 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NotRequired, Self, TypedDict
 
 from pydantic import Field, TypeAdapter, model_validator
 
 from fabl.errors import InputError
-from fabl.lab.commands import Episode, Numbered, Pause, Play, Step
+from fabl.lab.commands import Episode, Numbered, Pause, Play, Refusal, Step
 from fabl.lab.othello import limits
-from fabl.lab.othello.scene import scene
+from fabl.lab.othello.scene import SelfPlayScene, scene
 from fabl.lab.playback import PlaybackClock, Speed
 from fabl.othello.trainer import Trainer
 
@@ -22,7 +22,7 @@ _HOLD_SECONDS = {"flag": 0.3, "end": 1.0, "return": 1.6, "drop": 0.5, "restart":
 _STEPS_A_SLICE = 250
 
 
-class Open(Numbered):
+class OpenSelfPlay(Numbered):
     type: Literal["open"]
     settings: limits.PageSettings
     seed: limits.Seed
@@ -35,15 +35,22 @@ class Open(Numbered):
         return self
 
 
-class Pace(Numbered):
+class PaceSelfPlay(Numbered):
     type: Literal["pace"]
     speed: Speed
     hidden: bool = False
     """A hidden page's run waits, and costs nothing."""
 
 
-Command = Annotated[Open | Play | Pause | Pace | Step | Episode, Field(discriminator="type")]
+Command = Annotated[OpenSelfPlay | Play | Pause | PaceSelfPlay | Step | Episode, Field(discriminator="type")]
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
+
+
+class WatchFrame(TypedDict):
+    answered: int
+    playing: bool
+    refusals: list[Refusal]
+    scene: NotRequired[SelfPlayScene]
 
 
 class Watch:
@@ -53,12 +60,12 @@ class Watch:
         self._now = clock
         self._playback = PlaybackClock(clock, DEFAULT_SPEED)
         self._waiting: deque[Command] = deque()
-        self._opened: Open | None = None
+        self._opened: OpenSelfPlay | None = None
         self._trainer: Trainer | None = None
         self._goal: int | None = None
         """The step that it is on its way to."""
         self._answered = 0
-        self._refusals: list[dict[str, object]] = []
+        self._refusals: list[Refusal] = []
         self._changed = False
 
     @property
@@ -84,19 +91,17 @@ class Watch:
         while self._work_a_little() and self._now() < deadline:
             pass
 
-    def frame(self) -> tuple[dict[str, object], tuple[()]]:
-        frame = {"answered": self._answered, "playing": self._playback.playing, "refusals": self._refusals}
+    def frame(self) -> tuple[WatchFrame, tuple[()]]:
+        frame: WatchFrame = {"answered": self._answered, "playing": self._playback.playing, "refusals": self._refusals}
         self._refusals, self._changed = [], False
-        if not (self._opened and self._trainer):
-            return frame, ()
-        close_up = not self._playback.playing or self._playback.no_faster_than(_CLOSE_UP_SPEED)
-        run = {"settings": self._opened.settings.model_dump(), "seed": self._opened.seed}
-        finished = self._trainer.moves >= limits.WATCHED_MOVES
-        return {**frame, "scene": {**run, "finished": finished, **scene(self._trainer, close_up)}}, ()
+        if self._opened and self._trainer:
+            close_up = not self._playback.playing or self._playback.no_faster_than(_CLOSE_UP_SPEED)
+            frame["scene"] = scene(self._trainer, self._opened.seed, close_up)
+        return frame, ()
 
     def _work_a_little(self) -> bool:
         # These only move the goal, so a key that is held down costs one replay.
-        if self._waiting and (self._goal is None or isinstance(self._waiting[0], Step | Open)):
+        if self._waiting and (self._goal is None or isinstance(self._waiting[0], Step | OpenSelfPlay)):
             command = self._waiting.popleft()
             self._answered, self._changed = command.id, True
             self._obey(command)
@@ -112,10 +117,10 @@ class Watch:
     def _obey(self, command: Command) -> None:
         playback, trainer = self._playback, self._trainer
         match command:
-            case Open():
+            case OpenSelfPlay():
                 playback.pause()
                 self._opened, self._trainer, self._goal = command, Trainer(command.settings, command.seed), command.step
-            case Pace():
+            case PaceSelfPlay():
                 playback.speed = command.speed
                 playback.hide(command.hidden)
             case _ if trainer is None:
