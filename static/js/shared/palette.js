@@ -2,6 +2,8 @@
 
 import { make, pageData } from "./dom.js";
 
+/** @import { LineStyle } from "./types/race.js" */
+
 /** @typedef {[number, number, number]} Rgb */
 
 /** @type {Map<string, string>} */
@@ -53,11 +55,18 @@ export function dashOf(index, width) {
 }
 
 /**
- * A short line in a learner's dash and colour.
- * @param {number} index
- * @param {string} [tint]
+ * For a learner that is in no race or report yet. It is a pale line unless its colour is fixed.
+ * @param {number | null} fixed the `colour` of its description
+ * @returns {LineStyle}
  */
-export function swatch(index, tint = `learner-${index}`) {
+export function styleAlone(fixed) {
+  return fixed === null
+    ? { tint: "edge", dash: DASHES.findIndex((dash) => !dash.length) }
+    : { tint: `learner-${fixed}`, dash: fixed };
+}
+
+/** A short line in a learner's colour and dash. @param {LineStyle} style */
+export function swatch({ tint, dash }) {
   const namespace = "http://www.w3.org/2000/svg";
   const [svg, line] = [document.createElementNS(namespace, "svg"), document.createElementNS(namespace, "path")];
   svg.setAttribute("viewBox", "0 0 24 10");
@@ -65,7 +74,7 @@ export function swatch(index, tint = `learner-${index}`) {
   svg.ariaHidden = "true";
   line.setAttribute("d", "M0 5h24");
   line.style.stroke = `var(--${tint})`;
-  line.style.strokeDasharray = dashOf(index, 3).join(" ");
+  line.style.strokeDasharray = dashOf(dash, 3).join(" ");
   svg.append(line);
   return svg;
 }

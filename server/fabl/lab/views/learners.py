@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Formula, Learner
+from fabl.palette import fixed_style
 from fabl.settings import Setting
 
 
@@ -49,7 +50,7 @@ def describe_learner(learner: Learner) -> LearnerDescription:
         "summary": learner.summary,
         "source": learner.source,
         "group": learner.group,
-        "colour": learner.colour,
+        "colour": fixed_style(learner.name),
         "timing": learner.timing,
         "values": learner.values,
         "arrows": learner.arrows,

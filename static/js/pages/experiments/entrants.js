@@ -2,7 +2,7 @@
 
 import { button, changed, find, fromTemplate, make, setText } from "../../shared/dom.js";
 import { groupBy } from "../../shared/groups.js";
-import { swatch } from "../../shared/palette.js";
+import { styleAlone, swatch } from "../../shared/palette.js";
 import { field } from "../../shared/ui/fields.js";
 import { settingsForm } from "../../shared/ui/settings-form.js";
 import { changePlan } from "./actions.js";
@@ -78,8 +78,7 @@ function newRow(list, index) {
     }
     if (!isStale()) told = toldBy(shown().report, index);
     const { fitted = {}, key } = told?.learner === learner.name ? told : {};
-    if (changed(mark, [learner.name, key]))
-      mark.replaceChildren(key ? swatch(key.dash, key.tint) : swatch(learner.colour));
+    if (changed(mark, [learner.name, key])) mark.replaceChildren(swatch(key ?? styleAlone(learner.colour)));
     const settings = { ...fitted, ...pane().settings };
     // A report that arrives must not write over a number that is being typed.
     const typing = !changed(open, pane()) && drawer.querySelector("[type=number]:focus");

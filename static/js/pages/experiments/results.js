@@ -85,7 +85,7 @@ function showLegend(report) {
       make(
         "li",
         { style: `color: var(--${tint})` },
-        swatch(dash, tint),
+        swatch({ tint, dash }),
         make("i", { ariaHidden: "true" }, mark),
         label,
       ),
@@ -137,7 +137,7 @@ function tableOf({ title, head, rows, charted }) {
  */
 function cellOf({ text, detail, tone, key }, scope) {
   const cell = scope ? make("th", { scope }) : make("td", { className: tone });
-  cell.append(key ? swatch(key.dash, key.tint) : "", text, make("small", {}, detail));
+  cell.append(key ? swatch(key) : "", text, make("small", {}, detail));
   return cell;
 }
 

@@ -129,7 +129,7 @@ function foldIn(frame, planes, resuming) {
   }
   for (const row of frame.learners ?? []) learners.set(row.name, row);
   if (frame.world) race.world = frame.world;
-  if (frame.cast) [race.cast, race.driver] = [frame.cast.panes, frame.cast.driver];
+  if (frame.cast) [race.cast, race.styles, race.driver] = [frame.cast.panes, frame.cast.styles, frame.cast.driver];
   for (const [pane, { curve }] of planes.entries()) {
     race.curves[pane].splice(frame.panes[pane].curve_from, Infinity, ...binsOf(curve ?? []));
   }

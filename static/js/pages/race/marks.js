@@ -2,7 +2,7 @@
 
 import { list } from "../../shared/format.js";
 import { groupBy } from "../../shared/groups.js";
-import { labelOf, state, tintOf } from "./state.js";
+import { labelOf, state } from "./state.js";
 
 /** @import { Race } from "./state.js" */
 /** @import { Change } from "../../shared/types/race.js" */
@@ -43,7 +43,7 @@ export function marksOf(race) {
       const [episode, , time] = firsts[kind] ?? [];
       if (episode === undefined || time === undefined) continue;
       const label = `${labelOf(race, pane)}: ${words}`;
-      marks.push({ kind, time, style: tintOf(race, pane), label, place: bySteps ? time : episode });
+      marks.push({ kind, time, style: race.styles[pane].tint, label, place: bySteps ? time : episode });
     }
   }
   for (const [index, change] of race.changes.entries()) {

@@ -4,7 +4,7 @@ import { pageData } from "../../shared/dom.js";
 import { onThemeChange } from "../../shared/palette.js";
 
 /** @import { Planes } from "../../shared/transport/connection.js" */
-/** @import { Change, Driver, Learner, Maze, Pane, RaceFrame, Recipe, View, World } from "../../shared/types/race.js" */
+/** @import { Change, Driver, Learner, LineStyle, Maze, Pane, RaceFrame, Recipe, View, World } from "../../shared/types/race.js" */
 
 const data = pageData();
 
@@ -40,6 +40,7 @@ export const DEFAULT_VIEW = {
  * @property {number[]} changeTimes
  * @property {World} world the maze at this moment
  * @property {Pane[]} cast the learners and their settings at this moment
+ * @property {LineStyle[]} styles each pane's colour and dash
  * @property {Driver} driver
  * @property {RaceFrame} frame
  * @property {Planes[]} planes
@@ -103,16 +104,6 @@ export function labelOf(race, pane) {
   const twinsBefore = names.slice(0, pane).filter((name) => name === names[pane]).length;
   const alone = names.indexOf(names[pane]) === names.lastIndexOf(names[pane]);
   return alone ? names[pane] : `${names[pane]} ${"ABCD"[twinsBefore]}`;
-}
-
-/**
- * The name of the pane's colour. A second pane of the same learner keeps the dash, but needs another colour.
- * @param {Race} race
- * @param {number} pane
- */
-export function tintOf(race, pane) {
-  const twinsBefore = race.cast.slice(0, pane).filter(({ learner }) => learner === race.cast[pane].learner).length;
-  return [`learner-${learnerOf(race, pane).colour}`, "ink", "learner-13", "learner-10"][twinsBefore];
 }
 
 // At speed, words and curves change faster than anyone reads. Laying them out less often leaves time for the mazes.

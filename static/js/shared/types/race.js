@@ -17,6 +17,7 @@
 /** @typedef {{maze: Maze, analysis: Analysis, rewards_only_the_goal: boolean}} World */
 
 /** @typedef {{learner: string, settings: Settings, chosen?: string[] | null}} Pane */
+/** @typedef {{tint: string, dash: number}} LineStyle */
 /** @typedef {"own" | "hand" | number} Driver */
 /** @typedef {{kind: "edit" | "tune" | "forget" | "drive" | "walk", at?: number[]} & Record<string, unknown>} Change */
 /** @typedef {{version?: number, maze: Maze, panes: Pane[], seed: number, changes?: Change[], episodes?: number}} Recipe */
@@ -30,7 +31,7 @@
  * @property {string} source
  * @property {string} group
  * @property {string} caveat
- * @property {number} colour
+ * @property {number | null} colour
  * @property {Setting[]} settings
  * @property {{symbols: string, numbers: string, remark: string}[]} formulas
  * @property {"step" | "backward" | "at-once"} timing
@@ -108,7 +109,7 @@
  * @property {Learner[]} [learners]
  * @property {{keep: number, added: Change[], times: number[]}} [changes]
  * @property {World} [world]
- * @property {{panes: Pane[], driver: Driver}} [cast]
+ * @property {{panes: Pane[], styles: LineStyle[], driver: Driver}} [cast]
  */
 
 /** @typedef {import("../transport/connection.js").Frame & {playing: boolean, holding: boolean, progress: number | null, race?: RaceFrame}} Frame */

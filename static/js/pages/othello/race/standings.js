@@ -34,7 +34,7 @@ export class Standings {
   constructor(part) {
     this.#root = find(".standings", HTMLElement, part);
     for (const [method, [tint, dash]] of Object.entries(catalogue.looks)) {
-      this.#find(`[data-method="${method}"] th`).prepend(swatch(dash, `learner-${tint}`));
+      this.#find(`[data-method="${method}"] th`).prepend(swatch({ tint: `learner-${tint}`, dash }));
     }
   }
 

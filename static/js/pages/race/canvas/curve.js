@@ -4,7 +4,7 @@ import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { MOVES } from "../../../maze/grid.js";
 import { brief } from "../../../shared/format.js";
 import { colour, dashOf } from "../../../shared/palette.js";
-import { labelOf, learnerOf, state, tintOf } from "../state.js";
+import { labelOf, learnerOf, state } from "../state.js";
 
 /** @import { Surface } from "../../../shared/surface.js" */
 /** @import { Bin, Race } from "../state.js" */
@@ -81,17 +81,17 @@ export function drawCurves(surface, race, marks) {
     tags.push({ text: `shortest ${shortest}`, style: colour("faint"), y: plot.y(shortest) + 1 });
   }
   // Learners often walk alike, and a solid line would hide a dashed one beneath it.
-  const isDashed = (/** @type {number} */ pane) => Number(dashOf(learnerOf(race, pane).colour, 1).length > 0);
+  const isDashed = (/** @type {number} */ pane) => Number(dashOf(race.styles[pane].dash, 1).length > 0);
   for (const [pane, bins] of [...race.curves.entries()].sort(([one], [other]) => isDashed(one) - isDashed(other))) {
     if (!hasCurve(race, pane)) continue;
-    const index = learnerOf(race, pane).colour;
-    const style = colour(tintOf(race, pane));
+    const { tint, dash } = race.styles[pane];
+    const style = colour(tint);
     const width = (slim ? 0.09 : 0.14) * rem;
     if (race.ghosts?.[pane])
       stroke(context, trace(plot, race.ghosts[pane], null).line, style, 0.7 * width, { alpha: 0.28 });
     const { line, band, lastY, underWay } = trace(plot, bins, openEpisode(race, pane));
     fill(context, band, style, 0.13);
-    stroke(context, line, style, width, { dash: dashOf(index, width) });
+    stroke(context, line, style, width, { dash: dashOf(dash, width) });
     stroke(context, underWay, style, width / 2, { alpha: 0.55 });
     if (lastY !== null) tags.push({ text: labels[pane], style, y: lastY });
   }

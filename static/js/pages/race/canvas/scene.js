@@ -5,7 +5,7 @@ import { drawCells, drawEdges, drawLandmarks, groundOf } from "../../../maze/can
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
 import { colour } from "../../../shared/palette.js";
-import { learnerOf, shownMaze, state, tintOf } from "../state.js";
+import { learnerOf, shownMaze, state } from "../state.js";
 import * as learning from "./learning.js";
 
 /** @import { Planes } from "../../../shared/transport/connection.js" */
@@ -65,7 +65,7 @@ export function sceneOf(race, pane, surface) {
   return {
     ...{ pane, surface, geometry, maze, frame, planes },
     learner: learnerOf(race, pane),
-    tint: tintOf(race, pane),
+    tint: race.styles[pane].tint,
     ramp: rampOf(rampName),
     codes: rampName === "visits" ? planes.visits : planes.heat,
     isGround: groundOf(maze),

@@ -8,7 +8,7 @@ import { swatch } from "../../../shared/palette.js";
 import { USUAL_DIGITS, workedOut } from "../../../shared/sums.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { seek, setView, setWhy } from "../actions.js";
-import { addCalmView, labelOf, learnerOf, state, tintOf } from "../state.js";
+import { addCalmView, labelOf, learnerOf, state } from "../state.js";
 
 /** @import { Race } from "../state.js" */
 /** @import { Inspection, Learner, Update } from "../../../shared/types/race.js" */
@@ -30,7 +30,7 @@ export function mountInspector() {
     if (
       changed(
         row,
-        race.cast.map((_, pane) => [labelOf(race, pane), tintOf(race, pane)]),
+        race.cast.map((_, pane) => [labelOf(race, pane), race.styles[pane]]),
       )
     )
       row.replaceChildren(...race.cast.map((_, pane) => newCard(race, pane)));
@@ -59,7 +59,7 @@ function newCard(race, pane) {
     const onclick = () => setWhy(state.why?.pane === pane && state.why.action === action ? null : { pane, action });
     return make("button", { type: "button", title: "Why this value?", onclick }, make("span"), make("small"));
   });
-  const mark = swatch(learnerOf(race, pane).colour, tintOf(race, pane));
+  const mark = swatch(race.styles[pane]);
   const who = make("span", { className: "who" }, `· ${labelOf(race, pane)}`);
   return make(
     "div",

@@ -11,7 +11,7 @@ import { NUMBERS_FROM } from "../canvas/learning.js";
 import { Motion } from "../canvas/motion.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
-import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state, tintOf } from "../state.js";
+import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state } from "../state.js";
 import { consult, consultedPane } from "./caption.js";
 import { showLegend } from "./legend.js";
 import { openSettings } from "./settings.js";
@@ -133,7 +133,7 @@ export class PaneView {
     this.#headerFor = [race.cast, race.world];
     this.element.ariaLabel = labelOf(race, pane);
     Object.assign(this.#select, { value: learner.name, title: learner.summary });
-    this.#part(".swatch-slot").replaceChildren(swatch(learner.colour, tintOf(race, pane)));
+    this.#part(".swatch-slot").replaceChildren(swatch(race.styles[pane]));
     const tweaks = learner.settings
       .filter(
         ({ name, needs }) =>

@@ -3,7 +3,7 @@
 import { changed, find, make } from "../../../shared/dom.js";
 import { brief, whole } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
-import { addCalmView, labelOf, learnerOf, tintOf } from "../state.js";
+import { addCalmView, labelOf, learnerOf } from "../state.js";
 
 /** @import { Race } from "../state.js" */
 
@@ -22,15 +22,14 @@ export function mountScoreboard() {
     const [columns, { winners }] = [columnsOf(race), race.frame.standings];
     const rows = race.cast.map((_, pane) => ({
       label: labelOf(race, pane),
-      dash: learnerOf(race, pane).colour,
-      tint: tintOf(race, pane),
+      style: race.styles[pane],
       wins: race.cast.length > 1 && winners.includes(pane),
     }));
     if (!changed(table, [columns, rows])) return;
     const headings = columns.map(({ name, detail, help }) =>
       make("th", { scope: "col", title: help }, name, make("small", {}, detail)),
     );
-    const lines = rows.map(({ label, dash, tint, wins }, pane) => {
+    const lines = rows.map(({ label, style, wins }, pane) => {
       const figures = columns.map(({ cells, decides }) => {
         const [figure, remark] = cells[pane];
         return make(
@@ -40,7 +39,7 @@ export function mountScoreboard() {
           make("small", {}, remark ? ` ${remark}` : ""),
         );
       });
-      const name = make("span", { className: "group" }, swatch(dash, tint), label);
+      const name = make("span", { className: "group" }, swatch(style), label);
       return make("tr", {}, make("th", { scope: "row" }, name), ...figures);
     });
     table.replaceChildren(
