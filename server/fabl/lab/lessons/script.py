@@ -20,6 +20,7 @@ from fabl.wording import listed, must_be, no_such, shown
 MAX_WORK = 50_000_000
 """Steps and updates, over all the panes and steps of a lesson."""
 
+_STEPS_BETWEEN_CHECKS = 1 << 14
 _LAYERS = ("fill", "arrows", "route", "trail", "workings", "truth", "measure", "clock")
 
 
@@ -148,7 +149,7 @@ class _ScriptWriter:
         stepper = Stepper(race)
         stepper.stop = stop
         allowed = work_of(race.agents) + self._work_left
-        while not done() and stepper.advance(1 << 14, "episodes" if by_episodes else "steps"):
+        while not done() and stepper.advance(_STEPS_BETWEEN_CHECKS, "episodes" if by_episodes else "steps"):
             if work_of(race.agents) > allowed:
                 raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
         self._work_left = allowed - work_of(race.agents)
