@@ -131,7 +131,7 @@ def test_a_maze_without_a_goal_is_refused():
     ids=["sweep", "survey"],
 )
 def test_the_learners_come_from_the_given_catalogue(plan_for):
-    catalogue = Catalogue.of(replace(LEARNERS["sarsa"], name="own-rule", label="rule.py", file_version=1))
+    catalogue = Catalogue.of(replace(LEARNERS["sarsa"], name="own-rule", label="rule.py"))
     own, built_in = run_experiment(plan_for("own-rule"), catalogue=catalogue), run_experiment(plan_for("sarsa"))
     assert own.sheets["trials"]["steps"] == built_in.sheets["trials"]["steps"]
-    assert '--learner "rule.py"' in own.command
+    assert (own.keys[0].label, own.command) == ("rule.py", built_in.command.replace("sarsa", "own-rule"))

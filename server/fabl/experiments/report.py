@@ -93,6 +93,9 @@ class Report(Model):
         return self
 
 
+CUT_OFF_HEADING = Cell(text="Cut off", detail="by a step limit")
+
+
 def sheet_of(rows: Sequence[Mapping[str, Any]]) -> Sheet:
     return {name: [row[name] for row in rows] for name in rows[0]}
 

@@ -19,6 +19,7 @@ from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of
 from fabl.experiments.plans import Compare
 from fabl.experiments.report import (
+    CUT_OFF_HEADING,
     Cell,
     Chart,
     Option,
@@ -187,7 +188,7 @@ def _table(
         Cell(text="Learner", detail=f"{plan.average}, 95% interval"),
         *(_COLUMNS[name] for name in columns),
         failed_heading(testbed),
-        Cell(text="Cut off", detail="by a step limit"),
+        CUT_OFF_HEADING,
     ]
     return ResultTable(
         title=f"{plural(len(outcomes[0]), 'trial')} of {plural(plan.episodes, 'episode')}", head=head, rows=rows

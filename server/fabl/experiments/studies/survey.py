@@ -9,6 +9,7 @@ from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of
 from fabl.experiments.plans import Survey
 from fabl.experiments.report import (
+    CUT_OFF_HEADING,
     Cell,
     Chart,
     Option,
@@ -193,7 +194,7 @@ def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[K
         Cell(text="Walls gone", detail=f"{plan.average}, 95% interval"),
         *(cell for _, _, cell in columns),
         Cell(text="Hit rate", detail="per cent"),
-        Cell(text="Cut off", detail="by a step limit"),
+        CUT_OFF_HEADING,
     ]
     mazes = plural(found[size, plan.loops[0]].hit_rate.trials, "maze")
     return ResultTable(title=f"{size} × {size}, {mazes} a row", head=head, rows=rows, view={"size": str(size)})

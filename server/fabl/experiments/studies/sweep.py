@@ -8,6 +8,7 @@ from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of, setting_in_words
 from fabl.experiments.plans import Sweep, setting_of
 from fabl.experiments.report import (
+    CUT_OFF_HEADING,
     Cell,
     Report,
     ResultTable,
@@ -188,7 +189,7 @@ def _table(plan: Sweep, learner: Learner, testbed: Testbed, shown: list[_Tried])
         Cell(text=scoring.label),
         *(Cell(text=label, detail="in all") for label in costs.values()),
         failed_heading(testbed),
-        Cell(text="Cut off", detail="by a step limit"),
+        CUT_OFF_HEADING,
     ]
     return ResultTable(title="The best, tried again", head=head, rows=rows)
 
