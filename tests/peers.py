@@ -5,22 +5,25 @@ import json
 
 from websockets.sync.client import connect
 
+from fabl.web.wire import HeaderReader
 from sessions import recipe_of
 
 
 class Peer:
     def __init__(self, link):
-        self.link, self.last_id = link, 0
+        self.link, self.last_id, self._reader = link, 0, HeaderReader()
 
     def post(self, kind, **fields):
         self.last_id += 1
         self.link.send(json.dumps({"type": kind, "id": self.last_id, **fields}))
 
     def hear(self, acknowledge=True, timeout=90):
-        while isinstance(message := self.link.recv(timeout), str):
-            if json.loads(message)["type"] != "compiling":
+        frame = None
+        while frame is None:
+            if isinstance(message := self.link.recv(timeout), bytes):
+                frame = self._reader.read(message)
+            elif message != "pong" and json.loads(message)["type"] != "compiling":
                 return json.loads(message)
-        frame = json.loads(message[4 : 4 + int.from_bytes(message[:4], "little")])
         if acknowledge:
             self.link.send("ack")
         return frame

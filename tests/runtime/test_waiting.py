@@ -13,6 +13,7 @@ from fabl.othello.settings import Settings
 from fabl.runtime.job import Job, Stopped
 from fabl.runtime.pool import WorkerPool
 from fabl.web.app import create_app
+from fabl.web.wire import HeaderReader
 from runtime.withholding import until
 from sessions import recipe_of
 
@@ -30,7 +31,7 @@ class Page:
         if not (data := message.get("bytes")):
             return json.loads(message["text"])
         self.socket.send_text("ack")
-        return json.loads(data[4 : 4 + int.from_bytes(data[:4], "little")])
+        return HeaderReader().read(data)
 
     def ask(self, kind, **fields):
         """A notice of compiling has no `answered`, and so fails here."""

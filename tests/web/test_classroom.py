@@ -1,6 +1,10 @@
 """One server for a room: the address to join, proxies, workers and limits."""
 
+import asyncio
+import json
 import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from types import SimpleNamespace
 
 import psutil
@@ -10,10 +14,11 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from fabl.runtime import rates
-from fabl.web import addresses, limits
+from fabl.web import addresses, limits, stream
 from fabl.web.app import create_app
 from fabl.web.config import Config
 from peers import Peer, peer_of
+from runtime.withholding import until
 from servers import INTERRUPT, KILL, WINDOWS, Server
 from sessions import recipe_of
 
@@ -65,6 +70,51 @@ def test_workers_serve_races_and_none_outlives_the_server(how):
         server.stop(how)
     _, alive = psutil.wait_procs(children, timeout=60)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.skipif(WINDOWS, reason="it has no workers there")
+def test_a_worker_that_is_killed_comes_back():
+    with Server("--workers", 2) as server:
+
+        def workers():
+            listening = set()
+            for child in psutil.Process(server.process.pid).children():
+                with suppress(psutil.Error):
+                    if any(link.status == psutil.CONN_LISTEN for link in child.net_connections()):
+                        listening.add(child)
+            return listening if len(listening) == 2 else None
+
+        for worker in (first := until(workers)):
+            worker.kill()
+        until(lambda: first.isdisjoint(workers() or first))
+        with peer_of(server) as peer:
+            assert peer.ask("step")["race"]["moment"] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("is_full", [False, True])
+def test_a_page_that_has_gone_is_freed_though_its_last_frame_was_never_sent(monkeypatch, is_full):
+    """uvicorn has closed such a socket in silence. A send is then refused or, if the buffer is full, never ends."""
+    monkeypatch.setattr(limits, "PING_SECONDS", 0)
+    monkeypatch.setattr(limits, "PING_ANSWER_SECONDS", 0.01)
+    monkeypatch.setattr(stream, "_PROBE_SECONDS", 0.01)
+    app, inbox = create_app(), asyncio.Queue()
+    inbox.put_nowait({"type": "websocket.connect"})
+    inbox.put_nowait({"type": "websocket.receive", "text": json.dumps({"type": "open", "recipe": recipe_of("SG")})})
+    held = []
+
+    async def send(message):
+        if message.get("bytes"):
+            held.append(app.state.scheduler.memory.held)
+        elif held and is_full:
+            await asyncio.Event().wait()
+        elif held:
+            raise RuntimeError("The socket is closed.")
+
+    scope = {"type": "websocket", "path": "/ws/race", "query_string": b"", "headers": [(b"host", b"localhost")]}
+    with ThreadPoolExecutor() as apart:  # Playwright may hold this thread's event loop
+        apart.submit(asyncio.run, asyncio.wait_for(app(scope, inbox.get, send), 90)).result()
+    assert held[0] > 0
+    assert (app.state.scheduler.memory.held, app.state.scheduler.streams) == (0, 0)
 
 
 def test_a_full_server_says_so(monkeypatch):

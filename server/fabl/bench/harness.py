@@ -15,7 +15,8 @@ from typing import Any
 import psutil
 from websockets.sync.client import ClientConnection, connect
 
-from fabl.web.stream import ACKNOWLEDGEMENT
+from fabl.web.stream import ACKNOWLEDGEMENT, PONG
+from fabl.web.wire import HeaderReader
 
 PATIENCE_SECONDS = 300
 
@@ -51,7 +52,7 @@ class Server:
 
 class Page:
     def __init__(self, link: ClientConnection) -> None:
-        self._link, self._last_id = link, 0
+        self._link, self._last_id, self._reader = link, 0, HeaderReader()
         self.told_of_compiling = False
 
     def ask(self, kind: str, **fields: object) -> Any:
@@ -63,12 +64,15 @@ class Page:
         return frame
 
     def hear(self) -> Any:
-        while isinstance(message := self._link.recv(PATIENCE_SECONDS), str):
-            if json.loads(message)["type"] != "compiling":
-                raise RuntimeError(message)
-            self.told_of_compiling = True
-        self._link.send(ACKNOWLEDGEMENT)
-        return json.loads(message[4 : 4 + int.from_bytes(message[:4], "little")])
+        while True:
+            if isinstance(message := self._link.recv(PATIENCE_SECONDS), bytes):
+                if frame := self._reader.read(message):
+                    self._link.send(ACKNOWLEDGEMENT)
+                    return frame
+            elif message != PONG:
+                if json.loads(message)["type"] != "compiling":
+                    raise RuntimeError(message)
+                self.told_of_compiling = True
 
 
 @contextmanager

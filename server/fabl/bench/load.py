@@ -3,13 +3,12 @@
 import asyncio
 import json
 import random
+import sys
 import time
 from typing import Any
 
 import numpy as np
 import psutil
-from pydantic_core import from_json
-from uvicorn.loops.auto import auto_loop_factory
 from websockets.asyncio.client import ClientConnection, connect
 
 from fabl.bench.figure import Figure, Figures
@@ -17,6 +16,14 @@ from fabl.bench.harness import Server, running_server
 from fabl.lab.session import DEFAULT_SPEED
 from fabl.learning.catalogue import PAPER_LEARNERS
 from fabl.maze.bundled import load_maze
+from fabl.web.stream import ACKNOWLEDGEMENT
+from fabl.web.wire import HeaderReader
+
+# The clients share the cores with the server, so they get its fast event loop too.
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
 
 _CLIENTS_FOR_EACH_FLAT_OUT = 20
 _MEMORY_SAMPLES = 20
@@ -37,6 +44,7 @@ class _Client:
         self.link, self._seed, self.flat_out = link, seed, flat_out
         self._maze = load_maze("paper-multi").model_dump()
         self._last_id = self.frames = self.races = 0
+        self._reader = HeaderReader()
         self.pauses: list[float] = []
 
     async def join(self) -> None:
@@ -79,11 +87,11 @@ class _Client:
             pass
 
     async def _hear(self) -> Any:
-        while isinstance(message := await self.link.recv(), str):
-            pass  # the server is compiling
-        await self.link.send("ack")
+        while isinstance(message := await self.link.recv(), str) or not (frame := self._reader.read(message)):
+            pass  # the server is compiling, or more of the frame is to come
+        await self.link.send(ACKNOWLEDGEMENT)
         self.frames += 1
-        return from_json(message[4 : 4 + int.from_bytes(message[:4], "little")])
+        return frame
 
 
 def _megabytes(server: Server) -> float:
@@ -120,8 +128,7 @@ async def _run(server: Server, count: int, seconds: float) -> tuple[list[_Client
 
 
 def load(count: int, seconds: float, workers: int) -> Figures:
-    # The clients share the cores with the server, so they get its fast event loop too.
-    with running_server(workers) as server, asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+    with running_server(workers) as server, asyncio.Runner(loop_factory=new_event_loop) as runner:
         clients, memory, spent = runner.run(_run(server, count, seconds))
     rates = [client.frames / seconds for client in clients]
     pauses = [1000 * wait for client in clients for wait in client.pauses]

@@ -11,3 +11,7 @@ MAX_WAITING_BYTES = 2 * MAX_MESSAGE_BYTES
 MESSAGES_A_SECOND = 400
 BYTES_A_SECOND = 2 * 2**20
 FRAMES_IN_FLIGHT = 2
+# All that is read from a socket at once is inflated at once, and may grow a thousandfold. This keeps one read small.
+RECEIVE_BUFFER_BYTES = 32 * 2**10
+# uvicorn pings each page, and closes a socket whose page does not answer.
+PING_SECONDS, PING_ANSWER_SECONDS = 15, 20

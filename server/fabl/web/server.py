@@ -1,6 +1,5 @@
 """Runs uvicorn on a listening socket, in this process or in several."""
 
-import asyncio
 import contextlib
 import multiprocessing
 import os
@@ -8,44 +7,31 @@ import signal
 import socket
 import sys
 import threading
-from functools import partial
+import time
+from multiprocessing.process import BaseProcess
 from typing import NoReturn
 
 import uvicorn
-from fastapi import FastAPI
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from uvicorn.supervisors import Multiprocess
-from uvicorn.supervisors.multiprocess import SIGNALS
 
 from fabl.homework.files import name_files
 from fabl.web import limits
 from fabl.web.app import create_app
 from fabl.web.config import Config
-from fabl.web.deflate import Deflate
 
-_STOP_SIGNALS = ("INT", "TERM", "BREAK")
+_POLL_SECONDS = 0.2
 
 
 def serve(listener: socket.socket, config: Config, workers: int = 1) -> NoReturn:
     allow_open_files(limits.OPEN_FILES)
-    options = uvicorn.Config(
-        partial(create_app if workers == 1 else _create_worker_app, config),
-        factory=True,
-        workers=workers,
-        log_level="warning",
-        ws=_Socket,
-        ws_max_size=limits.MAX_MESSAGE_BYTES,
-        timeout_graceful_shutdown=1,
-        # A worker that is starting on a busy computer may be slow to answer its supervisor.
-        timeout_worker_healthcheck=120,
-    )
-    with contextlib.suppress(KeyboardInterrupt):
-        if workers == 1:
-            _Server(options).run([listener])
-        else:
-            name_files(config.learner_files)  # a worker that refused them would only be started again
-            _Supervisor(options, [listener]).run()
-    _leave()
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, limits.RECEIVE_BUFFER_BYTES)
+    # SIGHUP is left as it is, so closing the terminal ends the server, unless it runs under nohup.
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    if workers == 1:
+        _serve_here(listener, config)
+    else:
+        _supervise(listener, config, workers)
 
 
 def allow_open_files(count: int) -> None:
@@ -59,55 +45,52 @@ def allow_open_files(count: int) -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
 
-class _Socket(WebSocketsSansIOProtocol):
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self.conn.available_extensions = [Deflate()]
-        super().connection_made(transport)
-
-    def keepalive_timeout(self) -> None:
-        super().keepalive_timeout()
-        # A mere close waits to send the last frame, and a page that has gone would keep its race in memory.
-        self.transport.abort()
-
-
-class _Server(uvicorn.Server):
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # Pages ask again for whatever was cut off, so no job or stalled page is worth waiting for.
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-        await asyncio.sleep(0)
-        await super().shutdown(sockets)
-
-
-class _Supervisor(Multiprocess):
-    def __init__(self, config: uvicorn.Config, sockets: list[socket.socket]) -> None:
-        # uvicorn gives other signals meanings of its own: SIGHUP would restart the workers when the terminal closes.
-        # Left as they were, they end the server, unless nohup has said otherwise.
-        usual = {number: signal.getsignal(number) for number, name in SIGNALS.items() if name not in _STOP_SIGNALS}
-        super().__init__(config, sockets)
-        for number, handler in usual.items():
-            signal.signal(number, handler)
-
-    def terminate_all(self) -> None:
-        # Workers store nothing, and one that is still starting would not hear a request to stop.
-        for worker in self.processes:
-            worker.kill()
+def _serve_here(listener: socket.socket, config: Config) -> NoReturn:
+    with contextlib.suppress(KeyboardInterrupt):
+        options = uvicorn.Config(
+            create_app(config),
+            log_level="warning",
+            ws="websockets-sansio",
+            ws_max_size=limits.MAX_MESSAGE_BYTES,
+            ws_ping_interval=limits.PING_SECONDS,
+            ws_ping_timeout=limits.PING_ANSWER_SECONDS,
+        )
+        # In the main thread, uvicorn would take Ctrl-C for itself, and wait for every job and stalled page.
+        # None is worth waiting for, as pages ask again for whatever was cut off.
+        server = threading.Thread(target=uvicorn.Server(options).run, args=([listener],), name="uvicorn", daemon=True)
+        server.start()
+        supervisor = multiprocessing.parent_process()
+        # A worker that outlived a killed supervisor would hold the port.
+        while supervisor is None or supervisor.is_alive():
+            time.sleep(_POLL_SECONDS)
+            if not server.is_alive():
+                _leave(1)
+    _leave(0)
 
 
-def _create_worker_app(config: Config) -> FastAPI:
-    threading.Thread(target=_follow_supervisor, name="follow-supervisor", daemon=True).start()
-    return create_app(config)
+def _supervise(listener: socket.socket, config: Config, count: int) -> NoReturn:
+    """Starts a new worker for each one that is killed. One that fails by itself would fail again, and ends them all."""
+    name_files(config.learner_files)  # so that a bad file is refused once, and in plain words
+    workers: list[BaseProcess] = []
+    status = 0
+    with contextlib.suppress(KeyboardInterrupt):
+        while not status:
+            while len(workers) < count:
+                worker = multiprocessing.get_context("spawn").Process(target=_serve_here, args=(listener, config))
+                worker.start()
+                workers.append(worker)
+            time.sleep(_POLL_SECONDS)
+            for ended in [worker for worker in workers if not worker.is_alive()]:
+                workers.remove(ended)
+                status = max(status, ended.exitcode or 0)  # a signal gives a negative code
+    # Workers store nothing, and one that is still starting would not hear a request to stop.
+    for running in workers:
+        running.kill()
+        running.join()
+    _leave(status)
 
 
-def _follow_supervisor() -> None:
-    """A worker that outlived a killed supervisor would hold the port."""
-    supervisor = multiprocessing.parent_process()
-    assert supervisor is not None
-    supervisor.join()
-    _leave()
-
-
-def _leave() -> NoReturn:
+def _leave(status: int) -> NoReturn:
     # A plain exit would wait for threads that are busy or wait for a kernel, and nothing that they hold needs saving.
     sys.stdout.flush()
-    os._exit(0)
+    os._exit(status)

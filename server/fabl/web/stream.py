@@ -1,6 +1,7 @@
 """Serves one live session over one WebSocket. The work runs on threads, and never on the event loop."""
 
 import asyncio
+import contextlib
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +9,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
-from fastapi import WebSocket
+from fastapi import WebSocket, WebSocketDisconnect
 from fastapi.websockets import WebSocketState
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
@@ -20,7 +21,7 @@ from fabl.runtime.pool import WorkerPool
 from fabl.runtime.rates import Meter, Throttle
 from fabl.runtime.scheduler import Scheduler
 from fabl.web import limits
-from fabl.web.wire import Packer
+from fabl.web.wire import Packer, pieces_of
 
 Command = TypeVar("Command")
 Command_contra = TypeVar("Command_contra", contravariant=True)
@@ -40,6 +41,7 @@ _STALLED_SECONDS = 2.0
 # A page that took less than this for one of its last two turns goes in the queue for short turns.
 _SHORT_SECONDS = 0.003
 _FAIR_SHARE = 0.04
+_PROBE_SECONDS = 5.0
 
 
 class Live(Protocol[Command_contra]):
@@ -80,7 +82,8 @@ class Stream(Generic[Command]):
             return
         self._scheduler.streams += 1
         self._loop = asyncio.get_running_loop()
-        tasks = [asyncio.create_task(part()) for part in (self._listen, self._speak, self._tell_of_compiling)]
+        parts = (self._listen, self._speak, self._tell_of_compiling, self._until_dropped)
+        tasks = [asyncio.create_task(part()) for part in parts]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -130,7 +133,18 @@ class Stream(Generic[Command]):
                 self._in_flight += 1
                 # Keeps the beat after a late frame, without a burst.
                 self._next_frame = min(max(self._next_frame + period, now + _LEAST_GAP_SECONDS), now + period)
-                await self._socket.send_bytes(frame)
+                for number, piece in enumerate(pieces_of(frame)):
+                    if number:
+                        await asyncio.sleep(0)  # other pages are served between the pieces
+                    await self._socket.send_bytes(piece)
+
+    async def _until_dropped(self) -> None:
+        """uvicorn does not tell us that it has closed a dead socket while bytes are left to send. Sending finds out."""
+        with contextlib.suppress(TimeoutError, RuntimeError, WebSocketDisconnect):
+            while True:
+                await asyncio.sleep(_PROBE_SECONDS)
+                if self._in_flight and time.monotonic() > self._next_frame + limits.PING_SECONDS:
+                    await asyncio.wait_for(self._socket.send_text(PONG), limits.PING_ANSWER_SECONDS)
 
     async def _turn(self, texts: list[str]) -> _Outcome:
         scheduler = self._scheduler

@@ -3,6 +3,9 @@
 A frame is a 4-byte length, that much JSON, and then its arrays that differ from those of the socket's last frame.
 These are laid end to end, each padded to whole words of 8 bytes. One bit for each word says whether it has changed,
 and after those bits come the changed words, each XORed with what it was. What an array did not have before was zero.
+
+A long frame goes as several messages, because the event loop compresses each message in one go and serves no other
+page meanwhile. Every message but the last has `PIECE_BYTES` bytes.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,10 +13,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from fabl.web.edition import EDITION
 
+PIECE_BYTES = 2**16
 _WORD = 8
 
 
@@ -43,3 +47,23 @@ class Packer:
         # words[changed] would let go of the GIL, and on a busy server winning it back takes longer than all of this.
         parts = (text, np.packbits(changed).tobytes(), words[changed.nonzero()].tobytes())
         return len(text).to_bytes(4, "little") + b"".join(parts)
+
+
+def pieces_of(frame: bytes) -> list[bytes]:
+    """The last piece is always a short one, and so it may be empty."""
+    return [frame[start : start + PIECE_BYTES] for start in range(0, len(frame) + 1, PIECE_BYTES)]
+
+
+class HeaderReader:
+    """Reads the JSON of a socket's frames, for clients that draw nothing."""
+
+    def __init__(self) -> None:
+        self._frame = b""
+
+    def read(self, piece: bytes) -> Any:
+        """None until the frame is whole."""
+        self._frame += piece
+        if len(piece) == PIECE_BYTES:
+            return None
+        frame, self._frame = self._frame, b""
+        return from_json(frame[4 : 4 + int.from_bytes(frame[:4], "little")])
