@@ -12,6 +12,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
+from typing import Literal, TypedDict
 
 from pydantic_core import to_json
 
@@ -30,6 +31,13 @@ _FIRST_PARTIAL_SECONDS = 0.4
 
 Work = Callable[[Job], object]
 """Runs on a thread of its own, and returns a model or plain data. Its heavy parts go through the job."""
+
+
+class JobProgress(TypedDict):
+    type: Literal["progress"]
+    done: float
+    total: float
+    compiling: bool
 
 
 class SharedJob:
@@ -60,7 +68,7 @@ class SharedJob:
         finished, sent = asyncio.wrap_future(self.outcome), b""
         while not self.outcome.done():
             (done, total), latest = self._progress, self._partial
-            progress = _json({"type": "progress", "done": done, "total": total, "compiling": self.job.compiling})
+            progress = _json(JobProgress(type="progress", done=done, total=total, compiling=self.job.compiling))
             yield progress + b"\n" + (b"" if latest is sent else latest)
             sent = latest
             beat = min(max(_BEAT_SECONDS, _SECONDS_A_LISTENER * self.listeners), _SLOWEST_BEAT_SECONDS)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypedDict, TypeVar
 
 from fastapi import WebSocket, WebSocketDisconnect
 from fastapi.websockets import WebSocketState
@@ -25,8 +25,6 @@ from fabl.web.wire import Packer, pieces_of
 
 Command = TypeVar("Command")
 Command_contra = TypeVar("Command_contra", contravariant=True)
-_Outcome = tuple[list[dict[str, object]], bytes | None]
-"""Complaints about malformed messages, and perhaps a frame."""
 
 ACKNOWLEDGEMENT = "ack"
 # Scripts cannot see the protocol's own pings, so a page that hears nothing asks with these.
@@ -42,6 +40,20 @@ _STALLED_SECONDS = 2.0
 _SHORT_SECONDS = 0.003
 _FAIR_SHARE = 0.04
 _PROBE_SECONDS = 5.0
+
+
+class Compiling(TypedDict):
+    type: Literal["compiling"]
+
+
+class Malformed(TypedDict):
+    type: Literal["malformed"]
+    id: int | None
+    text: str
+
+
+_Outcome = tuple[list[Malformed], bytes | None]
+"""Complaints about malformed messages, and perhaps a frame."""
 
 
 class Live(Protocol[Command_contra]):
@@ -175,7 +187,7 @@ class Stream(Generic[Command]):
             self._held_up.clear()
             await asyncio.sleep(_SLOW_SECONDS)
             if self._waits_for_kernel:
-                await self._socket.send_json({"type": "compiling"})
+                await self._socket.send_json(Compiling(type="compiling"))
 
     def _wait_for_kernel(self, pool: WorkerPool, ready: Future[Any]) -> None:
         self._waits_for_kernel, began = True, time.monotonic()
@@ -209,7 +221,7 @@ class Stream(Generic[Command]):
 
     def _take_turn(self, texts: list[str], pool: WorkerPool) -> _Outcome:
         self._turn_began = time.monotonic()
-        complaints: list[dict[str, object]] = []
+        complaints: list[Malformed] = []
         for text in texts:
             try:
                 self._session.submit(self._parse(text))

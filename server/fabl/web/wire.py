@@ -50,8 +50,9 @@ class Packer:
 
 
 def pieces_of(frame: bytes) -> list[bytes]:
-    """The last piece is always a short one, and so it may be empty."""
-    return [frame[start : start + PIECE_BYTES] for start in range(0, len(frame) + 1, PIECE_BYTES)]
+    if len(frame) % PIECE_BYTES == 0:
+        frame += b"\0"  # so that the last piece is a short one
+    return [frame[start : start + PIECE_BYTES] for start in range(0, len(frame), PIECE_BYTES)]
 
 
 class HeaderReader:

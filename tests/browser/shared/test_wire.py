@@ -7,12 +7,12 @@ import numpy as np
 from playwright.sync_api import expect
 
 from browser.driver import RacePage
-from fabl.web.wire import Packer
+from fabl.web.wire import PIECE_BYTES, Packer, pieces_of
 from servers import Server
 
 UNPACK = """async (messages) => {
   const unpacker = new (await import("./static/js/shared/transport/wire.js")).Unpacker();
-  const frames = messages.map((bytes) => unpacker.unpack(Uint8Array.from(bytes).buffer));
+  const frames = messages.map((bytes) => unpacker.unpack(Uint8Array.from(bytes).buffer)).filter(Boolean);
   return JSON.stringify(frames, (_, value) => (ArrayBuffer.isView(value) ? [...value] : value));
 }"""
 KINDS = {"heat": np.uint8, "route": np.uint32, "numbers": np.float64}
@@ -36,8 +36,10 @@ def changing_frames(dice):
 
 def test_the_page_unpacks_what_the_server_packed(page, server):
     frames, packer = list(changing_frames(np.random.default_rng(1))), Packer()
+    frames.insert(50, ({"text": "x" * PIECE_BYTES}, [{"heat": np.arange(PIECE_BYTES).astype(np.uint8)}]))
     page.goto(f"{server.url}lessons")
-    found = json.loads(page.evaluate(UNPACK, [list(packer.pack(*frame)) for frame in frames]))
+    messages = [list(piece) for frame in frames for piece in pieces_of(packer.pack(*frame))]
+    found = json.loads(page.evaluate(UNPACK, messages))
     assert found == [
         {**header, "planes": [{name: array.tolist() for name, array in group.items()} for group in planes]}
         for header, planes in frames

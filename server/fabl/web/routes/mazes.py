@@ -39,14 +39,25 @@ class Import(Model):
     scenarios: int | None = None
 
 
+class BundledMaze(Model):
+    id: str
+    maze: Maze
+
+
+class GeneratorDescription(Model):
+    name: str
+    label: str
+    note: str
+
+
 @router.get("")
-def list_bundled() -> list[dict[str, object]]:
-    return [{"id": key, "maze": maze.model_dump()} for key, maze in bundled_mazes().items()]
+def list_bundled() -> list[BundledMaze]:
+    return [BundledMaze(id=key, maze=maze) for key, maze in bundled_mazes().items()]
 
 
 @router.get("/generators")
-def list_generators() -> list[dict[str, str]]:
-    return [{"name": name, "label": row.label, "note": row.note} for name, row in GENERATORS.items()]
+def list_generators() -> list[GeneratorDescription]:
+    return [GeneratorDescription(name=name, label=row.label, note=row.note) for name, row in GENERATORS.items()]
 
 
 @router.post("/read")

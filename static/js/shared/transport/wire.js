@@ -8,17 +8,24 @@ import { checkEdition } from "./edition.js";
 // By NumPy's type letters.
 const ARRAYS = { B: Uint8Array, I: Uint32Array, L: Uint32Array, d: Float64Array };
 const WORD = 8;
+// A message of this length is followed by more of the same frame.
+const PIECE_BYTES = 2 ** 16;
 
 /** Unpacks the frames of one socket. It must be given every one, in order. */
 export class Unpacker {
   /** @type {Record<string, Plane>[]} The last frame's planes, which the page must not write to. */
   #last = [];
+  /** @type {ArrayBuffer[]} */
+  #pieces = [];
 
   /**
-   * Gives null if the server has been upgraded, and the page is reloading.
-   * @param {ArrayBuffer} buffer
+   * Gives null until a frame is whole, and also if the server has been upgraded and the page is reloading.
+   * @param {ArrayBuffer} piece
    */
-  unpack(buffer) {
+  unpack(piece) {
+    this.#pieces.push(piece);
+    if (piece.byteLength === PIECE_BYTES) return null;
+    const buffer = joined(this.#pieces.splice(0));
     const length = new DataView(buffer).getUint32(0, true);
     const { edition, arrays, ...frame } = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
     if (!checkEdition(edition)) return null;
@@ -51,6 +58,13 @@ export class Unpacker {
     });
     return this.#last;
   }
+}
+
+/** @param {ArrayBuffer[]} pieces */
+function joined(pieces) {
+  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.byteLength, 0));
+  for (const [number, piece] of pieces.entries()) bytes.set(new Uint8Array(piece), number * PIECE_BYTES);
+  return bytes.buffer;
 }
 
 /** @param {Shape} shape */
