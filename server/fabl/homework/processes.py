@@ -34,8 +34,7 @@ _POLL_SECONDS = 0.02
 _FRESH_SECONDS = 1.5
 
 _START = (
-    f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
-    "from fabl.homework.worker import main; main()"
+    f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); from fabl.homework.worker import main; main()"
 )
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 

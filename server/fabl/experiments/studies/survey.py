@@ -39,7 +39,7 @@ _MEASURES = {"steps_to_route": "Steps to a route", "route_over_shortest": "Route
 
 
 @dataclass(frozen=True)
-class _Tried:
+class _MazeTrials:
     """One maze, and each learner's trial in it."""
 
     shortest: int
@@ -58,7 +58,7 @@ def survey(plan: Survey, job: Job, catalogue: Catalogue) -> Report:
     contestants = contestants_of(plan.learners, catalogue)
     kinds = [(size, loops) for size in plan.sizes for loops in plan.loops]
 
-    def try_maze(kind: Kind, seed: int) -> _Tried:
+    def try_maze(kind: Kind, seed: int) -> _MazeTrials:
         size, loops = kind
         testbed = Testbed(generate(Blueprint(generator=plan.generator, rows=size, cols=size, loops=loops, seed=seed)))
         outcomes = []
@@ -66,9 +66,9 @@ def survey(plan: Survey, job: Job, catalogue: Catalogue) -> Report:
             settings = resolve(contestant.learner, testbed.maze, contestant.pane.settings)
             runner = Runner(testbed, contestant.learner, settings, plan.episodes, plan.budget, job)
             outcomes.append(runner.trial(seed)[0])
-        return _Tried(testbed.shortest or 0, _hit_rate(testbed, seed, job), outcomes)
+        return _MazeTrials(testbed.shortest or 0, _hit_rate(testbed, seed, job), outcomes)
 
-    def report(tried: list[list[_Tried]]) -> Report:
+    def report(tried: list[list[_MazeTrials]]) -> Report:
         return _report(plan, contestants, dict(zip(kinds, tried, strict=True)))
 
     return report(in_rounds(job, try_maze, kinds, plan.seeds, report))
@@ -82,7 +82,7 @@ def _hit_rate(testbed: Testbed, seed: int, job: Job) -> float:
     return testbed.hit_rate(walker)
 
 
-def _summary(plan: Survey, mazes: list[_Tried]) -> _Summary:
+def _summary(plan: Survey, mazes: list[_MazeTrials]) -> _Summary:
     learners = [
         {
             "steps_to_route": estimate((maze.outcomes[index].steps_to_route for maze in mazes), plan.average),
@@ -96,7 +96,7 @@ def _summary(plan: Survey, mazes: list[_Tried]) -> _Summary:
     return _Summary(hit_rate, learners, [trial for maze in mazes for trial in maze.outcomes])
 
 
-def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[_Tried]]) -> Report:
+def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[_MazeTrials]]) -> Report:
     found = {kind: _summary(plan, mazes) for kind, mazes in tried.items()}
     sizes = {str(size): f"{size} × {size}" for size in plan.sizes}
     rows = [

@@ -61,7 +61,7 @@ class ExperimentsPage(TypedDict):
     generators: dict[str, str]
 
 
-class Export(Model):
+class ExportRequest(Model):
     report: Report
     name: str
 
@@ -97,6 +97,6 @@ def run(wanted: ExperimentRequest, request: Request) -> Response:
 
 
 @router.post("/api/experiments/export")
-def export_file(wanted: Export) -> Response:
+def export_file(wanted: ExportRequest) -> Response:
     """The server keeps no report, so the page sends its own back."""
     return Response(export(wanted.report, wanted.name), media_type="application/octet-stream")
