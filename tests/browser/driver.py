@@ -3,6 +3,7 @@
 import time
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from fabl.maze.model import Maze
 
@@ -28,6 +29,14 @@ def violations(page, part=None):
         Axe().run(page, context=part, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
     )
     return [(rule["id"], [node["target"] for node in rule["nodes"]]) for rule in found]
+
+
+def choose_file(page, button, file):
+    """Presses a button that asks for a file. `file` is a path, or a name and content."""
+    with page.expect_file_chooser() as choosing:
+        page.get_by_role("button", name=button).click()
+    named = isinstance(file, tuple)
+    choosing.value.set_files({"name": file[0], "mimeType": "text/plain", "buffer": file[1]} if named else file)
 
 
 class RacePage:
@@ -68,6 +77,12 @@ class RacePage:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).first.click()
         self.settle()
+
+    def open_file(self, file):
+        if not self.page.locator("#share-dialog").is_visible():
+            self.press("Share")
+        choose_file(self.page, "Open a file…", file)
+        expect(self.page.locator("#share-dialog")).to_be_hidden()
 
     def keys(self, *keys):
         for key in keys:

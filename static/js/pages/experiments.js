@@ -1,4 +1,6 @@
 import { loadPlotly } from "../shared/figure.js";
+import { mountFiles } from "../shared/files.js";
+import { runReader } from "../shared/run-reader.js";
 import { mountShell } from "../shared/ui/shell.js";
 import { begin, recall } from "./experiments/actions.js";
 import { mountAxes } from "./experiments/axes.js";
@@ -12,6 +14,7 @@ import { mountStatus } from "./experiments/status.js";
 loadPlotly();
 await recall();
 mountShell();
+mountFiles("Drop a saved run or a lesson, to open it on the Race page", [runReader()], runReader);
 mountControls();
 mountEntrants();
 mountAxes();

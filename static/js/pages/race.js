@@ -1,5 +1,5 @@
 import { mountShell } from "../shared/ui/shell.js";
-import { openFirstRun } from "./race/controller.js";
+import { mountController } from "./race/controller.js";
 import { mountCursor } from "./race/editor/drawing/keyboard.js";
 import { mountEditor } from "./race/editor/editor.js";
 import { mountCaption } from "./race/views/caption.js";
@@ -21,6 +21,6 @@ mountScoreboard();
 mountSettings();
 mountInspector();
 mountEditor();
-openFirstRun();
+mountController();
 // Last, so that a maze in focus is the first to be offered a key.
 mountCursor();

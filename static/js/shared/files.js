@@ -1,56 +1,108 @@
-// Takes in runs, lessons and libraries that are picked, dropped or pasted. The first two become the fragment of a link.
+// The one way in for files and text: picked, dropped or pasted. Each goes to the reader that knows its kind.
 
-import { loadLibrary } from "../maze/library/file.js";
-import { request } from "./transport/api.js";
-import { complain, notify } from "./ui/notices.js";
-
-// A browser saves a second copy as "name.fabl (1).json".
-const OUR_FILE = /\.fabl\b.*\.json$|\.toml(\.txt)?$/i;
-const OUR_LINK = /^\s*<?\S*#(run|lesson)=/;
-const OUR_TEXT = /format"?\s*[:=]\s*["']fabl-(run|lesson|library)["']/;
+import { find } from "./dom.js";
+import { complain } from "./ui/notices.js";
 
 /**
- * @param {HTMLInputElement} picker
- * @param {(fragment: string) => unknown} open
- * @param {() => boolean} takesAll whether nothing else on the page wants what is dropped or pasted
+ * @typedef {object} Incoming
+ * @property {File} file the first file. Pasted text is a file with no name
+ * @property {File[]} files all of them, or none for pasted text
+ * @property {string} text the pasted text, or the beginning of `file`
  */
-export function mountFiles(picker, open, takesAll) {
-  /**
-   * @param {Blob} file
-   * @param {string} name
-   */
-  async function read(file, name) {
-    try {
-      if (/"format"\s*:\s*"fabl-library"/.test(await file.text())) return notify(await loadLibrary(file));
-      open((await (await request("api/files/read", file)).json()).fragment);
-    } catch (error) {
-      complain(`${name} cannot be opened. ${/** @type {Error} */ (error).message}`);
-    }
-  }
+/**
+ * @typedef {object} Reader
+ * @property {(incoming: Incoming) => unknown} open may be async. What it throws is shown
+ * @property {(incoming: Incoming) => boolean} [recognises] whether it is surely this reader's kind
+ * @property {boolean} [takesAnyText] as the fallback, it also gets pasted text that no reader recognises
+ * @property {HTMLDialogElement} [dialog] its own. Any other dialog is closed, as it would hide the result
+ */
 
-  /**
-   * @param {Event} event
-   * @param {DataTransfer | null} transfer
-   */
-  function take(event, transfer) {
-    const [file, text] = [transfer?.files[0], transfer?.getData("text") ?? ""];
-    if (!file && event.target instanceof Element && event.target.closest("textarea, input[type=text]")) return;
-    if (file && (OUR_FILE.test(file.name) || takesAll())) read(file, file.name);
-    else if (OUR_LINK.test(text)) open(text.slice(text.indexOf("#") + 1));
-    else if (OUR_TEXT.test(text)) read(new Blob([text]), "That text");
-    else if (!takesAll()) return;
+const BEGINNING_BYTES = 2 ** 20;
+const TEXT_FIELD = "textarea, input:not([type=radio], [type=checkbox], [type=range])";
+
+/** @type {Reader[]} */
+let readers = [];
+
+/**
+ * @param {string} hint shown while a file is dragged over the page
+ * @param {Reader[]} known the first that recognises something gets it
+ * @param {() => Reader} fallback gets what none recognises
+ */
+export function mountFiles(hint, known, fallback) {
+  readers = known;
+  const { classList, dataset } = document.body;
+  dataset.dropHint = hint;
+  addEventListener("dragover", (event) => {
     event.preventDefault();
-    event.stopPropagation();
-    // Those who lit up for the drag never hear of this drop.
-    dispatchEvent(new DragEvent("dragleave"));
-  }
+    if (event.dataTransfer?.types.includes("Files")) classList.add("dropping");
+  });
+  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    classList.remove("dropping");
+    take(event, event.dataTransfer, fallback());
+  });
+  addEventListener("paste", (event) => take(event, event.clipboardData, fallback()));
+}
 
-  picker.onchange = () => {
-    const file = picker.files?.[0];
-    picker.closest("dialog")?.close();
-    if (file) read(file, file.name).then(() => Object.assign(picker, { value: "" }));
-  };
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => take(event, event.dataTransfer), true);
-  addEventListener("paste", (event) => take(event, event.clipboardData), true);
+/**
+ * Opens the browser's own dialog for choosing files.
+ * @param {Reader} fallback gets what no reader recognises
+ * @param {{accept?: string, multiple?: boolean}} [options]
+ */
+export function pickFiles(fallback, { accept = "", multiple = false } = {}) {
+  const picker = Object.assign(find("#file-picker", HTMLInputElement), { accept, multiple, value: "" });
+  picker.onchange = () => picker.files?.length && takeFiles([...picker.files], fallback);
+  picker.click();
+}
+
+/**
+ * @param {Event} event
+ * @param {DataTransfer | null} transfer
+ * @param {Reader} fallback
+ */
+function take(event, transfer, fallback) {
+  const [files, text] = [[...(transfer?.files ?? [])], transfer?.getData("text") ?? ""];
+  const field = event.target instanceof Element && event.target.closest(TEXT_FIELD);
+  const pasted = event.type === "paste";
+  // A spreadsheet offers its cells both as text and as a picture, and a file manager offers a file with its name.
+  const meansText = pasted && (/[\t\n]/.test(text.trim()) || field instanceof HTMLInputElement);
+  if (files.length && !meansText) {
+    event.preventDefault();
+    return takeFiles(files, fallback);
+  }
+  if (field || !text.trim()) return;
+  const incoming = { file: new File([text], ""), files: [], text };
+  const reader = readerOf(incoming) ?? (pasted && fallback.takesAnyText && fallback);
+  if (!reader) return;
+  event.preventDefault();
+  open(reader, incoming);
+}
+
+/**
+ * @param {File[]} files
+ * @param {Reader} fallback
+ */
+async function takeFiles(files, fallback) {
+  const beginning = files[0].slice(0, BEGINNING_BYTES);
+  // A folder cannot be read. The reader will say so.
+  const incoming = { file: files[0], files, text: await beginning.text().catch(() => "") };
+  open(readerOf(incoming) ?? fallback, incoming);
+}
+
+/** @param {Incoming} incoming */
+function readerOf(incoming) {
+  return readers.find(({ recognises }) => recognises?.(incoming));
+}
+
+/**
+ * @param {Reader} reader
+ * @param {Incoming} incoming
+ */
+async function open(reader, incoming) {
+  for (const dialog of document.querySelectorAll("dialog")) if (dialog !== reader.dialog) dialog.close();
+  try {
+    await reader.open(incoming);
+  } catch (error) {
+    complain(`${incoming.file.name || "That text"} cannot be opened. ${/** @type {Error} */ (error).message}`);
+  }
 }

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from browser.driver import choose_file
 from browser.editor_driver import EditorPage
 
 MAP = b"type octile\nheight 2\nwidth 3\nmap\n.@G\nS..\n"
@@ -95,9 +96,7 @@ def test_a_refused_file_says_why_and_changes_nothing(lab, console_errors):
     expect(lab.page.locator("#import-problem")).to_contain_text("neither a PNG picture nor UTF-8 text")
     assert ["Failed to load resource" in error for error in console_errors] == [True]
     console_errors.clear()
-    lab.page.set_input_files(
-        "#import-file", {"name": "big.txt", "mimeType": "text/plain", "buffer": b"." * (8 * 2**20 + 1)}
-    )
+    choose_file(lab.page, "Choose a file…", ("big.txt", b"." * (8 * 2**20 + 1)))
     expect(lab.page.locator("#import-problem")).to_contain_text("limit of 8 MB")
     expect(lab.page.get_by_role("button", name="Use this maze")).to_be_disabled()
     lab.press("Cancel")

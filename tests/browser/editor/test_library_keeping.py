@@ -6,6 +6,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from browser.driver import choose_file
 from browser.editor_driver import EditorPage
 from servers import Server
 
@@ -112,7 +113,7 @@ def test_a_whole_library_goes_into_a_file_and_loads_beside_what_is_there(lab, ne
         (data, "Added 0 mazes to the library. It already had the other 2."),
         (data[:-9], f"{name} cannot be loaded. It is cut short"),
     ]:
-        other.page.set_input_files("#library-file", {"name": name, "mimeType": "application/json", "buffer": content})
+        choose_file(other.page, "Load a library…", (name, content))
         expect(other.page.locator("#library-status")).to_contain_text(said)
     assert mazes(other) == {"Old": "S.H/#CG", "Old 2": "S.../...G", "Old (edited)": "S#../...G"}
     assert "status of 400" in console_errors.pop()

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import violations
+from browser.driver import choose_file, violations
 from fabl.othello.files import from_bytes
 from fabl.othello.game import Game
 from fabl.othello.settings import Settings
@@ -138,11 +138,11 @@ def test_play_by_keyboard_as_white_with_hints_then_save_load_and_cancel(page, se
 
     damaged = tmp_path / "damaged.fabl-agent"
     damaged.write_bytes(file.read_bytes()[:-9])
-    page.locator("#agent-file").set_input_files(damaged)
+    choose_file(page, "Load…", damaged)
     expect(page.locator("#notices")).to_contain_text("damaged: it is cut short")
     press(page, "Train this one more")
     expect(page.locator("#agent-about")).to_contain_text("after 2,000 moves")
-    page.locator("#agent-file").set_input_files(file)
+    choose_file(page, "Load…", file)
     expect(page.locator("#agent-about")).to_contain_text("after 1,000 moves")
 
     page.locator("#training [name=size]").select_option("8")

@@ -7,6 +7,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
+from browser.driver import choose_file
 from browser.othello.test_othello import await_turn, check_look, expect_board, go_to, press, save, square
 from fabl.othello.files import to_bytes
 from fabl.othello.game import Game
@@ -27,9 +28,7 @@ def trained(size, moves, **settings):
 
 
 def load(page, content):
-    with page.expect_file_chooser() as chooser:
-        press(page, "Load…")
-    chooser.value.set_files({"name": "agent", "mimeType": "text/plain", "buffer": content})
+    choose_file(page, "Load…", ("agent", content))
 
 
 def small_race(page):

@@ -2,6 +2,7 @@
 
 import re
 
+from browser.driver import choose_file
 from browser.wander import Visitor, action, wander
 from fabl.othello.files import to_bytes
 from fabl.othello.settings import Settings
@@ -143,7 +144,7 @@ class OthelloVisitor(Visitor):
         whole = to_bytes(trainer.agent)
         content = self.chance.choice([whole, whole, whole[:-9], b"no agent", b""])
         self.note(f"{len(content)} of {len(whole)} bytes")
-        self.page.locator("#agent-file").set_input_files({"name": "a", "mimeType": "text/plain", "buffer": content})
+        choose_file(self.page, "Load…", ("a", content))
         self.page.wait_for_timeout(50)
 
     @action(10, in_part("play"), undoable=True)

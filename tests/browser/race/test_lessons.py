@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import RacePage, violations
+from browser.driver import RacePage, choose_file, violations
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
 from lab.lessons.claims import CLAIMS
 from lab.stored import LESSON_FILE
@@ -122,8 +122,7 @@ def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, se
     text = download.value.path().read_text("utf-8").replace("One cell an episode", "<b>Mine</b>")
 
     def load(content):
-        file = {"name": "mine.fabl.toml", "mimeType": "text/plain", "buffer": content.encode()}
-        page.set_input_files("#lesson-file", file)
+        choose_file(page, "Open a lesson file…", ("mine.fabl.toml", content.encode()))
 
     load(text.replace('"corridor"', '"coridor"'))
     expect(page.locator("#notices")).to_contain_text("There is no maze called 'coridor'")
@@ -138,7 +137,7 @@ def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, se
 
 
 def test_a_step_can_show_why_and_a_diagnosis(race):
-    race.page.set_input_files("#run-file", {"name": "a.toml", "mimeType": "text/plain", "buffer": LESSON_FILE.encode()})
+    race.open_file(("a.toml", LESSON_FILE.encode()))
     race.page.get_by_role("radio", name="0.5").wait_for()
     race.page.keyboard.press("PageDown")
     expect(race.page.locator("#why-title")).to_contain_text("worth 1?")

@@ -167,7 +167,7 @@ def test_a_run_too_large_for_a_link_opens_again_from_its_file(race):
     race.keys("Escape")
     text = file.path().read_text("utf-8")
     for bring in (
-        lambda: race.page.set_input_files("#run-file", file.path()),
+        lambda: race.open_file(file.path()),
         lambda: race.page.evaluate(HAND_OVER, ["drop", text, "race.fabl (1).json"]),
         lambda: race.page.evaluate(HAND_OVER, ["paste", text, None]),
     ):
@@ -196,7 +196,7 @@ def test_the_caption_and_the_controls_are_kept_and_ones_own_file_opens_unlocked(
     race.page.evaluate(NOTE_WORDS)
     save(race, "Save a picture")
     assert "Who wins?" in " ".join(race.page.evaluate("painted"))
-    race.page.set_input_files("#run-file", save(race, "Save the run").path())
+    race.open_file(save(race, "Save the run").path())
     race.settle()
     expect(race.page.locator("#link-caption")).to_have_text("Who wins?")
     assert race.page.locator("#play").is_visible()

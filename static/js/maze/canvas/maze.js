@@ -1,9 +1,9 @@
 // Draws the maze itself: cells in their colours, walls, and the start, goals, holes and cliffs.
 
-import { NUMBERS_FROM } from "../../pages/race/canvas/learning.js";
 import { decimal } from "../../shared/format.js";
 import { colour, rgb } from "../../shared/palette.js";
 import { drawFineWalls } from "./fine-walls.js";
+import { NUMBERS_FROM } from "./geometry.js";
 import { pixelOf } from "./ramps.js";
 import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
 

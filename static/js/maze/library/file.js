@@ -2,11 +2,18 @@
 
 import { plural } from "../../shared/format.js";
 import { download, request } from "../../shared/transport/api.js";
+import { notify } from "../../shared/ui/notices.js";
 import { addEntry, isInLibrary, storedEntries } from "./store.js";
 
 /** @import { Entry } from "./store.js" */
 
 const NAME = "mazes.fabl-library.json";
+
+/** @satisfies {import("../../shared/files.js").Reader} */
+export const libraryReader = {
+  recognises: ({ text }) => /"format"\s*:\s*"fabl-library"/.test(text),
+  open: async ({ file }) => notify(await loadLibrary(file)),
+};
 
 /** Returns a sentence on what was done. */
 export function saveLibrary() {

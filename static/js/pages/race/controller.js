@@ -1,18 +1,21 @@
-// Decides what the Race page shows: a link, a lesson, the tab's own run, or a fresh race.
+// Decides what the Race page shows: a link, a lesson, a file, the tab's own run, or a new race.
+// It stands above the editor, the lessons and the Share dialog, and joins them. None of them imports it.
 
-import { find } from "../../shared/dom.js";
-import { mountFiles } from "../../shared/files.js";
+import { mountFiles, pickFiles } from "../../shared/files.js";
+import { RUN_FILES, runReader } from "../../shared/run-reader.js";
 import { tabStore } from "../../shared/storage.js";
 import { request } from "../../shared/transport/api.js";
 import { patiently } from "../../shared/transport/jobs.js";
 import { complain, dismiss, notify } from "../../shared/ui/notices.js";
 import { defaultRecipe, openRun, setView } from "./actions.js";
+import { framed, isLocked, mountAudience, setAudience } from "./audience.js";
+import { mazeReader } from "./editor/importing.js";
+import { libraryDialogReader } from "./editor/library-dialog.js";
 import { ownWork } from "./editor/openings.js";
 import { raceSnapshot, remember, savedRun } from "./history.js";
 import { leaveLesson, mountLessons, startLesson } from "./lessons/player.js";
 import { showRun } from "./saved.js";
-import { framed, isLocked, mountAudience, setAudience } from "./share/audience.js";
-import { mountDialog } from "./share/dialog.js";
+import { mountShare } from "./share/dialog.js";
 import { bundledMazes, DEFAULT_VIEW, redraw, state } from "./state.js";
 
 /** @import { Snapshot } from "./history.js" */
@@ -30,11 +33,12 @@ let own = null;
 let left = null;
 let opening = new AbortController();
 
-export function openFirstRun() {
+export function mountController() {
+  const runs = runReader((fragment) => follow(fragment, true));
   mountAudience();
-  mountDialog();
+  mountShare(() => pickFiles(runs, RUN_FILES));
   mountLessons(explore);
-  mountFiles(find("#run-file", HTMLInputElement), (fragment) => follow(fragment, true), isLocked);
+  mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs], () => (isLocked() ? runs : mazeReader));
   // Frames share their tab's storage.
   const kept = framed ? null : tabStore.read(KEY);
   if (kept?.format === "fabl-run" && kept.version === 1 && kept.view) own = raceSnapshot(kept);

@@ -1,6 +1,7 @@
 // Training, saving and loading the agent that Play uses.
 
 import { find, setText } from "../../../shared/dom.js";
+import { pickFiles } from "../../../shared/files.js";
 import { plural } from "../../../shared/format.js";
 import { same } from "../../../shared/page-state.js";
 import { stash } from "../../../shared/storage.js";
@@ -9,12 +10,15 @@ import { field } from "../../../shared/ui/fields.js";
 import { complain } from "../../../shared/ui/notices.js";
 import { catalogue, percent, usualTraining } from "../catalogue.js";
 import { Job } from "../progress.js";
-import { addView, state, undoablePiece, update } from "../state.js";
+import { addView, showPart, state, undoablePiece, update } from "../state.js";
 import { fileOf, newGame } from "./game.js";
 
 /** @import { Agent, Regimen, Training } from "../../../shared/types/othello.js" */
 
 const job = new Job(find("#play-part", HTMLElement), () => update({ training: "cancelled" }));
+
+/** @type {import("../../../shared/files.js").Reader} */
+export const agentReader = { open: ({ file }) => load(file) };
 
 export function mountAgent() {
   const form = find("#training", HTMLFormElement);
@@ -36,13 +40,7 @@ export function mountAgent() {
     trainAgent({ agent: file, settings: { size, learner, method }, moves });
   };
   saver.onclick = () => save(/** @type {Agent} */ (state.game.agent)).catch(complain);
-  const picker = find("#agent-file", HTMLInputElement);
-  find("#load-agent", HTMLElement).onclick = () => picker.click();
-  picker.onchange = () => {
-    const file = picker.files?.[0];
-    picker.value = "";
-    if (file) load(file).catch(complain);
-  };
+  find("#load-agent", HTMLElement).onclick = () => pickFiles(agentReader);
 
   const [about, cancelled] = [find("#agent-about", HTMLElement), find("#training-cancelled", HTMLElement)];
   addView(() => {
@@ -116,6 +114,7 @@ async function save({ file, size, moves }) {
 
 /** @param {File} file */
 async function load(file) {
+  showPart("play");
   // One byte over the limit is enough for the server to name the cause.
   const bytes = new Uint8Array(await file.slice(0, catalogue.most_bytes + 1).arrayBuffer());
   trainAgent({ agent: stash(btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))), moves: 0 });

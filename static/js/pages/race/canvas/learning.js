@@ -1,5 +1,6 @@
 // Draws what a pane has learnt: wedges, numbers, routes and arrows. Detail follows the cells' size.
 
+import { ARROWS_FROM } from "../../../maze/canvas/geometry.js";
 import { addFacing, DARK, disc, fill, LIGHT, lineThrough, stroke } from "../../../maze/canvas/shapes.js";
 import { beside, MOVES, startOf, symbolAt } from "../../../maze/grid.js";
 import { decimal } from "../../../shared/format.js";
@@ -7,9 +8,6 @@ import { colour } from "../../../shared/palette.js";
 import { finalArrow } from "./final-arrow.js";
 
 /** @import { Scene } from "./scene.js" */
-
-// The least size of a cell, in CSS pixels, for each kind of detail.
-export const [ARROWS_FROM, WEDGES_FROM, NUMBERS_FROM] = [11, 24, 72];
 
 // The bits of an arrows byte, as in picture.py.
 const [FINAL_SHIFT, FINAL_IS_FRESH, POLICY_IS_WRONG] = [3, 64, 128];

@@ -1,6 +1,6 @@
 // Draws one pane, layer over layer.
 
-import { Geometry } from "../../../maze/canvas/geometry.js";
+import { ARROWS_FROM, Geometry, NUMBERS_FROM, WEDGES_FROM } from "../../../maze/canvas/geometry.js";
 import { drawCells, drawEdges, drawLandmarks, groundOf } from "../../../maze/canvas/maze.js";
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
@@ -69,9 +69,9 @@ export function sceneOf(race, pane, surface) {
     ramp: rampOf(rampName),
     codes: rampName === "visits" ? planes.visits : planes.heat,
     isGround: groundOf(maze),
-    onRoute: new Set(view.route && frame.route && geometry.cssSize >= learning.ARROWS_FROM ? planes.route : []),
-    wedges: view.fill === "wedges" && "wedges" in planes && geometry.cssSize >= learning.WEDGES_FROM,
-    numbers: showsValues && "numbers" in planes && geometry.cssSize >= learning.NUMBERS_FROM,
+    onRoute: new Set(view.route && frame.route && geometry.cssSize >= ARROWS_FROM ? planes.route : []),
+    wedges: view.fill === "wedges" && "wedges" in planes && geometry.cssSize >= WEDGES_FROM,
+    numbers: showsValues && "numbers" in planes && geometry.cssSize >= NUMBERS_FROM,
   };
 }
 
@@ -84,7 +84,7 @@ export function drawScene(scene, motion, troubled) {
   const { surface, geometry, maze, frame, planes, learner } = scene;
   const { view } = state;
   const arrows = view.arrows === "auto" ? learner.arrows : view.arrows;
-  const detailed = geometry.cssSize >= learning.ARROWS_FROM;
+  const detailed = geometry.cssSize >= ARROWS_FROM;
   motion.notice(scene);
 
   drawCells(surface, geometry, maze, scene.ramp, scene.codes);

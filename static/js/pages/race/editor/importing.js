@@ -2,6 +2,7 @@
 
 import { freeName } from "../../../maze/library/store.js";
 import { changed, find, make, setText } from "../../../shared/dom.js";
+import { pickFiles } from "../../../shared/files.js";
 import { plural } from "../../../shared/format.js";
 import { newId } from "../../../shared/storage.js";
 import { request } from "../../../shared/transport/api.js";
@@ -40,14 +41,16 @@ let source = { file: null, map: null, legend: new Map() };
 /** @type {Reading} */
 let reading = {};
 
+/** Mazes come in too many forms to be recognised, so this reader is a fallback. @type {import("../../../shared/files.js").Reader} */
+export const mazeReader = {
+  dialog,
+  takesAnyText: true,
+  open: ({ files, text }) => (files.length ? takeFiles(files) : takeText(text)),
+};
+
 export function mountImport() {
-  const picker = find("#import-file", HTMLInputElement);
   find("#import-button", HTMLButtonElement).onclick = () => takeText("");
-  find("#import-choose", HTMLButtonElement).onclick = () => picker.click();
-  picker.onchange = () => {
-    takeFiles([...(picker.files ?? [])]);
-    picker.value = "";
-  };
+  find("#import-choose", HTMLButtonElement).onclick = () => pickFiles(mazeReader, { multiple: true });
   text.oninput = () => begin(text.value.trim() ? new File([text.value], "") : null, null, source.legend);
   scenario.oninput = () => scenario.validity.valid && read();
   find("#import-swap", HTMLButtonElement).onclick = () => {
@@ -62,54 +65,20 @@ export function mountImport() {
     dialog.close();
     open({ maze: { ...maze, name: freeName(maze.name || "Pasted maze") }, draft: newId() });
   };
-  listenForDrops();
 }
 
-/** Links, runs and lessons never get this far: share/files.js takes them first. */
-function listenForDrops() {
-  const carriesFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
-  const { classList } = document.body;
-  addEventListener("dragover", (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    classList.add("dropping");
-  });
-  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || classList.remove("dropping"));
-  addEventListener("drop", (event) => {
-    classList.remove("dropping");
-    if (takeFiles([...(event.dataTransfer?.files ?? [])])) event.preventDefault();
-  });
-  addEventListener("paste", (event) => {
-    const { target, clipboardData } = event;
-    const pasted = clipboardData?.getData("text/plain") ?? "";
-    const files = [...(clipboardData?.files ?? [])];
-    const typing =
-      target instanceof Element && target.matches("textarea, input:not([type=radio], [type=checkbox], [type=range])");
-    // A spreadsheet offers its cells both as text and as a picture, and a file manager offers a file with its name.
-    if (files.length && !/[\t\n]/.test(pasted.trim())) {
-      if ((!typing || target === text) && takeFiles(files)) event.preventDefault();
-    } else if (!typing && pasted.trim()) {
-      event.preventDefault();
-      takeText(pasted);
-    }
-  });
-}
-
-/** Returns whether there were any. @param {File[]} files */
+/** @param {File[]} files */
 function takeFiles(files) {
-  if (!files.length) return false;
   const scenarios = files.find(({ name }) => /\.scen$/i.test(name));
   if (dialog.open && reading.needs === "map" && !scenarios) {
     source.map = files[0];
-    read();
-    return true;
+    return read();
   }
   text.value = "";
   const maps = files.filter((file) => file !== scenarios);
   // The map may also have come just before its scenarios.
   const earlier = dialog.open && reading.format === "MovingAI map" ? source.file : null;
   begin(scenarios ?? files[0], scenarios ? (maps[0] ?? earlier) : null);
-  return true;
 }
 
 /** @param {string} pasted */

@@ -2,9 +2,10 @@
 
 import { drawPicture } from "../../../maze/canvas/thumbnail.js";
 import { mountLibraryCopy } from "../../../maze/library/disk-copy.js";
-import { loadLibrary, saveLibrary } from "../../../maze/library/file.js";
+import { libraryReader, loadLibrary, saveLibrary } from "../../../maze/library/file.js";
 import { onLibraryChange, storedEntries } from "../../../maze/library/store.js";
 import { button, changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
+import { pickFiles } from "../../../shared/files.js";
 import { Surface } from "../../../shared/surface.js";
 import { statusLine } from "../../../shared/ui/notices.js";
 import { addView, bundledMazes, redraw, state } from "../state.js";
@@ -25,9 +26,25 @@ let entries = storedEntries();
 /** Deleted since the library was opened. Their cards stay, each with its own undo. @type {Map<Entry, () => unknown>} */
 const deleted = new Map();
 
+const dialog = find("#library", HTMLDialogElement);
+const say = statusLine(find("#library-status", HTMLElement));
+
+/** While the library is open, it says there what was added. @type {import("../../../shared/files.js").Reader} */
+export const libraryDialogReader = {
+  ...libraryReader,
+  dialog,
+  async open(incoming) {
+    if (!dialog.open) return libraryReader.open(incoming);
+    const { file } = incoming;
+    say(
+      await loadLibrary(file).catch(
+        (error) => new Error(`${file.name || "That text"} cannot be loaded. ${error.message}`),
+      ),
+    );
+  },
+};
+
 export function mountLibrary() {
-  const dialog = find("#library", HTMLDialogElement);
-  const say = statusLine(find("#library-status", HTMLElement));
   onLibraryChange(() => {
     entries = storedEntries();
     // Once the action that changed it is over.
@@ -40,15 +57,8 @@ export function mountLibrary() {
     dialog.showModal();
     showShelves();
   };
-  const picker = find("#library-file", HTMLInputElement);
   find("#library-save", HTMLElement).onclick = () => say(saveLibrary());
-  find("#library-load", HTMLElement).onclick = () => picker.click();
-  picker.onchange = async () => {
-    const file = picker.files?.[0];
-    if (file)
-      say(await loadLibrary(file).catch((error) => new Error(`${file.name} cannot be loaded. ${error.message}`)));
-    picker.value = "";
-  };
+  find("#library-load", HTMLElement).onclick = () => pickFiles(libraryDialogReader, { accept: ".json" });
   mountMenu();
   mountLibraryCopy();
 }
@@ -135,7 +145,7 @@ function cardOf(item, current) {
   Object.assign(opener, { title: maze.note || name, disabled: Boolean(putBack) });
   if (current) opener.setAttribute("aria-current", "true");
   opener.onclick = () => {
-    find("#library", HTMLDialogElement).close();
+    dialog.close();
     choose(item);
   };
   remover.setAttribute("aria-label", `Delete ${name}`);

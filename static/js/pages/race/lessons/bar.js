@@ -1,7 +1,7 @@
 // The lesson's words and buttons, above the race.
 
 import { changed, find, make, setText } from "../../../shared/dom.js";
-import { framed } from "../share/audience.js";
+import { framed } from "../audience.js";
 import { state } from "../state.js";
 
 /** @import { Scene, Visit } from "./player.js" */

@@ -1,9 +1,9 @@
 // Walks through a lesson's script: each scene is a saved run, and some are played up to.
 
 import { bindKeys } from "../../../shared/ui/keys.js";
+import { framed, setAudience } from "../audience.js";
 import { send } from "../client.js";
 import { showRun } from "../saved.js";
-import { framed, setAudience } from "../share/audience.js";
 import { addView, redraw, state } from "../state.js";
 import { mountBar, showBar } from "./bar.js";
 

@@ -5,11 +5,11 @@ import { tabStore } from "../../../shared/storage.js";
 import { request, Unavailable } from "../../../shared/transport/api.js";
 import { newestOnly } from "../../../shared/transport/connection.js";
 import { statusLine } from "../../../shared/ui/notices.js";
+import { audience } from "../audience.js";
 import { isRunning, send } from "../client.js";
 import { savedRun } from "../history.js";
 import { lessonFragment } from "../lessons/player.js";
 import { redraw, state } from "../state.js";
-import { audience } from "./audience.js";
 import { save } from "./exports.js";
 
 /** @import { Controls, SavedRun } from "../saved.js" */
@@ -34,7 +34,8 @@ let saving = new AbortController();
 let edits = 0;
 let retrying = false;
 
-export function mountDialog() {
+/** @param {() => void} openFile lets the user choose a run or a lesson */
+export function mountShare(openFile) {
   find("#share", HTMLButtonElement).onclick = open;
   caption.oninput = () => {
     state.caption = caption.value.trim();
@@ -52,7 +53,7 @@ export function mountDialog() {
   }
   for (const control of dialog.querySelectorAll(/** @type {"button"} */ ("[data-saves]")))
     control.onclick = () => saveAs(control.dataset.saves ?? "");
-  find("#share-open", HTMLButtonElement).onclick = () => find("#run-file", HTMLInputElement).click();
+  find("#share-open", HTMLButtonElement).onclick = openFile;
   const code = find("#share-code", HTMLButtonElement);
   code.onclick = () => {
     code.ariaPressed = String(dialog.classList.toggle("code-only"));

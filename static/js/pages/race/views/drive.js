@@ -5,7 +5,7 @@ import { button, changed, find, make } from "../../../shared/dom.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { closePopover } from "../../../shared/ui/popovers.js";
 import { makeChange } from "../actions.js";
-import { isLocked } from "../share/audience.js";
+import { isLocked } from "../audience.js";
 import { addView, labelOf, learnerOf, state } from "../state.js";
 import { paneViews } from "./panes.js";
 

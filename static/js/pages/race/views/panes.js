@@ -1,5 +1,6 @@
 // The row of panes: for each learner a header, its maze and its standing.
 
+import { NUMBERS_FROM } from "../../../maze/canvas/geometry.js";
 import { placeName, sizeOf } from "../../../maze/grid.js";
 import { changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
 import { decimal } from "../../../shared/format.js";
@@ -7,7 +8,6 @@ import { groupBy } from "../../../shared/groups.js";
 import { swatch } from "../../../shared/palette.js";
 import { Surface } from "../../../shared/surface.js";
 import { removePane, replacePane, setView } from "../actions.js";
-import { NUMBERS_FROM } from "../canvas/learning.js";
 import { Motion } from "../canvas/motion.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";

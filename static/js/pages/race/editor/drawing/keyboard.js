@@ -2,9 +2,9 @@
 
 import { beside, MOVES, placeOf } from "../../../../maze/grid.js";
 import { bindKeys, focusIsByKeyboard } from "../../../../shared/ui/keys.js";
+import { audience } from "../../audience.js";
 import { isLoading } from "../../maze-actions.js";
 import { announce, cursorIn, moveCursor, pickCell } from "../../picking.js";
-import { audience } from "../../share/audience.js";
 import { redraw, state } from "../../state.js";
 import { isDriving } from "../../views/drive.js";
 import { paneViews } from "../../views/panes.js";

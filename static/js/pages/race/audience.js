@@ -1,13 +1,13 @@
 // What a link or a lesson lets its audience do: a caption above the race, and fewer controls.
 
-import { find, setText } from "../../../shared/dom.js";
-import { restrictKeys } from "../../../shared/ui/keys.js";
-import { setView } from "../actions.js";
-import { remember } from "../history.js";
-import { addView, redraw, state } from "../state.js";
-import { paneViews } from "../views/panes.js";
+import { find, setText } from "../../shared/dom.js";
+import { restrictKeys } from "../../shared/ui/keys.js";
+import { setView } from "./actions.js";
+import { remember } from "./history.js";
+import { addView, redraw, state } from "./state.js";
+import { paneViews } from "./views/panes.js";
 
-/** @import { Controls } from "../saved.js" */
+/** @import { Controls } from "./saved.js" */
 
 export const audience = {
   /** @type {Controls | "lesson"} */
