@@ -1,6 +1,6 @@
 // Cells and moves. A cell's index is row * cols + col.
 
-/** @import { Maze, Rules } from "../shared/types/race.js" */
+/** @import { Maze, Rules } from "../shared/server.js" */
 
 /** In the order of the actions. */
 export const MOVES = [

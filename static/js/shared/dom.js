@@ -1,5 +1,7 @@
 // Finding and making elements. Text always goes in as text, never as markup.
 
+/** @import { PageData } from "./server.js" */
+
 /**
  * @template {Element} T
  * @param {string} selector
@@ -64,7 +66,11 @@ export function fromTemplate(selector) {
   return /** @type {HTMLElement} */ (find(selector, HTMLTemplateElement).content.firstElementChild?.cloneNode(true));
 }
 
-/** What the server put in the page. */
+/**
+ * What the server put in the page.
+ * @template [Own={}] what only this page is given
+ * @returns {PageData & Own}
+ */
 export function pageData() {
   return JSON.parse(find("#page-data", HTMLScriptElement).text);
 }

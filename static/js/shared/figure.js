@@ -5,7 +5,9 @@ import { onThemeChange, rgb } from "./palette.js";
 import { download, Unavailable } from "./transport/api.js";
 import { patiently } from "./transport/jobs.js";
 
-/** @typedef {{data: object[], layout: {meta: {title: string, dark: Record<string, string>}} & Record<string, any>}} Figure */
+/** @import { Chart } from "./server.js" */
+
+/** @typedef {Chart["figure"]} Figure in Plotly's form. Its `layout.meta` has its title, and the dark form of each colour. */
 /** @typedef {(customdata: any) => void} OnPick */
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };

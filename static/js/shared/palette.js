@@ -2,7 +2,7 @@
 
 import { make, pageData } from "./dom.js";
 
-/** @import { LineStyle } from "./types/race.js" */
+/** @import { LineStyle } from "./server.js" */
 
 /** @typedef {[number, number, number]} Rgb */
 

@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../grid.js";
 
-/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { Maze } from "../../shared/server.js" */
 
 // The least size of a cell, in CSS pixels, for each kind of detail.
 export const [ARROWS_FROM, WEDGES_FROM, NUMBERS_FROM] = [11, 24, 72];

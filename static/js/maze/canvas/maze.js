@@ -7,8 +7,8 @@ import { NUMBERS_FROM } from "./geometry.js";
 import { pixelOf } from "./ramps.js";
 import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
 
+/** @import { Maze } from "../../shared/server.js" */
 /** @import { Surface } from "../../shared/surface.js" */
-/** @import { Maze } from "../../shared/types/race.js" */
 /** @import { Geometry } from "./geometry.js" */
 /** @import { Ramp } from "./ramps.js" */
 

@@ -4,7 +4,7 @@ import { Geometry } from "./geometry.js";
 import { drawCells, drawEdges, drawLandmarks } from "./maze.js";
 import { rampOf } from "./ramps.js";
 
-/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { Maze } from "../../shared/server.js" */
 /** @import { Surface } from "../../shared/surface.js" */
 
 /**

@@ -16,9 +16,10 @@ import {
   storeEntry,
 } from "./store.js";
 
+/** @import { Holdings, Offer } from "../../shared/server.js" */
+
 /** @typedef {Record<string, number>} Known the version of each entry that the copy and this browser last shared */
-/** @typedef {Record<string, {time: number | null, record: object | null}>} Changes */
-/** @typedef {{times: Record<string, number | null>, records: Record<string, object>}} Holdings */
+/** @typedef {Offer["changes"]} Changes */
 
 const KNOWN = "fabl-library-copy-1";
 const RETRY_MS = 2000;

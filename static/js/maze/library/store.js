@@ -3,17 +3,9 @@
 import { browserStore, newId, tabStore } from "../../shared/storage.js";
 import { sameMaze } from "../grid.js";
 
-/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { LibraryEntry, Maze } from "../../shared/server.js" */
 
-/**
- * A maze in the library. A saved one changes only by Replace, and a draft follows the drawing.
- * @typedef {object} Entry
- * @property {string} id
- * @property {boolean} draft
- * @property {number} time of its last change, which tells its versions apart
- * @property {Maze} maze
- * @property {string | null} [source] the bundled or saved maze that a draft began as
- */
+/** @typedef {LibraryEntry} Entry A saved maze changes only by Replace, and a draft follows the drawing. */
 /**
  * The maze that the user is working on.
  * @typedef {object} Work

@@ -22,18 +22,18 @@ import {
   update,
 } from "./state.js";
 
-/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { Maze, Plan, Report } from "../../shared/server.js" */
 /** @import { Progress } from "../../shared/transport/jobs.js" */
-/** @import { Kind, MazeChoice, Outcome, Plan, Report } from "../../shared/types/experiments.js" */
+/** @import { AnyPlan, Kind, MazeChoice, Outcome } from "./state.js" */
 
 /**
  * @typedef {object} Kept what Undo brings back
  * @property {Kind} kind
- * @property {Plan} plan
+ * @property {AnyPlan} plan
  * @property {number[]} drawers
  * @property {Outcome | null} outcome
  * @property {{choice: MazeChoice | null, raceMaze: Maze | null}} [site] for the tabs that need a maze
- * @property {{plan: Plan, outcome: Outcome | null}} [sibling] the other such tab, if a change of maze clears it too
+ * @property {{plan: AnyPlan, outcome: Outcome | null}} [sibling] the other such tab, if a change of maze clears it too
  */
 
 const remember = undoable("experiment", (/** @type {Kept} */ like) => snapshot(like.kind, movesMaze(like)), restore);
@@ -73,7 +73,7 @@ export function showKind(kind) {
 }
 
 /**
- * @param {Partial<Plan>} changes
+ * @param {Partial<AnyPlan>} changes
  * @param {number[]} [open] the drawers, if they move
  */
 export function changePlan(changes, open = state.drawers[state.kind]) {
@@ -129,7 +129,7 @@ async function run(changes, faded = null) {
   update({ ...changes, faded, partial: null, progress: { done: 0, total: 0, compiling: false } });
   const [{ signal }, { kind }] = [job, state];
   if (state[kind]) return;
-  const wanted = { ...plan(), ...(needsMaze() ? { maze: maze() } : {}) };
+  const wanted = /** @type {Plan} */ ({ ...plan(), ...(needsMaze() ? { maze: maze() } : {}) });
   const following = {
     signal,
     onProgress: (/** @type {Progress} */ progress) => update({ progress }),

@@ -6,7 +6,7 @@ import { changePlan } from "./actions.js";
 import { typed, valuesIn } from "./plan-text.js";
 import { addView, data, learnerOf, state } from "./state.js";
 
-/** @import { Axis, Pane } from "../../shared/types/experiments.js" */
+/** @import { Axis, Pane } from "../../shared/server.js" */
 
 export function mountAxes() {
   for (const [index, row] of [...find("#axes", HTMLElement).children].entries()) mountAxis(row, index);

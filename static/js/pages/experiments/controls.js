@@ -9,7 +9,7 @@ import { changePlan, kindInAddress, setMaze, showKind } from "./actions.js";
 import { typed, valuesIn } from "./plan-text.js";
 import { addView, data, FIRST_MAZE, needsMaze, plan, state } from "./state.js";
 
-/** @import { Kind } from "../../shared/types/experiments.js" */
+/** @import { Kind } from "./state.js" */
 
 // In the Maze menu. No bundled maze has a colon in its name.
 const [RACE, EARLIER] = ["race:now", "race:earlier"];
@@ -23,7 +23,8 @@ export function mountControls() {
   addView(() => {
     for (const tab of tabs) tab.ariaPressed = String(tab.value === state.kind);
     find("#setup", HTMLElement).hidden = state.kind === "paper";
-    setText(find("#score-help", HTMLElement), data.scores[plan().score]?.help ?? "");
+    const { score } = plan();
+    setText(find("#score-help", HTMLElement), (score && data.scores[score]?.help) ?? "");
   });
 }
 
@@ -63,5 +64,5 @@ function mountField(holder) {
       complain(`${label} must be numbers, with commas between them.`);
     } else changePlan({ [name]: control.type === "text" ? values : values[0] });
   };
-  addView(field(control, () => typed([plan()[name] ?? ""].flat()), change));
+  addView(field(control, () => typed([Reflect.get(plan(), name) ?? ""].flat()), change));
 }

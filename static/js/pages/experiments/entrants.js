@@ -9,7 +9,7 @@ import { changePlan } from "./actions.js";
 import { inBrief } from "./plan-text.js";
 import { addView, data, isStale, learnerOf, learners, panesOf, plan, shown, state, update } from "./state.js";
 
-/** @import { Pane, Report } from "../../shared/types/experiments.js" */
+/** @import { Pane, Report } from "../../shared/server.js" */
 
 export function mountEntrants() {
   const [list, add] = [find("#entrants", HTMLElement), find("#add-learner", HTMLButtonElement)];

@@ -8,7 +8,7 @@ import { closePopover, openPopover } from "../../shared/ui/popovers.js";
 import { onShow } from "./results.js";
 import { addView, shown } from "./state.js";
 
-/** @import { Report } from "../../shared/types/experiments.js" */
+/** @import { Report } from "../../shared/server.js" */
 
 /** @type {Record<string, [string, string]>} */
 const SHEETS = {

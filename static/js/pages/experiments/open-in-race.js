@@ -6,7 +6,7 @@ import { field } from "../../shared/ui/fields.js";
 import { complain } from "../../shared/ui/notices.js";
 import { addView, pickOption, shown, state } from "./state.js";
 
-/** @import { Report } from "../../shared/types/experiments.js" */
+/** @import { Compare, Report, SavedRun } from "../../shared/server.js" */
 
 export function mountRacing() {
   const [select, best] = [find("#trial", HTMLSelectElement), find("#race-best", HTMLButtonElement)];
@@ -36,9 +36,11 @@ export async function openInRace(index) {
   if (!report) return;
   const { plan, panes, runs } = report;
   const { pane, seed, steps } = runs[index];
-  const recipe = { maze: plan.maze, panes: [panes[pane]], seed, episodes: plan.episodes };
+  const { maze, episodes } = /** @type {Compare} */ (plan);
+  // The server fills in the view.
+  const saved = /** @type {SavedRun} */ ({ recipe: { maze, panes: [panes[pane]], seed, episodes }, moment: [steps] });
   try {
-    const { fragment } = await (await request("api/links", { recipe, moment: [steps] })).json();
+    const { fragment } = await (await request("api/links", saved)).json();
     if (!window.open(`./#${fragment}`)) location.assign(`./#${fragment}`);
   } catch (error) {
     complain(error);

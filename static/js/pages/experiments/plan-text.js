@@ -3,9 +3,8 @@
 import { plural } from "../../shared/format.js";
 import { learnerOf, panesOf } from "./state.js";
 
-/** @import { Maze } from "../../shared/types/race.js" */
-/** @import { Settings, Value } from "../../shared/ui/settings-form.js" */
-/** @import { Axis, Pane, Plan } from "../../shared/types/experiments.js" */
+/** @import { Axis, Maze, Pane, Settings, Value } from "../../shared/server.js" */
+/** @import { AnyPlan } from "./state.js" */
 
 const TITLES = { compare: "Compare", paper: "The paper", sweep: "Sweep", survey: "Survey" };
 
@@ -40,7 +39,7 @@ export function inBrief(pane, known, axes = []) {
 
 /**
  * Names an experiment in the list of what can be brought back.
- * @param {Plan} plan
+ * @param {AnyPlan} plan
  * @param {Maze} [maze]
  */
 export function summary(plan, maze) {

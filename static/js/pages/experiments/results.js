@@ -8,7 +8,8 @@ import { complain } from "../../shared/ui/notices.js";
 import { openInRace } from "./open-in-race.js";
 import { addView, isStale, pickOption, shown, state } from "./state.js";
 
-/** @import { Cell, Chart, Report, Table, View } from "../../shared/types/experiments.js" */
+/** @import { Cell, Chart, Report, ResultTable } from "../../shared/server.js" */
+/** @import { View } from "./state.js" */
 
 export function mountResults() {
   const [main, results] = [find("main", HTMLElement), find("#results", HTMLElement)];
@@ -53,7 +54,7 @@ function view() {
 }
 
 /**
- * @template {Chart | Table} Item
+ * @template {Chart | ResultTable} Item
  * @param {Item[]} items
  */
 export function onShow(items) {
@@ -115,7 +116,7 @@ function showCharts(charts, picker) {
   );
 }
 
-/** @param {Table} table */
+/** @param {ResultTable} table */
 function tableOf({ title, head, rows, charted }) {
   const body = rows.map((row) => make("tr", {}, ...row.map((cell, index) => cellOf(cell, index ? "" : "row"))));
   // A phone shows each row as a card, with a heading over each value.

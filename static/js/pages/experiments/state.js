@@ -4,13 +4,25 @@ import { pageData } from "../../shared/dom.js";
 import { pageState } from "../../shared/page-state.js";
 import { tabStore } from "../../shared/storage.js";
 
-/** @import { Learner, Maze } from "../../shared/types/race.js" */
+/** @import { Compare, ExperimentsPage, LearnerDescription, Maze, Pane, Plan, Report, Survey, Sweep } from "../../shared/server.js" */
 /** @import { Progress } from "../../shared/transport/jobs.js" */
-/** @import { Kind, MazeChoice, Outcome, Pane, Plan, Report, View } from "../../shared/types/experiments.js" */
 
+/** @typedef {Plan["kind"]} Kind */
+/**
+ * A plan of any kind, as the form holds it. Its maze is added when it is sent.
+ * @typedef {Pick<Plan, "kind" | "trials" | "seed"> & Partial<Omit<Compare, "kind"> & Omit<Sweep, "kind"> & Omit<Survey, "kind">>} AnyPlan
+ */
+/** @typedef {Record<string, string>} View the options that are picked, by name */
+/** @typedef {{status: "done" | "cancelled" | "refused", report: Report | null, problem?: string}} Outcome */
+/**
+ * @typedef {object} MazeChoice
+ * @property {string | null} bundled its name, or null for the race's maze
+ * @property {boolean} followsRace until the user picks a bundled one
+ */
+
+/** @type {ExperimentsPage} */
 export const data = pageData();
-/** @type {Map<string, Learner>} */
-export const learners = new Map(data.learners.map((/** @type {Learner} */ row) => [row.name, row]));
+export const learners = new Map(data.learners.map((row) => [row.name, row]));
 
 /** @type {Kind[]} */
 export const KINDS = ["compare", "paper", "sweep", "survey"];
@@ -25,7 +37,7 @@ export const { state, update, addView, load } = pageState(
   "fabl-experiments-2",
   {
     kind: /** @type {Kind} */ ("compare"),
-    /** What the user asks of each tab, but for the maze. Version 1 kept only these. @type {Record<Kind, Plan>} */
+    /** What the user asks of each tab, but for the maze. Version 1 kept only these. @type {Record<Kind, AnyPlan>} */
     plans: { ...data.plans, ...tabStore.read("fabl-experiments-1") },
     /** Null until the page has chosen. */
     choice: /** @type {MazeChoice | null} */ (null),
@@ -73,17 +85,17 @@ export function pickOption(name, value) {
   update({ views: { ...state.views, [state.kind]: { ...state.views[state.kind], [name]: value } } });
 }
 
-/** @param {Plan} of @returns {Pane[]} */
+/** @param {AnyPlan} of @returns {Pane[]} */
 export function panesOf(of) {
   return of.learners ?? (of.learner ? [of.learner] : []);
 }
 
 /** @param {Pane} pane */
 export function learnerOf(pane) {
-  return /** @type {Learner} */ (learners.get(pane.learner));
+  return /** @type {LearnerDescription} */ (learners.get(pane.learner));
 }
 
-/** A user's own learner may have gone, or changed its settings, since the plan was made. @param {Plan} of */
+/** A user's own learner may have gone, or changed its settings, since the plan was made. @param {AnyPlan} of */
 export function isOffered(of) {
   const varied = (of.axes ?? []).map(({ setting }) => setting);
   return panesOf(of).every(({ learner, settings }) => {

@@ -3,9 +3,12 @@
 import { pageData } from "../../shared/dom.js";
 import { plural } from "../../shared/format.js";
 
-/** @import { Contest, Regimen, Run, RunSettings } from "../../shared/types/othello.js" */
+/** @import { Contest, OthelloPage, OthelloSettings } from "../../shared/server.js" */
 
-/** @type {import("../../shared/types/othello.js").Catalogue} */
+/** @typedef {{settings: OthelloSettings, seed: number, step: number, moves: number}} Run */
+/** @typedef {{size: number, method: string, moves: number}} Regimen */
+
+/** @type {OthelloPage} */
 export const catalogue = pageData();
 
 export const SIDES = { black: "Black", white: "White" };
@@ -23,7 +26,7 @@ const CONTESTS = {
 /**
  * @param {number} size
  * @param {string} method
- * @returns {RunSettings}
+ * @returns {OthelloSettings}
  */
 export function defaultSettings(size, method) {
   const { learner } = boardOf(size);

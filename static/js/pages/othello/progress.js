@@ -3,6 +3,8 @@
 import { find, setText } from "../../shared/dom.js";
 import { patiently, runJob } from "../../shared/transport/jobs.js";
 
+/** @import { Api } from "../../shared/server.js" */
+
 export class Job {
   /** @type {AbortController | undefined} */
   #running;
@@ -23,10 +25,10 @@ export class Job {
 
   /**
    * Takes the place of any earlier request. No handler is called once it has been stopped.
-   * @template Result
-   * @param {string} path
-   * @param {object} body may be a promise
-   * @param {{onPartial?: (partial: Result) => void, onResult: (result: Result) => void, onFailure: (error: Error) => void}} handlers
+   * @template {keyof Api} Path
+   * @param {Path} path
+   * @param {Api[Path]["body"] | Promise<Api[Path]["body"]>} body
+   * @param {{onPartial?: (partial: Api[Path]["reply"]) => void, onResult: (result: Api[Path]["reply"]) => void, onFailure: (error: Error) => void}} handlers
    */
   async start(path, body, { onPartial, onResult, onFailure }) {
     this.stop();

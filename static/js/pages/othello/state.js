@@ -5,7 +5,30 @@ import { stash, tabStore } from "../../shared/storage.js";
 import { undoable } from "../../shared/ui/undo.js";
 import { firstRun, usualContest, usualTraining } from "./catalogue.js";
 
-/** @import { Game, Position, Race, Scene, Training } from "../../shared/types/othello.js" */
+/** @import { Colour, Contest, ContestResults, OthelloSettings, Position, SelfPlayScene, Trained, Training as TrainingRequest } from "../../shared/server.js" */
+
+/**
+ * @typedef {object} Race
+ * @property {Contest} contest
+ * @property {"running" | "done" | "cancelled" | "failed"} status
+ * @property {ContestResults | null} results of the seeds so far
+ * @property {string} [problem] why it failed
+ * @property {string} [prediction] in the lesson
+ */
+
+/**
+ * Its `agent` is an id in the stash. The server fills in the settings that are left out.
+ * @typedef {Omit<TrainingRequest, "settings"> & {settings?: Partial<OthelloSettings>}} Training
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {Trained | null} agent its `file` is an id in the stash
+ * @property {Colour} you
+ * @property {string[]} moves
+ * @property {number[]} turns how many moves had been made before each of yours
+ * @property {number} seed breaks the agent's ties, and is new in each game
+ */
 
 export const PARTS = ["watch", "race", "play", "lesson"];
 
@@ -34,7 +57,7 @@ export const { state, update, addView } = pageState(
     ...kept,
     part: partInAddress(),
     /** Null while the server is slow to show `run`. */
-    scene: /** @type {Scene | null} */ (null),
+    scene: /** @type {SelfPlayScene | null} */ (null),
     /** It may be behind `game`, and is null while the server is slow to show another game. */
     position: /** @type {Position | null} */ (null),
     /** Whether the agent's answer is awaited. */

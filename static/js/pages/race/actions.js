@@ -6,10 +6,10 @@ import { raceSnapshot, remember } from "./history.js";
 import { driverNow, isRewound, recipeNow } from "./runs.js";
 import { DEFAULT_VIEW, learners, redraw, state } from "./state.js";
 
-/** @import { Settings } from "../../shared/ui/settings-form.js" */
+/** @import { Change, Maze, Pane, Recipe, Settings } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
-/** @import { Race } from "./state.js" */
-/** @import { Change, Maze, Pane, Recipe, Run, View } from "../../shared/types/race.js" */
+/** @import { Run } from "./runs.js" */
+/** @import { Layers, Race } from "./state.js" */
 
 export const MOST_PANES = 4;
 export const MOST_EPISODES = 1e6;
@@ -24,7 +24,7 @@ export function defaultRecipe(maze) {
 /**
  * Shows a whole run, paused at its moment. If the server refuses it, the race on show stays.
  * @param {Run} run
- * @param {Partial<View>} [view]
+ * @param {Partial<Layers>} [view]
  */
 export function openRun(run, view = {}) {
   send({ type: "pause" });
@@ -142,7 +142,7 @@ export const seek = newestOnly((/** @type {number} */ to, /** @type {"steps" | "
   send({ type: "seek", axis, to }),
 );
 
-/** @param {Partial<View>} changes */
+/** @param {Partial<Layers>} changes */
 export function setView(changes) {
   Object.assign(state.view, changes);
   if (state.view.cell === null) state.why = null;

@@ -7,7 +7,7 @@ import { remember } from "./history.js";
 import { addView, redraw, state } from "./state.js";
 import { paneViews } from "./views/panes.js";
 
-/** @import { Controls } from "./saved.js" */
+/** @import { Controls } from "../../shared/server.js" */
 
 export const audience = {
   /** @type {Controls | "lesson"} */

@@ -4,8 +4,8 @@ import { list, plural, whole } from "../../shared/format.js";
 import { groupBy } from "../../shared/groups.js";
 import { bundledMazes, labelOf, learnerOf, state } from "./state.js";
 
+/** @import { LearnerDescription, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
-/** @import { Learner, Maze, PolicyStandings, RouteStandings } from "../../shared/types/race.js" */
 
 const UPDATES = {
   step: ["updates one cell", "update one cell"],
@@ -58,7 +58,7 @@ function noteOn(maze) {
  * @param {number[]} walkers
  */
 function updatesAtGoal(race, walkers) {
-  const kindOf = (/** @type {Learner} */ { own, timing, workings }) =>
+  const kindOf = (/** @type {LearnerDescription} */ { own, timing, workings }) =>
     own ? "own" : timing === "step" && workings ? "spreading" : timing;
   return [...groupBy(walkers, (pane) => kindOf(learnerOf(race, pane)))]
     .map(([kind, panes]) => `${names(race, panes)} ${UPDATES[kind][Number(panes.length > 1)]}`)

@@ -4,13 +4,15 @@ import { Connection } from "../../shared/transport/connection.js";
 import { withChange, withMaze } from "./runs.js";
 import { curveColumns, learners, redraw, state } from "./state.js";
 
-/** @import { Command } from "../../shared/transport/connection.js" */
+/** @import { Open, RaceCommand, RaceFrame, SessionFrame, SetView } from "../../shared/server.js" */
+/** @import { Frame, Planes } from "../../shared/transport/connection.js" */
+/** @import { Run } from "./runs.js" */
 /** @import { Bin, Race, Spread } from "./state.js" */
-/** @import { Change, Frame, RaceFrame, Run } from "../../shared/types/race.js" */
 
+/** @type {Connection<SessionFrame, RaceCommand>} */
 const connection = new Connection("ws/race", resume, show);
 
-/** @param {Command} command */
+/** @param {RaceCommand} command */
 export async function send(command) {
   redraw();
   const done = await connection.send(command);
@@ -28,7 +30,7 @@ let reached = null;
 
 /** The run that was last asked for, until the server shows it whole. @returns {Run | null} */
 export function runOnItsWay() {
-  const command = connection.waiting.findLast(({ type }) => type === "open");
+  const command = connection.waiting.findLast((command) => command.type === "open");
   return command ? runIn(command) : null;
 }
 
@@ -36,7 +38,7 @@ export function runOnItsWay() {
 export function currentRun() {
   let run = reached;
   for (const command of connection.waiting) {
-    const change = /** @type {Change | undefined} */ (command.change);
+    const change = command.type === "change" ? command.change : null;
     if (command.type === "open") run = runIn(command);
     // The draft has the edits, and a move by hand may yet meet a wall.
     else if (run && change && !["edit", "walk"].includes(change.kind)) run = withChange(run, change);
@@ -50,12 +52,12 @@ export function isRunning() {
   return last ? last.type === "play" : state.playing || state.progress !== null;
 }
 
-/** @param {Command} command */
+/** @param {Open} command @returns {Run} */
 function runIn({ type, ...run }) {
-  return /** @type {Run} */ (run);
+  return run;
 }
 
-/** @returns {Command} */
+/** @returns {RaceCommand} */
 export function lookCommand() {
   const { fill, truth, workings, cell } = state.view;
   const layers = Object.entries({
@@ -68,14 +70,14 @@ export function lookCommand() {
   const why = cell === null ? null : state.why;
   return {
     type: "look",
-    layers: layers.filter(([, on]) => on).map(([name]) => name),
+    layers: /** @type {SetView["layers"]} */ (layers.filter(([, on]) => on).map(([name]) => name)),
     cell,
     why,
     hidden: document.hidden,
   };
 }
 
-/** @returns {Command} */
+/** @returns {RaceCommand} */
 export function paceCommand() {
   return { type: "pace", speed: state.view.speed, clock: state.view.clock };
 }
@@ -91,7 +93,7 @@ function resume() {
 let told = null;
 
 /**
- * @param {Frame} frame
+ * @param {Frame<SessionFrame>} frame
  * @param {boolean} resuming
  */
 function show(frame, resuming) {
@@ -108,7 +110,7 @@ function show(frame, resuming) {
 
 /**
  * @param {RaceFrame} frame
- * @param {Frame["planes"]} planes
+ * @param {Planes[]} planes
  * @param {boolean} resuming
  */
 function foldIn(frame, planes, resuming) {

@@ -18,8 +18,8 @@ import { showRun } from "./saved.js";
 import { mountShare } from "./share/dialog.js";
 import { bundledMazes, DEFAULT_VIEW, redraw, state } from "./state.js";
 
+/** @import { SavedRun } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
-/** @import { SavedRun } from "./saved.js" */
 
 // Two labs may share a host, each under its own path.
 const KEY = `fabl-run:${location.pathname}`;
@@ -87,9 +87,9 @@ async function follow(fragment, brought = false) {
   keep();
   state.visiting = true;
   leaveLesson();
-  if (brought && (isLesson || found.controls !== "all")) history.pushState(null, "", `#${fragment}`);
+  if (brought && ("scenes" in found || found.controls !== "all")) history.pushState(null, "", `#${fragment}`);
   visited = location.hash.slice(1);
-  if (isLesson) startLesson(visited, found);
+  if ("scenes" in found) startLesson(visited, found);
   else await showLinked(found, signal);
 }
 

@@ -7,7 +7,7 @@ import { hasBegun, isRewound, mazeNow } from "./runs.js";
 import { learners, state } from "./state.js";
 
 /** @import { DraftChange, Work } from "../../maze/library/store.js" */
-/** @import { SavedRun } from "./saved.js" */
+/** @import { SavedRun } from "../../shared/server.js" */
 
 /**
  * @typedef {object} Kept

@@ -4,8 +4,8 @@ import { list } from "../../shared/format.js";
 import { groupBy } from "../../shared/groups.js";
 import { labelOf, state } from "./state.js";
 
+/** @import { Change } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
-/** @import { Change } from "../../shared/types/race.js" */
 
 /**
  * @typedef {object} Mark
@@ -50,7 +50,7 @@ export function marksOf(race) {
     const [time, next] = [race.changeTimes[index], race.changes[index + 1]];
     const goesOn =
       next?.kind === change.kind &&
-      next.pane === change.pane &&
+      paneOf(next) === paneOf(change) &&
       race.changeTimes[index + 1] - time <= ONE_STROKE * race.frame.furthest_time;
     if (change.kind === "walk" || goesOn) continue;
     const place = bySteps
@@ -65,9 +65,16 @@ export function marksOf(race) {
  * @param {Race} race
  * @param {Change} change
  */
-function describe(race, { kind, pane, driver }) {
-  if (kind === "edit") return "The maze was edited";
-  if (kind === "drive")
+function describe(race, change) {
+  if (change.kind === "edit") return "The maze was edited";
+  if (change.kind === "drive") {
+    const { driver } = change;
     return driver === "own" ? "Each walks alone" : driver === "hand" ? "Driving by hand" : "One walk for all";
-  return `${labelOf(race, Number(pane))}: ${kind === "tune" ? "settings changed" : "forgot"}`;
+  }
+  return `${labelOf(race, Number(paneOf(change)))}: ${change.kind === "tune" ? "settings changed" : "forgot"}`;
+}
+
+/** @param {Change} change */
+function paneOf(change) {
+  return "pane" in change ? change.pane : null;
 }

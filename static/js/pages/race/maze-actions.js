@@ -8,7 +8,7 @@ import { raceSnapshot } from "./history.js";
 import { difference, mazeNow, withMaze } from "./runs.js";
 import { redraw, shownMaze, state } from "./state.js";
 
-/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { Maze } from "../../shared/server.js" */
 
 /** @type {Maze | null} the edit that the server should come to */
 let wanted = null;

@@ -3,8 +3,8 @@
 import { decimal, plural, whole } from "../../shared/format.js";
 import { learnerOf, state } from "./state.js";
 
+/** @import { Verdict } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
-/** @import { Verdict } from "../../shared/types/race.js" */
 
 const FAULTS = {
   unlearnt: "no route yet",
@@ -51,7 +51,9 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
   }
   const { route, fault } = panes[pane];
   if (!fault) return `route ${route}`;
-  return fault === "unlearnt" && standings.results[pane] ? "no route now" : FAULTS[fault];
+  return fault === "unlearnt" && standings.results[pane]
+    ? "no route now"
+    : FAULTS[/** @type {keyof typeof FAULTS} */ (fault)];
 }
 
 /**

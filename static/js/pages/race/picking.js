@@ -6,7 +6,7 @@ import { setView } from "./actions.js";
 import { redraw, state } from "./state.js";
 import { turnToCard } from "./views/inspector.js";
 
-/** @import { Maze } from "../../shared/types/race.js" */
+/** @import { Maze } from "../../shared/server.js" */
 
 /**
  * @param {number} cell

@@ -2,10 +2,9 @@
 
 import { PLAIN_RULES } from "../../maze/grid.js";
 
-/** @import { Settings } from "../../shared/ui/settings-form.js" */
-/** @import { Change, Driver, Maze, Pane, Recipe, Rules, Run } from "../../shared/types/race.js" */
+/** @import { Change, Driver, Edit, Maze, Pane, Recipe, SavedRun } from "../../shared/server.js" */
 
-/** @typedef {{cells?: [number, string][], thin?: number[][], rewards?: [number, number | null][], rules?: Rules | null}} Edit */
+/** @typedef {Pick<SavedRun, "recipe" | "moment" | "furthest">} Run */
 
 /** @param {Run} run */
 function momentOf({ recipe, moment }) {
@@ -41,14 +40,14 @@ export function latestMaze({ recipe }) {
 
 /** @param {Run} run @returns {Driver} */
 export function driverNow(run) {
-  return /** @type {Driver} */ (changesMade(run).findLast(({ kind }) => kind === "drive")?.driver ?? "own");
+  return changesMade(run).findLast((change) => change.kind === "drive")?.driver ?? "own";
 }
 
 /** The maze, learners and seed at its moment, with only the settings that someone chose. @param {Run} run @returns {Recipe} */
 export function recipeNow(run) {
   const panes = run.recipe.panes.map(withoutDefaults);
-  for (const { kind, pane, settings } of changesMade(run)) {
-    if (kind === "tune") Object.assign(panes[Number(pane)].settings, /** @type {Settings} */ (settings));
+  for (const change of changesMade(run)) {
+    if (change.kind === "tune") Object.assign(panes[change.pane].settings, change.settings);
   }
   return { maze: mazeNow(run), seed: run.recipe.seed, panes };
 }
@@ -89,7 +88,9 @@ export function difference(before, after) {
     .filter((cell) => oldRewards.get(cell) !== newRewards.get(cell))
     .map((cell) => [cell, newRewards.get(cell) ?? null]);
   const rules = JSON.stringify(before.rules) === JSON.stringify(after.rules) ? null : after.rules;
-  return cells.length || thin.length || rewards.length || rules ? { kind: "edit", cells, thin, rewards, rules } : null;
+  return cells.length || thin.length || rewards.length || rules
+    ? /** @type {Edit} */ ({ kind: "edit", cells, thin, rewards, rules })
+    : null;
 }
 
 /** @param {Pane} pane @returns {Pane} */
@@ -106,7 +107,7 @@ function withoutDefaults({ learner, settings, chosen }) {
  * @returns {Maze}
  */
 function edited(maze, changes) {
-  const edits = /** @type {Edit[]} */ (changes.filter(({ kind }) => kind === "edit"));
+  const edits = changes.filter((change) => change.kind === "edit");
   if (!edits.length) return maze;
   const thin = repainted(
     thinWallsOf(maze),

@@ -1,13 +1,9 @@
-// Showing a saved run. The Python twin is fabl/lab/saved.py.
+// Showing a saved run.
 
 import { openRun, setWhy } from "./actions.js";
 import { state } from "./state.js";
 
-/** @import { Run, View } from "../../shared/types/race.js" */
-
-/** @typedef {"all" | "playback" | "none"} Controls */
-/** @typedef {View & Pick<typeof state, "why" | "camera" | "consulted">} SavedView */
-/** @typedef {Run & {format: "fabl-run", version: 1, view: SavedView, caption?: string, controls?: Controls}} SavedRun */
+/** @import { SavedRun } from "../../shared/server.js" */
 
 /**
  * Resolves to whether the server took it.

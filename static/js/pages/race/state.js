@@ -3,19 +3,19 @@
 import { pageData } from "../../shared/dom.js";
 import { onThemeChange } from "../../shared/palette.js";
 
+/** @import { Change, Driver, LearnerDescription, LineStyle, Maze, MazeFacts, Pane, RaceFrame, RacePage, Recipe, View } from "../../shared/server.js" */
 /** @import { Planes } from "../../shared/transport/connection.js" */
-/** @import { Change, Driver, Learner, LineStyle, Maze, Pane, RaceFrame, Recipe, View, World } from "../../shared/types/race.js" */
 
+/** @typedef {Omit<View, "why" | "camera" | "consulted">} Layers what is on show, but for the parts that the state keeps apart */
+
+/** @type {RacePage} */
 const data = pageData();
 
-/** @type {Map<string, Learner>} */
-export const learners = new Map(data.learners.map((/** @type {Learner} */ row) => [row.name, row]));
-/** @type {Record<string, Maze>} */
+export const learners = new Map(data.learners.map((row) => [row.name, row]));
 export const bundledMazes = data.mazes;
-/** @type {string[]} */
 export const curveColumns = data.curve_columns;
 
-/** @type {Readonly<View>} */
+/** @type {Readonly<Layers>} */
 export const DEFAULT_VIEW = {
   fill: "heat",
   arrows: "auto",
@@ -38,7 +38,7 @@ export const DEFAULT_VIEW = {
  * @property {Recipe} opening the recipe without its changes
  * @property {Change[]} changes
  * @property {number[]} changeTimes
- * @property {World} world the maze at this moment
+ * @property {MazeFacts} world the maze at this moment
  * @property {Pane[]} cast the learners and their settings at this moment
  * @property {LineStyle[]} styles each pane's colour and dash
  * @property {Driver} driver
@@ -55,7 +55,7 @@ export const state = {
   holding: false,
   /** @type {number | null} the share done of a long replay */
   progress: null,
-  /** @type {View} */
+  /** @type {Layers} */
   view: { ...DEFAULT_VIEW },
   /** @type {Maze | null} what has been drawn, until the server shows it */
   draft: null,
@@ -89,7 +89,7 @@ export function shownMaze(race) {
  * @param {number} pane
  */
 export function learnerOf(race, pane) {
-  return /** @type {Learner} */ (learners.get(race.cast[pane].learner));
+  return /** @type {LearnerDescription} */ (learners.get(race.cast[pane].learner));
 }
 
 /**

@@ -3,6 +3,8 @@
 import { make } from "../dom.js";
 import { checkEdition } from "./edition.js";
 
+/** @import { Api } from "../server.js" */
+
 /** The server is away or full, so the same request may succeed later. */
 export class Unavailable extends Error {}
 
@@ -15,9 +17,11 @@ const REFUSALS = {
 
 /**
  * POSTs a Blob as it is, or anything else as JSON; with no body, GETs. Throws an Error that is fit to show.
- * @param {string} path relative, such as "api/mazes"
- * @param {unknown} [body]
+ * @template {keyof Api} Path
+ * @param {Path} path
+ * @param {Api[Path]["body"]} [body]
  * @param {AbortSignal} [signal]
+ * @returns {Promise<Omit<Response, "json"> & {json(): Promise<Api[Path]["reply"]>}>}
  */
 export async function request(path, body, signal) {
   /** @type {RequestInit} */

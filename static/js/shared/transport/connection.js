@@ -3,9 +3,10 @@
 import { complain, dismiss, notify } from "../ui/notices.js";
 import { Unpacker } from "./wire.js";
 
+/** @import { Compiling, Malformed, SessionFrame } from "../server.js" */
+
 /** @typedef {Record<string, Uint8Array | Uint32Array | Float64Array>} Planes */
-/** @typedef {{answered: number, refusals: {id: number, text: string}[], planes: Planes[]}} Frame */
-/** @typedef {{type: string} & Record<string, unknown>} Command */
+/** @template Sent @typedef {Sent & {planes: Planes[]}} Frame what the server sent, with its arrays unpacked */
 
 const TRY_AGAIN_LATER = 1013;
 // The server closes a socket with too many commands waiting, as there may be after an outage.
@@ -13,7 +14,10 @@ const MOST_IN_FLIGHT = 200;
 // Seconds of silence after which the page asks for a sign of life, and after which it gives the socket up.
 const [ASK_AFTER, GIVE_UP_AFTER] = [2, 7];
 
-/** @template {Frame} F */
+/**
+ * @template {Pick<SessionFrame, "answered" | "refusals">} Sent
+ * @template {{type: string}} Command
+ */
 export class Connection {
   /** @type {Map<number, {command: Command, settle: (done: boolean) => void}>} */
   #unanswered = new Map();
@@ -35,7 +39,7 @@ export class Connection {
   /**
    * @param {string} path relative, such as "ws/race"
    * @param {() => Command[]} resume the commands that bring a new session to where the page stands
-   * @param {(frame: F, resuming: boolean) => void} onFrame
+   * @param {(frame: Frame<Sent>, resuming: boolean) => void} onFrame
    */
   constructor(path, resume, onFrame) {
     this.#path = path;
@@ -129,19 +133,19 @@ export class Connection {
     setTimeout(() => this.#connect(), Math.min(200 * 2 ** this.#failures++, 3000) * (0.5 + Math.random()));
   }
 
-  /** @param {{type: "compiling" | "malformed", id: number, text: string}} message */
-  #hear({ type, id, text }) {
-    if (type === "compiling") {
+  /** @param {Compiling | Malformed} message */
+  #hear(message) {
+    if (message.type === "compiling") {
       notify("Compiling. This takes a few seconds, and only the first time…", { key: "connection", sticky: true });
     } else {
-      complain(text);
-      this.#settle(id, false);
+      complain(message.text);
+      if (message.id !== null) this.#settle(message.id, false);
     }
   }
 
   /**
    * @param {WebSocket} socket
-   * @param {F} frame
+   * @param {Frame<Sent>} frame
    */
   #show(socket, frame) {
     this.#failures = 0;

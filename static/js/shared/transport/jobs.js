@@ -3,7 +3,9 @@
 import { dismiss, notify } from "../ui/notices.js";
 import { request, Unavailable } from "./api.js";
 
-/** @typedef {{done: number, total: number, compiling: boolean}} Progress */
+/** @import { Api, JobProgress } from "../server.js" */
+
+/** @typedef {Omit<JobProgress, "type">} Progress */
 
 // The server reports ten times a second, so a job that is silent for this long has lost its connection.
 const SILENT_MILLISECONDS = 10_000;
@@ -36,11 +38,11 @@ export async function patiently(attempt, signal) {
 
 /**
  * Resolves to the result. Aborting `signal` stops the job, and rejects with the signal's reason.
- * @template Result
- * @param {string} path
- * @param {unknown} body
- * @param {{signal?: AbortSignal, onProgress?: (progress: Progress) => void, onPartial?: (partial: Result) => void}} [options]
- * @returns {Promise<Result>}
+ * @template {keyof Api} Path
+ * @param {Path} path
+ * @param {Api[Path]["body"]} body
+ * @param {{signal?: AbortSignal, onProgress?: (progress: Progress) => void, onPartial?: (partial: Api[Path]["reply"]) => void}} [options]
+ * @returns {Promise<Api[Path]["reply"]>}
  */
 export async function runJob(path, body, { signal, onProgress, onPartial } = {}) {
   const stream = /** @type {ReadableStream} */ ((await request(path, body, signal)).body);

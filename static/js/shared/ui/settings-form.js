@@ -2,24 +2,7 @@
 
 import { make } from "../dom.js";
 
-/** @typedef {boolean | number | string} Value */
-/** @typedef {Record<string, Value>} Settings */
-
-/**
- * @typedef {object} Setting
- * @property {string} name
- * @property {string} label
- * @property {string} help
- * @property {Value} default
- * @property {"number" | "integer" | "switch" | "choice"} kind
- * @property {number} least
- * @property {number} most
- * @property {string[]} choices
- * @property {boolean} logarithmic
- * @property {boolean} advanced
- * @property {[string, Value] | null} needs
- * @property {boolean} restarts
- */
+/** @import { Setting, Settings, Value } from "../server.js" */
 
 const NOTCHES = 100;
 let forms = 0;

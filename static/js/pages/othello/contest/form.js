@@ -9,7 +9,7 @@ import { addView, state, undoablePiece, update } from "../state.js";
 import { mountRacing } from "./running.js";
 import { Standings } from "./standings.js";
 
-/** @import { Contest } from "../../../shared/types/othello.js" */
+/** @import { Contest } from "../../../shared/server.js" */
 
 const remember = undoablePiece("contest", "race", () => null);
 
@@ -75,7 +75,7 @@ function mountFields(form) {
   const menus = [
     [size, "size", (value) => usualContest(Number(value))],
     [moves, "moves", (value) => ({ moves: Number(value) })],
-    [order, "order", (value) => ({ order: value })],
+    [order, "order", (value) => ({ order: /** @type {Contest["order"]} */ (value) })],
   ];
   for (const [menu, name, changesFor] of menus) {
     const current = () => state.contest[name] ?? "";

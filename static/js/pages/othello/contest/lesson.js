@@ -6,7 +6,7 @@ import { watchThePaper } from "../watch/watch.js";
 import { mountRacing } from "./running.js";
 import { Standings } from "./standings.js";
 
-/** @import { Race } from "../../../shared/types/othello.js" */
+/** @import { Race } from "../state.js" */
 
 const CONTEST = { size: 4, moves: 100_000, seeds: 30 };
 const FINDINGS = {

@@ -6,7 +6,8 @@ import { contestText } from "../catalogue.js";
 import { Job } from "../progress.js";
 import { state, undoablePiece, update } from "../state.js";
 
-/** @import { Race, Results } from "../../../shared/types/othello.js" */
+/** @import { ContestResults } from "../../../shared/server.js" */
+/** @import { Race } from "../state.js" */
 
 /**
  * Takes up a race that a reload cut off: it runs again to the same result.
@@ -24,7 +25,7 @@ export function mountRacing(part) {
     if (race?.status !== "running") return;
     loadPlotly();
     job.start("api/othello/race", race.contest, {
-      /** After an outage the race begins again, and the page waits for it to catch up. @param {Results} results */
+      /** After an outage the race begins again, and the page waits for it to catch up. @param {ContestResults} results */
       onPartial: (results) => results.seeds > (state[part]?.results?.seeds ?? 0) && change({ results }),
       onResult: (results) => change({ status: "done", results }),
       onFailure: ({ message }) => change({ status: "failed", problem: message }),

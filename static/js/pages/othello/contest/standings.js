@@ -8,7 +8,8 @@ import { swatch } from "../../../shared/palette.js";
 import { complain } from "../../../shared/ui/notices.js";
 import { catalogue, contestText, percent } from "../catalogue.js";
 
-/** @import { Contest, Race, Results } from "../../../shared/types/othello.js" */
+/** @import { Contest, ContestResults } from "../../../shared/server.js" */
+/** @import { Race } from "../state.js" */
 
 const SOLVED = {
   columns: [
@@ -27,7 +28,7 @@ const SCORED = {
 
 export class Standings {
   #root;
-  /** @type {Results | null} */
+  /** @type {ContestResults | null} */
   #drawn = null;
 
   /** @param {HTMLElement} part holds the `standings` macro */
@@ -85,7 +86,7 @@ export class Standings {
     }
   }
 
-  /** @param {Results["verdicts"]} verdicts */
+  /** @param {ContestResults["verdicts"]} verdicts */
   #showVerdicts(verdicts) {
     for (const [index, pair] of this.#root.querySelectorAll(".pair").entries()) {
       const [verdict, { winner, text = "" }] = [find(".verdict", HTMLElement, pair), verdicts[index] ?? {}];
@@ -102,7 +103,7 @@ export class Standings {
 }
 
 /**
- * @param {Results["rows"][string]} row
+ * @param {ContestResults["rows"][string]} row
  * @param {Contest} contest
  */
 function cellsOf(row, { size, moves }) {

@@ -13,7 +13,9 @@ import { Job } from "../progress.js";
 import { addView, showPart, state, undoablePiece, update } from "../state.js";
 import { fileOf, newGame } from "./game.js";
 
-/** @import { Agent, Regimen, Training } from "../../../shared/types/othello.js" */
+/** @import { Trained, Training as TrainingRequest } from "../../../shared/server.js" */
+/** @import { Regimen } from "../catalogue.js" */
+/** @import { Training } from "../state.js" */
 
 const job = new Job(find("#play-part", HTMLElement), () => update({ training: "cancelled" }));
 
@@ -36,10 +38,10 @@ export function mountAgent() {
   }
   const [more, saver] = [find("#train-more", HTMLButtonElement), find("#save-agent", HTMLButtonElement)];
   more.onclick = () => {
-    const [{ file, size, learner }, { method, moves }] = [/** @type {Agent} */ (state.game.agent), state.regimen];
+    const [{ file, size, learner }, { method, moves }] = [/** @type {Trained} */ (state.game.agent), state.regimen];
     trainAgent({ agent: file, settings: { size, learner, method }, moves });
   };
-  saver.onclick = () => save(/** @type {Agent} */ (state.game.agent)).catch(complain);
+  saver.onclick = () => save(/** @type {Trained} */ (state.game.agent)).catch(complain);
   find("#load-agent", HTMLElement).onclick = () => pickFiles(agentReader);
 
   const [about, cancelled] = [find("#agent-about", HTMLElement), find("#training-cancelled", HTMLElement)];
@@ -56,9 +58,9 @@ export function mountAgent() {
 /** The new agent takes the old one's place only when it is ready. @param {Training} training */
 export function trainAgent(training) {
   update({ training });
-  const body = training.agent ? fileOf(training.agent).then((agent) => ({ ...training, agent })) : training;
+  const wanted = /** @type {TrainingRequest} */ (training);
+  const body = wanted.agent ? fileOf(wanted.agent).then((agent) => ({ ...wanted, agent })) : wanted;
   job.start("api/othello/train", body, {
-    /** @param {Agent} trained */
     onResult(trained) {
       const { size } = trained;
       update({ training: null, regimen: size === state.regimen.size ? state.regimen : usualTraining(size) });
@@ -93,9 +95,10 @@ function mountRegimen(form) {
   }
 }
 
-/** @param {Agent} agent */
+/** @param {Trained} agent */
 function describe(agent) {
-  const { white_win_chance: chance, score_vs_random: random, score_vs_heuristic: heuristic } = agent.measures;
+  const measures = /** @type {Record<string, number>} */ (agent.measures);
+  const { white_win_chance: chance, score_vs_random: random, score_vs_heuristic: heuristic } = measures;
   const strength =
     agent.size > 4
       ? `It scores ${percent(random)} against random moves, and ${percent(heuristic)} against a player that prizes corners and edges.`
@@ -106,7 +109,7 @@ function describe(agent) {
   return `${kind} ${strength}${agent.full ? " Its table is full, and takes no new moves." : ""}`;
 }
 
-/** @param {Agent} agent */
+/** @param {Trained} agent */
 async function save({ file, size, moves }) {
   const bytes = Uint8Array.from(atob(await fileOf(file)), (byte) => byte.charCodeAt(0));
   download(new Blob([bytes]), `othello-${size}x${size}-${moves}-moves${catalogue.suffix}`);

@@ -13,7 +13,8 @@ import { SLOW_MS } from "../catalogue.js";
 import { addView, state, undoablePiece, update } from "../state.js";
 import { mountGameView } from "./view.js";
 
-/** @import { Colour, Game, Position } from "../../../shared/types/othello.js" */
+/** @import { Colour, Position } from "../../../shared/server.js" */
+/** @import { Game } from "../state.js" */
 
 // Long enough to see your own move, and to read that you must pass.
 const [REPLY_MS, PASS_MS] = [600, 1500];

@@ -5,8 +5,8 @@ import { list } from "../../../shared/format.js";
 import { SIDES } from "../catalogue.js";
 import { addView, state } from "../state.js";
 
+/** @import { Position } from "../../../shared/server.js" */
 /** @import { Board } from "../board.js" */
-/** @import { Position } from "../../../shared/types/othello.js" */
 
 /** @param {Board} board */
 export function mountGameView(board) {

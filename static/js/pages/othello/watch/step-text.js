@@ -3,12 +3,12 @@
 import { list, plural, whole } from "../../../shared/format.js";
 import { catalogue, SIDES, valueText } from "../catalogue.js";
 
-/** @import { Position, Scene } from "../../../shared/types/othello.js" */
+/** @import { Position, SelfPlayScene } from "../../../shared/server.js" */
 
 export const OPENING = "An agent learns Othello by playing itself";
 
 /**
- * @param {Scene} scene
+ * @param {SelfPlayScene} scene
  * @returns {[string, string]}
  */
 export function tell(scene) {
@@ -56,13 +56,13 @@ export function tell(scene) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {SelfPlayScene} scene
  * @param {Position} before
  * @param {boolean} backward
  * @returns {[string, string]}
  */
 function tellMove({ event, position }, before, backward) {
-  const [side, value] = [SIDES[before.turn ?? "black"], before.values[event.move]];
+  const [side, value] = [SIDES[before.turn ?? "black"], before.values[event.move ?? ""]];
   const sentences = [
     event.kind === "explore" && "A random move, which flags nothing.",
     Object.keys(before.values).length === 1 && "It is the only legal move.",
@@ -84,7 +84,7 @@ function placeOf(line) {
   return line.length ? `after move ${line.length} (${line.at(-1)})` : "at the start";
 }
 
-/** @param {Scene} scene */
+/** @param {SelfPlayScene} scene */
 function progress({ moves_to_win: won, settings }) {
   if (won) return `White has beaten every Black line since move ${whole(won)}. `;
   return settings.size > 4 ? "" : "White does not yet beat every Black line. ";

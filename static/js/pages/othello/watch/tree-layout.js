@@ -1,6 +1,6 @@
 // Merges the last few games into a tree. A node is a position; its first child stays on its row.
 
-/** @import { Discs, Scene } from "../../../shared/types/othello.js" */
+/** @import { SelfPlayScene } from "../../../shared/server.js" */
 
 /**
  * @typedef {object} Node
@@ -12,7 +12,7 @@
  * @property {Node | null} parent
  * @property {Node[]} children
  * @property {boolean} onLine whether the agent's current game runs through it
- * @property {Discs} [discs] where a game has ended
+ * @property {[black: number, white: number]} [discs] where a game has ended
  */
 
 /** @param {string[]} line */
@@ -20,7 +20,7 @@ export function keyOf(line) {
   return line.join("");
 }
 
-/** @param {Scene} scene */
+/** @param {SelfPlayScene} scene */
 export function layOut({ recent, position, movers }) {
   /** @type {Node} */
   const root = { key: "", move: "", black: false, depth: 0, row: 0, parent: null, children: [], onLine: true };

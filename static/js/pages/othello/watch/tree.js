@@ -6,15 +6,15 @@ import { colour, onThemeChange } from "../../../shared/palette.js";
 import { Surface } from "../../../shared/surface.js";
 import { keyOf, layOut } from "./tree-layout.js";
 
+/** @import { SelfPlayScene } from "../../../shared/server.js" */
 /** @import { Node } from "./tree-layout.js" */
-/** @import { Scene } from "../../../shared/types/othello.js" */
 /** @typedef {{x: number, y: number}} Point */
 
 export const RETURN_MS = 900;
 const SETTLE_MS = 250;
 
 export class Tree {
-  /** @type {(ReturnType<typeof layOut> & {scene: Scene}) | undefined} */
+  /** @type {(ReturnType<typeof layOut> & {scene: SelfPlayScene}) | undefined} */
   #shown;
   /** @type {Map<string, Point>} Where the nodes were last drawn, and where they slide from. */
   #points = new Map();
@@ -31,7 +31,7 @@ export class Tree {
   }
 
   /**
-   * @param {Scene} scene
+   * @param {SelfPlayScene} scene
    * @param {boolean} animate
    */
   show(scene, animate) {

@@ -8,7 +8,8 @@ import { addView, state } from "../state.js";
 import { OPENING, tell } from "./step-text.js";
 import { RETURN_MS, Tree } from "./tree.js";
 
-/** @import { Run, Scene } from "../../../shared/types/othello.js" */
+/** @import { SelfPlayScene } from "../../../shared/server.js" */
+/** @import { Run } from "../catalogue.js" */
 
 // After these, the tree needs the room.
 const GAMES_BESIDE_KEY = 2;
@@ -58,7 +59,7 @@ function showWaiting({ settings, step, moves }, waiting) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {SelfPlayScene} scene
  * @param {boolean} animate
  * @param {boolean} rushing too fast to read single steps
  */
@@ -102,7 +103,7 @@ function showTallies(tallies) {
 
 /**
  * Lifts the discs off, last first.
- * @param {Scene} scene
+ * @param {SelfPlayScene} scene
  * @param {number} index
  */
 function rewind(scene, index) {
@@ -112,12 +113,12 @@ function rewind(scene, index) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {SelfPlayScene} scene
  * @param {boolean} animate
  */
 function showBoard({ event, position }, animate) {
   const atFlag = event.kind === "flag" || event.kind === "return";
-  const marks = atFlag ? { chosen: [event.move], flagged: event.others } : { last: position.moves.at(-1) };
+  const marks = atFlag ? { chosen: [event.move ?? ""], flagged: event.others } : { last: position.moves.at(-1) };
   board.show(position.rows, { moves: position.values, numbers: true, animate, ...marks });
   const values = Object.entries(position.values).map(
     ([move, value]) => `${move}: ${value === null ? "never tried" : valueText(value)}`,
@@ -125,7 +126,7 @@ function showBoard({ event, position }, animate) {
   board.element.ariaLabel = `Board: ${position.discs[0]} black discs, ${position.discs[1]} white. ${values.join(", ")}`;
 }
 
-/** @param {Scene} scene */
+/** @param {SelfPlayScene} scene */
 function showSide({ position: { turn } }) {
   const disc = make("i", { className: `disc ${turn}` });
   const words = turn ? [disc, `${SIDES[turn]} to move: Q from ${SIDES[turn]}'s side`] : ["Neither side can move"];

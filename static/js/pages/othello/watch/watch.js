@@ -13,15 +13,14 @@ import { trainAgent } from "../play/agent.js";
 import { addView, showPart, state, undoablePiece, update } from "../state.js";
 import { mountWatchView } from "./view.js";
 
-/** @import { Command, Frame } from "../../../shared/transport/connection.js" */
-/** @import { Run, Scene } from "../../../shared/types/othello.js" */
-/** @typedef {Frame & {playing: boolean, scene?: Scene}} WatchFrame */
+/** @import { WatchCommand, WatchFrame } from "../../../shared/server.js" */
+/** @import { Run } from "../catalogue.js" */
 
 const REPLAY_NOTICE_MS = 1000;
 
 const part = find("#watch-part", HTMLElement);
 const remember = undoablePiece("run", "watch", labelOf, open);
-/** @type {Connection<WatchFrame> | undefined} */
+/** @type {Connection<WatchFrame, WatchCommand> | undefined} */
 let connection;
 /** @type {WatchFrame | undefined} */
 let latest;
@@ -137,7 +136,7 @@ function setPlaying(playing) {
   sendAhead({ type: playing ? "play" : "pause" });
 }
 
-/** @param {Command} command */
+/** @param {WatchCommand} command */
 async function sendAhead(command) {
   ahead++;
   await send(command);
@@ -145,11 +144,11 @@ async function sendAhead(command) {
   follow();
 }
 
-/** @param {Command} command */
+/** @param {WatchCommand} command */
 async function send(command) {
   if (!connection) return;
   const replaying = () => notify("Replaying the run up to that step…", { key: "replay", sticky: true });
-  const timer = command.back ? setTimeout(replaying, REPLAY_NOTICE_MS) : undefined;
+  const timer = command.type === "step" && command.back ? setTimeout(replaying, REPLAY_NOTICE_MS) : undefined;
   const answer = connection.send(command);
   update();
   await answer;
@@ -158,18 +157,21 @@ async function send(command) {
   update();
 }
 
+/** @returns {WatchCommand} */
 function opening() {
   const { settings, seed, step } = state.run;
   return { type: "open", settings, seed, step };
 }
 
+/** @returns {WatchCommand} */
 function pace() {
   return { type: "pace", speed: state.pace.speed, hidden: document.hidden };
 }
 
-/** @returns {Connection<WatchFrame>} */
+/** @returns {Connection<WatchFrame, WatchCommand>} */
 function connect() {
-  const resume = () => [pace(), opening(), ...(state.pace.playing ? [{ type: "play" }] : [])];
+  /** @type {() => WatchCommand[]} */
+  const resume = () => (state.pace.playing ? [pace(), opening(), { type: "play" }] : [pace(), opening()]);
   return new Connection("ws/othello", resume, (frame, resuming) => {
     if (resuming) return;
     latest = frame;

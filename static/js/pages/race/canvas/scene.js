@@ -8,12 +8,12 @@ import { colour } from "../../../shared/palette.js";
 import { learnerOf, shownMaze, state } from "../state.js";
 import * as learning from "./learning.js";
 
-/** @import { Planes } from "../../../shared/transport/connection.js" */
-/** @import { Surface } from "../../../shared/surface.js" */
-/** @import { Race } from "../state.js" */
-/** @import { Learner, Maze, PaneFrame } from "../../../shared/types/race.js" */
-/** @import { Motion } from "./motion.js" */
 /** @import { Ramp, RampName } from "../../../maze/canvas/ramps.js" */
+/** @import { LearnerDescription, Maze, PaneFrame } from "../../../shared/server.js" */
+/** @import { Surface } from "../../../shared/surface.js" */
+/** @import { Planes } from "../../../shared/transport/connection.js" */
+/** @import { Race } from "../state.js" */
+/** @import { Motion } from "./motion.js" */
 
 /**
  * @typedef {object} Scene
@@ -21,7 +21,7 @@ import * as learning from "./learning.js";
  * @property {Surface} surface
  * @property {Geometry} geometry
  * @property {Maze} maze
- * @property {Learner} learner
+ * @property {LearnerDescription} learner
  * @property {string} tint
  * @property {PaneFrame} frame
  * @property {Planes} planes

@@ -10,8 +10,8 @@ import { newestOnly } from "../../../shared/transport/connection.js";
 import { redraw, state } from "../state.js";
 
 /** @import { Geometry } from "../../../maze/canvas/geometry.js" */
+/** @import { Analysis, Maze, MazeFacts } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
-/** @import { Analysis, Maze, World } from "../../../shared/types/race.js" */
 
 // Between analyses of a stroke, so that the pointer comes first.
 const REST_MS = 100;
@@ -27,7 +27,7 @@ const ROUTES = {
   several: ["Several routes", "FABL may settle on one that is not the shortest."],
 };
 
-/** @type {{analysis: Analysis, world: World | undefined} | null} of a drawing that `world` does not have yet */
+/** @type {{analysis: Analysis, world: MazeFacts | undefined} | null} of a drawing that `world` does not have yet */
 let previewed = null;
 
 export const analysePreview = newestOnly(async (/** @type {Maze} */ maze) => {

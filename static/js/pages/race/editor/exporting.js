@@ -3,7 +3,7 @@
 import { download, request } from "../../../shared/transport/api.js";
 import { complain, notify } from "../../../shared/ui/notices.js";
 
-/** @import { Maze } from "../../../shared/types/race.js" */
+/** @import { Maze } from "../../../shared/server.js" */
 
 /**
  * @param {Maze} maze

@@ -10,20 +10,9 @@ import { newestOnly } from "../../../shared/transport/connection.js";
 import { Preview } from "./preview.js";
 import { open } from "./work.js";
 
-/** @import { Maze } from "../../../shared/types/race.js" */
+/** @import { Import, LegendEntry, Maze } from "../../../shared/server.js" */
 
-/** @typedef {{symbol: string, meaning: string | null, count: number}} LegendEntry */
-/**
- * The reply of api/mazes/read, or a refusal in the same shape.
- * @typedef {object} Reading
- * @property {"legend" | "map" | null} [needs]
- * @property {string} [message]
- * @property {Maze | null} [maze]
- * @property {string | null} [format]
- * @property {LegendEntry[]} [legend]
- * @property {string[]} [notes]
- * @property {number | null} [scenarios]
- */
+/** @typedef {Partial<Import>} Reading the reply of api/mazes/read, or a refusal in the same shape */
 
 const MOST_BYTES = 8 * 2 ** 20;
 const MEANINGS = ["wall", "open", "start", "goal", "hole", "cliff"];

@@ -14,8 +14,8 @@ import { remove } from "./library-actions.js";
 import { sizeInWords } from "./mazes.js";
 import { mazeInHand, open, workOn } from "./work.js";
 
-/** @import { Maze } from "../../../shared/types/race.js" */
 /** @import { Entry } from "../../../maze/library/store.js" */
+/** @import { Maze } from "../../../shared/server.js" */
 
 /** @typedef {Partial<Entry> & {id: string, maze: Maze}} Item */
 

@@ -3,7 +3,7 @@
 import { PLAIN_RULES, placeOf, sizeOf, startOf } from "../../../maze/grid.js";
 import { Sketch } from "./drawing/sketch.js";
 
-/** @import { Maze } from "../../../shared/types/race.js" */
+/** @import { Maze } from "../../../shared/server.js" */
 
 /** Only the start and the goals stay. @param {Maze} maze @returns {Maze} */
 export function cleared(maze) {

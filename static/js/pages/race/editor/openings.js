@@ -5,8 +5,8 @@ import { claimCurrent, storedCurrent, storedEntries } from "../../../maze/librar
 import { latestMaze } from "../runs.js";
 import { bundledMazes, redraw, state } from "../state.js";
 
-/** @import { Run } from "../../../shared/types/race.js" */
 /** @import { Work } from "../../../maze/library/store.js" */
+/** @import { Run } from "../runs.js" */
 
 /** The user's current maze, or else the first bundled one. @returns {Work} */
 export function ownWork() {

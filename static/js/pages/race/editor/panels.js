@@ -14,7 +14,7 @@ import { replace, save, savedAs } from "./library-actions.js";
 import { cleared, emptyMaze, resized } from "./mazes.js";
 import { beginEdit, commit, mazeInHand, open, workOn } from "./work.js";
 
-/** @import { Maze } from "../../../shared/types/race.js" */
+/** @import { Maze } from "../../../shared/server.js" */
 
 export function mountPanels() {
   const tabs = find("#editor-tabs", HTMLElement);

@@ -11,7 +11,7 @@ import { Sketch } from "./drawing/sketch.js";
 import { sizeInWords } from "./mazes.js";
 
 /** @import { Geometry } from "../../../maze/canvas/geometry.js" */
-/** @import { Analysis, Maze } from "../../../shared/types/race.js" */
+/** @import { Analysis, Maze } from "../../../shared/server.js" */
 
 /** One row of the form, for the start or for the goal. */
 class End {

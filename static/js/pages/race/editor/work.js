@@ -16,9 +16,9 @@ import { isRewound, mazeNow } from "../runs.js";
 import { showRun } from "../saved.js";
 import { addView, bundledMazes, redraw, shownMaze, state } from "../state.js";
 
-/** @import { Kept, Snapshot } from "../history.js" */
-/** @import { Maze } from "../../../shared/types/race.js" */
 /** @import { DraftChange, Entry, Work } from "../../../maze/library/store.js" */
+/** @import { Maze } from "../../../shared/server.js" */
+/** @import { Kept, Snapshot } from "../history.js" */
 
 /** @typedef {{before: Maze, snapshot: Snapshot | null}} Editing */
 

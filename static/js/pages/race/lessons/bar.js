@@ -4,7 +4,8 @@ import { changed, find, make, setText } from "../../../shared/dom.js";
 import { framed } from "../audience.js";
 import { state } from "../state.js";
 
-/** @import { Scene, Visit } from "./player.js" */
+/** @import { LessonScene } from "../../../shared/server.js" */
+/** @import { Visit } from "./player.js" */
 
 const bar = find("#lesson", HTMLElement);
 /** @param {string} name */
@@ -49,7 +50,7 @@ export function showBar(visit) {
 
 /**
  * Marks the last step's question in a line, where a new question has taken its place.
- * @param {Scene | undefined} scene
+ * @param {LessonScene | undefined} scene
  * @param {number | undefined} guess
  */
 function showEarlier(scene, guess) {

@@ -7,11 +7,8 @@ import { showRun } from "../saved.js";
 import { addView, redraw, state } from "../state.js";
 import { mountBar, showBar } from "./bar.js";
 
+/** @import { LessonScene, SavedRun, Script } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
-/** @import { SavedRun } from "../saved.js" */
-
-/** @typedef {{text: string, watch: string, choices: string[], answer: number | null, run: SavedRun, begins: number[] | null}} Scene */
-/** @typedef {{title: string, scenes: Scene[], following: string | null}} Script */
 
 /**
  * @typedef {object} Visit
@@ -52,7 +49,7 @@ export function startLesson(fragment, script) {
   enter(visit, Math.min(index, scenes.length - 1), midway, false);
 }
 
-/** A question is marked in the scene after it. @param {Scene[]} scenes */
+/** A question is marked in the scene after it. @param {LessonScene[]} scenes */
 function withLastAnswer(scenes) {
   const last = scenes[scenes.length - 1];
   return last.choices.length ? [...scenes, { ...last, choices: [], answer: null, begins: null }] : scenes;

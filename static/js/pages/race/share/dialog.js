@@ -12,7 +12,7 @@ import { lessonFragment } from "../lessons/player.js";
 import { redraw, state } from "../state.js";
 import { save } from "./exports.js";
 
-/** @import { Controls, SavedRun } from "../saved.js" */
+/** @import { Controls, SavedRun } from "../../../shared/server.js" */
 
 const LONGEST_LINK = 8000;
 const RETRY_MS = 1000;

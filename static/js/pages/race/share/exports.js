@@ -6,7 +6,7 @@ import { lessonFragment } from "../lessons/player.js";
 import { state } from "../state.js";
 import { pictureOfView } from "./screenshot.js";
 
-/** @import { SavedRun } from "../saved.js" */
+/** @import { SavedRun } from "../../../shared/server.js" */
 
 /** @typedef {(saved: SavedRun, signal: AbortSignal, report: (share: number) => void) => Promise<Blob | null>} Maker */
 
@@ -14,7 +14,7 @@ import { pictureOfView } from "./screenshot.js";
 const KINDS = {
   lesson: [
     ".fabl.toml",
-    async (_, signal) => (await request("api/lessons/file", { fragment: lessonFragment() }, signal)).blob(),
+    async (_, signal) => (await request("api/lessons/file", { fragment: lessonFragment() ?? "" }, signal)).blob(),
   ],
   run: [".fabl.json", async (saved, signal) => (await request("api/runs/file", saved, signal)).blob()],
   picture: [".png", pictureOfView],
@@ -40,12 +40,11 @@ export async function save(kind, ...inputs) {
 }
 
 /**
- * @param {string} path
+ * @param {"api/runs/q" | "api/runs/curves"} path
  * @returns {Maker}
  */
 function tableFrom(path) {
   return async (saved, signal, report) => {
-    /** @type {string} */
     const table = await runJob(path, saved, { signal, onProgress: ({ done }) => report(done) });
     // Excel reads UTF-8 only after this mark, which some other readers trip on.
     return new Blob([/\P{ASCII}/u.test(table) ? "\ufeff" : "", table], { type: "text/csv" });

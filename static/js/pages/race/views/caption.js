@@ -6,8 +6,8 @@ import { isFinished, makeChange, replacePane, reset, restart, setView, tune } fr
 import { storyOf } from "../caption-text.js";
 import { addCalmView, labelOf, learnerOf, redraw, state } from "../state.js";
 
+/** @import { Remedy } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
-/** @import { Remedy } from "../../../shared/types/race.js" */
 
 // These speak up unasked, the gravest first. The others wait for a click on their chip.
 const URGENT = ["failed", "unreachable", "trapped", "never-found", "cut-off"];

@@ -9,6 +9,8 @@ import { isLocked } from "../audience.js";
 import { addView, labelOf, learnerOf, state } from "../state.js";
 import { paneViews } from "./panes.js";
 
+/** @import { Driver } from "../../../shared/server.js" */
+
 export function isDriving() {
   return state.race?.driver === "hand";
 }
@@ -37,7 +39,7 @@ export function mountDrive() {
   const opener = find("#drive-button", HTMLButtonElement);
   form.onchange = async () => {
     const value = String(new FormData(form).get("driver"));
-    await makeChange({ kind: "drive", driver: /\d/.test(value) ? Number(value) : value });
+    await makeChange({ kind: "drive", driver: /** @type {Driver} */ (/\d/.test(value) ? Number(value) : value) });
     changed(form, null);
   };
   form.onclick = ({ target, detail }) => {

@@ -10,8 +10,8 @@ import { bindKeys } from "../../../shared/ui/keys.js";
 import { seek, setView, setWhy } from "../actions.js";
 import { addCalmView, labelOf, learnerOf, state } from "../state.js";
 
+/** @import { Inspection, LearnerDescription } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
-/** @import { Inspection, Learner, Update } from "../../../shared/types/race.js" */
 
 export function mountInspector() {
   const [row, arena] = [find("#inspector", HTMLElement), find(".arena", HTMLElement)];
@@ -129,8 +129,8 @@ function stillness({ known_since, forgotten_at }, what) {
 
 /**
  * A few words on an update, and its formula with the real numbers in it.
- * @param {Learner} learner
- * @param {Update} update
+ * @param {LearnerDescription} learner
+ * @param {Record<string, number>} update
  * @returns {[string, Element]}
  */
 function explained(learner, update) {
@@ -139,7 +139,7 @@ function explained(learner, update) {
   const change = update.new - update.old;
   const remarks = [
     remark.replace(/{(\w+)}/g, (_, name) => {
-      const value = update[/** @type {keyof Update} */ (name)];
+      const value = update[name];
       return Number.isSafeInteger(value) ? whole(value).replace("-", "−") : significant(value, USUAL_DIGITS);
     }),
     result === significant(update.old, USUAL_DIGITS) &&

@@ -11,8 +11,7 @@ import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
 import { addCalmView, labelOf, redraw, state } from "../state.js";
 
-/** @import { Race } from "../state.js" */
-/** @import { View } from "../../../shared/types/race.js" */
+/** @import { Layers, Race } from "../state.js" */
 
 const SNAP_PIXELS = 5;
 
@@ -22,8 +21,8 @@ export function mountTimeline() {
   const routeOption = find("[value=route]", HTMLOptionElement, measure);
   const routeLabel = routeOption.text;
   const surface = new Surface(find("#curve", HTMLCanvasElement), redraw);
-  measure.onchange = () => setView({ measure: /** @type {View["measure"]} */ (measure.value) });
-  clock.onchange = () => setView({ clock: /** @type {View["clock"]} */ (clock.value) });
+  measure.onchange = () => setView({ measure: /** @type {Layers["measure"]} */ (measure.value) });
+  clock.onchange = () => setView({ clock: /** @type {Layers["clock"]} */ (clock.value) });
 
   let dragging = false;
   slider.onpointerdown = () => {

@@ -14,7 +14,7 @@ import { Sketch } from "./sketch.js";
 import { Stroke } from "./stroke.js";
 import { editor, toolFor } from "./tools.js";
 
-/** @import { Maze } from "../../../../shared/types/race.js" */
+/** @import { Maze } from "../../../../shared/server.js" */
 /** @import { PaneView } from "../../views/panes.js" */
 /** @import { Place } from "./sketch.js" */
 

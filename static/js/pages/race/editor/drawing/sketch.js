@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../../../../maze/grid.js";
 
-/** @import { Maze } from "../../../../shared/types/race.js" */
+/** @import { Maze } from "../../../../shared/server.js" */
 
 /** @typedef {[row: number, col: number]} Place in cells, with fractions: [0.5, 0.5] is the first cell's centre */
 /** @typedef {"." | "#" | "H" | "C" | number} Paint a symbol, or a reward */

@@ -3,7 +3,7 @@
 import * as gestures from "./gestures.js";
 import { thinWall } from "./thin-walls.js";
 
-/** @import { Maze } from "../../../../shared/types/race.js" */
+/** @import { Maze } from "../../../../shared/server.js" */
 /** @import { Gesture } from "./gestures.js" */
 /** @import { Paint, Place, Sketch } from "./sketch.js" */
 

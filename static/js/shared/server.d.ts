@@ -1,0 +1,852 @@
+// What the server and the pages send each other. Do not edit it: it is written by
+// .venv/bin/python tests/page_types/generate.py
+
+/** By address. A reply of `never` is a file. */
+export type Api = {
+  "api/experiments": { body: ExperimentRequest; reply: Report };
+  "api/experiments/export": { body: ExportRequest; reply: never };
+  "api/files/read": { body: Blob; reply: Link };
+  "api/lessons/file": { body: Link; reply: never };
+  "api/lessons/read": { body: Link; reply: Script };
+  "api/library/copy": { body: Offer; reply: Copy };
+  "api/library/read": { body: Blob; reply: Library };
+  "api/links": { body: SavedRun; reply: MadeLink };
+  "api/links/qr": { body: Address; reply: Code };
+  "api/links/read": { body: Link; reply: SavedRun };
+  "api/mazes": { body: undefined; reply: BundledMaze[] };
+  "api/mazes/analyse": { body: Maze; reply: Analysis };
+  "api/mazes/generate": { body: Blueprint; reply: Maze };
+  "api/mazes/generators": { body: undefined; reply: GeneratorDescription[] };
+  "api/othello/race": { body: Contest; reply: ContestResults };
+  "api/othello/train": { body: Training; reply: Trained };
+  "api/othello/turn": { body: Turn; reply: Position[] };
+  "api/runs/curves": { body: SavedRun; reply: string };
+  "api/runs/file": { body: SavedRun; reply: never };
+  "api/runs/q": { body: SavedRun; reply: string };
+  [path: `api/mazes/read?${string}`]: { body: Blob; reply: Import };
+  [path: `api/mazes/write?${string}`]: { body: Maze; reply: never };
+};
+/** fabl.web.routes.share.Address */
+export type Address = {
+  url: string;
+};
+/** fabl.maze.analysis.Analysis */
+export type Analysis = {
+  path: number[];
+  shortest_steps: number | null;
+  routes: "none" | "one" | "several";
+  unreachable: number[];
+  missing: ("start" | "goal")[];
+};
+/** fabl.experiments.plans.Axis */
+export type Axis = {
+  setting: string;
+  values: Value[];
+};
+/** fabl.maze.generators.Blueprint */
+export type Blueprint = {
+  generator?: string;
+  rows?: number;
+  cols?: number;
+  seed?: number;
+  loops?: number;
+  openings?: number | null;
+  thin?: boolean;
+  border?: boolean;
+};
+/** fabl.lab.othello.catalogue.BoardSize */
+export type BoardSize = {
+  size: number;
+  learner: "table" | "network";
+  method: string;
+};
+/** fabl.web.routes.mazes.BundledMaze */
+export type BundledMaze = {
+  id: string;
+  maze: Maze;
+};
+/** fabl.lab.saved.Camera */
+export type Camera = {
+  zoom: number;
+  row: number;
+  col: number;
+};
+/** fabl.lab.commands.Cancel */
+export type Cancel = {
+  id?: number;
+  type: "cancel";
+};
+/** fabl.experiments.report.Cell */
+export type Cell = {
+  text: string;
+  detail: string;
+  tone: "" | "good" | "bad";
+  key: Key | null;
+};
+export type Change = Edit | Tune | Forget | Drive | Walk;
+/** fabl.lab.views.frames.Changes */
+export type Changes = {
+  keep: number;
+  added: Change[];
+  times: number[];
+};
+/** fabl.experiments.report.Chart */
+export type Chart = {
+  name: string;
+  caption: string;
+  figure: Record<string, any>;
+  view: Record<string, string>;
+};
+/** fabl.web.routes.share.Code */
+export type Code = {
+  image: string | null;
+};
+export type Colour = "black" | "white";
+/** fabl.experiments.plans.Compare */
+export type Compare = {
+  trials: number;
+  seed: number;
+  episodes: number;
+  budget: number;
+  average: "median" | "mean";
+  kind: "compare";
+  maze: Maze;
+  learners: Pane[];
+};
+/** fabl.web.stream.Compiling */
+export type Compiling = {
+  type: "compiling";
+};
+/** fabl.experiments.othello.race.Contest */
+export type Contest = {
+  size: number;
+  moves: number;
+  seeds: number;
+  order?: "newest" | "oldest" | null;
+};
+/** fabl.experiments.othello.race.ContestResults */
+export type ContestResults = {
+  seeds: number;
+  rows: Record<string, Record<string, number | null>>;
+  verdicts: PairVerdict[];
+  figure: Record<string, any>;
+};
+/** fabl.lab.commands.Continue */
+export type Continue = {
+  id?: number;
+  type: "continue";
+};
+export type Controls = "all" | "playback" | "none";
+/** fabl.web.routes.library.Copy */
+export type Copy = {
+  folder: string | null;
+  holdings: Holdings | null;
+};
+/** fabl.lab.views.diagnosis.Diagnosis */
+export type Diagnosis = {
+  kind: "failed" | "unreachable" | "trapped" | "cut-off" | "never-found" | "loops" | "not-shortest" | "shortest" | "not-optimal" | "optimal-at-own-gamma" | "optimal";
+  title: string;
+  text: string;
+  cells: number[];
+  remedies: Remedy[];
+};
+/** fabl.race.recipe.Drive */
+export type Drive = {
+  kind: "drive";
+  at?: number[];
+  driver: Driver;
+};
+export type Driver = "own" | "hand" | number;
+/** fabl.race.recipe.Edit */
+export type Edit = {
+  kind: "edit";
+  at?: number[];
+  cells?: ([number, "." | "#" | "S" | "G" | "H" | "C"])[];
+  thin?: ([number, 0 | 1 | 2 | 3])[];
+  rewards?: ([number, number | null])[];
+  rules?: Rules | null;
+};
+/** fabl.lab.commands.Episode */
+export type Episode = {
+  id?: number;
+  type: "episode";
+};
+/** fabl.web.routes.experiments.ExperimentRequest */
+export type ExperimentRequest = {
+  plan: Plan;
+};
+/** fabl.web.routes.experiments.ExperimentsPage */
+export type ExperimentsPage = {
+  plans: Record<string, Plan>;
+  learners: LearnerDescription[];
+  usual: Record<string, Record<string, Value[]>>;
+  most_learners: number;
+  mazes: Record<string, Maze>;
+  scores: Partial<Record<"final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return", ScoreDescription>>;
+  generators: Record<string, string>;
+};
+/** fabl.web.routes.experiments.ExportRequest */
+export type ExportRequest = {
+  report: Report;
+  name: string;
+};
+/** fabl.othello.trainer.Flag */
+export type Flag = {
+  line: string[];
+  remaining: string[];
+};
+/** fabl.race.recipe.Forget */
+export type Forget = {
+  kind: "forget";
+  at?: number[];
+  pane: number;
+};
+/** fabl.learning.learner.Formula */
+export type Formula = {
+  symbols: string;
+  numbers: string;
+  remark: string;
+};
+/** fabl.web.routes.mazes.GeneratorDescription */
+export type GeneratorDescription = {
+  name: string;
+  label: string;
+  note: string;
+};
+/** fabl.web.library_copy.Holdings */
+export type Holdings = {
+  times: Record<string, number | null>;
+  records: Record<string, Record<string, any>>;
+};
+/** fabl.web.routes.mazes.Import */
+export type Import = {
+  needs: "legend" | "map" | null;
+  message: string;
+  map_name: string | null;
+  maze: Maze | null;
+  format: string | null;
+  legend: LegendEntry[];
+  notes: string[];
+  scenarios: number | null;
+};
+/** fabl.lab.views.inspection.Inspection */
+export type Inspection = {
+  cell: number;
+  action: number | null;
+  q: (number | null)[];
+  best_q: (number | null)[] | null;
+  visits: number;
+  final: number | null;
+  final_is_fresh: boolean;
+  last_update: Record<string, number> | null;
+  updates: Record<string, number>[] | null;
+  all_listed: boolean;
+  known_since: number;
+  forgotten_at: number | null;
+};
+/** fabl.runtime.shared_jobs.JobProgress */
+export type JobProgress = {
+  type: "progress";
+  done: number;
+  total: number;
+  compiling: boolean;
+};
+/** fabl.experiments.report.Key */
+export type Key = {
+  label: string;
+  tint: string;
+  dash: number;
+  mark: string;
+};
+/** fabl.lab.views.learners.LearnerDescription */
+export type LearnerDescription = {
+  name: string;
+  label: string;
+  summary: string;
+  source: string;
+  group: string;
+  colour: number | null;
+  timing: "step" | "backward" | "at-once";
+  values: "return" | "confidence";
+  arrows: "policy" | "final";
+  on_policy: boolean;
+  caveat: string;
+  plans: boolean;
+  walks: boolean;
+  own: boolean;
+  file_version?: number;
+  settings: Setting[];
+  formulas: Formula[];
+  workings: WorkingsDescription | null;
+};
+/** fabl.maze.formats.reading.Entry */
+export type LegendEntry = {
+  symbol: string;
+  meaning: string | null;
+  count: number;
+};
+/** fabl.web.routes.lessons.LessonCard */
+export type LessonCard = {
+  name: string;
+  title: string;
+  summary: string;
+  grid: string[];
+  path: number[] | null;
+};
+/** fabl.lab.lessons.script.Scene */
+export type LessonScene = {
+  text: string;
+  watch: string;
+  choices: string[];
+  answer: number | null;
+  run: SavedRun;
+  begins: number[] | null;
+  facts: Record<string, number | null>;
+};
+/** fabl.web.routes.lessons.LessonsPage */
+export type LessonsPage = {
+  topics: Record<string, LessonCard[]>;
+};
+/** fabl.lab.library.Library */
+export type Library = {
+  format: "fabl-library";
+  version: 1;
+  mazes: LibraryEntry[];
+};
+/** fabl.web.library_copy.Change */
+export type LibraryChange = {
+  time: number | null;
+  record: Record<string, any> | null;
+};
+/** fabl.lab.library.LibraryEntry */
+export type LibraryEntry = {
+  id: string;
+  draft: boolean;
+  time: number;
+  maze: Maze;
+  source?: string | null;
+};
+/** fabl.palette.LineStyle */
+export type LineStyle = {
+  tint: string;
+  dash: number;
+};
+/** fabl.lab.views.frames.LineUp */
+export type LineUp = {
+  panes: Pane[];
+  styles: LineStyle[];
+  driver: Driver;
+};
+/** fabl.web.routes.share.Link */
+export type Link = {
+  fragment: string;
+};
+/** fabl.web.routes.share.MadeLink */
+export type MadeLink = {
+  fragment: string;
+  fits: boolean;
+};
+/** fabl.lab.commands.MakeChange */
+export type MakeChange = {
+  id?: number;
+  type: "change";
+  change: Change;
+};
+/** fabl.web.stream.Malformed */
+export type Malformed = {
+  type: "malformed";
+  id: number | null;
+  text: string;
+};
+/** fabl.maze.model.Maze */
+export type Maze = {
+  grid: string[];
+  thin: string[];
+  rewards: [number, number][];
+  rules: Rules;
+  name: string;
+  note: string;
+  settings: Record<string, Record<string, number>>;
+};
+/** fabl.lab.views.frames.MazeFacts */
+export type MazeFacts = {
+  maze: Maze;
+  analysis: Analysis;
+  rewards_only_the_goal: boolean;
+};
+/** fabl.othello.settings.Method */
+export type Method = {
+  label: string;
+  help: string;
+  source: "baseline" | "paper" | "ours";
+  backward: boolean;
+  backtracks: boolean;
+};
+/** fabl.web.routes.library.Offer */
+export type Offer = {
+  known: Record<string, number>;
+  changes: Record<string, LibraryChange>;
+};
+/** fabl.lab.commands.Open */
+export type Open = {
+  id?: number;
+  type: "open";
+  recipe: Recipe;
+  moment?: number[] | null;
+  furthest?: number[] | null;
+};
+/** fabl.lab.othello.watch.OpenSelfPlay */
+export type OpenSelfPlay = {
+  id?: number;
+  type: "open";
+  settings: OthelloSettings;
+  seed: number;
+  step?: number;
+};
+/** fabl.experiments.report.Option */
+export type Option = {
+  name: string;
+  label: string;
+  choices: Record<string, string>;
+  first: string;
+};
+/** fabl.lab.othello.catalogue.OthelloPage */
+export type OthelloPage = {
+  sizes: BoardSize[];
+  learners: Record<string, string>;
+  methods: Record<string, Method>;
+  settings: Setting[];
+  defaults: Record<string, Record<string, Settings>>;
+  pairs: [string, string][];
+  looks: Record<string, [number, number]>;
+  suffix: string;
+  most_bytes: number;
+  race_seeds: Record<number, number>;
+  training_mib: number;
+};
+/** fabl.othello.settings.Settings */
+export type OthelloSettings = {
+  size: number;
+  learner: "table" | "network";
+  method: string;
+  alpha: number;
+  gamma: number;
+  epsilon: number;
+  trace: number;
+  margin: number;
+  limit: number;
+  order: "newest" | "oldest";
+  recheck: boolean;
+};
+/** fabl.lab.commands.Pace */
+export type Pace = {
+  id?: number;
+  type: "pace";
+  speed: number | null;
+  clock: "steps" | "episodes";
+};
+/** fabl.lab.othello.watch.PaceSelfPlay */
+export type PaceSelfPlay = {
+  id?: number;
+  type: "pace";
+  speed: number | null;
+  hidden?: boolean;
+};
+/** fabl.web.pages.PageData */
+export type PageData = {
+  join_url: string | null;
+  edition: string;
+  plotly: string;
+  dashes: number[][];
+};
+/** fabl.experiments.othello.verdict.PairVerdict */
+export type PairVerdict = {
+  winner: "backtrack" | "restart" | null;
+  text: string;
+};
+/** fabl.race.recipe.Pane */
+export type Pane = {
+  learner: string;
+  settings: Settings;
+  chosen?: string[] | null;
+};
+/** fabl.lab.views.frames.PaneFrame */
+export type PaneFrame = {
+  steps: number;
+  episodes: number;
+  episode_steps: number;
+  updates: number;
+  goals: number;
+  cell: number;
+  ending: "goes-on" | "goal" | "hole" | "cut-off" | "not-begun";
+  finished: boolean;
+  aimless: boolean;
+  route: number | null;
+  fault: string | null;
+  firsts: Record<string, [number, number, number]>;
+  scale: Scale;
+  curve_from: number;
+  diagnosis: Diagnosis | null;
+  jump?: [number, number];
+  printed?: string;
+  most_visits?: number;
+  truth?: Verdict;
+  inspection?: Inspection;
+};
+/** fabl.experiments.plans.Paper */
+export type Paper = {
+  trials: number;
+  seed: number;
+  kind: "paper";
+};
+/** fabl.othello.trainer.PastGame */
+export type PastGame = {
+  line: string[];
+  movers: string;
+  discs: [number, number];
+};
+/** fabl.lab.commands.Pause */
+export type Pause = {
+  id?: number;
+  type: "pause";
+};
+export type Plan = Compare | Paper | Sweep | Survey;
+/** fabl.lab.commands.Play */
+export type Play = {
+  id?: number;
+  type: "play";
+  until?: number[] | null;
+};
+/** fabl.race.standings.PolicyResult */
+export type PolicyResult = {
+  success: string;
+  value: string;
+  optimal: boolean;
+};
+/** fabl.race.standings.PolicyStandings */
+export type PolicyStandings = {
+  measure: "return";
+  results: (PolicyResult | null)[];
+  winners: number[];
+  gamma: number;
+  best: string | null;
+};
+/** fabl.lab.othello.scene.Position */
+export type Position = {
+  moves: string[];
+  rows: string[];
+  discs: [number, number];
+  turn: Colour | null;
+  passed: Colour | null;
+  result: "black" | "white" | "draw" | null;
+  values: Record<string, number | null>;
+};
+export type RaceCommand = Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | MakeChange | SetView;
+/** fabl.lab.views.frames.RaceFrame */
+export type RaceFrame = {
+  moment: number[];
+  furthest: number[];
+  time: number;
+  furthest_time: number;
+  applied: number;
+  finish: number;
+  forks: number;
+  panes: PaneFrame[];
+  standings: Standings;
+  one_random_walk: boolean;
+  recipe?: Recipe;
+  learners?: LearnerDescription[];
+  changes?: Changes;
+  world?: MazeFacts;
+  cast?: LineUp;
+};
+/** fabl.web.routes.race.RacePage */
+export type RacePage = {
+  learners: LearnerDescription[];
+  mazes: Record<string, Maze>;
+  curve_columns: string[];
+};
+/** fabl.race.recipe.Recipe */
+export type Recipe = {
+  version?: 1;
+  maze: Maze;
+  panes: Pane[];
+  seed: number;
+  changes?: Change[];
+  episodes?: number;
+};
+/** fabl.lab.commands.Refusal */
+export type Refusal = {
+  id: number;
+  text: string;
+};
+/** fabl.lab.views.diagnosis.Remedy */
+export type Remedy = {
+  label: string;
+  action: "edit" | "forget" | "tune" | "learner" | "seed" | "truth" | "reset";
+  settings?: Settings;
+  learner?: string;
+};
+/** fabl.experiments.report.Report */
+export type Report = {
+  plan: Plan;
+  title: string;
+  answer: string;
+  options: Option[];
+  charts: Chart[];
+  tables: ResultTable[];
+  notes: string[];
+  command: string;
+  keys: Key[];
+  panes: Pane[];
+  runs: TrialLink[];
+  findings: Record<string, any>;
+  sheets: Record<string, Record<string, (boolean | number | string | null)[]>>;
+};
+/** fabl.experiments.report.ResultTable */
+export type ResultTable = {
+  title: string;
+  head: Cell[];
+  rows: Cell[][];
+  view: Record<string, string>;
+  charted: boolean;
+};
+/** fabl.race.standings.RouteResult */
+export type RouteResult = {
+  episodes: number;
+  steps: number;
+};
+/** fabl.race.standings.RouteStandings */
+export type RouteStandings = {
+  measure: "steps-to-route";
+  results: (RouteResult | null)[];
+  winners: number[];
+};
+/** fabl.maze.model.Rules */
+export type Rules = {
+  step_reward: number;
+  goal_reward: number;
+  hole_reward: number;
+  cliff_reward: number;
+  slip: number;
+  bump: boolean;
+};
+/** fabl.lab.saved.SavedRun */
+export type SavedRun = {
+  format?: "fabl-run";
+  version?: 1;
+  recipe: Recipe;
+  moment?: number[] | null;
+  furthest?: number[] | null;
+  view: View;
+  caption?: string;
+  controls?: Controls;
+};
+/** fabl.lab.views.picture.Scale */
+export type Scale = {
+  kind: "log" | "linear" | "signed";
+  low: number;
+  high: number;
+};
+/** fabl.web.routes.experiments.ScoreDescription */
+export type ScoreDescription = {
+  label: string;
+  help: string;
+};
+/** fabl.lab.lessons.script.Script */
+export type Script = {
+  title: string;
+  scenes: LessonScene[];
+  following: string | null;
+};
+/** fabl.lab.commands.Seek */
+export type Seek = {
+  id?: number;
+  type: "seek";
+  axis?: "steps" | "episodes" | number;
+  to: number;
+};
+/** fabl.othello.trainer.Event */
+export type SelfPlayEvent = {
+  kind: "restart" | "move" | "explore" | "flag" | "end" | "drop" | "return";
+  line: string[];
+  move: string | null;
+  others: string[];
+  result: "black" | "white" | "draw" | null;
+};
+/** fabl.lab.othello.scene.SelfPlayScene */
+export type SelfPlayScene = {
+  settings: OthelloSettings;
+  seed: number;
+  finished: boolean;
+  step: number;
+  moves: number;
+  returns: number;
+  games: number;
+  flag_count: number;
+  event: SelfPlayEvent;
+  position: Position;
+  before: Position | null;
+  movers: string;
+  recent: PastGame[];
+  flags: Flag[];
+  rewind: string[][];
+  moves_to_win: number | null;
+};
+/** fabl.lab.session.SessionFrame */
+export type SessionFrame = {
+  answered: number;
+  playing: boolean;
+  holding: boolean;
+  progress: number | null;
+  refusals: Refusal[];
+  race?: RaceFrame;
+};
+/** fabl.lab.commands.SetView */
+export type SetView = {
+  id?: number;
+  type: "look";
+  layers?: ("wedges" | "numbers" | "visits" | "truth" | "workings")[];
+  cell?: number | null;
+  why?: Why | null;
+  hidden?: boolean;
+};
+/** fabl.settings.Setting */
+export type Setting = {
+  name: string;
+  label: string;
+  help: string;
+  default: Value;
+  kind: "number" | "integer" | "switch" | "choice";
+  least: number;
+  most: number;
+  choices: string[];
+  logarithmic: boolean;
+  advanced: boolean;
+  needs: [string, Value] | null;
+  restarts: boolean;
+  follows_world: boolean;
+};
+export type Settings = Record<string, Value>;
+export type Standings = RouteStandings | PolicyStandings;
+/** fabl.lab.commands.Step */
+export type Step = {
+  id?: number;
+  type: "step";
+  back?: boolean;
+};
+/** fabl.experiments.plans.Survey */
+export type Survey = {
+  trials: number;
+  seed: number;
+  episodes: number;
+  budget: number;
+  average: "median" | "mean";
+  kind: "survey";
+  learners: Pane[];
+  generator: string;
+  sizes: number[];
+  loops: number[];
+};
+/** fabl.experiments.plans.Sweep */
+export type Sweep = {
+  trials: number;
+  seed: number;
+  episodes: number;
+  budget: number;
+  average: "median" | "mean";
+  kind: "sweep";
+  maze: Maze;
+  learner: Pane;
+  axes: Axis[];
+  score: "final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return";
+};
+/** fabl.lab.othello.play.Trained */
+export type Trained = {
+  file: string;
+  size: number;
+  learner: "table" | "network";
+  moves: number;
+  games: number;
+  full: boolean;
+  measures: Record<string, number | null>;
+};
+/** fabl.lab.othello.play.Training */
+export type Training = {
+  settings?: OthelloSettings | null;
+  agent?: string | null;
+  moves: number;
+  seed?: number;
+};
+/** fabl.experiments.report.TrialLink */
+export type TrialLink = {
+  label: string;
+  pane: number;
+  seed: number;
+  steps: number;
+};
+/** fabl.race.recipe.Tune */
+export type Tune = {
+  kind: "tune";
+  at?: number[];
+  pane: number;
+  settings: Settings;
+};
+/** fabl.lab.othello.play.Turn */
+export type Turn = {
+  agent: string;
+  moves: string[];
+  you: Colour;
+  seed?: number;
+};
+export type Value = boolean | number | string;
+/** fabl.lab.views.truth.Verdict */
+export type Verdict = {
+  gamma: number;
+  solved: boolean;
+  arrows: number;
+  wrong_arrows: number;
+  final_actions: number;
+  right_final_actions: number;
+  error: number | null;
+};
+/** fabl.lab.saved.View */
+export type View = {
+  fill: "heat" | "wedges" | "visits" | "none";
+  arrows: "auto" | "policy" | "final" | "none";
+  route: boolean;
+  trail: boolean;
+  workings: boolean;
+  truth: boolean;
+  measure: "steps" | "route" | "reward";
+  clock: "steps" | "episodes";
+  speed: number | null;
+  cell: number | null;
+  why: Why | null;
+  camera: Camera;
+  consulted: number | null;
+};
+/** fabl.race.recipe.Walk */
+export type Walk = {
+  kind: "walk";
+  at?: number[];
+  moves: string;
+};
+export type WatchCommand = OpenSelfPlay | Play | Pause | PaceSelfPlay | Step | Episode;
+/** fabl.lab.othello.watch.WatchFrame */
+export type WatchFrame = {
+  answered: number;
+  playing: boolean;
+  refusals: Refusal[];
+  scene?: SelfPlayScene;
+};
+/** fabl.lab.commands.Why */
+export type Why = {
+  pane: number;
+  action: number;
+};
+/** fabl.lab.views.learners.WorkingsDescription */
+export type WorkingsDescription = {
+  label: string;
+  help: string;
+};
