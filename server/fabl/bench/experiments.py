@@ -9,7 +9,7 @@ from fabl.experiments.plans import Compare
 from fabl.experiments.running import run_experiment
 from fabl.maze.bundled import load_maze
 from fabl.runtime.job import Job
-from fabl.runtime.parallel import cores
+from fabl.runtime.pool import cores
 
 _ROUNDS = 25
 

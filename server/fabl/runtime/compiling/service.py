@@ -19,7 +19,6 @@ from pathlib import Path
 
 import psutil
 
-import fabl
 from fabl.runtime.compiling.kernels import Kernel, Order
 
 _POLL_SECONDS = 0.1
@@ -31,7 +30,7 @@ CLAIM_SECONDS = 60
 RECORD = f"complete.{sys.implementation.cache_tag}.json"
 """Written to the cache when it is complete: for which source and machine, and with which files."""
 
-_PACKAGE = Path(fabl.__file__).parent
+_PACKAGE = Path(__file__).parents[2]
 
 
 @contextlib.contextmanager
