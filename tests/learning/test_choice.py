@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fabl.chance import draw, stream_key
 from fabl.learning.choice import pick, pick_by_chance, softmax_weight
-from fabl.learning.memory import EPSILON_LEFT
+from fabl.learning.log import EPSILON_LEFT
 from learning.peer import splitmix
 from learning.worlds import agent_in, maze_of
 

@@ -11,12 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from fabl.learning.agent import Agent, Episodes
-from fabl.learning.memory import EPISODE, Params
+from fabl.learning.log import EPISODE
 from fabl.maze.model import Maze
 from fabl.maze.table import Table
+from fabl.settings import Settings
 
 
-def plain_python(table: Table, p: Params, episodes: int, seed: int) -> list[int]:
+def plain_python(table: Table, settings: Settings, episodes: int, seed: int) -> list[int]:
     """Lists, locals and legal moves only, with no records but each episode's steps, which it returns."""
     moves = [
         [
@@ -26,7 +27,7 @@ def plain_python(table: Table, p: Params, episodes: int, seed: int) -> list[int]
         for state, legal in enumerate(table.legal_moves())
     ]
     q = [[0.0] * len(row) for row in moves]
-    chance, alpha, gamma, epsilon = random.Random(seed).random, p.alpha, p.gamma, p.epsilon
+    chance, (alpha, gamma, epsilon) = random.Random(seed).random, _rates(settings)
     lengths = []
     for _ in range(episodes):
         state, steps, done = int(table.starts[0]), 0, False
@@ -61,43 +62,36 @@ def c_loop() -> Callable[[Agent, int], Episodes] | None:
     function.argtypes = [*[ctypes.c_void_p] * 11, *[ctypes.c_int64] * 4, *[ctypes.c_double] * 3]
 
     def run(agent: Agent, count: int) -> Episodes:
-        t, m, p = agent.table, agent.memory, agent.params
-        episodes, seen = np.zeros(count, EPISODE), np.zeros_like(m.visits)
-        arrays = (
-            t.legal,
-            t.target,
-            t.reward,
-            t.ending,
-            m.q,
-            m.visits,
-            m.final_action,
-            m.last_visit,
-            m.trail,
-            seen,
-            episodes,
-        )
-        numbers = (count, int(t.starts[0]), p.choice_key, p.max_steps, p.alpha, p.gamma, p.epsilon)
+        t, log, how = agent.table, agent.log, agent.behaviour
+        episodes, seen = np.zeros(count, EPISODE), np.zeros_like(log.visits)
+        records = (agent.values(), log.visits, log.final_action, log.last_visit, log.trail)
+        arrays = (t.legal, t.target, t.reward, t.ending, *records, seen, episodes)
+        numbers = (count, int(t.starts[0]), how.choice_key, how.max_steps, *_rates(agent.settings))
         function(*(array.ctypes.data for array in arrays), *numbers)
         return episodes
 
     return run
 
 
-def with_gymnasium(maze: Maze, p: Params, steps: int) -> int:
+def with_gymnasium(maze: Maze, settings: Settings, steps: int) -> int:
     """The usual loop: a made environment, a NumPy table and NumPy's generator."""
     import gymnasium
 
     env, chance = gymnasium.make("fabl.gym:fabl/Maze-v0", maze=maze), np.random.default_rng(1)
-    q = np.zeros((maze.size, 4))
+    q, (alpha, gamma, epsilon) = np.zeros((maze.size, 4)), _rates(settings)
     state, info = env.reset(seed=1)
     for _ in range(steps):
         actions = np.flatnonzero(info["action_mask"])
-        if chance.random() >= p.epsilon:
+        if chance.random() >= epsilon:
             values = q[state, actions]
             actions = actions[values == values.max()]
         action = actions[chance.integers(len(actions))]
         next_state, reward, terminated, truncated, info = env.step(action)
         future = 0.0 if terminated else q[next_state].max()
-        q[state, action] += p.alpha * (float(reward) + p.gamma * future - q[state, action])
+        q[state, action] += alpha * (float(reward) + gamma * future - q[state, action])
         state, info = env.reset() if terminated or truncated else (next_state, info)
     return steps
+
+
+def _rates(settings: Settings) -> list[float]:
+    return [float(settings[name]) for name in ("alpha", "gamma", "epsilon")]

@@ -10,7 +10,6 @@ from fabl.bench.figure import Figure, Figures, best_rates, seconds_of
 from fabl.learning.agent import Agent, new_agent
 from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS
 from fabl.learning.defaults import resolve
-from fabl.learning.memory import UPDATES
 from fabl.maze.bundled import load_maze
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
@@ -37,13 +36,13 @@ def loop() -> Figures:
     """Q-learning on paper-single, in whole trials of 1,000 episodes."""
     maze = load_maze("paper-single")
     make = agents_for(maze, "q-learning")
-    table, params = make(1).table, make(1).params
+    table, settings = make(1).table, make(1).settings
     loops: dict[str, Callable[[], int]] = {
         "FABL Lab": partial(_trials, make),
-        "plain Python": lambda: sum(baselines.plain_python(table, params, DEFAULT_EPISODES, 1)),
+        "plain Python": lambda: sum(baselines.plain_python(table, settings, DEFAULT_EPISODES, 1)),
     }
     if importlib.util.find_spec("gymnasium"):
-        loops["Gymnasium and NumPy"] = partial(baselines.with_gymnasium, maze, params, _GYMNASIUM_STEPS)
+        loops["Gymnasium and NumPy"] = partial(baselines.with_gymnasium, maze, settings, _GYMNASIUM_STEPS)
     if in_c := baselines.c_loop():
         loops["C"] = lambda: sum(int(in_c(make(seed), DEFAULT_EPISODES)["steps"].sum()) for seed in _SEEDS)
     rates = best_rates(loops, rounds=5)
@@ -61,7 +60,7 @@ def learners() -> Figures:
         make = agents_for(load_maze("paper-single"), name)
         rate = best_rates({name: partial(_trials, make)}, rounds=3)[name]
         (agent := make(1)).run(episodes=DEFAULT_EPISODES)
-        yield Figure(name, rate, _RATE, f"{agent.count(UPDATES) / agent.steps:.2g} updates a step")
+        yield Figure(name, rate, _RATE, f"{agent.progress.updates / agent.steps:.2g} updates a step")
 
 
 def growth() -> Figures:

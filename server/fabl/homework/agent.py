@@ -8,28 +8,29 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-import fabl.learning.memory as slot
 from fabl.errors import InputError
-from fabl.homework.messages import Done, Fault, Request
+from fabl.homework.messages import Done, Fault, OnlyQ, Request
 from fabl.homework.version import Version
-from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, Snapshot
+from fabl.learning import trajectory
+from fabl.learning.agent import EPISODES_A_CALL, MAX_EPISODES, MAX_STEPS, NO_MOVES, Agent, Episodes, Snapshot
+from fabl.learning.choice import Behaviour
 from fabl.learning.learner import Learner
-from fabl.learning.loop import Errand, Loop, python_loop
-from fabl.learning.memory import Memory, Params
+from fabl.learning.log import AT, Log
+from fabl.learning.loop import Loop, Task, python_loop
 from fabl.learning.rule import Rule
-from fabl.learning.settings import ALPHA, COMMON, GAMMA
+from fabl.learning.settings import COMMON
 from fabl.maze.table import Table
 from fabl.settings import Setting, Settings
 
 # A race's slice aims at the first, and no request goes on past the second. Both grow with the state that has to travel.
 _SLICE_SECONDS, _REQUEST_SECONDS, _SECONDS_A_BYTE = 0.01, 0.05, 1e-8
-_MOST_STEPS_A_REQUEST, _MOST_EPISODES_A_REQUEST = 1 << 14, 2048
-_LOOP_SETTINGS = {setting.name for setting in (ALPHA, GAMMA, *COMMON)}
-_NO_MOVES = np.empty(0, np.uint8)
+_MOST_STEPS_A_REQUEST = 1 << 14
+_LOOP_SETTINGS = {setting.name for setting in COMMON}
 
 
 @dataclass(frozen=True)
-class OwnRule(Rule):
+class OwnRule(Rule[OnlyQ]):
+    state: type[OnlyQ] = OnlyQ
     version: Version | None = None
 
 
@@ -83,7 +84,7 @@ class OwnAgent(Agent):
         self._rehearsed = None
         if self.fault or steps <= 0 or episodes <= 0:
             return steps
-        self._rehearsed = self._attempt(steps, min(episodes, _MOST_EPISODES_A_REQUEST), _NO_MOVES, False)
+        self._rehearsed = self._attempt(steps, min(episodes, EPISODES_A_CALL), NO_MOVES, False)
         done = self._rehearsed.done
         return done.steps if done and done.out_of_time else steps
 
@@ -108,41 +109,38 @@ class OwnAgent(Agent):
         super().restore(snapshot, table)
         self._variables, self.fault, self.last_printed = snapshot.variables, snapshot.fault, snapshot.last_printed
 
-    def _loop_settings(self) -> tuple[Setting, ...]:
+    def _compiled_settings(self) -> tuple[Setting, ...]:
         return tuple(setting for setting in self.learner.settings if setting.name in _LOOP_SETTINGS)
 
     def _loop(self, shares_walk: bool) -> Loop:
         return self._step_elsewhere
 
-    def _step_elsewhere(self, table: Table, m: Memory, p: Params, errand: Errand) -> None:
+    def _step_elsewhere(self, table: Table, state: OnlyQ, log: Log, how: Behaviour, task: Task) -> None:
         if not self.fault:
-            attempt = self._rehearsed or self._attempt(
-                errand.steps, len(errand.episodes), errand.moves, errand.scripted
-            )
+            attempt = self._rehearsed or self._attempt(task.steps, len(task.episodes), task.moves, task.scripted)
             self._rehearsed = None
             if attempt.done:
-                errand = self._accept(attempt.done, errand)
+                task = self._accept(attempt.done, task)
             if not attempt.fault:
                 return
-            self.fault, errand = replace(attempt.fault, step=self.steps + 1), errand._replace(steps=1)
+            self.fault, task = replace(attempt.fault, step=self.steps + 1), task._replace(steps=1)
             self._note_printed(attempt.fault.printed)
         if not self.racing:
             raise InputError(self.fault.text + (f" (at step {self.fault.step:,})" if self.fault.step else ""))
         self._version.report(self.fault)
         # It must keep up with a shared walk, and reach the moments of a recipe's changes.
         with np.errstate(over="ignore"):
-            python_loop(Rule(), plain=False)(table, m, p, errand)
+            python_loop(Rule(OnlyQ), plain=False)(table, state, log, how, task)
 
     def _attempt(self, steps: int, episodes: int, moves: NDArray[np.uint8], scripted: bool) -> _Attempt:
-        first, m, known = self.steps, self.memory, self._version.fatal_steps
-        if first + 1 in known and known[first + 1][0] == self._digest(moves[:1] if scripted else _NO_MOVES):
+        first, known = self.steps, self._version.fatal_steps
+        if first + 1 in known and known[first + 1][0] == self._digest(moves[:1] if scripted else NO_MOVES):
             return _Attempt(None, known[first + 1][1])
         steps = min(steps, _MOST_STEPS_A_REQUEST)
-        used = self.count(slot.TAPE_USED)
-        memory = m._replace(tape=m.tape[:used], rewards=m.rewards[:used])
-        travel = _SECONDS_A_BYTE * (sum(array.nbytes for array in memory) + 10 * len(self._variables))
+        q, log = self.state.q, trajectory.trimmed(self.log)
+        travel = _SECONDS_A_BYTE * (q.nbytes + sum(np.asarray(part).nbytes for part in log) + 10 * len(self._variables))
         allowed = min([steps, *(step - first - 1 for step in list(known) if step > first + 1)])
-        state = (self._version.code, self.table, memory, self.params, self.settings, self._variables)
+        state = (self._version.code, self.table, q, log, self.behaviour, self.settings, self._variables)
         request = Request(*state, allowed, episodes, moves[:allowed], scripted, _REQUEST_SECONDS + travel)
         answer, fault = self._version.processes.ask(request), None
         while isinstance(answer, Fault):
@@ -156,30 +154,30 @@ class OwnAgent(Agent):
             answer = replace(answer, out_of_time=answer.out_of_time or (not fault and answer.steps == allowed < steps))
         if fault and fault.fatal:
             after = answer.steps if answer else 0
-            known[first + after + 1] = (self._digest(moves[after:][:1] if scripted else _NO_MOVES, answer), fault)
+            known[first + after + 1] = (self._digest(moves[after:][:1] if scripted else NO_MOVES, answer), fault)
         if fault and answer:
             fault = replace(fault, printed=fault.printed.removeprefix(answer.printed))
         return _Attempt(answer, fault)
 
     def _digest(self, next_move: NDArray[np.uint8], after: Done | None = None) -> bytes:
         """Of what decides the next step, now or `after` a request."""
-        m = after.memory if after else self.memory
-        digest = hashlib.sha256(repr((self.settings, self.params._replace(watched=-1))).encode())
-        counts = np.delete(m.counts, slot.NOTES)
-        for array in (m.q, counts, m.amounts, next_move, *self.table):
+        q, log = (after.q, after.log) if after else (self.state.q, self.log)
+        digest = hashlib.sha256(repr((self.settings, self.behaviour)).encode())
+        for array in (q, np.delete(log.counts, AT.notes), log.amounts, next_move, *self.table):
             digest.update(array.tobytes())
         return digest.digest()
 
-    def _accept(self, done: Done, errand: Errand) -> Errand:
-        """Returns what is left of the errand."""
-        for name, array in done.memory._asdict().items():
-            getattr(self.memory, name)[: len(array)] = array
+    def _accept(self, done: Done, task: Task) -> Task:
+        """Returns what is left of the task."""
+        for array, new in zip((self.state.q, *self.log), (done.q, *done.log), strict=True):
+            if isinstance(array, np.ndarray) and isinstance(new, np.ndarray):
+                array[: len(new)] = new
         self._variables = done.variables
         self._note_printed(done.printed)
-        errand.episodes[: len(done.episodes)] = done.episodes
-        if not errand.scripted:
-            errand.moves[: len(done.moves)] = done.moves
-        return errand._replace(episodes=errand.episodes[len(done.episodes) :], moves=errand.moves[done.steps :])
+        task.episodes[: len(done.episodes)] = done.episodes
+        if not task.scripted:
+            task.moves[: len(done.moves)] = done.moves
+        return task._replace(episodes=task.episodes[len(done.episodes) :], moves=task.moves[done.steps :])
 
     def _note_printed(self, printed: str) -> None:
         self._version.echo(printed)

@@ -119,7 +119,7 @@ class _File:
             summary=outline.summary or "A rule in plain Python. Save its file and press Reset to race the new code.",
             source=f"the file {self.path.name}",
             group=GROUP,
-            rule=OwnRule(uses_tape="episode" in end, version=version),
+            rule=OwnRule(needs_trajectory="episode" in end, version=version),
             settings=(*settings.values(), *lost),
             formulas=(*formulas, Formula("", "{old} + {change}")),
             colour=self._colour,

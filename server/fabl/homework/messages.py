@@ -6,11 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.learning.memory import Memory, Params
+from fabl.learning.choice import Behaviour
+from fabl.learning.log import Log
+from fabl.learning.state import ActionValues
 from fabl.maze.table import Table
 from fabl.settings import Settings
 
 MOST_MEMORY = 2**30
+
+
+class OnlyQ(NamedTuple):
+    """The state of a student's rule, beside its file's variables."""
+
+    q: ActionValues
 
 
 class Code(NamedTuple):
@@ -22,7 +30,7 @@ class Code(NamedTuple):
 
 @dataclass(frozen=True)
 class Outline:
-    """The answer to a `Code`: what the table of learners must know of it."""
+    """The answer to a `Code`: what the catalogue must know of it."""
 
     summary: str
     parameters: dict[str, tuple[str, ...]]
@@ -39,9 +47,10 @@ class Request:
     code: Code
     table: Table | None
     """None for that of the process's last request."""
-    memory: Memory
-    """With its tapes cut to what is in use."""
-    params: Params
+    q: ActionValues
+    log: Log
+    """With its trajectory trimmed."""
+    behaviour: Behaviour
     settings: Settings
     variables: bytes
     """The file's top-level variables and random state. Empty at the beginning of a run."""
@@ -55,7 +64,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Done:
-    memory: Memory
+    q: ActionValues
+    log: Log
     variables: bytes
     steps: int
     episodes: NDArray[Any]

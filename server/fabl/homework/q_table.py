@@ -7,17 +7,18 @@ import sys
 from typing import Any, NoReturn
 
 from fabl.homework.mistakes import Mistake
-from fabl.learning.memory import Memory, Params
-from fabl.learning.values import ILLEGAL, write
+from fabl.learning.log import Log
+from fabl.learning.state import ActionValues
+from fabl.learning.values import ILLEGAL, set_value
 
 # Far enough below a float's limit for the page's scales to stay finite.
 LARGEST_VALUE = 1e100
 
 
 class QTable:
-    def __init__(self, memory: Memory, params: Params, formula_of_line: dict[int, int]) -> None:
-        self._memory, self._params, self._q = memory, params, memory.q
-        self._states, self._actions = memory.q.shape
+    def __init__(self, q: ActionValues, log: Log, formula_of_line: dict[int, int]) -> None:
+        self._q, self._log = q, log
+        self._states, self._actions = q.shape
         self._formula_of_line = formula_of_line
 
     def actions(self, state: int) -> list[int]:
@@ -44,8 +45,8 @@ class QTable:
             return
         if type(value) is not float or not abs(value) <= LARGEST_VALUE:
             value = _checked(value, f"Q[{state}, {action}]")
-        formula = self._formula() if state == self._params.watched else 0
-        write(self._memory, self._params, state, action, value, formula, value - old, 0.0)
+        formula = self._formula() if state == self._log.watched else 0
+        set_value(self._log, self._q, state, action, value, (value - old,), formula)
 
     def __len__(self) -> int:
         return int(self._states)

@@ -1,81 +1,76 @@
-"""Does a request: the one step loop, uncompiled, with a file's hooks as its rule."""
+"""Takes the steps of a request: the one step loop, uncompiled, with a file's hooks as its rule."""
 
+import copy
 import time
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-import fabl.learning.memory as slot
-from fabl.homework.messages import Done, Request
+from fabl.homework.messages import Done, OnlyQ, Request
 from fabl.homework.program import Program
 from fabl.homework.q_table import QTable
-from fabl.learning.loop import Errand, python_loop
-from fabl.learning.memory import EPISODE, Memory, Params
+from fabl.learning import trajectory
+from fabl.learning.log import AT, EPISODE, Log, decayed, steps_taken
+from fabl.learning.loop import Task, python_loop
 from fabl.learning.route import route_scratch
-from fabl.learning.rule import Rule, Step
-from fabl.maze.table import CUT_OFF, REACHED_GOAL, Table
-
-# An entry of the tape is a state, and five bits of action.
-_STATE_SHIFT = 5
+from fabl.learning.rule import EpisodeEnd, Rule, Transition
+from fabl.maze.table import Table
 
 
 def do(
-    program: Program, request: Request, table: Table, steps: int, seconds: float, on_step: Callable[[Memory], None]
+    program: Program, request: Request, table: Table, steps: int, seconds: float, on_step: Callable[[Log], None]
 ) -> Done:
     """Leaves `request` as it is, so that it can be done again. The caller fills in the variables and the prints."""
-    m = Memory._make(array.copy() for array in request.memory)
-    if "episode" in program.parameters.get("end_episode", ()):
-        room = np.empty(steps + 1, m.tape.dtype)
-        m = m._replace(tape=np.concatenate([m.tape, room]), rewards=np.concatenate([m.rewards, np.empty(len(room))]))
+    agent, log = OnlyQ(request.q.copy()), copy.deepcopy(request.log)
+    if keeps_episode := "episode" in program.parameters.get("end_episode", ()):
+        log, _ = trajectory.with_room(log)  # for more steps than a request has
     program.enter()
-    program.variables.load(request.variables, request.params.planning_key)
-    loop = python_loop(_rule(program, request, m), plain=False)
+    program.variables.load(request.variables, log.random_key)
+    loop = python_loop(_rule(program, request, QTable(agent.q, log, program.formula_of_line), keeps_episode), False)
     episodes, moves, scratch = np.empty(request.episodes, EPISODE), request.moves.copy(), route_scratch(table)
-    first_step, first_episode = m.counts.item(slot.STEPS), m.counts.item(slot.EPISODES)
+    first_step, first_episode = steps_taken(log), log.counts.item(AT.episodes)
     taken = finished = 0
     began, out_of_time = time.perf_counter(), False
     # One step at a time, because any step may be the one that turns slow.
     while taken < steps and finished < request.episodes and not out_of_time:
-        on_step(m)
-        loop(table, m, request.params, Errand(1, episodes[finished:], moves[taken:], request.scripted, *scratch))
-        if m.counts.item(slot.STEPS) == first_step + taken:  # a scripted move ran into a wall
+        on_step(log)
+        loop(
+            table,
+            agent,
+            log,
+            request.behaviour,
+            Task(1, episodes[finished:], moves[taken:], request.scripted, *scratch),
+        )
+        if steps_taken(log) == first_step + taken:  # a scripted move ran into a wall
             break
-        taken, finished = taken + 1, m.counts.item(slot.EPISODES) - first_episode
+        taken, finished = taken + 1, log.counts.item(AT.episodes) - first_episode
         out_of_time = taken < steps and time.perf_counter() - began > seconds
-    spent, used = time.perf_counter() - began, m.counts[slot.TAPE_USED]
-    m = m._replace(tape=m.tape[:used], rewards=m.rewards[:used])
-    return Done(m, b"", taken, episodes[:finished], moves[:taken], out_of_time, spent, "")
+    spent = time.perf_counter() - began
+    return Done(
+        agent.q, trajectory.trimmed(log), b"", taken, episodes[:finished], moves[:taken], out_of_time, spent, ""
+    )
 
 
-def _rule(program: Program, request: Request, memory: Memory) -> Rule:
+def _rule(program: Program, request: Request, q: QTable, keeps_episode: bool) -> Rule[OnlyQ]:
     on_begin, on_step, on_end = map(program.hook, ("begin_episode", "step", "end_episode"))
-    keeps_episode = "episode" in program.parameters.get("end_episode", ())
-    values: dict[str, Any] = {**request.settings, "Q": QTable(memory, request.params, program.formula_of_line)}
+    values: dict[str, Any] = {**request.settings, "Q": q}
 
-    def call(hook: Callable[[dict[str, Any]], None]) -> None:
-        values["epsilon"] = request.params.epsilon * memory.amounts.item(slot.EPSILON_LEFT)
+    def call(hook: Callable[[dict[str, Any]], None], log: Log, **news: object) -> None:
+        values.update(news, epsilon=decayed(log, request.behaviour.epsilon))
         hook(values)
 
-    def begin(m: Memory, p: Params) -> None:
-        call(on_begin)
+    def begin(agent: OnlyQ, log: Log) -> None:
+        call(on_begin, log)
 
-    def step(m: Memory, p: Params, step: Step) -> None:
-        state, action, reward = int(step.state), int(step.action), float(step.reward)
-        if keeps_episode:
-            used = m.counts.item(slot.TAPE_USED)
-            m.tape[used], m.rewards[used] = state << _STATE_SHIFT | action, reward
-            m.counts[slot.TAPE_USED] = m.counts[slot.REWARDS_USED] = used + 1
-        values.update(
-            s=state, a=action, r=reward, s2=int(step.next_state), a2=int(step.next_action), done=bool(step.terminal)
-        )
-        call(on_step)
+    def step(agent: OnlyQ, log: Log, step: Transition) -> None:
+        s, a, s2, a2 = int(step.state), int(step.action), int(step.next_state), int(step.next_action)
+        call(on_step, log, s=s, a=a, r=float(step.reward), s2=s2, a2=a2, done=bool(step.terminal))
 
-    def end(m: Memory, p: Params, ending: int, reward: float) -> None:
-        taken = m.tape[: m.counts[slot.TAPE_USED]]
-        states, actions = np.divmod(taken, 1 << _STATE_SHIFT)
-        episode = list(zip(states.tolist(), actions.tolist(), m.rewards[: len(taken)].tolist(), strict=True))
-        values.update(episode=episode, reached_goal=ending == REACHED_GOAL, done=ending != CUT_OFF)
-        call(on_end)
+    def end(agent: OnlyQ, log: Log, end: EpisodeEnd) -> None:
+        backwards = [trajectory.pop(log) for _ in range(trajectory.length(log))]
+        episode = [(int(state), int(action), float(reward)) for state, action, reward in reversed(backwards)]
+        call(on_end, log, episode=episode, reached_goal=bool(end.reached_goal), done=bool(end.terminal))
 
-    return Rule(begin=begin, step=step, end=end, waits="a2" in program.parameters.get("step", ()))
+    waits = "a2" in program.parameters.get("step", ())
+    return Rule(OnlyQ, begin=begin, step=step, end=end, needs_next_action=waits, needs_trajectory=keeps_episode)

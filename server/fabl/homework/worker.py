@@ -18,12 +18,11 @@ from typing import BinaryIO
 
 import numpy as np
 
-import fabl.learning.memory as slot
 from fabl.homework import stepping
 from fabl.homework.messages import MOST_MEMORY, Beat, Code, Done, Fault, Outline, Request
 from fabl.homework.mistakes import Mistake, describe, line_in
 from fabl.homework.program import OFFERED, Program
-from fabl.learning.memory import Memory
+from fabl.learning.log import AT, Log
 from fabl.maze.table import Table
 
 _BEAT_SECONDS = 0.05
@@ -108,18 +107,18 @@ class Worker:
         done = stepping.do(program, request, self._table, request.steps, request.seconds, self._note_step)
         self._step = 0  # what fails from here on is no one step's fault
         done = replace(done, printed=self._printed.take(), variables=program.variables.save())
-        first = request.memory.counts.item(slot.STEPS)
+        first = request.log.counts.item(AT.steps)
         # Each time that the run has doubled in length, check that its steps can be repeated.
         if first.bit_length() != (first + done.steps).bit_length() and done.seconds < 2 * request.seconds:
             again = stepping.do(program, request, self._table, done.steps, math.inf, self._note_step)
             self._step = 0
-            if not np.array_equal(again.memory.q, done.memory.q):
+            if not np.array_equal(again.q, done.q):
                 raise Mistake(f"The same steps gave other values when repeated, so it cannot be rewound. {_USE_RANDOM}")
         return done
 
-    def _note_step(self, memory: Memory) -> None:
-        self._step = memory.counts.item(slot.STEPS) + 1
-        self._episode_steps = memory.counts.item(slot.TAPE_USED)
+    def _note_step(self, log: Log) -> None:
+        self._step = log.counts.item(AT.steps) + 1
+        self._episode_steps = log.counts.item(AT.trajectory_steps)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
-"""One learner in one world: its memory, and everything that can be done to it between steps."""
+"""One learner in one world: its state, and everything that can be done to it between steps."""
 
-import keyword
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,16 +7,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-import fabl.learning.memory as slot
 from fabl.chance import stream_key
 from fabl.errors import InputError
-from fabl.learning import backtrack, tape
+from fabl.learning import backtrack, trajectory
+from fabl.learning.choice import Behaviour
 from fabl.learning.learner import Learner
-from fabl.learning.log import Progress
-from fabl.learning.loop import Errand, Loop, compiled_loop, is_plain
-from fabl.learning.memory import EPISODE, Memory, Params
+from fabl.learning.log import (
+    AMOUNTS,
+    AT,
+    EPISODE,
+    EPSILON_LEFT,
+    MOST_TERMS,
+    NOT_BEGUN,
+    NOTE_FIELDS,
+    TRAIL_LENGTH,
+    Log,
+    Progress,
+)
+from fabl.learning.loop import Loop, Task, compiled_loop, is_plain
 from fabl.learning.route import Route, greedy_route, route_scratch
-from fabl.learning.tape import Chunks
+from fabl.learning.state import Numbers, arrays_of, new_state, with_settings
 from fabl.learning.values import ILLEGAL
 from fabl.maze.table import GOES_ON, Table
 from fabl.runtime.compiling import Kernel
@@ -27,28 +36,28 @@ MAX_STEPS = 10**9
 MAX_EPISODES = 10**6
 
 Episodes = NDArray[np.void]
-"""Finished episodes, as records of `memory.EPISODE`."""
+"""Finished episodes, as records of `log.EPISODE`."""
+Arrays = tuple[NDArray[Any], ...]
 
-_NO_MOVES = np.empty(0, np.uint8)
-_EPISODES_A_CALL = 2048
+NO_MOVES = np.empty(0, np.uint8)
+EPISODES_A_CALL = 2048
 # Some milliseconds of the uncompiled loop, where a step is light and where it may update hundreds of values.
 _UNCOMPILED_STEPS, _UNCOMPILED_HEAVY_STEPS = 128, 2
-# The fields of Memory that a snapshot copies. The tapes are shared, and the notes belong to an observer.
-_COPIED = Memory._fields[: Memory._fields.index("tape")]
+# A snapshot copies the log up to here. It shares the trajectory, and the notes belong to whoever is watching.
+_COPIED = Log._fields.index("trajectory")
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    arrays: tuple[NDArray[Any], ...]
-    tape: Chunks
-    rewards: Chunks
-    shelf: NDArray[np.float64]
+    arrays: Arrays
+    trajectory: trajectory.Saved
+    walled_off: Arrays
     settings: Settings
     shared_limit: int | None
 
     def buffers(self) -> Iterator[NDArray[Any]]:
         """Every array that it keeps alive. Some are shared with other snapshots."""
-        yield from (*self.arrays, *self.tape, *self.rewards, self.shelf)
+        yield from (*self.arrays, *self.trajectory.steps, *self.trajectory.rewards, *self.walled_off)
 
 
 class Agent:
@@ -56,74 +65,44 @@ class Agent:
         """`settings` must be complete and checked; see `defaults.resolve`."""
         self.learner, self.table, self.settings = learner, table, settings
         self._shared_limit: int | None = None
-        self.params = Params(*(stream_key(seed, stream) for stream in range(4)))
-        self._read_settings()
-        # Values of the moves that are walled off, kept for when the wall is erased.
-        self._shelf = np.full((1, 1), self.params.initial_value)
         states, actions = table.target.shape[:2]
-        self.memory = Memory(
-            q=np.where(table.legal_moves(), self._shelf, ILLEGAL),
+        self.behaviour = Behaviour(stream_key(seed, 0), stream_key(seed, 1), stream_key(seed, 2))
+        self.state = new_state(learner.rule.state, states, actions, self._numbers())
+        self._apply_settings()
+        self.log = Log(
+            counts=np.zeros(len(AT), np.int64),
+            amounts=np.zeros(len(AMOUNTS)),
             visits=np.zeros(states, np.uint32),
             final_action=np.zeros(states, np.uint8),
             last_visit=np.zeros(states, np.uint32),
-            trail=np.zeros(slot.TRAIL_LENGTH, np.uint32),
-            counts=np.zeros(slot.COUNT_SLOTS, np.int64),
-            amounts=np.zeros(slot.AMOUNT_SLOTS),
+            trail=np.zeros(TRAIL_LENGTH, np.uint32),
             flags=backtrack.no_flags(states),
-            ints=np.zeros((learner.rule.int_rows, states * actions), np.int32),
-            reals=np.zeros((learner.rule.real_rows, states * actions)),
-            marks=np.zeros((learner.rule.mark_rows, states), np.int32),
-            tallies=np.zeros(8, np.int64),
-            tape=np.empty(0, np.uint32),
+            trajectory=np.empty(0, np.uint32),
             rewards=np.empty(0),
-            notes=np.empty((0, len(slot.NOTE_FIELDS))),
+            notes=np.empty((0, len(NOTE_FIELDS) + MOST_TERMS)),
+            watched=-1,
+            random_key=stream_key(seed, 3),
         )
         # Several times faster to read than the array.
-        self._counts = self.memory.counts.data
-        self.memory.amounts[slot.EPSILON_LEFT] = 1.0
-        self.abandon_episode()
-        self._saved_tapes: tuple[int, Chunks, Chunks] = (-1, (), ())
+        self._counts = self.log.counts.data
+        own = list(arrays_of(self.state))
+        self._arrays: tuple[Any, ...] = (*self.log[:_COPIED], *(array for array, _ in own))
+        self._action_values = [array for array, layout in own if layout.holds_values and layout.per == "action"]
+        self._saved_trajectory = trajectory.Saved()
         self._scratch = route_scratch(table)
-
-    def count(self, which: int) -> int:
-        """One of the slots of `Memory.counts`."""
-        return self._counts[which]
+        self._begin_afresh()
 
     @property
     def progress(self) -> Progress:
         return Progress._make(self._counts)
 
     @property
-    def log(self) -> Memory:
-        return self.memory
-
-    @property
-    def behaviour(self) -> Params:
-        return self.params
-
-    @property
-    def nbytes(self) -> int:
-        return sum([array.nbytes for array in self.memory])
-
-    def values(self, with_walls: bool = False) -> NDArray[np.float64]:
-        """[state, action]. An illegal action holds -inf, unless `with_walls`."""
-        return self.q_values() if with_walls else self.memory.q
-
-    def policy(self) -> NDArray[np.float64]:
-        """[state, action]: the greedy policy takes the highest of each row. An illegal action holds -inf."""
-        return self.memory.q
-
-    def workings(self) -> NDArray[np.float64]:
-        assert self.learner.workings
-        return self.learner.workings.read(self.memory)
-
-    @property
     def steps(self) -> int:
-        return self._counts[slot.STEPS]
+        return self._counts[AT.steps]
 
     @property
     def episodes(self) -> int:
-        return self._counts[slot.EPISODES]
+        return self._counts[AT.episodes]
 
     @property
     def settled(self) -> bool:
@@ -135,17 +114,31 @@ class Agent:
         """The step at which it settled."""
         return None
 
+    @property
+    def nbytes(self) -> int:
+        log = self.log
+        return sum([array.nbytes for array in (*self._arrays, log.trajectory, log.rewards, log.notes)])
+
+    def values(self) -> NDArray[np.float64]:
+        """[state, action], with -inf for an illegal action. A learner of state values gives V(state) for each."""
+        values = self.learner.rule.values(self.state)
+        return values if values.ndim == 2 else np.where(self.policy() == ILLEGAL, ILLEGAL, values[:, None])
+
+    def policy(self) -> NDArray[np.float64]:
+        """[state, action], with -inf for an illegal action. The greedy policy takes the highest of each row."""
+        return self.learner.rule.policy(self.state)
+
+    def workings(self) -> NDArray[np.float64]:
+        assert self.learner.workings
+        return self.learner.workings.read(self.state, self.log)
+
     def route(self, start: int | None = None) -> Route:
         start = int(self.table.starts[0]) if start is None else start
-        return greedy_route(self.table, self.memory.q, self.params.initial_value, start, self._scratch)
-
-    def q_values(self) -> NDArray[np.float64]:
-        """A copy of Q that also holds the values of illegal moves."""
-        return np.where(self.memory.q == ILLEGAL, self._shelf, self.memory.q)
+        return greedy_route(self.table, self.policy(), self.behaviour.initial_value, start, self._scratch)
 
     def run(self, steps: int = MAX_STEPS, episodes: int = MAX_EPISODES) -> Episodes:
         """Act and learn for `steps` more steps or `episodes` more episodes, whichever ends first."""
-        return self._run(steps, episodes, _NO_MOVES, scripted=False)
+        return self._run(steps, episodes, NO_MOVES, scripted=False)
 
     def lead(self, steps: int, episodes: int = MAX_EPISODES) -> tuple[Episodes, NDArray[np.uint8]]:
         """As `run`, and also returns the actions, for others to `follow`."""
@@ -158,8 +151,8 @@ class Agent:
 
     def compile(self, shares_walk: bool = False) -> None:
         """Load the kernels now, or order them, so that the next step does not have to."""
-        errand = Errand(0, np.empty(0, EPISODE), _NO_MOVES, False, *self._scratch)
-        self._loop(shares_walk)(self.table, self.memory, self.params, errand)
+        task = Task(0, np.empty(0, EPISODE), NO_MOVES, False, *self._scratch)
+        self._loop(shares_walk)(self.table, self.state, self.log, self.behaviour, task)
         self.route()
 
     def steps_at_once(self, shares_walk: bool) -> int:
@@ -170,139 +163,134 @@ class Agent:
 
     def configure(self, settings: Settings) -> None:
         if settings.get("epsilon") != self.settings.get("epsilon"):
-            self.memory.amounts[slot.EPSILON_LEFT] = 1.0
+            self.log.amounts[EPSILON_LEFT] = 1.0
         self.settings = settings
-        self._read_settings()
+        self._apply_settings()
 
     def move_to(self, table: Table) -> None:
-        """Carry on in an edited world, with all that was learnt."""
-        self._shelf, self.table = self.q_values(), table
-        self.memory.q[:] = np.where(table.legal_moves(), self._shelf, ILLEGAL)
-        self.memory.flags[:] = backtrack.no_flags(len(table.legal))
-        counts = self.memory.counts
-        walled_over = counts[slot.ENDING] == GOES_ON and not table.legal[counts[slot.STATE]]
-        if walled_over or counts[slot.ENDING] == slot.NOT_BEGUN:
-            counts[slot.STATE], counts[slot.WAITING] = table.starts[0], 0
+        """Carry on in an edited world, with all that was learnt. A move that a wall had closed gets its value back."""
+        pairs = zip(self._action_values, self._walled_off, strict=True)
+        self._walled_off: Arrays = tuple(np.where(values == ILLEGAL, kept, values) for values, kept in pairs)
+        self.table = table
+        self._lay_walls()
+        self.log.flags[:] = backtrack.no_flags(len(table.legal))
+        progress = self.progress
+        if progress.ending == NOT_BEGUN or (progress.ending == GOES_ON and not table.legal[progress.state]):
+            self.log.counts[[AT.state, AT.waiting]] = table.starts[0], 0
 
     def abandon_episode(self) -> None:
         """Go back to the start. The unfinished episode is not counted, and nothing more is learnt from it."""
-        counts = self.memory.counts
-        counts[slot.STATE], counts[slot.ENDING] = self.table.starts[0], slot.NOT_BEGUN
-        counts[slot.EPISODE_START] = counts[slot.STEPS]
-        counts[slot.TAPE_USED] = counts[slot.REWARDS_USED] = counts[slot.BRANCH] = 0
-        self.memory.flags[:] = backtrack.no_flags(len(self.table.legal))
+        counts = self.log.counts
+        counts[AT.state], counts[AT.ending], counts[AT.episode_start] = self.table.starts[0], NOT_BEGUN, self.steps
+        counts[AT.trajectory_steps] = counts[AT.trajectory_rewards] = counts[AT.branch] = 0
+        self.log.flags[:] = backtrack.no_flags(len(self.table.legal))
 
     def forget(self) -> None:
         """Lose all that was learnt, and begin a new episode. Steps and episodes count on."""
-        m = self.memory
-        self._shelf = np.full((1, 1), self.params.initial_value)
-        m.q[m.q != ILLEGAL] = self.params.initial_value
-        for array in (m.visits, m.final_action, m.last_visit, m.ints, m.reals, m.marks, m.tallies):
+        for array in (self.log.visits, self.log.final_action, self.log.last_visit):
             array.fill(0)
-        m.amounts[slot.EPSILON_LEFT] = 1.0
-        self.abandon_episode()
+        self._begin_afresh()
 
     def share_walk(self, luck: int, max_steps: int) -> None:
         """Begin a new episode as one of a group that slips alike, is cut off alike, and never jumps to a flag."""
-        self.memory.counts[slot.LUCK_SHIFT] = luck - self.steps
+        self.log.counts[AT.luck_shift] = luck - self.steps
         self._shared_limit = max_steps
-        self._read_settings()
+        self._apply_settings()
         self.abandon_episode()
 
     def walk_alone(self) -> None:
         self._shared_limit = None
-        self._read_settings()
+        self._apply_settings()
 
     def watch(self, state: int, room: int) -> None:
         """From now on, keep a note of the latest `room` updates that change a value of `state`."""
-        self.params = self.params._replace(watched=state)
-        self.memory = self.memory._replace(notes=np.zeros((room, len(slot.NOTE_FIELDS))))
-        self.memory.counts[slot.NOTES] = 0
+        self.log = self.log._replace(watched=state, notes=np.zeros((room, self.log.notes.shape[1])))
+        self.log.counts[AT.notes] = 0
 
     def notes(self) -> NDArray[np.float64]:
-        """The kept notes, oldest first, in the columns of `NOTE_FIELDS`."""
-        made, ring = self.count(slot.NOTES), self.memory.notes
+        """The kept notes, oldest first. Each begins with the columns of `NOTE_FIELDS`."""
+        made, ring = self._counts[AT.notes], self.log.notes
         return ring[np.arange(max(0, made - len(ring)), made) % len(ring)]
 
     def update_of(self, note: list[float]) -> dict[str, float]:
         """A note's numbers, by the names that its formula uses."""
-        update = dict(zip(slot.NOTE_FIELDS, note, strict=True))
-        return update | {"change": update["x"]}
+        formula = self.learner.formulas[int(note[NOTE_FIELDS.index("formula")])]
+        return dict(zip((*NOTE_FIELDS, *formula.terms), note, strict=False))
 
     def snapshot(self) -> Snapshot:
-        m, (episode, steps, rewards) = self.memory, self._saved_tapes
-        if episode != self.count(slot.EPISODE_START) or self.count(slot.ENDING) != GOES_ON:
-            steps = rewards = ()
-        if self.count(slot.ENDING) == GOES_ON:
-            steps = tape.extended(steps, m.tape, self.count(slot.TAPE_USED))
-            rewards = tape.extended(rewards, m.rewards, self.count(slot.REWARDS_USED))
-        self._saved_tapes = (self.count(slot.EPISODE_START), steps, rewards)
-        arrays = tuple(getattr(m, name).copy() for name in _COPIED)
-        return Snapshot(arrays, steps, rewards, self._shelf, self.settings, self._shared_limit)
+        self._saved_trajectory = self._saved_trajectory.updated(self.log)
+        arrays = tuple(array.copy() for array in self._arrays)
+        return Snapshot(arrays, self._saved_trajectory, self._walled_off, self.settings, self._shared_limit)
 
     def restore(self, snapshot: Snapshot, table: Table) -> None:
         """`table` is the world as it was when the snapshot was taken."""
-        for name, array in zip(_COPIED, snapshot.arrays, strict=True):
-            getattr(self.memory, name)[:] = array
-        m = self.memory
-        if self.learner.rule.uses_tape:
-            self.memory = m._replace(
-                tape=tape.joined(snapshot.tape, m.tape.dtype), rewards=tape.joined(snapshot.rewards, m.rewards.dtype)
-            )
-        self._saved_tapes = (self.count(slot.EPISODE_START), snapshot.tape, snapshot.rewards)
-        self.table, self._shelf = table, snapshot.shelf
+        for array, saved in zip(self._arrays, snapshot.arrays, strict=True):
+            array[:] = saved
+        if self.learner.rule.needs_trajectory:
+            self.log = snapshot.trajectory.put_into(self.log)
+        self.table, self._walled_off, self._saved_trajectory = table, snapshot.walled_off, snapshot.trajectory
         self.settings, self._shared_limit = snapshot.settings, snapshot.shared_limit
-        self._read_settings()
+        self._apply_settings()
 
-    def _loop_settings(self) -> tuple[Setting, ...]:
+    def _begin_afresh(self) -> None:
+        self._reset_state()
+        self.log.amounts[EPSILON_LEFT] = 1.0
+        self.abandon_episode()
+
+    def _reset_state(self) -> None:
+        start = self.behaviour.initial_value
+        for array, layout in arrays_of(self.state):
+            array.fill(start if layout.holds_values else 0)
+        self._walled_off = (np.full((1, 1), start),) * len(self._action_values)
+        self._lay_walls()
+
+    def _lay_walls(self) -> None:
+        legal = self.table.legal_moves()
+        for values, kept in zip(self._action_values, self._walled_off, strict=True):
+            values[:] = np.where(legal, kept, ILLEGAL)
+
+    def _compiled_settings(self) -> tuple[Setting, ...]:
+        """Those that the loop and the rule's state are given."""
         return self.learner.settings
 
-    def _read_settings(self) -> None:
-        numbers: dict[str, Any] = {}
-        for setting in self._loop_settings():
+    def _numbers(self) -> Numbers:
+        """The settings as compiled code takes them. A choice is its place among the choices."""
+        numbers = {}
+        for setting in self._compiled_settings():
             value = self.settings[setting.name]
             number = setting.choices.index(value) if isinstance(value, str) else value
-            field = f"{setting.name}_" if keyword.iskeyword(setting.name) else setting.name
-            numbers[field] = float(number) if setting.kind == "number" else int(number)
+            numbers[setting.name] = float(number) if setting.kind == "number" else int(number)
         if self._shared_limit is not None:
             numbers.update(max_steps=self._shared_limit, backtrack=0)
-        self.params = self.params._replace(**numbers)
+        return numbers
+
+    def _apply_settings(self) -> None:
+        numbers = self._numbers()
+        self.state = with_settings(self.state, numbers)
+        self.behaviour = Behaviour._make(numbers.get(*field) for field in self.behaviour._asdict().items())
 
     def _loop(self, shares_walk: bool) -> Loop:
-        rule = self.learner.rule
-        plain = rule.fast_path and not shares_walk and is_plain(self.table, self.params)
+        plain = self.learner.rule.fast_path and not shares_walk and is_plain(self.table, self.behaviour)
         return compiled_loop(self.learner, plain)
 
     def _run(self, steps: int, episodes: int, moves: NDArray[np.uint8], scripted: bool) -> Episodes:
-        loop, first = self._loop(len(moves) > 0), self.steps
+        loop, first, room = self._loop(len(moves) > 0), self.steps, MAX_STEPS
         last_step, last_episode = min(first + steps, MAX_STEPS), min(self.episodes + episodes, MAX_EPISODES)
         batches = []
         while (now := self.steps) < last_step and (done := self.episodes) < last_episode:
-            allowed = min(last_step - now, self._tape_room())
-            room = np.empty(min(last_episode - done, allowed, _EPISODES_A_CALL), EPISODE)
-            loop(
-                self.table,
-                self.memory,
-                self.params,
-                Errand(allowed, room, moves[now - first :], scripted, *self._scratch),
-            )
-            batches.append(room[: self.episodes - done])
+            if self.learner.rule.needs_trajectory:
+                self.log, room = trajectory.with_room(self.log)
+            allowed = min(last_step - now, room)
+            finished = np.empty(min(last_episode - done, allowed, EPISODES_A_CALL), EPISODE)
+            task = Task(allowed, finished, moves[now - first :], scripted, *self._scratch)
+            loop(self.table, self.state, self.log, self.behaviour, task)
+            batches.append(finished[: self.episodes - done])
             if self.steps == now:
                 raise InputError(f"Move {now - first + 1} runs into a wall.")
         if len(batches) == 1:
             return batches[0]
         # Joining records costs ten times more than joining their bytes. A read-only array would be compiled for anew.
         return np.frombuffer(bytearray().join(batch.tobytes() for batch in batches), EPISODE)
-
-    def _tape_room(self) -> int:
-        if not self.learner.rule.uses_tape:
-            return MAX_STEPS
-        m, going = self.memory, self.count(slot.ENDING) == GOES_ON
-        steps, rewards = going * self.count(slot.TAPE_USED), going * self.count(slot.REWARDS_USED)
-        tapes = tape.with_room(m.tape, steps), tape.with_room(m.rewards, rewards)
-        if tapes[0] is not m.tape or tapes[1] is not m.rewards:
-            m = self.memory = m._replace(tape=tapes[0], rewards=tapes[1])
-        return min(len(m.tape) - steps, len(m.rewards) - rewards)
 
 
 def new_agent(table: Table, learner: Learner, settings: Settings, seed: int) -> Agent:

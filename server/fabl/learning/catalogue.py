@@ -1,9 +1,28 @@
 """The catalogue of learners. The pages, the commands and validation all read it."""
 
+from importlib import import_module
+
 from fabl.errors import InputError
 from fabl.learning.learner import Learner
-from fabl.learning.rows import open_problem, paper, textbook
 from fabl.wording import no_such
+
+# Each module has a `LEARNER`. This is the order of the menu.
+_MODULES = (
+    "temporal_difference.q_learning",
+    "episodic.monte_carlo",
+    "episodic.fabl",
+    "episodic.fabl_distance",
+    "episodic.fabl_steps",
+    "episodic.fabl_shortest",
+    "temporal_difference.sarsa",
+    "temporal_difference.expected_sarsa",
+    "temporal_difference.sarsa_lambda",
+    "temporal_difference.q_lambda",
+    "planning.dyna_q",
+    "planning.prioritized_sweeping",
+    "planning.value_iteration",
+    "planning.policy_iteration",
+)
 
 
 class Catalogue(dict[str, Learner]):
@@ -19,7 +38,7 @@ class Catalogue(dict[str, Learner]):
         return self[name]
 
 
-LEARNERS = Catalogue.of(*paper.ROWS, *open_problem.ROWS, *textbook.ROWS)
+LEARNERS = Catalogue.of(*(import_module(f"fabl.learning.{name}").LEARNER for name in _MODULES))
 PAPER_LEARNERS = ("q-learning", "monte-carlo", "fabl")
 
 learner_named = LEARNERS.named

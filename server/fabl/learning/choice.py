@@ -1,16 +1,35 @@
 """Choosing an action from one 64-bit draw: its low half decides whether to explore, its high half which action."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fabl.chance import below, fraction
-from fabl.learning.memory import Memory
-from fabl.learning.values import best_value
+from fabl.learning.state import ActionValues
+from fabl.learning.values import best_actions, best_value
 from fabl.runtime.compiling import inlined, jitable, unsigned
 
 SOFTMAX = 1
+
+
+class Behaviour(NamedTuple):
+    """How the loop walks: the keys of its random streams, and its settings. A learner may lack any of these."""
+
+    choice_key: int
+    slip_key: int
+    start_key: int
+    epsilon: float = 0.0
+    epsilon_decay: float = 1.0
+    exploration: int = 0
+    temperature: float = 1.0
+    initial_value: float = 0.0
+    max_steps: int = 1
+    backtrack: int = 0
+    backtrack_margin: float = 0.0
+    backtrack_limit: int = 0
+    backtrack_order: int = 0
 
 
 def _picks(twelfth: int) -> int:
@@ -23,8 +42,13 @@ _PICKS = np.array([_picks(twelfth) for twelfth in range(12)], np.uint64)
 
 
 @inlined
-def explores(bits: int, epsilon: float) -> bool:
-    return (bits & unsigned(0xFFFFFFFF)) < unsigned(epsilon * 2.0**32)
+def epsilon_greedy(
+    q: ActionValues, state: int, legal: int, preferred: int, epsilon: float, bits: int
+) -> tuple[int, bool]:
+    """An action, and whether it was an exploring one. Any `preferred` actions stand in for the best."""
+    if (bits & unsigned(0xFFFFFFFF)) < unsigned(epsilon * 2.0**32):
+        return pick(legal, bits), True
+    return pick(preferred if preferred else best_actions(q, state), bits), False
 
 
 @inlined
@@ -68,14 +92,14 @@ def softmax_weight(value: float, best: float, temperature: float) -> float:
 
 
 @jitable
-def pick_by_softmax(m: Memory, state: int, temperature: float, bits: int) -> int:
-    best = best_value(m, state)
+def pick_by_softmax(q: ActionValues, state: int, temperature: float, bits: int) -> int:
+    best = best_value(q, state)
     total = 0.0
-    for action in range(m.q.shape[1]):
-        total += softmax_weight(m.q[state, action], best, temperature)
+    for action in range(q.shape[1]):
+        total += softmax_weight(q[state, action], best, temperature)
     left, chosen = fraction(bits) * total, 0
-    for action in range(m.q.shape[1]):
-        weight = softmax_weight(m.q[state, action], best, temperature)
+    for action in range(q.shape[1]):
+        weight = softmax_weight(q[state, action], best, temperature)
         if weight > 0.0 and left >= 0.0:
             left, chosen = left - weight, action
     return unsigned(chosen)

@@ -1,68 +1,82 @@
-"""What the table of learners says of each."""
+"""A learner's entry in the catalogue."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.learning.memory import Memory
-from fabl.learning.rule import Rule
+from fabl.learning.log import Log
+from fabl.learning.rule import Rule, no_choice
 from fabl.settings import Setting
 
 if TYPE_CHECKING:
     from fabl.learning.agent import Agent
 
+BOOK = "Sutton and Barto, Reinforcement Learning: An Introduction (second edition)"
+
+Timing = Literal["step", "backward", "at-once"]
+"""When values change: after each step, or at an episode's end in a backward sweep or all at once."""
+ValueKind = Literal["return", "confidence", "state"]
+"""Action values that can be compared with Q*, trust in an action, or state values."""
+Arrows = Literal["policy", "final"]
+
 
 @dataclass(frozen=True)
 class Formula:
-    """Spaces part the tokens, which the page sets as MathML; `^` raises the next token."""
+    """One kind of update, as the inspector shows it. Spaces separate the tokens, and `^` raises the next token."""
 
     symbols: str
     numbers: str
-    """The right-hand side, with {old}, {alpha}, {gamma}, {x} and {y} for the numbers of one update."""
+    """The right-hand side, with {old} for the value before the update, and a {name} for each other term."""
     remark: str = ""
-    """A few words on this update; it may use {x} and {y} too."""
+    """A few words on this update. It may name terms too."""
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        """In the order in which they are first named. The rule gives their values to `set_value` in this order."""
+        return tuple(
+            name for name in dict.fromkeys(re.findall(r"{(\w+)}", self.numbers + self.remark)) if name != "old"
+        )
 
 
 @dataclass(frozen=True)
 class Workings:
-    """Something that a learner keeps beside Q, such as traces, which the page draws as a layer."""
+    """Something that a learner keeps beside its values, such as traces, which the page draws as a layer."""
 
     label: str
     help: str
-    read: Callable[[Memory], NDArray[np.float64]]
-    """A strength from 0 to 1 for each state."""
+    read: Callable[[Any, Log], NDArray[np.float64]]
+    """From the learner's state, a strength from 0 to 1 for each cell."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Learner:
     name: str
     label: str
     summary: str
     source: str
     group: str
-    rule: Rule
+    """Its heading in the menu."""
+    rule: Rule[Any]
     settings: tuple[Setting, ...]
     formulas: tuple[Formula, ...]
-    colour: int
-    """Its place in the palette of colours and dashes."""
-    timing: Literal["step", "backward", "at-once"] = "step"
-    """When values change: after each step, or at an episode's end in a backward sweep or all at once."""
-    values: Literal["return", "confidence"] = "return"
-    """Whether Q estimates a discounted return, which can be set against Q*."""
-    arrows: Literal["policy", "final"] = "policy"
+    timing: Timing = "step"
+    values: ValueKind = "return"
+    arrows: Arrows = "policy"
     """The arrows that its pane shows by default."""
     on_policy: bool = False
     """Whether it assumes that the walk it learns from is its own."""
     caveat: str = ""
-    """What it assumes or keeps that its rivals do not. Shown wherever it is compared."""
+    """What it assumes or keeps that the others do not. Shown wherever it is compared."""
     workings: Workings | None = None
     plans: bool = False
     """Whether it also updates from a model, so that its updates must be counted beside its steps."""
     walks: bool = True
-    """False for dynamic programming, whose step is one state's backup and whose episode is one sweep."""
+    """False for dynamic programming, whose step is one state's update and whose episode is one sweep."""
     agent_class: "type[Agent] | None" = None
     """For a learner whose steps the usual agent cannot take."""
     file_version: int | None = None
@@ -71,4 +85,4 @@ class Learner:
     @property
     def follows_values(self) -> bool:
         """Whether nothing but its values steers it."""
-        return self.walks and self.rule.prefer is Rule.prefer
+        return self.walks and self.rule.choose is no_choice and self.rule.policy is self.rule.values

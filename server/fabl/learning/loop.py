@@ -1,26 +1,26 @@
-"""The one step loop. It can stop after any step and go on later, and how it is sliced never changes a result."""
+"""The one step loop: choose, move, learn, record. It can stop after any step, and go on later to the same result."""
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-import fabl.learning.memory as slot
 from fabl.chance import draw
-from fabl.learning.backtrack import drop_flags, flag_ties, may_return, next_flag, take_from_flag
-from fabl.learning.choice import SOFTMAX, explores, has, pick, pick_by_chance, pick_by_softmax
+from fabl.learning import backtrack, trajectory
+from fabl.learning.choice import SOFTMAX, Behaviour, epsilon_greedy, has, pick_by_chance, pick_by_softmax
 from fabl.learning.learner import Learner
-from fabl.learning.memory import Memory, Params
+from fabl.learning.log import AT, EPISODE_REWARD, EPSILON_LEFT, TRAIL_LENGTH, WAITING_REWARD, Log, decayed
 from fabl.learning.route import follow
-from fabl.learning.rule import Rule, Step
-from fabl.learning.values import FLOOR, actions_from, best_value, signed
+from fabl.learning.rule import EpisodeEnd, Rule, Transition
+from fabl.learning.state import ActionValues
+from fabl.learning.values import FLOOR, best_value
 from fabl.maze.table import CUT_OFF, FELL, GOES_ON, REACHED_GOAL, Table
 from fabl.runtime.compiling import inlined, jitable, kernel, unsigned
 
 
-class Errand(NamedTuple):
+class Task(NamedTuple):
     """What one call of the loop is to do, and where it writes."""
 
     steps: int
@@ -33,168 +33,227 @@ class Errand(NamedTuple):
     seen: NDArray[np.bool_]
 
 
-Loop = Callable[[Table, Memory, Params, Errand], None]
+Loop = Callable[[Table, Any, Log, Behaviour, Task], None]
 
 
-def is_plain(t: Table, p: Params) -> bool:
+def is_plain(world: Table, how: Behaviour) -> bool:
     """Whether the fast path applies: four actions, no slipping, one start, ε-greedy and no BackTrack."""
-    return t.target.shape[1:] == (4, 1) and len(t.starts) == 1 and p.exploration != SOFTMAX and not p.backtrack
+    simple = world.target.shape[1:] == (4, 1) and len(world.starts) == 1
+    return simple and how.exploration != SOFTMAX and not how.backtrack
 
 
 @cache
 def compiled_loop(learner: Learner, plain: bool) -> Loop:
-    loop, name = python_loop(learner.rule, plain), learner.name
+    return compiled(python_loop(learner.rule, plain), f"{learner.name}-{'plain' if plain else 'general'}")
+
+
+def compiled(loop: Loop, name: str) -> Loop:
     # Its cache files and its symbols are named after this.
-    loop.__name__ = loop.__qualname__ = f"{name.replace('-', '_')}_{'plain' if plain else 'general'}"
+    loop.__name__ = loop.__qualname__ = name.replace("-", "_")
     return kernel(loop, same_types=True)
 
 
-def python_loop(rule: Rule, plain: bool) -> Loop:
+def python_loop(rule: Rule[Any], plain: bool) -> Loop:
     """The loop for one rule, uncompiled. With `plain`, the compiler drops every branch that `is_plain` rules out."""
-    begin, learn, end, prefer, waits = rule.begin, rule.step, rule.end, rule.prefer, rule.waits
+    begin, learn, end, policy_of, rule_chooses = rule.begin, rule.step, rule.end, rule.policy, rule.choose
+    waits, keeps_trajectory = rule.needs_next_action, rule.needs_trajectory
 
-    def loop(t: Table, m: Memory, p: Params, errand: Errand) -> None:
-        if plain and not (m.q.shape[1] == t.target.shape[1] == t.reward.shape[1] == t.ending.shape[1] == 4):
+    def loop(world: Table, agent: Any, log: Log, how: Behaviour, task: Task) -> None:
+        policy, counts = policy_of(agent), log.counts
+        if plain and not _has_plain_sizes(world, policy):
             return  # never; it tells the compiler the sizes
-        if plain and not (t.target.shape[2] == t.reward.shape[2] == t.ending.shape[2] == 1):
-            return
-        counts = m.counts
-        first = now = counts[slot.STEPS]
-        stop, finished = now + errand.steps, 0
-        while now < stop and finished < len(errand.episodes):
-            if counts[slot.ENDING] != GOES_ON:
-                if not _begin_episode(t, m, p, signed(errand.moves[now - first]) if errand.scripted else -1):
-                    break
-                begin(m, p)
-            state, earned = unsigned(counts[slot.STATE]), m.amounts[slot.EPISODE_REWARD]
-            epsilon = p.epsilon * m.amounts[slot.EPSILON_LEFT]
+        first = now = counts[AT.steps]
+        stop, finished = now + task.steps, 0
+        while now < stop and finished < len(task.episodes):
+            if counts[AT.ending] != GOES_ON:
+                if not _begin_episode(world, log, how, task, now - first):
+                    return
+                begin(agent, log)
+            state, earned = unsigned(counts[AT.state]), log.amounts[EPISODE_REWARD]
+            epsilon, ending, reward = decayed(log, how.epsilon), GOES_ON, 0.0
             # The limit may have been lowered under a long episode, which then takes one more step.
-            cut_at = max(counts[slot.EPISODE_START] + p.max_steps, now + 1)
-            ending, reward = GOES_ON, 0.0
+            cut_at = max(counts[AT.episode_start] + how.max_steps, now + 1)
 
             while ending == GOES_ON and now < stop:
-                bits, legal = draw(p.choice_key, now), unsigned(t.legal[state])
-                if not plain and errand.scripted:
-                    action, explored = unsigned(errand.moves[now - first]), False
-                    if not has(legal, action):
-                        stop = now
-                        break
-                    prefer(m, p, state, legal)  # the rule still gets to look around
-                elif not plain and counts[slot.BRANCH] and now == counts[slot.EPISODE_START]:
-                    action, explored = take_from_flag(m, state, bits), False
+                # Choose.
+                legal, bits = unsigned(world.legal[state]), draw(how.choice_key, now)
+                if not plain and _runs_into_wall(task, now - first, legal):
+                    stop = now
+                    break
+                preferred = rule_chooses(agent, log, state, legal)
+                if plain:
+                    action, explored = epsilon_greedy(policy, state, legal, preferred, epsilon, bits)
                 else:
-                    action, explored = _choose(m, p, state, legal, prefer(m, p, state, legal), epsilon, bits, plain)
-                    if not plain and p.backtrack:
-                        flag_ties(m, p, state, action)
-                if not plain and not errand.scripted and len(errand.moves):
-                    errand.moves[now - first] = action
+                    action, explored = _choose(policy, log, how, task, now - first, state, legal, preferred, bits)
 
-                outcome = unsigned(0)
-                if not plain and t.chance.shape[2] > 1:
-                    outcome = pick_by_chance(t.chance[state, action], draw(p.slip_key, now + counts[slot.LUCK_SHIFT]))
-                target, reward = unsigned(t.target[state, action, outcome]), t.reward[state, action, outcome]
-                ending = int(t.ending[state, action, outcome])
-                now += 1
-                counts[slot.STEPS] = now
-                earned += reward
+                # Move.
+                outcome = unsigned(0) if plain else _outcome(world, log, how, state, action)
+                next_state, reward = (
+                    unsigned(world.target[state, action, outcome]),
+                    world.reward[state, action, outcome],
+                )
+                ending = int(world.ending[state, action, outcome])
+                step = Transition(state, action, reward, next_state, action, ending != GOES_ON, ending == REACHED_GOAL)
+                now = counts[AT.steps] = now + 1
 
+                # Learn. A rule that waits for the next action learns from the step before this one.
                 if not waits:
-                    learn(m, p, Step(state, action, reward, target, action, ending != GOES_ON, ending == REACHED_GOAL))
+                    learn(agent, log, step)
                 else:
-                    if counts[slot.WAITING]:
-                        learn(m, p, _waiting_step(m, state, action, GOES_ON))
-                    _wait(m, state, action, reward)
-                m.visits[state] += 1
-                m.final_action[state] = action
-                m.last_visit[state] = now
-                m.trail[unsigned(now & (slot.TRAIL_LENGTH - 1))] = state + state + unsigned(explored)
-                state = target
+                    if counts[AT.waiting]:
+                        learn(agent, log, _waiting_step(log, state, action, GOES_ON))
+                    _wait(log, step)
+
+                # Record.
+                record_visit(log, state, now, explored)
+                log.final_action[state] = action
+                if keeps_trajectory:
+                    trajectory.append(log, step)
+                state, earned = next_state, earned + reward
                 if ending == GOES_ON and now >= cut_at:
                     ending = CUT_OFF
 
-            counts[slot.STATE], counts[slot.ENDING], m.amounts[slot.EPISODE_REWARD] = state, ending, earned
+            counts[AT.state], counts[AT.ending], log.amounts[EPISODE_REWARD] = state, ending, earned
             if ending != GOES_ON:
                 if waits:
-                    action = unsigned(0)
-                    if ending == CUT_OFF:  # bootstrap from the action that would have come next
-                        bits, legal = draw(p.choice_key, now), unsigned(t.legal[state])
-                        action = _choose(m, p, state, legal, unsigned(0), epsilon, bits, plain)[0]
-                    learn(m, p, _waiting_step(m, state, action, ending))
-                end(m, p, ending, reward)
-                finish_episode(t, m, p, errand, finished)
+                    learn(agent, log, _last_step(world, policy, log, how))
+                end(agent, log, EpisodeEnd(reward, ending != CUT_OFF, ending == REACHED_GOAL))
+                record_episode(world, policy, log, how, task, finished)
                 finished += 1
 
     return loop
 
 
 @inlined
+def _has_plain_sizes(world: Table, policy: ActionValues) -> bool:
+    target, reward, ending = world.target.shape, world.reward.shape, world.ending.shape
+    return bool(
+        policy.shape[1] == target[1] == reward[1] == ending[1] == 4 and target[2] == reward[2] == ending[2] == 1
+    )
+
+
+@inlined
+def _runs_into_wall(task: Task, turn: int, legal: int) -> bool:
+    return task.scripted and not has(legal, task.moves[turn])
+
+
+@inlined
 def _choose(
-    m: Memory, p: Params, state: int, legal: int, preferred: int, epsilon: float, bits: int, plain: bool
+    policy: ActionValues,
+    log: Log,
+    how: Behaviour,
+    task: Task,
+    turn: int,
+    state: int,
+    legal: int,
+    preferred: int,
+    bits: int,
 ) -> tuple[int, bool]:
-    """An action, and whether it was an exploring one."""
-    if not plain and p.exploration == SOFTMAX and not preferred:
-        action = pick_by_softmax(m, state, p.temperature, bits)
-        return action, bool(m.q[state, action] < best_value(m, state))
-    if explores(bits, epsilon):
-        return pick(legal, bits), True
-    return pick(preferred if preferred else actions_from(m, state, best_value(m, state)), bits), False
+    """An action from a script, a BackTrack flag or the policy, and whether it was an exploring one."""
+    if task.scripted:
+        return unsigned(task.moves[turn]), False
+    if backtrack.is_at_flag(log):
+        action, explored = backtrack.take_from_flag(log, state, bits), False
+    else:
+        action, explored = _follow_policy(policy, log, how, state, legal, preferred, bits)
+        if how.backtrack:
+            backtrack.flag_ties(log.flags, policy, how.backtrack_margin, state, action)
+    if len(task.moves):
+        task.moves[turn] = action
+    return action, explored
 
 
 @inlined
-def _wait(m: Memory, state: int, action: int, reward: float) -> None:
-    m.counts[slot.WAITING], m.counts[slot.WAITING_STATE], m.counts[slot.WAITING_ACTION] = 1, state, action
-    m.amounts[slot.WAITING_REWARD] = reward
+def _follow_policy(
+    policy: ActionValues, log: Log, how: Behaviour, state: int, legal: int, preferred: int, bits: int
+) -> tuple[int, bool]:
+    if how.exploration == SOFTMAX and not preferred:
+        action = pick_by_softmax(policy, state, how.temperature, bits)
+        return action, bool(policy[state, action] < best_value(policy, state))
+    return epsilon_greedy(policy, state, legal, preferred, decayed(log, how.epsilon), bits)
 
 
 @inlined
-def _waiting_step(m: Memory, next_state: int, next_action: int, ending: int) -> Step:
-    state, action = unsigned(m.counts[slot.WAITING_STATE]), unsigned(m.counts[slot.WAITING_ACTION])
+def _outcome(world: Table, log: Log, how: Behaviour, state: int, action: int) -> int:
+    """0 if the move goes as it was meant."""
+    if world.chance.shape[2] == 1:
+        return unsigned(0)
+    return pick_by_chance(world.chance[state, action], _luck(log, how.slip_key))
+
+
+@inlined
+def _luck(log: Log, key: int) -> int:
+    return draw(key, log.counts[AT.steps] + log.counts[AT.luck_shift])
+
+
+@inlined
+def _wait(log: Log, step: Transition) -> None:
+    log.counts[AT.waiting], log.counts[AT.waiting_state], log.counts[AT.waiting_action] = 1, step.state, step.action
+    log.amounts[WAITING_REWARD] = step.reward
+
+
+@inlined
+def _waiting_step(log: Log, next_state: int, next_action: int, ending: int) -> Transition:
+    state, action = unsigned(log.counts[AT.waiting_state]), unsigned(log.counts[AT.waiting_action])
     won = ending == REACHED_GOAL
-    return Step(state, action, m.amounts[slot.WAITING_REWARD], next_state, next_action, won or ending == FELL, won)
+    return Transition(state, action, log.amounts[WAITING_REWARD], next_state, next_action, won or ending == FELL, won)
+
+
+@inlined
+def _last_step(world: Table, policy: ActionValues, log: Log, how: Behaviour) -> Transition:
+    """An episode that is cut off bootstraps from the action that would have come next."""
+    state, ending, action = unsigned(log.counts[AT.state]), log.counts[AT.ending], unsigned(0)
+    if ending == CUT_OFF:
+        bits = draw(how.choice_key, log.counts[AT.steps])
+        action = _follow_policy(policy, log, how, state, unsigned(world.legal[state]), unsigned(0), bits)[0]
+    return _waiting_step(log, state, action, ending)
 
 
 @jitable
-def _begin_episode(t: Table, m: Memory, p: Params, scripted_action: int) -> bool:
+def _begin_episode(world: Table, log: Log, how: Behaviour, task: Task, turn: int) -> bool:
     """A script begins at the start, never at a flag. If its action is illegal there, nothing begins."""
-    counts = m.counts
-    branch = (
-        scripted_action < 0 and p.backtrack != 0 and REACHED_GOAL <= counts[slot.ENDING] <= FELL and may_return(m, p)
-    )
+    counts = log.counts
+    branch = not task.scripted and backtrack.may_return(log, how)
     if branch:
-        counts[slot.STATE] = next_flag(m, p)
+        counts[AT.state] = backtrack.next_flag(log.flags, how.backtrack_order)
     else:
-        start = t.starts[
-            pick_by_chance(t.start_chance, draw(p.start_key, counts[slot.STEPS] + counts[slot.LUCK_SHIFT]))
-        ]
-        if scripted_action >= 0 and not has(t.legal[start], scripted_action):
+        start = world.starts[pick_by_chance(world.start_chance, _luck(log, how.start_key))]
+        if _runs_into_wall(task, turn, world.legal[start]):
             return False
-        drop_flags(m)
-        counts[slot.STATE] = start
-    counts[slot.BRANCH], counts[slot.ENDING], counts[slot.EPISODE_START] = branch, GOES_ON, counts[slot.STEPS]
-    counts[slot.WAITING] = counts[slot.TAPE_USED] = counts[slot.REWARDS_USED] = 0
-    m.amounts[slot.EPISODE_REWARD] = 0.0
+        backtrack.drop_flags(log)
+        counts[AT.state] = start
+    counts[AT.branch], counts[AT.ending], counts[AT.episode_start] = branch, GOES_ON, counts[AT.steps]
+    counts[AT.waiting] = counts[AT.trajectory_steps] = counts[AT.trajectory_rewards] = 0
+    log.amounts[EPISODE_REWARD] = 0.0
     return True
 
 
+@inlined
+def record_visit(log: Log, state: int, now: int, explored: bool) -> None:
+    log.visits[state] += 1
+    log.last_visit[state] = now
+    log.trail[unsigned(now & (TRAIL_LENGTH - 1))] = state + state + unsigned(explored)
+
+
 @jitable
-def finish_episode(t: Table, m: Memory, p: Params, errand: Errand, row: int) -> None:
-    counts, ending = m.counts, m.counts[slot.ENDING]
-    route = follow(t, m.q, p.initial_value, t.starts[0], errand.path, errand.seen)[1]
-    episode = errand.episodes[row]
-    episode["steps"] = counts[slot.STEPS] - counts[slot.EPISODE_START]
-    episode["end_step"] = counts[slot.STEPS]
-    episode["reward"] = m.amounts[slot.EPISODE_REWARD]
+def record_episode(world: Table, policy: ActionValues, log: Log, how: Behaviour, task: Task, row: int) -> None:
+    counts, ending = log.counts, log.counts[AT.ending]
+    route = follow(world, policy, how.initial_value, world.starts[0], task.path, task.seen)[1]
+    episode = task.episodes[row]
+    episode["steps"] = counts[AT.steps] - counts[AT.episode_start]
+    episode["end_step"] = counts[AT.steps]
+    episode["reward"] = log.amounts[EPISODE_REWARD]
     episode["route"] = route
     episode["ending"] = ending
-    episode["branch"] = counts[slot.BRANCH] != 0
+    episode["branch"] = counts[AT.branch] != 0
 
-    counts[slot.EPISODES] += 1
-    counts[slot.FALLS] += ending == FELL
+    counts[AT.episodes] += 1
+    counts[AT.falls] += ending == FELL
     if ending == REACHED_GOAL:
-        counts[slot.GOALS] += 1
-        counts[slot.LAST_GOAL_STEP] = counts[slot.STEPS]
-    if route != counts[slot.LAST_ROUTE]:
-        counts[slot.ROUTE_SINCE] = counts[slot.EPISODES]
-    counts[slot.LAST_ROUTE], counts[slot.LAST_ENDING] = route, ending
-    left = m.amounts[slot.EPSILON_LEFT] * p.epsilon_decay
-    m.amounts[slot.EPSILON_LEFT] = left if left > FLOOR else 0.0
+        counts[AT.goals] += 1
+        counts[AT.last_goal_step] = counts[AT.steps]
+    if route != counts[AT.last_route]:
+        counts[AT.route_since] = counts[AT.episodes]
+    counts[AT.last_route], counts[AT.last_ending] = route, ending
+    left = log.amounts[EPSILON_LEFT] * how.epsilon_decay
+    log.amounts[EPSILON_LEFT] = left if left > FLOOR else 0.0

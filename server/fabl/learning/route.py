@@ -1,6 +1,7 @@
 """The greedy route: from the start, always the best action, the first among equals, with no slipping."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,8 @@ from fabl.runtime.compiling import jitable, quick_kernel, unsigned
 
 # In place of a length, why there is no route.
 UNLEARNT, LOOPS, FALLS_IN = -1, -2, -3
-FAULTS = {UNLEARNT: "unlearnt", LOOPS: "loops", FALLS_IN: "falls"}
+Fault = Literal["unlearnt", "loops", "falls", "ties"]
+FAULTS: dict[int, Fault] = {UNLEARNT: "unlearnt", LOOPS: "loops", FALLS_IN: "falls"}
 
 Scratch = tuple[NDArray[np.uint32], NDArray[np.bool_]]
 
@@ -19,7 +21,7 @@ Scratch = tuple[NDArray[np.uint32], NDArray[np.bool_]]
 class Route:
     states: NDArray[np.uint32]
     """From the start to the goal, or as far as the fault."""
-    fault: str | None
+    fault: Fault | None
     """Why there is no route: "unlearnt", "loops", "falls", or "ties" if either of those two hangs on a tie."""
 
     @property
@@ -46,7 +48,7 @@ def route_scratch(table: Table) -> Scratch:
 
 @jitable
 def follow(
-    t: Table,
+    world: Table,
     q: NDArray[np.float64],
     initial_value: float,
     start: int,
@@ -68,8 +70,8 @@ def follow(
             result = UNLEARNT
         else:
             seen[state] = True
-            ending = t.ending[state, best, 0]
-            state = unsigned(t.target[state, best, 0])
+            ending = world.ending[state, best, 0]
+            state = unsigned(world.target[state, best, 0])
             steps += 1
             path[steps] = state
             if ending != GOES_ON:

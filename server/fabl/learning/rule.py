@@ -1,60 +1,76 @@
-"""What an update rule is: up to four functions that the loop calls."""
+"""An update rule: a learner's state, and the functions that the loop calls with it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from fabl.learning.memory import Memory, Params
+from fabl.learning.log import Log
+from fabl.learning.state import ActionValues
 from fabl.runtime.compiling import inlined, unsigned
 
+State = TypeVar("State")
 
-class Step(NamedTuple):
+
+class Transition(NamedTuple):
+    """One step: S, A, R, S′ and A′ in the book."""
+
     state: int
     action: int
     reward: float
     next_state: int
     next_action: int
-    """Known only to a rule that `waits`, and not after a terminal step."""
+    """Known only to a rule that `needs_next_action`, and not after a terminal step."""
     terminal: bool
-    """True at a goal or a hole. False where an episode is merely cut off."""
-    reached_goal: bool = False
+    """True at a goal or a hole. False where an episode is only cut off (truncated) by the step limit."""
+    reached_goal: bool
+
+
+class EpisodeEnd(NamedTuple):
+    reward: float
+    """Of the last step."""
+    terminal: bool
+    reached_goal: bool
 
 
 @inlined
-def _begin(m: Memory, p: Params) -> None:
+def _begin(agent: Any, log: Log) -> None:
     pass
 
 
 @inlined
-def _step(m: Memory, p: Params, step: Step) -> None:
+def _learn_nothing(agent: Any, log: Log, event: object) -> None:
     pass
 
 
 @inlined
-def _end(m: Memory, p: Params, ending: int, reward: float) -> None:
-    pass
-
-
-@inlined
-def _prefer(m: Memory, p: Params, state: int, legal: int) -> int:
+def no_choice(agent: Any, log: Log, state: int, legal: int) -> int:
     return unsigned(0)
 
 
+@inlined
+def _q(agent: Any) -> ActionValues:
+    q: ActionValues = agent.q
+    return q
+
+
 @dataclass(frozen=True)
-class Rule:
-    begin: Callable[[Memory, Params], None] = _begin
+class Rule(Generic[State]):
+    state: type[State]
+    """A NamedTuple of its arrays and settings; see state.py."""
+    begin: Callable[[State, Log], None] = _begin
     """Before an episode's first step, also if the last episode was abandoned and never ended."""
-    step: Callable[[Memory, Params, Step], None] = _step
-    """After each move, before the loop records the visit and its final action."""
-    end: Callable[[Memory, Params, int, float], None] = _end
-    """After an episode's last step, with how it ended and its last reward."""
-    prefer: Callable[[Memory, Params, int, int], int] = _prefer
+    step: Callable[[State, Log, Transition], None] = _learn_nothing
+    """After each move, before the log has the visit and its final action."""
+    end: Callable[[State, Log, EpisodeEnd], None] = _learn_nothing
+    """After an episode's last step."""
+    policy: Callable[[State], ActionValues] = _q
+    """The table from which it acts: the greedy action is the highest in a state's row. By default its field `q`."""
+    values: Callable[[State], ActionValues] = _q
+    """What the views show as its values: [state, action], or [state] if it has only state values."""
+    choose: Callable[[State, Log, int, int], int] = no_choice
     """Given a state and its legal actions, a mask of actions to take in place of the greedy ones, or 0."""
-    waits: bool = False
-    """Whether `step` needs the next action, and so runs once that is chosen."""
-    uses_tape: bool = False
-    int_rows: int = 0
-    real_rows: int = 0
-    mark_rows: int = 0
+    needs_next_action: bool = False
+    """Whether `step` must wait until the next action is chosen."""
+    needs_trajectory: bool = False
     fast_path: bool = True
-    """False where the rule's own work dwarfs the loop's, so that a second compilation would buy nothing."""
+    """False where the rule's own work is far more than the loop's, so that a second compilation would gain nothing."""

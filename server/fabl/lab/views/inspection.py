@@ -3,14 +3,17 @@
 import math
 from typing import TypedDict
 
-from fabl.learning.memory import NOTE_FIELDS
+import numpy as np
+
+from fabl.learning.log import NOTE_FIELDS
+from fabl.learning.values import EVERY_ACTION
 from fabl.race.race import Race
 
 _UPDATES_LISTED = 200
 _STEP, _ACTION = NOTE_FIELDS.index("step"), NOTE_FIELDS.index("action")
 
 Update = dict[str, float]
-"""By `NOTE_FIELDS`."""
+"""By `NOTE_FIELDS`, and the terms of its formula. Its action is -1 if it changed a state value."""
 
 
 class Inspection(TypedDict):
@@ -41,7 +44,7 @@ def inspect(race: Race, pane: int, cell: int, action: int | None, best_q: list[f
     notes = notes[notes[:, _STEP] > began]
     updates, all_listed = None, known_since == began
     if action is not None:
-        own = notes[notes[:, _ACTION] == action][::-1]
+        own = notes[np.isin(notes[:, _ACTION], (action, EVERY_ACTION))][::-1]
         updates = [agent.update_of(note) for note in own[:_UPDATES_LISTED].tolist()]
         all_listed &= len(own) <= _UPDATES_LISTED
     return {

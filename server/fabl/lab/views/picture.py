@@ -20,10 +20,10 @@ _RAMP_STEPS = 255 - RAMP_FIRST
 FINAL_SHIFT, FINAL_IS_FRESH, POLICY_IS_WRONG = 3, 64, 128
 
 _LOG, _LINEAR, _SIGNED = range(3)
-# The log scale's foot moves in these steps, as powers of ten below its top.
+# The bottom of the log scale moves in these steps, as powers of ten below its top.
 _DECADES = np.array([1, 2, 3, 4, 6, 9, 12, 18, 24, 36, 50, 75, 100])
-_FEET = 10.0**-_DECADES
-# A few stragglers may fall off the foot and show as tiny, or they would wash out all the rest.
+_BOTTOMS = 10.0**-_DECADES
+# A few very small values may lie below the scale, or all the rest would get the same colour.
 _SHARE_ON_SCALE = 0.92
 
 
@@ -47,7 +47,15 @@ def picture_of(agent: Agent, with_wedges: bool) -> Picture:
     wedges = np.zeros(4 * cells * with_wedges, np.uint8)
     facts = (agent.behaviour.initial_value, agent.progress.episode_start, agent.learner.values == "confidence")
     kind, low, high = _paint(
-        agent.values(), log.final_action, log.last_visit, *facts, np.zeros(len(_FEET), np.int64), heat, arrows, wedges
+        agent.values(),
+        agent.policy(),
+        log.final_action,
+        log.last_visit,
+        *facts,
+        np.zeros(len(_BOTTOMS), np.int64),
+        heat,
+        arrows,
+        wedges,
     )
     if not agent.learner.walks:
         arrows &= (1 << FINAL_SHIFT) - 1
@@ -93,9 +101,9 @@ def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> 
     for cell in range(len(q)):
         best = _best(q, cell)
         # Values below every scale are tiny whichever is chosen, so they have no say.
-        if best >= top * _FEET[-1]:
+        if best >= top * _BOTTOMS[-1]:
             rung = 0
-            while rung < len(_FEET) - 1 and best < top * _FEET[rung]:
+            while rung < len(_BOTTOMS) - 1 and best < top * _BOTTOMS[rung]:
                 rung += 1
             tally[rung] += 1
             positive += 1
@@ -103,7 +111,7 @@ def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> 
     while held < _SHARE_ON_SCALE * positive:
         rung += 1
         held += tally[rung]
-    return _LOG, top * _FEET[rung], top
+    return _LOG, top * _BOTTOMS[rung], top
 
 
 @inlined
@@ -121,6 +129,7 @@ def _colour(value: float, kind: int, low: float, span: float) -> int:
 @quick_kernel
 def _paint(
     q: NDArray[np.float64],
+    policy: NDArray[np.float64],
     final: NDArray[np.uint8],
     last_visit: NDArray[np.uint32],
     initial_value: float,
@@ -137,17 +146,17 @@ def _paint(
         best = _best(q, cell)
         if best == -np.inf:
             continue
-        legal = tied = policy = 0
-        learnt = False
+        legal = tied = greedy = 0
+        known, decided, highest = last_visit[cell] > 0, False, _best(policy, cell)
         for action in range(3, -1, -1):
             if q[cell, action] != -np.inf:
                 legal += 1
-                learnt |= q[cell, action] != initial_value
-                if q[cell, action] == best:
-                    tied, policy = tied + 1, action + 1
-        known = learnt or last_visit[cell] > 0
+                known |= q[cell, action] != initial_value
+                decided |= policy[cell, action] != initial_value
+                if policy[cell, action] == highest:
+                    tied, greedy = tied + 1, action + 1
         heat[cell] = _colour(best, kind, low, span) if known else UNVISITED
-        arrows[cell] = policy if learnt and (tied < legal or legal == 1) else 0
+        arrows[cell] = greedy if decided and (tied < legal or legal == 1) else 0
         if last_visit[cell] > 0 and q[cell, final[cell]] != -np.inf:
             arrows[cell] |= (final[cell] + 1) << FINAL_SHIFT | FINAL_IS_FRESH * (last_visit[cell] > episode_start)
         for action in range(4 if len(wedges) else 0):

@@ -1,0 +1,1 @@
+"""Learners that update at the end of an episode."""

@@ -1,0 +1,1 @@
+"""Learners that update from a model of the world."""

@@ -1,0 +1,80 @@
+"""Prioritized sweeping: Sutton and Barto, section 8.4. Every update comes from the queue, that of the real step too."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from fabl.learning.learner import BOOK, Learner
+from fabl.learning.log import Log
+from fabl.learning.planning import dyna_q
+from fabl.learning.planning.dyna_q import DynaQ
+from fabl.learning.planning.model import first_pair_into, next_pair_into, value_after
+from fabl.learning.planning.priority_queue import PriorityQueue, pop, push
+from fabl.learning.rule import Rule, Transition
+from fabl.learning.settings import ALPHA, COMMON, GAMMA
+from fabl.learning.state import (
+    ActionValues,
+)
+from fabl.learning.values import (
+    FLOOR,
+    ILLEGAL,
+    pair_of,
+    state_and_action,
+)
+from fabl.runtime.compiling import inlined
+
+# The book's θ, as a share of the target: a fixed θ would stop the tiny values far from the goal.
+THETA = 1e-9
+
+
+class PrioritizedSweeping(NamedTuple):
+    dyna: DynaQ
+    """Its values, its model and its settings are those of Dyna-Q."""
+    queue: PriorityQueue
+
+
+@inlined
+def learn(agent: PrioritizedSweeping, log: Log, step: Transition) -> None:
+    dyna, queue = agent
+    dyna_q.observe(dyna, step)
+    queue_if_wrong(agent, pair_of(dyna.q, step.state, step.action))
+    for _ in range(dyna.planning_steps):
+        if not queue.length[0]:
+            break
+        state, action = state_and_action(dyna.q, pop(queue))
+        dyna_q.plan(dyna, log, state, action, 0)
+        predecessor = first_pair_into(dyna.model, state)
+        while predecessor >= 0:
+            queue_if_wrong(agent, predecessor)
+            predecessor = next_pair_into(dyna.model, predecessor)
+
+
+@inlined
+def queue_if_wrong(agent: PrioritizedSweeping, pair: int) -> None:
+    dyna, queue = agent
+    state, action = state_and_action(dyna.q, pair)
+    value, next_value = dyna.q[state, action], value_after(dyna.model, dyna.q, state, action)
+    if value != ILLEGAL and next_value != ILLEGAL:
+        target = dyna.reward[state, action] + dyna.gamma * next_value
+        priority = abs(target - value)
+        if priority > THETA * abs(target) + FLOOR:
+            push(queue, pair, priority)
+
+
+@inlined
+def q_of(agent: PrioritizedSweeping) -> ActionValues:
+    return agent.dyna.q
+
+
+LEARNER = Learner(
+    name="prioritized-sweeping",
+    label="Prioritized sweeping",
+    summary="Replays remembered moves, the most mistaken first, so that news spreads backwards from the goal.",
+    source=f"{BOOK}, section 8.4",
+    group="Planning",
+    rule=Rule(PrioritizedSweeping, step=learn, policy=q_of, values=q_of, fast_path=False),
+    settings=(ALPHA, GAMMA, replace(dyna_q.PLANNING_STEPS, least=1), *COMMON),
+    formulas=(dyna_q.PLANNED_UPDATE,),
+    caveat=dyna_q.LEARNER.caveat,
+    workings=replace(dyna_q.PLANNING, read=lambda agent, log: dyna_q.recent_planning(agent.dyna, log)),
+    plans=True,
+)

@@ -1,1 +1,0 @@
-"""The rows of the table of learners, a file for each part of the menu."""

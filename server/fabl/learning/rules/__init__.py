@@ -1,1 +1,0 @@
-"""Update rules, a file a family."""

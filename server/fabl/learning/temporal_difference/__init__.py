@@ -1,0 +1,1 @@
+"""Learners that update after each step, from the value of the next state."""
