@@ -15,7 +15,7 @@ from fabl.experiments.exports import document
 from fabl.experiments.plans import Compare
 from fabl.experiments.running import run_experiment
 from fabl.learning.catalogue import LEARNERS, Catalogue
-from fabl.learning.memory import EPISODE
+from fabl.learning.log import EPISODE
 from fabl.maze.model import Maze
 from fabl.race import running
 from fabl.race.race import Race

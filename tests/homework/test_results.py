@@ -22,7 +22,7 @@ TWINS = ("own-my-q", "q-learning")
 
 def assert_twins(remote):
     """The trail is left out: only the leader of a shared walk marks its ε moves there."""
-    own, compiled = ((agent.values(with_walls=True).tobytes(), agent.progress) for agent in remote.race.agents)
+    own, compiled = ((agent.values().tobytes(), agent.progress) for agent in remote.race.agents)
     assert own == compiled
 
 

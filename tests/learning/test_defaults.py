@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fabl.errors import InputError
-from fabl.learning.catalogue import LEARNERS, learner_named
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Maze
@@ -79,4 +79,4 @@ def test_a_bad_setting_is_refused_by_name(chosen, message):
 
 def test_an_unknown_learner_is_refused_with_the_choices():
     with pytest.raises(InputError, match=r"no learner called 'dqn'.*q-learning"):
-        learner_named("dqn")
+        LEARNERS.named("dqn")

@@ -11,12 +11,13 @@ from fabl.errors import InputError
 from fabl.gym.env import MazeEnv
 from fabl.gym.tables import Env, read_table, step_limit
 from fabl.learning.agent import new_agent
-from fabl.learning.catalogue import learner_named
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import complete, resolve
 from fabl.learning.settings import MAX_STEPS
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
 from fabl.race.recipe import DEFAULT_EPISODES
-from fabl.race.trials import Record, check_run, run_episodes, spelt_out
+from fabl.race.running import run_episodes
+from fabl.race.trials import Record, check_run, spelt_out
 from fabl.settings import Value
 
 DEFAULT_STEP_LIMIT = 100_000
@@ -52,7 +53,7 @@ def train(
     `goals` are the terminal states of success; by default a map's G, those that pay, or those that cost least.
     """
     check_run(episodes, seed)
-    row, env = learner_named(learner), gymnasium.make(env) if isinstance(env, str) else env
+    row, env = LEARNERS.named(learner), gymnasium.make(env) if isinstance(env, str) else env
     if not isinstance(env, gymnasium.Env):
         raise InputError(f"fabl.gym.train takes a Gymnasium environment or its id, not a {type(env).__name__}.")
     limit, inner, chosen = step_limit(env) or DEFAULT_STEP_LIMIT, env.unwrapped, spelt_out(settings)

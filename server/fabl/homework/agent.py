@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.errors import InputError
-from fabl.homework.messages import Done, Fault, OnlyQ, Request
+from fabl.homework.messages import Fault, OnlyQ, Request, Result
 from fabl.homework.version import Version
 from fabl.learning import trajectory
 from fabl.learning.agent import EPISODES_A_CALL, MAX_EPISODES, MAX_STEPS, NO_MOVES, Agent, Episodes, Snapshot
@@ -48,7 +48,7 @@ class OwnSnapshot(Snapshot):
 class _Attempt(NamedTuple):
     """The steps that went well, and the fault of the next one."""
 
-    done: Done | None
+    done: Result | None
     fault: Fault | None
 
     @property
@@ -65,7 +65,7 @@ class OwnAgent(Agent):
         assert learner.rule.version
         self._version = learner.rule.version
         self._variables = b""
-        self._rehearsed: _Attempt | None = None
+        self._worked_ahead: _Attempt | None = None
         self.fault = self._version.fault
         self.last_printed = ""
         self.racing = False
@@ -79,22 +79,22 @@ class OwnAgent(Agent):
     def compile(self, shares_walk: bool = False) -> None:
         self.route()
 
-    def rehearse(self, steps: int, episodes: int) -> int:
+    def work_ahead(self, steps: int, episodes: int) -> int:
         """Work out the next `run` without taking it. Returns how many of the steps there is time for."""
-        self._rehearsed = None
+        self._worked_ahead = None
         if self.fault or steps <= 0 or episodes <= 0:
             return steps
-        self._rehearsed = self._attempt(steps, min(episodes, EPISODES_A_CALL), NO_MOVES, False)
-        done = self._rehearsed.done
+        self._worked_ahead = self._attempt(steps, min(episodes, EPISODES_A_CALL), NO_MOVES, False)
+        done = self._worked_ahead.done
         return done.steps if done and done.out_of_time else steps
 
     def run(self, steps: int = MAX_STEPS, episodes: int = MAX_EPISODES) -> Episodes:
-        if self._rehearsed and self._rehearsed.steps > steps:
-            self._rehearsed = None
+        if self._worked_ahead and self._worked_ahead.steps > steps:
+            self._worked_ahead = None
         try:
-            return super().run(self._rehearsed.steps if self._rehearsed else steps, episodes)
+            return super().run(self._worked_ahead.steps if self._worked_ahead else steps, episodes)
         finally:
-            self._rehearsed = None
+            self._worked_ahead = None
 
     def forget(self) -> None:
         super().forget()
@@ -117,8 +117,8 @@ class OwnAgent(Agent):
 
     def _step_elsewhere(self, table: Table, state: OnlyQ, log: Log, how: Behaviour, task: Task) -> None:
         if not self.fault:
-            attempt = self._rehearsed or self._attempt(task.steps, len(task.episodes), task.moves, task.scripted)
-            self._rehearsed = None
+            attempt = self._worked_ahead or self._attempt(task.steps, len(task.episodes), task.moves, task.scripted)
+            self._worked_ahead = None
             if attempt.done:
                 task = self._accept(attempt.done, task)
             if not attempt.fault:
@@ -159,7 +159,7 @@ class OwnAgent(Agent):
             fault = replace(fault, printed=fault.printed.removeprefix(answer.printed))
         return _Attempt(answer, fault)
 
-    def _digest(self, next_move: NDArray[np.uint8], after: Done | None = None) -> bytes:
+    def _digest(self, next_move: NDArray[np.uint8], after: Result | None = None) -> bytes:
         """Of what decides the next step, now or `after` a request."""
         q, log = (after.q, after.log) if after else (self.state.q, self.log)
         digest = hashlib.sha256(repr((self.settings, self.behaviour)).encode())
@@ -167,7 +167,7 @@ class OwnAgent(Agent):
             digest.update(array.tobytes())
         return digest.digest()
 
-    def _accept(self, done: Done, task: Task) -> Task:
+    def _accept(self, done: Result, task: Task) -> Task:
         """Returns what is left of the task."""
         for array, new in zip((self.state.q, *self.log), (done.q, *done.log), strict=True):
             if isinstance(array, np.ndarray) and isinstance(new, np.ndarray):

@@ -29,7 +29,7 @@ class Code(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outline:
+class FileSummary:
     """The answer to a `Code`: what the catalogue must know of it."""
 
     summary: str
@@ -63,7 +63,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Done:
+class Result:
     q: ActionValues
     log: Log
     variables: bytes
@@ -76,7 +76,7 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Beat:
+class Heartbeat:
     """Where a busy process is."""
 
     step: int

@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 
 from fabl.errors import InputError
-from fabl.homework.messages import MOST_MEMORY, Beat, Code, Fault, Request, place
+from fabl.homework.messages import MOST_MEMORY, Code, Fault, Heartbeat, Request, place
 from fabl.homework.mistakes import TOO_MUCH_MEMORY
 from fabl.maze.table import Table
 from fabl.runtime.pool import WorkerPool
@@ -49,7 +49,7 @@ class Processes:
         self._closed = threading.Event()
 
     def ask(self, request: Code | Request) -> Any:
-        """An `Outline` for a `Code`, a `Done` for a `Request`, or a `Fault`. Any thread may call it."""
+        """A `FileSummary` for a `Code`, a `Result` for a `Request`, or a `Fault`. Any thread may call it."""
         code = request.code if isinstance(request, Request) else request
         with self._guard:
             pool_of_file, ended_before = self._pool_of_file[code.file], self._ended(code)
@@ -132,10 +132,10 @@ class _Process:
             self._popen.stdin.close()
 
     def _await_answer(self, code: Code, python: psutil.Process) -> Any:
-        beat, since, waited, heard_at = Beat(0, None, 0), None, 0.0, 0.0
+        beat, since, waited, heard_at = Heartbeat(0, None, 0), None, 0.0, 0.0
         while True:
             began, message = time.monotonic(), self._next()
-            if isinstance(message, Beat):
+            if isinstance(message, Heartbeat):
                 since, beat = since if message.step == beat.step else None, message
                 heard_at = began
             elif message is EOFError:

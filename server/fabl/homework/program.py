@@ -11,7 +11,7 @@ from importlib.util import decode_source
 from types import FunctionType, ModuleType
 from typing import Any, TypeGuard
 
-from fabl.homework.messages import Code, Outline
+from fabl.homework.messages import Code, FileSummary
 from fabl.homework.mistakes import Mistake
 from fabl.homework.variables import SortedSet, Variables, seed_generators
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
@@ -55,10 +55,10 @@ class Program:
         """Lets pickle find this file's classes."""
         sys.modules[_MODULE] = self._module
 
-    def outline(self, printed: str) -> Outline:
+    def outline(self, printed: str) -> FileSummary:
         summary = " ".join(str(self._module.__doc__ or "").strip().split("\n\n")[0].split())
         updates = tuple((line, ast.unparse(node)) for line, node in self._updates)
-        return Outline(summary[:200], self.parameters, self._settings, updates, printed)
+        return FileSummary(summary[:200], self.parameters, self._settings, updates, printed)
 
     def hook(self, name: str) -> Callable[[dict[str, Any]], None]:
         """Calls the hook with those of the given values that it asks for."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fabl.homework.messages import Done, OnlyQ, Request
+from fabl.homework.messages import OnlyQ, Request, Result
 from fabl.homework.program import Program
 from fabl.homework.q_table import QTable
 from fabl.learning import trajectory
@@ -20,7 +20,7 @@ from fabl.maze.table import Table
 
 def do(
     program: Program, request: Request, table: Table, steps: int, seconds: float, on_step: Callable[[Log], None]
-) -> Done:
+) -> Result:
     """Leaves `request` as it is, so that it can be done again. The caller fills in the variables and the prints."""
     agent, log = OnlyQ(request.q.copy()), copy.deepcopy(request.log)
     if keeps_episode := "episode" in program.parameters.get("end_episode", ()):
@@ -47,7 +47,7 @@ def do(
         taken, finished = taken + 1, log.counts.item(AT.episodes) - first_episode
         out_of_time = taken < steps and time.perf_counter() - began > seconds
     spent = time.perf_counter() - began
-    return Done(
+    return Result(
         agent.q, trajectory.trimmed(log), b"", taken, episodes[:finished], moves[:taken], out_of_time, spent, ""
     )
 

@@ -19,7 +19,7 @@ from typing import BinaryIO
 import numpy as np
 
 from fabl.homework import stepping
-from fabl.homework.messages import MOST_MEMORY, Beat, Code, Done, Fault, Outline, Request
+from fabl.homework.messages import MOST_MEMORY, Code, Fault, FileSummary, Heartbeat, Request, Result
 from fabl.homework.mistakes import Mistake, describe, line_in
 from fabl.homework.program import OFFERED, Program
 from fabl.learning.log import AT, Log
@@ -64,7 +64,7 @@ class Worker:
             pickle.dump(message, self._answers, pickle.HIGHEST_PROTOCOL)
             self._answers.flush()
 
-    def answer(self, request: Code | Request) -> Outline | Done | Fault:
+    def answer(self, request: Code | Request) -> FileSummary | Result | Fault:
         code = request.code if isinstance(request, Request) else request
         self._busy_with, self._step, self._episode_steps = code, 0, 0
         sys.stdout = sys.stderr = self._printed = Printed()
@@ -87,9 +87,9 @@ class Worker:
             time.sleep(_BEAT_SECONDS)
             if code := self._busy_with:
                 frame = sys._current_frames()[threading.main_thread().ident or 0]
-                self.send(Beat(self._step, line_in(code, traceback.walk_stack(frame)), self._episode_steps))
+                self.send(Heartbeat(self._step, line_in(code, traceback.walk_stack(frame)), self._episode_steps))
 
-    def _outline(self, code: Code) -> Outline:
+    def _outline(self, code: Code) -> FileSummary:
         first = Program(code).variables.first
         self._printed.take()
         program = self._programs[code] = Program(code)
@@ -97,7 +97,7 @@ class Worker:
             raise Mistake(f"Its top-level variables differ each time that it is loaded. {_USE_RANDOM}")
         return program.outline(self._printed.take())
 
-    def _do(self, request: Request) -> Done:
+    def _do(self, request: Request) -> Result:
         self._table = request.table or self._table
         if request.code not in self._programs:
             self._programs = dict(list(self._programs.items())[-_PROGRAMS_KEPT:])

@@ -121,12 +121,13 @@ class Agent:
 
     def values(self) -> NDArray[np.float64]:
         """[state, action], with -inf for an illegal action. A learner of state values gives V(state) for each."""
-        values = self.learner.rule.values(self.state)
+        values: NDArray[np.float64] = getattr(self.state, self.learner.rule.values)
         return values if values.ndim == 2 else np.where(self.policy() == ILLEGAL, ILLEGAL, values[:, None])
 
     def policy(self) -> NDArray[np.float64]:
         """[state, action], with -inf for an illegal action. The greedy policy takes the highest of each row."""
-        return self.learner.rule.policy(self.state)
+        policy: NDArray[np.float64] = getattr(self.state, self.learner.rule.policy)
+        return policy
 
     def workings(self) -> NDArray[np.float64]:
         assert self.learner.workings
@@ -287,10 +288,14 @@ class Agent:
             batches.append(finished[: self.episodes - done])
             if self.steps == now:
                 raise InputError(f"Move {now - first + 1} runs into a wall.")
-        if len(batches) == 1:
-            return batches[0]
-        # Joining records costs ten times more than joining their bytes. A read-only array would be compiled for anew.
-        return np.frombuffer(bytearray().join(batch.tobytes() for batch in batches), EPISODE)
+        return joined(batches)
+
+
+def joined(batches: list[Episodes]) -> Episodes:
+    if len(batches) == 1:
+        return batches[0]
+    # Joining records costs ten times more than joining their bytes. A read-only array would be compiled for anew.
+    return np.frombuffer(bytearray().join(batch.tobytes() for batch in batches), EPISODE)
 
 
 def new_agent(table: Table, learner: Learner, settings: Settings, seed: int) -> Agent:

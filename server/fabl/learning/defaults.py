@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from fabl.errors import InputError
 from fabl.learning.learner import Learner
 from fabl.maze.model import CLIFF, Maze
-from fabl.maze.paths import NOWHERE, neighbours, shortest_steps
+from fabl.maze.paths import shortest_steps
+from fabl.maze.table import open_moves
 from fabl.settings import Settings, Value
 
 # The default γ rises so that the start's value stays above ten to this power.
@@ -45,7 +46,7 @@ def _least_gamma(distance: int) -> float:
 
 def _step_limit(maze: Maze, distance: int) -> int:
     """Moves × distance bounds a random walk's mean length, and eight means leave under one walk in 1,000."""
-    moves = 4 * maze.open_cells if maze.rules.bump else int((neighbours(maze) != NOWHERE).sum())
+    moves = 4 * maze.open_cells if maze.rules.bump else int(open_moves(maze).sum())
     # Cliffs void that bound, by sending the walk back. Along the book's cliff it is three times as long.
     limit = max(1000, 8 * moves * distance) * (10 if maze.where(CLIFF).any() else 1)
     unit: int = 10 ** (len(str(limit)) - 1)

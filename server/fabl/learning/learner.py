@@ -85,4 +85,4 @@ class Learner:
     @property
     def follows_values(self) -> bool:
         """Whether nothing but its values steers it."""
-        return self.walks and self.rule.choose is no_choice and self.rule.policy is self.rule.values
+        return self.walks and self.rule.choose is no_choice and self.rule.policy == self.rule.values

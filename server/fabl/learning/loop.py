@@ -55,11 +55,12 @@ def compiled(loop: Loop, name: str) -> Loop:
 
 def python_loop(rule: Rule[Any], plain: bool) -> Loop:
     """The loop for one rule, uncompiled. With `plain`, the compiler drops every branch that `is_plain` rules out."""
-    begin, learn, end, policy_of, rule_chooses = rule.begin, rule.step, rule.end, rule.policy, rule.choose
+    begin, learn, end, rule_chooses = rule.begin, rule.step, rule.end, rule.choose
+    policy_field = rule.state._fields.index(rule.policy)
     waits, keeps_trajectory = rule.needs_next_action, rule.needs_trajectory
 
     def loop(world: Table, agent: Any, log: Log, how: Behaviour, task: Task) -> None:
-        policy, counts = policy_of(agent), log.counts
+        policy, counts = agent[policy_field], log.counts
         if plain and not _has_plain_sizes(world, policy):
             return  # never; it tells the compiler the sizes
         first = now = counts[AT.steps]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fabl.learning.log import Log
-from fabl.learning.state import ActionValues
 from fabl.runtime.compiling import inlined, unsigned
 
 State = TypeVar("State")
@@ -47,12 +46,6 @@ def no_choice(agent: Any, log: Log, state: int, legal: int) -> int:
     return unsigned(0)
 
 
-@inlined
-def _q(agent: Any) -> ActionValues:
-    q: ActionValues = agent.q
-    return q
-
-
 @dataclass(frozen=True)
 class Rule(Generic[State]):
     state: type[State]
@@ -63,10 +56,10 @@ class Rule(Generic[State]):
     """After each move, before the log has the visit and its final action."""
     end: Callable[[State, Log, EpisodeEnd], None] = _learn_nothing
     """After an episode's last step."""
-    policy: Callable[[State], ActionValues] = _q
-    """The table from which it acts: the greedy action is the highest in a state's row. By default its field `q`."""
-    values: Callable[[State], ActionValues] = _q
-    """What the views show as its values: [state, action], or [state] if it has only state values."""
+    policy: str = "q"
+    """The field, of `ActionValues`, from which it acts: the greedy action is the highest in a state's row."""
+    values: str = "q"
+    """The field that views show as its values: `ActionValues`, or `StateValues`."""
     choose: Callable[[State, Log, int, int], int] = no_choice
     """Given a state and its legal actions, a mask of actions to take in place of the greedy ones, or 0."""
     needs_next_action: bool = False

@@ -34,7 +34,7 @@ class ExternalAgent(Protocol):
     @property
     def fault(self) -> Fault | None: ...
 
-    def rehearse(self, steps: int, episodes: int) -> int:
+    def work_ahead(self, steps: int, episodes: int) -> int:
         """Work out the next `run` without taking it. Returns how many of the steps there is time for."""
 
 
@@ -63,6 +63,6 @@ class ExternalPanes:
         for pane, agent in busy.items():
             if not alone:
                 most = min(most, _MOST_SHARED_STEPS)
-            elif (possible := agent.rehearse(min(most, steps[pane]), episodes[pane])) < min(most, steps[pane]):
+            elif (possible := agent.work_ahead(min(most, steps[pane]), episodes[pane])) < min(most, steps[pane]):
                 most = possible
         return [min(wanted, most) for wanted in steps]

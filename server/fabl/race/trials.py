@@ -138,5 +138,5 @@ def spelt_out(settings: Settings) -> Settings:
 def q_grid(maze: Maze, agent: Agent) -> NDArray[np.float64]:
     """Q as [row, col, move], with NaN for walls and illegal moves, and 0 where episodes end."""
     possible = (open_moves(maze) | maze.rules.bump) & ~maze.where(WALL)[:, None]
-    values = np.where(agent.table.legal[:, None] != 0, agent.values(with_walls=True), 0.0)
+    values = np.where(agent.table.legal[:, None] != 0, agent.values(), 0.0)
     return np.where(possible, values, np.nan).reshape(maze.rows, maze.cols, 4)

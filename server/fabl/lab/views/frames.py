@@ -11,7 +11,7 @@ from fabl.lab.views.diagnosis import Diagnoser, Diagnosis
 from fabl.lab.views.inspection import Inspection, inspect
 from fabl.lab.views.learners import LearnerDescription, describe_learner
 from fabl.lab.views.picture import ZERO, Picture, Scale, picture_of, shares_as_bytes
-from fabl.lab.views.truth import Truth, Verdict
+from fabl.lab.views.truth import Accuracy, Truth
 from fabl.learning.agent import Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
 from fabl.learning.log import TRAIL_LENGTH, Progress
@@ -59,7 +59,7 @@ class PaneFrame(TypedDict):
     printed: NotRequired[str]
     """The last line that an own learner printed."""
     most_visits: NotRequired[int]
-    truth: NotRequired[Verdict]
+    truth: NotRequired[Accuracy]
     inspection: NotRequired[Inspection]
 
 

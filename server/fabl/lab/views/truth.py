@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 from fabl.lab.views.picture import FINAL_IS_FRESH, POLICY_IS_WRONG
 from fabl.learning.agent import Agent
 from fabl.learning.route import greedy_route
-from fabl.maze.model import START
-from fabl.maze.paths import NOWHERE, distances, shortest_path
+from fabl.maze.paths import Paths
 from fabl.maze.table import Table
 from fabl.race.judge import Judge
 
 
-class Verdict(TypedDict):
+class Accuracy(TypedDict):
     gamma: float
     solved: bool
     """False if the optimal values diverge or were not found in time; then nothing else here is to be trusted."""
@@ -28,18 +27,18 @@ class Verdict(TypedDict):
 
 class Truth:
     def __init__(self, judge: Judge, table: Table, gamma: float) -> None:
-        self.gamma, self.solution, maze = gamma, judge.solution(gamma), judge.maze
-        in_reach = distances(maze, maze.where(START)) != NOWHERE
-        self._counted = np.isfinite(self.solution.q) & in_reach[:, None]
+        self.gamma, self.solution = gamma, judge.solution(gamma)
+        paths = Paths(table)
+        self._counted = np.isfinite(self.solution.q) & paths.in_reach[:, None]
         if judge.by_route:
-            self.route = np.array(shortest_path(maze) or [], np.uint32)
+            self.route = np.array(paths.shortest() or [], np.uint32)
         else:
             route = greedy_route(table, self.solution.q, np.inf, int(table.starts[0]))
             self.route = route.states[
                 : None if judge.shows_routes and self.solution.converged and not route.fault else 0
             ]
 
-    def judge(self, agent: Agent, arrows: NDArray[np.uint8]) -> Verdict:
+    def judge(self, agent: Agent, arrows: NDArray[np.uint8]) -> Accuracy:
         """Also marks the wrong ones among `arrows`."""
         optimal = self.solution.optimal
         pointing = np.flatnonzero(arrows & 7)

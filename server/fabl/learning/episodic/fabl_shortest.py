@@ -76,7 +76,7 @@ def begin_episode(agent: FablShortest, log: Log) -> None:
     """A shortcut that opens out of sight can be found only by a new survey."""
     _drop_plan(agent.plan, log)
     if agent.saw_change[0] or 0 < agent.recheck <= agent.quiet_episodes[0]:
-        for state in _known_states(agent):
+        for state in agent.model.states[: agent.model.state_count[0]]:
             agent.to_try[state] = agent.legal[state]
         agent.model_changed[0] = 1
         agent.surveyed[0] = agent.quiet_episodes[0] = agent.saw_change[0] = 0
@@ -116,18 +116,13 @@ def learn(agent: FablShortest, log: Log, end: EpisodeEnd) -> None:
         return
     agent.model_changed[0], agent.last_gamma[0], agent.last_reward[0] = 0, gamma, reward
     _measure_distances(agent)
-    for state in _known_states(agent):
+    for state in agent.model.states[: agent.model.state_count[0]]:
         for action in range(q.shape[1]):
             if agent.model.outcome[state, action] != UNTRIED:
                 steps_left = _steps_after(agent, state, action)
                 value = 0.0 if steps_left == _NONE else reward * discount(gamma, steps_left)
                 formula = LEADS_NOWHERE if steps_left == _NONE else LEADS_TO_GOAL
                 set_value(log, q, state, action, value, (reward, gamma, float(steps_left)), formula)
-
-
-@inlined
-def _known_states(agent: FablShortest) -> IntPerState:
-    return agent.model.states[: agent.model.state_count[0]]
 
 
 @inlined
@@ -169,7 +164,7 @@ def _moves_closer(agent: FablShortest, state: int) -> int:
 def _measure_distances(agent: FablShortest) -> None:
     """Breadth first, backwards from the moves that reached a goal."""
     distance, queue, head, tail = agent.distance, agent.plan.queue, 0, 0
-    for state in _known_states(agent):
+    for state in agent.model.states[: agent.model.state_count[0]]:
         distance[state] = 0
         for action in range(agent.q.shape[1]):
             if _outcome(agent, state, action) == WINS and not distance[state]:

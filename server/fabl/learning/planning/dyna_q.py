@@ -1,7 +1,7 @@
 """Dyna-Q: Sutton and Barto, section 8.2."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,15 +56,15 @@ def learn(agent: DynaQ, log: Log, step: Transition) -> None:
 
 
 @inlined
-def observe(agent: DynaQ, step: Transition) -> None:
+def observe(agent: Any, step: Transition) -> None:
     """Model(S, A) ← R, S′."""
     remember(agent.model, step)
     agent.reward[step.state, step.action] = step.reward
 
 
 @inlined
-def plan(agent: DynaQ, log: Log, state: int, action: int, formula: int) -> None:
-    """Q-learning's update, with R and S′ from the model."""
+def plan(agent: Any, log: Log, state: int, action: int, formula: int) -> None:
+    """Q-learning's update, with R and S′ from the model. It serves any learner that has the fields of `DynaQ`."""
     q, alpha, gamma = agent.q, agent.alpha, agent.gamma
     reward, next_value = agent.reward[state, action], value_after(agent.model, q, state, action)
     if next_value != ILLEGAL:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from fabl.learning.learner import BOOK, Learner
 from fabl.learning.log import Log
 from fabl.learning.planning import dyna_q
-from fabl.learning.planning.dyna_q import DynaQ
-from fabl.learning.planning.model import first_pair_into, next_pair_into, value_after
+from fabl.learning.planning.model import Model, first_pair_into, next_pair_into, value_after
 from fabl.learning.planning.priority_queue import PriorityQueue, pop, push
 from fabl.learning.rule import Rule, Transition
+from fabl.learning.state import ActionValues, FloatPerAction, IntPerState
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
 from fabl.learning.state import (
     ActionValues,
@@ -27,42 +27,40 @@ THETA = 1e-9
 
 
 class PrioritizedSweeping(NamedTuple):
-    dyna: DynaQ
-    """Its values, its model and its settings are those of Dyna-Q."""
+    q: ActionValues
+    model: Model
+    reward: FloatPerAction
     queue: PriorityQueue
+    planned_at: IntPerState
+    alpha: float
+    gamma: float
+    planning_steps: int
 
 
 @inlined
 def learn(agent: PrioritizedSweeping, log: Log, step: Transition) -> None:
-    dyna, queue = agent
-    dyna_q.observe(dyna, step)
-    queue_if_wrong(agent, pair_of(dyna.q, step.state, step.action))
-    for _ in range(dyna.planning_steps):
-        if not queue.length[0]:
+    dyna_q.observe(agent, step)
+    queue_if_wrong(agent, pair_of(agent.q, step.state, step.action))
+    for _ in range(agent.planning_steps):
+        if not agent.queue.length[0]:
             break
-        state, action = state_and_action(dyna.q, pop(queue))
-        dyna_q.plan(dyna, log, state, action, 0)
-        predecessor = first_pair_into(dyna.model, state)
+        state, action = state_and_action(agent.q, pop(agent.queue))
+        dyna_q.plan(agent, log, state, action, 0)
+        predecessor = first_pair_into(agent.model, state)
         while predecessor >= 0:
             queue_if_wrong(agent, predecessor)
-            predecessor = next_pair_into(dyna.model, predecessor)
+            predecessor = next_pair_into(agent.model, predecessor)
 
 
 @inlined
 def queue_if_wrong(agent: PrioritizedSweeping, pair: int) -> None:
-    dyna, queue = agent
-    state, action = state_and_action(dyna.q, pair)
-    value, next_value = dyna.q[state, action], value_after(dyna.model, dyna.q, state, action)
+    state, action = state_and_action(agent.q, pair)
+    value, next_value = agent.q[state, action], value_after(agent.model, agent.q, state, action)
     if value != ILLEGAL and next_value != ILLEGAL:
-        target = dyna.reward[state, action] + dyna.gamma * next_value
+        target = agent.reward[state, action] + agent.gamma * next_value
         priority = abs(target - value)
         if priority > THETA * abs(target) + FLOOR:
-            push(queue, pair, priority)
-
-
-@inlined
-def q_of(agent: PrioritizedSweeping) -> ActionValues:
-    return agent.dyna.q
+            push(agent.queue, pair, priority)
 
 
 LEARNER = Learner(
@@ -71,10 +69,10 @@ LEARNER = Learner(
     summary="Replays remembered moves, the most mistaken first, so that news spreads backwards from the goal.",
     source=f"{BOOK}, section 8.4",
     group="Planning",
-    rule=Rule(PrioritizedSweeping, step=learn, policy=q_of, values=q_of, fast_path=False),
+    rule=Rule(PrioritizedSweeping, step=learn, fast_path=False),
     settings=(ALPHA, GAMMA, replace(dyna_q.PLANNING_STEPS, least=1), *COMMON),
     formulas=(dyna_q.PLANNED_UPDATE,),
     caveat=dyna_q.LEARNER.caveat,
-    workings=replace(dyna_q.PLANNING, read=lambda agent, log: dyna_q.recent_planning(agent.dyna, log)),
+    workings=dyna_q.PLANNING,
     plans=True,
 )
