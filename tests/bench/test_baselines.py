@@ -16,13 +16,14 @@ def test_the_c_loop_ends_with_our_values_and_records_bit_for_bit():
     make = agents_for(fabl.load_maze("paper-multi"), "q-learning")
     ours, theirs = make(3), make(3)
     assert baselines.c_loop()(theirs, 200).tolist() == ours.run(episodes=200).tolist()
-    for name in ("q", "visits", "final", "last_visit", "trail"):
-        assert getattr(theirs.memory, name).tobytes() == getattr(ours.memory, name).tobytes()
+    assert theirs.values().tobytes() == ours.values().tobytes()
+    for name in ("visits", "final_action", "last_visit", "trail"):
+        assert getattr(theirs.log, name).tobytes() == getattr(ours.log, name).tobytes()
 
 
 def test_the_plain_python_loop_learns_the_route():
     agent = agents_for(fabl.load_maze("one-route"), "q-learning")(1)
-    lengths = baselines.plain_python(agent.table, agent.params, 300, seed=1)
+    lengths = baselines.plain_python(agent.table, agent.settings, 300, seed=1)
     assert statistics.fmean(lengths[-100:]) == pytest.approx(agent.run(episodes=300)["steps"][-100:].mean(), rel=0.05)
 
 

@@ -64,13 +64,13 @@ def test_the_trail_holds_the_latest_cells_and_marks_epsilon_moves():
     assert agent.log.visits.tolist() == [1, 1, 1, 0, 0]
 
 
-def test_snapshots_of_one_long_episode_share_its_tape():
+def test_snapshots_of_one_long_episode_share_its_trajectory():
     agent, straight = (agent_in(SHUT_IN, "monte-carlo", max_steps=250_000, gamma=1) for _ in range(2))
     snapshots = []
     for _ in range(4):
         agent.run(60_000)
         snapshots.append(agent.snapshot())
-    chunks = {id(chunk): chunk for snapshot in snapshots for chunk in snapshot.tape}
+    chunks = {id(chunk): chunk for snapshot in snapshots for chunk in snapshot.trajectory.steps}
     assert sum(chunk.nbytes for chunk in chunks.values()) == 4 * 240_000
     straight.run(300_000)
     for index in (1, 3, 0):
@@ -155,8 +155,9 @@ def test_watching_keeps_the_latest_changes_of_one_cell_and_alters_nothing():
     watched.watch(0, room=2)
     walk(watched, "RR" * 4), walk(unwatched, "RR" * 4)
     # The first episode changes nothing here. Then the next cell is worth 0.5, 0.75 and 0.875.
-    assert watched.notes().tolist() == [
-        [5, RIGHT, 0, 0.125, 0.25, 0.5, 0.5, 0, 0.75],
-        [7, RIGHT, 0, 0.25, 0.34375, 0.5, 0.5, 0, 0.875],
+    same = {"action": RIGHT, "formula": 0, "alpha": 0.5, "reward": 0, "gamma": 0.5}
+    assert list(map(watched.update_of, watched.notes().tolist())) == [
+        {"step": 5, "old": 0.125, "new": 0.25, "next_value": 0.75, **same},
+        {"step": 7, "old": 0.25, "new": 0.34375, "next_value": 0.875, **same},
     ]
     assert np.array_equal(watched.values(), unwatched.values())

@@ -31,9 +31,9 @@ def test_the_generator_gives_the_published_splitmix64_values():
 
 
 def test_a_seeds_streams_are_keyed_by_its_first_four_draws():
-    params, draws = agent_in(CROSS, "fabl", seed=5).params, splitmix(5)
-    assert params[:4] == tuple(next(draws) >> 1 for _ in range(4))
-    assert params.choice_key == stream_key(5, 0)
+    agent, draws = agent_in(CROSS, "fabl", seed=5), splitmix(5)
+    assert (*agent.behaviour[:3], agent.log.random_key) == tuple(next(draws) >> 1 for _ in range(4))
+    assert agent.behaviour.choice_key == stream_key(5, 0)
 
 
 def test_step_n_slips_by_draw_n_of_the_second_stream():
@@ -90,7 +90,7 @@ def test_an_outcome_with_no_chance_is_never_drawn():
 def test_epsilon_decays_after_each_episode_until_it_is_set_again():
     agent = agent_in(CROSS, "q-learning", epsilon=1, epsilon_decay=0.5)
     agent.run(episodes=3)
-    assert agent.memory.amounts[EPSILON_LEFT] == 0.125
+    assert agent.log.amounts[EPSILON_LEFT] == 0.125
     agent.run(episodes=60)
     assert len(set(agent.lead(100)[1])) == 1
     agent.configure({**agent.settings, "epsilon": 0.9, "epsilon_decay": 1.0})

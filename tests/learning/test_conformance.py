@@ -1,14 +1,12 @@
-"""What every row of the table of learners must do."""
-
-import re
+"""What every learner of the catalogue must do."""
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import fabl.learning.memory as slot
 from fabl.learning.catalogue import LEARNERS
+from fabl.learning.log import MOST_TERMS, NOTE_FIELDS
 from fabl.learning.loop import python_loop
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Rules
@@ -147,7 +145,7 @@ def test_each_noted_update_is_what_its_formula_says(name):
     assert len(agent.notes()) > 0
     latest = {}
     for row in agent.notes().tolist():
-        note = dict(zip(slot.NOTE_FIELDS, row, strict=True))
+        note = agent.update_of(row)
         numbers = agent.learner.formulas[int(note["formula"])].numbers.format(**{k: f"({v})" for k, v in note.items()})
         python = numbers.translate(str.maketrans({"−": "-", "×": "*", "^": "**", "[": "* (", "]": ")"}))
         assert note["new"] == pytest.approx(eval(python), rel=1e-9, abs=1e-15)
@@ -218,12 +216,12 @@ def test_it_learns_a_table_of_six_actions_and_two_starts(name):
     assert (agent.route(0).steps, agent.route(2).steps) in {(6, 4), (6, 8)}
 
 
-def test_the_table_describes_each_learner():
-    assert sorted(learner.colour for learner in LEARNERS.values()) == list(range(len(LEARNERS)))
+def test_the_catalogue_describes_each_learner():
     for learner in LEARNERS.values():
         assert bool(learner.caveat) == learner.plans
         for setting in learner.settings:
             assert setting.checked(setting.default) == setting.default
             assert setting.needs is None or having(learner.name, **{setting.needs[0]: 0})
         for formula in learner.formulas:
-            assert set(re.findall(r"{(\w*)}", formula.numbers + formula.remark)) <= set(slot.NOTE_FIELDS)
+            assert len(formula.terms) <= MOST_TERMS
+            assert not set(formula.terms) & set(NOTE_FIELDS)

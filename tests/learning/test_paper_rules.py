@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fabl.learning.route import LOOPS
+from fabl.learning.state import arrays_of
 from fabl.learning.values import FLOOR
 from fabl.maze.paths import shortest_steps
 from fabl.maze.table import CUT_OFF, FELL
@@ -106,7 +107,7 @@ def test_decay_for_20000_steps_leaves_no_denormal_float(name):
     walk(agent, "RRR")
     for moves in ["RL" * 50] * 200 + ["RR"]:
         walk(agent, moves)
-        numbers = np.abs(np.concatenate([agent.values().ravel(), agent.memory.reals.ravel()]))
+        numbers = np.abs(np.concatenate([array.ravel() for array, _ in arrays_of(agent.state)]))
         assert not ((numbers > 0) & (numbers < np.finfo(float).smallest_normal)).any()
 
 

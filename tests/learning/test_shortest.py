@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fabl.learning.rules.final_action import discount
+from fabl.learning.values import discount
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.paths import shortest_steps
 from fabl.maze.solve import solve

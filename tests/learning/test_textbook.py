@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fabl.learning.rules.traces import CEILING, live_traces
+from fabl.learning.temporal_difference.traces import CEILING
 from fabl.maze.solve import solve
 from learning.worlds import LEFT, RIGHT, agent_in, agents_in, edit, learnt, maze_of, walk
 
@@ -45,7 +45,7 @@ def test_traces_fade_behind_the_agent():
 def test_only_live_traces_cost_anything():
     agent = agent_in("S" + "." * 500 + "G", "q-lambda", gamma=0.5, lambda_=0.5)
     walk(agent, "R" * 500)
-    assert len(live_traces(agent.memory)) == 167  # 0.25¹⁶⁶ is the last power above 1e-100
+    assert agent.state.z.length[0] == 167  # 0.25¹⁶⁶ is the last power above 1e-100
     walk(agent, "R")
     assert agent.progress.updates == 500 + 167
 

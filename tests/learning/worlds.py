@@ -50,8 +50,8 @@ def learnt(agent):
 def whole_state(agent):
     """Everything that a snapshot keeps, as bytes."""
     snapshot = agent.snapshot()
-    tapes = (b"".join(chunk.tobytes() for chunk in chunks) for chunks in (snapshot.tape, snapshot.rewards))
-    return [*(array.tobytes() for array in snapshot.arrays), *tapes]
+    trajectory = (b"".join(chunk.tobytes() for chunk in chunks) for chunks in snapshot.trajectory[1:])
+    return [*(array.tobytes() for array in snapshot.arrays), *trajectory]
 
 
 def steps_to_route(agent, length=None, budget=5_000_000):

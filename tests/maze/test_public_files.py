@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fabl.learning.agent import new_agent
-from fabl.learning.catalogue import learner_named
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
 from fabl.maze.bundled import load_maze, open_maze
 from fabl.maze.paths import maze_info, shortest_steps
@@ -41,7 +41,7 @@ def test_every_scenario_gives_its_steps():
     "row", [row for row in rows_of("expected.tsv") if row["shortest_steps"].isdigit()], ids=lambda row: row["file"]
 )
 def test_fabl_learns_a_route(row):
-    maze, learner = maze_of(row), learner_named("fabl")
+    maze, learner = maze_of(row), LEARNERS["fabl"]
     agent = new_agent(table_of(maze), learner, resolve(learner, maze, {}), seed=0)
     while agent.route().fault and agent.episodes < 10_000:
         agent.run(episodes=1)

@@ -1,6 +1,5 @@
 """Students' files as learners of a catalogue. A file is read again when it has been saved."""
 
-import itertools
 import re
 import threading
 from collections.abc import Iterable
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from fabl.errors import InputError
 from fabl.homework.agent import OwnAgent, OwnRule
-from fabl.homework.messages import Code, Fault, Outline
+from fabl.homework.messages import Code, Fault, FileSummary
 from fabl.homework.processes import Processes
 from fabl.homework.version import Version
 from fabl.learning.catalogue import LEARNERS, Catalogue
@@ -19,8 +18,6 @@ from fabl.settings import Setting
 
 GROUP = "Your own"
 MOST_FILE_BYTES = 100_000
-# Colours of learners that are seldom raced against a first rule.
-_COLOURS = (5, 9, 4, 13, 11, 12, 3)
 _NEVER = ("exploration", "never")
 
 
@@ -31,8 +28,7 @@ class LearnerFiles:
         """A file that cannot be loaded raises InputError. When `serving`, it is reported instead, and in its pane."""
         self._processes = Processes()
         self._files = {
-            name: _File(name, path.absolute(), colour, self._processes, serving)
-            for (name, path), colour in zip(name_files(paths).items(), itertools.cycle(_COLOURS))
+            name: _File(name, path.absolute(), self._processes, serving) for name, path in name_files(paths).items()
         }
         self.names = list(self._files)
         try:
@@ -81,15 +77,15 @@ class _File:
     learner: Learner
     """As the file was when it was last read."""
 
-    def __init__(self, name: str, path: Path, colour: int, processes: Processes, serving: bool) -> None:
+    def __init__(self, name: str, path: Path, processes: Processes, serving: bool) -> None:
         self.name, self.path = name, path
-        self._colour, self._processes, self._serving = colour, processes, serving
+        self._processes, self._serving = processes, serving
         self._version: Version | None = None
         self._guard = threading.Lock()
 
     def refresh(self) -> Fault | None:
         with self._guard:
-            answer: Outline | Fault | None = None
+            answer: FileSummary | Fault | None = None
             try:
                 code = Code(self.path.name, _read(self.path))
             except InputError as error:
@@ -102,27 +98,26 @@ class _File:
                 if isinstance(answer, Fault):
                     version.fault = answer
                     version.report(answer)
-                self.learner = self._learner(version, answer if isinstance(answer, Outline) else _NOT_LOADED)
+                self.learner = self._learner(version, answer if isinstance(answer, FileSummary) else _NOT_LOADED)
                 self._version = version
             return self._version.fault
 
-    def _learner(self, version: Version, outline: Outline) -> Learner:
-        step, end = (outline.parameters.get(hook, ()) for hook in ("step", "end_episode"))
-        settings = _settings_of(outline, keeps_episode="episode" in end)
+    def _learner(self, version: Version, summary: FileSummary) -> Learner:
+        step, end = (summary.parameters.get(hook, ()) for hook in ("step", "end_episode"))
+        settings = _settings_of(summary, keeps_episode="episode" in end)
         # Races that are open may still name a setting that the file has lost. It stays, hidden.
         earlier = self.learner.settings if self._version else ()
         lost = [replace(setting, needs=_NEVER) for setting in earlier if setting.name not in settings]
-        formulas = [Formula(text, "{old} + {change}", f"Line {line}.") for line, text in outline.updates]
+        formulas = [Formula(text, "{old} + {change}", f"Line {line}.") for line, text in summary.updates]
         return Learner(
             name=self.name,
             label=self.path.name,
-            summary=outline.summary or "A rule in plain Python. Save its file and press Reset to race the new code.",
+            summary=summary.summary or "A rule in plain Python. Save its file and press Reset to race the new code.",
             source=f"the file {self.path.name}",
             group=GROUP,
             rule=OwnRule(needs_trajectory="episode" in end, version=version),
             settings=(*settings.values(), *lost),
             formulas=(*formulas, Formula("", "{old} + {change}")),
-            colour=self._colour,
             timing="step" if "Q" in step else "backward",
             on_policy="a2" in step,
             agent_class=OwnAgent,
@@ -130,7 +125,7 @@ class _File:
         )
 
 
-_NOT_LOADED = Outline("", {"step": ("Q",)}, {}, (), "")
+_NOT_LOADED = FileSummary("", {"step": ("Q",)}, {}, (), "")
 
 
 def _read(path: Path) -> bytes:
@@ -144,13 +139,13 @@ def _read(path: Path) -> bytes:
     return source
 
 
-def _settings_of(outline: Outline, keeps_episode: bool) -> dict[str, Setting]:
+def _settings_of(summary: FileSummary, keeps_episode: bool) -> dict[str, Setting]:
     common = {setting.name: setting for setting in COMMON}
     if keeps_episode:
         common["max_steps"] = replace(MAX_STEPS, most=10**7)
     known = {"alpha": ALPHA, "gamma": GAMMA, **common}
     asked = {}
-    for name, default in outline.settings.items():
+    for name, default in summary.settings.items():
         if default is None:
             asked[name] = known[name]
         else:

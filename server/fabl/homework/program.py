@@ -55,7 +55,7 @@ class Program:
         """Lets pickle find this file's classes."""
         sys.modules[_MODULE] = self._module
 
-    def outline(self, printed: str) -> FileSummary:
+    def summary(self, printed: str) -> FileSummary:
         summary = " ".join(str(self._module.__doc__ or "").strip().split("\n\n")[0].split())
         updates = tuple((line, ast.unparse(node)) for line, node in self._updates)
         return FileSummary(summary[:200], self.parameters, self._settings, updates, printed)

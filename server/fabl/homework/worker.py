@@ -95,7 +95,7 @@ class Worker:
         program = self._programs[code] = Program(code)
         if program.variables.first != first:
             raise Mistake(f"Its top-level variables differ each time that it is loaded. {_USE_RANDOM}")
-        return program.outline(self._printed.take())
+        return program.summary(self._printed.take())
 
     def _do(self, request: Request) -> Result:
         self._table = request.table or self._table

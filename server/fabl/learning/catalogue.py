@@ -40,5 +40,3 @@ class Catalogue(dict[str, Learner]):
 
 LEARNERS = Catalogue.of(*(import_module(f"fabl.learning.{name}").LEARNER for name in _MODULES))
 PAPER_LEARNERS = ("q-learning", "monte-carlo", "fabl")
-
-learner_named = LEARNERS.named

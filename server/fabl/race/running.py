@@ -3,9 +3,7 @@
 import time
 from collections.abc import Iterable
 
-import numpy as np
-
-from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes
+from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, joined
 from fabl.race.external import as_external
 from fabl.runtime.job import Job
 from fabl.runtime.slices import SLICE_SECONDS, SliceSize
@@ -44,7 +42,7 @@ def run_episodes(
         if job and now - paused > SLICE_SECONDS:
             job.pause()
             paused = time.perf_counter()
-    return _joined(batches or [agent.run(0)])
+    return joined(batches)
 
 
 def run_slice(agent: Agent, steps: int, episodes: int, until_settled: bool) -> Episodes:
@@ -54,9 +52,4 @@ def run_slice(agent: Agent, steps: int, episodes: int, until_settled: bool) -> E
     last_step, last_sweep, sweeps = agent.steps + steps, agent.episodes + episodes, []
     while agent.steps < last_step and agent.episodes < last_sweep and not agent.settled:
         sweeps.append(agent.run(last_step - agent.steps, 1))
-    return _joined(sweeps or [agent.run(0)])
-
-
-def _joined(batches: list[Episodes]) -> Episodes:
-    # Joining records costs ten times more than joining their bytes.
-    return np.frombuffer(bytearray().join(batch.tobytes() for batch in batches), batches[0].dtype)
+    return joined(sweeps)

@@ -20,7 +20,7 @@ from fabl.maze.table import CUT_OFF, REACHED_GOAL, open_moves, table_of
 from fabl.race.judge import Judge
 from fabl.race.race import actions_of
 from fabl.race.recipe import DEFAULT_EPISODES
-from fabl.race.running import run_episodes as run_episodes
+from fabl.race.running import run_episodes
 from fabl.settings import Settings, Value
 from fabl.wording import Name, must_be, number_between
 

@@ -1,9 +1,9 @@
 """The catalogue of learners, as plain data for the pages and for `fabl learners`."""
 
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from fabl.learning.catalogue import Catalogue
-from fabl.learning.learner import Formula, Learner
+from fabl.learning.learner import Arrows, Formula, Learner, Timing, ValueKind
 from fabl.palette import fixed_style
 from fabl.settings import Setting
 
@@ -23,9 +23,9 @@ class LearnerDescription(TypedDict):
     group: str
     colour: int | None
     """Its fixed colour and dash in the palette. None for a learner that takes free ones in each race."""
-    timing: Literal["step", "backward", "at-once"]
-    values: Literal["return", "confidence"]
-    arrows: Literal["policy", "final"]
+    timing: Timing
+    values: ValueKind
+    arrows: Arrows
     on_policy: bool
     caveat: str
     plans: bool

@@ -9,11 +9,8 @@ from fabl.learning.planning import dyna_q
 from fabl.learning.planning.model import Model, first_pair_into, next_pair_into, value_after
 from fabl.learning.planning.priority_queue import PriorityQueue, pop, push
 from fabl.learning.rule import Rule, Transition
-from fabl.learning.state import ActionValues, FloatPerAction, IntPerState
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
-from fabl.learning.state import (
-    ActionValues,
-)
+from fabl.learning.state import ActionValues, FloatPerAction, IntPerState
 from fabl.learning.values import (
     FLOOR,
     ILLEGAL,
