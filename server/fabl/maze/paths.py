@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.maze.model import Maze
-from fabl.maze.table import FELL, REACHED_GOAL, Table, open_moves, path_table
+from fabl.maze.table import FELL, REACHED_GOAL, Table, path_table
 from fabl.runtime.compiling import kernel
 
 NOWHERE = -1
@@ -95,12 +95,3 @@ def _flood(
                 queue[tail] = other
                 tail += 1
     return tail
-
-
-def neighbours(maze: Maze) -> NDArray[np.int32]:
-    return np.where(open_moves(maze), path_table(maze).target[:, :, 0].view(np.int32), NOWHERE)
-
-
-def distances(maze: Maze, sources: NDArray[np.bool_]) -> NDArray[np.int32]:
-    successors = Paths(path_table(maze)).successors
-    return _search(np.arange(maze.size + 1) * 4, successors.ravel(), np.flatnonzero(sources))[1]
