@@ -147,4 +147,4 @@ if __name__ == "__main__":
         play("after 30 episodes", {}, 30)
         play("the same with all four values and the truth", {"fill": "wedges", "truth": True}, 30)
         for speed in (10, 5000, 100_000, None):
-            play(f"{speed:,} steps a second" if speed else "flat out", {"speed": speed}, 1)
+            play(f"{speed:,} steps a second" if speed else "at full speed", {"speed": speed}, 1)

@@ -123,9 +123,11 @@ if __name__ == "__main__":
                 return RacePage(new_page(), server.url)
 
             for name in ("loops", "paper-multi"):
-                frame_rate(new_race(), f"Four panes flat out on {name}", fabl.load_maze(name), [*PAPER_THREE, "sarsa"])
+                frame_rate(
+                    new_race(), f"Four panes at full speed, {name}", fabl.load_maze(name), [*PAPER_THREE, "sarsa"]
+                )
             if BRAID:
-                frame_rate(new_race(), "Three panes flat out on braid200.png", fabl.load_maze(BRAID), PAPER_THREE)
+                frame_rate(new_race(), "Three panes at full speed, braid200.png", fabl.load_maze(BRAID), PAPER_THREE)
             painting(new_race())
             memory(new_race())
             experiment(new_page(), server.url)

@@ -26,7 +26,7 @@ def go_to(race, step):
 
 
 def film(race):
-    race.flat_out()
+    race.play_at_full_speed()
     goal, last_route = race.state("[race.frame.panes[2].firsts.goal[1], race.frame.panes[0].firsts.route[1]]")
     end = round(1.5 * last_route)
     steps = [*range(0, goal, goal // 20), goal, *(round(goal * (end / goal) ** (n / 34)) for n in range(1, 35))]

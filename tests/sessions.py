@@ -62,7 +62,7 @@ class Remote:
             self.session.work(1)
         return self.look()
 
-    def flat_out(self):
+    def play_at_full_speed(self):
         self.send("pace", speed=None, clock="steps")
         return self.send("play")
 

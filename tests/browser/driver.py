@@ -101,7 +101,7 @@ class RacePage:
         self.page.get_by_role("spinbutton", name=label).fill(text)
         self.keys("Tab")
 
-    def flat_out(self):
+    def play_at_full_speed(self):
         """Plays at top speed to the finish line."""
         slider = self.page.get_by_role("slider", name="Speed")
         slider.fill(slider.get_attribute("max"))

@@ -40,7 +40,7 @@ def race(page, url):
     yield "start"
     yield from opened(page, "Layers", "Drive", "Settings", "Share", "Help and keys")
     race.open(race.state("race.world.maze"), FOUR)
-    race.flat_out()
+    race.play_at_full_speed()
     yield "four learners"
     yield from presenting(page, "four learners")
     yield from opened(page, "Jump to…")
@@ -52,7 +52,7 @@ def race(page, url):
     race.keys("Escape")
     page.locator("#maze").select_option(label="Frozen lake 4 × 4")
     race.settle()
-    race.flat_out()
+    race.play_at_full_speed()
     yield "slippery"
     yield from presenting(page, "slippery")
     yield from opened(page, "Bring something back")
@@ -73,7 +73,7 @@ def editor(page, url):
 def embedded(page, url, controls):
     """A finished race in a frame that fills the window, with one value's updates listed."""
     race = RacePage(page, url)
-    race.flat_out()
+    race.play_at_full_speed()
     race.press("Share")
     field = page.locator("#share-frame")
     expect(field).not_to_have_value("")

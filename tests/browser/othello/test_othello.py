@@ -71,7 +71,7 @@ def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, 
     headline, trainer = page.locator("#story h2"), Trainer(Settings.of(4, "paper"), 1)
     press(page, "Step")
     first = trainer.step()
-    expect(headline).to_have_text("A tie: raise a flag")
+    expect(headline).to_have_text("A tie: set a flag")
     expect(page.locator("#watch-board .flagged")).to_have_count(len(first.others))
     expect(page.locator("#watch-board .q")).to_have_text(["?"] * 4)
 
@@ -96,7 +96,7 @@ def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, 
 
     go_to(page, "Play")
     page.get_by_role("button", name="4 × 4").click()
-    expect(page.locator("#agent-about")).to_contain_text("As White it beats every Black line")
+    expect(page.locator("#agent-about")).to_contain_text("As White it wins, whatever Black plays")
     agent = from_bytes(save(page, tmp_path).read_bytes())
     *turns, last = next(game for game in games_against(agent, Game.start(4)) if has_pass(game[-1]))
     page.evaluate(HEADLINES)
@@ -163,7 +163,7 @@ def test_nothing_is_lost_when_the_server_restarts(page, console_errors):
         for _ in range(3):
             press(page, "Game")
         expect(page.locator("#tallies dd").nth(1)).to_have_text("3")
-        press(page, "Challenge it")
+        press(page, "Play against it")
         expect(page.locator("#game-status h2")).to_have_text("Your move")
     trainer = Trainer(Settings.of(4, "improved"), 1)
     while trainer.games < 3:
@@ -193,7 +193,7 @@ def test_the_lesson_answers_a_prediction_with_a_run(page, server):
     page.wait_for_selector("#reveal-next")
     expect(page.locator("#reveal-title")).to_contain_text("but with the paper's rule, restarting needs fewer moves")
     expect(page.locator("#lesson-part .verdict b")).to_have_text(["BackTrack loses", "BackTrack wins"])
-    expect(page.locator("#lesson-part .fine")).to_contain_text("Returns to a flag are free")
+    expect(page.locator("#lesson-part .fine")).to_contain_text("Returns to a flag cost no moves")
     expect(page.locator("#lesson-part .scatterlayer .trace")).to_have_count(4)
     check_look(page)
     page.get_by_role("link", name="Watch it happen").click()

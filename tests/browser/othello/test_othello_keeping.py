@@ -54,7 +54,7 @@ def test_an_agent_and_its_game_come_back_after_a_challenge_a_new_game_and_reload
     expect_board(page, "play", game)
 
     go_to(page, "Watch")
-    press(page, "Challenge it")
+    press(page, "Play against it")
     expect(page.locator("#agent-about")).to_contain_text("4 × 4, after 0 moves")
     page.reload()
     await_turn(page)
@@ -172,7 +172,7 @@ def test_a_race_says_how_far_it_got_and_a_refusal_goes_with_its_settings(page, s
     press(page, "Cancel")
     seeds = re.search(r"\d+ of 20 seeds", page.locator("#race-part .seeds").inner_text())[0]
     page.reload()
-    expect(standing).to_contain_text(f"The race was cancelled. It had finished {seeds}, so there is no verdict.")
+    expect(standing).to_contain_text(f"The race was cancelled. It had finished {seeds}, so no winner is named.")
     assert ["400" in error for error in console_errors] == [True]
     console_errors.clear()
 

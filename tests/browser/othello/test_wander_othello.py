@@ -103,7 +103,7 @@ class OthelloVisitor(Visitor):
 
     @action(2, in_part("watch"))
     def challenge(self):
-        self.click(self.button("Challenge it"))
+        self.click(self.button("Play against it"))
 
     @action(6, in_part("race"), undoable=True)
     def change_the_contest(self):

@@ -17,7 +17,7 @@ def begin(race):
 
 def test_a_race_goes_on_after_the_server_is_killed_and_ends_as_an_unbroken_one(race, new_page, console_errors):
     begin(race)
-    race.flat_out()
+    race.play_at_full_speed()
 
     doomed = Server()
     try:
@@ -33,7 +33,7 @@ def test_a_race_goes_on_after_the_server_is_killed_and_ends_as_an_unbroken_one(r
         broken.wait_until(lambda: broken.moment[0] > stood_at)
         expect(broken.page.locator("#notices")).to_be_empty()
         broken.press("Pause")
-        broken.flat_out()
+        broken.play_at_full_speed()
         assert broken.state(EVERYTHING) == race.state(EVERYTHING)
         assert broken.state(VALUES) == race.state(VALUES)
         broken.page.close()

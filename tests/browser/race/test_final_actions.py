@@ -36,7 +36,7 @@ def test_every_arrow_has_a_contrast_of_three_on_every_layer_and_on_the_route(new
     kinds, weakest = set(), {}
     for maze in ("loops", "cliff", "micromouse"):
         race.open(load_maze(maze).model_dump(mode="json"), ["q-learning", "fabl"], view={"trail": False}, episodes=60)
-        race.flat_out()
+        race.play_at_full_speed()
         for pane, fill in [(0, "heat"), (0, "wedges"), (0, "visits"), (1, "heat")]:
             bare, drawn = (luminances(race, pane, fill=fill, arrows=arrows) + 0.05 for arrows in ("none", "final"))
             stands_out = np.maximum(bare / drawn, drawn / bare) >= 3

@@ -13,7 +13,7 @@ def test_a_file_is_raced_inspected_broken_and_mended(page, tmp_path):
         race = RacePage(page, server.url)
         assert race.state("race.cast.map((pane) => pane.learner)") == ["q-learning", "monte-carlo", "fabl", "own-mine"]
         race.open("S..G", ["q-learning", "own-mine"], episodes=10)
-        race.flat_out()
+        race.play_at_full_speed()
         race.click(0, 2)
         ours, own = page.locator("#inspector .card").all()
         assert own.locator(".values").inner_text() == ours.locator(".values").inner_text()

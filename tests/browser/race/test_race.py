@@ -31,7 +31,7 @@ def test_the_first_ten_seconds(new_page, server):
     race.press("Play")
     expect(race.page.locator("#caption")).to_contain_text("Fewest steps to a route: Monte Carlo and FABL, with 800.")
     captions = " | ".join(race.page.evaluate("[...captions]"))
-    assert re.search("All three walk alike.*The first goal. Q-learning updates one cell", captions)
+    assert re.search("All three walk the same way.*The first goal. Q-learning updates one cell", captions)
     first_goal = race.state("race.frame.panes[2].firsts.route[1]")
     assert first_goal / race.state("state.view.speed") < 10
     assert race.state("race.frame.panes[0].firsts.goal[1]") == first_goal
@@ -51,7 +51,7 @@ def test_a_drawn_maze_is_raced_and_scored_as_the_engine_says(race):
     race.drag((4, 4), (1, 4))
     race.drag((4, 6), (3, 6))
     assert race.grid == "S.#..../..#.#../..#.#../..#.#.G/....#.."
-    race.flat_out()
+    race.play_at_full_speed()
     for pane, name in enumerate(PAPER_THREE):
         trial = fabl.train(maze_on(race), name)
         _, episodes, steps, route = race.scores[pane]
@@ -161,8 +161,8 @@ def test_backtrack_and_fabl_shortest_race_the_plain_learners(new_page, server):
     race.press("Episode")
     race.press("Step")
     assert race.state("race.planes[1].flags.some(Boolean) && race.frame.panes[1].jump.length === 2")
-    assert "jumps back to flags are free" in race.page.locator(".pane").nth(1).inner_text()
-    race.flat_out()
+    assert "jumps back to flags do not count as steps" in race.page.locator(".pane").nth(1).inner_text()
+    race.play_at_full_speed()
     plain, backtrack, first, shortest = (int(row[2].replace(",", "")) for row in race.scores)
     assert backtrack == fabl.train(maze, "q-learning", backtrack=True).steps_to_route < plain
     assert shortest < first
@@ -174,6 +174,6 @@ def test_planners_sweep_and_planning_is_counted(race):
     race.open(fabl.load_maze("dyna").model_dump(), ["value-iteration", "policy-iteration", "dyna-q"])
     race.press("Episode")
     assert race.statuses[0].startswith("sweep 1 ")
-    race.flat_out()
+    race.play_at_full_speed()
     assert [row[-1] for row in race.scores[:2]] == ["14 shortest"] * 2
     expect(race.page.get_by_role("columnheader", name="Updates")).to_be_visible()

@@ -17,7 +17,7 @@ def winners(race):
 
 def test_on_ice_the_optimal_policy_wins_and_no_route_is_drawn(race):
     race.open(bundled("frozen-lake-4x4"), ["fabl", "value-iteration"], {"truth": True}, episodes=10_000)
-    race.flat_out()
+    race.play_at_full_speed()
     assert winners(race) == ["Value iteration"]
     assert race.scores[1][1:3] == ["82%", "0.542 optimal"]
     assert race.caption.endswith("Value iteration, with 0.542. That is the best possible.")
@@ -28,7 +28,7 @@ def test_on_ice_the_optimal_policy_wins_and_no_route_is_drawn(race):
 
 def test_the_cliff_has_one_winner_and_one_first_goal(race):
     race.open(bundled("cliff"))
-    race.flat_out()
+    race.play_at_full_speed()
     assert winners(race) == ["Q-learning"]
     assert "Highest return with no exploring: Q-learning, with −13." in race.caption
     race.press("Jump to…")
@@ -54,7 +54,7 @@ def test_optimists_are_not_said_to_have_nothing_to_learn_from(race):
 
 def test_on_a_phone_a_diagnosis_comes_into_view(new_page, server):
     race = RacePage(new_page(viewport={"width": 390, "height": 720}), server.url)
-    race.flat_out()
+    race.play_at_full_speed()
     race.page.locator(".diagnosis").last.click()
     expect(race.page.locator("#caption")).to_contain_text("FABL: ")
     expect(race.page.locator("#caption-bar")).to_be_in_viewport(ratio=0.99)

@@ -45,7 +45,7 @@ def test_scrubbing_and_stepping_back_show_the_earlier_picture(race):
     race.press("Episode")
     race.keys(".", ".")
     moment, values = race.moment, race.state("race.planes.map(({ heat, arrows }) => [...heat, ...arrows])")
-    race.flat_out()
+    race.play_at_full_speed()
     race.page.locator("#timeline").fill(str(moment[0] + 1))
     race.settle()
     race.press("Step back")
@@ -55,7 +55,7 @@ def test_scrubbing_and_stepping_back_show_the_earlier_picture(race):
 
 
 def test_an_edit_in_the_past_forks_the_run_and_leaves_a_ghost_and_a_mark(race):
-    race.flat_out()
+    race.play_at_full_speed()
     race.press("Jump to…")
     race.page.get_by_role("button", name="FABL: first route").click()
     race.settle()
@@ -69,7 +69,7 @@ def test_an_edit_in_the_past_forks_the_run_and_leaves_a_ghost_and_a_mark(race):
 def test_same_experience_keeps_the_panes_together_and_names_who_is_off_policy(race):
     race.open("S.../..../...G", ["q-learning", "sarsa"])
     race.choose("Drive", "Same experience: Q-learning")
-    race.flat_out()
+    race.play_at_full_speed()
     assert race.moment[0] == race.moment[1]
     assert ["Off-policy" in pane.inner_text() for pane in race.page.locator(".pane").all()] == [False, True]
 
@@ -83,11 +83,11 @@ def test_truth_counts_the_wrong_final_actions_of_a_long_way_round(race):
 
 def test_the_diagnosis_explains_an_unfound_goal_and_its_remedy_works(race):
     race.open(f"{'H' * 13}/S{'.' * 11}G/{'H' * 13}", ["q-learning"])
-    race.flat_out()
+    race.play_at_full_speed()
     assert "Goal reached 0 times" in race.caption
     assert "shortest path 12" in race.page.locator("#scoreboard thead").inner_text()
     race.press("Start with optimistic values")
-    race.flat_out()
+    race.play_at_full_speed()
     assert race.scores[0][-1] == "12 shortest"
 
 
@@ -100,7 +100,7 @@ def test_a_looping_policy_is_named_at_once(race):
 def test_tiny_values_are_never_printed_as_zero(race):
     maze = fabl.Maze(grid=("S" + "." * 198 + "G",))
     race.open(maze.model_dump(), ["q-learning"], {"cell": 0, "speed": None}, episodes=205)
-    race.flat_out()
+    race.play_at_full_speed()
     expect(race.page.locator("#inspector .best")).to_contain_text("e−")
 
 

@@ -141,7 +141,7 @@ def check_by_route(exact, panes, page):
     if page["tells_standings"] and "No route yet" not in caption:
         lacking = [pane.label for pane in panes if not pane.first and pane.route in NO_ROUTE]
         assert not firsts or named(caption, r"\. ([^.]*) ha\w+ none yet") == lacking
-        assert firsts or "counts once" in caption
+        assert firsts or "will count when" in caption
     if "No route yet" in caption or "until the first goal" in caption:
         assert all(pane.route in NO_ROUTE and not pane.first for pane in panes)
     if "until the first goal" in caption:

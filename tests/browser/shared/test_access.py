@@ -14,7 +14,7 @@ def overflow(race):
 
 def crowd(race):
     race.press("Add a learner")
-    race.flat_out()
+    race.play_at_full_speed()
     race.choose("Layers", "Truth")
     race.click(1, 0)
     race.page.locator("#inspector .values button:enabled").first.click()

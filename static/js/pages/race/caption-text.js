@@ -10,7 +10,7 @@ import { bundledMazes, labelOf, learnerOf, state } from "./state.js";
 const UPDATES = {
   step: ["updates one cell", "update one cell"],
   spreading: ["learns from this step", "learn from this step"],
-  backward: ["sweeps back along the walk", "sweep back along the walk"],
+  backward: ["updates each cell of the walk, last to first", "update each cell of the walk, last to first"],
   "at-once": ["updates every visited cell at once", "update every visited cell at once"],
   own: ["runs its own rule", "run their own rules"],
 };
@@ -37,7 +37,13 @@ export function storyOf(race) {
     race.driver === "own" &&
     standings.measure !== "return"
   ) {
-    const all = ["", "It walks at random", "Both walk alike", "All three walk alike", "All four walk alike"];
+    const all = [
+      "",
+      "It walks at random",
+      "Both walk the same way",
+      "All three walk the same way",
+      "All four walk the same way",
+    ];
     return `${all[panes.length]} until the first goal: with no reward yet, there is nothing to learn from.`;
   }
   const leader =
@@ -74,10 +80,10 @@ function byRoute(race, { results, winners }) {
   const took = (/** @type {number} */ pane) => results[pane]?.steps ?? 0;
   const fresh = panesWhere(race, (pane) => !took(pane) && panes[pane].route);
   const unit = fresh.every((pane) => !learnerOf(race, pane).walks) ? "sweep" : "episode";
-  const counted = fresh.length ? ` The new route of ${names(race, fresh)} counts once the ${unit} ends.` : "";
+  const counted = fresh.length ? ` The new route of ${names(race, fresh)} will count when the ${unit} ends.` : "";
   if (!winners.length)
     return (
-      counted || "No route yet. A route appears once the best actions lead all the way from the start to the goal."
+      counted || "No route yet. A route appears when the best actions lead all the way from the start to the goal."
     );
   const others = panesWhere(race, (pane) => took(pane) && !winners.includes(pane));
   const later = [...groupBy(others, took)]
@@ -104,12 +110,12 @@ function byReturn(race, { results, winners, best }) {
   const unknown = panesWhere(race, (pane) => !results[pane]);
   if (unknown.length) {
     const when = state.playing ? " while the race runs" : "";
-    return `No winner is known: the policy of ${names(race, unknown)} can reach too many cells to work out${when}.`;
+    return `No winner is known: the policy of ${names(race, unknown)} reaches too many cells for its return to be computed${when}.`;
   }
   const possible = best ? ` The best possible is ${best}.` : "";
   const leader = results[winners[0]];
   if (!leader)
-    return `With no exploring, ${results.length > 1 ? "every" : "its"} policy may walk on for ever.${possible}`;
+    return `With no exploring, ${results.length > 1 ? "every" : "its"} policy may never reach an end.${possible}`;
   const lead =
     results.length > 1
       ? `Highest return with no exploring: ${names(race, winners)}, with ${leader.value}.`

@@ -69,9 +69,9 @@ function describe(race, change) {
   if (change.kind === "edit") return "The maze was edited";
   if (change.kind === "drive") {
     const { driver } = change;
-    return driver === "own" ? "Each walks alone" : driver === "hand" ? "Driving by hand" : "One walk for all";
+    return driver === "own" ? "Each learner walks alone" : driver === "hand" ? "Driving by hand" : "One walk for all";
   }
-  return `${labelOf(race, Number(paneOf(change)))}: ${change.kind === "tune" ? "settings changed" : "forgot"}`;
+  return `${labelOf(race, Number(paneOf(change)))}: ${change.kind === "tune" ? "settings changed" : "forgot its values"}`;
 }
 
 /** @param {Change} change */

@@ -69,9 +69,11 @@ export function notesOn(race, pane) {
     rules.step_reward || maze.rewards.length || cells.includes("C") || (rules.hole_reward && cells.includes("H"));
   return [
     learner.caveat,
-    settings.backtrack && race.driver === "own" && "Its jumps back to flags are free, so compare steps, not episodes.",
+    settings.backtrack &&
+      race.driver === "own" &&
+      "Its jumps back to flags do not count as steps, so compare steps, not episodes.",
     settings.backtrack && race.driver !== "own" && "BackTrack is off while panes share one walk.",
-    learner.values === "confidence" && others && "It ignores every reward but the goal's.",
+    learner.values === "confidence" && others && "It ignores every reward except the goal's.",
     learner.values === "confidence" && rules.goal_reward <= 0 && "It counts the goal as 1.",
     follows && learner.on_policy && "Off-policy now: it learns the values of a walk that is not its own.",
   ]

@@ -37,8 +37,10 @@ export async function request(path, body, signal) {
   if (response.ok) return response;
   const reply = await response.json().catch(() => ({}));
   if ([502, 503, 504].includes(response.status))
-    throw new Unavailable(reply.error ?? "The server is away or busy. Try again in a moment.");
-  throw new Error(reply.error ?? REFUSALS[response.status] ?? "The server failed to do this. Its log has the cause.");
+    throw new Unavailable(reply.error ?? "The server is offline or busy. Try again in a moment.");
+  throw new Error(
+    reply.error ?? REFUSALS[response.status] ?? "The server could not do this. The reason is in its log.",
+  );
 }
 
 /**

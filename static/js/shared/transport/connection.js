@@ -126,7 +126,7 @@ export class Connection {
     this.#reconnect();
   }
 
-  #reconnect(why = "The connection dropped. Reconnecting…") {
+  #reconnect(why = "The connection was lost. Reconnecting…") {
     this.#socket = undefined;
     notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
     // At random, so that a whole class does not come back in the same instant.

@@ -24,7 +24,7 @@ export async function patiently(attempt, signal) {
       if (!(error instanceof Unavailable)) throw error;
     }
     // Under the socket's key, so that one outage makes one notice.
-    notify("The server is away or busy. Trying again… Nothing is lost.", { key: "connection", problem: true });
+    notify("The server is offline or busy. Trying again… Nothing is lost.", { key: "connection", problem: true });
     await new Promise((wake) => {
       setTimeout(wake, Math.min(400 * 2 ** failures, 3000) * (0.5 + Math.random()));
       signal?.addEventListener("abort", wake);
@@ -53,7 +53,7 @@ export async function runJob(path, body, { signal, onProgress, onPartial } = {})
     clearTimeout(alarm);
     signal?.throwIfAborted();
     if (value === undefined)
-      throw new Unavailable("The server went away before the job was done. Is fabl still running?");
+      throw new Unavailable("The connection to the server was lost before the job was done. Is fabl still running?");
     const lines = value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";

@@ -4,7 +4,7 @@ import { find, setText } from "../dom.js";
 import { brief } from "../format.js";
 import { bindKeys } from "./keys.js";
 
-/** @typedef {number | null} Speed steps a second, or null for flat out */
+/** @typedef {number | null} Speed steps a second, or null for full speed */
 
 /**
  * @typedef {object} TransportActions
@@ -71,7 +71,7 @@ export function mountTransport(actions, unit) {
   return ({ playing, speed, label }) => {
     play.classList.toggle("playing", playing);
     setText(playLabel, playing ? "Pause" : (label ?? "Play"));
-    const text = speed ? `${brief(speed)} ${unit}${speed === 1 ? "" : "s"}/s` : "flat out";
+    const text = speed ? `${brief(speed)} ${unit}${speed === 1 ? "" : "s"}/s` : "full speed";
     if (slider.ariaValueText === text) return;
     slider.valueAsNumber = SPEEDS.findIndex((notch) => notch === null || (speed !== null && notch >= speed));
     slider.ariaValueText = text;

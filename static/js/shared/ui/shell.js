@@ -55,7 +55,7 @@ function mountPresenter() {
     else if (document.fullscreenElement) document.exitFullscreen();
   };
   toggle.onclick = () => present(!presenting());
-  bindKeys(["f"], "Present: full screen and large type", () => present(!presenting()));
+  bindKeys(["f"], "Present: full screen and large text", () => present(!presenting()));
   bindKeys(["Escape"], "", () => present(false), presenting);
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
 }

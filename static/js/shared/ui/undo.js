@@ -74,7 +74,7 @@ export function canRedo() {
 export function mountUndo() {
   find("#undo-last", HTMLButtonElement).onclick = undo;
   find("#undo-list", HTMLElement).addEventListener("opening", showList);
-  bindKeys(["Ctrl+z"], "Undo: bring back what the last action took away", undo);
+  bindKeys(["Ctrl+z"], "Undo the last action", undo);
   bindKeys(["Ctrl+y"], "Redo", redo);
   bindKeys(["Ctrl+Shift+z"], "", redo);
   settle();
@@ -173,7 +173,7 @@ function showList() {
     control.append(make("span", { className: "hint" }, CLOCK.format(Number.parseInt(step.id, 10))));
     return control;
   });
-  const empty = make("p", { className: "hint" }, "Nothing has been put away yet.");
+  const empty = make("p", { className: "hint" }, "There is nothing to bring back yet.");
   find("#undo-list > div", HTMLElement).replaceChildren(
     ...(canRedo() ? [item("Redo", redo)] : []),
     ...(items.length ? items : [empty]),

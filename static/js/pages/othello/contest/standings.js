@@ -16,14 +16,14 @@ const SOLVED = {
     ["Moves to win", "median"],
     ["Charged", "median"],
   ],
-  note: "“Charged” also counts the moves from the start to each flag. To win is for White to beat every Black line.",
+  note: "“To win” means that White wins whatever Black plays. “Charged” also counts the moves from the start to each flag.",
 };
 const SCORED = {
   columns: [
     ["Score", "mean"],
     ["Range", "of seeds"],
   ],
-  note: "A score is wins plus half the draws, against a fixed player that prizes corners and edges.",
+  note: "The score counts a win as 1 and a draw as ½, against a fixed player that prefers corners and edges.",
 };
 
 export class Standings {
@@ -120,7 +120,7 @@ function standingOf({ contest, status, results, problem = "" }, old) {
   if (old && status === "running") return `The race that is running has the old settings: ${contestText(contest)}.`;
   if (old) return results ? `These results are old: ${contestText(contest)}.` : "";
   const soFar = results
-    ? ` It had finished ${results.seeds} of ${plural(contest.seeds, "seed")}, so there is no verdict.`
+    ? ` It had finished ${results.seeds} of ${plural(contest.seeds, "seed")}, so no winner is named.`
     : "";
   return { running: "", done: "", cancelled: `The race was cancelled.${soFar}`, failed: problem + soFar }[status];
 }

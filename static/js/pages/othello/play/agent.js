@@ -101,12 +101,12 @@ function describe(agent) {
   const { white_win_chance: chance, score_vs_random: random, score_vs_heuristic: heuristic } = measures;
   const strength =
     agent.size > 4
-      ? `It scores ${percent(random)} against random moves, and ${percent(heuristic)} against a player that prizes corners and edges.`
+      ? `It scores ${percent(random)} against random moves, and ${percent(heuristic)} against a player that prefers corners and edges.`
       : chance === 100
-        ? "As White it beats every Black line."
-        : `As White it beats a random Black ${percent(chance)} of the time.`;
+        ? "As White it wins, whatever Black plays."
+        : `As White it wins ${percent(chance)} of its games against random moves.`;
   const kind = `A ${agent.learner} for ${agent.size} × ${agent.size}, after ${plural(agent.moves, "move")} of self-play.`;
-  return `${kind} ${strength}${agent.full ? " Its table is full, and takes no new moves." : ""}`;
+  return `${kind} ${strength}${agent.full ? " Its table is full, so it cannot learn new moves." : ""}`;
 }
 
 /** @param {Trained} agent */

@@ -55,7 +55,8 @@ function showBoard(board, { rows, turn, values, moves }) {
 
 function tellWithoutPosition() {
   const { game, thinking } = state;
-  if (!game.agent) return ["Choose a board", "An agent learns it by self-play in a few seconds, and then plays you."];
+  if (!game.agent)
+    return ["Choose a board", "An agent learns it by self-play in a few seconds, and then plays against you."];
   if (thinking) return ["One moment", "Waiting for the server. Your game is kept."];
   return ["This game cannot go on", "Train a new agent, or load one."];
 }
@@ -84,5 +85,7 @@ function tell({ turn, passed, result, discs, moves, values }) {
 function consolation() {
   const { you, agent } = state.game;
   const perfect = you === "black" && agent?.measures.white_win_chance === 100;
-  return perfect ? "No Black line beats this agent: try playing White." : "Take back, or try a new game with hints.";
+  return perfect
+    ? "Black cannot win against this agent. Try playing White."
+    : "Take back a move, or try a new game with hints.";
 }

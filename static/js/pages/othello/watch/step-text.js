@@ -16,17 +16,17 @@ export function tell(scene) {
   const { backward, backtracks } = catalogue.methods[settings.method];
   const [side, others] = [SIDES[position.turn ?? "black"], list(event.others)];
   if (scene.finished)
-    return [`Done: ${plural(scene.moves, "move")} of self-play`, `${progress(scene)}Challenge it, or reset.`];
+    return [`Done: ${plural(scene.moves, "move")} of self-play`, `${progress(scene)}Play against it, or reset.`];
   if (scene.step === 0) {
     const plan = backtracks
-      ? "Where its best moves tie, it raises a flag, and comes back later."
+      ? "Where its best moves tie, it sets a flag, and comes back later."
       : "It begins every game from the start.";
     return [OPENING, `${plan} Press Play.`];
   }
   switch (event.kind) {
     case "flag":
       return [
-        settings.margin ? "A near tie: raise a flag" : "A tie: raise a flag",
+        settings.margin ? "Almost a tie: set a flag" : "A tie: set a flag",
         `${side} takes ${event.move} now. The flag keeps ${others} for later.`,
       ];
     case "move":
@@ -40,13 +40,13 @@ export function tell(scene) {
     }
     case "drop":
       return [
-        "Re-check: no longer a tie",
-        `At the flag ${placeOf(event.line)}, ${others} now ${event.others.length > 1 ? "look" : "looks"} worse than the best move: dropped.`,
+        "Checked again: no longer a tie",
+        `At the flag ${placeOf(event.line)}, ${others} now ${event.others.length > 1 ? "look" : "looks"} worse than the best move, and will be skipped.`,
       ];
     case "return":
       return [
         "Back to the flag",
-        `No restart: the agent jumps to the position ${placeOf(event.line)}, for free. ${side} now tries ${event.move}.`,
+        `No restart: the agent jumps to the position ${placeOf(event.line)}, at no cost. ${side} now tries ${event.move}.`,
       ];
     case "restart": {
       const why = `No flag is left, or the limit of ${plural(Number(settings.limit), "return")} is reached. `;
@@ -64,7 +64,7 @@ export function tell(scene) {
 function tellMove({ event, position }, before, backward) {
   const [side, value] = [SIDES[before.turn ?? "black"], before.values[event.move ?? ""]];
   const sentences = [
-    event.kind === "explore" && "A random move, which flags nothing.",
+    event.kind === "explore" && "This is a random move, so it sets no flag.",
     Object.keys(before.values).length === 1 && "It is the only legal move.",
     value === null && "It was never tried before.",
     value !== null && `Its Q is ${backward ? "" : "now "}${valueText(value)}, from ${side}'s side.`,
@@ -86,6 +86,6 @@ function placeOf(line) {
 
 /** @param {SelfPlayScene} scene */
 function progress({ moves_to_win: won, settings }) {
-  if (won) return `White has beaten every Black line since move ${whole(won)}. `;
-  return settings.size > 4 ? "" : "White does not yet beat every Black line. ";
+  if (won) return `Since move ${whole(won)}, White wins whatever Black plays. `;
+  return settings.size > 4 ? "" : "White does not yet win every game. ";
 }

@@ -46,7 +46,7 @@ export function mountWatch() {
 
 /** The paper's method on 4 × 4, from its first step. */
 export function watchThePaper() {
-  restart(firstRun(), state.run.step ? "The run that was in Watch has been put away." : undefined);
+  restart(firstRun(), state.run.step ? "This has replaced the run that you had open in Watch." : undefined);
 }
 
 function mountPlayback() {

@@ -98,7 +98,7 @@ export function drawCurves(surface, race, marks) {
   if (!race.cast.some((_, pane) => hasCurve(race, pane))) {
     Object.assign(context, { fillStyle: colour("faint"), textAlign: "center", textBaseline: "middle" });
     context.fillText(
-      "A planner that never walks has only the route's curve.",
+      "A planner does not walk. Choose the length of the route to see its curve.",
       (left + right) / 2,
       (top + bottom) / 2,
       right - left,

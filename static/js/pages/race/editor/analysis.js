@@ -22,9 +22,9 @@ const LINE_FROM = 4;
 const WASH = 0x2cffffff;
 
 const ROUTES = {
-  none: ["No route", "Walls or holes cut the start off from every goal."],
-  one: ["One route", "All else is dead ends, so FABL cannot settle on a detour."],
-  several: ["Several routes", "FABL may settle on one that is not the shortest."],
+  none: ["No route", "Walls or holes block every way from the start to a goal."],
+  one: ["One route", "Every other way is a dead end, so FABL cannot learn a longer route."],
+  several: ["Several routes", "FABL may learn one that is not the shortest."],
 };
 
 /** @type {{analysis: Analysis, world: MazeFacts | undefined} | null} of a drawing that `world` does not have yet */
@@ -58,7 +58,7 @@ export function showAnalysis({ shortest_steps: steps, routes, unreachable }) {
     path: steps === null ? "No path" : `Shortest path: ${plural(steps, "step")}`,
     routes: ROUTES[routes][0],
     meaning: ROUTES[routes][1],
-    reach: unreachable.length ? `${plural(unreachable.length, "cell")} out of reach` : "Every cell is in reach",
+    reach: unreachable.length ? `${plural(unreachable.length, "cell")} cannot be reached` : "Every cell can be reached",
   };
   for (const [name, text] of Object.entries(texts)) setText(find(`[data-says=${name}]`, HTMLElement, card), text);
   Object.assign(card.dataset, { routes, reach: unreachable.length ? "part" : "all" });

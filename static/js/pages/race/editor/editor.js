@@ -69,8 +69,8 @@ function mountSwitch() {
   // The event need not bubble to be caught on its way down.
   addEventListener("open-editor", () => setOpen(true), { capture: true });
   addEventListener("run-opening", () => state.visiting && setOpen(false));
-  bindKeys(["d"], "Draw: open or shut the editor", () => setOpen(!editor.open));
-  listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow");
+  bindKeys(["d"], "Draw: open or close the editor", () => setOpen(!editor.open));
+  listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow key");
   bindKeys(
     ["Escape"],
     "",

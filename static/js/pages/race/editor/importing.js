@@ -162,7 +162,10 @@ function showLegend(legend) {
 
 /** @param {LegendEntry} entry */
 function legendRow({ symbol, count }) {
-  const options = [make("option", { value: "", disabled: true }, "what?"), ...MEANINGS.map((name) => new Option(name))];
+  const options = [
+    make("option", { value: "", disabled: true }, "choose"),
+    ...MEANINGS.map((name) => new Option(name)),
+  ];
   const select = make("select", { ariaLabel: `Meaning of ${symbol}` }, ...options);
   select.onchange = () => {
     source.legend.set(symbol, select.value);

@@ -25,12 +25,15 @@ export function mountSaving() {
   addEventListener("library-refused", (event) => {
     const cause =
       /** @type {CustomEvent} */ (event).detail === "full" ? "its storage is full" : "storage is switched off";
-    notify(`This browser refused to store the maze: ${cause}. Export it, or it will be lost with this page.`, {
-      key: "storage",
-      problem: true,
-      sticky: true,
-      offer: { label: "Export", run: () => exportMaze(mazeInHand(), "txt") },
-    });
+    notify(
+      `This browser refused to store the maze: ${cause}. Export it, or it will be lost when you leave this page.`,
+      {
+        key: "storage",
+        problem: true,
+        sticky: true,
+        offer: { label: "Export", run: () => exportMaze(mazeInHand(), "txt") },
+      },
+    );
   });
 }
 
@@ -45,7 +48,7 @@ export function save(name) {
   if (namesake && sameMaze(namesake.maze, mazeInHand()))
     return notify(`“${name}” is already saved as it is now.`, { key: "saved" });
   const entry = storeAs(freeName(name, workOn(mazeInHand()).draft));
-  const why = entry?.maze.name === name ? "" : `, because “${name}” is another maze`;
+  const why = entry?.maze.name === name ? "" : `, because another maze is called “${name}”`;
   if (entry) notify(`Saved in the library as “${entry.maze.name}”${why}.`, { key: "saved" });
 }
 

@@ -84,7 +84,7 @@ function mountSize() {
   const withSize = (use) => {
     if (!form.checkValidity()) return;
     if (rows.valueAsNumber * cols.valueAsNumber > 1) use(rows.valueAsNumber, cols.valueAsNumber);
-    else complain("A maze needs two cells at least, for the start and the goal.");
+    else complain("A maze needs at least two cells, for the start and the goal.");
   };
   form.onsubmit = () => withSize((...size) => change((maze) => resized(maze, ...size)));
   find("#new-maze", HTMLButtonElement).onclick = () => withSize((...size) => open({ maze: emptyMaze(...size) }));

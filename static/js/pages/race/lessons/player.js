@@ -71,8 +71,8 @@ export function mountLessons(explore) {
   };
   mountBar({ back, press, skip: forward, guess, explore: leave });
   const inLesson = () => visit !== null;
-  bindKeys(["PageDown", "ArrowRight"], "In a lesson: on to the next step", forward, inLesson);
-  bindKeys(["PageUp", "ArrowLeft"], "In a lesson: one step back", back, inLesson);
+  bindKeys(["PageDown", "ArrowRight"], "In a lesson: go to the next step", forward, inLesson);
+  bindKeys(["PageUp", "ArrowLeft"], "In a lesson: go one step back", back, inLesson);
   bindKeys([..."1234"], "In a lesson: make your prediction", ({ key }) => guess(Number(key) - 1), inLesson);
   bindKeys([" ", "b"], "", press, inLesson);
   bindKeys(["ArrowUp", "ArrowDown"], "", () => {}, inLesson);

@@ -72,7 +72,7 @@ function leaderChoice(label, pane) {
     "span",
     {},
     `Same experience: ${label}'s`,
-    make("small", {}, "All panes learn from that one's walk."),
+    make("small", {}, "All panes learn from this learner's walk."),
   );
   return make(
     "label",

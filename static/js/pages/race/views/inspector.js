@@ -103,7 +103,7 @@ function showCard(card, race, pane, inspection) {
   const box = find(".update", HTMLElement, card);
   const update = legal.length ? last_update : null;
   const noValues =
-    symbol === "#" ? "A wall has no values." : "The agent never moves on from here, so it has no values.";
+    symbol === "#" ? "A wall has no values." : "The agent never moves from this cell, so it has no values.";
   const reason = update ? "" : legal.length ? stillness(inspection, "these values") : noValues;
   if (!changed(box, [update, reason, learner.formulas])) return;
   if (!update) return box.replaceChildren(make("p", { className: "hint" }, reason));
@@ -160,11 +160,12 @@ function mountWhy() {
     if (!why || !inspection?.updates || inspection.action === null) return;
     const { cell, action, updates, all_listed, forgotten_at, q } = inspection;
     const [learner, value, move] = [learnerOf(race, why.pane), q[action], MOVES[action].name];
-    const question = value === null ? `“${move}” is no move here` : `why is “${move}” worth ${decimal(value)}?`;
+    const question =
+      value === null ? `“${move}” is not a possible move here` : `why is “${move}” worth ${decimal(value)}?`;
     setText(title, `${labelOf(race, why.pane)}: ${question}`);
     const count = plural(updates.length, "update");
     const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;
-    const listed = `${all_listed ? `${count} made it${since}` : `Its latest ${count}`}, newest first.`;
+    const listed = `${all_listed ? `It comes from ${count}${since}` : `Its latest ${count}`}, newest first.`;
     setText(hint, updates.length ? `${listed} Pick one to go back to it.` : stillness(inspection, "it"));
     if (!changed(list, [why.pane, cell, learner.formulas, updates])) return;
     list.replaceChildren(

@@ -9,7 +9,7 @@ import { learnerOf } from "../state.js";
 /** @import { Race } from "../state.js" */
 
 const EXPLANATIONS = {
-  log: "Each cell's best Q value, on a log scale. Tiny values lie below the scale, but are not zero.",
+  log: "Each cell's best Q value, on a log scale. “Tiny” values are too small for the scale, but they are not zero.",
   linear: "FABL's values are confidence in an action, not distance to the goal. The scale is linear.",
   signed: "Each cell's best Q value: blue below zero, orange above.",
   visits: "How often the agent has left each cell, on a log scale.",

@@ -103,7 +103,7 @@ export class PaneView {
     this.#chip.hidden = !diagnosis;
     if (diagnosis && changed(this.#chip, [diagnosis.kind, diagnosis.title])) {
       const [textContent, tone = ""] = CHIPS[diagnosis.kind];
-      const title = `${diagnosis.title}. Click for why.`;
+      const title = `${diagnosis.title}. Click to see why.`;
       Object.assign(this.#chip, { textContent, title, className: `chip diagnosis ${tone}` });
     }
     setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(race, pane, frame.truth) : "");

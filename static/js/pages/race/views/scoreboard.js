@@ -66,7 +66,7 @@ function columnsOf(race) {
     columns.push({
       name: "Route",
       detail: shortest ? `shortest path ${shortest}` : "no path",
-      help: "The steps of its route now",
+      help: "The number of steps in its route now",
       cells: panes.map(({ route }) =>
         route && shortest ? [whole(route), route === shortest ? "shortest" : `+${route - shortest}`] : ["–"],
       ),
@@ -81,7 +81,7 @@ function resultsOf({ frame: { standings } }) {
     return /** @type {const} */ (["episodes", "steps"]).map((unit) => ({
       name: unit === "steps" ? "Steps" : "Episodes",
       detail: "to a route",
-      help: `The ${unit} up to the end of the first episode after which it had a route`,
+      help: `The ${unit} that it needed to find a route, counted to the end of that episode`,
       cells: standings.results.map((result) => [result ? whole(result[unit]) : "–"]),
       decides: unit === "steps",
     }));

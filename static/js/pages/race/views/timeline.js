@@ -80,13 +80,13 @@ function mountJumps() {
       }),
     );
   });
-  bindKeys(["[", "]"], "Jump to the last or the next mark", ({ key }) => {
+  bindKeys(["[", "]"], "Jump to the previous or the next mark on the curve", ({ key }) => {
     if (!state.race) return;
     const [stops, now] = [stopsOf(state.race), state.race.frame.time];
     const stop = key === "[" ? stops.findLast(({ time }) => time < now) : stops.find(({ time }) => time > now);
     if (stop) seek(stop.time, "steps");
   });
-  bindKeys(["PageUp"], "Back to the end of the last episode", () => {
+  bindKeys(["PageUp"], "Go back to the end of the previous episode", () => {
     const ends = state.race?.frame.panes.map(({ episodes, ending }) => episodes - Number(ending !== "goes-on"));
     if (ends) seek(Math.max(0, Math.min(...ends)), "episodes");
   });

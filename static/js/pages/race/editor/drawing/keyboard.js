@@ -83,7 +83,7 @@ function pressEnter() {
   const [tool, here] = [editor.tool, cursorIn(maze)];
   state.cursor = here;
   if (tool === "pan") return redraw();
-  if (tool === "thin") return announce("Hold Shift and press the arrow for the side to wall or open.");
+  if (tool === "thin") return announce("Hold Shift and press an arrow key to add or remove the wall on that side.");
   held = { stroke: new Stroke(tool, centreOf(maze, here)), until: "Enter" };
   if (tool === "line" || tool === "rectangle") announce("Move to the other end, then press Enter.");
   else release();
