@@ -22,6 +22,8 @@ WORKED = {
     "q-learning": ({}, [0, 0, 0.5, 0, 0]),
     "sarsa": ({}, [0, 0, 0.5, 0, 0]),
     "expected-sarsa": ({}, [0, 0, 0.5, 0, 0]),
+    # That step changes one of two tables, and the values are their mean.
+    "double-q": ({}, [0, 0, 0.25, 0, 0]),
     # Backwards, the returns are 1, 0.9, 0.81, 0.729 and 0.6561. Cell 1 gets 0.45, then 0.45 + 0.5 (0.729 − 0.45).
     "monte-carlo": ({}, [0.32805, 0.5895, 0.5, 0.405, 0]),
     # Right was the final action everywhere, with the target 1, or 0.9 to the steps left, or 1 / 5.
@@ -111,9 +113,11 @@ def test_the_fast_the_general_and_the_uncompiled_loop_agree(name, world):
 
 @every_learner
 def test_it_finds_a_route_on_the_bundled_mazes_that_reward_only_the_goal(name):
+    # Each step of Double Q-learning teaches only one of its tables, so it is over twice as slow as Q-learning.
+    budget = 2_500_000 if name == "double-q" else 1_000_000
     for world, maze in bundled_mazes().items():
         if maze.rules in (Rules(), Rules(bump=True)) and not maze.rewards:
-            found = [steps_to_route(agent, budget=1_000_000) < np.inf for agent in agents_in(maze, name, 20)]
+            found = [steps_to_route(agent, budget=budget) < np.inf for agent in agents_in(maze, name, 20)]
             assert sum(found) >= 18, world
 
 
@@ -146,12 +150,15 @@ def test_each_noted_update_is_what_its_formula_says(name):
     latest = {}
     for row in agent.notes().tolist():
         note = agent.update_of(row)
-        numbers = agent.learner.formulas[int(note["formula"])].numbers.format(**{k: f"({v})" for k, v in note.items()})
+        formula = agent.learner.formulas[int(note["formula"])]
+        numbers = formula.numbers.format(**{k: f"({v})" for k, v in note.items()})
         python = numbers.translate(str.maketrans({"−": "-", "×": "*", "^": "**", "[": "* (", "]": ")"}))
         assert note["new"] == pytest.approx(eval(python), rel=1e-9, abs=1e-15)
-        assert note["old"] == latest.get(note["action"], 0)
-        latest[note["action"]] = note["new"]
-    assert all(agent.values()[1, int(action)] == value for action, value in latest.items())
+        table = latest.setdefault(formula.symbols.partition("(")[0], {})
+        assert note["old"] == table.get(note["action"], 0)
+        table[note["action"]] = note["new"]
+    for action in {action for table in latest.values() for action in table}:
+        assert agent.values()[1, int(action)] == np.mean([table.get(action, 0) for table in latest.values()])
 
 
 def extremes(setting):

@@ -16,6 +16,7 @@ _MODULES = (
     "episodic.fabl_shortest",
     "temporal_difference.sarsa",
     "temporal_difference.expected_sarsa",
+    "temporal_difference.double_q",
     "temporal_difference.sarsa_lambda",
     "temporal_difference.q_lambda",
     "planning.dyna_q",
