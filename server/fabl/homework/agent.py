@@ -20,10 +20,11 @@ from fabl.learning.loop import Loop, Task, python_loop
 from fabl.learning.rule import Rule
 from fabl.learning.settings import COMMON
 from fabl.maze.table import Table
+from fabl.runtime.slices import SLICE_SECONDS
 from fabl.settings import Setting, Settings
 
-# A race's slice aims at the first, and no request goes on past the second. Both grow with the state that has to travel.
-_SLICE_SECONDS, _REQUEST_SECONDS, _SECONDS_A_BYTE = 0.01, 0.05, 1e-8
+# No request goes on past this. It grows with the state that has to travel, as does a slice.
+_REQUEST_SECONDS, _SECONDS_A_BYTE = 0.05, 1e-8
 _MOST_STEPS_A_REQUEST = 1 << 14
 _LOOP_SETTINGS = {setting.name for setting in COMMON}
 
@@ -149,7 +150,7 @@ class OwnAgent(Agent):
             request = replace(request, steps=good_steps, seconds=float("inf"))
             answer = self._version.processes.ask(request) if good_steps > 0 else None
         if answer and answer.steps:
-            fitting = answer.steps * (_SLICE_SECONDS + travel) / max(answer.seconds, 1e-6)
+            fitting = answer.steps * (SLICE_SECONDS + travel) / max(answer.seconds, 1e-6)
             self.pace = max(1, min(4 * self.pace, int(fitting)))
             answer = replace(answer, out_of_time=answer.out_of_time or (not fault and answer.steps == allowed < steps))
         if fault and fault.fatal:

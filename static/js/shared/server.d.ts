@@ -26,6 +26,16 @@ export type Api = {
   [path: `api/mazes/read?${string}`]: { body: Blob; reply: Import };
   [path: `api/mazes/write?${string}`]: { body: Maze; reply: never };
 };
+/** fabl.lab.views.truth.Accuracy */
+export type Accuracy = {
+  gamma: number;
+  solved: boolean;
+  arrows: number;
+  wrong_arrows: number;
+  final_actions: number;
+  right_final_actions: number;
+  error: number | null;
+};
 /** fabl.web.routes.share.Address */
 export type Address = {
   url: string;
@@ -267,7 +277,7 @@ export type LearnerDescription = {
   group: string;
   colour: number | null;
   timing: "step" | "backward" | "at-once";
-  values: "return" | "confidence";
+  values: "return" | "confidence" | "state";
   arrows: "policy" | "final";
   on_policy: boolean;
   caveat: string;
@@ -490,7 +500,7 @@ export type PaneFrame = {
   jump?: [number, number];
   printed?: string;
   most_visits?: number;
-  truth?: Verdict;
+  truth?: Accuracy;
   inspection?: Inspection;
 };
 /** fabl.experiments.plans.Paper */
@@ -800,16 +810,6 @@ export type Turn = {
   seed?: number;
 };
 export type Value = boolean | number | string;
-/** fabl.lab.views.truth.Verdict */
-export type Verdict = {
-  gamma: number;
-  solved: boolean;
-  arrows: number;
-  wrong_arrows: number;
-  final_actions: number;
-  right_final_actions: number;
-  error: number | null;
-};
 /** fabl.lab.saved.View */
 export type View = {
   fill: "heat" | "wedges" | "visits" | "none";
