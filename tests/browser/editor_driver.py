@@ -31,7 +31,7 @@ class EditorPage(RacePage):
         self.page.get_by_role("radio", name=name, exact=True).check()
 
     def type_in(self, label, value):
-        self.page.locator("#workshop, #toolbox").get_by_label(label).locator("visible=true").fill(str(value))
+        self.page.locator("#maze-tools, #toolbox").get_by_label(label).locator("visible=true").fill(str(value))
 
     def reload(self):
         self.page.reload()

@@ -1,5 +1,7 @@
 // Cells and moves. A cell's index is row * cols + col.
 
+import { same } from "../shared/values.js";
+
 /** @import { Maze, Rules } from "../shared/server.js" */
 
 /** In the order of the actions. */
@@ -72,14 +74,7 @@ export function placeName(maze, cell) {
  * @param {Maze} other
  */
 export function sameMaze(one, other) {
-  const [rest, otherRest] = [one, other].map(({ rewards, rules }) => JSON.stringify([rewards, rules]));
-  return sameRows(one.grid, other.grid) && sameRows(one.thin, other.thin) && rest === otherRest;
-}
-
-/**
- * @param {string[]} rows
- * @param {string[]} others
- */
-function sameRows(rows, others) {
-  return rows.length === others.length && rows.every((row, index) => row === others[index]);
+  const sameRows = (/** @type {"grid" | "thin"} */ part) =>
+    one[part].length === other[part].length && one[part].every((row, index) => row === other[part][index]);
+  return sameRows("grid") && sameRows("thin") && same([one.rewards, one.rules], [other.rewards, other.rules]);
 }

@@ -6,11 +6,11 @@ import { mountLesson } from "./othello/contest/lesson.js";
 import { agentReader, mountAgent } from "./othello/play/agent.js";
 import { mountGame } from "./othello/play/game.js";
 import { migrate, update } from "./othello/state.js";
-import { mountParts } from "./othello/tabs.js";
+import { mountTabs } from "./othello/tabs.js";
 import { mountWatch } from "./othello/watch/watch.js";
 
 migrate();
-mountParts();
+mountTabs();
 mountWatch();
 mountRace();
 mountGame();

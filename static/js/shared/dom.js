@@ -61,6 +61,20 @@ export function changed(owner, key) {
   return true;
 }
 
+/** @type {WeakMap<object, unknown[]>} */
+const lastParts = new WeakMap();
+
+/**
+ * Like `changed`, for parts too large to compare: whether any is another object than last time. `[]` forgets them.
+ * @param {object} owner
+ * @param {unknown[]} parts
+ */
+export function replaced(owner, parts) {
+  const last = lastParts.get(owner);
+  lastParts.set(owner, parts);
+  return parts.some((part, index) => part !== last?.[index]);
+}
+
 /** @param {string} selector */
 export function fromTemplate(selector) {
   return /** @type {HTMLElement} */ (find(selector, HTMLTemplateElement).content.firstElementChild?.cloneNode(true));
@@ -76,3 +90,11 @@ export function pageData() {
 }
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** Whether the page is inside another one. Frames share their tab's storage. */
+export const framed = window.top !== window;
+
+/** Whether the page came by Reload, Back or Forward, and not by a link or a typed address. */
+export const revisited = performance
+  .getEntriesByType("navigation")
+  .some((entry) => Reflect.get(entry, "type") !== "navigate");

@@ -3,7 +3,8 @@
 import { make, pageData } from "./dom.js";
 import { onThemeChange, rgb } from "./palette.js";
 import { download, Unavailable } from "./transport/api.js";
-import { patiently } from "./transport/jobs.js";
+import { withRetries } from "./transport/jobs.js";
+import { fromBase64 } from "./values.js";
 
 /** @import { Chart } from "./server.js" */
 
@@ -22,7 +23,7 @@ const listening = new WeakSet();
 
 /** Waits for a server that is away. Call it early to have the script ready when the first figure comes. */
 export function loadPlotly() {
-  loading ??= patiently(addPlotlyScript);
+  loading ??= withRetries(addPlotlyScript);
   return loading;
 }
 
@@ -62,7 +63,7 @@ export async function drawFigure(element, figure, onPick) {
 export async function saveFigure(figure, format, name) {
   const options = { ...SAVED, format, scale: format === "png" ? 2 : 1, imageDataOnly: true };
   const data = await (await loadPlotly()).toImage(structuredClone(figure), options);
-  const content = format === "svg" ? data : Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0));
+  const content = format === "svg" ? data : fromBase64(data);
   download(new Blob([content], { type: format === "svg" ? "image/svg+xml" : "image/png" }), `${name}.${format}`);
 }
 

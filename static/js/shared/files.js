@@ -1,7 +1,7 @@
 // The one way in for files and text: picked, dropped or pasted. Each goes to the reader that knows its kind.
 
 import { find } from "./dom.js";
-import { complain } from "./ui/notices.js";
+import { showError } from "./ui/notices.js";
 
 /**
  * @typedef {object} Incoming
@@ -103,6 +103,6 @@ async function open(reader, incoming) {
   try {
     await reader.open(incoming);
   } catch (error) {
-    complain(`${incoming.file.name || "That text"} cannot be opened. ${/** @type {Error} */ (error).message}`);
+    showError(`${incoming.file.name || "That text"} cannot be opened. ${/** @type {Error} */ (error).message}`);
   }
 }

@@ -41,8 +41,3 @@ export function pageState(key, state, { small, large = [] }) {
     },
   };
 }
-
-/** Whether two pieces of plain data are alike. @param {unknown} one @param {unknown} other */
-export function same(one, other) {
-  return one === other || JSON.stringify(one) === JSON.stringify(other);
-}

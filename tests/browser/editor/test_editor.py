@@ -300,8 +300,8 @@ def test_the_editor_fits_and_axe_finds_nothing(new_page, server, theme):
     check("html")
     for panel in ("Generate", "World", "Maze"):
         lab.pick(panel)
-        assert lab.page.locator("#workshop").evaluate("(card) => card.scrollHeight <= card.clientHeight")
-        check("#workshop")
+        assert lab.page.locator("#maze-tools").evaluate("(card) => card.scrollHeight <= card.clientHeight")
+        check("#maze-tools")
     lab.press("Library")
     check("#library")
     lab.keys("Escape")

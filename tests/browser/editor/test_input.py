@@ -84,7 +84,7 @@ def test_a_double_click_makes_one_change(lab):
     lab.settle()
     lab.page.mouse.dblclick(*lab.point(1, 1))
     lab.settle()
-    assert lab.state("[race.cast.length, state.view.cell]") == [2, 6]
+    assert lab.state("[race.panes.length, state.view.cell]") == [2, 6]
     lab.edit().page.mouse.dblclick(*lab.point(1, 1))
     lab.settle()
     assert lab.grid == "S..../.#.../...../....G"

@@ -29,7 +29,7 @@ def pick_maze(lab, name):
 def everything(lab):
     lab.settle()
     fields = lab.page.locator("main :is(select, input):visible").evaluate_all("(all) => all.map(({ value }) => value)")
-    return fields, lab.page.locator("#bench").inner_text()
+    return fields, lab.page.locator("#experiment").inner_text()
 
 
 def forbid_running(lab):
@@ -69,7 +69,7 @@ def test_undo_brings_back_each_result_even_of_the_other_tab_on_that_maze(lab):
     lab.page.reload()
     for state in reversed(states[:-1]):
         lab.press("Undo")
-        expect(lab.page.locator("#bench")).to_have_text(state[1], use_inner_text=True)
+        expect(lab.page.locator("#experiment")).to_have_text(state[1], use_inner_text=True)
         assert everything(lab) == state
     lab.press("Sweep")
     assert everything(lab) == sweep
@@ -112,4 +112,4 @@ def test_results_are_called_old_until_new_ones_come_and_a_cancel_is_kept(lab):
 def test_a_sweep_names_no_value_for_what_it_varies(lab):
     pick_maze(lab, "corridor")
     lab.press("Sweep")
-    expect(lab.page.locator(".entrant > .hint")).to_contain_text("ε varies")
+    expect(lab.page.locator(".learner-row > .hint")).to_contain_text("ε varies")

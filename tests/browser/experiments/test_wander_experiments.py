@@ -32,7 +32,7 @@ class ExperimentsVisitor(Visitor):
 
     def opened(self):
         """Each tab gets a small plan, without waiting for the usual one."""
-        self.page.wait_for_selector(".entrant")
+        self.page.wait_for_selector(".learner-row")
         for kind in ("survey", "paper", "sweep", "compare"):
             self.click(self.find(f"#kinds [value={kind}]"), double=0)
             for selector, text in (("#trials", 2), ("#episodes", 20), ("#sizes", 7), ("#loops", 0)):
@@ -41,8 +41,8 @@ class ExperimentsVisitor(Visitor):
 
     def work(self):
         return {
-            "words": self.texts("#answer, #tables, #notes, #rerun, .entrant > .hint"),
-            "fields": self.find(":is(.toolbar, .entrant header, [data-field]) :is(input, select)").evaluate_all(
+            "words": self.texts("#answer, #tables, #notes, #rerun, .learner-row > .hint"),
+            "fields": self.find(":is(.toolbar, .learner-row header, [data-field]) :is(input, select)").evaluate_all(
                 "(fields) => fields.map(({ value }) => value)"
             ),
         }
@@ -50,7 +50,7 @@ class ExperimentsVisitor(Visitor):
     def shown(self):
         return {
             **self.work(),
-            "all": self.texts("#bench"),
+            "all": self.texts("#experiment"),
             "figures": self.find(".plot").evaluate_all(FIGURES),
             "controls": self.controls(),
         }
@@ -67,7 +67,7 @@ class ExperimentsVisitor(Visitor):
             if found := re.search(rf"--{name} (\d+)", command):
                 assert found[1] == self.find(f"#{name}").input_value()
         if algos := re.findall(r"--algo ([\w-]+)", command):
-            assert algos == [menu.input_value() for menu in self.find(".entrant header select").all()]
+            assert algos == [menu.input_value() for menu in self.find(".learner-row header select").all()]
 
     @action(4)
     def switch_tab(self):

@@ -68,7 +68,7 @@ def has_pass(game):
 def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, server, tmp_path):
     page = new_page(reduced_motion="no-preference")
     page.goto(server.url + "othello")
-    headline, trainer = page.locator("#story h2"), Trainer(Settings.of(4, "paper"), 1)
+    headline, trainer = page.locator("#caption h2"), Trainer(Settings.of(4, "paper"), 1)
     press(page, "Step")
     first = trainer.step()
     expect(headline).to_have_text("A tie: set a flag")
@@ -116,7 +116,7 @@ def test_play_by_keyboard_as_white_with_hints_then_save_load_and_cancel(page, se
     page.get_by_label("Moves", exact=False).locator("visible=true").select_option("1000")
     press(page, "Train a new agent")
     page.get_by_label("You play").select_option("white")
-    expect(page.locator("#game-status .story p")).to_contain_text("The agent played")
+    expect(page.locator("#game-status .caption p")).to_contain_text("The agent played")
     file = save(page, tmp_path)
     agent, opening = from_bytes(file.read_bytes()), page.locator("#play-board .last").get_attribute("data-square")
     game = Game.start(4, [opening])
@@ -126,7 +126,7 @@ def test_play_by_keyboard_as_white_with_hints_then_save_load_and_cancel(page, se
     expect(page.locator("#play-board .q")).to_have_text([words[value] for value in agent.values(game).values()])
     square(page, "b2").focus()
     page.keyboard.press("Enter")
-    expect(page.locator("#game-status .story p")).to_contain_text("You cannot play b2")
+    expect(page.locator("#game-status .caption p")).to_contain_text("You cannot play b2")
     move = game.legal[0]
     for key in ["ArrowLeft"] * 3 + ["ArrowUp"] * 3 + ["ArrowRight"] * "abcd".index(move[0]):
         page.keyboard.press(key)
@@ -197,7 +197,7 @@ def test_the_lesson_answers_a_prediction_with_a_run(page, server):
     expect(page.locator("#lesson-part .scatterlayer .trace")).to_have_count(4)
     check_look(page)
     page.get_by_role("link", name="Watch it happen").click()
-    expect(page.locator("#story")).to_contain_text("Press Play")
+    expect(page.locator("#caption")).to_contain_text("Press Play")
 
 
 def check_look(page):
@@ -206,7 +206,7 @@ def check_look(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     if width > height:
         assert page.evaluate("document.documentElement.scrollHeight") <= height
-        cards = page.locator(".stage .card:visible, .pairs:visible")
+        cards = page.locator(".cards .card:visible, .pairs:visible")
         assert cards.evaluate_all("(cards) => cards.every((card) => card.scrollHeight <= card.clientHeight + 1)")
 
 
@@ -216,7 +216,7 @@ def test_each_part_fits_and_passes_axe(new_page, server, options):
     page.goto(server.url + "othello")
     press(page, "Game")
     press(page, "Step")
-    expect(page.locator("#story h2")).to_have_text("Back to the flag")
+    expect(page.locator("#caption h2")).to_have_text("Back to the flag")
     check_look(page)
 
     go_to(page, "Race")
@@ -233,5 +233,5 @@ def test_each_part_fits_and_passes_axe(new_page, server, options):
     press(page, "Hints")
     await_turn(page)
     (square(page, "b1").tap if options is PHONE else square(page, "b1").click)()
-    expect(page.locator("#game-status .story p")).to_contain_text("The agent played")
+    expect(page.locator("#game-status .caption p")).to_contain_text("The agent played")
     check_look(page)

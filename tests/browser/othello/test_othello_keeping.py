@@ -118,7 +118,7 @@ def test_watch_takes_every_quick_step_and_keeps_its_run(page, server):
     expect_the_run()
     for discard in (lambda: press(page, "Reset"), lambda: page.locator("#watch-size").select_option("4")):
         discard()
-        expect(page.locator("#story")).to_contain_text("Press Play")
+        expect(page.locator("#caption")).to_contain_text("Press Play")
         undo(page)
         expect_the_run()
 

@@ -44,7 +44,7 @@ class OthelloVisitor(Visitor):
     def work(self):
         return {
             "part": self.part,
-            "words": self.texts("#story, #tallies, #score, #agent-about, #reveal, .curves, .pairs"),
+            "words": self.texts("#caption, #tallies, #score, #agent-about, #reveal, .curves, .pairs"),
             "board": self.find(".felt .cell").evaluate_all(BOARD),
             "curves": self.find(".figure").evaluate_all(CURVES),
             "fields": self.find(

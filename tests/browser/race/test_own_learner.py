@@ -11,7 +11,7 @@ def test_a_file_is_raced_inspected_broken_and_mended(page, tmp_path):
     file = saved(tmp_path, "mine.py", EXAMPLES["my_q.py"])
     with Server("--learner", file) as server:
         race = RacePage(page, server.url)
-        assert race.state("race.cast.map((pane) => pane.learner)") == ["q-learning", "monte-carlo", "fabl", "own-mine"]
+        assert race.state("race.panes.map((pane) => pane.learner)") == ["q-learning", "monte-carlo", "fabl", "own-mine"]
         race.open("S..G", ["q-learning", "own-mine"], episodes=10)
         race.play_at_full_speed()
         race.click(0, 2)

@@ -82,21 +82,21 @@ def test_panes_are_added_changed_and_removed_and_a_learner_may_run_twice(race):
     race.keys("Escape")
     race.press("Episode")
     assert [row[0] for row in race.scores] == ["Q-learning A", "Monte Carlo", "FABL", "Q-learning B"]
-    assert race.state("race.cast.map((pane) => pane.settings.alpha)") == [0.5, 0.01, 0.5, 1]
+    assert race.state("race.panes.map((pane) => pane.settings.alpha)") == [0.5, 0.01, 0.5, 1]
     moment = race.moment
     race.page.get_by_role("button", name="Remove this pane").first.dblclick()
     race.press("Bring it back")
     assert race.moment == moment
     for _ in range(3):
         race.press("Remove this pane")
-    assert race.state("race.cast.map((pane) => pane.settings.alpha)") == [1]
+    assert race.state("race.panes.map((pane) => pane.settings.alpha)") == [1]
 
 
 def test_a_setting_out_of_range_is_named_and_changes_nothing(race):
     race.press("Settings")
     race.set_number("Learning rate α", "7")
     expect(race.page.locator("#notices")).to_contain_text("from 0")
-    assert race.state("race.cast[0].settings.alpha") == 0.5
+    assert race.state("race.panes[0].settings.alpha") == 0.5
 
 
 def test_the_seed_and_reset_start_again(race):

@@ -60,7 +60,7 @@ def test_an_edit_in_the_past_forks_the_run_and_leaves_a_ghost_and_a_mark(race):
     race.page.get_by_role("button", name="FABL: first route").click()
     race.settle()
     race.drag((0, 3), (0, 4))
-    assert race.state("race.ghosts.map((bins) => bins.length)") == [1000] * 3
+    assert race.state("race.earlierCurves.map((bins) => bins.length)") == [1000] * 3
     assert race.state("race.curves.map((bins) => bins.length)") == [1] * 3
     race.press("Jump to…")
     expect(race.page.get_by_role("button", name="The maze was edited")).to_be_visible()

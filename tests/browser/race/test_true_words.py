@@ -178,10 +178,10 @@ def test_every_word_on_every_learner_in_every_bundled_maze(race):
     learners, chips = list(LEARNERS.values()), Counter()
     for name, maze in bundled_mazes().items():
         exact, gamma = Exact(maze), JUDGED_AT.get(name)
-        for cast in (learners[first : first + 4] for first in range(0, len(learners), 4)):
-            recipe = {"maze": maze.model_dump(), "panes": [{"learner": row.name} for row in cast], "episodes": 10**6}
-            for moment, *panes in zip(MOMENTS, *(history(exact, row, gamma) for row in cast), strict=True):
-                page = race.page.evaluate(READ, {"recipe": recipe, "moment": [moment] * len(cast)})
+        for group in (learners[first : first + 4] for first in range(0, len(learners), 4)):
+            recipe = {"maze": maze.model_dump(), "panes": [{"learner": row.name} for row in group], "episodes": 10**6}
+            for moment, *panes in zip(MOMENTS, *(history(exact, row, gamma) for row in group), strict=True):
+                page = race.page.evaluate(READ, {"recipe": recipe, "moment": [moment] * len(group)})
                 print(name, moment, page)  # shown if a check fails
                 page["caption"] = page["caption"].removeprefix("Finished.")
                 others = ["The first goal", "until the first goal", *(shown.get("why") for shown in page["panes"])]

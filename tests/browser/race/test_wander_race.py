@@ -11,7 +11,7 @@ IN_PAGE = """async () => {
   return %s;
 }"""
 RACE = """{
-  maze: world(race.world.maze), cast: race.cast.map(({ learner, settings }) => [learner, settings]),
+  maze: world(race.world.maze), panes: race.panes.map(({ learner, settings }) => [learner, settings]),
   driver: race.driver, seed: race.opening.seed, moment: race.frame.moment, furthest: race.frame.furthest,
   values: race.planes.map(({ heat, arrows }) => `${heat} ${arrows}`),
 }"""
@@ -22,7 +22,7 @@ NAMES = ["A", "B", "Week 1", "Loops", " ", "<b>é</b>"]
 
 
 def editing(visitor):
-    return visitor.page.locator("#workshop").is_visible()
+    return visitor.page.locator("#maze-tools").is_visible()
 
 
 def racing(visitor):
@@ -90,7 +90,7 @@ class RaceVisitor(RaceWatcher):
         assert not chosen or self.read(LISTED)[chosen] == race["maze"], "The menu names another maze."
         assert self.page.input_value("#seed") == str(race["seed"])
         menus = self.page.locator(".pane .learner").evaluate_all("(menus) => menus.map(({ value }) => value)")
-        assert menus == [learner for learner, _ in race["cast"]]
+        assert menus == [learner for learner, _ in race["panes"]]
         names = [name for name, _ in self.read(SAVED)]
         assert len(names) == len(set(names)), "Two saved mazes have one name."
 

@@ -170,7 +170,7 @@ def test_experiments_and_othello_draw_and_an_error_would_be_noticed(person):
     assert person.out_of_sight() == []
     person.open("othello", "#watch-board .disc:not(.gone)")
     person.click("#step:enabled")
-    person.wait_for("#story h2", "A tie: set a flag")
+    person.wait_for("#caption h2", "A tie: set a flag")
     assert person.out_of_sight() == []
 
     assert person.take_errors() == []

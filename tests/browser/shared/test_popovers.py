@@ -12,7 +12,7 @@ def test_another_panes_settings_open_at_one_press_and_what_was_typed_stays_with_
     buttons.last.click()
     race.settle()
     expect(panel.get_by_role("heading")).to_have_text("FABL")
-    assert race.state("race.cast.map(({ settings }) => settings.epsilon)") == [0.3, 0.1, 0.1]
+    assert race.state("race.panes.map(({ settings }) => settings.epsilon)") == [0.3, 0.1, 0.1]
     assert [button.get_attribute("aria-expanded") for button in (buttons.first, buttons.last)] == ["false", "true"]
     box, pane = panel.bounding_box(), race.page.locator(".pane").last.bounding_box()
     assert box["x"] + box["width"] <= pane["x"]

@@ -7,13 +7,16 @@ import { sizeOf } from "../grid.js";
 // The least size of a cell, in CSS pixels, for each kind of detail.
 export const [ARROWS_FROM, WEDGES_FROM, NUMBERS_FROM] = [11, 24, 72];
 
+/** The camera that shows all of a maze. @type {Readonly<{zoom: number, row: number, col: number}>} */
+export const WHOLE_MAZE = { zoom: 1, row: 0, col: 0 };
+
 export class Geometry {
   /**
    * @param {Maze} maze
    * @param {{width: number, height: number}} canvas
    * @param {{zoom: number, row: number, col: number}} [camera] its centre is in cells, and ignored where all fits
    */
-  constructor(maze, { width, height }, camera = { zoom: 1, row: 0, col: 0 }) {
+  constructor(maze, { width, height }, camera = WHOLE_MAZE) {
     const { rows, cols } = sizeOf(maze);
     this.rows = rows;
     this.cols = cols;

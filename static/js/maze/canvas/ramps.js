@@ -6,8 +6,6 @@ import { onThemeChange, rgb } from "../../shared/palette.js";
 /** @typedef {"log" | "linear" | "signed" | "visits" | "none"} RampName */
 /** @typedef {{pixels: Uint32Array, css: string[], dark: boolean[], gradient: string}} Ramp each indexed by code */
 
-export const [UNVISITED, ZERO, TINY, RAMP_FIRST] = [0, 1, 2, 3];
-
 // Viridis, by Stéfan van der Walt and Nathaniel Smith, at nine even stops.
 const VIRIDIS = [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725].map(
   unpacked,
@@ -31,7 +29,7 @@ function mix(from, to, share) {
 function stopsOf(name) {
   const zero = rgb("zero");
   if (name === "log") return VIRIDIS;
-  // Confidence is nearly flat, so it lies muted under the arrows, which carry the story.
+  // Confidence is nearly flat, so its colours are pale: the arrows matter more.
   if (name === "linear") return VIRIDIS.map((stop) => mix(stop, rgb("unvisited"), 0.62));
   if (name === "signed") return [unpacked(0x14508f), unpacked(0x5fa3d8), zero, unpacked(0xf5a54a), unpacked(0xc4500a)];
   // Visits stop short of red, where the final actions would be lost.

@@ -12,7 +12,7 @@ import { rampOf } from "./ramps.js";
  * @param {Surface} surface
  * @param {Maze} maze
  */
-export function drawPicture(surface, maze) {
+export function drawThumbnail(surface, maze) {
   if (!surface.begin()) return null;
   const geometry = new Geometry(maze, surface.canvas);
   drawCells(surface, geometry, maze, rampOf("none"));

@@ -1,9 +1,10 @@
 // Keeps the library of whoever started the lab in step with its copy on disk. The other end is fabl/web/library_copy.py.
 
-import { find, setText } from "../../shared/dom.js";
+import { find, framed, setText } from "../../shared/dom.js";
 import { browserStore } from "../../shared/storage.js";
 import { request, Unavailable } from "../../shared/transport/api.js";
 import { newestOnly } from "../../shared/transport/connection.js";
+import { same } from "../../shared/values.js";
 import { sameMaze } from "../grid.js";
 import {
   addEntry,
@@ -29,7 +30,7 @@ let role = "unknown";
 let retry = 0;
 
 export function mountLibraryCopy() {
-  if (window.top !== window) return;
+  if (framed) return;
   onLibraryChange(() => role === "owner" && Object.keys(changesSince(readKnown())).length && update());
   // Another lab, on another port, may have changed the copy.
   addEventListener("focus", () => update());
@@ -60,7 +61,7 @@ async function exchange() {
   if (!holdings) return;
   const shared = takeIn(holdings, known, changes);
   // A full browser would otherwise try for ever.
-  const gotOn = JSON.stringify(shared) !== JSON.stringify(known) && !browserStore.write(KNOWN, shared);
+  const gotOn = !same(shared, known) && !browserStore.write(KNOWN, shared);
   if ((first || gotOn) && Object.keys(changesSince(shared)).length) update();
 }
 

@@ -1,9 +1,10 @@
 // Whatever changes the experiment. Each change can be undone, and runs what then has no result.
 
 import { storedMaze } from "../../maze/library/store.js";
-import { same } from "../../shared/page-state.js";
-import { patiently, runJob } from "../../shared/transport/jobs.js";
+import { revisited } from "../../shared/dom.js";
+import { runJob, withRetries } from "../../shared/transport/jobs.js";
 import { undoable } from "../../shared/ui/undo.js";
+import { same } from "../../shared/values.js";
 import { summary } from "./plan-text.js";
 import {
   data,
@@ -40,7 +41,7 @@ const remember = undoable("experiment", (/** @type {Kept} */ like) => snapshot(l
 let job = new AbortController();
 
 /** Brings back the state as this tab left it. */
-export async function recall() {
+export async function restoreState() {
   await load();
   const gone = KINDS.filter((kind) => !isOffered(state.plans[kind]));
   const plans = { ...state.plans, ...Object.fromEntries(gone.map((kind) => [kind, data.plans[kind]])) };
@@ -53,8 +54,7 @@ export async function recall() {
 
 export function begin() {
   // A link from the Race page brings its maze along. Reload and Back change nothing.
-  const arrived = performance.getEntriesByType("navigation").some((entry) => Reflect.get(entry, "type") === "navigate");
-  const current = arrived && state.choice?.followsRace && storedMaze();
+  const current = !revisited && state.choice?.followsRace && storedMaze();
   if (current) setMaze(current);
   showKind(state.kind);
 }
@@ -135,7 +135,7 @@ async function run(changes, faded = null) {
     onProgress: (/** @type {Progress} */ progress) => update({ progress }),
     onPartial: (/** @type {Report} */ partial) => update({ partial }),
   };
-  const outcome = await patiently(() => runJob("api/experiments", { plan: wanted }, following), signal).then(
+  const outcome = await withRetries(() => runJob("api/experiments", { plan: wanted }, following), signal).then(
     (report) => ({ status: "done", report }),
     (error) => ({ status: "refused", report: null, problem: error.message }),
   );

@@ -2,9 +2,9 @@
 
 import { storedMaze } from "../../maze/library/store.js";
 import { changed, find, setText } from "../../shared/dom.js";
-import { same } from "../../shared/page-state.js";
 import { field } from "../../shared/ui/fields.js";
-import { complain } from "../../shared/ui/notices.js";
+import { showError } from "../../shared/ui/notices.js";
+import { same } from "../../shared/values.js";
 import { changePlan, kindInAddress, setMaze, showKind } from "./actions.js";
 import { typed, valuesIn } from "./plan-text.js";
 import { addView, data, FIRST_MAZE, needsMaze, plan, state } from "./state.js";
@@ -61,7 +61,7 @@ function mountField(holder) {
     const values = valuesIn(text);
     if (!control.checkValidity()) return;
     if (control.type === "text" && !(values.length && values.every((value) => typeof value === "number"))) {
-      complain(`${label} must be numbers, with commas between them.`);
+      showError(`${label} must be numbers, with commas between them.`);
     } else changePlan({ [name]: control.type === "text" ? values : values[0] });
   };
   addView(field(control, () => typed([Reflect.get(plan(), name) ?? ""].flat()), change));

@@ -3,7 +3,7 @@
 import { button, find, make } from "../../shared/dom.js";
 import { saveFigure } from "../../shared/figure.js";
 import { download, request } from "../../shared/transport/api.js";
-import { complain } from "../../shared/ui/notices.js";
+import { showError } from "../../shared/ui/notices.js";
 import { closePopover, openPopover } from "../../shared/ui/popovers.js";
 import { onShow } from "./results.js";
 import { addView, shown } from "./state.js";
@@ -61,7 +61,7 @@ function offers(report) {
 function offer(title, help, formats) {
   const buttons = Object.entries(formats).map(([format, save]) =>
     Object.assign(
-      button(format, () => save().catch(complain), "small"),
+      button(format, () => save().catch(showError), "small"),
       { ariaLabel: `${title === "Figure" ? help : title} as ${format}` },
     ),
   );

@@ -1,9 +1,9 @@
 // Opens a trial, or the best of a sweep, on the Race page.
 
-import { find } from "../../shared/dom.js";
+import { find, replaced } from "../../shared/dom.js";
 import { request } from "../../shared/transport/api.js";
 import { field } from "../../shared/ui/fields.js";
-import { complain } from "../../shared/ui/notices.js";
+import { showError } from "../../shared/ui/notices.js";
 import { addView, pickOption, shown, state } from "./state.js";
 
 /** @import { Compare, Report, SavedRun } from "../../shared/server.js" */
@@ -15,14 +15,11 @@ export function mountRacing() {
   const picked = () => shown().report?.runs.findIndex(({ label }) => label === state.views[state.kind].trial) ?? -1;
   open.onclick = () => openInRace(picked());
   best.onclick = () => openInRace(0);
-  /** @type {Report | null} */
-  let listed = null;
   addView(() => {
     const { report, status } = shown();
     best.hidden = !(state.kind === "sweep" && status === "done" && report?.runs.length);
     open.disabled = picked() < 0;
-    if (report === listed) return;
-    listed = report;
+    if (!replaced(select, [report])) return;
     const trials = (report?.runs ?? []).map(({ label }) => new Option(label));
     select.replaceChildren(new Option("Click a mark, or pick a trial", ""), ...trials);
   });
@@ -43,6 +40,6 @@ export async function openInRace(index) {
     const { fragment } = await (await request("api/links", saved)).json();
     if (!window.open(`./#${fragment}`)) location.assign(`./#${fragment}`);
   } catch (error) {
-    complain(error);
+    showError(error);
   }
 }

@@ -4,7 +4,7 @@ import { changed, find, make, setText } from "../../shared/dom.js";
 import { drawFigure } from "../../shared/figure.js";
 import { swatch } from "../../shared/palette.js";
 import { field } from "../../shared/ui/fields.js";
-import { complain } from "../../shared/ui/notices.js";
+import { showError } from "../../shared/ui/notices.js";
 import { openInRace } from "./open-in-race.js";
 import { addView, isStale, pickOption, shown, state } from "./state.js";
 
@@ -32,7 +32,7 @@ export function mountResults() {
       showCommand(report);
       drawing++;
       showCharts(onShow(report?.charts ?? []), picker)
-        .catch(complain)
+        .catch(showError)
         .finally(() => {
           drawing--;
           showBusy();

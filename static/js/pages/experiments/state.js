@@ -22,7 +22,7 @@ import { tabStore } from "../../shared/storage.js";
 
 /** @type {ExperimentsPage} */
 export const data = pageData();
-export const learners = new Map(data.learners.map((row) => [row.name, row]));
+export const learners = new Map(data.learners.map((learner) => [learner.name, learner]));
 
 /** @type {Kind[]} */
 export const KINDS = ["compare", "paper", "sweep", "survey"];

@@ -6,7 +6,7 @@ import { plural } from "../../shared/format.js";
 /** @import { Contest, OthelloPage, OthelloSettings } from "../../shared/server.js" */
 
 /** @typedef {{settings: OthelloSettings, seed: number, step: number, moves: number}} Run */
-/** @typedef {{size: number, method: string, moves: number}} Regimen */
+/** @typedef {{size: number, method: string, moves: number}} TrainingForm */
 
 /** @type {OthelloPage} */
 export const catalogue = pageData();
@@ -45,7 +45,7 @@ export function usualContest(size) {
   return { size, ...CONTESTS[size] };
 }
 
-/** @param {number} size @returns {Regimen} */
+/** @param {number} size @returns {TrainingForm} */
 export function usualTraining(size) {
   return { size, method: boardOf(size).method, moves: size === 4 ? 100_000 : 1_000_000 };
 }
@@ -73,4 +73,9 @@ export function valueText(value) {
 /** Only a perfect score reads as 100%. @param {number} share per cent */
 export function percent(share) {
   return `${share >= 100 ? 100 : Math.min(99.9, share).toFixed(1)}%`;
+}
+
+/** The higher count first, as in "10–6". @param {number[]} discs */
+export function scoreText(discs) {
+  return `${Math.max(...discs)}–${Math.min(...discs)}`;
 }

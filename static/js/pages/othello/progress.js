@@ -1,7 +1,7 @@
 // A long request, and its progress bar.
 
 import { find, setText } from "../../shared/dom.js";
-import { patiently, runJob } from "../../shared/transport/jobs.js";
+import { runJob, withRetries } from "../../shared/transport/jobs.js";
 
 /** @import { Api } from "../../shared/server.js" */
 
@@ -43,7 +43,7 @@ export class Job {
     onProgress({ done: 0, total: 1, compiling: false });
     this.#bar.hidden = false;
     this.#bar.scrollIntoView({ block: "nearest" });
-    const finish = await patiently(
+    const finish = await withRetries(
       async () => runJob(path, await body, { signal, onProgress, onPartial }),
       signal,
     ).then(

@@ -3,7 +3,7 @@
 import { find } from "../../shared/dom.js";
 import { addView, PARTS, partInAddress, state, update } from "./state.js";
 
-export function mountParts() {
+export function mountTabs() {
   addEventListener("hashchange", () => update({ part: partInAddress() }));
   for (const part of PARTS) {
     const [section, link] = [find(`#${part}-part`, HTMLElement), find(`#parts [href="#${part}"]`, HTMLElement)];

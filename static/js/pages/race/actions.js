@@ -12,11 +12,11 @@ import { DEFAULT_VIEW, learners, redraw, state } from "./state.js";
 /** @import { Layers, Race } from "./state.js" */
 
 export const MOST_PANES = 4;
-export const MOST_EPISODES = 1e6;
+const MOST_EPISODES = 1e6;
 
 /** The paper's three learners on a maze, and the first own one. @param {Maze} maze @returns {Recipe} */
 export function defaultRecipe(maze) {
-  const own = [...learners.values()].filter((row) => row.own).map(({ name }) => name);
+  const own = [...learners.values()].filter(({ own }) => own).map(({ name }) => name);
   const names = ["q-learning", "monte-carlo", "fabl", ...own].slice(0, MOST_PANES);
   return { maze, seed: 1, panes: names.map((learner) => ({ learner, settings: {} })) };
 }

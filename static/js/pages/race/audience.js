@@ -1,6 +1,6 @@
 // What a link or a lesson lets its audience do: a caption above the race, and fewer controls.
 
-import { find, setText } from "../../shared/dom.js";
+import { find, framed, setText } from "../../shared/dom.js";
 import { restrictKeys } from "../../shared/ui/keys.js";
 import { setView } from "./actions.js";
 import { remember } from "./history.js";
@@ -13,7 +13,6 @@ export const audience = {
   /** @type {Controls | "lesson"} */
   controls: "all",
 };
-export const framed = window.top !== window;
 
 // Keys that cannot alter the run.
 const ALWAYS = ["f", "?", "Escape", "Enter", "0"];
@@ -50,7 +49,7 @@ export function mountAudience() {
     caption.hidden = !state.caption;
     setText(words, state.caption);
     for (const { element } of paneViews) find("select.learner", HTMLSelectElement, element).disabled = isLocked();
-    document.body.classList.toggle("consulting", state.consulted !== null);
+    document.body.classList.toggle("diagnosing", state.consulted !== null);
     document.body.classList.toggle("unstarted", race.frame.time === 0);
   });
 }

@@ -1,7 +1,7 @@
 // What the caption says of the race as a whole.
 
 import { list, plural, whole } from "../../shared/format.js";
-import { groupBy } from "../../shared/groups.js";
+import { groupBy } from "../../shared/values.js";
 import { bundledMazes, labelOf, learnerOf, state } from "./state.js";
 
 /** @import { LearnerDescription, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
@@ -16,7 +16,7 @@ const UPDATES = {
 };
 
 /** What to say when no diagnosis is on show. @param {Race} race */
-export function storyOf(race) {
+export function captionOf(race) {
   const { panes, time, standings, one_random_walk } = race.frame;
   const walkers = panesWhere(race, (pane) => learnerOf(race, pane).walks);
   const [first, everyPane] = [
@@ -137,7 +137,7 @@ function lacking(race, panes, when) {
  * @param {(pane: number) => unknown} test
  */
 function panesWhere(race, test) {
-  return [...race.cast.keys()].filter(test);
+  return [...race.panes.keys()].filter(test);
 }
 
 /**

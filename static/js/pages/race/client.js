@@ -89,20 +89,19 @@ function resume() {
   return commands;
 }
 
-/** @type {Race | null} The server's side of the story. It is the page's too, except while a reconnection replays. */
-let told = null;
+/** @type {Race | null} The race as the server has it. The page shows it too, except while a reconnection replays. */
+let received = null;
 
 /**
  * @param {Frame<SessionFrame>} frame
  * @param {boolean} resuming
  */
 function show(frame, resuming) {
-  if (frame.race) told = foldIn(frame.race, frame.planes, resuming);
+  if (frame.race) received = foldIn(frame.race, frame.planes, resuming);
   state.progress = frame.progress;
-  if (!resuming)
-    Object.assign(state, { race: frame.race ? told : state.race, playing: frame.playing, holding: frame.holding });
-  if (told && frame.race && !resuming && frame.progress === null) {
-    const [{ opening, changes }, { finish, moment, furthest }] = [told, frame.race];
+  if (!resuming) Object.assign(state, { race: frame.race ? received : state.race, playing: frame.playing });
+  if (received && frame.race && !resuming && frame.progress === null) {
+    const [{ opening, changes }, { finish, moment, furthest }] = [received, frame.race];
     reached = { recipe: { ...opening, changes, episodes: finish }, moment, furthest };
   }
   redraw();
@@ -114,24 +113,31 @@ function show(frame, resuming) {
  * @param {boolean} resuming
  */
 function foldIn(frame, planes, resuming) {
-  let race = /** @type {Race} */ (told);
+  let race = /** @type {Race} */ (received);
   if (frame.recipe) {
     // An edit at the very beginning gives a new recipe, and is a fork like any other.
     const asked = runOnItsWay() !== null;
-    const forked = !asked && !resuming && told?.frame.furthest_time && told.frame.time === 0;
-    const ghosts = asked ? null : forked ? race.curves : (state.race?.ghosts ?? null);
-    race = { ...race, opening: frame.recipe, changes: [], changeTimes: [], curves: frame.panes.map(() => []), ghosts };
+    const forked = !asked && !resuming && received?.frame.furthest_time && received.frame.time === 0;
+    const earlierCurves = asked ? null : forked ? race.curves : (state.race?.earlierCurves ?? null);
+    race = {
+      ...race,
+      opening: frame.recipe,
+      changes: [],
+      changeTimes: [],
+      curves: frame.panes.map(() => []),
+      earlierCurves,
+    };
   } else if (frame.forks > race.frame.forks) {
-    race.ghosts = race.curves.map((bins) => [...bins]);
+    race.earlierCurves = race.curves.map((bins) => [...bins]);
   }
   if (frame.changes) {
     const { keep, added, times } = frame.changes;
     race.changes = [...race.changes.slice(0, keep), ...added];
     race.changeTimes = [...race.changeTimes.slice(0, keep), ...times];
   }
-  for (const row of frame.learners ?? []) learners.set(row.name, row);
+  for (const learner of frame.learners ?? []) learners.set(learner.name, learner);
   if (frame.world) race.world = frame.world;
-  if (frame.cast) [race.cast, race.styles, race.driver] = [frame.cast.panes, frame.cast.styles, frame.cast.driver];
+  if (frame.cast) [race.panes, race.styles, race.driver] = [frame.cast.panes, frame.cast.styles, frame.cast.driver];
   for (const [pane, { curve }] of planes.entries()) {
     race.curves[pane].splice(frame.panes[pane].curve_from, Infinity, ...binsOf(curve ?? []));
   }

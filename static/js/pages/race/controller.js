@@ -1,14 +1,16 @@
 // Decides what the Race page shows: a link, a lesson, a file, the tab's own run, or a new race.
 // It stands above the editor, the lessons and the Share dialog, and joins them. None of them imports it.
 
+import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
+import { framed, revisited } from "../../shared/dom.js";
 import { mountFiles, pickFiles } from "../../shared/files.js";
 import { RUN_FILES, runReader } from "../../shared/run-reader.js";
 import { tabStore } from "../../shared/storage.js";
 import { request } from "../../shared/transport/api.js";
-import { patiently } from "../../shared/transport/jobs.js";
-import { complain, dismiss, notify } from "../../shared/ui/notices.js";
+import { withRetries } from "../../shared/transport/jobs.js";
+import { notifyIfSlow, showError } from "../../shared/ui/notices.js";
 import { defaultRecipe, openRun, setView } from "./actions.js";
-import { framed, isLocked, mountAudience, setAudience } from "./audience.js";
+import { isLocked, mountAudience, setAudience } from "./audience.js";
 import { mazeReader } from "./editor/importing.js";
 import { libraryDialogReader } from "./editor/library-dialog.js";
 import { ownWork } from "./editor/openings.js";
@@ -39,7 +41,6 @@ export function mountController() {
   mountShare(() => pickFiles(runs, RUN_FILES));
   mountLessons(explore);
   mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs], () => (isLocked() ? runs : mazeReader));
-  // Frames share their tab's storage.
   const kept = framed ? null : tabStore.read(KEY);
   if (kept?.format === "fabl-run" && kept.version === 1 && kept.view) own = raceSnapshot(kept);
   addEventListener("hashchange", () => follow(location.hash.slice(1)));
@@ -48,10 +49,7 @@ export function mountController() {
   addEventListener("pagehide", keep);
   addEventListener("beforeunload", (event) => keep() || own?.minor || event.preventDefault());
   // A link that is opened afresh shows its own moment.
-  const returned = performance
-    .getEntriesByType("navigation")
-    .some((entry) => Reflect.get(entry, "type") !== "navigate");
-  left = returned && !framed ? tabStore.read(VISIT_KEY) : null;
+  left = revisited && !framed ? tabStore.read(VISIT_KEY) : null;
   follow(location.hash.slice(1));
 }
 
@@ -73,13 +71,10 @@ async function follow(fragment, brought = false) {
   state.reading = fragment !== "";
   redraw();
   if (!fragment) return state.visiting && showOwn(signal);
-  const slow = setTimeout(() => notify("Opening…", { key: "opening", sticky: true }), 600);
   const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
-  const found = await patiently(read, signal).catch((error) => {
-    if (!signal.aborted) complain(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);
+  const found = await notifyIfSlow(withRetries(read, signal), "Opening…").catch((error) => {
+    if (!signal.aborted) showError(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);
   });
-  clearTimeout(slow);
-  dismiss("opening");
   if (signal.aborted) return;
   state.reading = false;
   redraw();
@@ -117,7 +112,7 @@ async function showOwn(signal) {
   if (saved && ((await showRun(saved)) || signal.aborted)) return;
   // It may need a learner that this server lacks, and that the next one has.
   remember(own);
-  state.camera = { zoom: 1, row: 0, col: 0 };
+  state.camera = WHOLE_MAZE;
   // A stored maze that the server refuses must not leave the page empty for good.
   for (const maze of [ownWork().maze, bundledMazes.loops]) {
     if ((await openRun({ recipe: defaultRecipe(maze) })) || signal.aborted) return;

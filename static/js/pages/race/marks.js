@@ -1,7 +1,7 @@
 // The moments worth jumping to: each pane's firsts, and each change.
 
 import { list } from "../../shared/format.js";
-import { groupBy } from "../../shared/groups.js";
+import { groupBy } from "../../shared/values.js";
 import { labelOf, state } from "./state.js";
 
 /** @import { Change } from "../../shared/server.js" */

@@ -1,5 +1,6 @@
 // Changing the maze. What is drawn shows at once, and goes to the server as the difference from what it has.
 
+import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
 import { sameMaze } from "../../maze/grid.js";
 import { newestOnly } from "../../shared/transport/connection.js";
 import { restart, setView } from "./actions.js";
@@ -38,7 +39,7 @@ export function previewMaze(maze) {
  * @param {import("./history.js").Snapshot | null} [discarded]
  */
 export function loadMaze(maze, discarded = raceSnapshot()) {
-  Object.assign(state, { draft: null, cursor: null, camera: { zoom: 1, row: 0, col: 0 } });
+  Object.assign(state, { draft: null, cursor: null, camera: WHOLE_MAZE });
   setView({ cell: null });
   return restart(() => ({ maze }), discarded);
 }

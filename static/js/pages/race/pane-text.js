@@ -62,7 +62,7 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
  * @param {number} pane
  */
 export function notesOn(race, pane) {
-  const [learner, { settings }, { maze }] = [learnerOf(race, pane), race.cast[pane], race.world];
+  const [learner, { settings }, { maze }] = [learnerOf(race, pane), race.panes[pane], race.world];
   const [{ rules }, follows] = [maze, race.driver !== "own" && race.driver !== pane];
   const cells = maze.grid.join("");
   const others =

@@ -1,6 +1,7 @@
 // Reading and extending a run without the server, which may be away or still replaying it.
 
 import { PLAIN_RULES } from "../../maze/grid.js";
+import { same } from "../../shared/values.js";
 
 /** @import { Change, Driver, Edit, Maze, Pane, Recipe, SavedRun } from "../../shared/server.js" */
 
@@ -87,7 +88,7 @@ export function difference(before, after) {
   const rewards = [...new Set([...oldRewards.keys(), ...newRewards.keys()])]
     .filter((cell) => oldRewards.get(cell) !== newRewards.get(cell))
     .map((cell) => [cell, newRewards.get(cell) ?? null]);
-  const rules = JSON.stringify(before.rules) === JSON.stringify(after.rules) ? null : after.rules;
+  const rules = same(before.rules, after.rules) ? null : after.rules;
   return cells.length || thin.length || rewards.length || rules
     ? /** @type {Edit} */ ({ kind: "edit", cells, thin, rewards, rules })
     : null;

@@ -1,5 +1,6 @@
 // The Race page's one state object. Whoever changes it calls redraw(), and every view runs once in the next frame.
 
+import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
 import { pageData } from "../../shared/dom.js";
 import { onThemeChange } from "../../shared/palette.js";
 
@@ -11,7 +12,7 @@ import { onThemeChange } from "../../shared/palette.js";
 /** @type {RacePage} */
 const data = pageData();
 
-export const learners = new Map(data.learners.map((row) => [row.name, row]));
+export const learners = new Map(data.learners.map((learner) => [learner.name, learner]));
 export const bundledMazes = data.mazes;
 export const curveColumns = data.curve_columns;
 
@@ -39,20 +40,19 @@ export const DEFAULT_VIEW = {
  * @property {Change[]} changes
  * @property {number[]} changeTimes
  * @property {MazeFacts} world the maze at this moment
- * @property {Pane[]} cast the learners and their settings at this moment
+ * @property {Pane[]} panes the learners and their settings at this moment
  * @property {LineStyle[]} styles each pane's colour and dash
  * @property {Driver} driver
  * @property {RaceFrame} frame
  * @property {Planes[]} planes
  * @property {Bin[][]} curves
- * @property {Bin[][] | null} ghosts the curves before the last fork
+ * @property {Bin[][] | null} earlierCurves the curves before the last fork, drawn faintly
  */
 
 export const state = {
   /** @type {Race | null} */
   race: null,
   playing: false,
-  holding: false,
   /** @type {number | null} the share done of a long replay */
   progress: null,
   /** @type {Layers} */
@@ -76,7 +76,7 @@ export const state = {
   /** Whether cells are large enough for their values to be written in them. */
   numbers: false,
   /** The cell in the middle of every pane, and how far it is enlarged. */
-  camera: { zoom: 1, row: 0, col: 0 },
+  camera: WHOLE_MAZE,
 };
 
 /** The maze on show. @param {Race} race */
@@ -89,7 +89,7 @@ export function shownMaze(race) {
  * @param {number} pane
  */
 export function learnerOf(race, pane) {
-  return /** @type {LearnerDescription} */ (learners.get(race.cast[pane].learner));
+  return /** @type {LearnerDescription} */ (learners.get(race.panes[pane].learner));
 }
 
 /**
@@ -98,8 +98,8 @@ export function learnerOf(race, pane) {
  * @param {number} pane
  */
 export function labelOf(race, pane) {
-  const names = race.cast.map(
-    (row, index) => learnerOf(race, index).label + (row.settings.backtrack ? " + BackTrack" : ""),
+  const names = race.panes.map(
+    ({ settings }, index) => learnerOf(race, index).label + (settings.backtrack ? " + BackTrack" : ""),
   );
   const twinsBefore = names.slice(0, pane).filter((name) => name === names[pane]).length;
   const alone = names.indexOf(names[pane]) === names.lastIndexOf(names[pane]);
@@ -107,7 +107,7 @@ export function labelOf(race, pane) {
 }
 
 // At speed, words and curves change faster than anyone reads. Laying them out less often leaves time for the mazes.
-const [CALM_FROM_SPEED, CALM_MS] = [1000, 80];
+const [SKIP_FROM_SPEED, TEXT_EVERY_MS] = [1000, 80];
 
 /** @type {((race: Race, withWords: boolean) => void)[]} */
 const views = [];
@@ -119,7 +119,7 @@ export function addView(view) {
 }
 
 /** A view that may skip frames while the race runs fast. @param {(race: Race) => void} view */
-export function addCalmView(view) {
+export function addTextView(view) {
   addView((race, withWords) => withWords && view(race));
 }
 
@@ -129,10 +129,10 @@ export function redraw() {
   requestAnimationFrame((now) => {
     due = false;
     const { race, playing, view } = state;
-    const withWords = !playing || (view.speed ?? Infinity) < CALM_FROM_SPEED || now - wordsAt >= CALM_MS;
+    const withWords = !playing || (view.speed ?? Infinity) < SKIP_FROM_SPEED || now - wordsAt >= TEXT_EVERY_MS;
     clearTimeout(lateWords);
     if (withWords) wordsAt = now;
-    else lateWords = setTimeout(redraw, CALM_MS);
+    else lateWords = setTimeout(redraw, TEXT_EVERY_MS);
     if (race) for (const show of views) show(race, withWords);
   });
 }

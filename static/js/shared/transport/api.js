@@ -8,6 +8,15 @@ import { checkEdition } from "./edition.js";
 /** The server is away or full, so the same request may succeed later. */
 export class Unavailable extends Error {}
 
+/**
+ * How long to wait before trying again. It is partly random, so that a whole class does not come back at once.
+ * @param {number} firstMs the wait doubles with each failure, up to a limit
+ * @param {number} failures
+ */
+export function retryDelay(firstMs, failures) {
+  return Math.min(firstMs * 2 ** failures, 3000) * (0.5 + Math.random());
+}
+
 /** @type {Record<number, string>} by status, for a reply that brings no words of ours */
 const REFUSALS = {
   403: "The server refuses requests from this address. Ask whoever started it.",

@@ -1,6 +1,7 @@
 // The socket to a live session. It reconnects by itself, and sends again whatever was not answered.
 
-import { complain, dismiss, notify } from "../ui/notices.js";
+import { dismiss, notify, showError } from "../ui/notices.js";
+import { retryDelay } from "./api.js";
 import { Unpacker } from "./wire.js";
 
 /** @import { Compiling, Malformed, SessionFrame } from "../server.js" */
@@ -46,7 +47,7 @@ export class Connection {
     this.#resume = resume;
     this.#onFrame = onFrame;
     this.#connect();
-    setInterval(() => this.#checkPulse(), 1000);
+    setInterval(() => this.#checkAlive(), 1000);
   }
 
   get busy() {
@@ -113,7 +114,7 @@ export class Connection {
   }
 
   /** After sleep or lost Wi-Fi, a socket is dead for minutes before the browser closes it. */
-  #checkPulse() {
+  #checkAlive() {
     const socket = this.#socket;
     if (!socket || document.hidden) return;
     const open = socket.readyState === WebSocket.OPEN;
@@ -129,8 +130,7 @@ export class Connection {
   #reconnect(why = "The connection was lost. Reconnecting…") {
     this.#socket = undefined;
     notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
-    // At random, so that a whole class does not come back in the same instant.
-    setTimeout(() => this.#connect(), Math.min(200 * 2 ** this.#failures++, 3000) * (0.5 + Math.random()));
+    setTimeout(() => this.#connect(), retryDelay(200, this.#failures++));
   }
 
   /** @param {Compiling | Malformed} message */
@@ -138,7 +138,7 @@ export class Connection {
     if (message.type === "compiling") {
       notify("Compiling. This takes a few seconds, and only the first time…", { key: "connection", sticky: true });
     } else {
-      complain(message.text);
+      showError(message.text);
       if (message.id !== null) this.#settle(message.id, false);
     }
   }
@@ -152,7 +152,7 @@ export class Connection {
     dismiss("connection");
     this.#onFrame(frame, frame.answered < this.#resumedAt);
     for (const { id, text } of frame.refusals) {
-      complain(text);
+      showError(text);
       this.#settle(id, false);
     }
     for (const id of this.#unanswered.keys()) if (id <= frame.answered) this.#settle(id, true);
@@ -189,7 +189,7 @@ export function newestOnly(action) {
     while (waiting) {
       const next = waiting;
       waiting = null;
-      await action(...next).catch(complain);
+      await action(...next).catch(showError);
     }
     running = false;
   };

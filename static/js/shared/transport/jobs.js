@@ -1,7 +1,7 @@
 // Runs a job on the server, and follows its progress. The other end is fabl/web/jobs.py.
 
 import { dismiss, notify } from "../ui/notices.js";
-import { request, Unavailable } from "./api.js";
+import { request, retryDelay, Unavailable } from "./api.js";
 
 /** @import { Api, JobProgress } from "../server.js" */
 
@@ -16,7 +16,7 @@ const SILENT_MILLISECONDS = 10_000;
  * @param {() => Promise<Result>} attempt
  * @param {AbortSignal} [signal]
  */
-export async function patiently(attempt, signal) {
+export async function withRetries(attempt, signal) {
   for (let failures = 0; ; failures++) {
     try {
       return await attempt();
@@ -26,7 +26,7 @@ export async function patiently(attempt, signal) {
     // Under the socket's key, so that one outage makes one notice.
     notify("The server is offline or busy. Trying again… Nothing is lost.", { key: "connection", problem: true });
     await new Promise((wake) => {
-      setTimeout(wake, Math.min(400 * 2 ** failures, 3000) * (0.5 + Math.random()));
+      setTimeout(wake, retryDelay(400, failures));
       signal?.addEventListener("abort", wake);
     });
     // A hidden tab gets no animation frames, so it asks for nothing.

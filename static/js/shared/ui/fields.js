@@ -1,7 +1,7 @@
 // A menu or a box that shows the page's state, and nothing else.
 
 import { changed } from "../dom.js";
-import { complain } from "./notices.js";
+import { showError } from "./notices.js";
 
 /**
  * Returns the control's view. A value that `onChange` does not take into the state is put back.
@@ -33,18 +33,18 @@ export function field(control, current, onChange) {
 }
 
 /** Says what is wrong with a box in our words, in place of the browser's bubble. `checkValidity` leads here too. */
-export function mountComplaints() {
+export function mountFieldErrors() {
   /** @param {Event} event */
   const onInvalid = (event) => {
     if (!(event.target instanceof HTMLInputElement)) return;
     event.preventDefault();
-    complain(complaintAbout(event.target));
+    showError(errorOf(event.target));
   };
   addEventListener("invalid", onInvalid, true);
 }
 
 /** @param {HTMLInputElement} box */
-function complaintAbout({ labels, ariaLabel, type, step, min, max, value, validity }) {
+function errorOf({ labels, ariaLabel, type, step, min, max, value, validity }) {
   const words = labels?.[0] && document.createTreeWalker(labels[0], NodeFilter.SHOW_TEXT, hasWords).nextNode();
   const name = words?.textContent?.trim() ?? ariaLabel;
   if (type !== "number") return `${name} cannot be empty.`;

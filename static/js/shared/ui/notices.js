@@ -34,8 +34,22 @@ export function notify(text, { key = text, problem = false, sticky = false, offe
   shown.set(key, { element, timer: sticky ? 0 : setTimeout(() => dismiss(key), 1000 * seconds) });
 }
 
+/**
+ * Shows a notice until `work` ends, but only if that takes long.
+ * @template Result
+ * @param {Promise<Result>} work
+ * @param {string} text
+ */
+export function notifyIfSlow(work, text, milliseconds = 500) {
+  const timer = setTimeout(() => notify(text, { sticky: true }), milliseconds);
+  return work.finally(() => {
+    clearTimeout(timer);
+    dismiss(text);
+  });
+}
+
 /** It stays until the user's next action, or for long enough to read. @param {unknown} error an Error or a sentence */
-export function complain(error) {
+export function showError(error) {
   notify(error instanceof Error ? error.message : String(error), { key: "problem", problem: true });
 }
 

@@ -1,4 +1,4 @@
-// Play, step and speed: the controls of the `transport` macro, and their keys.
+// Play, step and speed: the controls of the `playback` macro, and their keys.
 
 import { find, setText } from "../dom.js";
 import { brief } from "../format.js";
@@ -7,10 +7,10 @@ import { bindKeys } from "./keys.js";
 /** @typedef {number | null} Speed steps a second, or null for full speed */
 
 /**
- * @typedef {object} TransportActions
+ * @typedef {object} PlaybackActions
  * @property {() => void} toggle
  * @property {() => unknown} step if it gives a promise, a key that is held down waits for that
- * @property {() => unknown} [back]
+ * @property {() => unknown} back
  * @property {() => unknown} finish the episode or the game
  * @property {() => void} reset
  * @property {(speed: Speed) => void} setSpeed
@@ -21,22 +21,20 @@ const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 125, 250, 500, 1e3, 2e3, 5e3, 1e4, 3e4, 
 
 /**
  * Returns the function that shows the controls' state.
- * @param {TransportActions} actions
- * @param {string} unit what one step is called
+ * @param {PlaybackActions} actions
  */
-export function mountTransport(actions, unit) {
+export function mountPlayback(actions) {
   const [play, slider] = [find("#play", HTMLButtonElement), find("#speed", HTMLInputElement)];
   const [playLabel, speedLabel] = [find("#play-label", HTMLElement), find("#speed-label", HTMLElement)];
-  /** @type {[string, string[], string, (() => unknown) | undefined][]} */
+  /** @type {[string, string[], string, () => unknown][]} */
   const controls = [
     ["#play", [" ", "b"], "Play or pause", actions.toggle],
-    ["#step", ["."], `One ${unit}`, actions.step],
-    ["#back", [","], `One ${unit} back`, actions.back],
+    ["#step", ["."], "One step", actions.step],
+    ["#back", [","], "One step back", actions.back],
     ["#finish", ["e", "PageDown"], find("#finish", HTMLElement).title.replace(/ \(.*/, ""), actions.finish],
     ["#reset", ["r"], "Reset", actions.reset],
   ];
   for (const [selector, keys, description, action] of controls) {
-    if (!action) continue;
     const control = find(selector, HTMLButtonElement);
     const repeats = selector !== "#play" && selector !== "#reset";
     control.toggleAttribute("data-repeats", repeats);
@@ -71,7 +69,7 @@ export function mountTransport(actions, unit) {
   return ({ playing, speed, label }) => {
     play.classList.toggle("playing", playing);
     setText(playLabel, playing ? "Pause" : (label ?? "Play"));
-    const text = speed ? `${brief(speed)} ${unit}${speed === 1 ? "" : "s"}/s` : "full speed";
+    const text = speed ? `${brief(speed)} step${speed === 1 ? "" : "s"}/s` : "full speed";
     if (slider.ariaValueText === text) return;
     slider.valueAsNumber = SPEEDS.findIndex((notch) => notch === null || (speed !== null && notch >= speed));
     slider.ariaValueText = text;

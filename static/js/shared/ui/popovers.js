@@ -3,7 +3,8 @@
 // A button names its popover in `popovertarget`. The popover gets the event "opening" just before it shows, and
 // "closed" afterwards. While it shows, it has the class "open".
 
-import { find } from "../dom.js";
+import { button, find, make } from "../dom.js";
+import { clamp } from "../values.js";
 
 /** @type {{popover: HTMLElement, opener: HTMLElement} | null} */
 let shown = null;
@@ -22,6 +23,19 @@ export function closePopover() {
   popover.classList.remove("open");
   opener.setAttribute("aria-expanded", "false");
   popover.dispatchEvent(new Event("closed"));
+}
+
+/**
+ * A row of a popover with the class "menu". A click closes the popover.
+ * @param {string} label
+ * @param {string} hint
+ * @param {() => void} run
+ */
+export function menuItem(label, hint, run) {
+  const item = button(label, run, "quiet small");
+  item.append(make("span", { className: "hint" }, hint));
+  item.addEventListener("click", closePopover);
+  return item;
 }
 
 export function mountPopovers() {
@@ -87,7 +101,7 @@ function keepTabOrder() {
 function place(popover, opener) {
   const [gap, box] = [6, opener.getBoundingClientRect()];
   // Turning a phone may carry the button out of the window.
-  const [top, bottom] = [box.top, box.bottom].map((edge) => Math.min(Math.max(edge, 0), innerHeight));
+  const [top, bottom] = [box.top, box.bottom].map((edge) => clamp(edge, 0, innerHeight));
   const [above, below] = [top - 2 * gap, innerHeight - bottom - 2 * gap];
   const [width, subject] = [
     popover.offsetWidth,

@@ -1,6 +1,7 @@
-// Controls for a table of settings, as the server describes them.
+// Controls for choosing a learner and its settings, as the server describes them.
 
 import { make } from "../dom.js";
+import { clamp, groupBy } from "../values.js";
 
 /** @import { Setting, Settings, Value } from "../server.js" */
 
@@ -84,9 +85,20 @@ function row(setting, id, onChange) {
     const value = Number(
       unwarp(warp(least) + (span * slider.valueAsNumber) / NOTCHES).toPrecision(logarithmic ? 2 : 3),
     );
-    box.valueAsNumber = Math.min(most, Math.max(least, integer ? Math.round(value) : value));
+    box.valueAsNumber = clamp(integer ? Math.round(value) : value, least, most);
   };
   slider.onchange = () => onChange(setting, box.valueAsNumber);
   box.onchange = () => (box.checkValidity() ? onChange(setting, box.valueAsNumber) : show(shown));
   return { element: laidOut(box, slider), show };
+}
+
+/** The options of a menu of learners, by group. @param {Iterable<import("../server.js").LearnerDescription>} learners */
+export function learnerOptions(learners) {
+  return [...groupBy(learners, ({ group }) => group)].map(([label, group]) =>
+    make(
+      "optgroup",
+      { label },
+      ...group.map(({ name, summary, label }) => make("option", { value: name, title: summary }, label)),
+    ),
+  );
 }

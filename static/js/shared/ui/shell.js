@@ -3,7 +3,7 @@
 import { find } from "../dom.js";
 import { themeChanged } from "../palette.js";
 import { browserStore } from "../storage.js";
-import { mountComplaints } from "./fields.js";
+import { mountFieldErrors } from "./fields.js";
 import { bindKeys, showUsableKeys } from "./keys.js";
 import { mountPopovers } from "./popovers.js";
 import { mountUndo } from "./undo.js";
@@ -16,7 +16,7 @@ export function mountShell() {
   mountTheme();
   mountPresenter();
   mountPopovers();
-  mountComplaints();
+  mountFieldErrors();
   mountUndo();
   const help = find("#help-dialog", HTMLDialogElement);
   const showHelp = () => {

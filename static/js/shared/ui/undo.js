@@ -1,10 +1,10 @@
 // Brings back whatever an action discarded. Each page of a tab has one history, which outlasts a reload.
 
-import { button, find, make } from "../dom.js";
+import { find, framed, make } from "../dom.js";
 import { dropStash, stash, tabStore, unstash } from "../storage.js";
 import { bindKeys } from "./keys.js";
-import { complain, dismiss, notify } from "./notices.js";
-import { closePopover } from "./popovers.js";
+import { dismiss, notify, showError } from "./notices.js";
+import { menuItem } from "./popovers.js";
 
 /**
  * @template State
@@ -21,11 +21,9 @@ const CLOCK = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
 
 /** @type {Map<string, {capture: (like: any) => Snapshot<any> | null, restore: (state: any) => unknown}>} */
 const kinds = new Map();
-// Frames share their tab's storage, and must not mix their steps with its own.
-const keeps = window.top === window;
 /** `aside` has what was undone and then passed over: Redo no longer reaches it, but the list does. */
 const steps = /** @type {Record<"past" | "future" | "aside", Step[]>} */ (
-  (keeps && tabStore.read(KEY)) || { past: [], future: [], aside: [] }
+  (!framed && tabStore.read(KEY)) || { past: [], future: [], aside: [] }
 );
 let travelling = Promise.resolve();
 
@@ -120,9 +118,9 @@ function travel(take, to) {
       settle();
       if (state === undefined) throw new Error("This browser did not keep that, so it cannot be brought back.");
       // Not awaited: with the server away, the next Undo must still work.
-      Promise.resolve(kind.restore(state)).catch(complain);
+      Promise.resolve(kind.restore(state)).catch(showError);
     })
-    .catch(complain)
+    .catch(showError)
     .then(() => {
       if (travelling === turn) controls.ariaBusy = "false";
     });
@@ -154,7 +152,7 @@ function settle() {
       for (const step of excess) forget(list.splice(list.indexOf(step), 1)[0]);
     }
   }
-  if (keeps) tabStore.write(KEY, steps);
+  if (!framed) tabStore.write(KEY, steps);
   dismiss("undo");
   find("#undo-controls", HTMLElement).hidden = !(canUndo() || canRedo() || steps.aside.length);
   // Truly disabled, a button would drop the focus.
@@ -162,20 +160,12 @@ function settle() {
 }
 
 function showList() {
-  /** @type {(label: string, run: () => void) => HTMLButtonElement} */
-  const item = (label, run) => {
-    const control = button(label, run, "quiet small");
-    control.addEventListener("click", closePopover);
-    return control;
-  };
-  const items = listed().map((step) => {
-    const control = item(step.label, () => bringBack(step));
-    control.append(make("span", { className: "hint" }, CLOCK.format(Number.parseInt(step.id, 10))));
-    return control;
-  });
+  const items = listed().map((step) =>
+    menuItem(step.label, CLOCK.format(Number.parseInt(step.id, 10)), () => bringBack(step)),
+  );
   const empty = make("p", { className: "hint" }, "There is nothing to bring back yet.");
   find("#undo-list > div", HTMLElement).replaceChildren(
-    ...(canRedo() ? [item("Redo", redo)] : []),
+    ...(canRedo() ? [menuItem("Redo", "", redo)] : []),
     ...(items.length ? items : [empty]),
   );
 }

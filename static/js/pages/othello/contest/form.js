@@ -1,9 +1,9 @@
 // Race: the form that sets a contest.
 
 import { find } from "../../../shared/dom.js";
-import { same } from "../../../shared/page-state.js";
 import { field } from "../../../shared/ui/fields.js";
-import { complain } from "../../../shared/ui/notices.js";
+import { showError } from "../../../shared/ui/notices.js";
+import { same } from "../../../shared/values.js";
 import { catalogue, usualContest } from "../catalogue.js";
 import { addView, state, undoablePiece, update } from "../state.js";
 import { mountRacing } from "./running.js";
@@ -61,7 +61,7 @@ function mountFields(form) {
   let refused = false;
   const changeSeeds = () => {
     if (seeds.validity.valid) return change({ seeds: seeds.valueAsNumber });
-    complain(`On this board, Seeds must be a whole number from 1 to ${seeds.max}.`);
+    showError(`On this board, Seeds must be a whole number from 1 to ${seeds.max}.`);
     refused = true;
     setTimeout(() => {
       refused = false;

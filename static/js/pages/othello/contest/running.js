@@ -19,7 +19,7 @@ export function mountRacing(part) {
   const job = new Job(find(`#${part}-part`, HTMLElement), () => change({ status: "cancelled" }));
 
   /** @param {Race | null} race */
-  function takeUp(race) {
+  function resume(race) {
     job.stop();
     update({ [part]: race });
     if (race?.status !== "running") return;
@@ -36,9 +36,9 @@ export function mountRacing(part) {
     part,
     part,
     (race) => (race?.results ? `${part === "race" ? "Race" : "Lesson"}: ${contestText(race.contest)}` : null),
-    takeUp,
+    resume,
   );
-  takeUp(state[part]);
+  resume(state[part]);
   return {
     job,
     /** @param {Pick<Race, "contest" | "prediction"> | null} wanted null to clear it */
@@ -46,7 +46,7 @@ export function mountRacing(part) {
       /** @type {Race | null} */
       const race = wanted && { ...wanted, status: "running", results: null };
       remember(race);
-      takeUp(race);
+      resume(race);
     },
   };
 }

@@ -1,11 +1,11 @@
 // Shows a race of the four methods: its curves, table and verdicts.
 
-import { changed, find, make, setText } from "../../../shared/dom.js";
+import { changed, find, make, replaced, setText } from "../../../shared/dom.js";
 import { drawFigure } from "../../../shared/figure.js";
 import { plural, whole } from "../../../shared/format.js";
-import { same } from "../../../shared/page-state.js";
 import { swatch } from "../../../shared/palette.js";
-import { complain } from "../../../shared/ui/notices.js";
+import { showError } from "../../../shared/ui/notices.js";
+import { same } from "../../../shared/values.js";
 import { catalogue, contestText, percent } from "../catalogue.js";
 
 /** @import { Contest, ContestResults } from "../../../shared/server.js" */
@@ -28,8 +28,6 @@ const SCORED = {
 
 export class Standings {
   #root;
-  /** @type {ContestResults | null} */
-  #drawn = null;
 
   /** @param {HTMLElement} part holds the `standings` macro */
   constructor(part) {
@@ -58,13 +56,12 @@ export class Standings {
     this.#showTable(size, race);
     // Verdicts wait for the last seed: testing again and again on the way would find differences that are not there.
     this.#showVerdicts(results && race?.status === "done" && !old ? results.verdicts : []);
-    if (!race || !results || results === this.#drawn) return;
-    this.#drawn = results;
+    if (!race || !results || !replaced(this, [results])) return;
     const { seeds } = race.contest;
     const share = results.seeds < seeds ? `${results.seeds} of ` : "";
     setText(this.#find("header h2"), results.figure.layout.meta.title);
     setText(this.#find(".seeds"), `${size} × ${size} · ${share}${plural(seeds, "seed")}`);
-    drawFigure(this.#find(".figure"), results.figure).catch(complain);
+    drawFigure(this.#find(".figure"), results.figure).catch(showError);
   }
 
   /**

@@ -3,18 +3,18 @@
 import { find, setText } from "../../../shared/dom.js";
 import { pickFiles } from "../../../shared/files.js";
 import { plural } from "../../../shared/format.js";
-import { same } from "../../../shared/page-state.js";
 import { stash } from "../../../shared/storage.js";
 import { download } from "../../../shared/transport/api.js";
 import { field } from "../../../shared/ui/fields.js";
-import { complain } from "../../../shared/ui/notices.js";
+import { showError } from "../../../shared/ui/notices.js";
+import { fromBase64, same } from "../../../shared/values.js";
 import { catalogue, percent, usualTraining } from "../catalogue.js";
 import { Job } from "../progress.js";
 import { addView, showPart, state, undoablePiece, update } from "../state.js";
 import { fileOf, newGame } from "./game.js";
 
 /** @import { Trained, Training as TrainingRequest } from "../../../shared/server.js" */
-/** @import { Regimen } from "../catalogue.js" */
+/** @import { TrainingForm } from "../catalogue.js" */
 /** @import { Training } from "../state.js" */
 
 const job = new Job(find("#play-part", HTMLElement), () => update({ training: "cancelled" }));
@@ -24,7 +24,7 @@ export const agentReader = { open: ({ file }) => load(file) };
 
 export function mountAgent() {
   const form = find("#training", HTMLFormElement);
-  mountRegimen(form);
+  mountTrainingForm(form);
   const trainNew = () => {
     const { moves, ...settings } = state.regimen;
     trainAgent({ settings, moves });
@@ -41,7 +41,7 @@ export function mountAgent() {
     const [{ file, size, learner }, { method, moves }] = [/** @type {Trained} */ (state.game.agent), state.regimen];
     trainAgent({ agent: file, settings: { size, learner, method }, moves });
   };
-  saver.onclick = () => save(/** @type {Trained} */ (state.game.agent)).catch(complain);
+  saver.onclick = () => save(/** @type {Trained} */ (state.game.agent)).catch(showError);
   find("#load-agent", HTMLElement).onclick = () => pickFiles(agentReader);
 
   const [about, cancelled] = [find("#agent-about", HTMLElement), find("#training-cancelled", HTMLElement)];
@@ -69,15 +69,15 @@ export function trainAgent(training) {
     },
     onFailure(error) {
       update({ training: null });
-      complain(error);
+      showError(error);
     },
   });
 }
 
 /** @param {HTMLFormElement} form */
-function mountRegimen(form) {
+function mountTrainingForm(form) {
   const remember = undoablePiece("regimen", "play", () => null);
-  /** @type {[keyof Regimen, (value: string) => Partial<Regimen>][]} */
+  /** @type {[keyof TrainingForm, (value: string) => Partial<TrainingForm>][]} */
   const menus = [
     ["size", (value) => usualTraining(Number(value))],
     ["method", (method) => ({ method })],
@@ -111,7 +111,7 @@ function describe(agent) {
 
 /** @param {Trained} agent */
 async function save({ file, size, moves }) {
-  const bytes = Uint8Array.from(atob(await fileOf(file)), (byte) => byte.charCodeAt(0));
+  const bytes = fromBase64(await fileOf(file));
   download(new Blob([bytes]), `othello-${size}x${size}-${moves}-moves${catalogue.suffix}`);
 }
 

@@ -4,10 +4,10 @@ import { find, reducedMotion } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
 import { unstash } from "../../../shared/storage.js";
 import { request } from "../../../shared/transport/api.js";
-import { patiently } from "../../../shared/transport/jobs.js";
+import { withRetries } from "../../../shared/transport/jobs.js";
 import { field } from "../../../shared/ui/fields.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
-import { complain } from "../../../shared/ui/notices.js";
+import { showError } from "../../../shared/ui/notices.js";
 import { Board } from "../board.js";
 import { SLOW_MS } from "../catalogue.js";
 import { addView, state, undoablePiece, update } from "../state.js";
@@ -111,7 +111,7 @@ async function goTo(game, missed = "") {
   try {
     const turn = { agent: await fileOf(agent.file), moves, you, seed };
     /** @type {Position[]} */
-    const positions = await patiently(async () => (await request("api/othello/turn", turn, signal)).json(), signal);
+    const positions = await withRetries(async () => (await request("api/othello/turn", turn, signal)).json(), signal);
     clearTimeout(slow);
     for (const [index, position] of positions.entries()) {
       const pause = state.position?.passed ? PASS_MS : reducedMotion.matches ? REPLY_MS / 3 : REPLY_MS;
@@ -127,6 +127,6 @@ async function goTo(game, missed = "") {
   } catch (error) {
     if (signal.aborted) return;
     update({ position: null, thinking: false });
-    complain(error);
+    showError(error);
   }
 }

@@ -2,7 +2,7 @@
 
 import { changed, find, setText } from "../../../shared/dom.js";
 import { list } from "../../../shared/format.js";
-import { SIDES } from "../catalogue.js";
+import { SIDES, scoreText } from "../catalogue.js";
 import { addView, state } from "../state.js";
 
 /** @import { Position } from "../../../shared/server.js" */
@@ -32,10 +32,10 @@ export function mountGameView(board) {
     }
     // Words about a position that is on its way out would be read aloud.
     if (position && !slow && position.moves.join() !== moves.join()) return;
-    const [headline, sentence, kind = ""] = position && !slow ? tell(position) : tellWithoutPosition();
-    find(".story", HTMLElement, status).dataset.kind = kind;
+    const [headline, sentence, kind = ""] = position && !slow ? describe(position) : describeWithoutPosition();
+    find(".caption", HTMLElement, status).dataset.kind = kind;
     setText(find("h2", HTMLElement, status), headline);
-    setText(find(".story p", HTMLElement, status), sentence);
+    setText(find(".caption p", HTMLElement, status), sentence);
   });
 }
 
@@ -53,7 +53,7 @@ function showBoard(board, { rows, turn, values, moves }) {
   board.element.dataset.you = game.you;
 }
 
-function tellWithoutPosition() {
+function describeWithoutPosition() {
   const { game, thinking } = state;
   if (!game.agent)
     return ["Choose a board", "An agent learns it by self-play in a few seconds, and then plays against you."];
@@ -62,16 +62,16 @@ function tellWithoutPosition() {
 }
 
 /** A headline, a sentence, and perhaps a kind for their colour. @param {Position} position */
-function tell({ turn, passed, result, discs, moves, values }) {
+function describe({ turn, passed, result, discs, moves, values }) {
   const { game, missed } = state;
   const { you, turns } = game;
   const youPassed = moves.length - (turns.at(-1) ?? -1) > 2;
-  const score = `${Math.max(...discs)}–${Math.min(...discs)}`;
+  const score = scoreText(discs);
   const last = `${youPassed ? "You had to pass, and the" : "The"} agent played ${moves.at(-1)}.`;
   const over = `${youPassed ? `${last} ` : ""}Neither side can move.`;
   if (result === "draw") return [`A draw, ${score}`, over, "draw"];
   if (result === you) return [`You win ${score}`, over, "won"];
-  if (result) return [`The agent wins ${score}`, `${over} ${consolation()}`, "lost"];
+  if (result) return [`The agent wins ${score}`, `${over} ${adviceAfterLoss()}`, "lost"];
   if (missed) {
     const legal = list(Object.keys(values));
     return ["Your move", `You cannot play ${missed}. A move must flip a disc: choose from ${legal}.`];
@@ -82,7 +82,7 @@ function tell({ turn, passed, result, discs, moves, values }) {
   return ["Your move", moves.length ? last : `You are ${SIDES[you]}. Choose a marked square.`, youPassed ? "pass" : ""];
 }
 
-function consolation() {
+function adviceAfterLoss() {
   const { you, agent } = state.game;
   const perfect = you === "black" && agent?.measures.white_win_chance === 100;
   return perfect

@@ -1,7 +1,7 @@
 // What has just happened in self-play: a headline for the back of the hall, and a sentence under it.
 
 import { list, plural, whole } from "../../../shared/format.js";
-import { catalogue, SIDES, valueText } from "../catalogue.js";
+import { catalogue, SIDES, scoreText, valueText } from "../catalogue.js";
 
 /** @import { Position, SelfPlayScene } from "../../../shared/server.js" */
 
@@ -11,7 +11,7 @@ export const OPENING = "An agent learns Othello by playing itself";
  * @param {SelfPlayScene} scene
  * @returns {[string, string]}
  */
-export function tell(scene) {
+export function describe(scene) {
   const { event, position, settings } = scene;
   const { backward, backtracks } = catalogue.methods[settings.method];
   const [side, others] = [SIDES[position.turn ?? "black"], list(event.others)];
@@ -31,7 +31,7 @@ export function tell(scene) {
       ];
     case "move":
     case "explore":
-      return tellMove(scene, /** @type {Position} */ (scene.before), backward);
+      return describeMove(scene, /** @type {Position} */ (scene.before), backward);
     case "end": {
       const lesson = backward
         ? "Every move of the game learns from it, last to first."
@@ -61,7 +61,7 @@ export function tell(scene) {
  * @param {boolean} backward
  * @returns {[string, string]}
  */
-function tellMove({ event, position }, before, backward) {
+function describeMove({ event, position }, before, backward) {
   const [side, value] = [SIDES[before.turn ?? "black"], before.values[event.move ?? ""]];
   const sentences = [
     event.kind === "explore" && "This is a random move, so it sets no flag.",
@@ -75,7 +75,7 @@ function tellMove({ event, position }, before, backward) {
 
 /** @param {Position} position */
 function resultOf({ result, discs }) {
-  const score = `${Math.max(...discs)}–${Math.min(...discs)}`;
+  const score = scoreText(discs);
   return result === "black" || result === "white" ? `${SIDES[result]} wins ${score}` : `A draw, ${score}`;
 }
 

@@ -1,11 +1,11 @@
-// Shows one step of self-play: the story, the board, the tree and the tallies.
+// Shows one step of self-play: the caption, the board, the tree and the tallies.
 
 import { changed, find, make, reducedMotion, setText } from "../../../shared/dom.js";
 import { whole } from "../../../shared/format.js";
 import { Board } from "../board.js";
 import { SIDES, valueText } from "../catalogue.js";
 import { addView, state } from "../state.js";
-import { OPENING, tell } from "./step-text.js";
+import { describe, OPENING } from "./step-text.js";
 import { RETURN_MS, Tree } from "./tree.js";
 
 /** @import { SelfPlayScene } from "../../../shared/server.js" */
@@ -18,7 +18,7 @@ const READABLE_SPEED = 8;
 const board = new Board(find("#watch-board", HTMLElement));
 const canvas = find("#tree", HTMLCanvasElement);
 const tree = new Tree(canvas);
-const story = find("#story", HTMLElement);
+const caption = find("#caption", HTMLElement);
 let rewinding = 0;
 
 export function mountWatchView() {
@@ -29,7 +29,7 @@ export function mountWatchView() {
     const rushing = pace.playing && (pace.speed ?? Infinity) > READABLE_SPEED;
     const { settings, seed, step } = scene ?? run;
     // A pause or a new speed must not cut an animation short.
-    if (part !== "watch" || !changed(story, [!scene, settings, seed, step, rushing])) return;
+    if (part !== "watch" || !changed(caption, [!scene, settings, seed, step, rushing])) return;
     [canvas.hidden, waiting.hidden] = [!scene, Boolean(scene)];
     clearTimeout(rewinding);
     if (scene) showScene(scene, step === lastStep + 1 && !rushing, rushing);
@@ -38,7 +38,7 @@ export function mountWatchView() {
   });
   // While it plays, the steps come faster than they can be read aloud.
   const spoken = find("#spoken", HTMLElement);
-  addView(() => setText(spoken, state.scene && !state.pace.playing ? tell(state.scene).join(". ") : ""));
+  addView(() => setText(spoken, state.scene && !state.pace.playing ? describe(state.scene).join(". ") : ""));
 }
 
 /**
@@ -46,7 +46,7 @@ export function mountWatchView() {
  * @param {HTMLElement} waiting
  */
 function showWaiting({ settings, step, moves }, waiting) {
-  showStory(OPENING, "It will be ready in a moment.", "");
+  showCaption(OPENING, "It will be ready in a moment.", "");
   board.showWaiting(settings.size, step === 0);
   board.element.ariaLabel = "Board";
   setText(
@@ -66,9 +66,9 @@ function showWaiting({ settings, step, moves }, waiting) {
 function showScene(scene, animate, rushing) {
   const [headline, sentence] = rushing
     ? ["Learning by self-play", "Pause, or slow down, to follow single steps."]
-    : tell(scene);
+    : describe(scene);
   // At speed the colours of single steps would flash.
-  showStory(headline, sentence, rushing || scene.finished || !scene.step ? "" : scene.event.kind);
+  showCaption(headline, sentence, rushing || scene.finished || !scene.step ? "" : scene.event.kind);
 
   const rewinds = animate && scene.rewind.length > 0 && !reducedMotion.matches;
   if (rewinds) rewind(scene, 0);
@@ -87,10 +87,10 @@ function showScene(scene, animate, rushing) {
  * @param {string} sentence
  * @param {string} kind
  */
-function showStory(headline, sentence, kind) {
-  story.dataset.kind = board.element.dataset.kind = kind;
-  setText(find("h2", HTMLElement, story), headline);
-  setText(find("p", HTMLElement, story), sentence);
+function showCaption(headline, sentence, kind) {
+  caption.dataset.kind = board.element.dataset.kind = kind;
+  setText(find("h2", HTMLElement, caption), headline);
+  setText(find("p", HTMLElement, caption), sentence);
 }
 
 /** @param {string[]} tallies an empty one is hidden */

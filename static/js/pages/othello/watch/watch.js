@@ -2,12 +2,12 @@
 
 import { changed, find, setText } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
-import { same } from "../../../shared/page-state.js";
 import { Connection } from "../../../shared/transport/connection.js";
 import { field } from "../../../shared/ui/fields.js";
-import { dismiss, notify } from "../../../shared/ui/notices.js";
-import { mountTransport } from "../../../shared/ui/playback.js";
+import { notifyIfSlow } from "../../../shared/ui/notices.js";
+import { mountPlayback } from "../../../shared/ui/playback.js";
 import { settingsForm } from "../../../shared/ui/settings-form.js";
+import { same } from "../../../shared/values.js";
 import { catalogue, defaultSettings, firstRun, SLOW_MS } from "../catalogue.js";
 import { trainAgent } from "../play/agent.js";
 import { addView, showPart, state, undoablePiece, update } from "../state.js";
@@ -28,7 +28,7 @@ let latest;
 let ahead = 0;
 
 export function mountWatch() {
-  mountPlayback();
+  mountControls();
   mountSettings();
   mountWatchView();
   find("#challenge", HTMLElement).onclick = () => {
@@ -49,26 +49,23 @@ export function watchThePaper() {
   restart(firstRun(), state.run.step ? "This has replaced the run that you had open in Watch." : undefined);
 }
 
-function mountPlayback() {
-  const show = mountTransport(
-    {
-      toggle: () => setPlaying(!state.pace.playing),
-      step: () => send({ type: "step" }),
-      back: () => send({ type: "step", back: true }),
-      finish: () => send({ type: "episode" }),
-      reset: () => restart({}),
-      setSpeed(speed) {
-        update({ pace: { ...state.pace, speed } });
-        send(pace());
-      },
+function mountControls() {
+  const show = mountPlayback({
+    toggle: () => setPlaying(!state.pace.playing),
+    step: () => send({ type: "step" }),
+    back: () => send({ type: "step", back: true }),
+    finish: () => send({ type: "episode" }),
+    reset: () => restart({}),
+    setSpeed(speed) {
+      update({ pace: { ...state.pace, speed } });
+      send(pace());
     },
-    "step",
-  );
+  });
   addView(() => {
     show(state.pace);
     const finished = state.scene?.finished;
     const stuck = { play: finished, step: finished, finish: finished, back: !state.run.step && !connection?.busy };
-    // The transport's keys follow its buttons, so they rest while another part is on show.
+    // The keys follow the buttons, so they are off while another part is on show.
     for (const [id, off] of Object.entries({ ...stuck, reset: false })) {
       find(`#${id}`, HTMLButtonElement).disabled = state.part !== "watch" || Boolean(off);
     }
@@ -147,13 +144,9 @@ async function sendAhead(command) {
 /** @param {WatchCommand} command */
 async function send(command) {
   if (!connection) return;
-  const replaying = () => notify("Replaying the run up to that step…", { key: "replay", sticky: true });
-  const timer = command.type === "step" && command.back ? setTimeout(replaying, REPLAY_NOTICE_MS) : undefined;
   const answer = connection.send(command);
   update();
-  await answer;
-  clearTimeout(timer);
-  dismiss("replay");
+  await ("back" in command ? notifyIfSlow(answer, "Replaying the run up to that step…", REPLAY_NOTICE_MS) : answer);
   update();
 }
 

@@ -30,14 +30,14 @@ export function hasCurve(race, pane) {
  * Where the race stands on the axis in use, how far it has ever got, and where the axis ends.
  * @param {Race} race
  */
-export function extentOf({ frame, curves, ghosts }) {
+export function extentOf({ frame, curves, earlierCurves }) {
   const bySteps = state.view.clock === "steps";
   const lastOf = (/** @type {Bin[]} */ bins) => (bins.length ? placeOf(bins[bins.length - 1]) : 0);
   const now = bySteps
     ? frame.time
     : Math.max(...frame.panes.map((pane) => pane.episodes + (pane.ending === "goes-on" ? 0.5 : 0)));
   const furthest = Math.max(now, bySteps ? frame.furthest_time : 0, ...curves.map(lastOf));
-  return { now, furthest, end: Math.max(furthest, bySteps ? 100 : 10, ...(ghosts ?? []).map(lastOf)) };
+  return { now, furthest, end: Math.max(furthest, bySteps ? 100 : 10, ...(earlierCurves ?? []).map(lastOf)) };
 }
 
 /**
@@ -49,7 +49,7 @@ export function extentOf({ frame, curves, ghosts }) {
 export function drawCurves(surface, race, marks) {
   const { context, canvas, rem } = surface;
   const [{ now, furthest, end }, slim] = [extentOf(race), canvas.height < 4 * rem];
-  const labels = race.cast.map((_, pane) => labelOf(race, pane));
+  const labels = race.panes.map((_, pane) => labelOf(race, pane));
   surface.font(0.86 * rem, 600);
   const room = slim
     ? 0
@@ -87,15 +87,15 @@ export function drawCurves(surface, race, marks) {
     const { tint, dash } = race.styles[pane];
     const style = colour(tint);
     const width = (slim ? 0.09 : 0.14) * rem;
-    if (race.ghosts?.[pane])
-      stroke(context, trace(plot, race.ghosts[pane], null).line, style, 0.7 * width, { alpha: 0.28 });
+    if (race.earlierCurves?.[pane])
+      stroke(context, trace(plot, race.earlierCurves[pane], null).line, style, 0.7 * width, { alpha: 0.28 });
     const { line, band, lastY, underWay } = trace(plot, bins, openEpisode(race, pane));
     fill(context, band, style, 0.13);
     stroke(context, line, style, width, { dash: dashOf(dash, width) });
     stroke(context, underWay, style, width / 2, { alpha: 0.55 });
     if (lastY !== null) tags.push({ text: labels[pane], style, y: lastY });
   }
-  if (!race.cast.some((_, pane) => hasCurve(race, pane))) {
+  if (!race.panes.some((_, pane) => hasCurve(race, pane))) {
     Object.assign(context, { fillStyle: colour("faint"), textAlign: "center", textBaseline: "middle" });
     context.fillText(
       "A planner does not walk. Choose the length of the route to see its curve.",
@@ -140,8 +140,8 @@ function verticalAxis(race, mostTicks) {
   const { measure } = state.view;
   const anchor = measure === "reward" ? 0 : (race.world.analysis.shortest_steps ?? 10);
   let [low, high] = [anchor, anchor];
-  for (const bins of [race.curves, race.ghosts ?? []].flatMap((all) =>
-    all.filter((_, pane) => race.cast[pane] && hasCurve(race, pane)),
+  for (const bins of [race.curves, race.earlierCurves ?? []].flatMap((all) =>
+    all.filter((_, pane) => race.panes[pane] && hasCurve(race, pane)),
   )) {
     for (const bin of bins) {
       const spread = bin[measure];

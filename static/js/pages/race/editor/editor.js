@@ -1,10 +1,9 @@
 // Drawing on the panes, and the editor that enlarges one of them.
 
-import { button, find } from "../../../shared/dom.js";
+import { button, find, framed } from "../../../shared/dom.js";
 import { tabStore } from "../../../shared/storage.js";
 import { bindKeys, listKeys } from "../../../shared/ui/keys.js";
 import { setView } from "../actions.js";
-import { framed } from "../audience.js";
 import { addOverlay } from "../canvas/scene.js";
 import { addView, redraw, state } from "../state.js";
 import { onNewPane, paneViews } from "../views/panes.js";
@@ -16,7 +15,7 @@ import { Stroke } from "./drawing/stroke.js";
 import { drawHover, mountToolbox } from "./drawing/toolbox.js";
 import { editor } from "./drawing/tools.js";
 import { mountImport } from "./importing.js";
-import { mountSaving } from "./library-actions.js";
+import { mountStorageWarning } from "./library-actions.js";
 import { mountLibrary } from "./library-dialog.js";
 import { watchOpenings } from "./openings.js";
 import { mountPanels } from "./panels.js";
@@ -26,7 +25,7 @@ const KEY = `fabl-editor-1:${location.pathname}`;
 
 export function mountEditor() {
   mountWork();
-  mountSaving();
+  mountStorageWarning();
   mountSwitch();
   mountToolbox();
   mountPanels();
@@ -66,8 +65,7 @@ function keepOverReload() {
 function mountSwitch() {
   const [toggle, main] = [find("#edit", HTMLButtonElement), find("main", HTMLElement)];
   toggle.onclick = () => setOpen(!editor.open);
-  // The event need not bubble to be caught on its way down.
-  addEventListener("open-editor", () => setOpen(true), { capture: true });
+  addEventListener("open-editor", () => setOpen(true));
   addEventListener("run-opening", () => state.visiting && setOpen(false));
   bindKeys(["d"], "Draw: open or close the editor", () => setOpen(!editor.open));
   listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow key");
@@ -78,7 +76,7 @@ function mountSwitch() {
     () => editor.open || Stroke.current !== null,
   );
   addView((race) => {
-    editor.pane = Math.min(editor.pane, race.cast.length - 1);
+    editor.pane = Math.min(editor.pane, race.panes.length - 1);
     for (const { element, pane } of paneViews) element.classList.toggle("enlarged", pane === editor.pane);
     main.classList.toggle("zoomed", state.camera.zoom > 1);
     if (editor.open) showAnalysis(analysisOf(race));

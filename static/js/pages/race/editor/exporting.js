@@ -1,7 +1,7 @@
 // Saving a maze as a file.
 
 import { download, request } from "../../../shared/transport/api.js";
-import { complain, notify } from "../../../shared/ui/notices.js";
+import { notify, showError } from "../../../shared/ui/notices.js";
 
 /** @import { Maze } from "../../../shared/server.js" */
 
@@ -17,6 +17,6 @@ export async function exportMaze(maze, format) {
     const losses = JSON.parse(response.headers.get("X-Fabl-Losses") ?? "[]");
     if (losses.length) notify(losses.join(" "), { key: "export" });
   } catch (error) {
-    complain(error);
+    showError(error);
   }
 }

@@ -14,13 +14,13 @@ import { dismiss, notify } from "../../../shared/ui/notices.js";
 import { undoable } from "../../../shared/ui/undo.js";
 import { state } from "../state.js";
 import { exportMaze } from "./exporting.js";
-import { become, mazeInHand, workOn } from "./work.js";
+import { currentMaze, setWork, workOn } from "./work.js";
 
 /** @import { Entry } from "../../../maze/library/store.js" */
 
 const remember = undoable("maze", () => null, bringBack);
 
-export function mountSaving() {
+export function mountStorageWarning() {
   onLibraryChange(() => dismiss("storage"));
   addEventListener("library-refused", (event) => {
     const cause =
@@ -31,7 +31,7 @@ export function mountSaving() {
         key: "storage",
         problem: true,
         sticky: true,
-        offer: { label: "Export", run: () => exportMaze(mazeInHand(), "txt") },
+        offer: { label: "Export", run: () => exportMaze(currentMaze(), "txt") },
       },
     );
   });
@@ -45,9 +45,9 @@ export function savedAs(name) {
 /** Adds the maze in hand. If its name is taken, it gets a number. @param {string} name */
 export function save(name) {
   const namesake = savedAs(name);
-  if (namesake && sameMaze(namesake.maze, mazeInHand()))
+  if (namesake && sameMaze(namesake.maze, currentMaze()))
     return notify(`“${name}” is already saved as it is now.`, { key: "saved" });
-  const entry = storeAs(freeName(name, workOn(mazeInHand()).draft));
+  const entry = storeAs(freeName(name, workOn(currentMaze()).draft));
   const why = entry?.maze.name === name ? "" : `, because another maze is called “${name}”`;
   if (entry) notify(`Saved in the library as “${entry.maze.name}”${why}.`, { key: "saved" });
 }
@@ -80,10 +80,10 @@ function bringBack(entry) {
  * @param {string} [id]
  */
 function storeAs(name, id) {
-  const { draft, maze } = workOn(mazeInHand());
+  const { draft, maze } = workOn(currentMaze());
   const entry = newEntry({ id, draft: false, maze: { ...maze, name } });
   if (!storeEntry(entry.id, entry)) return null;
   if (draft) storeEntry(draft, null);
-  become({ maze: entry.maze, source: entry.id, borrowed: state.work.borrowed });
+  setWork({ maze: entry.maze, source: entry.id, borrowed: state.work.borrowed });
   return entry;
 }

@@ -1,10 +1,10 @@
 // The menu of mazes, and the library with its thumbnails.
 
-import { drawPicture } from "../../../maze/canvas/thumbnail.js";
+import { drawThumbnail } from "../../../maze/canvas/thumbnail.js";
 import { mountLibraryCopy } from "../../../maze/library/disk-copy.js";
 import { libraryReader, loadLibrary, saveLibrary } from "../../../maze/library/file.js";
 import { onLibraryChange, storedEntries } from "../../../maze/library/store.js";
-import { button, changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
+import { button, changed, find, fromTemplate, make, replaced, setText } from "../../../shared/dom.js";
 import { pickFiles } from "../../../shared/files.js";
 import { Surface } from "../../../shared/surface.js";
 import { statusLine } from "../../../shared/ui/notices.js";
@@ -12,7 +12,7 @@ import { addView, bundledMazes, redraw, state } from "../state.js";
 import { Stroke } from "./drawing/stroke.js";
 import { remove } from "./library-actions.js";
 import { sizeInWords } from "./mazes.js";
-import { mazeInHand, open, workOn } from "./work.js";
+import { currentMaze, open, workOn } from "./work.js";
 
 /** @import { Entry } from "../../../maze/library/store.js" */
 /** @import { Maze } from "../../../shared/server.js" */
@@ -84,8 +84,6 @@ function nameOf(maze) {
 
 function mountMenu() {
   const menu = find("#maze", HTMLSelectElement);
-  /** @type {unknown[]} */
-  let shownFor = [];
   menu.onchange = () => {
     const item = Object.values(shelvesOf(entries))
       .flat()
@@ -94,10 +92,8 @@ function mountMenu() {
     changed(menu, null);
   };
   addView((race) => {
-    const now = [race.world, state.draft, state.work, entries];
-    if (Stroke.current || now.every((part, index) => part === shownFor[index])) return;
-    shownFor = now;
-    const { maze, listed = "" } = workOn(mazeInHand());
+    if (Stroke.current || !replaced(menu, [race.world, state.draft, state.work, entries])) return;
+    const { maze, listed = "" } = workOn(currentMaze());
     const groups = Object.entries(shelvesOf(entries)).map(([label, items]) => ({
       label,
       options: items
@@ -122,7 +118,7 @@ function showShelves() {
   const focused = document.activeElement?.closest("li")?.dataset.id;
   const gone = [...deleted.keys()].filter(({ id }) => !entries.some((entry) => entry.id === id));
   const all = [...entries, ...gone].sort((one, other) => other.time - one.time);
-  const { listed } = workOn(mazeInHand());
+  const { listed } = workOn(currentMaze());
   for (const [label, items] of Object.entries(shelvesOf(all))) {
     const cards = items.map((item) => cardOf(item, item.id === listed));
     find(`[data-shelf=${label}]`, HTMLElement, shelves).replaceChildren(...cards);
@@ -152,6 +148,6 @@ function cardOf(item, current) {
   remover.onclick = () => deleted.set(entry, remove(entry));
   if (putBack) remover.replaceWith(button("Undo delete", () => putBack() && deleted.delete(entry), "small restore"));
   else if (!time) remover.remove();
-  const surface = new Surface(find("canvas", HTMLCanvasElement, card), () => drawPicture(surface, maze));
+  const surface = new Surface(find("canvas", HTMLCanvasElement, card), () => drawThumbnail(surface, maze));
   return card;
 }

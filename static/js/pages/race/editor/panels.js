@@ -2,17 +2,17 @@
 
 import { PLAIN_RULES, sameMaze, sizeOf } from "../../../maze/grid.js";
 import { onLibraryChange, storedEntry } from "../../../maze/library/store.js";
-import { changed, find, make, setText } from "../../../shared/dom.js";
+import { changed, find, make, replaced, setText } from "../../../shared/dom.js";
 import { request } from "../../../shared/transport/api.js";
 import { newestOnly } from "../../../shared/transport/connection.js";
-import { complain, dismiss, notify } from "../../../shared/ui/notices.js";
+import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { raceSnapshot } from "../history.js";
 import { addView, state } from "../state.js";
 import { editor } from "./drawing/tools.js";
 import { exportMaze } from "./exporting.js";
 import { replace, save, savedAs } from "./library-actions.js";
 import { cleared, emptyMaze, resized } from "./mazes.js";
-import { beginEdit, commit, mazeInHand, open, workOn } from "./work.js";
+import { beginEdit, commit, currentMaze, open, workOn } from "./work.js";
 
 /** @import { Maze } from "../../../shared/server.js" */
 
@@ -28,7 +28,7 @@ export function mountPanels() {
   mountGenerator();
   mountWorld();
   for (const control of find("#export", HTMLElement).querySelectorAll("button")) {
-    control.onclick = () => exportMaze(mazeInHand(), control.value);
+    control.onclick = () => exportMaze(currentMaze(), control.value);
   }
 }
 
@@ -51,11 +51,9 @@ function mountName() {
   const [name, replacing] = [field(form, "title"), find("#replace", HTMLButtonElement)];
   /** The name that the page put in the field. Anything else was typed, and stays until it is used. */
   let offered = "";
-  /** @type {unknown[]} */
-  let shownFor = [];
   const showReplace = () => {
     const namesake = savedAs(name.value.trim());
-    replacing.hidden = !namesake || sameMaze(namesake.maze, mazeInHand());
+    replacing.hidden = !namesake || sameMaze(namesake.maze, currentMaze());
   };
   /** @param {(name: string) => void} keep */
   const use = (keep) => {
@@ -66,12 +64,10 @@ function mountName() {
   name.oninput = showReplace;
   form.onsubmit = () => use(save);
   replacing.onclick = () => use(replace);
-  onLibraryChange(() => shownFor.splice(0));
+  onLibraryChange(() => replaced(form, []));
   addView((race) => {
-    const now = [race.world, state.work];
-    if (!editor.open || now.every((part, index) => part === shownFor[index])) return;
-    shownFor = now;
-    const work = workOn(mazeInHand());
+    if (!editor.open || !replaced(form, [race.world, state.work])) return;
+    const work = workOn(currentMaze());
     if (name.value === offered) name.value = offered = (storedEntry(work.source) ?? work).maze.name;
     showReplace();
   });
@@ -84,13 +80,13 @@ function mountSize() {
   const withSize = (use) => {
     if (!form.checkValidity()) return;
     if (rows.valueAsNumber * cols.valueAsNumber > 1) use(rows.valueAsNumber, cols.valueAsNumber);
-    else complain("A maze needs at least two cells, for the start and the goal.");
+    else showError("A maze needs at least two cells, for the start and the goal.");
   };
   form.onsubmit = () => withSize((...size) => change((maze) => resized(maze, ...size)));
   find("#new-maze", HTMLButtonElement).onclick = () => withSize((...size) => open({ maze: emptyMaze(...size) }));
   find("#clear-maze", HTMLButtonElement).onclick = () => change(cleared);
   addView(() => {
-    const size = sizeOf(mazeInHand());
+    const size = sizeOf(currentMaze());
     if (changed(form, size)) [rows.valueAsNumber, cols.valueAsNumber] = [size.rows, size.cols];
   });
 }
@@ -109,17 +105,14 @@ function mountGenerator() {
       thin: field(form, "thin").checked,
     };
     form.ariaBusy = "true";
-    const slow = setTimeout(() => notify("Generating…", { key: "generating", sticky: true }), 400);
     try {
-      const maze = await (await request("api/mazes/generate", blueprint)).json();
+      const maze = await (await notifyIfSlow(request("api/mazes/generate", blueprint), "Generating…")).json();
       const discarded = raceSnapshot();
       // Trying one after another is one step to undo.
       const untouched = discarded?.minor && state.work.maze === last;
       last = maze;
       await open({ maze }, untouched ? null : discarded);
     } finally {
-      clearTimeout(slow);
-      dismiss("generating");
       form.ariaBusy = "false";
     }
   });
@@ -163,7 +156,7 @@ function mountWorld() {
   };
   addView(() => {
     if (!editor.open) return;
-    for (const [name, value] of Object.entries(mazeInHand().rules)) {
+    for (const [name, value] of Object.entries(currentMaze().rules)) {
       // One by one, as another may be half typed.
       const input = field(form, name);
       if (changed(input, value)) Object.assign(input, typeof value === "boolean" ? { checked: value } : { value });

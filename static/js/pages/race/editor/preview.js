@@ -1,6 +1,6 @@
 // The picture of a maze that is being imported, on which a missing start or goal is placed.
 
-import { drawPicture } from "../../../maze/canvas/thumbnail.js";
+import { drawThumbnail } from "../../../maze/canvas/thumbnail.js";
 import { placeOf, sizeOf } from "../../../maze/grid.js";
 import { find, setText } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
@@ -122,7 +122,7 @@ export class Preview {
     setText(find("#import-size", HTMLElement), maze ? `${sizeInWords(maze)} cells${path}` : "");
     find("#import-empty", HTMLElement).hidden = maze !== null;
     if (!maze) surface.begin();
-    this.#geometry = maze && drawPicture(surface, maze);
+    this.#geometry = maze && drawThumbnail(surface, maze);
     if (this.#geometry && analysis) drawAnalysis(surface.context, this.#geometry, analysis);
   }
 }

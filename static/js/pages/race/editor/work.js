@@ -9,6 +9,7 @@ import {
   storedEntry,
   storeEntry,
 } from "../../../maze/library/store.js";
+import { same } from "../../../shared/values.js";
 import { currentRun, isBusy } from "../client.js";
 import { drawingSnapshot, mountHistory, raceSnapshot, remember } from "../history.js";
 import { editMaze, isLoading, loadMaze } from "../maze-actions.js";
@@ -30,7 +31,7 @@ export function mountWork() {
     const run = world !== checked && !isBusy() && !state.draft && currentRun();
     if (!run || isRewound(run)) return;
     checked = world;
-    if (!editing && !sameMaze(world.maze, state.work.maze)) become(workOn(mazeInHand()));
+    if (!editing && !sameMaze(world.maze, state.work.maze)) setWork(workOn(currentMaze()));
   });
 }
 
@@ -38,7 +39,7 @@ export function mountWork() {
 let editing = false;
 
 /** The maze on show, which after a rewind may be an earlier one, under the user's name for it. @returns {Maze} */
-export function mazeInHand() {
+export function currentMaze() {
   const [{ race, work }, run] = [state, isLoading() && currentRun()];
   const { name, note } = work.maze;
   return { ...(run ? mazeNow(run) : race ? shownMaze(race) : work.maze), name, note };
@@ -66,7 +67,7 @@ export function workOn(maze) {
 /** Call it before the maze on show changes, and hand the result to `commit` or `abandon`. @returns {Editing} */
 export function beginEdit() {
   editing = true;
-  return { before: mazeInHand(), snapshot: drawingSnapshot() };
+  return { before: currentMaze(), snapshot: drawingSnapshot() };
 }
 
 /** Takes back what the learners have met of an edit. @param {Editing} edit */
@@ -87,7 +88,7 @@ export function commit(edit, after, notice) {
   const { before } = edit;
   if (sameMaze(before, after)) return abandon(edit);
   editing = false;
-  const resizes = sizeOf(before).rows !== sizeOf(after).rows || sizeOf(before).cols !== sizeOf(after).cols;
+  const resizes = !same(sizeOf(before), sizeOf(after));
   const [snapshot, { maze: base, draft: id, source, borrowed }] = [
     resizes ? raceSnapshot() : edit.snapshot,
     workOn(before),
@@ -100,7 +101,7 @@ export function commit(edit, after, notice) {
   const draft = { id: entry.id, entry: storedEntry(id), from: entry.time };
   remember(snapshot && { ...snapshot, state: { ...snapshot.state, draft } }, notice);
   storeEntry(entry.id, entry);
-  become({ maze, source, draft: entry.id, borrowed });
+  setWork({ maze, source, draft: entry.id, borrowed });
   if (resizes) loadMaze(maze, null);
   else editMaze(after);
 }
@@ -114,13 +115,13 @@ export async function open(next, discarded = raceSnapshot()) {
   const [last, { maze, draft: id }] = [state.work, next];
   const loading = loadMaze(maze, discarded);
   if (id && !storedEntry(id)) storeEntry(id, newEntry({ id, draft: true, maze }));
-  become(next);
+  setWork(next);
   const opened = state.work;
-  if (!(await loading) && state.work === opened) become(last);
+  if (!(await loading) && state.work === opened) setWork(last);
 }
 
 /** @param {Work} work */
-export function become({ maze, source, draft, borrowed }) {
+export function setWork({ maze, source, draft, borrowed }) {
   state.work = { maze, source, draft, borrowed };
   if (!borrowed) storeCurrent(state.work);
   redraw();
@@ -136,9 +137,9 @@ function capture({ saved, draft }) {
 
 /** @param {Kept} kept */
 function restore({ work, saved, draft }) {
-  const fits = JSON.stringify(sizeOf(mazeInHand())) === JSON.stringify(sizeOf(work.maze));
+  const fits = same(sizeOf(currentMaze()), sizeOf(work.maze));
   if (draft && applies(draft)) storeEntry(draft.id, draft.entry);
-  become(work);
+  setWork(work);
   if (!saved) return fits ? editMaze(work.maze) : loadMaze(work.maze, null);
   state.caption = saved.caption ?? "";
   return showRun(saved);

@@ -1,7 +1,6 @@
 // The lesson's words and buttons, above the race.
 
-import { changed, find, make, setText } from "../../../shared/dom.js";
-import { framed } from "../audience.js";
+import { changed, find, framed, make, setText } from "../../../shared/dom.js";
 import { state } from "../state.js";
 
 /** @import { LessonScene } from "../../../shared/server.js" */

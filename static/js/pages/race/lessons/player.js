@@ -1,7 +1,9 @@
 // Walks through a lesson's script: each scene is a saved run, and some are played up to.
 
+import { framed } from "../../../shared/dom.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
-import { framed, setAudience } from "../audience.js";
+import { same } from "../../../shared/values.js";
+import { setAudience } from "../audience.js";
 import { send } from "../client.js";
 import { showRun } from "../saved.js";
 import { addView, redraw, state } from "../state.js";
@@ -118,7 +120,7 @@ function noticeArrival(here, { frame }) {
 function remember({ fragment, index, guesses, arrived }, moment) {
   const [lesson, kept] = [{ index, guesses, midway: arrived ? null : moment }, history.state?.lesson];
   // While the next lesson loads, the address and its place in history are already that lesson's.
-  if (location.hash.slice(1) !== fragment || JSON.stringify(lesson) === JSON.stringify(kept)) return;
+  if (location.hash.slice(1) !== fragment || same(lesson, kept)) return;
   const onlyPlayedOn = state.playing && lesson.midway && kept?.midway && kept.index === index;
   if (onlyPlayedOn && performance.now() < rememberedAt + MILLISECONDS_BETWEEN_MOMENTS) return;
   rememberedAt = performance.now();

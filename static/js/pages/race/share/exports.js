@@ -4,7 +4,7 @@ import { download, request } from "../../../shared/transport/api.js";
 import { runJob } from "../../../shared/transport/jobs.js";
 import { lessonFragment } from "../lessons/player.js";
 import { state } from "../state.js";
-import { pictureOfView } from "./screenshot.js";
+import { screenshot } from "./screenshot.js";
 
 /** @import { SavedRun } from "../../../shared/server.js" */
 
@@ -17,7 +17,7 @@ const KINDS = {
     async (_, signal) => (await request("api/lessons/file", { fragment: lessonFragment() ?? "" }, signal)).blob(),
   ],
   run: [".fabl.json", async (saved, signal) => (await request("api/runs/file", saved, signal)).blob()],
-  picture: [".png", pictureOfView],
+  picture: [".png", screenshot],
   q: ["-q.csv", tableFrom("api/runs/q")],
   curves: ["-curves.csv", tableFrom("api/runs/curves")],
 };

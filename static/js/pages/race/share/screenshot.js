@@ -8,7 +8,7 @@ const LEFT_OUT = "button.square, #marks-button, input, .unseen";
 const MARGIN = 12;
 
 /** @returns {Promise<Blob | null>} */
-export function pictureOfView() {
+export function screenshot() {
   const parts = [...document.querySelectorAll(PARTS)].filter(isShown);
   const boxes = parts.map((part) => part.getBoundingClientRect());
   const [left, top] = [Math.min(...boxes.map((box) => box.left)), Math.min(...boxes.map((box) => box.top))];

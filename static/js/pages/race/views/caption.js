@@ -1,10 +1,10 @@
-// The line under the panes: the story so far, or a diagnosis with its remedy.
+// The line under the panes: how the race stands, or a diagnosis with its remedy.
 
 import { button, changed, find, make } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
 import { isFinished, makeChange, replacePane, reset, restart, setView, tune } from "../actions.js";
-import { storyOf } from "../caption-text.js";
-import { addCalmView, labelOf, learnerOf, redraw, state } from "../state.js";
+import { captionOf } from "../caption-text.js";
+import { addTextView, labelOf, learnerOf, redraw, state } from "../state.js";
 
 /** @import { Remedy } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -13,14 +13,14 @@ import { addCalmView, labelOf, learnerOf, redraw, state } from "../state.js";
 const URGENT = ["failed", "unreachable", "trapped", "never-found", "cut-off"];
 
 /** The pane whose diagnosis is on show. @param {Race} race */
-export function consultedPane({ frame: { panes } }) {
+export function diagnosedPane({ frame: { panes } }) {
   if (state.consulted !== null && panes[state.consulted]?.diagnosis) return state.consulted;
   const found = URGENT.map((kind) => panes.findLastIndex(({ diagnosis }) => diagnosis?.kind === kind));
   return found.find((pane) => pane >= 0) ?? null;
 }
 
 /** Shows that pane's diagnosis, or hides it again. @param {number} pane */
-export function consult(pane) {
+export function toggleDiagnosis(pane) {
   state.consulted = state.consulted === pane ? null : pane;
   redraw();
   // On a phone the caption lies above all the panes. It has its new size once the views have run.
@@ -30,10 +30,10 @@ export function consult(pane) {
 
 export function mountCaption() {
   const [caption, actions] = [find("#caption", HTMLElement), find("#caption-actions", HTMLElement)];
-  addCalmView((race) => {
-    const pane = consultedPane(race);
+  addTextView((race) => {
+    const pane = diagnosedPane(race);
     const diagnosis = pane === null ? null : race.frame.panes[pane].diagnosis;
-    let [lead, text] = ["", storyOf(race)];
+    let [lead, text] = ["", captionOf(race)];
     if (pane !== null && diagnosis) {
       lead =
         diagnosis.kind === "unreachable" ? "No path." : `${labelOf(race, pane)}: ${diagnosis.title.toLowerCase()}.`;
@@ -67,7 +67,7 @@ function apply({ action, settings = {}, learner = "" }, pane) {
   const table = state.race ? learnerOf(state.race, pane).settings : [];
   const restarts = table.some((setting) => setting.restarts && setting.name in settings);
   const remedies = {
-    edit: () => document.dispatchEvent(new Event("open-editor")),
+    edit: () => dispatchEvent(new Event("open-editor")),
     forget: () => makeChange({ kind: "forget", pane }),
     tune: () => tune(pane, settings, restarts),
     learner: () => replacePane(pane, () => ({ learner, settings: {} })),

@@ -52,8 +52,8 @@ export function mountDrive() {
   bindKeys(keys, "Drive by hand, or move the cursor in a maze", ({ key }) => walk(keys.indexOf(key)), isDriving);
 
   addView((race) => {
-    const labels = race.cast.map((_, pane) =>
-      race.cast.length > 1 && learnerOf(race, pane).walks ? labelOf(race, pane) : null,
+    const labels = race.panes.map((_, pane) =>
+      race.panes.length > 1 && learnerOf(race, pane).walks ? labelOf(race, pane) : null,
     );
     if (changed(leaders, labels))
       leaders.replaceChildren(...labels.flatMap((label, pane) => (label ? [leaderChoice(label, pane)] : [])));

@@ -8,7 +8,7 @@ import { swatch } from "../../../shared/palette.js";
 import { USUAL_DIGITS, workedOut } from "../../../shared/sums.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { seek, setView, setWhy } from "../actions.js";
-import { addCalmView, labelOf, learnerOf, state } from "../state.js";
+import { addTextView, labelOf, learnerOf, state } from "../state.js";
 
 /** @import { Inspection, LearnerDescription } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -21,7 +21,7 @@ export function mountInspector() {
     () => (state.why ? setWhy(null) : setView({ cell: null })),
     () => state.view.cell !== null,
   );
-  addCalmView((race) => {
+  addTextView((race) => {
     const { cell } = state.view;
     row.hidden = cell === null;
     arena.classList.toggle("inspecting", cell !== null);
@@ -30,10 +30,10 @@ export function mountInspector() {
     if (
       changed(
         row,
-        race.cast.map((_, pane) => [labelOf(race, pane), race.styles[pane]]),
+        race.panes.map((_, pane) => [labelOf(race, pane), race.styles[pane]]),
       )
     )
-      row.replaceChildren(...race.cast.map((_, pane) => newCard(race, pane)));
+      row.replaceChildren(...race.panes.map((_, pane) => newCard(race, pane)));
     for (const [pane, { inspection }] of race.frame.panes.entries()) {
       if (inspection) showCard(row.children[pane], race, pane, inspection);
     }
@@ -104,7 +104,7 @@ function showCard(card, race, pane, inspection) {
   const update = legal.length ? last_update : null;
   const noValues =
     symbol === "#" ? "A wall has no values." : "The agent never moves from this cell, so it has no values.";
-  const reason = update ? "" : legal.length ? stillness(inspection, "these values") : noValues;
+  const reason = update ? "" : legal.length ? whyUnchanged(inspection, "these values") : noValues;
   if (!changed(box, [update, reason, learner.formulas])) return;
   if (!update) return box.replaceChildren(make("p", { className: "hint" }, reason));
   const [remark, sum] = explained(learner, update);
@@ -121,7 +121,7 @@ function showCard(card, race, pane, inspection) {
  * @param {Inspection} inspection
  * @param {string} what
  */
-function stillness({ known_since, forgotten_at }, what) {
+function whyUnchanged({ known_since, forgotten_at }, what) {
   const forgot = forgotten_at === null ? "" : `All values were forgotten at step ${whole(forgotten_at)}. `;
   const since = known_since === forgotten_at ? "since" : known_since ? `since step ${whole(known_since)}` : "yet";
   return `${forgot}No update has changed ${what} ${since}.`;
@@ -153,7 +153,7 @@ function mountWhy() {
   const panel = find("#why", HTMLElement);
   const [title, hint, list] = ["title", "hint", "list"].map((part) => find(`#why-${part}`, HTMLElement));
   find("#why-close", HTMLButtonElement).onclick = () => setWhy(null);
-  addCalmView((race) => {
+  addTextView((race) => {
     const { why } = state;
     const inspection = why && race.frame.panes[why.pane]?.inspection;
     panel.hidden = !why;
@@ -166,7 +166,7 @@ function mountWhy() {
     const count = plural(updates.length, "update");
     const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;
     const listed = `${all_listed ? `It comes from ${count}${since}` : `Its latest ${count}`}, newest first.`;
-    setText(hint, updates.length ? `${listed} Pick one to go back to it.` : stillness(inspection, "it"));
+    setText(hint, updates.length ? `${listed} Pick one to go back to it.` : whyUnchanged(inspection, "it"));
     if (!changed(list, [why.pane, cell, learner.formulas, updates])) return;
     list.replaceChildren(
       ...updates.map((update) => {

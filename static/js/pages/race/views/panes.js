@@ -2,17 +2,17 @@
 
 import { NUMBERS_FROM } from "../../../maze/canvas/geometry.js";
 import { placeName, sizeOf } from "../../../maze/grid.js";
-import { changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
+import { changed, find, fromTemplate, replaced, setText } from "../../../shared/dom.js";
 import { decimal } from "../../../shared/format.js";
-import { groupBy } from "../../../shared/groups.js";
 import { swatch } from "../../../shared/palette.js";
 import { Surface } from "../../../shared/surface.js";
+import { learnerOptions } from "../../../shared/ui/settings-form.js";
 import { removePane, replacePane, setView } from "../actions.js";
 import { Motion } from "../canvas/motion.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
 import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state } from "../state.js";
-import { consult, consultedPane } from "./caption.js";
+import { diagnosedPane, toggleDiagnosis } from "./caption.js";
 import { showLegend } from "./legend.js";
 import { openSettings } from "./settings.js";
 
@@ -32,13 +32,13 @@ export function onNewPane(listener) {
 export function mountPanes() {
   const row = find("#panes", HTMLElement);
   addView((race, withWords) => {
-    while (paneViews.length < race.cast.length) {
+    while (paneViews.length < race.panes.length) {
       const view = new PaneView(paneViews.length);
       paneViews.push(view);
       row.append(view.element);
       for (const listener of newPaneListeners) listener(view);
     }
-    for (const view of paneViews.splice(race.cast.length)) view.element.remove();
+    for (const view of paneViews.splice(race.panes.length)) view.element.remove();
     const { rows, cols } = sizeOf(shownMaze(race));
     if (changed(row, [rows, cols])) row.style.setProperty("--maze-shape", `${cols} / ${rows}`);
     for (const view of paneViews) {
@@ -68,24 +68,19 @@ export class PaneView {
   #verdict = this.#part(".verdict");
   #notes = this.#part(".notes");
   #caveats = "";
-  /** @type {unknown[]} */
-  #headerFor = [];
 
   /** @param {number} pane */
   constructor(pane) {
     this.pane = pane;
     this.#select.ariaLabel = `Learner of pane ${pane + 1}`;
-    for (const [label, rows] of groupBy(learners.values(), ({ group }) => group)) {
-      const options = rows.map((row) => make("option", { value: row.name, title: row.summary }, row.label));
-      this.#select.append(make("optgroup", { label }, ...options));
-    }
+    this.#select.append(...learnerOptions(learners.values()));
     this.#select.onchange = async () => {
       await replacePane(pane, () => ({ learner: this.#select.value, settings: {} }));
-      this.#headerFor = [];
+      replaced(this, []);
     };
     this.#part("[data-role=settings]").onclick = () => openSettings(pane);
     this.#remove.onclick = () => removePane(pane);
-    this.#chip.onclick = () => consult(pane);
+    this.#chip.onclick = () => toggleDiagnosis(pane);
   }
 
   /** @param {string} selector */
@@ -96,7 +91,7 @@ export class PaneView {
   /** @param {Race} race */
   showWords(race) {
     const [{ pane }, frame, learner] = [this, race.frame.panes[this.pane], learnerOf(race, this.pane)];
-    if ([race.cast, race.world].some((part, index) => part !== this.#headerFor[index])) this.#showHeader(race);
+    if (replaced(this, [race.panes, race.world])) this.#showHeader(race);
     const [{ diagnosis }, status] = [frame, statusOf(race, pane)];
     this.element.classList.toggle("unstarted", frame.steps === 0 && !diagnosis);
     setText(this.#status, status);
@@ -124,13 +119,12 @@ export class PaneView {
     if (!this.surface.begin()) return;
     const scene = sceneOf(race, pane, this.surface);
     this.geometry = scene.geometry;
-    drawScene(scene, this.#motion, consultedPane(race) === pane ? (diagnosis?.cells ?? []) : []);
+    drawScene(scene, this.#motion, diagnosedPane(race) === pane ? (diagnosis?.cells ?? []) : []);
   }
 
   /** @param {Race} race */
   #showHeader(race) {
-    const [{ pane }, learner, { settings, chosen }] = [this, learnerOf(race, this.pane), race.cast[this.pane]];
-    this.#headerFor = [race.cast, race.world];
+    const [{ pane }, learner, { settings, chosen }] = [this, learnerOf(race, this.pane), race.panes[this.pane]];
     this.element.ariaLabel = labelOf(race, pane);
     Object.assign(this.#select, { value: learner.name, title: learner.summary });
     this.#part(".swatch-slot").replaceChildren(swatch(race.styles[pane]));
@@ -149,6 +143,6 @@ export class PaneView {
     Object.assign(this.#part(".tweaks"), { textContent: text, title: text });
     setText(this.#part(".summary"), learner.summary);
     this.#caveats = notesOn(race, pane);
-    this.#remove.hidden = race.cast.length === 1;
+    this.#remove.hidden = race.panes.length === 1;
   }
 }

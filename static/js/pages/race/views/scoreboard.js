@@ -3,7 +3,7 @@
 import { changed, find, make } from "../../../shared/dom.js";
 import { brief, whole } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
-import { addCalmView, labelOf, learnerOf } from "../state.js";
+import { addTextView, labelOf, learnerOf } from "../state.js";
 
 /** @import { Race } from "../state.js" */
 
@@ -18,12 +18,12 @@ import { addCalmView, labelOf, learnerOf } from "../state.js";
 
 export function mountScoreboard() {
   const table = find("#scoreboard", HTMLTableElement);
-  addCalmView((race) => {
+  addTextView((race) => {
     const [columns, { winners }] = [columnsOf(race), race.frame.standings];
-    const rows = race.cast.map((_, pane) => ({
+    const rows = race.panes.map((_, pane) => ({
       label: labelOf(race, pane),
       style: race.styles[pane],
-      wins: race.cast.length > 1 && winners.includes(pane),
+      wins: race.panes.length > 1 && winners.includes(pane),
     }));
     if (!changed(table, [columns, rows])) return;
     const headings = columns.map(({ name, detail, help }) =>
@@ -53,7 +53,7 @@ export function mountScoreboard() {
 function columnsOf(race) {
   const [{ panes }, shortest] = [race.frame, race.world.analysis.shortest_steps];
   const columns = resultsOf(race);
-  // With planning or traces, steps no longer tell how much work was done.
+  // With planning or traces, steps no longer show how much work was done.
   if (panes.some((_, pane) => learnerOf(race, pane).plans || learnerOf(race, pane).workings)) {
     columns.push({
       name: "Updates",

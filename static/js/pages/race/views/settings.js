@@ -21,8 +21,8 @@ export function mountSettings() {
   find("#settings-forget", HTMLButtonElement).onclick = () => makeChange({ kind: "forget", pane: shown });
   let form = settingsForm([], () => {});
   addView((race) => {
-    shown = Math.min(shown, race.cast.length - 1);
-    const [learner, { settings }] = [learnerOf(race, shown), race.cast[shown]];
+    shown = Math.min(shown, race.panes.length - 1);
+    const [learner, { settings }] = [learnerOf(race, shown), race.panes[shown]];
     setText(title, labelOf(race, shown));
     if (changed(holder, [learner.name, learner.own && learner])) {
       about.replaceChildren(

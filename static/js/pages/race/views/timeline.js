@@ -1,15 +1,15 @@
 // The learning curve, and the ways to travel along it.
 
-import { button, find, make, setText } from "../../../shared/dom.js";
+import { find, setText } from "../../../shared/dom.js";
 import { decimal, whole } from "../../../shared/format.js";
 import { Surface } from "../../../shared/surface.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
-import { closePopover } from "../../../shared/ui/popovers.js";
+import { menuItem } from "../../../shared/ui/popovers.js";
 import { seek, setView } from "../actions.js";
 import { drawCurves, extentOf, hasCurve } from "../canvas/curve.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
-import { addCalmView, labelOf, redraw, state } from "../state.js";
+import { addTextView, labelOf, redraw, state } from "../state.js";
 
 /** @import { Layers, Race } from "../state.js" */
 
@@ -40,7 +40,7 @@ export function mountTimeline() {
   };
   mountJumps();
 
-  addCalmView((race) => {
+  addTextView((race) => {
     const [{ now, furthest }, { view }, { time, furthest_time }] = [extentOf(race), state, race.frame];
     if (measure.value !== view.measure) measure.value = view.measure;
     if (clock.value !== view.clock) clock.value = view.clock;
@@ -72,12 +72,9 @@ function mountJumps() {
   list.addEventListener("opening", () => {
     if (!state.race) return;
     list.replaceChildren(
-      ...stopsOf(state.race).map(({ label, time }) => {
-        const item = button(label, () => seek(time, "steps"), "quiet small");
-        item.append(make("span", { className: "hint" }, `step ${whole(time)}`));
-        item.addEventListener("click", closePopover);
-        return item;
-      }),
+      ...stopsOf(state.race).map(({ label, time }) =>
+        menuItem(label, `step ${whole(time)}`, () => seek(time, "steps")),
+      ),
     );
   });
   bindKeys(["[", "]"], "Jump to the previous or the next mark on the curve", ({ key }) => {

@@ -1,25 +1,22 @@
-// The transport, the layers, the seed, and adding a pane.
+// The playback controls, the layers, the seed, and adding a pane.
 
 import { changed, find } from "../../../shared/dom.js";
 import { field } from "../../../shared/ui/fields.js";
 import { dismiss, notify } from "../../../shared/ui/notices.js";
-import { mountTransport } from "../../../shared/ui/playback.js";
+import { mountPlayback } from "../../../shared/ui/playback.js";
 import * as actions from "../actions.js";
 import { isBusy, isRunning, runOnItsWay, send } from "../client.js";
-import { addCalmView, addView, learners, state } from "../state.js";
+import { addTextView, addView, learners, state } from "../state.js";
 
 export function mountToolbar() {
-  const showTransport = mountTransport(
-    {
-      toggle: actions.togglePlay,
-      step: () => send({ type: "step" }),
-      back: () => send({ type: "step", back: true }),
-      finish: () => send({ type: "episode" }),
-      reset: actions.reset,
-      setSpeed: (speed) => actions.setView({ speed }),
-    },
-    "step",
-  );
+  const showPlayback = mountPlayback({
+    toggle: actions.togglePlay,
+    step: () => send({ type: "step" }),
+    back: () => send({ type: "step", back: true }),
+    finish: () => send({ type: "episode" }),
+    reset: actions.reset,
+    setSpeed: (speed) => actions.setView({ speed }),
+  });
   const onward = ["#play", "#step", "#finish"].map((selector) => find(selector, HTMLButtonElement));
   const [seed, add] = [find("#seed", HTMLInputElement), find("#add-pane", HTMLButtonElement)];
   const main = find("main", HTMLElement);
@@ -37,15 +34,15 @@ export function mountToolbar() {
   addView((race) => {
     const finished = actions.isFinished(race);
     const label = finished && actions.canContinue(race) ? "Continue" : undefined;
-    showTransport({ playing: isRunning(), speed: state.view.speed, label });
+    showPlayback({ playing: isRunning(), speed: state.view.speed, label });
     const waitsForMove = race.driver === "hand" && race.frame.time === race.frame.furthest_time;
     for (const control of onward) control.disabled = waitsForMove || (finished && !(label && control.id === "play"));
-    add.disabled = race.cast.length >= actions.MOST_PANES;
+    add.disabled = race.panes.length >= actions.MOST_PANES;
     showSeed();
     main.classList.toggle("loading", runOnItsWay() !== null && state.progress === null);
     main.ariaBusy = String(isBusy() || state.reading || state.draft !== null);
   });
-  addCalmView(showProgress);
+  addTextView(showProgress);
   mountLayers();
 }
 

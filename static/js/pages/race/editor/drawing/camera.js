@@ -1,8 +1,8 @@
 // Zooming and panning. All panes share one camera.
 
-import { Geometry } from "../../../../maze/canvas/geometry.js";
+import { Geometry, WHOLE_MAZE } from "../../../../maze/canvas/geometry.js";
+import { clamp } from "../../../../shared/values.js";
 import { redraw, shownMaze, state } from "../../state.js";
-import { clamp } from "./sketch.js";
 
 /** @import { PaneView } from "../../views/panes.js" */
 /** @import { Place } from "./sketch.js" */
@@ -46,13 +46,13 @@ export function zoomBy(view, factor, point = [view.canvas.width / 2, view.canvas
 }
 
 export function zoomToFit() {
-  state.camera = { zoom: 1, row: 0, col: 0 };
+  state.camera = WHOLE_MAZE;
   redraw();
 }
 
 /** @param {PaneView} view */
 export function mostZoom(view) {
-  return Math.max(1, LARGEST_CELL / (geometryOf(view, { zoom: 1, row: 0, col: 0 })?.cssSize ?? LARGEST_CELL));
+  return Math.max(1, LARGEST_CELL / (geometryOf(view, WHOLE_MAZE)?.cssSize ?? LARGEST_CELL));
 }
 
 /**

@@ -1,6 +1,6 @@
 // What a press and a drag do to a sketch. Pointer, touch and keyboard all come through here.
 
-import { clamp } from "./sketch.js";
+import { clamp } from "../../../../shared/values.js";
 import { rubThinWalls } from "./thin-walls.js";
 
 /** @import { Paint, Place, Sketch } from "./sketch.js" */
@@ -12,7 +12,7 @@ import { rubThinWalls } from "./thin-walls.js";
  * @property {boolean} [live] whether it only adds to what it did, so that the learners can meet it as it goes
  */
 
-/** @typedef {{width: number, joined: boolean}} Nib a `joined` stroke has no diagonal steps, so the agent can walk it */
+/** @typedef {{width: number, joined: boolean}} Tip a `joined` stroke has no diagonal steps, so the agent can walk it */
 
 /**
  * A brush of one cell that begins on its own paint takes it away.
@@ -53,16 +53,16 @@ export function eraser(sketch, from, width) {
 /**
  * @param {Sketch} sketch
  * @param {Place} from
- * @param {Nib} nib
+ * @param {Tip} tip
  * @param {(cell: number) => void} apply
  * @returns {Gesture}
  */
-function freehand(sketch, from, nib, apply) {
+function freehand(sketch, from, tip, apply) {
   let last = from;
   return {
     live: true,
     move(place) {
-      sweep(sketch, last, place, nib, apply);
+      sweep(sketch, last, place, tip, apply);
       last = place;
     },
   };
@@ -171,7 +171,7 @@ export function goal(sketch, from) {
  * @param {Sketch} sketch
  * @param {Place} from
  * @param {Place} to
- * @param {Nib} nib
+ * @param {Tip} tip
  * @param {(cell: number) => void} visit
  */
 function sweep({ rows, cols }, from, to, { width, joined }, visit) {

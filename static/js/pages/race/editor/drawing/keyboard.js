@@ -8,7 +8,7 @@ import { announce, cursorIn, moveCursor, pickCell } from "../../picking.js";
 import { redraw, state } from "../../state.js";
 import { isDriving } from "../../views/drive.js";
 import { paneViews } from "../../views/panes.js";
-import { beginEdit, commit, mazeInHand } from "../work.js";
+import { beginEdit, commit, currentMaze } from "../work.js";
 import { reveal } from "./camera.js";
 import { Sketch } from "./sketch.js";
 import { Stroke } from "./stroke.js";
@@ -51,14 +51,14 @@ export function attachKeyboard(view) {
   });
   canvas.addEventListener("focus", () => {
     editor.pane = view.pane;
-    if (editor.open && canvas.matches(":focus-visible")) state.cursor = cursorIn(mazeInHand());
+    if (editor.open && canvas.matches(":focus-visible")) state.cursor = cursorIn(currentMaze());
     redraw();
   });
 }
 
 function inspect() {
   const agent = isDriving() && state.race?.frame.panes[0];
-  pickCell(agent ? agent.cell : cursorIn(mazeInHand()), editor.pane);
+  pickCell(agent ? agent.cell : cursorIn(currentMaze()), editor.pane);
 }
 
 /**
@@ -67,7 +67,7 @@ function inspect() {
  * @param {KeyboardEvent} event
  */
 function pressArrow(view, action, { shiftKey, ctrlKey, metaKey }) {
-  const maze = mazeInHand();
+  const maze = currentMaze();
   const [tool, here] = [toolFor(maze), cursorIn(maze)];
   editor.hover = null;
   if (shiftKey && tool === "thin") return toggleThinWall(maze, here, action);
@@ -79,7 +79,7 @@ function pressArrow(view, action, { shiftKey, ctrlKey, metaKey }) {
 
 function pressEnter() {
   if (held) return release();
-  const maze = mazeInHand();
+  const maze = currentMaze();
   const [tool, here] = [editor.tool, cursorIn(maze)];
   state.cursor = here;
   if (tool === "pan") return redraw();

@@ -2,10 +2,11 @@
 
 import { symbolAt } from "../../../../maze/grid.js";
 import { changed } from "../../../../shared/dom.js";
+import { clamp } from "../../../../shared/values.js";
 import { isLoading } from "../../maze-actions.js";
 import { pickCell } from "../../picking.js";
 import { redraw, state } from "../../state.js";
-import { mazeInHand } from "../work.js";
+import { currentMaze } from "../work.js";
 import { geometryOf, hold, zoomBy } from "./camera.js";
 import { Stroke } from "./stroke.js";
 import { carries, editor, toolFor } from "./tools.js";
@@ -63,7 +64,7 @@ export class Pointers {
     Stroke.current?.cancel();
     this.#press = null;
     editor.pane = view.pane;
-    const [cell, tool] = [geometry.cellAt(point), event.button === SECONDARY ? "eraser" : toolFor(mazeInHand())];
+    const [cell, tool] = [geometry.cellAt(point), event.button === SECONDARY ? "eraser" : toolFor(currentMaze())];
     if (this.#down.size > 1 || event.button === MIDDLE || tool === "pan") {
       if (event.button === MIDDLE) event.preventDefault();
       this.#takeGrip();
@@ -121,7 +122,7 @@ export class Pointers {
    */
   #mayScroll({ event: first, cell, place, tool, stroke }, event) {
     if (stroke || getComputedStyle(this.#view.canvas).touchAction === "none") return false;
-    return event.timeStamp - first.timeStamp < HOLD_MS && !carries(tool, symbolAt(mazeInHand(), cell), place);
+    return event.timeStamp - first.timeStamp < HOLD_MS && !carries(tool, symbolAt(currentMaze(), cell), place);
   }
 
   /** @param {TouchEvent} event */
@@ -151,7 +152,7 @@ export class Pointers {
     if (!editor.open && !event.ctrlKey) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-    const notches = Math.max(-1, Math.min(1, pixels / (event.ctrlKey ? 25 : 100)));
+    const notches = clamp(pixels / (event.ctrlKey ? 25 : 100), -1, 1);
     zoomBy(this.#view, 1.25 ** -notches, this.#view.surface.pointOf(event));
   }
 
@@ -172,7 +173,7 @@ export class Pointers {
 
   /** @param {Place | null} place */
   #hover(place) {
-    const maze = mazeInHand();
+    const maze = currentMaze();
     const [tool, symbol] = [toolFor(maze), place && maze.grid[Math.floor(place[0])]?.[Math.floor(place[1])]];
     const grabs = tool === "pan" || this.#grip || (place && symbol && carries(tool, symbol, place));
     this.#view.canvas.style.cursor = grabs ? (this.#down.size ? "grabbing" : "grab") : "";

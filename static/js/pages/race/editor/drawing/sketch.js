@@ -1,6 +1,7 @@
 // A maze that can be drawn on. It always keeps one start and at least one goal.
 
 import { sizeOf } from "../../../../maze/grid.js";
+import { clamp } from "../../../../shared/values.js";
 
 /** @import { Maze } from "../../../../shared/server.js" */
 
@@ -9,7 +10,7 @@ import { sizeOf } from "../../../../maze/grid.js";
 /** @typedef {[cell: number, side: number]} Edge the `RIGHT` side of a cell, or the one `BELOW` it */
 
 export const [RIGHT, BELOW] = [1, 2];
-export const MOST_REWARDS = 5000;
+const MOST_REWARDS = 5000;
 
 const [OPEN, WALL, START, GOAL, ZERO] = new TextEncoder().encode(".#SG0");
 
@@ -161,15 +162,6 @@ export class Sketch {
     }
     return region;
   }
-}
-
-/**
- * @param {number} value
- * @param {number} least
- * @param {number} most
- */
-export function clamp(value, least, most) {
-  return Math.min(most, Math.max(least, value));
 }
 
 /** @param {string[]} rows */

@@ -1,6 +1,7 @@
 // Drawing the walls between cells.
 
-import { BELOW, clamp, RIGHT } from "./sketch.js";
+import { clamp } from "../../../../shared/values.js";
+import { BELOW, RIGHT } from "./sketch.js";
 
 /** @import { Gesture } from "./gestures.js" */
 /** @import { Edge, Place, Sketch } from "./sketch.js" */

@@ -29,7 +29,7 @@ export function mountToolbox() {
     redraw();
   };
   addView((race) => {
-    const labels = race.cast.map((_, pane) => labelOf(race, pane));
+    const labels = race.panes.map((_, pane) => labelOf(race, pane));
     if (changed(watched, [labels, editor.pane]))
       watched.replaceChildren(...labels.map((label, pane) => new Option(label, "", false, pane === editor.pane)));
   });

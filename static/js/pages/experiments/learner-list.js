@@ -1,18 +1,17 @@
 // The learners of the experiment, each with a drawer of settings.
 
 import { button, changed, find, fromTemplate, make, setText } from "../../shared/dom.js";
-import { groupBy } from "../../shared/groups.js";
 import { styleAlone, swatch } from "../../shared/palette.js";
 import { field } from "../../shared/ui/fields.js";
-import { settingsForm } from "../../shared/ui/settings-form.js";
+import { learnerOptions, settingsForm } from "../../shared/ui/settings-form.js";
 import { changePlan } from "./actions.js";
 import { inBrief } from "./plan-text.js";
 import { addView, data, isStale, learnerOf, learners, panesOf, plan, shown, state, update } from "./state.js";
 
 /** @import { Pane, Report } from "../../shared/server.js" */
 
-export function mountEntrants() {
-  const [list, add] = [find("#entrants", HTMLElement), find("#add-learner", HTMLButtonElement)];
+export function mountLearnerList() {
+  const [list, add] = [find("#learners", HTMLElement), find("#add-learner", HTMLButtonElement)];
   /** @type {ReturnType<typeof newRow>[]} */
   const rows = [];
   add.onclick = () => {
@@ -35,19 +34,17 @@ export function mountEntrants() {
  * @param {number} index the row shows whichever learner has this place
  */
 function newRow(list, index) {
-  const element = list.appendChild(fromTemplate("#entrant"));
+  const element = list.appendChild(fromTemplate("#learner-row"));
   const select = find("select", HTMLSelectElement, element);
   const [open, remove] = ["open", "remove"].map((job) => find(`[data-does=${job}]`, HTMLButtonElement, element));
   const [mark, chosen, drawer] = [".key", ".hint", ".drawer"].map((part) => find(part, HTMLElement, element));
   const pane = () => panesOf(plan())[index];
   const others = () => state.drawers[state.kind].filter((place) => place !== index);
   let form = settingsForm([], () => {});
-  /** @type {ReturnType<typeof toldBy>} */
-  let told = null;
+  /** @type {ReturnType<typeof fittedBy>} */
+  let reported = null;
 
-  for (const [label, group] of groupBy(learners.values(), ({ group }) => group)) {
-    select.append(make("optgroup", { label }, ...group.map((row) => new Option(row.label, row.name))));
-  }
+  select.append(...learnerOptions(learners.values()));
   select.ariaLabel = `Learner ${index + 1}`;
   const name = () => pane().learner;
   const showSelect = field(select, name, (learner) => learner === name() || setPane(index, { learner, settings: {} }));
@@ -76,8 +73,8 @@ function newRow(list, index) {
       const reset = button("Back to the defaults", () => setPane(index, { ...pane(), settings: {} }), "small");
       drawer.replaceChildren(make("p", { className: "hint" }, learner.summary), form.element, reset);
     }
-    if (!isStale()) told = toldBy(shown().report, index);
-    const { fitted = {}, key } = told?.learner === learner.name ? told : {};
+    if (!isStale()) reported = fittedBy(shown().report, index);
+    const { fitted = {}, key } = reported?.learner === learner.name ? reported : {};
     if (changed(mark, [learner.name, key])) mark.replaceChildren(swatch(key ?? styleAlone(learner.colour)));
     const settings = { ...fitted, ...pane().settings };
     // A report that arrives must not write over a number that is being typed.
@@ -94,7 +91,7 @@ function newRow(list, index) {
  * @param {Report | null} report of the present plan
  * @param {number} index
  */
-function toldBy(report, index) {
+function fittedBy(report, index) {
   if (!report) return null;
   const [{ learner, settings }, chosen] = [panesOf(report.plan)[index], panesOf(plan())[index].settings];
   const fitted = Object.fromEntries(Object.entries(settings).filter(([name]) => !(name in chosen)));
