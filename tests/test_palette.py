@@ -4,6 +4,7 @@ import pytest
 
 from fabl import palette
 from fabl.palette import line_styles
+from sessions import Remote
 
 OTHERS = [f"learner {number}" for number in range(8)]
 
@@ -56,3 +57,8 @@ def test_every_learners_colour_can_be_read_as_text_in_both_themes():
 
 def test_a_style_sheet_gets_both_forms_of_a_colour():
     assert "  --ink: var(--light, #1b2130) var(--dark, #e9ecf3);\n" in palette.css_variables()
+
+
+def test_a_races_frame_carries_the_style_of_each_pane():
+    names = ["sarsa", "fabl", "fabl"]
+    assert Remote("S.G", names).frame["race"]["cast"]["styles"] == line_styles(names)
