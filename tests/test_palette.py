@@ -27,7 +27,7 @@ def test_the_papers_three_keep_their_styles_in_any_company():
             "q-learning": {"tint": "learner-0", "dash": 0},
             "monte-carlo": {"tint": "learner-1", "dash": 1},
             "fabl": {"tint": "learner-2", "dash": 2},
-            "sarsa": {"tint": "learner-4", "dash": 3},
+            "sarsa": {"tint": "learner-12", "dash": 3},
         }
 
 

@@ -23,6 +23,8 @@ from typing import (
 from pydantic import BaseModel
 
 _PLAIN = {bool: "boolean", int: "number", float: "number", str: "string", bytes: "string", NoneType: "null", Any: "any"}
+# These fields tell the members of a union apart, so a page always gives them.
+_TAGS = ("kind", "type")
 
 
 class Writer:
@@ -69,10 +71,7 @@ class Writer:
             return field in record.__optional_keys__
         if not issubclass(record, BaseModel) or record.model_fields[field].is_required():
             return False
-        # A field with one possible value, such as `kind`, tells the members of a union apart.
-        annotation = record.model_fields[field].annotation
-        is_tag = get_origin(annotation) is Literal and len(get_args(annotation)) == 1 and field in ("kind", "type")
-        return not is_tag and (not from_server or field in self._optional.get(record, ()))
+        return field not in _TAGS and (not from_server or field in self._optional.get(record, ()))
 
     def _spelt_out(self, hint, from_server):
         hint = _bare(hint)

@@ -492,7 +492,7 @@ export type PaneFrame = {
   finished: boolean;
   aimless: boolean;
   route: number | null;
-  fault: string | null;
+  fault: "unlearnt" | "loops" | "falls" | "ties" | null;
   firsts: Record<string, [number, number, number]>;
   scale: Scale;
   curve_from: number;

@@ -1,7 +1,6 @@
 """Says in plain words how a pane is doing, points at the cells concerned, and offers a remedy."""
 
-from dataclasses import dataclass
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
@@ -63,8 +62,7 @@ _OUTLOOKS = {
 }
 
 
-@dataclass(frozen=True)
-class _Case:
+class _Case(NamedTuple):
     """What is known of one pane at this moment."""
 
     agent: Agent

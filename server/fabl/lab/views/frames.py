@@ -15,6 +15,7 @@ from fabl.lab.views.truth import Accuracy, Truth
 from fabl.learning.agent import Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
 from fabl.learning.log import TRAIL_LENGTH, Progress
+from fabl.learning.route import Fault
 from fabl.maze.analysis import Analysis, analyse
 from fabl.maze.model import Maze
 from fabl.maze.policy import Score
@@ -46,7 +47,7 @@ class PaneFrame(TypedDict):
     finished: bool
     aimless: bool
     route: int | None
-    fault: str | None
+    fault: Fault | None
     """Both are None where too many moves slip for a route to mean anything."""
     firsts: dict[str, tuple[int, int, int]]
     """By `MARKS`: episode, step and time. Some may lie ahead of a rewound pane."""
@@ -78,7 +79,7 @@ class LineUp(TypedDict):
 class Changes(TypedDict):
     keep: int
     added: list[Annotated[dict[str, Any], Change]]
-    """Without their default values, as a race may hold thousands."""
+    """Without their default values, even in an edit's rules, as a race may hold thousands."""
     times: list[int]
 
 

@@ -1,5 +1,6 @@
 """The catalogue of learners, as plain data for the pages and for `fabl learners`."""
 
+from dataclasses import asdict
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from fabl.learning.catalogue import Catalogue
@@ -60,7 +61,7 @@ def describe_learner(learner: Learner) -> LearnerDescription:
         "walks": learner.walks,
         "own": learner.file_version is not None,
         "settings": [dict(vars(setting)) for setting in learner.settings],
-        "formulas": [dict(vars(formula)) for formula in learner.formulas],
+        "formulas": [asdict(formula) for formula in learner.formulas],
         "workings": {"label": workings.label, "help": workings.help} if workings else None,
     }
     if learner.file_version is not None:

@@ -3,7 +3,7 @@
 import { decimal, plural, whole } from "../../shared/format.js";
 import { learnerOf, state } from "./state.js";
 
-/** @import { Verdict } from "../../shared/server.js" */
+/** @import { Accuracy } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
 
 const FAULTS = {
@@ -51,9 +51,7 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
   }
   const { route, fault } = panes[pane];
   if (!fault) return `route ${route}`;
-  return fault === "unlearnt" && standings.results[pane]
-    ? "no route now"
-    : FAULTS[/** @type {keyof typeof FAULTS} */ (fault)];
+  return fault === "unlearnt" && standings.results[pane] ? "no route now" : FAULTS[fault];
 }
 
 /**
@@ -84,7 +82,7 @@ export function notesOn(race, pane) {
 /**
  * @param {Race} race
  * @param {number} pane
- * @param {Verdict} verdict
+ * @param {Accuracy} verdict
  */
 export function verdictOf(
   race,
