@@ -22,26 +22,26 @@ import { LEFT, RIGHT, Shape, wait, wide } from "./parts/shapes.js";
 
 const name = "main";
 more();
-log.push(name, count, counter.count, isEven(10), isEven(7), LEFT, RIGHT, wide, new Shape().name, typeof wait, this);
+log.push(name, count(), counter.count(), isEven(10), isEven(7), LEFT, RIGHT, wide, new Shape().name, typeof wait, this);
 await wait();
 """,
     "counter.js": """const name = "counter";
 log.push(name);
 /** @type {import("./main.js").Count} */
-export let count = 1;
+let raised = 1;
+export const count = () => raised;
 export function raise() {
-  count++;
+  raised++;
 }
 """,
-    "parts/first.js": 'import { raise } from "../counter.js";\nraise();\nlog.push("first");\nexport {};\n',
+    "parts/first.js": 'import { raise } from "../counter.js";\nraise();\nlog.push("first");\n',
     "parts/even.js": """import { isOdd } from "./odd.js";
 log.push("even");
-export const isEven = (n) => n === 0 || isOdd(n - 1);
+export const isEven = (n) => !isOdd(n);
 """,
-    "parts/odd.js": """import { isEven as even } from "./even.js";
-log.push("odd");
+    "parts/odd.js": """log.push("odd");
 export function isOdd(n) {
-  return n !== 0 && even(n - 1);
+  return n % 2 === 1;
 }
 // The last line is a comment.""",
     "parts/shapes.js": """export const [LEFT, RIGHT] = [1, 2];
@@ -78,10 +78,10 @@ def test_a_bundle_runs_as_its_modules_do(page, server, newline):
     [
         "export default 1;",
         'export { a } from "./other.js";',
-        "export const b = 1, c = 2;",
+        'import { c } from "./other.js";',
         'import other from "./other.js";',
         'import { missing } from "./other.js";',
-        'import { changing as renamed } from "./other.js";',
+        'import "./main.js";',
         "export let changing = 2;",
         "export const answer = await fetch('.');",
         '  button.onclick = () => import("./other.js");',
@@ -90,9 +90,8 @@ def test_a_bundle_runs_as_its_modules_do(page, server, newline):
 )
 def test_a_form_that_would_be_misread_is_refused(line):
     modules = {
-        "main.js": f'import "./other.js";\nimport "./user.js";\n{line}\n',
-        "other.js": "export const a = 1;\nexport let changing = 1;\n",
-        "user.js": 'import { c } from "./main.js";\n' if "c = 2" in line else "",
+        "main.js": f'import "./other.js";\n{line}\n',
+        "other.js": "export const a = 1, c = 2;\n",
     }
     with pytest.raises(BundleError):
         bundled(modules).script()
