@@ -27,13 +27,8 @@ export function mountInspector() {
     arena.classList.toggle("inspecting", cell !== null);
     arena.classList.toggle("asking", state.why !== null);
     if (cell === null) return;
-    if (
-      changed(
-        row,
-        race.panes.map((_, pane) => [labelOf(race, pane), race.styles[pane]]),
-      )
-    )
-      row.replaceChildren(...race.panes.map((_, pane) => newCard(race, pane)));
+    const names = race.panes.map((_, pane) => labelOf(race, pane));
+    if (changed(row, [names, race.styles])) row.replaceChildren(...race.panes.map((_, pane) => newCard(race, pane)));
     for (const [pane, { inspection }] of race.frame.panes.entries()) {
       if (inspection) showCard(row.children[pane], race, pane, inspection);
     }
@@ -55,7 +50,8 @@ export function turnToCard(pane) {
  */
 function newCard(race, pane) {
   const close = Object.assign(fromTemplate("#inspector-close"), { onclick: () => setView({ cell: null }) });
-  const values = MOVES.map((_, action) => {
+  // A state value has one button. The server gives the same answer for every action.
+  const values = MOVES.slice(0, hasOneValue(learnerOf(race, pane)) ? 1 : undefined).map((_, action) => {
     const onclick = () => setWhy(state.why?.pane === pane && state.why.action === action ? null : { pane, action });
     return make("button", { type: "button", title: "Why this value?", onclick }, make("span"), make("small"));
   });
@@ -92,11 +88,15 @@ function showCard(card, race, pane, inspection) {
   const legal = q.filter((value) => value !== null);
   const best = legal.length === 1 || new Set(legal).size > 1 ? Math.max(...legal) : Number.NaN;
   for (const [action, control] of card.querySelectorAll(/** @type {"button"} */ (".values button")).entries()) {
-    const [value, truth] = [q[action], best_q?.[action] ?? null];
-    setText(control.children[0], `${MOVES[action].arrow} ${value === null ? "–" : decimal(value)}`);
-    setText(control.children[1], value === null ? "no move" : truth === null ? "why?" : `Q* ${decimal(truth)}`);
+    const [value, truth] = [q, best_q ?? []].map((values) => shownValue(learner, values, action));
+    const [name, trueName] = hasOneValue(learner) ? ["V", "V*"] : [MOVES[action].arrow, "Q*"];
+    setText(control.children[0], `${name} ${value === null ? "–" : decimal(value)}`);
+    setText(
+      control.children[1],
+      value === null ? "no move" : truth === null ? "why?" : `${trueName} ${decimal(truth)}`,
+    );
     control.disabled = value === null;
-    control.classList.toggle("best", value === best && value !== 0);
+    control.classList.toggle("best", !hasOneValue(learner) && value === best && value !== 0);
     control.ariaPressed = String(state.why?.pane === pane && state.why.action === action);
   }
 
@@ -104,16 +104,37 @@ function showCard(card, race, pane, inspection) {
   const update = legal.length ? last_update : null;
   const noValues =
     symbol === "#" ? "A wall has no values." : "The agent never moves from this cell, so it has no values.";
-  const reason = update ? "" : legal.length ? whyUnchanged(inspection, "these values") : noValues;
+  const reason = update
+    ? ""
+    : legal.length
+      ? whyUnchanged(inspection, hasOneValue(learner) ? "this value" : "these values")
+      : noValues;
   if (!changed(box, [update, reason, learner.formulas])) return;
   if (!update) return box.replaceChildren(make("p", { className: "hint" }, reason));
   const [remark, sum] = explained(learner, update);
-  const heading = `Last change: ${MOVES[update.action].name}, at step ${whole(update.step)}. ${remark}`;
+  const move = hasOneValue(learner) ? "" : ` ${MOVES[update.action].name},`;
+  const heading = `Last change:${move} at step ${whole(update.step)}. ${remark}`;
   box.replaceChildren(
     make("p", { className: "hint" }, heading),
     formula(learner.formulas[update.formula].symbols),
     sum,
   );
+}
+
+/** Whether it keeps one value for a cell, and not one for each move. @param {LearnerDescription} learner */
+function hasOneValue(learner) {
+  return learner.values === "state";
+}
+
+/**
+ * Null if the move is not possible.
+ * @param {LearnerDescription} learner
+ * @param {(number | null)[]} values by action
+ * @param {number} action
+ */
+function shownValue(learner, values, action) {
+  const legal = values.filter((value) => value !== null);
+  return hasOneValue(learner) && legal.length ? Math.max(...legal) : (values[action] ?? null);
 }
 
 /**
@@ -159,9 +180,12 @@ function mountWhy() {
     panel.hidden = !why;
     if (!why || !inspection?.updates || inspection.action === null) return;
     const { cell, action, updates, all_listed, forgotten_at, q } = inspection;
-    const [learner, value, move] = [learnerOf(race, why.pane), q[action], MOVES[action].name];
-    const question =
-      value === null ? `“${move}” is not a possible move here` : `why is “${move}” worth ${decimal(value)}?`;
+    const learner = learnerOf(race, why.pane);
+    const [value, move] = [shownValue(learner, q, action), `“${MOVES[action].name}”`];
+    const [subject, absent] = hasOneValue(learner)
+      ? ["this cell", "has no value"]
+      : [move, "is not a possible move here"];
+    const question = value === null ? `${subject} ${absent}` : `why is ${subject} worth ${decimal(value)}?`;
     setText(title, `${labelOf(race, why.pane)}: ${question}`);
     const count = plural(updates.length, "update");
     const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;

@@ -30,7 +30,8 @@ export function showLegend(element, race, pane) {
   /** @param {string} kind */
   const key = (kind) =>
     make("span", { className: "keyed" }, make("i", { className: "key", style: `background: var(--${kind})` }), kind);
-  element.title = EXPLANATIONS[name];
+  element.title =
+    learnerOf(race, pane).values === "state" ? EXPLANATIONS[name].replace("best Q ", "") : EXPLANATIONS[name];
   element.replaceChildren();
   if (name === "none") return;
   element.append(
