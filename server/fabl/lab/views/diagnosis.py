@@ -56,7 +56,7 @@ _SEED: Remedy = {"label": "Try another seed", "action": "seed"}
 _TRUTH: Remedy = {"label": "Check its arrows", "action": "truth"}
 
 _OUTLOOKS = {
-    "step": "It learns at each step, so that may yet change.",
+    "step": "It learns at each step, so this may still change.",
     "backward": "Its values change only when an episode ends.",
     "at-once": "Its values change only at a goal.",
 }
@@ -101,7 +101,7 @@ class Diagnoser:
             )
             return _found("failed", title, text, [], {"label": "Reset with the saved file", "action": "reset"})
         if race.shortest is None:
-            text = "The start is cut off from every goal, so no episode can succeed."
+            text = "There is no path from the start to a goal, so no episode can succeed."
             return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)
         episodes = progress.episodes - (forgot.episodes if forgot else 0)
         case = _Case(agent, progress, route, score, race.setup.driver in ("own", pane), aimless, episodes)
@@ -149,7 +149,7 @@ class Diagnoser:
         if limit < int(agent.settings["max_steps"]):
             text, remedies = text + "A shared walk has the lowest limit of all the panes.", []
         else:
-            text += "Such an episode is no success."
+            text += "Such an episode does not count as a success."
             remedies = [_tune(f"Raise the limit to {raised:,}", max_steps=raised) if raised > limit else _FORGET]
         lost_at = [] if progress.ending == GOES_ON else [progress.state]
         return _found("cut-off", "Episodes are being cut off", text, lost_at or self._goals, *remedies)
@@ -159,7 +159,7 @@ class Diagnoser:
         text = f"Goal reached 0 times: {progress.falls:,} of {progress.episodes:,} episodes ended in a hole."
         blind = case.drives and case.aimless
         if blind:
-            text += " Until a reward is found every move looks alike, and a random walk seldom gets that far."
+            text += " Until a reward is found every move looks alike, and a random walk rarely gets that far."
         hopeful = blind and agent.learner.timing == "step" and "initial_value" in agent.settings
         remedy = _tune("Start with optimistic values", initial_value=1.0) if hopeful else _EDIT
         return _found("never-found", "The goal was never found", text, self._holes or self._goals, remedy)
@@ -182,7 +182,7 @@ class Diagnoser:
         text += f"; the shortest is {shortest}."
         remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [_SEED]
         if agent.learner.values == "confidence":
-            text += " It trusts any route that worked, and hardly asks how long it was."
+            text += " It keeps any route that worked, even a long one."
             remedies = [{"label": "Try FABL shortest", "action": "learner", "learner": "fabl-shortest"}]
         elif agent.settings.get("gamma") == 1:
             text += " At γ 1 a long route is worth as much as a short one."
@@ -195,7 +195,8 @@ class Diagnoser:
     def _optimal(self, score: Score) -> Diagnosis:
         value = writer_for([])(score.value)
         text = f"{_outcome(score)} No policy has a higher return than its {value}, at γ {self._judge.gamma:g}."
-        return _found("optimal", "Its policy is optimal", f"{text} Arrows off its way may still be wrong.", [], _TRUTH)
+        text += " Arrows that are not on its route may still be wrong."
+        return _found("optimal", "Its policy is optimal", text, [], _TRUTH)
 
     def _short_of_optimal(self, case: _Case, score: Score) -> Diagnosis | None:
         judge, agent, best = self._judge, case.agent, self._judge.best
