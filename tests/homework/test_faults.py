@@ -110,7 +110,7 @@ def test_runaway_memory_is_stopped(complaint, monkeypatch):
 @pytest.mark.parametrize("statement", ["1 / 0", "while True: pass"])
 def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(files, rule, impatient, capsys, statement):
     remote = Remote(ROOM, [rule(q_learning_that(statement, at_step=100)), "q-learning"], episodes=50, files=files)
-    remote.flat_out()
+    remote.play_at_full_speed()
     broken, healthy = remote.panes
     assert (broken["steps"], broken["finished"], healthy["episodes"]) == (100, True, 50)
     assert (broken["diagnosis"]["kind"], broken["diagnosis"]["title"]) == ("failed", "Stopped at step 100")
@@ -131,7 +131,7 @@ def test_a_fault_stops_its_own_pane_at_its_step_and_is_part_of_the_replay(files,
 
 def test_a_file_that_was_saved_broken_is_shown_in_its_pane(files, rule):
     remote = Remote(ROOM, [rule("def step(Q"), "q-learning"], episodes=5, files=files)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert remote.panes[0]["diagnosis"]["title"] == "It could not be loaded"
     assert [pane["episodes"] for pane in remote.panes] == [0, 5]
 

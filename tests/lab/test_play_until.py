@@ -19,7 +19,7 @@ def test_the_stop_lasts_for_one_play():
     remote.wait(3)
     remote.send("step")
     assert remote.race.moment == (6, 6, 6)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert [pane["episodes"] for pane in remote.panes] == [1000] * 3
 
 

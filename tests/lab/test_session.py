@@ -15,7 +15,7 @@ def test_single_steps_flat_out_and_the_command_line_end_with_the_same_q(cli):
     singly, flat_out = Remote(LOOPS, episodes=12, seed=5), Remote(LOOPS, episodes=12, seed=5)
     while singly.session.stepper.advance(1):
         pass
-    flat_out.flat_out()
+    flat_out.play_at_full_speed()
     assert fingerprint(singly.race) == fingerprint(flat_out.race)
     for name, agent in zip(PAPER_THREE, singly.race.agents, strict=True):
         printed = cli("run", "loops", "--algo", name, "--episodes", 12, "--seed", 5, "--q", "--json").json["trials"][0][
@@ -96,7 +96,7 @@ def test_episode_takes_each_pane_to_the_end_of_its_own():
 
 def test_a_race_finishes_and_can_be_continued():
     remote = Remote("S..G")
-    assert not remote.flat_out()["playing"]
+    assert not remote.play_at_full_speed()["playing"]
     assert [(pane["episodes"], pane["finished"]) for pane in remote.panes] == [(1000, True)] * 3
     remote.send("continue")
     remote.send("play")
@@ -105,7 +105,7 @@ def test_a_race_finishes_and_can_be_continued():
 
 def test_an_edit_lets_finished_panes_run_again():
     remote = Remote("S.G/...")
-    remote.flat_out()
+    remote.play_at_full_speed()
     remote.change("edit", cells=[[1, "#"]])
     assert not any(pane["finished"] for pane in remote.panes)
 
@@ -242,7 +242,7 @@ def test_a_planner_finishes_at_the_sweep_that_settles_it_whatever_the_speed():
     singly, flat_out = Remote(LOOPS, ["value-iteration"]), Remote(LOOPS, ["value-iteration"])
     while singly.session.stepper.advance(1):
         pass
-    flat_out.flat_out()
+    flat_out.play_at_full_speed()
     assert singly.race.moment == flat_out.race.moment
     assert flat_out.panes[0]["route"] == fabl.shortest_steps(LOOPS)
     assert flat_out.panes[0]["episodes"] < 100

@@ -50,7 +50,7 @@ def test_figures_that_differ_never_look_alike():
 @pytest.mark.parametrize("gamma", [0.8, 0.95, 1])
 def test_a_planner_is_optimal_at_whatever_discount_it_was_given(name, gamma):
     remote = Remote(fabl.load_maze(name), [("value-iteration", {"gamma": gamma}), "value-iteration"], episodes=10**5)
-    remote.flat_out()
+    remote.play_at_full_speed()
     own, usual = (pane["diagnosis"]["kind"] for pane in remote.panes)
     assert (own.removesuffix("-at-own-gamma"), usual) == ("optimal", "optimal")
     assert standings(remote)["winners"] == [0] * (own == "optimal") + [1]
@@ -58,7 +58,7 @@ def test_a_planner_is_optimal_at_whatever_discount_it_was_given(name, gamma):
 
 def test_a_policy_that_is_right_to_avoid_the_goal_is_not_called_lost():
     remote = Remote(maze_of("HS......G", rules={"step_reward": -1}), ["q-learning"])
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert remote.panes[0]["diagnosis"]["kind"] == "optimal"
     assert standings(remote)["results"] == [{"success": "0%", "value": "0", "optimal": True}]
 
@@ -66,14 +66,14 @@ def test_a_policy_that_is_right_to_avoid_the_goal_is_not_called_lost():
 def test_a_policy_that_is_not_worked_out_leaves_no_winner(monkeypatch):
     monkeypatch.setattr(frames, "FULL_WORK", 4000)
     remote = Remote(fabl.load_maze("cliff"), ["value-iteration", ("fabl", {"max_steps": 5})], episodes=100)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert [result and result["value"] for result in standings(remote)["results"]] == ["−13", None]
     assert standings(remote)["winners"] == []
 
 
 def test_a_rewound_race_has_no_winner_from_its_future():
     remote = Remote("S..G", episodes=30)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert 2 in standings(remote)["winners"]
     remote.send("seek", to=2)
     assert (standings(remote)["winners"], standings(remote)["results"]) == ([], [None] * 3)
@@ -89,7 +89,7 @@ def test_best_moves_that_tie_are_no_loop():
 
 def test_a_route_has_not_lasted_through_forgetting():
     remote = Remote("S.G", ["fabl"], episodes=100)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert "99 episodes" in remote.panes[0]["diagnosis"]["text"]
     remote.change("forget", pane=0)
     remote.send("episode")
@@ -99,14 +99,14 @@ def test_a_route_has_not_lasted_through_forgetting():
 def test_a_shared_walks_limit_is_not_blamed_on_the_wrong_pane():
     remote = Remote("S....G", [("fabl", {"max_steps": 3}), "fabl"], episodes=4)
     remote.change("drive", driver=1)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert [len(pane["diagnosis"]["remedies"]) for pane in remote.panes] == [1, 0]
 
 
 def test_a_planner_has_no_visits_or_final_actions_and_says_when_it_began_again():
     remote = Remote(fabl.load_maze("cliff"), ["value-iteration"])
     remote.send("look", layers=["visits", "truth"], cell=0, why={"pane": 0, "action": 1})
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert ("visits" in remote.planes[0], remote.panes[0]["truth"]["final_actions"]) == (False, 0)
     remote.change("edit", cells=[[5, "#"]])
     found = remote.panes[0]["inspection"]

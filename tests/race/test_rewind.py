@@ -132,7 +132,7 @@ def test_playing_on_from_the_past_makes_the_same_changes_again():
 
 def test_a_fork_inside_a_bin_of_the_curve_keeps_only_the_episodes_that_happened():
     remote = Remote("S.G", ["fabl"], episodes=5000)
-    remote.flat_out()
+    remote.play_at_full_speed()
     remote.send("seek", axis="episodes", to=3003)
     remote.change("tune", pane=0, settings={"epsilon": 0.9})
     done, rows = remote.race.agents[0].episodes, remote.race.curves[0].rows

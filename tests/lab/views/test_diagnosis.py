@@ -12,7 +12,7 @@ def test_no_path_is_said_before_any_training_and_every_control_still_works():
     remote.send("step")
     remote.send("episode")
     assert [pane["ending"] for pane in remote.panes] == ["cut-off"] * 3
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert remote.send("seek", to=3)["race"]["moment"] == (3, 3, 3)
 
 
@@ -20,12 +20,12 @@ def test_a_goal_between_holes_is_never_found_and_optimism_cures_it():
     maze = "/".join(["H" * 13, "S" + "." * 11 + "G", "H" * 13])
     remote = Remote(maze, ["q-learning"])
     assert remote.frame["race"]["world"]["analysis"].shortest_steps == 12
-    remote.flat_out()
+    remote.play_at_full_speed()
     found = diagnosis(remote)
     assert found["kind"] == "never-found"
     assert "Goal reached 0 times: 1,000 of 1,000 episodes ended in a hole" in found["text"]
     cured = Remote(maze, [("q-learning", found["remedies"][0]["settings"])])
-    cured.flat_out()
+    cured.play_at_full_speed()
     assert cured.panes[0]["route"] == 12
 
 
@@ -52,7 +52,7 @@ def test_monte_carlo_at_a_high_alpha_is_told_to_lower_it():
 
 def test_cut_off_episodes_are_counted_and_a_higher_limit_is_offered():
     remote = Remote("S....G", [("fabl", {"max_steps": 3})], episodes=4)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert diagnosis(remote)["text"].startswith("4 of 4 episodes hit the step limit, which is now 3.")
     assert diagnosis(remote)["remedies"][0]["settings"] == {"max_steps": 30}
 
@@ -74,7 +74,7 @@ def test_a_stable_detour_points_at_the_way_not_taken():
     remote = Remote("S.G/...", [("fabl", {"epsilon": 0}), "q-learning"], episodes=300)
     remote.walk("DRRU")
     remote.change("drive", driver="own")
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert (diagnosis(remote)["kind"], diagnosis(remote)["cells"]) == ("not-shortest", [1])
     assert diagnosis(remote)["remedies"][0]["learner"] == "fabl-shortest"
     assert diagnosis(remote, 1)["kind"] == "shortest"
@@ -82,5 +82,5 @@ def test_a_stable_detour_points_at_the_way_not_taken():
 
 def test_a_short_route_to_a_small_prize_is_not_called_optimal():
     remote = Remote(fabl.Maze(grid=("GS......G",), rewards=((8, 100.0),)), ["q-learning"], episodes=100)
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert (remote.panes[0]["route"], diagnosis(remote)["kind"]) == (1, "not-optimal")

@@ -35,7 +35,7 @@ def test_values_too_small_for_float32_still_decide_the_arrow_and_ties_have_none(
 
 def test_negative_values_get_a_scale_around_zero():
     remote = Remote(fabl.load_maze("cliff"), ["q-learning", "fabl"])
-    remote.flat_out()
+    remote.play_at_full_speed()
     assert remote.panes[0]["scale"] == {"kind": "signed", "low": -20, "high": 20}
     assert remote.panes[1]["scale"] == {"kind": "linear", "low": 0, "high": 1}
 
