@@ -35,7 +35,8 @@ from fabl.race import recipe
 from fabl.race.standings import Standings
 from fabl.runtime.shared_jobs import JobProgress
 from fabl.settings import Settings, Value
-from fabl.web import library_copy, routes
+from fabl.web import routes
+from fabl.web.library import disk_copy
 from fabl.web.pages import PageData
 from fabl.web.routes.experiments import ExperimentsPage
 from fabl.web.routes.lessons import LessonsPage
@@ -86,7 +87,7 @@ ALIASES = {
     "Driver": recipe.Driver,
     "LegendEntry": formats.Entry,
     "LessonScene": script.Scene,
-    "LibraryChange": library_copy.Change,
+    "LibraryChange": disk_copy.Change,
     "OthelloSettings": othello.Settings,
     "Plan": Plan,
     "RaceCommand": commands.Command,

@@ -91,7 +91,7 @@ def test_servers_share_one_rehearsal_and_a_complete_cache_needs_none(rehearsals)
 
 def test_the_rehearsal_ends_with_a_server_that_is_killed(rehearsals):
     program = (
-        f"import sys; sys.path[:] = {sys.path!r}; from compiling.samples import endless_rehearsal; "
+        f"import sys; sys.path[:] = {sys.path!r}; from runtime.samples import endless_rehearsal; "
         f"from fabl.runtime.compiling import service; service._LOWEST_PRIORITY = {LOW_PRIORITY}; "
         "service.fill_cache(endless_rehearsal)"
     )

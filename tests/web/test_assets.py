@@ -105,7 +105,7 @@ def test_a_file_is_compressed_once_and_off_the_event_loop(tmp_path, monkeypatch)
     assets.find("static/large.js")
     with ThreadPoolExecutor(8) as class_:
         assert {reply.status_code for reply in class_.map(client.get, ["/static/large.js"] * 8)} == {200}
-    assert [name.partition("_")[0] for name in threads] == ["asyncio"]
+    assert [name.partition("_")[0] for name in threads] == ["waiting"]
 
 
 def test_a_jobs_lines_come_through_compression_while_it_runs():

@@ -9,8 +9,8 @@ import pytest
 from starlette.requests import Request
 
 from fabl.web.config import Config
-from fabl.web.library_copy import Change, exchange
-from fabl.web.owner import is_owner
+from fabl.web.library.disk_copy import Change, exchange
+from fabl.web.library.owner import is_owner
 
 
 @pytest.fixture

@@ -223,7 +223,7 @@ export type GeneratorDescription = {
   label: string;
   note: string;
 };
-/** fabl.web.library_copy.Holdings */
+/** fabl.web.library.disk_copy.Holdings */
 export type Holdings = {
   times: Record<string, number | null>;
   records: Record<string, Record<string, any>>;
@@ -323,7 +323,7 @@ export type Library = {
   version: 1;
   mazes: LibraryEntry[];
 };
-/** fabl.web.library_copy.Change */
+/** fabl.web.library.disk_copy.Change */
 export type LibraryChange = {
   time: number | null;
   record: Record<string, any> | null;

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request
 
 from fabl.errors import Model
 from fabl.lab.library import EntryId, Library, Time, read_library
-from fabl.web.library_copy import Change, Holdings, exchange, library_folder
-from fabl.web.owner import is_owner
+from fabl.web.library.disk_copy import Change, Holdings, exchange, library_folder
+from fabl.web.library.owner import is_owner
 from fabl.web.routes.mazes import Body
 
 router = APIRouter(prefix="/api/library")

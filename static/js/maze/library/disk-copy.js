@@ -1,4 +1,4 @@
-// Keeps the library of whoever started the lab in step with its copy on disk. The other end is fabl/web/library_copy.py.
+// Keeps the library of whoever started the lab in step with its copy on disk. The other end is fabl/web/library/disk_copy.py.
 
 import { find, framed, setText } from "../../shared/dom.js";
 import { browserStore } from "../../shared/storage.js";
