@@ -5,7 +5,7 @@ import { checkEdition } from "./edition.js";
 
 /** @import { Api } from "../server.js" */
 
-/** The server is away or full, so the same request may succeed later. */
+/** The server is offline or full, so the same request may succeed later. */
 export class Unavailable extends Error {}
 
 /**

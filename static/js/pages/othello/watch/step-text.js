@@ -40,7 +40,7 @@ export function describe(scene) {
     }
     case "drop":
       return [
-        "Checked again: no longer a tie",
+        "Re-check: no longer a tie",
         `At the flag ${placeOf(event.line)}, ${others} now ${event.others.length > 1 ? "look" : "looks"} worse than the best move, and will be skipped.`,
       ];
     case "return":

@@ -81,7 +81,7 @@ export class Tree {
    */
   #place(nodes, rows, columns, settled) {
     const { canvas, rem } = this.#surface;
-    const [left, right, top, bottom] = (this.#roomy ? [1.9, 7.4, 3.2, 3.4] : [1.1, 2.1, 2.2, 2.6]).map((n) => n * rem);
+    const [left, right, top, bottom] = (this.#roomy ? [1.9, 8.2, 3.2, 3.4] : [1.1, 2.1, 2.2, 2.6]).map((n) => n * rem);
     const across = (canvas.width - left - right) / columns;
     const down = Math.min(4.6 * rem, (canvas.height - top - bottom) / Math.max(1, rows - 1));
     this.#radius = Math.min(0.38 * across, 0.45 * down);
