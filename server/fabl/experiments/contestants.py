@@ -13,7 +13,7 @@ from fabl.race.recipe import Pane
 from fabl.settings import Setting, Value
 
 BACKTRACK_NOTE = (
-    "BackTrack's returns to a flag are free, as only a simulator allows. Each counts as an episode, "
+    "BackTrack's returns to a flag cost no steps, which only a simulator allows. Each counts as an episode, "
     "so it may take far fewer steps in all: compare steps, not episodes."
 )
 
@@ -51,7 +51,7 @@ def caveats(contestants: Iterable[Contestant], maze: Maze | None = None) -> list
         if contestant.backtracks:
             notes.append(BACKTRACK_NOTE)
         if maze and contestant.learner.values == "confidence" and has_other_rewards(maze):
-            notes.append(f"{contestant.learner.label}: It ignores every reward but the goal's.")
+            notes.append(f"{contestant.learner.label}: It ignores every reward except the goal's.")
     if maze and maze.rules.slip:
         notes.append("A route is traced without slipping, so here a good policy may have none.")
     return list(dict.fromkeys(notes))

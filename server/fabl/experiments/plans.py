@@ -147,7 +147,9 @@ class Sweep(OpenPlan):
         plan = Sweep(**{**dict(self), "learner": pane, "axes": axes})
         if self.score in ("steps-per-goal", "return"):
             if any({**pane.settings, **point}.get("backtrack") for point in plan.points()):
-                raise InputError("BackTrack's episodes begin part of the way, so score it on routes, not episodes.")
+                raise InputError(
+                    "BackTrack's episodes do not all begin at the start, so score it on routes, not episodes."
+                )
             if not learner.walks:
                 raise InputError("This learner never walks, so score it on routes, not episodes.")
         return plan

@@ -36,7 +36,7 @@ SCORES: dict[Score, Scoring] = {
     ),
     "steps-per-goal": Scoring(
         "Steps for each goal",
-        "All steps walked, over the times that the goal was reached.",
+        "All steps walked, divided by how often the goal was reached.",
         lambda trial: trial.steps / trial.goals if trial.goals else math.inf,
         "no goal",
     ),

@@ -55,14 +55,14 @@ _BACKWARD, _BACKTRACKS = ("backward", True), ("backtracks", True)
 
 SETTINGS = {setting.name: setting for setting in (
     Setting(
-        "alpha", "α, learning rate", "How far an update moves a value. In a network it falls.",
+        "alpha", "α, learning rate", "How far an update moves a value. In a network it gets smaller over time.",
         1.0, least=0.01, advanced=True,
     ),
     Setting(
-        "gamma", "γ, discount", "What a result keeps of its worth for each move that it lies ahead.",
+        "gamma", "γ, discount", "A result is multiplied by this for each move that it lies ahead.",
         1.0, least=0.5, advanced=True,
     ),
-    Setting("epsilon", "ε, exploration", "The chance of a random move, which flags nothing.", 0.0),
+    Setting("epsilon", "ε, exploration", "The chance of a random move. Such a move sets no flag.", 0.0),
     Setting(
         "trace", "λ, trace",
         "How much of a target comes from the rest of the line, and not from the next position's value.",

@@ -20,7 +20,11 @@ from fabl.learning.agent import Episodes
 Clock = Literal["episodes", "steps"]
 Points = NDArray[np.int64]
 
-MEASURES = {"steps": "Steps walked per episode", "route": "Length of the greedy route", "return": "Return of an episode"}
+MEASURES = {
+    "steps": "Steps walked per episode",
+    "route": "Length of the greedy route",
+    "return": "Return of an episode",
+}
 CLOCKS: dict[Clock, str] = {"episodes": "episodes", "steps": "steps taken"}
 BANDS: dict[Average, str] = {"median": "the middle half", "mean": "its 95% interval"}
 

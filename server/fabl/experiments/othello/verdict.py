@@ -29,7 +29,8 @@ def compare_moves(restart: Sequence[float], backtrack: Sequence[float], charged:
     if math.isinf(plain):
         return {"winner": "backtrack", "text": f"BackTrack wins: restarting ran out of moves. It was {tally}."}
     fee = _when_charged(restart, charged)
-    text = f"BackTrack wins: {1 - flagged / plain:.0%} fewer moves, and {tally}. Charged for the way back, it {fee}."
+    text = f"BackTrack wins: {1 - flagged / plain:.0%} fewer moves, and {tally}. "
+    text += f"If the moves back to each flag are counted, it {fee}."
     return {"winner": "backtrack", "text": text}
 
 

@@ -69,7 +69,7 @@ def _order(trials: Trials) -> Claim:
         "Fewest episodes: FABL, Monte Carlo, Q-learning",
         "in that order",
         "; ".join(f"{', '.join(_said(row.value) for row in found[maze])} ({_routes(maze)})" for maze in MAZES),
-        "Intervals of episodes to a route lie apart, in both mazes.",
+        "In both mazes, the intervals do not overlap.",
         all(first.high < second.low and second.high < third.low for first, second, third in found.values()),
         {f"{maze} {name}": row.value for maze in MAZES for name, row in zip(_LABELS, found[maze], strict=True)},
     )
@@ -106,7 +106,7 @@ def _an_episode_a_step(trials: Trials) -> Claim:
     found, path = _episodes(trials, SINGLE, "q-learning"), SHORTEST[SINGLE]
     return Claim(
         "q-learning-slow",
-        "One route: Q-learning needs an episode a step",
+        "One route: Q-learning needs one episode per step",
         f"about {path}",
         _with_interval(found),
         f"The mean is within a tenth of {path}.",
@@ -124,8 +124,8 @@ def _slower_among_many(trials: Trials) -> Claim:
         "q-learning-slower",
         "Several routes: Q-learning needs still more episodes",
         "more",
-        f"{_said(multi.value)} a step, against {_said(single.value)}",
-        "Episodes a step of the shortest path: the intervals lie apart.",
+        f"{_said(multi.value)} per step, against {_said(single.value)}",
+        "Episodes per step of the shortest path: the intervals do not overlap.",
         multi.low > single.high,
         {SINGLE: single.value, MULTI: multi.value},
     )
@@ -197,7 +197,7 @@ def _cost(trials: Trials) -> Claim:
         "cost",
         "An episode's cost is in proportion to its steps",
         "for all three",
-        f"at most {max(found.values()):.2g} updates a step",
+        f"at most {max(found.values()):.2g} updates per step",
         f"At most {_ACTIONS}, in the long first episode and over the rest.",
         max(found.values()) <= _ACTIONS,
         found,

@@ -138,7 +138,7 @@ def _curves(
                 caption += f" No line where {'half have' if plan.average == 'median' else 'any has'} no route."
                 caption += " Routes are traced as if no move slipped." * testbed.judge.slips
             elif backtracks:
-                caption += " BackTrack's episodes begin part of the way."
+                caption += " BackTrack's episodes do not all begin at the start."
             figure = curve_figure(title, curves, measure, clock, testbed.shortest)
             view = {"measure": measure, "clock": clock}
             charts.append(Chart(name=f"{measure}-by-{clock}", caption=caption, figure=figure, view=view))
@@ -212,10 +212,10 @@ def _answer_by_return(
 ) -> str:
     returns, judge, write = [row["policy_return"] for row in found], testbed.judge, _writer(testbed, found)
     if any(math.isnan(row.value) for row in returns):
-        return "No winner is known: some policies can reach too many cells to work out their return."
+        return "No winner is known: some policies reach too many cells for their return to be computed."
     leaders = _leaders(contestants, [replace(row, value=-row.value, low=-row.high, high=-row.low) for row in returns])
     if not leaders:
-        return f"Too many policies may walk on for ever to give a {plan.average} return."
+        return f"Too many policies may never reach an end to give a {plan.average} return."
     possible = "" if judge.best is None else f" The best possible is {write(judge.best)}."
     return f"Highest return of the last policy, with no exploring and at γ {judge.gamma:g}: {leaders}.{possible}"
 

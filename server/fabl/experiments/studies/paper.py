@@ -69,7 +69,9 @@ def _report(
     return Report(
         plan=plan,
         title="The FABL paper, reproduced",
-        answer=f"{held} of the paper's {len(claims)} claims hold here." if claims else "Verdicts wait for every trial.",
+        answer=f"{held} of the paper's {len(claims)} claims hold here."
+        if claims
+        else "The claims are checked when every trial has finished.",
         options=[Option(name="measure", label="Show", choices={m: MEASURES[m] for m in _AVERAGES}, first="steps")],
         charts=charts,
         tables=[

@@ -143,7 +143,7 @@ def _charts(plan: Survey, size: int, contestants: list[Contestant], found: dict[
         return [band, figures.line(label, x, [value.value for value in values], tint, dash, mode="lines+markers")]
 
     def chart(name: str, title: str, caption: str, drawn: list[figures.Part], y: figures.Part) -> Chart:
-        axis = figures.axis("Inner walls taken away", "category", categoryarray=x, range=[-0.2, len(x) - 0.8])
+        axis = figures.axis("Inner walls removed", "category", categoryarray=x, range=[-0.2, len(x) - 0.8])
         figure = figures.figure(f"{title}, {size} × {size}", drawn, axis, y, showlegend=True)
         return Chart(name=f"{name.replace('_', '-')}-{size}", caption=caption, figure=figure, view={"size": str(size)})
 
@@ -191,7 +191,7 @@ def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[K
         for loops in plan.loops
     ]
     head = [
-        Cell(text="Walls gone", detail=f"{plan.average}, 95% interval"),
+        Cell(text="Walls removed", detail=f"{plan.average}, 95% interval"),
         *(cell for _, _, cell in columns),
         Cell(text="Hit rate", detail="per cent"),
         CUT_OFF_HEADING,

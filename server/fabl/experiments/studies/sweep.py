@@ -140,7 +140,7 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_T
 def _verdict(plan: Sweep, learner: Learner, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
     scoring, words = scoring_of(plan), _in_words(learner, best.point)
     if math.isnan(best.score.value):
-        return "Some policies can reach too many cells to work out their return. Choose another score.", {}
+        return "Some policies reach too many cells for their return to be computed. Choose another score.", {}
     if math.isinf(best.score.value):
         return "Too many trials failed at every point, so there is no best.", {}
     if not checks:
