@@ -33,7 +33,7 @@ class Remote:
 
     def attempt(self, kind, **fields):
         self.session.submit(COMMAND.validate_python({"type": kind, **fields}))
-        while self.session.hurried:
+        while self.session.busy:
             self.session.work(1)
         return self.look()
 

@@ -23,21 +23,22 @@ def read_json(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str,
         raise InputError(f"It is damaged at line {error.lineno}, column {error.colno}, where it is not JSON.") from None
     except (ValueError, RecursionError):
         raise InputError("It is not JSON text. Save it as UTF-8.") from None
-    document = found if isinstance(found, dict) else {}
-    check_format(document, name, newest)
-    return document
+    return _checked_format(found if isinstance(found, dict) else {}, name, newest)
 
 
-def read_toml(data: bytes) -> dict[str, Any]:
+def read_toml(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str, Any]:
+    """As `read_json`."""
+    check_length("It", data, most_bytes)
     try:
         text = data.decode("utf-8-sig")
-        return tomllib.loads(text)
+        document = tomllib.loads(text)
     except UnicodeDecodeError:
         raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(_toml_mistake(text, str(error))) from None
     except (ValueError, RecursionError):
         raise InputError("It holds a number that is too long, or too many lists within lists.") from None
+    return _checked_format(document, name, newest)
 
 
 def _toml_mistake(text: str, complaint: str) -> str:
@@ -62,7 +63,7 @@ def _toml_mistake(text: str, complaint: str) -> str:
     return f"Line {place[1]}, {shown(line.strip())}, cannot be read at column {place[2]}. {advice}"
 
 
-def check_format(document: dict[str, Any], name: str, newest: int) -> None:
+def _checked_format(document: dict[str, Any], name: str, newest: int) -> dict[str, Any]:
     if "format" not in document:
         raise InputError(f"It has no 'format', which must be {shown(name)}.")
     if document["format"] != name:
@@ -73,6 +74,7 @@ def check_format(document: dict[str, Any], name: str, newest: int) -> None:
         raise InputError("Its 'version'" + must_be(f"a whole number such as {newest}", document["version"]))
     if document["version"] > newest:
         raise InputError(too_new("It", document["version"]))
+    return document
 
 
 def check_length(what: str, data: bytes, most_bytes: int) -> None:

@@ -14,7 +14,7 @@ from pydantic import (
 )
 from pydantic_core import CoreSchema
 
-from fabl.misfits import place_of, words_for
+from fabl.validation_messages import place_of, words_for
 from fabl.wording import Named, shown
 
 
@@ -36,7 +36,7 @@ class InputError(ValueError):
         text = "".join(word if isinstance(word, str) else name_of(word) for word in self.args)
         if text.startswith("the ") and len(self.args) > 1:
             text = "T" + text[1:]
-        # JSON can spell half of a character, which no reply could carry.
+        # JSON may hold a lone surrogate, which a reply in UTF-8 could not carry.
         return text.encode(errors="backslashreplace").decode()
 
 
@@ -44,7 +44,7 @@ REFUSALS = (InputError, ValidationError)
 
 
 def _stop_at_first_fault(schema: object) -> None:
-    """Only one fault is told, so a long list of them must not take long."""
+    """Only one fault is reported, so no time is spent on finding the others."""
     if isinstance(schema, dict):
         if schema.get("type") in ("list", "tuple", "frozenset"):
             schema["fail_fast"] = True

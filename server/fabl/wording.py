@@ -24,7 +24,7 @@ class Name(NamedTuple):
 
 
 def shown(value: object) -> str:
-    """Whatever came, in a few characters."""
+    """Any value, in a few characters."""
     match value:
         case None:
             return "empty"
@@ -60,9 +60,9 @@ def number_between(least: float | None, most: float | None, whole: bool) -> str:
 
 
 def must_be(expected: str, value: object) -> str:
-    """What follows a name."""
-    disguised = isinstance(value, str) and re.fullmatch(r"[-+\d.,]+|true|false", value)
-    return f" must be {expected}, but it is {'the text ' if disguised else ''}{shown(value)}."
+    """The rest of a sentence that begins with the name of a field."""
+    looks_like_a_value = isinstance(value, str) and re.fullmatch(r"[-+\d.,]+|true|false", value)
+    return f" must be {expected}, but it is {'the text ' if looks_like_a_value else ''}{shown(value)}."
 
 
 def no_such(noun: str, name: str, known: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from fabl.lab.commands import SetView
 from fabl.lab.views import frames
 from fabl.maze.table import table_of
 from fabl.race.judge import Judge
-from fabl.race.numbers import percent, writer_for
+from fabl.race.numbers import formatter_for, percent
 from fabl.race.race import Race
 from fabl.race.recipe import Recipe
 from maze.mazes import maze_of
@@ -40,9 +40,9 @@ def test_the_discount_and_the_best_return(maze, gamma, best):
 
 
 def test_figures_that_differ_never_look_alike():
-    write = writer_for([0.54203, 0.54199, None])
+    write = formatter_for([0.54203, 0.54199, None])
     assert [write(value) for value in (0.54203, 0.54199)] == ["0.54203", "0.54199"]
-    assert list(map(writer_for([]), (-65375.2, 3.14e-9, -13, float("-inf")))) == ["−65,375", "3.14e−9", "−13", "−∞"]
+    assert list(map(formatter_for([]), (-65375.2, 3.14e-9, -13, float("-inf")))) == ["−65,375", "3.14e−9", "−13", "−∞"]
     assert list(map(percent, (0, 1e-9, 0.5, 0.999, 1 - 1e-15))) == ["0%", "under 1%", "50%", "over 99%", "100%"]
 
 

@@ -12,8 +12,8 @@ from fabl.web.stream import Stream
 class Session:
     has_news = may_block = False
 
-    def __init__(self, hurried):
-        self.hurried, self.slices = hurried, []
+    def __init__(self, busy):
+        self.busy, self.slices = busy, []
 
     def submit(self, command):
         pass
@@ -23,7 +23,7 @@ class Session:
 
 
 @pytest.mark.parametrize(
-    ("crowd", "own_load", "hurried", "texts", "rationed"),
+    ("crowd", "own_load", "busy", "texts", "rationed"),
     [
         (0.9, 0.5, True, [], True),
         (0.0, 0.5, True, [], False),
@@ -33,9 +33,9 @@ class Session:
     ],
 )
 def test_only_a_greedy_page_on_a_crowded_server_is_rationed_and_never_its_commands(
-    crowd, own_load, hurried, texts, rationed
+    crowd, own_load, busy, texts, rationed
 ):
-    scheduler, session = Scheduler(most_pages=1), Session(hurried)
+    scheduler, session = Scheduler(most_pages=1), Session(busy)
     stream = Stream(SimpleNamespace(app=SimpleNamespace(state=SimpleNamespace(scheduler=scheduler))), session, str)
     scheduler.short_load, stream._load = (SimpleNamespace(share=share, add=float) for share in (crowd, own_load))
 

@@ -17,9 +17,9 @@ from fabl.race.recipe import Pane, Recipe
 _STEPS, _SEEKS = 10**7, 60
 
 
-def _obey(session: Session, command: commands.Command) -> None:
+def _execute(session: Session, command: commands.Command) -> None:
     session.submit(command)
-    while session.hurried:
+    while session.busy:
         session.work(0.008)
     session.frame()
 
@@ -27,7 +27,7 @@ def _obey(session: Session, command: commands.Command) -> None:
 def _opened(episodes: int, steps: int = 0) -> Session:
     panes = tuple(Pane(learner=name) for name in PAPER_LEARNERS)
     recipe, session = Recipe(maze=load_maze("paper-single"), panes=panes, episodes=episodes), Session()
-    _obey(session, commands.Open(type="open", recipe=recipe, moment=(steps,) * len(panes)))
+    _execute(session, commands.Open(type="open", recipe=recipe, moment=(steps,) * len(panes)))
     return session
 
 
@@ -37,14 +37,14 @@ def rewind() -> Figures:
         ("seek in 10 million steps a pane", None),
         ("the same, inspecting", session.race.setup.maze.start),
     ):
-        _obey(session, commands.SetView(cell=cell))
+        _execute(session, commands.SetView(cell=cell))
         seeks = [commands.Seek(type="seek", to=dice.randrange(_STEPS)) for _ in range(_SEEKS)]
-        times = [1000 * seconds_of(partial(_obey, session, seek)) for seek in seeks]
+        times = [1000 * seconds_of(partial(_execute, session, seek)) for seek in seeks]
         yield Figure(f"{name}, slowest of {_SEEKS}", max(times), "ms", f"median {statistics.median(times):.0f} ms")
 
     for episodes in (MAX_EPISODES // 100, MAX_EPISODES // 10, MAX_EPISODES):
         session = _opened(episodes)
-        _obey(session, commands.Pace(type="pace", speed=None, clock="steps"))
-        _obey(session, commands.Play(type="play"))
+        _execute(session, commands.Pace(type="pace", speed=None, clock="steps"))
+        _execute(session, commands.Play(type="play"))
         remark = f"the whole process: {psutil.Process().memory_info().rss / 1e6:.0f} MB"
         yield Figure(f"a race after {episodes:,} episodes holds", session.race.bytes() / 1e6, "MB", remark)

@@ -29,7 +29,7 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 def print_fitted(table: Table, least: Sequence[int] = ()) -> None:
-    """Narrows the columns, down to these widths, to fit the terminal. Rich alone overshoots when some cannot give."""
+    """Narrows the columns, down to these widths, to fit the terminal. Rich alone can leave the table too wide."""
     if not least or sum(least) + len(least) - 1 > console.width:
         # Prose may wrap, but a number is never cut short.
         least = [max(map(cell_len, _text_of(column).split()), default=0) for column in table.columns]

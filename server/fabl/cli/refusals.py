@@ -1,4 +1,4 @@
-"""Bad input as the command line tells it: one line, with its own flags."""
+"""Reports bad input on the command line: in one line, which names the flag."""
 
 import sys
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class RefusingGroup(TyperGroup):
         except typer.BadParameter as error:
             if not isinstance(error.__cause__, ValidationError):
                 raise
-            typer.echo(f"fabl: {_misfit(error.param, error.__cause__)}", err=True)
+            typer.echo(f"fabl: {_bad_value(error.param, error.__cause__)}", err=True)
             raise typer.Exit(error.exit_code) from None
 
     def _name_of(self, named: Named) -> str:
@@ -52,7 +52,7 @@ def _advice_on(error: Exception) -> str:
     return " Put that file beside it, or give it with --map." if isinstance(error, MapNeededError) else ""
 
 
-def _misfit(option: Any, error: ValidationError) -> str:
+def _bad_value(option: Any, error: ValidationError) -> str:
     """For a word that Typer could not turn into its option's type."""
     detail = error.errors()[0]
     kind, bounds, word = detail["type"], detail.get("ctx", {}), str(detail["input"])

@@ -8,7 +8,7 @@ from fabl.cli.output import console, print_table
 from fabl.learning.learner import Learner
 from fabl.maze.table import table_of
 from fabl.race.judge import Judge
-from fabl.race.numbers import percent, writer_for
+from fabl.race.numbers import formatter_for, percent
 from fabl.race.trials import Trial
 
 _TRIALS_LISTED = 20
@@ -41,14 +41,14 @@ def trial_json(trial: Trial, with_q: bool) -> dict[str, object]:
 
 def _print_results(trials: Sequence[Trial], learner: Learner, judge: Judge) -> None:
     columns = _counts(trials, learner, judge)
-    writers: dict[str, Callable[[float], str]] = {}
+    formatters: dict[str, Callable[[float], str]] = {}
     if not judge.by_route:
         columns |= {"Success": [t.success for t in trials], "Return": [t.policy_return for t in trials]}
-        writers = {"Success": percent, "Return": writer_for([*columns["Return"][:_TRIALS_LISTED], judge.best])}
+        formatters = {"Success": percent, "Return": formatter_for([*columns["Return"][:_TRIALS_LISTED], judge.best])}
 
     def row(name: str, values: Iterable[float | None]) -> list[str]:
         pairs = zip(columns, values, strict=True)
-        return [name, *("–" if value is None else writers.get(column, _number)(value) for column, value in pairs)]
+        return [name, *("–" if value is None else formatters.get(column, _number)(value) for column, value in pairs)]
 
     rows = [
         row(str(trial.seed), (column[index] for column in columns.values()))
@@ -64,8 +64,8 @@ def _print_results(trials: Sequence[Trial], learner: Learner, judge: Judge) -> N
             rows.append(["trials", *(f"{len(values):,}" for values in present)])
     print_table(("Seed", *columns), rows)
     if not judge.by_route:
-        best = "" if judge.best is None else f" The best possible return is {writers['Return'](judge.best)}."
-        unknown = " A dash: it can reach too many cells to work out." * (None in columns["Return"])
+        best = "" if judge.best is None else f" The best possible return is {formatters['Return'](judge.best)}."
+        unknown = " A dash: it can reach too many cells to work out." if None in columns["Return"] else ""
         console.print(
             f"Success and return are the last policy's, with no exploring, at γ {judge.gamma:g}.{best}{unknown}"
         )

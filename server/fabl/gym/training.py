@@ -17,7 +17,7 @@ from fabl.learning.settings import MAX_STEPS
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
 from fabl.race.recipe import DEFAULT_EPISODES
 from fabl.race.running import run_episodes
-from fabl.race.trials import Record, check_run, spelt_out
+from fabl.race.trials import Record, check_run, with_lambda_renamed
 from fabl.settings import Value
 
 DEFAULT_STEP_LIMIT = 100_000
@@ -56,7 +56,7 @@ def train(
     row, env = LEARNERS.named(learner), gymnasium.make(env) if isinstance(env, str) else env
     if not isinstance(env, gymnasium.Env):
         raise InputError(f"fabl.gym.train takes a Gymnasium environment or its id, not a {type(env).__name__}.")
-    limit, inner, chosen = step_limit(env) or DEFAULT_STEP_LIMIT, env.unwrapped, spelt_out(settings)
+    limit, inner, chosen = step_limit(env) or DEFAULT_STEP_LIMIT, env.unwrapped, with_lambda_renamed(settings)
     table = read_table(inner, masked, goals)
     most = next((setting.most for setting in row.settings if setting.name == MAX_STEPS.name), limit)
     suited = resolve(row, inner.maze, {}) if isinstance(inner, MazeEnv) else {}

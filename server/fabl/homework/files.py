@@ -18,6 +18,7 @@ from fabl.settings import Setting
 
 GROUP = "Your own"
 MOST_FILE_BYTES = 100_000
+# The `needs` of a setting that is never shown.
 _NEVER = ("exploration", "never")
 
 
@@ -81,10 +82,10 @@ class _File:
         self.name, self.path = name, path
         self._processes, self._serving = processes, serving
         self._version: Version | None = None
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
 
     def refresh(self) -> Fault | None:
-        with self._guard:
+        with self._lock:
             answer: FileSummary | Fault | None = None
             try:
                 code = Code(self.path.name, _read(self.path))

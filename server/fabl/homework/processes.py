@@ -27,10 +27,10 @@ MOST_PROCESSES, MOST_FOR_A_FILE = 4, 3
 # Limits count processor time, so that a busy machine does not make a rule look endless.
 STEP_SECONDS, LOAD_SECONDS = 2.0, 5.0
 SECONDS_FOR_EACH_STEP_OF_AN_EPISODE = 20e-6
-# For code that waits without computing, the clock on the wall may run this many times as long.
+# For code that waits without computing, wall-clock time may be this many times as long.
 _WALL_FACTOR = 5
 _POLL_SECONDS = 0.02
-# A process is silent during one long call into C, and the line that it last named is then not the one.
+# A process is silent during one long call into C, so an older heartbeat may name the wrong line.
 _FRESH_SECONDS = 1.5
 
 _START = (
@@ -43,7 +43,7 @@ class Processes:
     def __init__(self) -> None:
         self._pool = WorkerPool(MOST_PROCESSES)
         self._pool_of_file: dict[str, WorkerPool] = defaultdict(lambda: WorkerPool(MOST_FOR_A_FILE))
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
         self._idle: list[_Process] = []
         self._fatal: dict[Code, tuple[int, Fault]] = {}
         self._closed = threading.Event()
@@ -51,13 +51,13 @@ class Processes:
     def ask(self, request: Code | Request) -> Any:
         """A `FileSummary` for a `Code`, a `Result` for a `Request`, or a `Fault`. Any thread may call it."""
         code = request.code if isinstance(request, Request) else request
-        with self._guard:
+        with self._lock:
             pool_of_file, ended_before = self._pool_of_file[code.file], self._ended(code)
         with pool_of_file.place(), self._pool.place():
-            # A class that runs one endless loop does not queue up to find that out a page at a time.
+            # If a whole class runs the same endless loop, the first few pages find that out for all who are waiting.
             if self._ended(code) >= ended_before + MOST_FOR_A_FILE:
                 return replace(self._fatal[code][1], step=0, fatal=False)
-            with self._guard:
+            with self._lock:
                 process = self._idle.pop() if self._idle else None
             if process is None or process.ended:
                 process = _Process(self._closed)
@@ -66,7 +66,7 @@ class Processes:
             except BaseException:
                 process.end()
                 raise
-            with self._guard:
+            with self._lock:
                 fatal = isinstance(answer, Fault) and answer.fatal
                 if fatal:
                     self._fatal[code] = (self._ended(code) + 1, answer)
@@ -78,7 +78,7 @@ class Processes:
 
     def close(self) -> None:
         """Those that are busy are ended by the threads that wait for them."""
-        with self._guard:
+        with self._lock:
             self._closed.set()
             idle, self._idle = self._idle, []
         for process in idle:

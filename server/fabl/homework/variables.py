@@ -30,19 +30,19 @@ class SortedSet(set[Any]):
 class Variables:
     def __init__(self, module: ModuleType, compiled: CodeType) -> None:
         """`module` has just been run."""
-        self._names, self._home = vars(module), module.__name__
+        self._names, self._module_name = vars(module), module.__name__
         self._codes = list(_codes_in(compiled))
         self._fixed = {
             name: value
             for name, value in self._names.items()
-            if isinstance(value, ModuleType) or (callable(value) and type(value).__module__ != self._home)
+            if isinstance(value, ModuleType) or (callable(value) and type(value).__module__ != self._module_name)
         }
-        self._hidden = dict(self._hiding_places())
+        self._first_state_elsewhere = dict(self._state_elsewhere())
         self.first = self._pickled()
 
     def save(self) -> bytes:
-        for where, content in self._hiding_places():
-            if content != self._hidden.get(where):
+        for where, content in self._state_elsewhere():
+            if content != self._first_state_elsewhere.get(where):
                 raise Mistake(f"It keeps something in {where}, which rewinding cannot undo. Use a top-level variable.")
         return pickle.dumps((self._pickled(), random.getstate(), np.random.get_state()))
 
@@ -81,9 +81,9 @@ class Variables:
             raise Mistake(f"Its variables take more than {MOST_BYTES // 2**20} MiB. Does a list grow without end?")
         return pickled
 
-    def _hiding_places(self) -> Iterator[tuple[str, str]]:
+    def _state_elsewhere(self) -> Iterator[tuple[str, str]]:
         for name, value in self._fixed.items():
-            if not isinstance(value, FunctionType | type) or value.__module__ != self._home:
+            if not isinstance(value, FunctionType | type) or value.__module__ != self._module_name:
                 continue
             attributes = {key: item for key, item in vars(value).items() if not key.startswith("_")}
             yield f"an attribute of {name}", repr(attributes)

@@ -22,15 +22,15 @@ class Version:
         self.fault: Fault | None = None
         """Why it could not be loaded."""
         self.fatal_steps: dict[int, tuple[bytes, Fault]] = {}
-        """Steps that cost a process, each with a digest of the state before it, so that no replay pays again."""
+        """Steps that cost a process, each with a digest of the state before it, so that no replay runs them again."""
         self._reports_faults = reports_faults
         self._reported: set[str] = set()
         self._lines_left = MOST_LINES_ECHOED
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
 
     def echo(self, printed: str) -> None:
         """Shows what the rule printed, on standard error so that `--json` stays JSON."""
-        with self._guard:
+        with self._lock:
             if printed and self._lines_left >= 0:
                 lines = printed.splitlines()
                 shown = [line[:1000] for line in lines[: self._lines_left]]
@@ -40,7 +40,7 @@ class Version:
                 _say("\n".join(shown))
 
     def report(self, fault: Fault) -> None:
-        with self._guard:
+        with self._lock:
             if self._reports_faults and fault.text not in self._reported and len(self._reported) < 100:
                 self._reported.add(fault.text)
                 _say(f"fabl: {fault.text}")

@@ -25,9 +25,9 @@ from fabl.homework.program import OFFERED, Program
 from fabl.learning.log import AT, Log
 from fabl.maze.table import Table
 
-_BEAT_SECONDS = 0.05
-# If one call into C shuts out all other threads for this long, the process ends itself, in case the lab is gone.
-_DEAF_SECONDS = 20
+_HEARTBEAT_SECONDS = 0.05
+# If one call into C blocks all other threads for this long, the process ends itself, in case the lab is gone.
+_BLOCKED_SECONDS = 20
 _PROGRAMS_KEPT = 64
 _MOST_PRINTED = 1 << 16
 _SET_PARENT_DEATH_SIGNAL = 1
@@ -79,12 +79,12 @@ class Worker:
         finally:
             self._busy_with = None
 
-    def beat(self) -> None:
+    def send_heartbeats(self) -> None:
         """Tells the lab where a long request is, so that it can name the line if it has to end the process."""
         while True:
-            # Also while idle, since a request can shut this thread out from its first moment.
-            faulthandler.dump_traceback_later(_DEAF_SECONDS, exit=True, file=1)
-            time.sleep(_BEAT_SECONDS)
+            # Also while idle, since a request can block this thread from its first moment.
+            faulthandler.dump_traceback_later(_BLOCKED_SECONDS, exit=True, file=1)
+            time.sleep(_HEARTBEAT_SECONDS)
             if code := self._busy_with:
                 frame = sys._current_frames()[threading.main_thread().ident or 0]
                 self.send(Heartbeat(self._step, line_in(code, traceback.walk_stack(frame)), self._episode_steps))
@@ -145,7 +145,7 @@ def main() -> None:
         finally:
             os._exit(0)
 
-    for target in (listen, worker.beat):
+    for target in (listen, worker.send_heartbeats):
         threading.Thread(target=target, daemon=True).start()
     worker.send(os.getpid())
     while True:

@@ -1,6 +1,6 @@
 """What a page may ask of its race."""
 
-from typing import Annotated, Literal, Self, TypedDict
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter, model_validator
 
@@ -19,19 +19,12 @@ class Numbered(Model):
     """Each frame names the last command that it reflects."""
 
 
-class Refusal(TypedDict):
-    """Why the command with that number was not carried out."""
-
-    id: int
-    text: str
-
-
 class Open(Numbered):
     type: Literal["open"]
     recipe: Recipe
     moment: Moment | None = None
     furthest: Moment | None = None
-    """How far the run had got, if it stood rewound; its curve is replayed that far."""
+    """How far the run had got, if it was rewound; its curve is replayed that far."""
 
     @model_validator(mode="after")
     def _moments_fit(self) -> Self:

@@ -22,7 +22,7 @@ MAX_EPISODE_ROWS = 1_000_000
 """About all that a spreadsheet holds."""
 
 
-class _Diary(Curve):
+class _FullCurve(Curve):
     """A curve that also keeps each episode singly."""
 
     def __init__(self) -> None:
@@ -53,18 +53,18 @@ def q_csv(saved: SavedRun, catalogue: Catalogue, job: Job) -> str:
 
 
 def curves_csv(saved: SavedRun, catalogue: Catalogue, job: Job) -> str:
-    race, diaries = Race(saved.recipe, catalogue), [_Diary() for _ in saved.recipe.panes]
-    race.curves = list(diaries)
+    race, curves = Race(saved.recipe, catalogue), [_FullCurve() for _ in saved.recipe.panes]
+    race.curves = list(curves)
     for _ in _replay(race, saved, job):
-        if sum(diary.episodes for diary in diaries) > MAX_EPISODE_ROWS:
+        if sum(curve.episodes for curve in curves) > MAX_EPISODE_ROWS:
             raise InputError(
                 f"The panes have run more than {MAX_EPISODE_ROWS:,} episodes in all, which is the limit for a table. "
                 "Rewind to an earlier moment."
             )
 
     def rows() -> Iterator[Sequence[object]]:
-        for pane, diary in enumerate(diaries):
-            who, episodes = _who(race, pane), (episode for batch in diary.batches for episode in batch.tolist())
+        for pane, curve in enumerate(curves):
+            who, episodes = _who(race, pane), (episode for batch in curve.batches for episode in batch.tolist())
             walks = race.agents[pane].learner.walks
             for number, (steps, end_step, reward, route, ending, branch) in enumerate(episodes, start=1):
                 earned, ended = (reward, ENDINGS[ending]) if walks else (None, "sweep")

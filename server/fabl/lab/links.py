@@ -21,7 +21,8 @@ VERSION = 1
 MAX_LINK_LENGTH = 8000
 """A longer link opens all the same, but mail and course pages may cut it, so the page offers a file."""
 
-# Deflate starts from these words, which halves a link and coarsens its QR code. Changing a byte breaks every link.
+# Deflate's preset dictionary. It halves a link, and makes its QR code easier to read.
+# Changing a byte breaks every link.
 _WORDS = (
     b'"monte-carlo""fabl-distance""fabl-steps""fabl-shortest""expected-sarsa""sarsa-lambda""q-lambda""dyna-q"'
     b'"prioritized-sweeping""value-iteration""policy-iteration""evaluation_sweeps":10"recheck":100,"planning_steps":5,'

@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import Field
 
 Speed = Annotated[float, Field(ge=0.1, le=1e9)] | None
-"""Steps a second, or None for flat out."""
+"""Steps a second, or None for full speed."""
 
-FLAT_OUT_STEPS = 10**9
+_FULL_SPEED_STEPS = 10**9
 # A run that falls behind, as after a laptop's sleep, does not rush to catch up.
 _MOST_SECONDS_OWED = 0.25
 
@@ -20,24 +20,24 @@ class PlaybackClock:
         self.speed = speed
         self.playing = False
         self._hidden = False
-        self._owed = self._paid_at = self._hold_until = 0.0
+        self._owed = self._counted_at = self._hold_until = 0.0
 
     def play(self) -> None:
         """The first step is due at once."""
-        self.playing, self._owed, self._paid_at = True, 1.0, self._now()
+        self.playing, self._owed, self._counted_at = True, 1.0, self._now()
 
     def pause(self) -> None:
         self.playing, self._hold_until = False, 0.0
 
     def hold(self, seconds: float) -> None:
         """Stand still for a while, and then go on. 0 ends a hold."""
-        self._hold_until = self._paid_at = self._now() + seconds
+        self._hold_until = self._counted_at = self._now() + seconds
         self._owed = 0.0
 
     def hide(self, hidden: bool) -> None:
         """While its page is hidden, a run waits."""
         if self._hidden:
-            self._paid_at = self._now()
+            self._counted_at = self._now()
         self._hidden = hidden
 
     @property
@@ -46,7 +46,7 @@ class PlaybackClock:
 
     @property
     def behind(self) -> bool:
-        """Whether steps are overdue, as they always are flat out."""
+        """Whether steps are overdue, as they always are at full speed."""
         return self.playing and not self._hidden and not self.holding and (not self.speed or self._owed >= 1)
 
     def no_faster_than(self, speed: float) -> bool:
@@ -56,16 +56,16 @@ class PlaybackClock:
         """How long until the next step is due."""
         if not self.playing or self._hidden:
             return math.inf
-        return max(0.0, self._paid_at + ((1 - self._owed) / self.speed if self.speed else 0) - self._now())
+        return max(0.0, self._counted_at + ((1 - self._owed) / self.speed if self.speed else 0) - self._now())
 
     def steps_due(self) -> int:
         if not self.playing or self._hidden or self.holding:
             return 0
         if not self.speed:
-            return FLAT_OUT_STEPS
+            return _FULL_SPEED_STEPS
         now = self._now()
-        self._owed = min(self._owed + (now - self._paid_at) * self.speed, 1 + _MOST_SECONDS_OWED * self.speed)
-        self._paid_at = now
+        self._owed = min(self._owed + (now - self._counted_at) * self.speed, 1 + _MOST_SECONDS_OWED * self.speed)
+        self._counted_at = now
         return int(self._owed)
 
     def took(self, steps: int) -> None:

@@ -26,7 +26,7 @@ class Camera(Model):
 
 
 class View(Model):
-    """What is on show. It never alters a result."""
+    """What the page shows. It never alters a result."""
 
     fill: Literal["heat", "wedges", "visits", "none"] = "heat"
     arrows: Literal["auto", "policy", "final", "none"] = "auto"
@@ -41,7 +41,7 @@ class View(Model):
     why: Why | None = None
     camera: Camera = Camera()
     consulted: PaneIndex | None = None
-    """The pane whose diagnosis is on show."""
+    """The pane whose diagnosis is shown."""
 
 
 class SavedRun(Model):
@@ -51,7 +51,7 @@ class SavedRun(Model):
     moment: Moment | None = None
     """None is the beginning."""
     furthest: Moment | None = None
-    """How far the run had got, if it stands rewound."""
+    """How far the run had got, if it has been rewound."""
     view: View = View()
     caption: str = Field(default="", max_length=500)
     controls: Literal["all", "playback", "none"] = "all"
@@ -66,7 +66,7 @@ class SavedRun(Model):
         return self
 
     def completed(self, catalogue: Catalogue = LEARNERS) -> "SavedRun":
-        """With every setting written out, so that it never leans on a later release's defaults."""
+        """With every setting written out, so that it never depends on a later release's defaults."""
         for name in self.recipe.learner_names:
             if name not in catalogue:
                 raise InputError(

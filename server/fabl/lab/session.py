@@ -1,4 +1,4 @@
-"""One page's race: commands in, frames out. It works in short slices, and does no I/O."""
+"""One page's race: it opens, plays, rewinds and changes the race as the page commands."""
 
 import math
 import time
@@ -8,9 +8,9 @@ from typing import NotRequired, TypedDict
 
 from fabl.errors import InputError, explain
 from fabl.lab import commands
-from fabl.lab.commands import Command, Refusal, SetView
-from fabl.lab.playback import PlaybackClock
-from fabl.lab.views.frames import FrameBuilder, Planes, RaceFrame
+from fabl.lab.commands import Command, SetView
+from fabl.lab.live import LiveSession, Planes, Refusal
+from fabl.lab.views.frames import FrameBuilder, RaceFrame
 from fabl.learning.agent import MAX_EPISODES
 from fabl.race.race import Race
 from fabl.race.recipe import (
@@ -26,14 +26,16 @@ from fabl.race.recipe import (
     check_pane,
 )
 from fabl.race.setup import edited, tuned
-from fabl.race.stepper import Clock, Progress, Stepper
+from fabl.race.stepper import Clock, SlicedWork, Stepper
 from fabl.runtime.quota import Quota
 
 DEFAULT_SPEED = 250
 HOLD_SECONDS = 1.4
-# Up to this speed, the first goal holds the race; up to the lower one, each update is animated.
-_HOLD_SPEED, _CLOSE_UP_SPEED = 5000, 30
-# How much work before the moment is replayed to find a cell's last update.
+# Up to this speed, the race stands still for a moment at the first goal.
+_HOLD_SPEED = 5000
+# Up to this speed, each update is animated.
+_CLOSE_UP_SPEED = 30
+# To find a cell's last update, the replay begins at least this much work before the moment.
 _LOOK_BACK = 1_000_000
 # A replay that is over sooner than this shows no pictures on the way.
 _QUIET_SECONDS = 0.15
@@ -50,26 +52,23 @@ class SessionFrame(TypedDict):
     race: NotRequired[RaceFrame]
 
 
-class Session:
+class Session(LiveSession[Command]):
     def __init__(
         self,
         clock: Callable[[], float] = time.monotonic,
         quota: Quota | None = None,
         current_catalogue: CurrentCatalogue = built_in_catalogue,
     ) -> None:
-        self._now, self._quota, self._current_catalogue = clock, quota or Quota(), current_catalogue
+        super().__init__(clock, DEFAULT_SPEED)
+        self._quota, self._current_catalogue = quota or Quota(), current_catalogue
         self._stepper: Stepper | None = None
         self._frames: FrameBuilder | None = None
-        self._waiting: deque[Command] = deque()
-        self._task: Progress | None = None
-        self._walking = False
+        self._task: SlicedWork | None = None
+        self._finishing_episode = False
         self._task_began = self._progress = self._next_claim = 0.0
-        self._begun = self._answered = 0
-        self._refusals: list[Refusal] = []
+        self._command_id = 0
         self._view = SetView()
-        self._playback = PlaybackClock(clock, DEFAULT_SPEED)
         self._clock: Clock = "steps"
-        self._changed = False
 
     @property
     def race(self) -> Race:
@@ -82,54 +81,42 @@ class Session:
         return self._stepper
 
     @property
-    def backlog(self) -> int:
-        return len(self._waiting)
-
-    @property
     def has_news(self) -> bool:
-        """Whether a frame now would show something new."""
         return self._changed and not (self._task and self._now() - self._task_began < _QUIET_SECONDS)
 
     @property
-    def hurried(self) -> bool:
-        """Whether it wants `work` called again at once: to replay, or to keep up its speed."""
-        return bool(self._task or self._waiting or self._playback.behind)
+    def busy(self) -> bool:
+        return self._task is not None or super().busy
 
     @property
     def may_block(self) -> bool:
-        """Whether `work` may have to wait for an own learner's process."""
         return bool(self._stepper and self.race.external.agents)
 
-    def idle_seconds(self) -> float:
-        return self._playback.idle_seconds()
-
     def submit(self, command: Command) -> None:
-        # A replay that stopped at Pause would leave only the run's beginning.
-        stops_walk = isinstance(command, commands.Pause) and self._walking
-        if self._task and (stops_walk or isinstance(command, commands.Cancel | commands.Open)):
+        # Pause does not stop a replay, because that would leave the race at an earlier moment than the page asked for.
+        stops_episode = isinstance(command, commands.Pause) and self._finishing_episode
+        if self._task and (stops_episode or isinstance(command, commands.Cancel | commands.Open)):
             self._task = None
             self._waiting = deque(other for other in self._waiting if not isinstance(other, commands.Episode))
             if isinstance(command, commands.Cancel):
                 self._playback.pause()
-        self._waiting.append(command)
+        super().submit(command)
 
     def work(self, seconds: float) -> None:
-        """Carry out commands, replay or play, for about that long at most. With 0, do the least that is worth doing."""
         deadline = self._now() + seconds
         if self._stepper:
             self._stepper.brief = not seconds
         try:
-            while self._work_a_little() and self._now() < deadline:
-                pass
+            super().work(seconds)
             if (self._task or self._playback.playing) and self._stepper and deadline >= self._next_claim:
                 self._quota.claim(self.race.bytes())
                 self._next_claim = deadline + _SECONDS_BETWEEN_CLAIMS
         except ValueError as error:
-            self._refusals.append({"id": self._begun, "text": explain(error)})
+            self._refusals.append({"id": self._command_id, "text": explain(error)})
             # A refused command leaves the race playing. A recipe that fails in mid-play cannot go on.
             if self._task is None:
                 self._playback.pause()
-            self._task, self._answered, self._changed = None, self._begun, True
+            self._task, self._answered, self._changed = None, self._command_id, True
 
     def frame(self) -> tuple[SessionFrame, list[Planes]]:
         playback = self._playback
@@ -138,9 +125,8 @@ class Session:
             "playing": playback.playing,
             "holding": playback.holding,
             "progress": self._progress if self._task else None,
-            "refusals": self._refusals,
+            "refusals": self._take_refusals(),
         }
-        self._refusals, self._changed = [], False
         if self._frames is None:
             return frame, []
         close_up = playback.holding or not playback.playing or playback.no_faster_than(_CLOSE_UP_SPEED)
@@ -150,19 +136,19 @@ class Session:
     def _work_a_little(self) -> bool:
         if self._task is None and self._waiting:
             command = self._waiting.popleft()
-            self._begun, self._task_began, self._progress = command.id, self._now(), 0.0
-            self._task, self._walking = self._obey(command), isinstance(command, commands.Episode)
+            self._command_id, self._task_began, self._progress = command.id, self._now(), 0.0
+            self._task, self._finishing_episode = self._execute(command), isinstance(command, commands.Episode)
         if self._task is None:
             return self._play()
         self._changed = True
         progress = next(self._task, None)
         if progress is None:
-            self._task, self._answered = None, self._begun
+            self._task, self._answered = None, self._command_id
         else:
             self._progress = progress
         return True
 
-    def _obey(self, command: Command) -> Progress:
+    def _execute(self, command: Command) -> SlicedWork:
         if self._stepper and (not self._playback.playing or isinstance(command, commands.Step | commands.Episode)):
             self._stepper.stop = None
         match command:
@@ -212,7 +198,7 @@ class Session:
         if self.stepper.running():
             self._playback.play()
 
-    def _seek(self, moment: Moment) -> Progress:
+    def _seek(self, moment: Moment) -> SlicedWork:
         margin = None if self.race.watched is None else math.inf if self._view.why else _LOOK_BACK
         return self.stepper.seek(moment, margin)
 
@@ -241,7 +227,7 @@ class Session:
         if furthest >= race.finish:
             race.finish = min(furthest + DEFAULT_EPISODES, MAX_EPISODES)
 
-    def _set_view(self, view: SetView) -> Progress:
+    def _set_view(self, view: SetView) -> SlicedWork:
         self._view = view
         self._playback.hide(view.hidden)
         if self._stepper is None:
@@ -277,7 +263,7 @@ class Session:
 
 
 def _with_new_opening(race: Race, change: Edit | Tune) -> Recipe:
-    """Before the first step a change simply alters the recipe, and the defaults are fitted afresh."""
+    """Before the first step a change simply alters the recipe, and the defaults are chosen again."""
     recipe = race.opening
     if isinstance(change, Edit):
         panes = tuple(pane.without_defaults() for pane in recipe.panes)

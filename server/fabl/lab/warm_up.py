@@ -23,7 +23,7 @@ def warm_up() -> None:
 
 
 def compile_everything() -> None:
-    """First the kernels that nothing can stand in for. Those of the first page come last, as the server orders them."""
+    """Kernels with no Python fallback come first. The first page's come last, as the server asks for those itself."""
     _othello()
     _race(Maze(grid=("S.G",), rules=Rules(slip=0.2)), SetView(layers=frozenset(["truth"])))
     for shares_walk, learner in product((False, True), LEARNERS.values()):
@@ -38,7 +38,7 @@ def _race(maze: Maze, view: SetView) -> None:
     recipe = Recipe(maze=maze, panes=tuple(Pane(learner=name) for name in PAPER_LEARNERS))
     for command in (Open(type="open", recipe=recipe), view, Episode(type="episode")):
         session.submit(command)
-    while session.hurried:
+    while session.busy:
         session.work(1)
     session.frame()
 

@@ -1,4 +1,4 @@
-"""Saved states of a race, from which rewinding replays. They thin out as the run grows."""
+"""Saved states of a race, from which rewinding replays. They get further apart as the run grows."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """A pane's learning curve. The first 1,024 episodes are kept singly, and later ones in ever wider bins."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -29,11 +31,18 @@ COLUMNS = (
 LAST_EPISODE, EPISODES, END_STEP, END_TIME = range(4)
 _STEPS, _REWARD, _ROUTE, _ROUTES, _GOALS, _CUT_OFF, _BRANCHES = 4, 7, 10, 13, 14, 15, 16
 
-MARKS = ("goal", "route", "shortest")
-"""The firsts that a curve remembers."""
+MILESTONES = ("goal", "route", "shortest")
+"""A curve remembers when each of these first happened."""
 
-# Each bin's last episode: then 256 bins to each doubling, which bounds a curve at 3,584 rows.
+# Each bin's last episode. After 1,024, each doubling of the episodes adds 256 bins, up to 3,584 in all.
 _BIN_ENDS = np.concatenate([np.arange(1, 1025), *(np.arange(257, 513) << shift for shift in range(2, 12))])
+
+
+class Milestone(NamedTuple):
+    episode: int
+    step: int
+    time: int
+    """On the race's clock."""
 
 
 class Curve:
@@ -42,13 +51,18 @@ class Curve:
     def __init__(self) -> None:
         self._bins = np.zeros((len(_BIN_ENDS), len(COLUMNS)))
         self.open_bin = np.zeros(len(COLUMNS))
-        self.marks = np.zeros((len(MARKS), 3), np.int64)
-        """For each of `MARKS`: the episode, the step and the race's time, or zeros."""
+        self.marks = np.zeros((len(MILESTONES), len(Milestone._fields)), np.int64)
+        """A `Milestone` for each of `MILESTONES`, or zeros."""
         self.episodes = 0
 
     @property
     def rows(self) -> NDArray[np.float64]:
         return self._bins[: _BIN_ENDS.searchsorted(self.episodes) + 1 if self.episodes else 0]
+
+    def first(self, name: str) -> Milestone | None:
+        """When it passed one of `MILESTONES`. After a rewind, that may lie in the future."""
+        episode, step, time = self.marks[MILESTONES.index(name)].tolist()
+        return Milestone(episode, step, time) if episode else None
 
     def add(self, episodes: Episodes, time_ahead: int, shortest: int | None) -> None:
         """Take the episodes that follow `open_bin`. The race's clock is `time_ahead` of the pane's steps."""

@@ -9,7 +9,7 @@ from typing import Protocol, cast
 from fabl.learning.agent import MAX_STEPS, Agent
 from fabl.learning.learner import Learner
 
-# On a shared walk a follower cannot stop short, so it is given few steps at a time.
+# On a shared walk a follower cannot stop early, so it is given few steps at a time.
 _MOST_SHARED_STEPS = 128
 
 
@@ -51,8 +51,8 @@ class ExternalPanes:
         for agent in self.agents.values():
             agent.racing = True
 
-    def affordable(self, steps: list[int], episodes: Sequence[int], alone: bool) -> list[int]:
-        """`steps`, cut for all panes alike to what these can take in a moment."""
+    def limit_steps(self, steps: list[int], episodes: Sequence[int], alone: bool) -> list[int]:
+        """`steps`, limited for all panes alike to what the slowest can take in one slice."""
         most = min(
             agent.steps_at_once(not alone) if wanted or not alone else MAX_STEPS
             for agent, wanted in zip(self._everyone, steps, strict=True)

@@ -23,7 +23,8 @@ _GAMMA_OF_ENDLESS_REWARDS = 0.99
 def has_other_rewards(maze: Maze) -> bool:
     """Whether anything but a goal pays or costs."""
     rules = maze.rules
-    return bool(rules.step_reward or maze.rewards or maze.where(CLIFF, *[HOLE] * bool(rules.hole_reward)).any())
+    costly = (CLIFF, HOLE) if rules.hole_reward else (CLIFF,)
+    return bool(rules.step_reward or maze.rewards or maze.where(*costly).any())
 
 
 def rewards_only_the_goal(maze: Maze) -> bool:
@@ -31,7 +32,7 @@ def rewards_only_the_goal(maze: Maze) -> bool:
     return not (has_other_rewards(maze) or maze.rules.slip) and maze.rules.goal_reward > 0
 
 
-def level(value: float, other: float) -> bool:
+def about_equal(value: float, other: float) -> bool:
     """Whether two returns differ by no more than rounding."""
     return math.isclose(value, other, rel_tol=TIE)
 
@@ -48,7 +49,7 @@ class Judge:
         @lru_cache(8)
         def score(policy: bytes, gamma: float, work_limit: int) -> Score | None:
             found = evaluate(table, np.frombuffer(policy, np.uint8).copy(), gamma, work_limit)
-            return found and found._replace(value=_without_dust(found.value, gamma, maze))
+            return found and found._replace(value=_without_rounding_error(found.value, gamma, maze))
 
         @lru_cache(5)
         def solution(gamma: float) -> Solution:
@@ -75,7 +76,7 @@ class Judge:
 
     def best_at(self, gamma: float) -> float | None:
         solution = self.solution(gamma)
-        return _without_dust(solution.start_value, gamma, self.maze) if solution.converged else None
+        return _without_rounding_error(solution.start_value, gamma, self.maze) if solution.converged else None
 
     def score(self, q: NDArray[np.float64], work_limit: int = FULL_WORK) -> Score | None:
         """Of the greedy policy. None where routes decide, or if the policy roams over too many cells."""
@@ -87,7 +88,7 @@ class Judge:
 
     def is_optimal(self, score: Score, gamma: float | None = None) -> bool:
         best = self.best_at(self.gamma if gamma is None else gamma)
-        return best is not None and level(score.value, best)
+        return best is not None and about_equal(score.value, best)
 
     def mistakes(self, score: Score) -> NDArray[np.int32]:
         """The cells on the policy's way where it can take a move that is not optimal."""
@@ -96,6 +97,6 @@ class Judge:
         return score.states[wrong]
 
 
-def _without_dust(value: float, gamma: float, maze: Maze) -> float:
+def _without_rounding_error(value: float, gamma: float, maze: Maze) -> float:
     """Ten steps at 0.1 and a goal of 1 come to 0, and not to 1e-16."""
     return 0.0 if gamma == 1 and abs(value) < TIE * abs(maze.rules.step_reward) else value

@@ -1,10 +1,10 @@
-"""Chances and returns in print. Rounding never makes two that differ look alike."""
+"""Formats chances and returns. Rounding never makes two different numbers look the same."""
 
 import math
 from collections.abc import Callable, Iterable
 from itertools import combinations
 
-from fabl.race.judge import level
+from fabl.race.judge import about_equal
 
 
 def percent(chance: float) -> str:
@@ -13,17 +13,18 @@ def percent(chance: float) -> str:
     rounded = round(100 * chance)
     if rounded == 0 and chance > 0:
         return "under 1%"
-    return "over 99%" if rounded == 100 and not level(chance, 1) else f"{rounded}%"
+    return "over 99%" if rounded == 100 and not about_equal(chance, 1) else f"{rounded}%"
 
 
-def writer_for(returns: Iterable[float | None]) -> Callable[[float], str]:
-    """Writes three digits, or as many as tell these returns apart."""
-    pairs = [pair for pair in combinations([value for value in returns if value is not None], 2) if not level(*pair)]
-    digits = next((d for d in range(3, 12) if all(_written(a, d) != _written(b, d) for a, b in pairs)), 12)
-    return lambda value: _written(value, digits)
+def formatter_for(returns: Iterable[float | None]) -> Callable[[float], str]:
+    """A function that formats a return to three digits, or to as many as it takes to tell these returns apart."""
+    known = [value for value in returns if value is not None]
+    pairs = [pair for pair in combinations(known, 2) if not about_equal(*pair)]
+    digits = next((d for d in range(3, 12) if all(_formatted(a, d) != _formatted(b, d) for a, b in pairs)), 12)
+    return lambda value: _formatted(value, digits)
 
 
-def _written(value: float, digits: int) -> str:
+def _formatted(value: float, digits: int) -> str:
     size = abs(value)
     if math.isinf(size):
         text = "∞"

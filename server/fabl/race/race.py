@@ -61,7 +61,7 @@ class Race:
         self.forks = 0
         self.watched: int | None = None
         self.setup = Setup.opening(self.opening, self.catalogue)
-        self._lay_table()
+        self._build_table()
         self._restore(None)
 
     @property
@@ -96,7 +96,7 @@ class Race:
         return agent.episodes >= self.finish or agent.steps >= MAX_STEPS or agent.settled
 
     def steps_left(self, pane: int) -> int:
-        """How far it may run before it must wait: for the others at a change, for a move by hand, or for good."""
+        """How far it may run before it must wait for the others at a change, wait for a move by hand, or end."""
         left = MAX_STEPS
         for agent in (self.agents[pane],) if self.setup.driver == "own" else self.agents:
             left = min(left, MAX_STEPS - agent.steps) if agent.episodes < MAX_EPISODES else 0
@@ -117,7 +117,7 @@ class Race:
         to_finish = to_finish and self._has_finish_line()
         if to_finish:
             episodes = [min(episodes[pane], self.finish - agent.episodes) for pane, agent in enumerate(self.agents)]
-        steps = self.external.affordable(steps, episodes, alone=self.setup.driver == "own")
+        steps = self.external.limit_steps(steps, episodes, alone=self.setup.driver == "own")
         for pane, finished in self._walk(steps, episodes, to_finish):
             self.curves[pane].add(finished, self.timeline.time_ahead(pane, self.setup.applied), self.shortest)
         moment = self.moment
@@ -137,7 +137,7 @@ class Race:
         return True
 
     def rewind_for(self, moment: Moment, margin: float | None = None) -> None:
-        """Go back, if need be, to where `moment` lies ahead. With a `margin` of work, go back that much at least."""
+        """If needed, go back to a checkpoint before `moment`. With a `margin`, go back at least that much work."""
         applied = self.timeline.applied_by(moment)
         checkpoint = self.checkpoints.before(moment, applied, margin or 0)
         on_the_way = self.setup.applied <= applied and reached(self.moment, moment)
@@ -161,7 +161,7 @@ class Race:
             self._check_move(change.moves)
         self._drop_future()
         if walk:
-            # The walk so far loses its moves that lay in the future, or takes the new one.
+            # Cut the current walk off at this moment. A new move extends it, and does not become a change of its own.
             moves = walk.moves[: moment[0] - walk.at[0]] + (change.moves if isinstance(change, Walk) else "")
             self._rewrite_walk(Walk(at=walk.at, moves=moves) if moves else None)
             if isinstance(change, Walk):
@@ -223,7 +223,7 @@ class Race:
         before, self.setup = self.setup, setup
         match change:
             case Edit():
-                self._lay_table()
+                self._build_table()
                 for agent in self.agents:
                     agent.move_to(self.table)
             case Tune():
@@ -244,11 +244,11 @@ class Race:
 
     def _start_shared_walk(self) -> None:
         limits = [int(agent.settings["max_steps"]) for agent in self.agents if "max_steps" in agent.settings]
-        luck = self.agents[0].steps
+        random_step = self.agents[0].steps  # all take their slips from the same place in the random stream
         for agent in self.agents:
-            agent.share_walk(luck, min(limits, default=MAX_STEPS))
+            agent.share_walk(random_step, min(limits, default=MAX_STEPS))
 
-    def _lay_table(self) -> None:
+    def _build_table(self) -> None:
         self.table, self.shortest = table_of(self.setup.maze), shortest_steps(self.setup.maze)
         self.judge = Judge(self.setup.maze, self.table)
 
@@ -256,7 +256,7 @@ class Race:
         maze = self.setup.maze
         self.setup = checkpoint.setup if checkpoint else Setup.opening(self.opening, self.catalogue)
         if self.setup.maze is not maze:
-            self._lay_table()
+            self._build_table()
         if checkpoint:
             for agent, snapshot in zip(self.agents, checkpoint.agents, strict=True):
                 agent.restore(snapshot, self.table)

@@ -50,7 +50,7 @@ class Pane(Model):
     learner: str
     settings: Settings = Field(default={}, max_length=64)
     chosen: tuple[str, ...] | None = Field(default=None, max_length=64)
-    """The settings that someone picked. The others are defaults, which a new maze fits afresh."""
+    """The settings that someone picked. The others are defaults, which are chosen again for a new maze."""
 
     def completed(self, maze: Maze, catalogue: Catalogue = LEARNERS) -> "Pane":
         """With every setting checked and present."""

@@ -1,4 +1,4 @@
-"""All of a race that changes alter: the maze, the settings and who drives. It holds nothing that is learnt."""
+"""What a change can alter in a race: the maze, the settings and who drives. It holds nothing that is learnt."""
 
 from dataclasses import dataclass, replace
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from fabl.maze.policy import Score
-from fabl.race.judge import level
-from fabl.race.numbers import percent, writer_for
+from fabl.race.judge import about_equal
+from fabl.race.numbers import formatter_for, percent
 from fabl.race.race import Race
 
 
@@ -45,11 +45,10 @@ def standings_of(race: Race, scores: Sequence[Score | None]) -> Standings:
 
 
 def _by_route(race: Race) -> RouteStandings:
-    results: list[RouteResult | None] = []
-    for agent, curve in zip(race.agents, race.curves, strict=True):
-        episodes, steps, _ = curve.marks[1].tolist()
-        # A rewound race keeps the marks of its future.
-        results.append({"episodes": episodes, "steps": steps} if 0 < steps <= agent.steps else None)
+    results: list[RouteResult | None] = [
+        {"episodes": first.episode, "steps": first.step} if first and first.step <= agent.steps else None
+        for agent, first in zip(race.agents, [curve.first("route") for curve in race.curves], strict=True)
+    ]
     fewest = min((result["steps"] for result in results if result), default=0)
     winners = [pane for pane, result in enumerate(results) if result and result["steps"] == fewest]
     return {"measure": "steps-to-route", "results": results, "winners": winners}
@@ -58,7 +57,7 @@ def _by_route(race: Race) -> RouteStandings:
 def _by_return(race: Race, scores: Sequence[Score | None]) -> PolicyStandings:
     judge, values = race.judge, [score.value for score in scores if score]
     best = judge.best if values else None
-    write, highest = writer_for([*values, best]), max(values, default=-math.inf)
+    write, highest = formatter_for([*values, best]), max(values, default=-math.inf)
     decided = len(values) == len(scores) and highest > -math.inf and any(race.moment)
     return {
         "measure": "return",
@@ -68,7 +67,7 @@ def _by_return(race: Race, scores: Sequence[Score | None]) -> PolicyStandings:
             else None
             for score in scores
         ],
-        "winners": [pane for pane, value in enumerate(values) if decided and level(value, highest)],
+        "winners": [pane for pane, value in enumerate(values) if decided and about_equal(value, highest)],
         "gamma": judge.gamma,
         "best": None if best is None else write(best),
     }

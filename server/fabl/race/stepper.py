@@ -14,10 +14,10 @@ from fabl.race.recipe import Moment
 from fabl.race.running import slice_size_for
 
 Clock = Literal["steps", "episodes"]
-Progress = Iterator[float]
+SlicedWork = Iterator[float]
 """Work in slices. Each yields the share done, where that is known."""
 
-# A page waits for a race, so its slices are shorter than a trial's. Each has its seconds and its least steps.
+# A page waits for a race, so its slices are shorter than a trial's. Each pair is the seconds, and the fewest steps.
 _USUAL_SLICE, _BRIEF_SLICE = (0.002, 1), (0.0004, 256)
 
 
@@ -26,8 +26,9 @@ class Stepper:
         self.race = race
         self._panes = range(len(race.agents))
         self._size = slice_size_for(race.agents)
+        self._no_episode_limit = [MAX_EPISODES] * len(race.agents)
         self.brief = False
-        """Whether slices must be as short as is worth while."""
+        """Whether slices must be as short as they usefully can be."""
         self.stop: Moment | None = None
         """Where the panes wait. Only seeking passes it."""
 
@@ -39,37 +40,37 @@ class Stepper:
     def advance(self, steps: int, clock: Clock = "steps") -> int:
         """One slice of at most `steps` on the race's clock. Returns the steps taken: 0 if the race cannot go on."""
         running = self.running()
-        episodes = [MAX_EPISODES for _ in self._panes]
+        episodes = self._no_episode_limit
         if clock == "episodes" and running and self.race.setup.driver == "own":
             done = [agent.episodes for agent in self.race.agents]
-            # At speed, panes are brought level every few episodes, not after each.
+            # At a high speed, the panes wait for each other only every few episodes.
             at_once = min(steps, self._size.steps) // (1000 + 10 * (self.race.shortest or 0))
-            level = min(done[pane] for pane in running) + max(1, at_once)
-            episodes = [level - count for count in done]
-        return self._run([steps * (pane in running) for pane in self._panes], episodes)
+            goal = min(done[pane] for pane in running) + max(1, at_once)
+            episodes = [goal - count for count in done]
+        return self._run(self._only_for(running, steps), episodes)
 
     def advance_within_episode(self, steps: int) -> int:
         """As `advance`, but if all panes end an episode at the same step, stop there."""
         before, running = self.race.moment, self.running()
         applied = self.race.setup.applied
-        taken = self._run([steps * (pane in running) for pane in self._panes], [1 for _ in self._panes])
+        taken = self._run(self._only_for(running, steps), [1 for _ in self._panes])
         if applied == self.race.setup.applied:
-            owed = [(before[pane] + taken - self.race.moment[pane]) * (pane in running) for pane in self._panes]
-            if any(owed):
-                self._run(owed, [MAX_EPISODES for _ in self._panes])
+            # Panes that stopped early, at the end of an episode, catch up with the others.
+            behind = [before[pane] + taken - self.race.moment[pane] if pane in running else 0 for pane in self._panes]
+            if any(behind):
+                self._run(behind, self._no_episode_limit)
         return taken
 
-    def finish_episode(self) -> Progress:
+    def finish_episode(self) -> SlicedWork:
         """Take each pane to the end of its own episode."""
         goals = [agent.episodes + 1 for agent in self.race.agents]
         while True:
-            running = self.running()
             episodes = [goal - agent.episodes for goal, agent in zip(goals, self.race.agents, strict=True)]
-            if not self._run([MAX_STEPS * (pane in running) for pane in self._panes], episodes):
+            if not self._run(self._only_for(self.running(), MAX_STEPS), episodes):
                 return
             yield 0.0
 
-    def seek(self, moment: Moment, margin: float | None = None) -> Progress:
+    def seek(self, moment: Moment, margin: float | None = None) -> SlicedWork:
         """Go to `moment`, or as near as the changes on the way allow. See `Race.rewind_for` for `margin`."""
         race = self.race
         race.rewind_for(moment, margin)
@@ -77,7 +78,7 @@ class Stepper:
         while True:
             if not (race.setup.applied < applied and race.make_due_change()):
                 left = [max(0, goal - steps) for goal, steps in zip(moment, race.moment, strict=True)]
-                if not self._timed(left, [MAX_EPISODES for _ in left], to_finish=False):
+                if not self._timed(left, self._no_episode_limit, to_finish=False):
                     break
             yield (sum(race.moment) - first) / max(1, sum(moment) - first)
         if race.setup.applied < applied:
@@ -103,7 +104,11 @@ class Stepper:
         self._make_due_changes()
         return taken
 
+    def _only_for(self, panes: list[int], steps: int) -> list[int]:
+        return [steps if pane in panes else 0 for pane in self._panes]
+
     def _room(self, pane: int) -> int:
+        """Its steps until `stop`."""
         return max(0, self.stop[pane] - self.race.agents[pane].steps) if self.stop else MAX_STEPS
 
     def _make_due_changes(self) -> None:

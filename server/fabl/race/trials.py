@@ -101,7 +101,7 @@ def train(
     A trial also ends at 10⁹ steps.
     """
     maze = maze if isinstance(maze, Maze) else load_maze(maze)
-    return run_trial(maze, LEARNERS.named(learner), spelt_out(settings), episodes, seed, moves)
+    return run_trial(maze, LEARNERS.named(learner), with_lambda_renamed(settings), episodes, seed, moves)
 
 
 def run_trial(
@@ -130,7 +130,7 @@ def check_run(episodes: int, seed: int) -> None:
             raise InputError(Name(name, name.title()), must_be(number_between(least, most, whole=True), value))
 
 
-def spelt_out(settings: Settings) -> Settings:
+def with_lambda_renamed(settings: Settings) -> Settings:
     """Python cannot spell the keyword `lambda`, so it is given as `lambda_`."""
     return {"lambda" if name == "lambda_" else name: value for name, value in settings.items()}
 

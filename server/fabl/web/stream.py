@@ -4,17 +4,17 @@ import asyncio
 import contextlib
 import math
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from typing import Any, Generic, Literal, Protocol, TypedDict, TypeVar
+from typing import Any, Generic, Literal, TypedDict, TypeVar
 
 from fastapi import WebSocket, WebSocketDisconnect
 from fastapi.websockets import WebSocketState
-from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
 from fabl.errors import explain
+from fabl.lab.live import LiveSession
 from fabl.runtime.compiling import Caller
 from fabl.runtime.job import Stopped
 from fabl.runtime.pool import WorkerPool
@@ -24,7 +24,6 @@ from fabl.web import limits
 from fabl.web.wire import Packer, pieces_of
 
 Command = TypeVar("Command")
-Command_contra = TypeVar("Command_contra", contravariant=True)
 
 ACKNOWLEDGEMENT = "ack"
 # Scripts cannot see the protocol's own pings, so a page that hears nothing asks with these.
@@ -56,25 +55,8 @@ _Outcome = tuple[list[Malformed], bytes | None]
 """Complaints about malformed messages, and perhaps a frame."""
 
 
-class Live(Protocol[Command_contra]):
-    """A session that works in slices; see `fabl.lab.session.Session`. Only one thread calls it at a time."""
-
-    @property
-    def backlog(self) -> int: ...
-    @property
-    def has_news(self) -> bool: ...
-    @property
-    def hurried(self) -> bool: ...
-    @property
-    def may_block(self) -> bool: ...
-    def idle_seconds(self) -> float: ...
-    def submit(self, command: Command_contra) -> None: ...
-    def work(self, seconds: float) -> None: ...
-    def frame(self) -> tuple[Mapping[str, object], Sequence[Mapping[str, NDArray[Any]]]]: ...
-
-
 class Stream(Generic[Command]):
-    def __init__(self, socket: WebSocket, session: Live[Command], parse: Callable[[str], Command]) -> None:
+    def __init__(self, socket: WebSocket, session: LiveSession[Command], parse: Callable[[str], Command]) -> None:
         self._socket, self._session, self._parse = socket, session, parse
         self._scheduler: Scheduler = socket.app.state.scheduler
         self._packer = Packer()
@@ -161,7 +143,7 @@ class Stream(Generic[Command]):
     async def _turn(self, texts: list[str]) -> _Outcome:
         scheduler = self._scheduler
         # A page that wants more than its share of a crowded server gets the least slice, once a frame.
-        greedy = not texts and self._session.hurried and (self._rationed or self._load.share > _FAIR_SHARE)
+        greedy = not texts and self._session.busy and (self._rationed or self._load.share > _FAIR_SHARE)
         self._rationed = greedy and scheduler.crowded
         pool = self._pool_for(texts)
         outcome = await pool.run(partial(self._take_turn, texts, pool))
@@ -178,7 +160,7 @@ class Stream(Generic[Command]):
             return self._scheduler.waiting
         if texts:
             return self._scheduler.commands
-        flat_out = self._session.hurried and not self._rationed
+        flat_out = self._session.busy and not self._rationed
         slow = min(self._turn_seconds, self._turn_before) >= _SHORT_SECONDS
         return self._scheduler.long if flat_out or slow else self._scheduler.short
 
@@ -212,9 +194,9 @@ class Stream(Generic[Command]):
         if now < self._rest_until:
             return self._rest_until - now
         if self._in_flight >= limits.FRAMES_IN_FLIGHT:
-            goes_on = session.hurried and not self._rationed and now < self._next_frame + _STALLED_SECONDS
+            goes_on = session.busy and not self._rationed and now < self._next_frame + _STALLED_SECONDS
             return 0.0 if goes_on else math.inf
-        if session.hurried:
+        if session.busy:
             return self._next_frame - now if self._rationed else 0.0
         # Steps at a set speed are taken once a frame, all together.
         return max(0.0 if session.has_news else session.idle_seconds(), self._next_frame - now)

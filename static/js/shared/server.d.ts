@@ -585,7 +585,7 @@ export type Recipe = {
   changes?: Change[];
   episodes?: number;
 };
-/** fabl.lab.commands.Refusal */
+/** fabl.lab.live.Refusal */
 export type Refusal = {
   id: number;
   text: string;

@@ -29,7 +29,7 @@ class Viewer:
     def wait(self, seconds):
         self.now += seconds
         self.watch.work(1)
-        assert not self.watch.hurried
+        assert not self.watch.busy
         self.frame = json.loads(json.dumps(to_jsonable_python(self.watch.frame()[0]), allow_nan=False))
         self.scene = self.frame["scene"]
         return self.scene

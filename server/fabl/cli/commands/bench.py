@@ -25,7 +25,7 @@ def bench(
     clients: Annotated[int, typer.Option(min=1, max=200, help="For the load test, which stays on loopback.")] = 100,
     seconds: Annotated[float, typer.Option(min=2, max=3600, help="How long the load test lasts.")] = 10,
     workers: Annotated[int, typer.Option(min=1, max=64, help="The loaded server's processes.")] = CLASS_WORKERS,
-    json: JsonFlag = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Measure this machine's speed at learning, rewinding and serving a class."""
     from fabl.bench import crowd, engine, experiments, first_start, load, othello, rewind
@@ -48,11 +48,11 @@ def bench(
         with progress_bar(title, None):
             figures = list(measure())
         report[part.value] = [figure._asdict() for figure in figures]
-        if not json:
+        if not as_json:
             console.print(title, style="bold")
             print_table(("",) * 3, [(name, f"{_rounded(value)} {unit}", note) for name, value, unit, note in figures])
             console.print()
-    if json:
+    if as_json:
         print_json(report)
 
 

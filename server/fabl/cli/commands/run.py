@@ -71,9 +71,9 @@ def run(
     # A script may pass the same flags to every learner, though FABL, for one, has no γ.
     unused = [name for name in given if name not in {setting.name for setting in learner.settings}]
     chosen = {name: value for name, value in given.items() if name not in unused}
-    settings = resolve(
-        learner, world, {**chosen, **({"backtrack": True} if backtrack else {}), **parse_settings(others)}
-    )
+    if backtrack:
+        chosen["backtrack"] = True
+    settings = resolve(learner, world, {**chosen, **parse_settings(others)})
     for name in unused:
         typer.echo(f"fabl: {learner.label} has no {name}, so --{name.replace('_', '-')} changes nothing.", err=True)
     info = maze_info(world)
@@ -124,11 +124,11 @@ def learners(context: typer.Context, files: LearnerOption = None, as_json: JsonF
 def _learner_to_run(algo: str | None, catalogue: "Catalogue") -> "Learner":
     from fabl.homework.files import name_for
 
+    if algo is not None:
+        # Whoever runs one learner with --learner sarsa.py --algo sarsa means the file.
+        return catalogue.get(name_for(algo.removesuffix(".py"))) or catalogue.named(algo)
     own = own_names(catalogue)
-    if algo is None and len(own) != 1:
+    if len(own) != 1:
         choices = f"one of {', '.join(own)}" if own else "a name from `fabl learners`"
         raise InputError(f"Say which learner to run: --algo takes {choices}.")
-    if algo is None:
-        return catalogue[own[0]]
-    # Whoever runs one learner with --learner sarsa.py --algo sarsa means the file.
-    return catalogue.get(name_for(algo.removesuffix(".py"))) or catalogue.named(algo)
+    return catalogue[own[0]]

@@ -41,7 +41,7 @@ from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Runner, Testbed, TrialResult
 from fabl.experiments.statistics import Estimate, estimate
 from fabl.learning.catalogue import Catalogue
-from fabl.race.numbers import percent, writer_for
+from fabl.race.numbers import formatter_for, percent
 from fabl.runtime.job import Job
 from fabl.wording import listed
 
@@ -222,7 +222,7 @@ def _answer_by_return(
 
 def _writer(testbed: Testbed, found: list[dict[str, Estimate]]) -> Callable[[float], str]:
     values = [row["policy_return"].value for row in found if not math.isnan(row["policy_return"].value)]
-    return writer_for([*values, testbed.judge.best] if values else [])
+    return formatter_for([*values, testbed.judge.best] if values else [])
 
 
 def _leaders(contestants: Sequence[Contestant], found: Sequence[Estimate]) -> str:

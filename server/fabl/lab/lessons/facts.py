@@ -6,7 +6,7 @@ import numpy as np
 
 from fabl.errors import InputError
 from fabl.learning.values import ILLEGAL
-from fabl.race.curve import COLUMNS, MARKS
+from fabl.race.curve import COLUMNS, MILESTONES
 from fabl.race.race import Race
 
 Facts = dict[str, int | None]
@@ -15,11 +15,11 @@ _RECENT_EPISODES = 100
 
 
 def facts_of(race: Race) -> Facts:
-    """`race` must not stand rewound."""
-    panes = range(len(race.agents))
-    return {"shortest": race.shortest} | {
-        f"{pane + 1}.{name}": value for pane in panes for name, value in _of_pane(race, pane).items()
-    }
+    """`race` must be at its furthest moment."""
+    facts: Facts = {"shortest": race.shortest}
+    for pane in range(len(race.agents)):
+        facts |= {f"{pane + 1}.{name}": value for name, value in _of_pane(race, pane).items()}
+    return facts
 
 
 def _of_pane(race: Race, pane: int) -> Facts:
@@ -29,7 +29,7 @@ def _of_pane(race: Race, pane: int) -> Facts:
     recent = (columns["last_episode"] > agent.episodes - _RECENT_EPISODES) & agent.learner.walks
     score = race.judge.score(agent.policy())
 
-    def lately(column: str, unit: int = 1) -> int | None:
+    def recent_mean(column: str, unit: int = 1) -> int | None:
         return round(unit * columns[column][recent].sum() / columns["episodes"][recent].sum()) if recent.any() else None
 
     facts: Facts = {
@@ -40,13 +40,13 @@ def _of_pane(race: Race, pane: int) -> Facts:
         "route": agent.route().steps,
         "cells_visited": int(np.count_nonzero(agent.log.visits)),
         "cells_learnt": int(((q != ILLEGAL) & (q != agent.behaviour.initial_value)).any(axis=1).sum()),
-        "mean_steps": lately("steps_sum"),
-        "mean_return": lately("reward_sum"),
-        "success": lately("goals", 100),
+        "mean_steps": recent_mean("steps_sum"),
+        "mean_return": recent_mean("reward_sum"),
+        "success": recent_mean("goals", 100),
         "chance": round(100 * score.success) if score else None,
     }
-    for mark, (episodes, steps, _) in zip(MARKS, curve.marks.tolist(), strict=True):
-        facts |= {f"episodes_to_{mark}": episodes or None, f"steps_to_{mark}": steps or None}
+    for name, (episodes, steps, _) in zip(MILESTONES, curve.marks.tolist(), strict=True):
+        facts |= {f"episodes_to_{name}": episodes or None, f"steps_to_{name}": steps or None}
     return facts
 
 

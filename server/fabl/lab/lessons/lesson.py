@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from fabl.data import TEMPLATES
-from fabl.documents import check_format, check_length, read_toml
+from fabl.documents import read_toml
 from fabl.errors import InputError, Model, reading_a_file
 from fabl.maze.bundled import bundled_mazes, bundled_name
 from fabl.maze.formats import LegendError, read_maze
@@ -19,8 +19,6 @@ from fabl.wording import must_be, no_such, shown
 VERSION = 1
 MAX_LESSON_BYTES = 2**20
 SUFFIX = ".fabl.toml"
-MILESTONES = {"first route": (1, min), "every route": (1, max), "first shortest route": (2, min)}
-"""For each: its place in `curve.MARKS`, and whether the first pane or the last decides."""
 _LIKE_A_NAME = re.compile(r"[^\n#]{0,80}?[^\W\d]{2}[^\n#]{0,80}")
 _DRAWING = "# for a wall, . for an open cell, S for the start, G for a goal, H for a hole and C for a cliff"
 
@@ -34,7 +32,7 @@ class _WithSettings(Model):
     __pydantic_extra__: dict[str, Value] = Field(init=False)
 
 
-class Entrant(_WithSettings):
+class LessonLearner(_WithSettings):
     name: str
 
     def pane(self) -> Pane:
@@ -57,7 +55,7 @@ class LessonStep(Model):
     watch: Prose = ""
 
     maze: str | None = None
-    learners: tuple[Entrant, ...] | None = Field(default=None, min_length=1, max_length=MAX_PANES)
+    learners: tuple[LessonLearner, ...] | None = Field(default=None, min_length=1, max_length=MAX_PANES)
     seed: int | None = None
     tune: Tuning | None = None
 
@@ -100,7 +98,7 @@ class Lesson(Model):
     summary: Prose = ""
     topic: Annotated[Prose, Field(max_length=80)] = ""
     maze: str
-    learners: tuple[Entrant, ...] = Field(min_length=1, max_length=MAX_PANES)
+    learners: tuple[LessonLearner, ...] = Field(min_length=1, max_length=MAX_PANES)
     seed: int = 1
     steps: tuple[LessonStep, ...] = Field(min_length=1, max_length=40)
 
@@ -130,9 +128,7 @@ def maze_of(text: str) -> Maze:
 
 
 def read_lesson(data: bytes) -> Lesson:
-    check_length("It", data, MAX_LESSON_BYTES)
-    document = read_toml(data)
-    check_format(document, "fabl-lesson", VERSION)
+    document = read_toml(data, "fabl-lesson", VERSION, MAX_LESSON_BYTES)
     with reading_a_file():
         return Lesson.model_validate(document)
 

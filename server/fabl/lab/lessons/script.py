@@ -6,12 +6,13 @@ from typing import Any
 
 from fabl.errors import InputError, Model, reading_a_file, within
 from fabl.lab.lessons.facts import Facts, facts_of, filled_in
-from fabl.lab.lessons.lesson import MILESTONES, Lesson, LessonStep, maze_of
+from fabl.lab.lessons.lesson import Lesson, LessonStep, maze_of
 from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MOVE_NAMES
 from fabl.race.checkpoints import work_of
+from fabl.race.curve import Milestone
 from fabl.race.race import Race
 from fabl.race.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk, check_pane
 from fabl.race.stepper import Stepper, replay
@@ -21,6 +22,8 @@ MAX_WORK = 50_000_000
 """Steps and updates, over all the panes and steps of a lesson."""
 
 _STEPS_BETWEEN_CHECKS = 1 << 14
+# What `until` may name: a milestone of the curves, and whether the first pane or the last pane to pass it decides.
+_MILESTONES = {"first route": ("route", min), "every route": ("route", max), "first shortest route": ("shortest", min)}
 _LAYERS = ("fill", "arrows", "route", "trail", "workings", "truth", "measure", "clock")
 
 
@@ -35,7 +38,7 @@ class Scene(Model):
     run: SavedRun
     """The picture that the text speaks of."""
     begins: Moment | None
-    """Where its play sets out from, if it plays."""
+    """The moment from which it plays, if it plays."""
     facts: Facts
 
 
@@ -93,7 +96,7 @@ class _ScriptWriter:
         )
 
     def _begin(self) -> None:
-        panes = tuple(entrant.pane() for entrant in self._learners)
+        panes = tuple(learner.pane() for learner in self._learners)
         self._race = Race(Recipe(maze=maze_of(self._maze), panes=panes, seed=self._seed), self._catalogue)
 
     def _pane(self, number: int) -> int:
@@ -114,29 +117,31 @@ class _ScriptWriter:
         race = self._race
         if race.setup.driver == "hand":
             self._change(Drive(driver="own"))
-        if until in MILESTONES:
+        if until in _MILESTONES:
             count, unit = self._find_milestone(until)
         elif found := re.fullmatch(r"(\d[\d,]{0,12}) (episode|step)s?", until):
             count, unit = int(found[1].replace(",", "")), found[2]
         else:
-            examples = listed(map(shown, ("5 episodes", "300 steps", *MILESTONES)), "or")
+            examples = listed(map(shown, ("5 episodes", "300 steps", *_MILESTONES)), "or")
             raise InputError("'until'" + must_be(f"like {examples}", until))
         before = race.moment
         race.finish = min(count, MAX_EPISODES) if unit == "episode" else MAX_EPISODES
         self._run(race, stop=(count,) * len(before) if unit == "step" else None)
-        if race.moment == before and until not in MILESTONES:
+        if race.moment == before and until not in _MILESTONES:
             raise InputError(f"The run is already past {until}. They count from its beginning.")
 
     def _find_milestone(self, milestone: str) -> tuple[int, str]:
         """Looks ahead in a copy of the race, and says when the milestone falls on the clock in use."""
-        mark, decider = MILESTONES[milestone]
+        name, first_or_last = _MILESTONES[milestone]
         copy = replay(Race(self._race.recipe, self._catalogue), self._race.moment)
         copy.finish = MAX_EPISODES
         by_steps = self._layers.get("clock", "steps") == "steps"
+        never = Milestone(MAX_STEPS, MAX_STEPS, MAX_STEPS)
 
         def when() -> int | None:
-            marks = [int(curve.marks[mark, int(by_steps)]) or MAX_STEPS for curve in copy.curves]
-            return decider(marks) if decider(marks) < MAX_STEPS else None
+            firsts = (curve.first(name) or never for curve in copy.curves)
+            count = first_or_last(first.step if by_steps else first.episode for first in firsts)
+            return count if count < MAX_STEPS else None
 
         self._run(copy, done=when, by_episodes=not by_steps)
         if (count := when()) is None:
@@ -144,7 +149,11 @@ class _ScriptWriter:
         return count, "step" if by_steps else "episode"
 
     def _run(
-        self, race: Race, stop: Moment | None = None, done: Callable[[], object] = bool, by_episodes: bool = False
+        self,
+        race: Race,
+        stop: Moment | None = None,
+        done: Callable[[], object] = bool,
+        by_episodes: bool = False,
     ) -> None:
         stepper = Stepper(race)
         stepper.stop = stop

@@ -1,24 +1,25 @@
-"""One page's self-play, step by step: commands in, frames out. A run is its settings, its seed and a count of steps."""
+"""One page's self-play, step by step. A run is its settings, its seed and a count of steps."""
 
 import time
-from collections import deque
 from collections.abc import Callable
 from typing import Annotated, Literal, NotRequired, Self, TypedDict
 
 from pydantic import Field, TypeAdapter, model_validator
 
 from fabl.errors import InputError
-from fabl.lab.commands import Episode, Numbered, Pause, Play, Refusal, Step
+from fabl.lab.commands import Episode, Numbered, Pause, Play, Step
+from fabl.lab.live import LiveSession, Refusal
 from fabl.lab.othello import limits
 from fabl.lab.othello.scene import SelfPlayScene, scene
-from fabl.lab.playback import PlaybackClock, Speed
+from fabl.lab.playback import Speed
 from fabl.othello.trainer import Trainer
 
 DEFAULT_SPEED = 2
-# Up to this speed a return is animated, and the run lingers on these steps so that their sentence can be read.
+# Up to this speed a return is animated, and the run waits at these steps so that their sentence can be read.
 _CLOSE_UP_SPEED = 4
 _HOLD_SECONDS = {"flag": 0.3, "end": 1.0, "return": 1.6, "drop": 0.5, "restart": 1.0}
-# Few, because on 4 × 4 the end of a game may walk all of White's lines.
+# A fixed, small number. On 4 × 4 the end of a game may search all of White's lines, so a slice can suddenly take
+# a hundred times longer than the last one, and a `SliceSize` could not foresee that.
 _STEPS_A_SLICE = 250
 
 
@@ -53,58 +54,35 @@ class WatchFrame(TypedDict):
     scene: NotRequired[SelfPlayScene]
 
 
-class Watch:
-    may_block = False
-
+class Watch(LiveSession[Command]):
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._now = clock
-        self._playback = PlaybackClock(clock, DEFAULT_SPEED)
-        self._waiting: deque[Command] = deque()
+        super().__init__(clock, DEFAULT_SPEED)
         self._opened: OpenSelfPlay | None = None
         self._trainer: Trainer | None = None
         self._goal: int | None = None
         """The step that it is on its way to."""
-        self._answered = 0
-        self._refusals: list[Refusal] = []
-        self._changed = False
-
-    @property
-    def backlog(self) -> int:
-        return len(self._waiting)
 
     @property
     def has_news(self) -> bool:
         return self._changed and self._goal is None
 
     @property
-    def hurried(self) -> bool:
-        return bool(self._waiting) or self._goal is not None or self._playback.behind
-
-    def idle_seconds(self) -> float:
-        return self._playback.idle_seconds()
-
-    def submit(self, command: Command) -> None:
-        self._waiting.append(command)
-
-    def work(self, seconds: float) -> None:
-        deadline = self._now() + seconds
-        while self._work_a_little() and self._now() < deadline:
-            pass
+    def busy(self) -> bool:
+        return self._goal is not None or super().busy
 
     def frame(self) -> tuple[WatchFrame, tuple[()]]:
-        frame: WatchFrame = {"answered": self._answered, "playing": self._playback.playing, "refusals": self._refusals}
-        self._refusals, self._changed = [], False
+        frame = WatchFrame(answered=self._answered, playing=self._playback.playing, refusals=self._take_refusals())
         if self._opened and self._trainer:
             close_up = not self._playback.playing or self._playback.no_faster_than(_CLOSE_UP_SPEED)
             frame["scene"] = scene(self._trainer, self._opened.seed, close_up)
         return frame, ()
 
     def _work_a_little(self) -> bool:
-        # These only move the goal, so a key that is held down costs one replay.
+        # During a replay, a step or a new run only moves its goal. So a key that is held down costs one replay.
         if self._waiting and (self._goal is None or isinstance(self._waiting[0], Step | OpenSelfPlay)):
             command = self._waiting.popleft()
             self._answered, self._changed = command.id, True
-            self._obey(command)
+            self._execute(command)
         elif self._goal is not None:
             self._approach(self._goal)
         elif self._trainer and (steps := self._playback.steps_due()):
@@ -114,29 +92,26 @@ class Watch:
             return False
         return True
 
-    def _obey(self, command: Command) -> None:
+    def _execute(self, command: Command) -> None:
         playback, trainer = self._playback, self._trainer
-        match command:
-            case OpenSelfPlay():
-                playback.pause()
-                self._opened, self._trainer, self._goal = command, Trainer(command.settings, command.seed), command.step
-            case PaceSelfPlay():
-                playback.speed = command.speed
-                playback.hide(command.hidden)
-            case _ if trainer is None:
-                self._refusals.append({"id": command.id, "text": "No run is open."})
-            case Play() if trainer and trainer.moves < limits.WATCHED_MOVES:
-                playback.play()
-            case Step() if trainer:
-                playback.pause()
+        if isinstance(command, PaceSelfPlay):
+            playback.speed = command.speed
+            playback.hide(command.hidden)
+        elif isinstance(command, OpenSelfPlay):
+            playback.pause()
+            self._opened, self._trainer, self._goal = command, Trainer(command.settings, command.seed), command.step
+        elif trainer is None:
+            self._refusals.append({"id": command.id, "text": "No run is open."})
+        elif isinstance(command, Play) and trainer.moves < limits.WATCHED_MOVES:
+            playback.play()
+        else:
+            playback.pause()
+            if isinstance(command, Step):
                 self._goal = max(0, (trainer.steps if self._goal is None else self._goal) + (-1 if command.back else 1))
-            case Episode() if trainer:
-                playback.pause()
+            elif isinstance(command, Episode):
                 games = trainer.games
                 while trainer.games == games and _skip(trainer, 1):
                     pass
-            case _:
-                playback.pause()
 
     def _approach(self, goal: int) -> None:
         assert self._opened

@@ -12,12 +12,12 @@ from fabl.maze.paths import shortest_path
 from fabl.maze.policy import Score
 from fabl.maze.table import CUT_OFF, GOES_ON
 from fabl.race.judge import Judge
-from fabl.race.numbers import percent, writer_for
+from fabl.race.numbers import formatter_for, percent
 from fabl.race.race import Race
 from fabl.settings import Setting, Settings
 
-# Episodes for which a state of affairs must last before it is worth a word.
-_LOOPING, _LUCKLESS, _SHORTEST, _SETTLED = 5, 20, 20, 50
+# For how many episodes each of these must last before it is reported.
+_LOOPING, _NO_GOAL, _SHORTEST, _SETTLED = 5, 20, 20, 50
 _MOST_CELLS = 400
 
 DiagnosisKind = Literal[
@@ -76,8 +76,8 @@ class _Case(NamedTuple):
     """Those since it last forgot."""
 
     @property
-    def lasted(self) -> int:
-        """The episodes after which its route had the same length, or the same fault, as after the last."""
+    def stable_for(self) -> int:
+        """For how many episodes its route has had the same length, or the same fault."""
         return min(self.episodes, self.progress.episodes - self.progress.route_since)
 
 
@@ -96,9 +96,8 @@ class Diagnoser:
         agent, forgot = race.agents[pane], race.forgot[pane]
         if pane in race.external.agents and (fault := race.external.agents[pane].fault):
             title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
-            text = fault.text.removeprefix(f"{agent.learner.label}: ").replace(
-                f"{agent.learner.label}, line", "Line", 1
-            )
+            file = agent.learner.label
+            text = fault.text.removeprefix(f"{file}: ").replace(f"{file}, line", "Line", 1)
             return _found("failed", title, text, [], {"label": "Reset with the saved file", "action": "reset"})
         if race.shortest is None:
             text = "There is no path from the start to a goal, so no episode can succeed."
@@ -123,16 +122,16 @@ class Diagnoser:
         slow = case.score.steps > agent.behaviour.max_steps if case.score else bool(route.fault)
         if progress.last_ending == CUT_OFF and case.episodes and (lost or slow):
             return self._cut_off(agent, progress)
-        if progress.goals == 0 and progress.episodes >= _LUCKLESS:
+        if progress.goals == 0 and progress.episodes >= _NO_GOAL:
             return self._never_found(case)
-        if lost and route.fault == "loops" and progress.last_route == LOOPS and case.lasted >= _LOOPING:
+        if lost and route.fault == "loops" and progress.last_route == LOOPS and case.stable_for >= _LOOPING:
             return _looping(case)
         return None
 
     def _trapped(self, race: Race, pane: int, case: _Case) -> Diagnosis | None:
         agent, progress, route, edited_at = case.agent, case.progress, case.route, race.setup.edited_at[pane]
-        had_route_at = int(race.curves[pane].marks[1, 1])
-        if edited_at is None or not 0 < had_route_at <= edited_at or len(route.states) < 2:
+        first_route = race.curves[pane].first("route")
+        if edited_at is None or first_route is None or first_route.step > edited_at or len(route.states) < 2:
             return None
         lost_for = progress.steps - max(edited_at, progress.last_goal_step)
         if lost_for < 100 + 10 * len(self._on_path):
@@ -165,17 +164,15 @@ class Diagnoser:
         return _found("never-found", "The goal was never found", text, self._holes or self._goals, remedy)
 
     def _of_route(self, case: _Case, shortest: int) -> Diagnosis | None:
-        agent, steps, lasted = case.agent, case.route.steps, case.lasted
+        agent, steps, stable_for = case.agent, case.route.steps, case.stable_for
         if not agent.learner.walks:
+            if not agent.settled or steps != shortest:
+                return None
             text = f"Its values have stopped changing. Its route has {steps} steps, and none is shorter."
-            return (
-                _found("shortest", "Its route is a shortest one", text, [])
-                if agent.settled and steps == shortest
-                else None
-            )
-        if steps != case.progress.last_route or lasted < (_SHORTEST if steps == shortest else _SETTLED):
+            return _found("shortest", "Its route is a shortest one", text, [])
+        if steps != case.progress.last_route or stable_for < (_SHORTEST if steps == shortest else _SETTLED):
             return None
-        text = f"Its route has been {steps} steps for {lasted:,} episodes"
+        text = f"Its route has been {steps} steps for {stable_for:,} episodes"
         if steps == shortest:
             text += ", and none is shorter. Its values, and its arrows off the route, may still be wrong."
             return _found("shortest", "Its route is a shortest one", text, [], _TRUTH, _SEED)
@@ -193,7 +190,7 @@ class Diagnoser:
         return _found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
 
     def _optimal(self, score: Score) -> Diagnosis:
-        value = writer_for([])(score.value)
+        value = formatter_for([])(score.value)
         text = f"{_outcome(score)} No policy has a higher return than its {value}, at γ {self._judge.gamma:g}."
         text += " Arrows that are not on its route may still be wrong."
         return _found("optimal", "Its policy is optimal", text, [], _TRUTH)
@@ -202,19 +199,19 @@ class Diagnoser:
         judge, agent, best = self._judge, case.agent, self._judge.best
         if best is None:
             return None
-        write = writer_for([score.value, best])
+        write = formatter_for([score.value, best])
         text = (
             f"{_outcome(score)} At γ {judge.gamma:g} its return is {write(score.value)}, and the best is {write(best)}."
         )
         own = float(agent.settings.get("gamma", judge.gamma))
         if own != judge.gamma and (at_own := judge.rescore(score, own)) and judge.is_optimal(at_own, own):
             gamma = _setting(agent, "gamma")
-            remedies = [_tune(f"Set γ to {judge.gamma:g}", gamma=judge.gamma)] * (
-                gamma.least <= judge.gamma <= gamma.most
-            )
+            allowed = gamma.least <= judge.gamma <= gamma.most
+            remedies = [_tune(f"Set γ to {judge.gamma:g}", gamma=judge.gamma)] if allowed else []
             return _found("optimal-at-own-gamma", f"Its policy is optimal at its own γ of {own:g}", text, [], *remedies)
         cells = judge.mistakes(score)[:_MOST_CELLS].tolist()
-        text += " In the marked cells it can pick a worse move." * bool(cells)
+        if cells:
+            text += " In the marked cells it can pick a worse move."
         return _found("not-optimal", "Its policy is not optimal", text, cells, _TRUTH)
 
 

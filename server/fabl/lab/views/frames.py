@@ -1,4 +1,4 @@
-"""Builds what the page draws. What seldom changes, and the curve, go only as far as the page lacks them."""
+"""Builds what the page draws. Of the curves, and of what seldom changes, it sends only what the page lacks."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.lab.commands import SetView
+from fabl.lab.live import Planes
 from fabl.lab.views.diagnosis import Diagnoser, Diagnosis
 from fabl.lab.views.inspection import Inspection, inspect
 from fabl.lab.views.learners import LearnerDescription, describe_learner
@@ -21,7 +22,7 @@ from fabl.maze.model import Maze
 from fabl.maze.policy import Score
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
 from fabl.palette import LineStyle, line_styles
-from fabl.race.curve import MARKS
+from fabl.race.curve import MILESTONES
 from fabl.race.judge import BRIEF_WORK, FULL_WORK
 from fabl.race.race import Race
 from fabl.race.recipe import Change, Driver, Moment, Pane, Recipe
@@ -31,9 +32,6 @@ from fabl.race.standings import Standings, standings_of
 Ending = Literal["goes-on", "goal", "hole", "cut-off", "not-begun"]
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
 _MOST_CELLS_WITH_NUMBERS = 1024
-
-Planes = dict[str, NDArray[Any]]
-"""Arrays that travel as bytes, by name."""
 
 
 class PaneFrame(TypedDict):
@@ -50,7 +48,7 @@ class PaneFrame(TypedDict):
     fault: Fault | None
     """Both are None where too many moves slip for a route to mean anything."""
     firsts: dict[str, tuple[int, int, int]]
-    """By `MARKS`: episode, step and time. Some may lie ahead of a rewound pane."""
+    """By the names in `curve.MILESTONES`: episode, step and time. Some may lie ahead of a rewound pane."""
     scale: Scale
     curve_from: int
     """The row at which the plane `curve` goes on; the page drops its rows from there."""
@@ -106,6 +104,8 @@ class RaceFrame(TypedDict):
 
 @dataclass
 class _Cursor:
+    """How much of a pane's curve the page has."""
+
     rows: int = 0
     episodes: int = 0
 
@@ -184,8 +184,9 @@ class FrameBuilder:
         picture = picture_of(agent, "wedges" in layers)
         curve, cursor = race.curves[pane], self._cursors[pane]
         planes: Planes = {"heat": picture.heat, "arrows": picture.arrows, "route": route.states, "trail": log.trail}
-        shown, aimless = race.judge.shows_routes, _is_aimless(agent, picture)
-        firsts = zip(MARKS[: 1 if race.judge.slips else None], curve.marks.tolist(), strict=False)
+        shows_route, aimless = race.judge.shows_routes, _is_aimless(agent, picture)
+        # Where moves slip, only the first goal means anything.
+        firsts = zip(MILESTONES[: 1 if race.judge.slips else None], curve.marks.tolist(), strict=False)
         curve_from = cursor.rows
         if cursor.episodes != curve.episodes:
             # The last row sent may have been a bin that was still filling.
@@ -202,8 +203,8 @@ class FrameBuilder:
             "ending": ENDINGS[progress.ending],
             "finished": race.finished(pane),
             "aimless": aimless,
-            "route": route.steps if shown else None,
-            "fault": route.fault if shown else None,
+            "route": route.steps if shows_route else None,
+            "fault": route.fault if shows_route else None,
             "firsts": {name: (episode, step, time) for name, (episode, step, time) in firsts if episode},
             "scale": picture.scale,
             "curve_from": curve_from,
@@ -248,8 +249,8 @@ class FrameBuilder:
 
 def _is_aimless(agent: Agent, picture: Picture) -> bool:
     """Whether every value is 0, and it has nothing else to steer by."""
-    follows_values = agent.learner.follows_values
-    return follows_values and agent.behaviour.initial_value == 0 and int(picture.heat.max()) <= ZERO
+    hottest = picture.heat.item(picture.heat.argmax())  # several times faster than max() on a small array
+    return hottest <= ZERO and agent.behaviour.initial_value == 0 and agent.learner.follows_values
 
 
 def _walked_alike(race: Race) -> bool:

@@ -4,12 +4,13 @@ float32 cannot hold the values, so the scale and the best action are decided her
 """
 
 import math
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fabl.learning.agent import Agent
+from fabl.learning.log import AT
 from fabl.runtime.compiling import inlined, quick_kernel
 
 # Colour codes. The ramp takes the rest of the byte.
@@ -19,6 +20,8 @@ _RAMP_STEPS = 255 - RAMP_FIRST
 # An arrows byte: the policy's action plus 1 (0 for none), the final action likewise, and two flags.
 FINAL_SHIFT, FINAL_IS_FRESH, POLICY_IS_WRONG = 3, 64, 128
 
+ScaleKind = Literal["log", "linear", "signed"]
+_SCALE_KINDS: tuple[ScaleKind, ...] = get_args(ScaleKind)
 _LOG, _LINEAR, _SIGNED = range(3)
 # The bottom of the log scale moves in these steps, as powers of ten below its top.
 _DECADES = np.array([1, 2, 3, 4, 6, 9, 12, 18, 24, 36, 50, 75, 100])
@@ -28,7 +31,7 @@ _SHARE_ON_SCALE = 0.92
 
 
 class Scale(TypedDict):
-    kind: Literal["log", "linear", "signed"]
+    kind: ScaleKind
     low: float
     high: float
 
@@ -45,13 +48,14 @@ def picture_of(agent: Agent, with_wedges: bool) -> Picture:
     log, cells = agent.log, len(agent.table.legal)
     heat, arrows = np.zeros(cells, np.uint8), np.zeros(cells, np.uint8)
     wedges = np.zeros(4 * cells * with_wedges, np.uint8)
-    facts = (agent.behaviour.initial_value, agent.progress.episode_start, agent.learner.values == "confidence")
     kind, low, high = _paint(
         agent.values(),
         agent.policy(),
         log.final_action,
         log.last_visit,
-        *facts,
+        agent.behaviour.initial_value,
+        log.counts.item(AT.episode_start),
+        agent.learner.values == "confidence",
         np.zeros(len(_BOTTOMS), np.int64),
         heat,
         arrows,
@@ -59,8 +63,7 @@ def picture_of(agent: Agent, with_wedges: bool) -> Picture:
     )
     if not agent.learner.walks:
         arrows &= (1 << FINAL_SHIFT) - 1
-    kinds: tuple[Literal["log", "linear", "signed"], ...] = ("log", "linear", "signed")
-    return Picture({"kind": kinds[kind], "low": low, "high": high}, heat, arrows, wedges)
+    return Picture({"kind": _SCALE_KINDS[kind], "low": low, "high": high}, heat, arrows, wedges)
 
 
 def shares_as_bytes(shares: NDArray[np.floating]) -> NDArray[np.uint8]:
@@ -100,7 +103,7 @@ def _fit(q: NDArray[np.float64], confidence: bool, tally: NDArray[np.int64]) -> 
     positive = 0
     for cell in range(len(q)):
         best = _best(q, cell)
-        # Values below every scale are tiny whichever is chosen, so they have no say.
+        # Values below every scale are tiny whichever scale is chosen, so they are not counted.
         if best >= top * _BOTTOMS[-1]:
             rung = 0
             while rung < len(_BOTTOMS) - 1 and best < top * _BOTTOMS[rung]:

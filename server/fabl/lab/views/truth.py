@@ -1,4 +1,4 @@
-"""Sets a pane against the exact solution."""
+"""Compares a pane with the exact solution."""
 
 from typing import TypedDict
 
@@ -34,9 +34,8 @@ class Truth:
             self.route = np.array(paths.shortest() or [], np.uint32)
         else:
             route = greedy_route(table, self.solution.q, np.inf, int(table.starts[0]))
-            self.route = route.states[
-                : None if judge.shows_routes and self.solution.converged and not route.fault else 0
-            ]
+            meaningful = judge.shows_routes and self.solution.converged and not route.fault
+            self.route = route.states if meaningful else route.states[:0]
 
     def judge(self, agent: Agent, arrows: NDArray[np.uint8]) -> Accuracy:
         """Also marks the wrong ones among `arrows`."""

@@ -67,14 +67,13 @@ def read_file(body: Body, filename: str = "", legend: str = "", scenario: int = 
         raise InputError("map_size must be the number of bytes at the body's end that hold the map.")
     split = len(body) - map_size
     try:
-        return _reply(
-            Import(**dict(read_maze(body[:split], filename, legend, scenario, lambda _: body[split:] or None)))
-        )
+        reading = read_maze(body[:split], filename, legend, scenario, lambda _: body[split:] or None)
     except LegendError as error:
         advice = "Choose in the legend." if error.symbols else "Keep one, or choose another meaning in the legend."
         return _reply(Import(needs="legend", message=f"{error} {advice}", legend=error.legend))
     except MapNeededError as error:
         return _reply(Import(needs="map", message=f"{error} Choose or drop that file too.", map_name=error.name))
+    return _reply(Import(**dict(reading)))
 
 
 @router.post("/write")

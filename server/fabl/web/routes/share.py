@@ -1,6 +1,7 @@
 """Turns runs into links, files and tables, and back. Nothing is stored."""
 
 import json
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request
@@ -17,7 +18,7 @@ from fabl.lab.saved import SavedRun, read_run, write_run
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
 
-# A code could hold twice as much, but a phone could not read it from a projector.
+# A QR code could hold twice as much, but a phone could not read it from a projector.
 MAX_QR_BYTES = 1500
 
 router = APIRouter()
@@ -84,13 +85,13 @@ def make_lesson_file(link: Link) -> Response:
 @router.post("/api/runs/q")
 def export_q(saved: SavedRun, files: Files) -> JobResponse:
     catalogue = files.catalogue()
-    return JobResponse(lambda job: q_csv(saved, catalogue, job), saved, file_versions(catalogue))
+    return JobResponse(partial(q_csv, saved, catalogue), saved, file_versions(catalogue))
 
 
 @router.post("/api/runs/curves")
 def export_curves(saved: SavedRun, files: Files) -> JobResponse:
     catalogue = files.catalogue()
-    return JobResponse(lambda job: curves_csv(saved, catalogue, job), saved, file_versions(catalogue))
+    return JobResponse(partial(curves_csv, saved, catalogue), saved, file_versions(catalogue))
 
 
 @router.post("/api/files/read")

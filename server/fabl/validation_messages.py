@@ -80,7 +80,7 @@ def _schema_of(model: type[BaseModel]) -> Schema:
 
 
 def _required(schema: Schema) -> Schema:
-    """Nobody needs to hear that a value may also be left out."""
+    """Without the option of null, because a message need not say that a value may be left out."""
     options = [option for option in schema.get("anyOf", ()) if option.get("type") != "null"]
     return options[0] if len(options) == 1 else {**schema, "anyOf": options}
 
