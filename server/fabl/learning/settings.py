@@ -35,7 +35,7 @@ EXPLORATION = (
     Setting(
         "exploration",
         "Action choice",
-        "Softmax prefers better actions by degrees; ε-greedy takes the best or a random one.",
+        "Softmax picks better actions more often; ε-greedy takes the best or a random one.",
         "epsilon-greedy",
         kind="choice",
         choices=("epsilon-greedy", "softmax"),
@@ -64,7 +64,7 @@ EXPLORATION = (
     Setting(
         "initial_value",
         "Starting value",
-        "Every Q begins here. A high value is optimism: untried moves look best.",
+        "Every Q begins here. With a high value, untried moves look best.",
         0.0,
         least=-100,
         most=100,
@@ -77,7 +77,7 @@ BACKTRACK = (
     Setting(
         "backtrack",
         "BackTrack",
-        "Flag tied choices, and after the goal jump back to a flag. The jump is free, as only a simulator allows.",
+        "Flag tied choices, and after the goal jump back to a flag. The jump costs no steps; only a simulator allows it.",
         False,
         kind="switch",
     ),
@@ -100,7 +100,7 @@ BACKTRACK = (
     Setting(
         "backtrack_order",
         "Flag to return to",
-        "The newest flag is the one raised last, usually near the goal.",
+        "The newest flag is the one set last, usually near the goal.",
         "newest",
         kind="choice",
         choices=("newest", "oldest"),

@@ -40,14 +40,13 @@ Numbers = Mapping[str, int | float]
 def new_state(kind: Any, states: int, actions: int, settings: Numbers) -> Any:
     """With every array at 0."""
     shapes = {"action": (states, actions), "pair": (states * actions,), "state": (states,), "learner": (1,)}
-    return kind._make(
-        np.zeros(shapes[field.per], field.dtype)
-        if isinstance(field, Layout)
-        else new_state(field, states, actions, settings)
-        if field
-        else settings[name]
-        for name, field in _fields(kind)
-    )
+
+    def made(name: str, field: Any) -> Any:
+        if isinstance(field, Layout):
+            return np.zeros(shapes[field.per], field.dtype)
+        return new_state(field, states, actions, settings) if field else settings[name]
+
+    return kind._make(made(name, field) for name, field in _fields(kind))
 
 
 def with_settings(state: Any, settings: Numbers) -> Any:
