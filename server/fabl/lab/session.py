@@ -195,7 +195,7 @@ class Session(LiveSession[Command]):
     def _begin_play(self, until: Moment | None) -> None:
         self.race.opening.check_moments(until)
         self.stepper.stop = until
-        if self.stepper.running():
+        if self.stepper.can_go_on():
             self._playback.play()
 
     def _seek(self, moment: Moment) -> SlicedWork:
@@ -251,7 +251,7 @@ class Session(LiveSession[Command]):
             playback.took(self.stepper.advance_within_episode(steps))
         else:
             playback.took(self.stepper.advance(steps, self._clock))
-        if not self.stepper.running():
+        if not self.stepper.can_go_on():
             playback.pause()
         elif awaits_goal and self._goal_was_reached():
             playback.hold(HOLD_SECONDS)
@@ -259,7 +259,7 @@ class Session(LiveSession[Command]):
         return playback.behind
 
     def _goal_was_reached(self) -> bool:
-        return any(agent.progress.goals for agent in self.race.agents if agent.learner.walks)
+        return any(agent.goals for agent in self.race.agents if agent.learner.walks)
 
 
 def _with_new_opening(race: Race, change: Edit | Tune) -> Recipe:

@@ -105,6 +105,14 @@ class Agent:
         return self._counts[AT.episodes]
 
     @property
+    def goals(self) -> int:
+        return self._counts[AT.goals]
+
+    @property
+    def updates(self) -> int:
+        return self._counts[AT.updates]
+
+    @property
     def settled(self) -> bool:
         """Whether further steps can teach it nothing, which only a learner that does not walk can know."""
         return self.settled_at is not None

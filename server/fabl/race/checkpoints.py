@@ -18,7 +18,7 @@ MOST_BYTES = 48 * 2**20
 
 
 def work_of(agents: Iterable[Agent]) -> int:
-    return sum(agent.steps + agent.progress.updates for agent in agents)
+    return sum(agent.steps + agent.updates for agent in agents)
 
 
 class Forgetting(NamedTuple):

@@ -57,6 +57,8 @@ class ExternalPanes:
             agent.steps_at_once(not alone) if wanted or not alone else MAX_STEPS
             for agent, wanted in zip(self._everyone, steps, strict=True)
         )
+        if not self.agents:
+            return [min(wanted, most) for wanted in steps]
         busy = {pane: agent for pane, agent in self.agents.items() if not agent.fault and (steps[pane] or not alone)}
         self.set_the_pace = bool(busy)
         most = min([most, max(steps), *(agent.pace for agent in busy.values())])

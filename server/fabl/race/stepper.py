@@ -34,8 +34,10 @@ class Stepper:
 
     def running(self) -> list[int]:
         """The panes that can take a step now."""
-        race = self.race
-        return [pane for pane in self._panes if race.steps_left(pane) and self._room(pane) and not race.finished(pane)]
+        return [pane for pane in self._panes if self._can_step(pane)]
+
+    def can_go_on(self) -> bool:
+        return any(map(self._can_step, self._panes))
 
     def advance(self, steps: int, clock: Clock = "steps") -> int:
         """One slice of at most `steps` on the race's clock. Returns the steps taken: 0 if the race cannot go on."""
@@ -56,7 +58,8 @@ class Stepper:
         taken = self._run(self._only_for(running, steps), [1 for _ in self._panes])
         if applied == self.race.setup.applied:
             # Panes that stopped early, at the end of an episode, catch up with the others.
-            behind = [before[pane] + taken - self.race.moment[pane] if pane in running else 0 for pane in self._panes]
+            now = self.race.moment
+            behind = [before[pane] + taken - now[pane] if pane in running else 0 for pane in self._panes]
             if any(behind):
                 self._run(behind, self._no_episode_limit)
         return taken
@@ -100,9 +103,14 @@ class Stepper:
         )
 
     def _run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
-        taken = self._timed([min(steps[pane], self._room(pane)) for pane in self._panes], episodes, to_finish=True)
+        if self.stop:
+            steps = [min(steps[pane], self._room(pane)) for pane in self._panes]
+        taken = self._timed(steps, episodes, to_finish=True)
         self._make_due_changes()
         return taken
+
+    def _can_step(self, pane: int) -> bool:
+        return self.race.steps_left(pane) > 0 and self._room(pane) > 0 and not self.race.finished(pane)
 
     def _only_for(self, panes: list[int], steps: int) -> list[int]:
         return [steps if pane in panes else 0 for pane in self._panes]

@@ -47,7 +47,7 @@ class Record:
             returns=finished["reward"].tolist(),
             reached_goal=(finished["ending"] == REACHED_GOAL).tolist(),
             cut_off=(finished["ending"] == CUT_OFF).tolist(),
-            updates=agent.progress.updates,
+            updates=agent.updates,
         )
 
 

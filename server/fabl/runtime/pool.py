@@ -29,7 +29,7 @@ class WorkerPool:
         self.places = self._free = places
         self._queue: deque[_Task | threading.Event] = deque()
         """Tasks that need a thread, and the events that threads wait on for a place."""
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(_MOST_THREADS, name)
 
     def submit(self, work: Callable[[], Result]) -> Future[Result]:
@@ -67,7 +67,7 @@ class WorkerPool:
 
     def close(self) -> None:
         """Drops the tasks that have not begun. The threads end when their work does."""
-        with self._guard:
+        with self._lock:
             self._queue = deque(entry for entry in self._queue if isinstance(entry, threading.Event))
             self._threads.shutdown(wait=False)
 
@@ -76,7 +76,7 @@ class WorkerPool:
         given.wait()
 
     def _join_queue(self, entry: _Task | threading.Event) -> None:
-        with self._guard:
+        with self._lock:
             if self._free:
                 self._start(entry)
                 self._free -= 1
@@ -84,7 +84,7 @@ class WorkerPool:
                 self._queue.append(entry)
 
     def _give_up_place(self) -> None:
-        with self._guard:
+        with self._lock:
             if self._queue:
                 self._start(self._queue.popleft())
             else:
@@ -104,7 +104,7 @@ class WorkerPool:
 
     def _next_task(self) -> _Task | None:
         """To go on in the same thread costs less than to wake another."""
-        with self._guard:
+        with self._lock:
             if not self._queue or isinstance(task := self._queue[0], threading.Event):
                 return None
             self._queue.popleft()

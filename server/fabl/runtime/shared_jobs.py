@@ -44,7 +44,7 @@ class SharedJob:
     """One computation. What it tells is serialised once, for all who listen."""
 
     def __init__(self, pool: WorkerPool) -> None:
-        self.job, self.listeners = Job(listener=self._hear, pool=pool, seconds=MAX_SECONDS), 0
+        self.job, self.listeners = Job(listener=self._note_progress, pool=pool, seconds=MAX_SECONDS), 0
         self.outcome: Future[bytes | Exception] = Future()
         """The result as JSON, or an error whose text is for the page."""
         self.outcome.set_running_or_notify_cancel()  # so that no listener who leaves can cancel it
@@ -78,7 +78,7 @@ class SharedJob:
         else:
             yield _json({"type": "error", "error": str(outcome)}) + b"\n"
 
-    def _hear(self, done: float, total: float, so_far: Partial | None) -> None:
+    def _note_progress(self, done: float, total: float, so_far: Partial | None) -> None:
         self._progress = (done, total)
         if so_far and done < total and time.monotonic() >= self._partial_due:
             with self.job.turn():
@@ -97,12 +97,12 @@ class SharedJobs:
         self._free_places, self._free_bytes, self._most_bytes = places, most_bytes, most_bytes
         self._running: dict[object, SharedJob] = {}
         self._kept: OrderedDict[object, bytes] = OrderedDict()
-        self._guard = threading.Lock()
+        self._lock = threading.Lock()
 
     @contextmanager
     def listening(self, key: object, work: Work) -> Iterator[SharedJob | None]:
         """None if it would be a new job, and there is no place for it."""
-        with self._guard:
+        with self._lock:
             if shared := self._running.get(key) or self._finished(key) or self._start(key, work):
                 shared.listeners += 1
         try:
@@ -129,7 +129,7 @@ class SharedJobs:
 
     def _run(self, key: object, shared: SharedJob, work: Work) -> None:
         outcome = shared.compute(work)
-        with self._guard:
+        with self._lock:
             self._free_places += 1
             if self._running.get(key) is shared:
                 del self._running[key]
@@ -146,7 +146,7 @@ class SharedJobs:
                 self._free_bytes += len(self._kept.popitem(last=False)[1]) + _BYTES_AN_ENTRY
 
     def _leave(self, key: object, shared: SharedJob) -> None:
-        with self._guard:
+        with self._lock:
             shared.listeners -= 1
             if not shared.listeners and self._running.get(key) is shared:
                 del self._running[key]

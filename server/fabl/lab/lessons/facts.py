@@ -35,8 +35,8 @@ def _of_pane(race: Race, pane: int) -> Facts:
     facts: Facts = {
         "steps": agent.steps,
         "episodes": agent.episodes,
-        "goals": agent.progress.goals,
-        "updates": agent.progress.updates,
+        "goals": agent.goals,
+        "updates": agent.updates,
         "route": agent.route().steps,
         "cells_visited": int(np.count_nonzero(agent.log.visits)),
         "cells_learnt": int(((q != ILLEGAL) & (q != agent.behaviour.initial_value)).any(axis=1).sum()),

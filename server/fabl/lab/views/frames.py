@@ -254,8 +254,8 @@ def _is_aimless(agent: Agent, picture: Picture) -> bool:
 
 
 def _walked_alike(race: Race) -> bool:
-    first, *others = (agent.log.last_visit for agent in race.agents)
-    return all(np.array_equal(first, other) for other in others)
+    first, *others = [agent.log.last_visit.tobytes() for agent in race.agents]  # quicker to compare than arrays
+    return all(first == other for other in others)
 
 
 def _jump(agent: Agent, began: int) -> tuple[int, int]:
