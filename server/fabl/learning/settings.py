@@ -77,7 +77,7 @@ BACKTRACK = (
     Setting(
         "backtrack",
         "BackTrack",
-        "Flag tied choices, and after the goal jump back to a flag. The jump costs no steps; only a simulator allows it.",
+        "Flag tied choices, and after the goal jump back to a flag. Only a simulator allows such a free jump.",
         False,
         kind="switch",
     ),
