@@ -47,9 +47,9 @@ def test_a_race_past_the_limit_is_refused_with_the_number_that_fits():
     ("restart", "backtrack", "charged", "winner", "words"),
     [
         ([100] * 6, [40] * 6, [90] * 6, "backtrack", "60% fewer moves, and sooner in 6 of 6 seeds"),
-        ([100] * 6, [40] * 6, [90] * 6, "backtrack", "way back, it still needs fewer"),
-        ([100] * 6, [40] * 6, [90] * 4 + [120] * 2, "backtrack", "way back, it has no clear lead"),
-        ([100] * 6, [40] * 6, [120] * 6, "backtrack", "way back, it needs more"),
+        ([100] * 6, [40] * 6, [90] * 6, "backtrack", "counted, it still needs fewer"),
+        ([100] * 6, [40] * 6, [90] * 4 + [120] * 2, "backtrack", "counted, it has no clear lead"),
+        ([100] * 6, [40] * 6, [120] * 6, "backtrack", "counted, it needs more"),
         ([100] * 6, [250] * 6, [300] * 6, "restart", "2.5 times the moves"),
         ([100] * 6, [inf] * 6, [inf] * 6, "restart", "ran out of moves"),
         ([inf] * 6, [40] * 6, [90] * 6, "backtrack", "restarting ran out"),
