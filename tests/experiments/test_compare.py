@@ -126,7 +126,7 @@ def test_backtrack_is_compared_on_steps_alone():
     report = run_experiment(plan_of("q-learning", ("q-learning", {"backtrack": True})))
     assert {chart.view.get("clock") for chart in report.charts} == {"steps", None}
     assert "Episodes to a route" not in texts(report)["Q-learning + BackTrack"]
-    assert "free" in report.notes[0]
+    assert "cost no steps" in report.notes[0]
 
 
 def test_a_planner_shows_its_updates_and_its_caveat():

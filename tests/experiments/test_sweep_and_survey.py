@@ -33,7 +33,7 @@ def test_the_best_is_confirmed_on_seeds_that_had_no_say():
     runs = [train(LOOPS, "q-learning", episodes=400, seed=seed, backtrack=True) for seed in range(9, 17)]
     assert [row["score"] for row in fresh] == [run.steps_to_route for run in runs]
     assert report.panes[0].without_defaults().settings == {"backtrack": True}
-    assert "free" in report.notes[0]
+    assert "cost no steps" in report.notes[0]
 
 
 def test_a_setting_that_changes_nothing_is_not_confirmed():
