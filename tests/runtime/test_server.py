@@ -18,7 +18,7 @@ def test_a_race_plays_on_a_truncated_cache_and_the_server_mends_it(tmp_path):
     copy.mkdir()
     for name in cache.sizes():
         shutil.copy(cache.folder() / name, copy)
-    damaged = [*copy.glob("*._flood.*.nbi"), *copy.glob("*._search_back.*.nbc")]
+    damaged = [*copy.glob("*._flood.*.nbi"), *copy.glob("*._spread_costs.*.nbc")]
     for path in damaged:
         os.truncate(path, 20)
     assert len(damaged) >= 2

@@ -6,19 +6,19 @@ from numpy.typing import NDArray
 from fabl.runtime.compiling import jitable, kernel
 
 Doors = NDArray[np.bool_]
-Dice = NDArray[np.uint64]
+Rng = NDArray[np.uint64]
 """The state of a SplitMix64 generator. It is our own, so that no library's update can change a seed's maze."""
 
 _ROOM_SIDE = 4
 
 
-def dice_for(seed: int) -> Dice:
+def new_rng(seed: int) -> Rng:
     return np.array([seed], np.uint64)
 
 
-def shuffled(places: NDArray[np.intp], dice: Dice) -> NDArray[np.intp]:
+def shuffled(places: NDArray[np.intp], rng: Rng) -> NDArray[np.intp]:
     places = places.copy()
-    _shuffle(places, dice)
+    _shuffle(places, rng)
     return places
 
 
@@ -29,25 +29,25 @@ def inner_doors(rows: int, cols: int) -> Doors:
     return doors.reshape(-1, 2)
 
 
-def depth_first(rows: int, cols: int, dice: Dice) -> Doors:
+def depth_first(rows: int, cols: int, rng: Rng) -> Doors:
     doors = np.zeros((rows * cols, 2), np.bool_)
-    _dig(doors, cols, np.full(rows * cols, -1), dice)
+    _dig(doors, cols, np.full(rows * cols, -1), rng)
     return doors
 
 
-def kruskal(rows: int, cols: int, dice: Dice) -> Doors:
+def kruskal(rows: int, cols: int, rng: Rng) -> Doors:
     doors = np.zeros((rows * cols, 2), np.bool_)
-    _join(doors, cols, shuffled(np.flatnonzero(inner_doors(rows, cols)), dice), np.arange(rows * cols))
+    _join(doors, cols, shuffled(np.flatnonzero(inner_doors(rows, cols)), rng), np.arange(rows * cols))
     return doors
 
 
-def wilson(rows: int, cols: int, dice: Dice) -> Doors:
+def wilson(rows: int, cols: int, rng: Rng) -> Doors:
     doors = np.zeros((rows * cols, 2), np.bool_)
-    _walk(doors, cols, np.full(rows * cols, -1), np.zeros(rows * cols, np.bool_), dice)
+    _walk(doors, cols, np.full(rows * cols, -1), np.zeros(rows * cols, np.bool_), rng)
     return doors
 
 
-def rooms(rows: int, cols: int, dice: Dice) -> Doors:
+def rooms(rows: int, cols: int, rng: Rng) -> Doors:
     """Splits the floor by a wall with one door, and the parts again, until they are small."""
     doors = inner_doors(rows, cols)
     plan = doors.reshape(rows, cols, 2)
@@ -60,30 +60,30 @@ def rooms(rows: int, cols: int, dice: Dice) -> Doors:
         # The whole floor is split even when it is small, or it would hold no wall at all.
         if width > _ROOM_SIDE or (part.size == plan.size and width > 1):
             least = min(2, width // 2)
-            split = least + _roll(dice, width - 2 * least + 1)
-            part[:, split - 1, 0] = np.arange(height) == _roll(dice, height)
+            split = least + _random_below(rng, width - 2 * least + 1)
+            part[:, split - 1, 0] = np.arange(height) == _random_below(rng, height)
             parts += [part[:, :split], part[:, split:]]
     return doors
 
 
 @jitable
-def _below(dice: Dice, count: int) -> int:
-    dice[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = dice[0]
+def _below(rng: Rng, count: int) -> int:
+    rng[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = rng[0]
     bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return int(np.int64((bits ^ bits >> np.uint64(31)) % np.uint64(count)))
 
 
 @kernel
-def _roll(dice: Dice, count: int) -> int:
-    return _below(dice, count)
+def _random_below(rng: Rng, count: int) -> int:
+    return _below(rng, count)
 
 
 @kernel
-def _shuffle(places: NDArray[np.intp], dice: Dice) -> None:
+def _shuffle(places: NDArray[np.intp], rng: Rng) -> None:
     for last in range(len(places) - 1, 0, -1):
-        other = _below(dice, last + 1)
+        other = _below(rng, last + 1)
         places[last], places[other] = places[other], places[last]
 
 
@@ -105,9 +105,9 @@ def _open(doors: Doors, cell: int, other: int, cols: int) -> None:
 
 
 @kernel
-def _dig(doors: Doors, cols: int, came_from: NDArray[np.intp], dice: Dice) -> None:
+def _dig(doors: Doors, cols: int, came_from: NDArray[np.intp], rng: Rng) -> None:
     size = len(doors)
-    cell = _below(dice, size)
+    cell = _below(rng, size)
     came_from[cell] = size
     while cell != size:
         choices, chosen = 0, cell
@@ -115,7 +115,7 @@ def _dig(doors: Doors, cols: int, came_from: NDArray[np.intp], dice: Dice) -> No
             other = _beside(cell, move, cols, size)
             if came_from[other] < 0:
                 choices += 1
-                if _below(dice, choices) == 0:
+                if _below(rng, choices) == 0:
                     chosen = other
         if choices:
             _open(doors, cell, chosen, cols)
@@ -124,31 +124,31 @@ def _dig(doors: Doors, cols: int, came_from: NDArray[np.intp], dice: Dice) -> No
 
 
 @jitable
-def _leader(leaders: NDArray[np.intp], cell: int) -> int:
-    while leaders[cell] != cell:
-        leaders[cell] = leaders[leaders[cell]]
-        cell = leaders[cell]
+def _root(parents: NDArray[np.intp], cell: int) -> int:
+    while parents[cell] != cell:
+        parents[cell] = parents[parents[cell]]
+        cell = parents[cell]
     return cell
 
 
 @kernel
-def _join(doors: Doors, cols: int, order: NDArray[np.intp], leaders: NDArray[np.intp]) -> None:
+def _join(doors: Doors, cols: int, order: NDArray[np.intp], parents: NDArray[np.intp]) -> None:
     for door in order:
         cell, below = door // 2, door % 2
-        ours, theirs = _leader(leaders, cell), _leader(leaders, cell + (cols if below else 1))
+        ours, theirs = _root(parents, cell), _root(parents, cell + (cols if below else 1))
         if ours != theirs:
-            leaders[ours] = theirs
+            parents[ours] = theirs
             doors[cell, below] = True
 
 
 @kernel
-def _walk(doors: Doors, cols: int, last_exit: NDArray[np.intp], joined: NDArray[np.bool_], dice: Dice) -> None:
+def _walk(doors: Doors, cols: int, last_exit: NDArray[np.intp], joined: NDArray[np.bool_], rng: Rng) -> None:
     size = len(doors)
-    joined[_below(dice, size)] = True
+    joined[_below(rng, size)] = True
     for origin in range(size):
         cell = origin
         while not joined[cell]:
-            last_exit[cell] = _beside(cell, _below(dice, 4), cols, size)
+            last_exit[cell] = _beside(cell, _below(rng, 4), cols, size)
             cell = last_exit[cell]
         # Following the last exits erases the walk's loops, just as FABL's final actions do.
         cell = origin

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from fabl.errors import InputError, Model
 from fabl.maze import carving
-from fabl.maze.carving import Dice, Doors
+from fabl.maze.carving import Doors, Rng
 from fabl.maze.drawing import rows_of, thin_rows
 from fabl.maze.model import GOAL, MAX_SIDE, OPEN, START, WALL, Maze
 from fabl.maze.paths import shortest_path
@@ -25,14 +25,14 @@ _SCATTERED_BLOCKS, _SCATTERED_THIN_WALLS = 0.35, 0.45
 class Generator(NamedTuple):
     label: str
     note: str
-    carve: Callable[[int, int, Dice], Doors]
+    carve: Callable[[int, int, Rng], Doors]
 
 
-def _scattered_doors(rows: int, cols: int, dice: Dice) -> Doors:
+def _scattered_doors(rows: int, cols: int, rng: Rng) -> Doors:
     doors = carving.inner_doors(rows, cols)
-    _flip(doors, doors, round(_SCATTERED_THIN_WALLS * int(doors.sum())), dice)
+    _flip(doors, doors, round(_SCATTERED_THIN_WALLS * int(doors.sum())), rng)
     if shortest_path(_thin_maze(doors, rows, cols)) is None:
-        path = _winding_path(rows, cols, dice)
+        path = _winding_path(rows, cols, rng)
         doors[np.minimum(path[:-1], path[1:]), (np.abs(np.diff(path)) == cols).astype(int)] = True
     return doors
 
@@ -74,35 +74,35 @@ class Blueprint(Model):
 
 
 def generate(blueprint: Blueprint) -> Maze:
-    generator, dice = GENERATORS[blueprint.generator], carving.dice_for(blueprint.seed)
+    generator, rng = GENERATORS[blueprint.generator], carving.new_rng(blueprint.seed)
     rows, cols = blueprint.rows, blueprint.cols
     if blueprint.thin:
-        doors = generator.carve(rows, cols, dice)
-        _loosen(doors, carving.inner_doors(rows, cols), blueprint, dice)
+        doors = generator.carve(rows, cols, rng)
+        _open_walls(doors, carving.inner_doors(rows, cols), blueprint, rng)
         maze = _thin_maze(doors, rows, cols)
     else:
         frame = int(blueprint.border and min(rows, cols) >= 5)
         lay = _scattered_floor if blueprint.generator == "scattered" else _carved_floor
-        maze = Maze(grid=_grid(np.pad(lay(rows - 2 * frame, cols - 2 * frame, blueprint, dice), frame)))
+        maze = Maze(grid=_grid(np.pad(lay(rows - 2 * frame, cols - 2 * frame, blueprint, rng), frame)))
     loops = f", loops {blueprint.loops:g}" if blueprint.loops else ""
     openings = f", extra openings {blueprint.openings}" if blueprint.openings else ""
     name = f"{generator.label} {rows} × {cols}, seed {blueprint.seed}"
     return maze.model_copy(update={"name": name, "note": f"Generated: {name}{loops}{openings}."})
 
 
-def _carved_floor(rows: int, cols: int, blueprint: Blueprint, dice: Dice) -> Floor:
+def _carved_floor(rows: int, cols: int, blueprint: Blueprint, rng: Rng) -> Floor:
     """Cells at even places, with the doors and the posts between them as cells too."""
     if max(rows, cols) <= 2:
         corner = np.array([[True, True], [cols == 1, True]])[:rows, :cols]
-        _loosen(corner, np.ones_like(corner), blueprint, dice)
+        _open_walls(corner, np.ones_like(corner), blueprint, rng)
         return corner
     high, wide = (rows + 1) // 2, (cols + 1) // 2
-    doors = GENERATORS[blueprint.generator].carve(high, wide, dice)
+    doors = GENERATORS[blueprint.generator].carve(high, wide, rng)
     floor = np.ones((2 * high, 2 * wide), np.bool_)
     plan = doors.reshape(high, wide, 2)
 
     floor[1::2, 1::2] = _lone_posts(plan)
-    _loosen(doors, carving.inner_doors(high, wide), blueprint, dice)
+    _open_walls(doors, carving.inner_doors(high, wide), blueprint, rng)
     if blueprint.loops:
         floor[1::2, 1::2] = _lone_posts(plan)
     floor[::2, 1::2], floor[1::2, ::2] = plan[:, :, 0], plan[:, :, 1]
@@ -123,32 +123,32 @@ def _lines(count: int) -> list[int]:
     return sorted([*range(count - 1), (count // 2 - 1) | 1])
 
 
-def _scattered_floor(rows: int, cols: int, blueprint: Blueprint, dice: Dice) -> Floor:
+def _scattered_floor(rows: int, cols: int, blueprint: Blueprint, rng: Rng) -> Floor:
     floor = np.ones((rows, cols), np.bool_)
-    _flip(floor, floor, int(_SCATTERED_BLOCKS * floor.size), dice)
+    _flip(floor, floor, int(_SCATTERED_BLOCKS * floor.size), rng)
     floor[0, 0] = floor[-1, -1] = True
     if shortest_path(Maze(grid=_grid(floor))) is None:
-        floor.flat[_winding_path(rows, cols, dice)] = True
-    _loosen(floor, np.ones_like(floor), blueprint, dice)
+        floor.flat[_winding_path(rows, cols, rng)] = True
+    _open_walls(floor, np.ones_like(floor), blueprint, rng)
     return floor
 
 
-def _winding_path(rows: int, cols: int, dice: Dice) -> NDArray[np.intp]:
-    return np.array(shortest_path(_thin_maze(carving.kruskal(rows, cols, dice), rows, cols)))
+def _winding_path(rows: int, cols: int, rng: Rng) -> NDArray[np.intp]:
+    return np.array(shortest_path(_thin_maze(carving.kruskal(rows, cols, rng), rows, cols)))
 
 
-def _loosen(is_open: NDArray[np.bool_], can_open: NDArray[np.bool_], blueprint: Blueprint, dice: Dice) -> None:
+def _open_walls(is_open: NDArray[np.bool_], can_open: NDArray[np.bool_], blueprint: Blueprint, rng: Rng) -> None:
     """Opens walls in an order that the seed fixes, so that more loops only ever take walls away."""
     closed = can_open & ~is_open
     walls = int(closed.sum())
     count = int(np.ceil(blueprint.loops * walls)) if blueprint.openings is None else blueprint.openings
     if count > walls:
         raise InputError(f"This maze can have at most {walls:,} openings, but this asks for {shown(count)}.")
-    _flip(is_open, closed, count, dice)
+    _flip(is_open, closed, count, rng)
 
 
-def _flip(marks: NDArray[np.bool_], among: NDArray[np.bool_], count: int, dice: Dice) -> None:
-    marks.flat[carving.shuffled(np.flatnonzero(among), dice)[:count]] ^= True
+def _flip(marks: NDArray[np.bool_], among: NDArray[np.bool_], count: int, rng: Rng) -> None:
+    marks.flat[carving.shuffled(np.flatnonzero(among), rng)[:count]] ^= True
 
 
 def _grid(floor: Floor) -> tuple[str, ...]:

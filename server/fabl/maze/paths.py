@@ -21,7 +21,7 @@ class Paths:
         self.is_goal = np.zeros(states, np.bool_)
         self.is_goal[target[legal & (ending == REACHED_GOAL)]] = True
         first = np.arange(states + 1) * actions
-        self._order, distance, self._previous = _search(first, self.successors.ravel(), table.starts)
+        self._order, distance, self._previous = breadth_first(first, self.successors.ravel(), table.starts)
         self.in_reach = distance != NOWHERE
         """For each state, whether a path from the start leads to it."""
 
@@ -39,8 +39,8 @@ class Paths:
         """For each state, the fewest steps to a goal, or `NOWHERE`. It searches backwards, against the moves."""
         usable = self.successors != NOWHERE
         sources, targets = np.nonzero(usable)[0].astype(np.int32), self.successors[usable]
-        first = np.concatenate([[0], np.bincount(targets, minlength=len(usable)).cumsum()])
-        return _search(first, sources[np.argsort(targets, kind="stable")], np.flatnonzero(self.is_goal))[1]
+        first, order = group_by_state(targets, len(usable))
+        return breadth_first(first, sources[order], np.flatnonzero(self.is_goal))[1]
 
 
 def shortest_path(maze: Maze) -> list[int] | None:
@@ -63,7 +63,12 @@ def maze_info(maze: Maze) -> dict[str, int | None]:
     return {"rows": maze.rows, "cols": maze.cols, "open_cells": maze.open_cells, "shortest_steps": shortest_steps(maze)}
 
 
-def _search(
+def group_by_state(states: NDArray[np.integer], count: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """`first` and `order`, such that `order[first[state] : first[state + 1]]` are the places of `state` in `states`."""
+    return np.concatenate([[0], np.bincount(states, minlength=count).cumsum()]), np.argsort(states, kind="stable")
+
+
+def breadth_first(
     first: NDArray[np.int64], linked: NDArray[np.int32], sources: NDArray[np.integer]
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]:
     """The states in reach of `sources`, nearest first; and for every state, its distance and the state before it.

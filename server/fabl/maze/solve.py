@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.errors import InputError
+from fabl.maze.paths import NOWHERE, breadth_first, group_by_state
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
-from fabl.runtime.compiling import jitable, kernel
+from fabl.runtime.compiling import kernel
 
 TIE = 1e-9
 """Actions within this share of the best value are optimal too."""
@@ -80,9 +81,8 @@ def _moves_of(table: Table) -> _Moves:
     legal = table.legal_moves()
     onward = table.chance * ((table.ending == GOES_ON) & legal[:, :, None])
     outcomes = np.flatnonzero(onward)
-    targets = table.target.ravel()[outcomes]
-    first = np.concatenate([[0], np.bincount(targets, minlength=len(legal)).cumsum()])
-    into = outcomes[np.argsort(targets, kind="stable")] // onward.shape[2]
+    first, order = group_by_state(table.target.ravel()[outcomes], len(legal))
+    into = outcomes[order] // onward.shape[2]
     reward = (table.reward * table.chance).sum(axis=2)
     return _Moves(legal, reward, np.ascontiguousarray(table.target), onward, first, into)
 
@@ -107,29 +107,19 @@ def _sure_to_stop(moves: _Moves, ends: NDArray[np.bool_], free: NDArray[np.bool_
         sure = kept
 
 
-def _leading_to(moves: _Moves, usable: NDArray[np.bool_], sources: NDArray[np.bool_]) -> NDArray[np.int64]:
+def _leading_to(moves: _Moves, usable: NDArray[np.bool_], sources: NDArray[np.bool_]) -> NDArray[np.int32]:
     """The states from which `usable` moves can lead to `sources`, nearest first."""
-    queue = np.empty(len(sources), np.int64)
-    return queue[: _search_back(moves, usable, sources.copy(), queue)]
-
-
-@kernel
-def _search_back(moves: _Moves, usable: NDArray[np.bool_], seen: NDArray[np.bool_], queue: NDArray[np.int64]) -> int:
-    head, tail = 0, _enqueue(seen, True, queue)
-    while head < tail:
-        for entry in range(moves.first[queue[head]], moves.first[queue[head] + 1]):
-            state, action = divmod(moves.into[entry], usable.shape[1])
-            if usable[state, action] and not seen[state]:
-                seen[state] = True
-                queue[tail] = state
-                tail += 1
-        head += 1
-    return tail
+    origin = np.where(usable, np.arange(len(usable), dtype=np.int32)[:, None], NOWHERE)
+    return breadth_first(moves.first, origin.take(moves.into), np.flatnonzero(sources))[0]
 
 
 @kernel
 def _spread_costs(moves: _Moves, usable: NDArray[np.bool_], free: NDArray[np.bool_], queue: NDArray[np.int64]) -> None:
-    head, tail = 0, _enqueue(free, False, queue)
+    head = tail = 0
+    for state in range(len(free)):
+        if not free[state]:
+            queue[tail] = state
+            tail += 1
     while head < tail:
         for entry in range(moves.first[queue[head]], moves.first[queue[head] + 1]):
             state, action = divmod(moves.into[entry], usable.shape[1])
@@ -142,16 +132,6 @@ def _spread_costs(moves: _Moves, usable: NDArray[np.bool_], free: NDArray[np.boo
                 queue[tail] = state
                 tail += 1
         head += 1
-
-
-@jitable
-def _enqueue(marks: NDArray[np.bool_], wanted: bool, queue: NDArray[np.int64]) -> int:
-    count = 0
-    for state in range(len(marks)):
-        if marks[state] == wanted:
-            queue[count] = state
-            count += 1
-    return count
 
 
 @kernel
