@@ -68,7 +68,8 @@ def test_the_table_and_curves_are_those_of_single_runs():
 
 def test_sampling_a_trial_by_steps():
     settings = Pane(learner="fabl").completed(LOOPS).settings
-    outcome = runner.Runner(runner.Testbed(LOOPS), LEARNERS["fabl"], settings, 1, 10**6, Job()).trial(1)[0]
+    plan = Compare(maze=LOOPS, episodes=1, budget=10**6)
+    outcome, _ = runner.run_trial(plan, runner.Testbed(LOOPS), LEARNERS["fabl"], settings, 1, Job())
     episodes = np.array([(50, 50, 1, -1, 1, 0), (30, 80, 3, 20, 1, 0), (20, 100, 5, 18, 1, 0)], EPISODE)
     values = dict(
         zip(points("steps", 1000), sample(outcome, episodes, 3, 1000).values["steps"].T.tolist(), strict=True)

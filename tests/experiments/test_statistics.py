@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fabl.experiments.report import estimate_cell
+from fabl.experiments.cells import estimate_cell
 from fabl.experiments.statistics import SignTest, estimate, line_and_band, middle_half, sign_test, t_value
 
 INF = math.inf
@@ -63,8 +63,7 @@ def test_the_sign_test_pairs_the_seeds_and_leaves_out_ties():
 def test_the_middle_half():
     values = np.array([[40.0], [10.0], [30.0], [20.0]])
     assert middle_half(values) == (20, 30)
-    # The quartiles of four values lie at the ranks 1.75 and 3.25.
-    assert middle_half(values, interpolated=True) == (17.5, 32.5)
+    assert middle_half(values[:3]) == (10, 40)
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=40), st.sampled_from(["mean", "median"]))

@@ -10,7 +10,7 @@ from fabl.documents import csv_text, read_json
 from fabl.errors import InputError, reading_a_file
 from fabl.experiments.charts.figures import plotly_script
 from fabl.experiments.plans import Plan
-from fabl.experiments.report import Report, Sheet
+from fabl.experiments.report import Report
 from fabl.palette import css_variables
 
 FORMAT, VERSION = "fabl-experiment", 1
@@ -31,8 +31,9 @@ def export(report: Report, name: str) -> bytes:
         return _html(report).encode()
     if name.endswith(".json"):
         return json.dumps(document(report), indent=1).encode() + b"\n"
+    sheet = report.sheets[name.removesuffix(".csv").partition("-")[2]]
     # Without the byte order mark, Excel garbles Greek letters.
-    return _csv(report.sheets[name.removesuffix(".csv").partition("-")[2]]).encode("utf-8-sig")
+    return csv_text([sheet, *zip(*sheet.values(), strict=True)]).encode("utf-8-sig")
 
 
 def document(report: Report) -> dict[str, Any]:
@@ -57,10 +58,6 @@ def read_plan(data: bytes) -> Plan:
     with reading_a_file():
         plan: Plan = TypeAdapter(Plan).validate_python(found["plan"])
     return plan
-
-
-def _csv(sheet: Sheet) -> str:
-    return csv_text([sheet, *zip(*sheet.values(), strict=True)])
 
 
 def _html(report: Report) -> str:

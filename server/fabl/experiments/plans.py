@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import ConfigDict, Field
 
@@ -21,7 +21,7 @@ MAX_LEARNERS = 8
 MAX_VALUES = 20
 # Past this, a random walk may not reach the goal within an agent's life.
 MAX_SURVEY_SIDE = 151
-DEFAULT_BUDGET = 10**7
+_DEFAULT_BUDGET = 10**7
 
 Average = Literal["median", "mean"]
 Score = Literal["final-policy", "final-route", "steps-to-route", "steps-per-goal", "return"]
@@ -50,10 +50,6 @@ class _Plan(Model):
         return range(self.seed, self.seed + self.trials)
 
     @property
-    def trials_in_all(self) -> int:
-        raise NotImplementedError
-
-    @property
     def last_seed(self) -> int:
         return self.seeds[-1]
 
@@ -61,10 +57,8 @@ class _Plan(Model):
 class Paper(_Plan):
     kind: Literal["paper"] = "paper"
     trials: int = Field(default=30, ge=2)
-
-    @property
-    def episodes(self) -> int:
-        return 1000
+    episodes: ClassVar[int] = 1000
+    budget: ClassVar[int] = _DEFAULT_BUDGET
 
     @property
     def trials_in_all(self) -> int:
@@ -76,7 +70,7 @@ class Paper(_Plan):
 
 class OpenPlan(_Plan):
     episodes: int = Field(default=DEFAULT_EPISODES, ge=1)
-    budget: int = Field(default=DEFAULT_BUDGET, ge=1, le=MAX_STEPS, title="Step budget")
+    budget: int = Field(default=_DEFAULT_BUDGET, ge=1, le=MAX_STEPS, title="Step budget")
     """A trial that has taken this many steps is stopped, and counted as such."""
     average: Average = "median"
 

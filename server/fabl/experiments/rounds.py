@@ -18,12 +18,12 @@ def in_rounds(
     done_before: int = 0,
     total: int | None = None,
 ) -> list[list[Result]]:
-    """Results as [group][trial]. All groups run one seed before any runs the next, so early results are level."""
+    """Results as [group][trial]. All groups run one seed before any runs the next, so early results are comparable."""
     results: list[Result] = []
 
     def so_far() -> list[list[Result]]:
-        level = results[: len(results) - len(results) % len(groups)]
-        return [level[index :: len(groups)] for index in range(len(groups))]
+        whole_rounds = results[: len(results) - len(results) % len(groups)]
+        return [whole_rounds[index :: len(groups)] for index in range(len(groups))]
 
     tasks = [(group, seed) for seed in seeds for group in groups]
     total = total or len(tasks)

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.experiments.plans import Plan
+from fabl.experiments.statistics import finite
 from fabl.learning.agent import Agent, Episodes, new_agent
 from fabl.learning.learner import Learner
 from fabl.maze.model import Maze
@@ -43,7 +46,7 @@ class TrialResult:
     """These two are the last policy's, and NaN where the judge gives no score."""
 
     def plain(self) -> dict[str, object]:
-        return {name: value if math.isfinite(value) else None for name, value in vars(self).items()}
+        return {name: finite(value) for name, value in vars(self).items()}
 
 
 class Testbed:
@@ -62,51 +65,47 @@ class Testbed:
         return float(np.mean(self._distance[onward] == self._distance[visited] - 1))
 
 
-class Runner:
-    """One learner with complete settings in one maze. Its trials may run on many threads at once."""
+def run_trial(
+    plan: Plan,
+    testbed: Testbed,
+    learner: Learner,
+    settings: Settings,
+    seed: int,
+    job: Job,
+    after_first: Callable[[Agent], object] | None = None,
+) -> tuple[TrialResult, Episodes]:
+    """`settings` are complete. `after_first` sees the agent when its first episode ends, or the budget does."""
+    agent = new_agent(testbed.table, learner, settings, seed)
+    run_until = partial(run_episodes, agent, steps=plan.budget, until_settled=True, job=job)
+    if after_first:
+        first = run_until(1)
+        after_first(agent)
+        episodes = np.concatenate([first, run_until(plan.episodes)])
+    else:
+        episodes = run_until(plan.episodes)
 
-    def __init__(
-        self, testbed: Testbed, learner: Learner, settings: Settings, episodes: int, budget: int, job: Job
-    ) -> None:
-        self._testbed, self._learner, self._settings = testbed, learner, settings
-        self._episodes, self._budget, self._job = episodes, budget, job
-
-    def trial(self, seed: int, after_first: Callable[[Agent], object] | None = None) -> tuple[TrialResult, Episodes]:
-        """`after_first` sees the agent at the end of its first episode, or where the budget ended that."""
-        agent = new_agent(self._testbed.table, self._learner, self._settings, seed)
-        if after_first:
-            first = self._run(agent, 1)
-            after_first(agent)
-            episodes = np.concatenate([first, self._run(agent, self._episodes)])
-        else:
-            episodes = self._run(agent, self._episodes)
-        return self._outcome(seed, agent, episodes), episodes
-
-    def _run(self, agent: Agent, episodes: int) -> Episodes:
-        return run_episodes(agent, episodes, self._budget, until_settled=True, job=self._job)
-
-    def _outcome(self, seed: int, agent: Agent, episodes: Episodes) -> TrialResult:
-        routed = np.flatnonzero(episodes["route"] > 0)
-        stopped = len(episodes) < self._episodes and not agent.settled
-        # Stopped in mid-episode, it has learnt more than its last record says.
-        route = agent.route().steps or 0 if stopped else int(episodes["route"][-1])
-        score, walked = self._testbed.judge.score(agent.policy()), self._learner.walks and not stopped
-        return TrialResult(
-            seed=seed,
-            episodes=len(episodes),
-            steps=agent.steps,
-            updates=agent.progress.updates,
-            goals=int(np.count_nonzero(episodes["ending"] == REACHED_GOAL)),
-            cut_off=int(np.count_nonzero(episodes["ending"] == CUT_OFF)),
-            stopped=stopped,
-            settled=agent.settled,
-            episodes_to_route=int(routed[0]) + 1 if len(routed) else math.inf,
-            steps_to_route=int(episodes["end_step"][routed[0]]) if len(routed) else math.inf,
-            final_route=route if route > 0 else math.inf,
-            mean_return=float(episodes["reward"].sum()) / len(episodes) if walked else -math.inf,
-            success=_rounded(score.success) if score else math.nan,
-            policy_return=_rounded(score.value) if score else math.nan,
-        )
+    routed = np.flatnonzero(episodes["route"] > 0)
+    stopped = len(episodes) < plan.episodes and not agent.settled
+    # If it was stopped during an episode, it has learnt more than its last record says.
+    route = agent.route().steps or 0 if stopped else int(episodes["route"][-1])
+    score = testbed.judge.score(agent.policy())
+    outcome = TrialResult(
+        seed=seed,
+        episodes=len(episodes),
+        steps=agent.steps,
+        updates=agent.progress.updates,
+        goals=int(np.count_nonzero(episodes["ending"] == REACHED_GOAL)),
+        cut_off=int(np.count_nonzero(episodes["ending"] == CUT_OFF)),
+        stopped=stopped,
+        settled=agent.settled,
+        episodes_to_route=int(routed[0]) + 1 if len(routed) else math.inf,
+        steps_to_route=int(episodes["end_step"][routed[0]]) if len(routed) else math.inf,
+        final_route=route if route > 0 else math.inf,
+        mean_return=float(episodes["reward"].sum()) / len(episodes) if learner.walks and not stopped else -math.inf,
+        success=_rounded(score.success) if score else math.nan,
+        policy_return=_rounded(score.value) if score else math.nan,
+    )
+    return outcome, episodes
 
 
 def _rounded(value: float) -> float:

@@ -1,4 +1,4 @@
-"""What a sweep can ask for the best of."""
+"""The scores by which a sweep can choose its best point."""
 
 import math
 from collections.abc import Callable

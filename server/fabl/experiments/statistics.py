@@ -36,7 +36,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class SignTest:
-    """How one side fared against another, seed by seed. Ties count for neither."""
+    """How one side did against another, seed by seed. Ties count for neither."""
 
     wins: int
     losses: int
@@ -44,11 +44,11 @@ class SignTest:
     @property
     def clearly_better(self) -> bool:
         """Whether so few losses would be unlikely between equals."""
-        return self.losses <= _unlikely_heads(self.wins + self.losses)
+        return self.losses <= _critical_count(self.wins + self.losses)
 
     @property
     def clearly_worse(self) -> bool:
-        return self.wins <= _unlikely_heads(self.wins + self.losses)
+        return self.wins <= _critical_count(self.wins + self.losses)
 
 
 def sign_test(ours: Iterable[float], theirs: Iterable[float], more_is_better: bool = False) -> SignTest:
@@ -69,7 +69,7 @@ def estimate(values: Iterable[float], average: Average) -> Estimate:
     if average == "mean":
         value, low, high = (float(row[0]) for row in _mean_with_interval(ranked[:, None]))
         return Estimate(value, low, high, failed, count)
-    rank = _unlikely_heads(count)
+    rank = _critical_count(count)
     low, high = (float(ranked[rank]), float(ranked[-1 - rank])) if rank >= 0 else (math.nan, math.nan)
     return Estimate(float(_median(ranked)), low, high, failed, count)
 
@@ -85,13 +85,8 @@ def median(values: Sequence[float]) -> float:
     return estimate(values, "median").value
 
 
-def middle_half(values: Values, interpolated: bool = False) -> tuple[Values, Values]:
-    """For [trial, point]: the least and the most, without the lowest quarter of the trials and the highest.
-
-    `interpolated` gives the quartiles, which lie between two trials. It is only for values that cannot be infinite.
-    """
-    if interpolated:
-        return np.percentile(values, 25, axis=0), np.percentile(values, 75, axis=0)
+def middle_half(values: Values) -> tuple[Values, Values]:
+    """For [trial, point]: the least and the most, without the lowest quarter of the trials and the highest."""
     ranked, quarter = np.sort(values, axis=0), len(values) // 4
     return ranked[quarter], ranked[-1 - quarter]
 
@@ -126,8 +121,8 @@ def _mean_with_interval(values: Values) -> tuple[Values, Values, Values]:
 
 
 @cache
-def _unlikely_heads(tosses: int) -> int:
-    """The most heads such that a fair coin shows no more in under 2.5% of tries, or -1."""
+def _critical_count(tosses: int) -> int:
+    """The largest k for which a fair coin shows at most k heads with a chance of 2.5% or less. If there is none, -1."""
     heads, ways, total = 0, 1, 1
     while total * round(1 / _TAIL) <= 2**tosses:
         ways = ways * (tosses - heads) // (heads + 1)

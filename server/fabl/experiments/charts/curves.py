@@ -1,4 +1,4 @@
-"""Learning curves. Each trial is sampled as it ends, at points that grow by a ratio, so its length costs no memory."""
+"""Learning curves. Each trial is sampled as it ends, at log-spaced points, so a long one needs no more memory."""
 
 import math
 from collections.abc import Sequence

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fabl import palette
+from fabl.experiments.statistics import Estimate
 
 Figure = dict[str, Any]
 Part = dict[str, Any]
@@ -23,7 +24,7 @@ Part = dict[str, Any]
 _LINE_WIDTH = 2.4
 _BAND_OPACITY = 0.14
 _TITLE_LINE_LENGTH = 80
-# At the foot of the picture, Plotly makes room for any number of rows. Above the plot, they would run into the title.
+# Below the plot, Plotly makes room for any number of rows. Above the plot, they would run into the title.
 _LEGEND_PLACE = {"orientation": "h", "x": 0, "yref": "container", "y": 0, "yanchor": "bottom"}
 
 
@@ -94,6 +95,12 @@ def band(label: str, x: Sequence[Any], low: ArrayLike, high: ArrayLike, tint: st
         "fillcolor": colour(tint),
         "opacity": _BAND_OPACITY,
     }
+
+
+def estimates(label: str, x: Sequence[Any], found: Sequence[Estimate], tint: str, dash: int, **more: Any) -> list[Part]:
+    """The averages as marks on a line, over a band of their intervals."""
+    values, lows, highs = zip(*((row.value, row.low, row.high) for row in found), strict=True)
+    return [band(label, x, lows, highs, tint), line(label, x, values, tint, dash, mode="lines+markers", **more)]
 
 
 def level(label: str, y: float) -> Part:

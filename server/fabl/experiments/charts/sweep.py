@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fabl.experiments.cells import estimate_cell
 from fabl.experiments.charts import figures
 from fabl.experiments.contestants import Contestant, value_in_words
 from fabl.experiments.plans import Sweep, setting_of
-from fabl.experiments.report import Chart, estimate_cell, plural
+from fabl.experiments.report import Chart
 from fabl.experiments.scores import scoring_of
 from fabl.experiments.statistics import Estimate
+from fabl.experiments.wording import plural
 
 # One hue from pale to mid, so that the same dark ink reads on every tile in both themes.
 _RAMP = [[0, "#f3f6fd"], [1, "#6f9bf0"]]
@@ -40,30 +42,21 @@ def sweep_chart(plan: Sweep, contestant: Contestant, title: str, scores: Sequenc
 def _curve(
     plan: Sweep, contestant: Contestant, x: list[str], scores: Sequence[Estimate], best: int, axis: figures.Part
 ) -> tuple[list[figures.Part], figures.Part, figures.Part]:
-    scoring, values = scoring_of(plan), [score.value for score in scores]
-    lows, highs = [score.low for score in scores], [score.high for score in scores]
-    line = figures.line(
-        contestant.label,
-        x,
-        values,
-        contestant.tint,
-        contestant.dash,
-        mode="lines+markers",
-        text=[_told(plan, score) for score in scores],
-        hovertemplate="%{text}<extra></extra>",
-    )
+    hover = {"text": [_hover_text(plan, score) for score in scores], "hovertemplate": "%{text}<extra></extra>"}
+    traces = figures.estimates(contestant.label, x, scores, contestant.tint, contestant.dash, **hover)
     ring = {
         "type": "scatter",
         "mode": "markers",
         "x": [x[best]],
-        "y": figures.numbers([values[best]]),
+        "y": figures.numbers([scores[best].value]),
         "hoverinfo": "skip",
         "marker": {"symbol": "circle-open", "size": 18, "color": figures.colour("ink"), "line": {"width": 2}},
     }
     counted = [f"{tick}<br>{s.failed} failed" if s.failed else tick for tick, s in zip(x, scores, strict=True)]
     axis.update(categoryarray=x, tickvals=x, ticktext=counted, range=[-0.4, len(x) - 0.6])
-    y = figures.axis(scoring.label) if scoring.sign < 0 else figures.log_axis(scoring.label, values + lows + highs)
-    return [figures.band(contestant.label, x, lows, highs, contestant.tint), line, ring], axis, y
+    scoring, drawn = scoring_of(plan), [(score.value, score.low, score.high) for score in scores]
+    y = figures.axis(scoring.label) if scoring.sign < 0 else figures.log_axis(scoring.label, drawn)
+    return [*traces, ring], axis, y
 
 
 def _tiles(plan: Sweep, ticks: list[list[str]], scores: Sequence[Estimate]) -> figures.Part:
@@ -93,11 +86,11 @@ def _tiles(plan: Sweep, ticks: list[list[str]], scores: Sequence[Estimate]) -> f
         "text": laid_out(texts),
         "texttemplate": "%{text}",
         "textfont": {"color": _TILE_INK},
-        "hovertext": laid_out([_told(plan, score) for score in scores]),
+        "hovertext": laid_out([_hover_text(plan, score) for score in scores]),
         "hovertemplate": "%{hovertext}<extra></extra>",
     }
 
 
-def _told(plan: Sweep, score: Estimate) -> str:
+def _hover_text(plan: Sweep, score: Estimate) -> str:
     cell = estimate_cell(score, scoring_of(plan).failure)
     return f"{cell.text} ({cell.detail})" if cell.detail else cell.text

@@ -4,8 +4,9 @@ import math
 
 from fabl.experiments.charts import figures
 from fabl.experiments.contestants import Contestant
-from fabl.experiments.report import Chart, number, plural
+from fabl.experiments.report import Chart
 from fabl.experiments.runner import Testbed, TrialResult
+from fabl.experiments.wording import number, plural
 from fabl.race.numbers import percent
 
 SYMBOLS = {

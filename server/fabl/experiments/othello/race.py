@@ -1,7 +1,8 @@
-"""The four methods on an equal budget of moves, seed after seed. Only a trial's few numbers outlive it."""
+"""The four methods on an equal budget of moves, seed after seed. Of each trial, only a few numbers are kept."""
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, Self, TypedDict
 
 import numpy as np
@@ -77,16 +78,13 @@ _Trials = dict[str, list[_MethodTrial]]
 
 
 def race(contest: Contest, job: Job) -> ContestResults:
-    def trial(method: str, seed: int) -> _MethodTrial:
-        return _trial(contest, method, seed, job)
-
     def standings(trials: list[list[_MethodTrial]]) -> ContestResults:
         return _standings(contest, dict(zip(METHODS, trials, strict=True)))
 
-    return standings(in_rounds(job, trial, list(METHODS), range(contest.seeds), standings))
+    return standings(in_rounds(job, partial(_trial, contest, job), list(METHODS), range(contest.seeds), standings))
 
 
-def _trial(contest: Contest, method: str, seed: int, job: Job) -> _MethodTrial:
+def _trial(contest: Contest, job: Job, method: str, seed: int) -> _MethodTrial:
     order = contest.order if METHODS[method].backtracks else None
     trainer, scores = Trainer(Settings.of(contest.size, method, order=order), seed), []
     for mark in contest.marks if contest.size > 4 else [contest.moves]:
@@ -131,7 +129,7 @@ def _mean_scores(contest: Contest, outcomes: _Trials) -> figures.Figure:
     marks, bands, lines = contest.marks, [], []
     for method, trials in outcomes.items():
         curves = np.array([trial.scores for trial in trials])
-        low, high = middle_half(curves, interpolated=True)
+        low, high = middle_half(curves)
         bands.append(figures.band(METHODS[method].label, marks, low, high, f"learner-{LOOKS[method][0]}"))
         lines.append(_line(method, marks, curves.mean(axis=0)))
     y = figures.axis("Mean, and middle half of the seeds", ticksuffix="%")

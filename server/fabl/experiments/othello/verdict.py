@@ -28,9 +28,9 @@ def compare_moves(restart: Sequence[float], backtrack: Sequence[float], charged:
         return {"winner": "restart", "text": f"BackTrack loses: {flagged / plain:.1f} times the moves, and {tally}."}
     if math.isinf(plain):
         return {"winner": "backtrack", "text": f"BackTrack wins: restarting ran out of moves. It was {tally}."}
-    fee = _when_charged(restart, charged)
+    lead = _when_charged(restart, charged)
     text = f"BackTrack wins: {1 - flagged / plain:.0%} fewer moves, and {tally}. "
-    text += f"If the moves back to each flag are counted, it {fee}."
+    text += f"If the moves back to each flag are counted, it {lead}."
     return {"winner": "backtrack", "text": text}
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from fabl.experiments.charts.curves import Sampled
-from fabl.experiments.report import number
 from fabl.experiments.statistics import Estimate, estimate, t_value
+from fabl.experiments.wording import number
 
 SINGLE, MULTI = MAZES = ("paper-single", "paper-multi")
 SHORTEST = {SINGLE: 80, MULTI: 48}
@@ -68,7 +68,7 @@ def _order(trials: Trials) -> Claim:
         "order",
         "Fewest episodes: FABL, Monte Carlo, Q-learning",
         "in that order",
-        "; ".join(f"{', '.join(_said(row.value) for row in found[maze])} ({_routes(maze)})" for maze in MAZES),
+        "; ".join(f"{', '.join(_in_words(row.value) for row in found[maze])} ({_kind_of(maze)})" for maze in MAZES),
         "In both mazes, the intervals do not overlap.",
         all(first.high < second.low and second.high < third.low for first, second, third in found.values()),
         {f"{maze} {name}": row.value for maze in MAZES for name, row in zip(_LABELS, found[maze], strict=True)},
@@ -124,7 +124,7 @@ def _slower_among_many(trials: Trials) -> Claim:
         "q-learning-slower",
         "Several routes: Q-learning needs still more episodes",
         "more",
-        f"{_said(multi.value)} per step, against {_said(single.value)}",
+        f"{_in_words(multi.value)} per step, against {_in_words(single.value)}",
         "Episodes per step of the shortest path: the intervals do not overlap.",
         multi.low > single.high,
         {SINGLE: single.value, MULTI: multi.value},
@@ -171,7 +171,7 @@ def _near_shortest(trials: Trials) -> Claim:
         "near-shortest",
         "Monte Carlo and FABL soon near the shortest route",
         f"near {SHORTEST[MULTI]}",
-        f"{' and '.join(map(_said, found.values()))} after {FEW_EPISODES} episodes",
+        f"{' and '.join(map(_in_words, found.values()))} after {FEW_EPISODES} episodes",
         f"With several routes, both medians are {number(_NEAR * SHORTEST[MULTI])} at most.",
         max(found.values()) <= _NEAR * SHORTEST[MULTI],
         found,
@@ -184,7 +184,7 @@ def _heuristic(trials: Trials) -> Claim:
         "heuristic",
         "Final actions are mostly right",
         "about 90%",
-        "; ".join(f"{found[maze]:.0%} ({_routes(maze)})" for maze in MAZES),
+        "; ".join(f"{found[maze]:.0%} ({_kind_of(maze)})" for maze in MAZES),
         "80% lie on a shortest path after episode 1, in both mazes.",
         min(found.values()) >= 0.8,
         found,
@@ -218,11 +218,11 @@ def _episodes(trials: Trials, maze: str, name: str) -> Estimate:
     return _mean(trials[maze, name], lambda trial: trial.sampled.outcome.episodes_to_route)
 
 
-def _routes(maze: str) -> str:
+def _kind_of(maze: str) -> str:
     return "one route" if maze == SINGLE else "several"
 
 
-def _said(value: float) -> str:
+def _in_words(value: float) -> str:
     return number(value) if math.isfinite(value) else "no route"
 
 

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
+from fabl.experiments.cells import CUT_OFF_HEADING, cut_off_cell, estimate_cell, failed_cell, failed_heading
 from fabl.experiments.charts.curves import (
     BANDS,
     CLOCKS,
@@ -18,28 +20,11 @@ from fabl.experiments.charts.trials import SYMBOLS, trial_in_words, trials_chart
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of
 from fabl.experiments.plans import Compare
-from fabl.experiments.report import (
-    CUT_OFF_HEADING,
-    Cell,
-    Chart,
-    Option,
-    Report,
-    ResultTable,
-    Sheet,
-    TrialLink,
-    budget_notes,
-    cut_off_cell,
-    estimate_cell,
-    failed_cell,
-    failed_heading,
-    key_of,
-    name_of,
-    plural,
-    sheet_of,
-)
+from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, Sheet, TrialLink, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
-from fabl.experiments.runner import Runner, Testbed, TrialResult
+from fabl.experiments.runner import Testbed, TrialResult, run_trial
 from fabl.experiments.statistics import Estimate, estimate
+from fabl.experiments.wording import budget_notes, name_of, plural
 from fabl.learning.catalogue import Catalogue
 from fabl.race.numbers import formatter_for, percent
 from fabl.runtime.job import Job
@@ -59,15 +44,13 @@ _COLUMNS = {
 
 def compare(plan: Compare, job: Job, catalogue: Catalogue) -> Report:
     testbed, contestants = Testbed(plan.maze), contestants_of(plan.learners, catalogue)
-    runners = [Runner(testbed, c.learner, c.pane.settings, plan.episodes, plan.budget, job) for c in contestants]
 
-    def trial(runner: Runner, seed: int) -> Sampled:
-        return sample(*runner.trial(seed), plan.episodes, plan.budget)
+    def trial(contestant: Contestant, seed: int) -> Sampled:
+        outcome, episodes = run_trial(plan, testbed, contestant.learner, contestant.pane.settings, seed, job)
+        return sample(outcome, episodes, plan.episodes, plan.budget)
 
-    def report(trials: list[list[Sampled]]) -> Report:
-        return _report(plan, testbed, contestants, trials)
-
-    return report(in_rounds(job, trial, runners, plan.seeds, report))
+    report = partial(_report, plan, testbed, contestants)
+    return report(in_rounds(job, trial, contestants, plan.seeds, report))
 
 
 def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], trials: list[list[Sampled]]) -> Report:
@@ -79,6 +62,10 @@ def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], tria
     maze = name_of(plan.maze)
     options, charts, curves = _curves(plan, testbed, contestants, trials)
     everything = [(index, trial) for index, group in enumerate(outcomes) for trial in group]
+    rows = [
+        {"maze": maze, "learner": contestants[index].pane.learner, "label": contestants[index].label, **trial.plain()}
+        for index, trial in everything
+    ]
     return Report(
         plan=plan,
         title=f"{listed([contestant.label for contestant in contestants])} on “{maze}”",
@@ -103,20 +90,7 @@ def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], tria
                 for contestant, row in zip(contestants, found, strict=True)
             ],
         },
-        sheets={
-            "trials": sheet_of(
-                [
-                    {
-                        "maze": maze,
-                        "learner": contestants[i].pane.learner,
-                        "label": contestants[i].label,
-                        **trial.plain(),
-                    }
-                    for i, trial in everything
-                ]
-            ),
-            "curves": curves,
-        },
+        sheets={"trials": sheet_of(rows), "curves": curves},
     )
 
 
@@ -174,8 +148,8 @@ def _table(
         "steps": backtracks or plans,
         "updates": plans,
     }
-    columns = [name for name in _COLUMNS if wanted.get(name, True)]
-    rows, write = [], _writer(testbed, found)
+    columns = [name for name in _COLUMNS if wanted[name]]
+    rows, write = [], _return_writer(testbed, found)
     for contestant, group, row in zip(contestants, outcomes, found, strict=True):
         cells = {name: estimate_cell(row[name]) for name in _COLUMNS} | {
             "success": estimate_cell(row["success"], write=percent),
@@ -210,7 +184,7 @@ def _answer(plan: Compare, testbed: Testbed, contestants: list[Contestant], foun
 def _answer_by_return(
     plan: Compare, testbed: Testbed, contestants: list[Contestant], found: list[dict[str, Estimate]]
 ) -> str:
-    returns, judge, write = [row["policy_return"] for row in found], testbed.judge, _writer(testbed, found)
+    returns, judge, write = [row["policy_return"] for row in found], testbed.judge, _return_writer(testbed, found)
     if any(math.isnan(row.value) for row in returns):
         return "No winner is known: some policies reach too many cells for their return to be computed."
     leaders = _leaders(contestants, [replace(row, value=-row.value, low=-row.high, high=-row.low) for row in returns])
@@ -220,7 +194,7 @@ def _answer_by_return(
     return f"Highest return of the last policy, with no exploring and at γ {judge.gamma:g}: {leaders}.{possible}"
 
 
-def _writer(testbed: Testbed, found: list[dict[str, Estimate]]) -> Callable[[float], str]:
+def _return_writer(testbed: Testbed, found: list[dict[str, Estimate]]) -> Callable[[float], str]:
     values = [row["policy_return"].value for row in found if not math.isnan(row["policy_return"].value)]
     return formatter_for([*values, testbed.judge.best] if values else [])
 
@@ -230,6 +204,6 @@ def _leaders(contestants: Sequence[Contestant], found: Sequence[Estimate]) -> st
     best = min(row.value for row in found)
     if not math.isfinite(best):
         return ""
-    level = [c.label for c, row in zip(contestants, found, strict=True) if row.value == best]
+    tied = [c.label for c, row in zip(contestants, found, strict=True) if row.value == best]
     close = [c.label for c, row in zip(contestants, found, strict=True) if row.low <= best < row.value < math.inf]
-    return listed(level) + (f", but not clearly ahead of {listed(close)}" if close else "")
+    return listed(tied) + (f", but not clearly ahead of {listed(close)}" if close else "")

@@ -6,12 +6,14 @@ from dataclasses import asdict
 from fabl.experiments.charts.curves import BANDS, MEASURES, add_to_sheet, curve_figure, curves_of, sample
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, contestants_of, setting_in_words
-from fabl.experiments.plans import DEFAULT_BUDGET, Average, Paper, panes_of
-from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, Sheet, budget_notes, key_of, sheet_of
+from fabl.experiments.plans import Average, Paper, panes_of
+from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, Sheet, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
-from fabl.experiments.runner import Runner, Testbed
+from fabl.experiments.runner import Testbed, run_trial
 from fabl.experiments.statistics import finite
 from fabl.experiments.studies.claims import FEW_EPISODES, MAZES, MULTI, SINGLE, Claim, PaperTrial, Trials, judge
+from fabl.experiments.wording import budget_notes, plural
+from fabl.learning.agent import Agent
 from fabl.learning.catalogue import PAPER_LEARNERS, Catalogue
 from fabl.maze.bundled import bundled_mazes
 from fabl.race.recipe import completed_panes
@@ -28,24 +30,23 @@ def paper(plan: Paper, job: Job, catalogue: Catalogue) -> Report:
         maze: contestants_of(completed_panes(panes_of(plan), testbed.maze, catalogue), catalogue)
         for maze, testbed in testbeds.items()
     }
-    runners = {
-        (maze, c.pane.learner): Runner(testbeds[maze], c.learner, c.pane.settings, plan.episodes, DEFAULT_BUDGET, job)
-        for maze in MAZES
-        for c in contestants[maze]
-    }
+    groups = {(maze, contestant.pane.learner): contestant for maze in MAZES for contestant in contestants[maze]}
 
     def trial(group: tuple[str, str], seed: int) -> PaperTrial:
+        testbed, learner, settings = testbeds[group[0]], groups[group].learner, groups[group].pane.settings
         seen: list[tuple[float, int]] = []
-        outcome, episodes = runners[group].trial(
-            seed, lambda agent: seen.append((testbeds[group[0]].hit_rate(agent), agent.progress.updates))
-        )
+
+        def after_first(agent: Agent) -> None:
+            seen.append((testbed.hit_rate(agent), agent.progress.updates))
+
+        outcome, episodes = run_trial(plan, testbed, learner, settings, seed, job, after_first)
         routes = [route if route > 0 else math.inf for route in episodes["route"][:FEW_EPISODES].tolist()]
-        return PaperTrial(sample(outcome, episodes, plan.episodes, DEFAULT_BUDGET), routes[0], routes[-1], *seen[0])
+        return PaperTrial(sample(outcome, episodes, plan.episodes, plan.budget), routes[0], routes[-1], *seen[0])
 
     def report(trials: list[list[PaperTrial]]) -> Report:
-        return _report(plan, testbeds, contestants, dict(zip(runners, trials, strict=True)))
+        return _report(plan, testbeds, contestants, dict(zip(groups, trials, strict=True)))
 
-    return report(in_rounds(job, trial, list(runners), plan.seeds, report))
+    return report(in_rounds(job, trial, list(groups), plan.seeds, report))
 
 
 def _report(
@@ -60,12 +61,6 @@ def _report(
         for (maze, name), group in trials.items()
         for trial in group
     ]
-    head = [
-        Cell(text="Claim", detail="and our rule for it"),
-        Cell(text="The paper"),
-        Cell(text="Ours", detail="± is a 95% interval"),
-        Cell(text="Verdict"),
-    ]
     return Report(
         plan=plan,
         title="The FABL paper, reproduced",
@@ -74,12 +69,10 @@ def _report(
         else "The claims are checked when every trial has finished.",
         options=[Option(name="measure", label="Show", choices={m: MEASURES[m] for m in _AVERAGES}, first="steps")],
         charts=charts,
-        tables=[
-            ResultTable(title=f"{count} trials of {plan.episodes:,} episodes", head=head, rows=list(map(_row, claims)))
-        ],
+        tables=[_table(plan, count, claims)],
         notes=[
             _what_is_ours(contestants[MULTI], claims),
-            *budget_notes((trial.sampled.outcome for group in trials.values() for trial in group), DEFAULT_BUDGET),
+            *budget_notes((trial.sampled.outcome for group in trials.values() for trial in group), plan.budget),
         ],
         command=command_for(plan, contestants[MULTI]),
         keys=list(map(key_of, contestants[MULTI])),
@@ -108,6 +101,17 @@ def _charts(
             charts.append(Chart(name=f"{maze}-{measure}", caption=caption, figure=figure, view={"measure": measure}))
             add_to_sheet(sheet, curves, maze=maze, measure=measure, against="episodes", average=average)
     return charts, sheet
+
+
+def _table(plan: Paper, trials: int, claims: list[Claim]) -> ResultTable:
+    head = [
+        Cell(text="Claim", detail="and our rule for it"),
+        Cell(text="The paper"),
+        Cell(text="Ours", detail="± is a 95% interval"),
+        Cell(text="Verdict"),
+    ]
+    title = f"{plural(trials, 'trial')} of {plural(plan.episodes, 'episode')}"
+    return ResultTable(title=title, head=head, rows=list(map(_row, claims)))
 
 
 def _row(claim: Claim) -> list[Cell]:

@@ -4,27 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fabl.experiments.cells import CUT_OFF_HEADING, cut_off_cell, estimate_cell
 from fabl.experiments.charts import figures
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of
 from fabl.experiments.plans import Survey
-from fabl.experiments.report import (
-    CUT_OFF_HEADING,
-    Cell,
-    Chart,
-    Option,
-    Report,
-    ResultTable,
-    budget_notes,
-    cut_off_cell,
-    estimate_cell,
-    key_of,
-    plural,
-    sheet_of,
-)
+from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
-from fabl.experiments.runner import Runner, Testbed, TrialResult
+from fabl.experiments.runner import Testbed, TrialResult, run_trial
 from fabl.experiments.statistics import Estimate, estimate
+from fabl.experiments.wording import budget_notes, plural
 from fabl.learning.agent import MAX_STEPS, new_agent
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.defaults import resolve
@@ -64,8 +53,7 @@ def survey(plan: Survey, job: Job, catalogue: Catalogue) -> Report:
         outcomes = []
         for contestant in contestants:
             settings = resolve(contestant.learner, testbed.maze, contestant.pane.settings)
-            runner = Runner(testbed, contestant.learner, settings, plan.episodes, plan.budget, job)
-            outcomes.append(runner.trial(seed)[0])
+            outcomes.append(run_trial(plan, testbed, contestant.learner, settings, seed, job)[0])
         return _MazeTrials(testbed.shortest or 0, _hit_rate(testbed, seed, job), outcomes)
 
     def report(tried: list[list[_MazeTrials]]) -> Report:
@@ -138,10 +126,6 @@ def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[
 def _charts(plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary]) -> list[Chart]:
     x, rows = [f"{100 * loops:g}%" for loops in plan.loops], [found[size, loops] for loops in plan.loops]
 
-    def traces(label: str, tint: str, dash: int, values: list[Estimate]) -> list[figures.Part]:
-        band = figures.band(label, x, [value.low for value in values], [value.high for value in values], tint)
-        return [band, figures.line(label, x, [value.value for value in values], tint, dash, mode="lines+markers")]
-
     def chart(name: str, title: str, caption: str, drawn: list[figures.Part], y: figures.Part) -> Chart:
         axis = figures.axis("Inner walls removed", "category", categoryarray=x, range=[-0.2, len(x) - 0.8])
         figure = figures.figure(f"{title}, {size} × {size}", drawn, axis, y, showlegend=True)
@@ -152,23 +136,15 @@ def _charts(plan: Survey, size: int, contestants: list[Contestant], found: dict[
         drawn = [
             trace
             for index, c in enumerate(contestants)
-            for trace in traces(c.label, c.tint, c.dash, [row.learners[index][name] for row in rows])
+            for trace in figures.estimates(c.label, x, [row.learners[index][name] for row in rows], c.tint, c.dash)
         ]
         values = [y for trace in drawn for y in trace["y"] if y is not None]
         y = figures.log_axis("Steps", values) if name == "steps_to_route" else figures.axis("Times the shortest")
         charts.append(chart(name, label, f"{label}: {plan.average} and its 95% interval.", drawn, y))
-    drawn = traces("Hit rate", "ink", 2, [row.hit_rate for row in rows])
+    drawn = figures.estimates("Hit rate", x, [row.hit_rate for row in rows], "ink", 2)
     y = figures.axis("Hit rate", range=[0, 105], ticksuffix="%")
-    return [
-        *charts,
-        chart(
-            "hit_rate",
-            "The heuristic's hit rate",
-            "Final actions of a random walk that lie on a shortest path.",
-            drawn,
-            y,
-        ),
-    ]
+    caption = "Final actions of a random walk that lie on a shortest path."
+    return [*charts, chart("hit_rate", "The heuristic's hit rate", caption, drawn, y)]
 
 
 def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary]) -> ResultTable:

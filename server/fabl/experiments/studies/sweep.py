@@ -1,31 +1,19 @@
-"""One learner over a grid of one or two settings. The best point is then tried again on seeds that had no say in it."""
+"""One learner over a grid of one or two settings. The best point is then tried again on fresh seeds."""
 
 import math
 from dataclasses import dataclass, replace
 
+from fabl.experiments.cells import CUT_OFF_HEADING, cut_off_cell, estimate_cell, failed_cell, failed_heading
 from fabl.experiments.charts.sweep import sweep_chart
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of, setting_in_words
 from fabl.experiments.plans import Sweep, setting_of
-from fabl.experiments.report import (
-    CUT_OFF_HEADING,
-    Cell,
-    Report,
-    ResultTable,
-    TrialLink,
-    budget_notes,
-    cut_off_cell,
-    estimate_cell,
-    failed_cell,
-    failed_heading,
-    key_of,
-    name_of,
-    sheet_of,
-)
+from fabl.experiments.report import Cell, Report, ResultTable, TrialLink, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
-from fabl.experiments.runner import Runner, Testbed, TrialResult
+from fabl.experiments.runner import Testbed, TrialResult, run_trial
 from fabl.experiments.scores import scoring_of
-from fabl.experiments.statistics import Estimate, estimate, sign_test
+from fabl.experiments.statistics import Estimate, estimate, finite, sign_test
+from fabl.experiments.wording import budget_notes, name_of
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
 from fabl.race.recipe import Pane
@@ -45,12 +33,8 @@ def sweep(plan: Sweep, job: Job, catalogue: Catalogue) -> Report:
     testbed, points = Testbed(plan.maze), plan.points()
     (contestant,) = contestants_of([plan.learner], catalogue)
 
-    def runners(some: list[Settings]) -> list[Runner]:
-        settings = [_pane(plan, point).settings for point in some]
-        return [Runner(testbed, contestant.learner, each, plan.episodes, plan.budget, job) for each in settings]
-
-    def trial(runner: Runner, seed: int) -> TrialResult:
-        return runner.trial(seed)[0]
+    def trial(point: Settings, seed: int) -> TrialResult:
+        return run_trial(plan, testbed, contestant.learner, {**plan.learner.settings, **point}, seed, job)[0]
 
     def scored(outcomes: list[list[TrialResult]]) -> list[_Tried]:
         return [_tried(plan, "grid", *pair) for pair in zip(points, outcomes, strict=True)]
@@ -59,9 +43,9 @@ def sweep(plan: Sweep, job: Job, catalogue: Catalogue) -> Report:
         return _report(plan, testbed, contestant, scored(outcomes), [])
 
     total = plan.trials_in_all
-    grid = scored(in_rounds(job, trial, runners(points), plan.seeds, partial, total=total))
+    grid = scored(in_rounds(job, trial, points, plan.seeds, partial, total=total))
     finalists = [_best(plan, grid).point, _present(plan)]
-    fresh = in_rounds(job, trial, runners(finalists), plan.fresh_seeds, None, len(points) * plan.trials, total)
+    fresh = in_rounds(job, trial, finalists, plan.fresh_seeds, None, len(points) * plan.trials, total)
     checks = [_tried(plan, *row) for row in zip(("fresh-best", "fresh-present"), finalists, fresh, strict=True)]
     return _report(plan, testbed, contestant, grid, checks)
 
@@ -100,6 +84,18 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_T
         answer = "There is no path from the start to a goal, so there is no best."
     found = bool(checks) and math.isfinite(best.score.value)
     title = f"{contestant.label} on “{name_of(plan.maze)}”"
+    rows = [
+        {
+            "maze": name_of(plan.maze),
+            "learner": plan.learner.learner,
+            "stage": tried.stage,
+            **tried.point,
+            "score": finite(scoring.of(trial)),
+            **trial.plain(),
+        }
+        for tried in everything
+        for trial in tried.outcomes
+    ]
     return Report(
         plan=plan,
         title=f"A sweep of {title}",
@@ -118,22 +114,7 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_T
             "best": {"settings": best.point, **verdict} if found else None,
             "summary": [{"stage": t.stage, "settings": t.point, "score": t.score.plain()} for t in everything],
         },
-        sheets={
-            "trials": sheet_of(
-                [
-                    {
-                        "maze": name_of(plan.maze),
-                        "learner": plan.learner.learner,
-                        "stage": tried.stage,
-                        **tried.point,
-                        "score": score if math.isfinite(score := scoring.of(trial)) else None,
-                        **trial.plain(),
-                    }
-                    for tried in everything
-                    for trial in tried.outcomes
-                ]
-            )
-        },
+        sheets={"trials": sheet_of(rows)},
     )
 
 

@@ -1,0 +1,54 @@
+"""The cells that several tables of results share."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from fabl.experiments.report import Cell
+from fabl.experiments.runner import Testbed, TrialResult
+from fabl.experiments.statistics import Estimate
+from fabl.experiments.wording import number, plural
+
+CUT_OFF_HEADING = Cell(text="Cut off", detail="by a step limit")
+
+
+def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[float], str] = number) -> Cell:
+    """The average over its interval. Failures are counted beside it."""
+    if math.isnan(found.value):
+        return Cell(text="not known")
+    if math.isinf(found.value):
+        return Cell(text=failure, detail=f"in {found.failed} of {found.trials}", tone="bad")
+    match math.isfinite(found.low), math.isfinite(found.high):
+        case True, True:
+            interval = f"{write(found.low)} to {write(found.high)}"
+        case True, False:
+            interval = f"{write(found.low)} or more"
+        case False, True:
+            interval = f"{write(found.high)} or less"
+        case _:
+            interval = ""
+    failed = f"{found.failed} failed" if found.failed else ""
+    return Cell(text=write(found.value), detail="; ".join(filter(None, [interval, failed])))
+
+
+def failed_heading(testbed: Testbed) -> Cell:
+    return Cell(text="Failed", detail="never succeeds" if testbed.judge.slips else "no final route")
+
+
+def failed_cell(testbed: Testbed, outcomes: Sequence[TrialResult]) -> Cell:
+    if not testbed.judge.slips:
+        return _count_cell(sum(math.isinf(trial.final_route) for trial in outcomes), len(outcomes))
+    if any(math.isnan(trial.success) for trial in outcomes):
+        return Cell(text="not known")
+    return _count_cell(sum(trial.success == 0 for trial in outcomes), len(outcomes))
+
+
+def _count_cell(count: int, trials: int, detail: str = "") -> Cell:
+    return Cell(text=f"{count} of {trials}", detail=detail, tone="bad" if count else "")
+
+
+def cut_off_cell(outcomes: Sequence[TrialResult]) -> Cell:
+    """Trials in which an episode met the step limit, or which met the budget."""
+    episodes, stopped = sum(trial.cut_off for trial in outcomes), sum(trial.stopped for trial in outcomes)
+    details = [plural(episodes, "episode") if episodes else "", f"{stopped} stopped" if stopped else ""]
+    count = sum(bool(trial.cut_off or trial.stopped) for trial in outcomes)
+    return _count_cell(count, len(outcomes), "; ".join(filter(None, details)))
