@@ -15,6 +15,7 @@ from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
 from fabl.maze.table import table_of
 from fabl.race.recipe import DEFAULT_EPISODES
+from fabl.race.running import run_episodes
 from fabl.race.trials import train
 
 _RATE = "steps a second"
@@ -59,7 +60,7 @@ def learners() -> Figures:
     for name in (name for name, learner in LEARNERS.items() if learner.walks):
         make = agents_for(load_maze("paper-single"), name)
         rate = best_rates({name: partial(_trials, make)}, rounds=3)[name]
-        (agent := make(1)).run(episodes=DEFAULT_EPISODES)
+        run_episodes(agent := make(1), DEFAULT_EPISODES)
         yield Figure(name, rate, _RATE, f"{agent.progress.updates / agent.steps:.2g} updates a step")
 
 
@@ -86,7 +87,7 @@ def paper() -> Figures:
 
 
 def _trials(make: Callable[[int], Agent]) -> int:
-    return sum(int(make(seed).run(episodes=DEFAULT_EPISODES)["steps"].sum()) for seed in _SEEDS)
+    return sum(int(run_episodes(make(seed), DEFAULT_EPISODES)["steps"].sum()) for seed in _SEEDS)
 
 
 def _steps(make: Callable[[int], Agent]) -> int:

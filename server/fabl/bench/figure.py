@@ -23,7 +23,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 
 def best_rates(loops: Mapping[str, Callable[[], int]], rounds: int) -> dict[str, float]:
-    """Each loop returns the steps that it took. They take turns, so that a busy spell hits all alike."""
+    """Each loop returns the steps that it took. They take turns, so that other work slows all of them alike."""
     rates = dict.fromkeys(loops, -math.inf)
     for _ in range(rounds):
         for name, loop in loops.items():

@@ -32,13 +32,13 @@ def _opened(episodes: int, steps: int = 0) -> Session:
 
 
 def rewind() -> Figures:
-    session, dice = _opened(MAX_EPISODES, _STEPS), random.Random(1)
+    session, rng = _opened(MAX_EPISODES, _STEPS), random.Random(1)
     for name, cell in (
         ("seek in 10 million steps a pane", None),
         ("the same, inspecting", session.race.setup.maze.start),
     ):
         _execute(session, commands.SetView(cell=cell))
-        seeks = [commands.Seek(type="seek", to=dice.randrange(_STEPS)) for _ in range(_SEEKS)]
+        seeks = [commands.Seek(type="seek", to=rng.randrange(_STEPS)) for _ in range(_SEEKS)]
         times = [1000 * seconds_of(partial(_execute, session, seek)) for seek in seeks]
         yield Figure(f"{name}, slowest of {_SEEKS}", max(times), "ms", f"median {statistics.median(times):.0f} ms")
 
