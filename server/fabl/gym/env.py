@@ -111,7 +111,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
 
 
 class ChosenLimit(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
-    """Puts `gymnasium.make`'s `max_episode_steps` in place of a maze's default limit, which might cut in sooner.
+    """Puts `gymnasium.make`'s `max_episode_steps` in place of a maze's default limit, which might be lower.
 
     `make` does not tell an environment that number, but it shows it to the wrappers that it was registered with.
     """

@@ -33,7 +33,7 @@ class OthelloAgent:
         if learner == "table":
             return cls(size)
         agent = cls(size, standard_layout(size))
-        # All that a network is told: to leave the other side with no disc is to win.
+        # A new network knows one thing only: a move that leaves the other side with no disc wins.
         agent.network.weights[:, DISC_COUNTS] = 10 * UNIT
         return agent
 
@@ -52,7 +52,7 @@ class OthelloAgent:
             raise InputError(f"This agent plays on {self.size} × {self.size}, not on {game.size} × {game.size}.")
         store = self.store()
         rate_first(store, game.stack())
-        # A network has no opinion where no weight has moved.
+        # In a network, a value of exactly 0 means that none of its weights has been trained.
         seen = store.values if self.layout else store.tries
         return {move: float(store.values[SQUARES[move]]) + 0.0 if seen[SQUARES[move]] else None for move in game.legal}
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from fabl.othello.kernels.selfplay import CHOICE, NOT_YET, STATE, Flags, Run, Se
 from fabl.othello.settings import METHODS, MOST_RETURNS, Settings
 
 Kind: TypeAlias = Literal["restart", "move", "explore", "flag", "end", "drop", "return"]
-_KINDS: tuple[Kind, ...] = ("restart", "move", "explore", "flag", "end", "drop", "return")
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 
 # A network's α is α₀ / (1 + moves / this). It follows the moves made, so a budget never changes what comes before it.
 _ALPHA_HALVED_AT = 500_000.0

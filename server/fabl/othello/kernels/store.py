@@ -1,4 +1,4 @@
-"""One face for the two ways to keep Q, so that one loop serves both."""
+"""One interface to the two ways to keep Q, so that one loop serves both."""
 
 from typing import NamedTuple
 
