@@ -48,7 +48,7 @@ def test_a_stopped_job_ends_the_run_after_a_slice(monkeypatch):
     ids=["quick", "quick but cut short", "as wanted", "slow"],
 )
 def test_the_next_slice_follows_the_time_of_the_last(steps, seconds, next_steps):
-    size = SliceSize(1600)
+    size = SliceSize(3200)
     size.adapt(steps, seconds, wanted_seconds=0.01)
     assert size.steps == next_steps
 

@@ -8,7 +8,7 @@ class SliceSize:
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self.steps = max(1, most // 16)
+        self.steps = max(1, most // 32)
 
     def adapt(self, steps: int, seconds: float, wanted_seconds: float = SLICE_SECONDS, least: int = 1) -> None:
         """Call this after each slice, with the steps and the seconds that it took."""
