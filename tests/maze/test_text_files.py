@@ -1,7 +1,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fabl.errors import InputError
@@ -205,6 +205,7 @@ def damaged(draw):
 
 
 @settings(max_examples=600)
+@example(b"FABL maze 1\n#\n.S")
 @given(st.binary() | damaged())
 def test_any_bytes_give_a_maze_or_a_message(data):
     with contextlib.suppress(InputError):

@@ -7,19 +7,19 @@ import time
 
 import fabl
 from fabl.learning.catalogue import LEARNERS
-from fabl.learning.loop import compiled_loop
 from fabl.runtime.compiling import Kernel
 from fabl.runtime.compiling.kernels import Order
+from learning.worlds import agent_in
 
 
 def all_kernels():
     for module in pkgutil.walk_packages(fabl.__path__, "fabl."):
         if module.name != "fabl.__main__":
             importlib.import_module(module.name)
-    for row in LEARNERS.values():
-        for plain in {False, row.rule.fast_path} if row.walks else ():
-            compiled_loop(row, plain)
-    return [thing for thing in gc.get_objects() if type(thing) is Kernel and "fabl." in thing.function.__module__]
+    kernels = [thing for thing in gc.get_objects() if type(thing) is Kernel and "fabl." in thing.function.__module__]
+    # A loop is made for each learner, and other tests leave those of their own learners behind.
+    loops = {agent_in("S.G", name)._loop(shares_walk) for name in LEARNERS for shares_walk in (False, True)}
+    return [*loops, *(kernel for kernel in kernels if not kernel.function.__closure__)]
 
 
 def until(condition, seconds=120):

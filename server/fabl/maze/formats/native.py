@@ -87,4 +87,5 @@ def _drawing(drawn: list[str], given: Legend) -> Reading:
     check_size(len(drawn), len(drawn[0]) if drawn else 0)
     usual = _MEANINGS | {symbol.lower(): meaning for symbol, meaning in _MEANINGS.items()}
     grid, legend = translate([list(row) for row in drawn], usual, given)
-    return Reading(maze=Maze(grid=grid), format="", legend=legend)
+    with reading_a_file():
+        return Reading(maze=Maze(grid=grid), format="", legend=legend)
