@@ -31,20 +31,10 @@ export function captionOf(race) {
   const isFirst = walkers.every((pane) => panes[pane].goals === 1);
   if (atGoal && (isFirst || race.driver === "hand"))
     return `${isFirst ? "The first goal" : "The goal"}. ${updatesAtGoal(race, walkers)}.`;
-  if (
-    one_random_walk &&
-    panes.every(({ goals }) => !goals) &&
-    race.driver === "own" &&
-    standings.measure !== "return"
-  ) {
-    const all = [
-      "",
-      "It walks at random",
-      "Both walk the same way",
-      "All three walk the same way",
-      "All four walk the same way",
-    ];
-    return `${all[panes.length]} until the first goal: with no reward yet, there is nothing to learn from.`;
+  const noGoalYet = panes.every(({ goals }) => !goals);
+  if (one_random_walk && noGoalYet && race.driver === "own" && standings.measure !== "return") {
+    const all = ["It walks at random", ...["Both", "All three", "All four"].map((who) => `${who} walk the same way`)];
+    return `${all[panes.length - 1]} until the first goal: with no reward yet, there is nothing to learn from.`;
   }
   const leader =
     typeof race.driver === "number" ? `${everyPane} learns from the walk of ${labelOf(race, race.driver)}. ` : "";

@@ -5,19 +5,17 @@ import { field } from "../../../shared/ui/fields.js";
 import { showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
 import { catalogue, usualContest } from "../catalogue.js";
-import { addView, state, undoablePiece, update } from "../state.js";
+import { mountMenus } from "../forms.js";
+import { addView, state } from "../state.js";
 import { mountRacing } from "./running.js";
 import { Standings } from "./standings.js";
-
-/** @import { Contest } from "../../../shared/server.js" */
-
-const remember = undoablePiece("contest", "race", () => null);
 
 export function mountRace() {
   const [form, start] = [find("#contest", HTMLFormElement), find("#start-race", HTMLButtonElement)];
   const standings = new Standings(find("#race-part", HTMLElement));
   const { job, replace } = mountRacing("race");
-  const accepted = mountFields(form);
+  const change = mountMenus(form, "contest", "race", usualContest);
+  const accepted = mountSeeds(form, change);
   const isOld = () => state.race !== null && !same(state.race.contest, state.contest);
 
   form.onsubmit = () => {
@@ -38,25 +36,18 @@ export function mountRace() {
     revert.hidden = !isOld();
     const wasHidden = start.hidden;
     start.hidden = state.race?.status === "running" && !isOld();
-    const adrift = document.activeElement === document.body || document.activeElement === job.cancelButton;
-    if (wasHidden && !start.hidden && adrift) start.focus({ preventScroll: true });
+    const focusIsLost = document.activeElement === document.body || document.activeElement === job.cancelButton;
+    if (wasHidden && !start.hidden && focusIsLost) start.focus({ preventScroll: true });
     standings.show(state.race, state.contest);
   });
 }
 
-/** @param {Partial<Contest>} changes */
-function change(changes) {
-  const contest = { ...state.contest, ...changes };
-  if (same(contest, state.contest)) return;
-  remember(contest);
-  update({ contest });
-}
-
-/** Returns a function that says whether the number just typed was accepted. @param {HTMLFormElement} form */
-function mountFields(form) {
-  const [size, moves, order] = ["size", "moves", "order"].map((name) =>
-    find(`[name=${name}]`, HTMLSelectElement, form),
-  );
+/**
+ * Returns a function that says whether the number just typed was accepted.
+ * @param {HTMLFormElement} form
+ * @param {(changes: {seeds: number}) => void} change
+ */
+function mountSeeds(form, change) {
   const seeds = find("[name=seeds]", HTMLInputElement, form);
   let refused = false;
   const changeSeeds = () => {
@@ -71,15 +62,5 @@ function mountFields(form) {
     seeds.max = `${catalogue.race_seeds[state.contest.size]}`;
   });
   addView(field(seeds, () => state.contest.seeds, changeSeeds));
-  /** @type {[HTMLSelectElement, "size" | "moves" | "order", (value: string) => Partial<Contest>][]} */
-  const menus = [
-    [size, "size", (value) => usualContest(Number(value))],
-    [moves, "moves", (value) => ({ moves: Number(value) })],
-    [order, "order", (value) => ({ order: /** @type {Contest["order"]} */ (value) })],
-  ];
-  for (const [menu, name, changesFor] of menus) {
-    const current = () => state.contest[name] ?? "";
-    addView(field(menu, current, (value) => change(changesFor(value))));
-  }
   return () => !refused;
 }

@@ -5,16 +5,15 @@ import { pickFiles } from "../../../shared/files.js";
 import { plural } from "../../../shared/format.js";
 import { stash } from "../../../shared/storage.js";
 import { download } from "../../../shared/transport/api.js";
-import { field } from "../../../shared/ui/fields.js";
 import { showError } from "../../../shared/ui/notices.js";
-import { fromBase64, same } from "../../../shared/values.js";
+import { fromBase64 } from "../../../shared/values.js";
 import { catalogue, percent, usualTraining } from "../catalogue.js";
+import { mountMenus } from "../forms.js";
 import { Job } from "../progress.js";
-import { addView, showPart, state, undoablePiece, update } from "../state.js";
+import { addView, showPart, state, update } from "../state.js";
 import { fileOf, newGame } from "./game.js";
 
 /** @import { Trained, Training as TrainingRequest } from "../../../shared/server.js" */
-/** @import { TrainingForm } from "../catalogue.js" */
 /** @import { Training } from "../state.js" */
 
 const job = new Job(find("#play-part", HTMLElement), () => update({ training: "cancelled" }));
@@ -24,7 +23,7 @@ export const agentReader = { open: ({ file }) => load(file) };
 
 export function mountAgent() {
   const form = find("#training", HTMLFormElement);
-  mountTrainingForm(form);
+  mountMenus(form, "regimen", "play", usualTraining);
   const trainNew = () => {
     const { moves, ...settings } = state.regimen;
     trainAgent({ settings, moves });
@@ -72,27 +71,6 @@ export function trainAgent(training) {
       showError(error);
     },
   });
-}
-
-/** @param {HTMLFormElement} form */
-function mountTrainingForm(form) {
-  const remember = undoablePiece("regimen", "play", () => null);
-  /** @type {[keyof TrainingForm, (value: string) => Partial<TrainingForm>][]} */
-  const menus = [
-    ["size", (value) => usualTraining(Number(value))],
-    ["method", (method) => ({ method })],
-    ["moves", (value) => ({ moves: Number(value) })],
-  ];
-  for (const [name, changesFor] of menus) {
-    /** @param {string} value */
-    const change = (value) => {
-      const regimen = { ...state.regimen, ...changesFor(value) };
-      if (same(regimen, state.regimen)) return;
-      remember(regimen);
-      update({ regimen });
-    };
-    addView(field(find(`[name=${name}]`, HTMLSelectElement, form), () => state.regimen[name], change));
-  }
 }
 
 /** @param {Trained} agent */

@@ -1,5 +1,6 @@
 // Draws the search tree: the last few games, the flags, and the jump back to one.
 
+import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { reducedMotion } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
 import { colour, onThemeChange } from "../../../shared/palette.js";
@@ -125,13 +126,10 @@ export class Tree {
   #node(node, current) {
     const { context, rem } = this.#surface;
     const [{ x, y }, radius] = [this.#at(node), this.#radius];
-    context.beginPath();
-    context.arc(x, y, node.parent ? radius : radius * 0.55, 0, 2 * Math.PI);
-    context.fillStyle = colour(!node.parent ? "accent" : node.black ? "black-disc" : "white-disc");
-    context.strokeStyle = colour(node.onLine ? "accent" : "wall");
-    context.lineWidth = Math.min(radius / 4, (node.onLine ? 0.16 : 0.08) * rem);
-    context.fill();
-    context.stroke();
+    const shape = disc(x, y, node.parent ? radius : radius * 0.55);
+    fill(context, shape, colour(!node.parent ? "accent" : node.black ? "black-disc" : "white-disc"));
+    const width = Math.min(radius / 4, (node.onLine ? 0.16 : 0.08) * rem);
+    stroke(context, shape, colour(node.onLine ? "accent" : "wall"), width);
     if (radius > 0.55 * rem) this.#text(node.move, x, y, 0.9 * radius, node.black ? "white-disc" : "black-disc");
     if (!node.discs) return;
     const lead = Math.sign(node.discs[0] - node.discs[1]);
@@ -153,10 +151,7 @@ export class Tree {
    */
   #ring({ x, y }, tint) {
     const { context, rem } = this.#surface;
-    context.beginPath();
-    context.arc(x, y, this.#radius + 0.2 * rem, 0, 2 * Math.PI);
-    Object.assign(context, { strokeStyle: tint, lineWidth: 0.26 * rem });
-    context.stroke();
+    stroke(context, disc(x, y, this.#radius + 0.2 * rem), tint, 0.26 * rem);
   }
 
   /**
@@ -207,6 +202,7 @@ export class Tree {
     const tint = colour("learner-3");
     context.save();
     Object.assign(context, { strokeStyle: tint, fillStyle: tint, lineWidth: 0.28 * rem });
+    context.lineCap = "butt";
     context.setLineDash([0.55 * rem, 0.35 * rem]);
     context.beginPath();
     for (let t = 0; t < share - 0.04; t += 0.02) context.lineTo(along(t).x, along(t).y);

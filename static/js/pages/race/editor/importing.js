@@ -147,13 +147,8 @@ function showLegend(legend) {
   const rows = find("#import-legend", HTMLElement);
   find("#import-symbols", HTMLElement).hidden = !legend.length;
   // Built again, the menu in use would lose the focus.
-  if (
-    changed(
-      rows,
-      legend.map(({ symbol, count }) => [symbol, count]),
-    )
-  )
-    rows.replaceChildren(...legend.map(legendRow));
+  const symbols = legend.map(({ symbol, count }) => [symbol, count]);
+  if (changed(rows, symbols)) rows.replaceChildren(...legend.map(legendRow));
   for (const [index, select] of rows.querySelectorAll("select").entries()) {
     select.value = source.legend.get(legend[index].symbol) ?? legend[index].meaning ?? "";
     select.ariaInvalid = String(!select.value);

@@ -179,12 +179,7 @@ export class Pointers {
     this.#view.canvas.style.cursor = grabs ? (this.#down.size ? "grabbing" : "grab") : "";
     editor.hover = editor.open && symbol ? place : null;
     // A quarter of a cell is enough to tell its nearest edge.
-    if (
-      changed(
-        editor,
-        editor.hover?.map((along) => Math.floor(4 * along)),
-      )
-    )
-      redraw();
+    const quarters = editor.hover?.map((along) => Math.floor(4 * along));
+    if (changed(editor, quarters)) redraw();
   }
 }
