@@ -125,7 +125,7 @@ def _slower_among_many(trials: Trials) -> Claim:
         "Several routes: Q-learning needs still more episodes",
         "more",
         f"{_in_words(multi.value)} per step, against {_in_words(single.value)}",
-        "Episodes per step of the shortest path: the intervals do not overlap.",
+        "Per step of the shortest path, the intervals do not overlap.",
         multi.low > single.high,
         {SINGLE: single.value, MULTI: multi.value},
     )
