@@ -1,4 +1,4 @@
-"""Names this very copy of the lab, so that a tab left open over an upgrade can tell. See transport/edition.js."""
+"""Names this copy of the lab, so that a tab left open over an upgrade can tell. See shared/transport/edition.js."""
 
 import hashlib
 from pathlib import Path
