@@ -16,8 +16,7 @@ def recipe_of(maze, learners=PAPER_THREE, **more):
 def fingerprint(race):
     """Everything that a pane knows, bit for bit."""
     return [
-        (agent.values().tobytes(), *(array.tobytes() for array in agent.snapshot().arrays))
-        for agent in race.agents
+        (agent.values().tobytes(), *(array.tobytes() for array in agent.snapshot().arrays)) for agent in race.agents
     ]
 
 
