@@ -27,7 +27,7 @@ def test_the_papers_three_keep_their_styles_in_any_company():
             "q-learning": {"tint": "learner-0", "dash": 0},
             "monte-carlo": {"tint": "learner-1", "dash": 1},
             "fabl": {"tint": "learner-2", "dash": 2},
-            "sarsa": {"tint": "learner-12", "dash": 3},
+            "sarsa": {"tint": "learner-10", "dash": 3},
         }
 
 
@@ -38,9 +38,9 @@ def test_eight_others_get_eight_colours_and_nothing_of_the_papers_three():
 
 
 @pytest.mark.parametrize("name", ["fabl", "sarsa"])
-def test_a_learner_that_comes_again_keeps_its_dash_and_takes_another_colour(name):
-    styles = line_styles([name] * 8)
-    assert (len({style["tint"] for style in styles}), len({style["dash"] for style in styles})) == (8, 1)
+def test_a_learner_that_comes_again_takes_another_colour_and_another_dash(name):
+    styles = line_styles([name] * 4)
+    assert (len({style["tint"] for style in styles}), len({style["dash"] for style in styles})) == (4, 4)
 
 
 def test_adding_a_learner_changes_none_before_it():

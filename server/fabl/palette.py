@@ -19,20 +19,12 @@ class LineStyle(TypedDict):
 
 
 def line_styles(learners: Iterable[str]) -> list[LineStyle]:
-    """A style for each name. No two get the same colour, and a name added at the end changes none before it.
-
-    A learner that comes again keeps its dash, and takes a free colour.
-    """
+    """A style for each name. No two get the same colour, and a name added at the end changes none before it."""
     lines = _palette()["lines"]
-    free_colours, free_dashes = itertools.cycle(lines["free_colours"]), itertools.cycle(lines["free_dashes"])
-    dash_of: dict[str, int] = {}
-    styles: list[LineStyle] = []
-    for name in learners:
-        fixed = None if name in dash_of else fixed_style(name)
-        if name not in dash_of:
-            dash_of[name] = next(free_dashes) if fixed is None else fixed
-        styles.append({"tint": f"learner-{next(free_colours) if fixed is None else fixed}", "dash": dash_of[name]})
-    return styles
+    fixed = dict(lines["fixed"])
+    free = zip(itertools.cycle(lines["free_colours"]), itertools.cycle(lines["free_dashes"]))
+    pairs = [(fixed.pop(name),) * 2 if name in fixed else next(free) for name in learners]
+    return [{"tint": f"learner-{colour}", "dash": dash} for colour, dash in pairs]
 
 
 def fixed_style(learner: str) -> int | None:

@@ -23,6 +23,14 @@ def test_a_coin_picks_the_table_to_update_and_the_other_values_its_best_move():
     assert outcomes.count((0.5, 0, 0.25)) == pytest.approx(200, abs=30)  # three standard deviations
 
 
+def test_an_update_tells_how_the_shown_value_follows_from_it():
+    agent = agent_in("SG", "double-q", alpha=0.5)
+    agent.watch(0, 1)
+    walk(agent, "R")
+    update = agent.update_of(agent.notes()[0].tolist())
+    assert (update["new"], update["other"], update["mean"], agent.values()[0, RIGHT]) == (0.5, 0, 0.25, 0.25)
+
+
 def test_both_tables_reach_the_optimal_values_before_and_after_an_edit():
     agent = agent_in("S..G/.##./....", "double-q", epsilon=1)
     for world in ("S.#G/.##./....", "S..G/.##./...."):

@@ -90,8 +90,8 @@ BACKTRACK = (
     ),
     Setting(
         "backtrack_limit",
-        "Limit on returns",
-        "After this many returns the flags are dropped and the agent restarts.",
+        "Limit on jumps",
+        "After this many jumps back, the flags are dropped and the agent restarts.",
         64,
         kind="integer",
         most=1000,

@@ -49,7 +49,10 @@ def actions_worth(q: ActionValues, state: int, least: float) -> int:
 
 @inlined
 def set_value(log: Log, q: ActionValues, state: int, action: int, new: float, terms: Terms, formula: int = 0) -> None:
-    """Q(state, action) ← new. `formula` is a place in the learner's `formulas`, and `terms` are its numbers."""
+    """Q(state, action) ← new.
+
+    `formula` is a place in the learner's `formulas`, and `terms` are its numbers, all floats.
+    """
     old = q[state, action]
     if old != ILLEGAL:  # else an edit has walled this move off since it was made
         q[state, action] = _logged(log, state, signed(action), old, new, terms, formula)

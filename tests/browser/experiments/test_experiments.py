@@ -181,3 +181,10 @@ def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs):
         assert violations(lab.page) == []
     lab.page.set_viewport_size({"width": 390, "height": 844})
     lab.page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_form_tells_twins_apart_by_the_letters_of_the_report(lab):
+    lab.page.locator("#setup select:visible").nth(1).select_option("q-learning")
+    lab.settle()
+    expect(lab.page.locator("#setup").get_by_text("B · α 0.5")).to_be_visible()
+    assert [lab.row(number)[0].strip() for number in (0, 1)] == ["Q-learning A", "Q-learning B"]

@@ -177,3 +177,9 @@ def test_planners_sweep_and_planning_is_counted(race):
     race.play_at_full_speed()
     assert [row[-1] for row in race.scores[:2]] == ["14 shortest"] * 2
     expect(race.page.get_by_role("columnheader", name="Updates")).to_be_visible()
+
+
+def test_twins_show_the_same_settings_so_that_only_a_true_difference_shows(race):
+    race.open("S..G", [("sarsa", {}), ("sarsa", {"alpha": 0.1}), ("sarsa", {"gamma": 0.5}), "fabl"])
+    tweaks = race.page.locator(".pane .tweaks").all_text_contents()
+    assert tweaks == ["A · α 0.1 · γ 0.95", "B · α 0.1 · γ 0.95", "C · α 0.1 · γ 0.5", ""]

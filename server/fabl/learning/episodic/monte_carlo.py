@@ -39,7 +39,9 @@ def learn(agent: MonteCarlo, log: Log, end: EpisodeEnd) -> None:
     g = 0.0  # the return, G in the book
     for time in range(steps - 1, -1, -1):
         state, action, reward = trajectory.pop(log)
-        g = reward + gamma * g if abs(g) >= FLOOR else reward
+        if abs(g) < FLOOR:  # too small to count, and slow to compute with
+            g = 0.0
+        g = reward + gamma * g
         if not first_visit or first_time[state, action] == time:
             value = q[state, action]
             set_value(log, q, state, action, value + alpha * (g - value), (alpha, g, float(steps - time)))

@@ -30,21 +30,26 @@ class DoubleQ(NamedTuple):
 @inlined
 def learn(agent: DoubleQ, log: Log, step: Transition) -> None:
     q1, q2, mean, alpha, gamma = agent
-    bits = random_bits(log)  # its lowest bit tosses the coin, and its high half breaks ties
-    q, other, formula = (q1, q2, FIRST) if bits & unsigned(1) else (q2, q1, SECOND)
-    value = q[step.state, step.action]
-    next_value = 0.0 if step.terminal else other[step.next_state, pick(best_actions(q, step.next_state), bits)]
+    bits = random_bits(log)
+    heads = bits & unsigned(1)  # one random bit is a coin toss
+    q, other, formula = (q1, q2, FIRST) if heads else (q2, q1, SECOND)
+    next_value = 0.0
+    if not step.terminal:
+        next_action = pick(best_actions(q, step.next_state), bits)  # argmax, with ties broken at random
+        next_value = other[step.next_state, next_action]
+    value, other_value = q[step.state, step.action], other[step.state, step.action]
     td_error = step.reward + gamma * next_value - value
-    terms = (alpha, step.reward, gamma, next_value, other[step.state, step.action])
-    set_value(log, q, step.state, step.action, value + alpha * td_error, terms, formula)
+    new = value + alpha * td_error
+    terms = (alpha, step.reward, gamma, next_value, other_value, (new + other_value) / 2)
+    set_value(log, q, step.state, step.action, new, terms, formula)
     mean[step.state, step.action] = (q1[step.state, step.action] + q2[step.state, step.action]) / 2
 
 
 def _update(table: str, other: str) -> Formula:
     return Formula(
-        f"{table}(s,a) ← {table}(s,a) + α [ r + γ {other}(s′,a*) − {table}(s,a) ]",
+        f"{table}(s,a) ← {table}(s,a) + α [ r + γ {other}(s′,argmax {table}(s′,·)) − {table}(s,a) ]",
         "{old} + {alpha} [ {reward} + {gamma} × {next_value} − {old} ]",
-        f"a* is the best next move in {table}. The value shown is the mean of both tables, and {other} was {{other}}.",
+        f"This updated {table}. {other} stayed at {{other}}, so their mean, which the pane shows, became {{mean}}.",
     )
 
 

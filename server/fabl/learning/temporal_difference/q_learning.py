@@ -1,4 +1,8 @@
-"""Q-learning: Sutton and Barto, section 6.5, and equation 3 of the FABL paper."""
+"""Q-learning: Sutton and Barto, section 6.5, and equation 3 of the FABL paper.
+
+Each learner's file has its state, its rule, the formula that the page shows, and its entry in the catalogue.
+`@inlined` and `@jitable` let the compiled loop call a function; the first is for those that run at every step.
+"""
 
 from typing import NamedTuple
 
@@ -28,6 +32,7 @@ def learn(agent: QLearning, log: Log, step: Transition) -> None:
     value = q[step.state, step.action]
     next_value = 0.0 if step.terminal else best_value(q, step.next_state)
     td_error = step.reward + gamma * next_value - value
+    # Q(s,a) ← value + α δ. The log keeps the last four numbers, so that the page can put them into the formula below.
     set_value(log, q, step.state, step.action, value + alpha * td_error, (alpha, step.reward, gamma, next_value))
 
 

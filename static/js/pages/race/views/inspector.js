@@ -164,7 +164,7 @@ function explained(learner, update) {
       return Number.isSafeInteger(value) ? whole(value).replace("-", "−") : significant(value, USUAL_DIGITS);
     }),
     result === significant(update.old, USUAL_DIGITS) &&
-      `It ${change > 0 ? "rose" : "fell"} by only ${decimal(Math.abs(change), 1)}.`,
+      `The updated value ${change > 0 ? "rose" : "fell"} by only ${decimal(Math.abs(change), 1)}.`,
     !exact && "The computer cannot hold the exact result.",
   ];
   return [remarks.filter(Boolean).join(" "), formula(sum, result, exact ? "=" : "≈")];
@@ -189,7 +189,8 @@ function mountWhy() {
     setText(title, `${labelOf(race, why.pane)}: ${question}`);
     const count = plural(updates.length, "update");
     const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;
-    const listed = `${all_listed ? `It comes from ${count}${since}` : `Its latest ${count}`}, newest first.`;
+    const order = updates.length > 1 ? ", newest first" : "";
+    const listed = `${all_listed ? `It comes from ${count}${since}` : `Its latest ${count}`}${order}.`;
     setText(hint, updates.length ? `${listed} Pick one to go back to it.` : whyUnchanged(inspection, "it"));
     if (!changed(list, [why.pane, cell, learner.formulas, updates])) return;
     list.replaceChildren(

@@ -124,14 +124,16 @@ export class PaneView {
 
   /** @param {Race} race */
   #showHeader(race) {
-    const [{ pane }, learner, { settings, chosen }] = [this, learnerOf(race, this.pane), race.panes[this.pane]];
+    const [{ pane }, learner, { settings }] = [this, learnerOf(race, this.pane), race.panes[this.pane]];
     this.element.ariaLabel = labelOf(race, pane);
     Object.assign(this.#select, { value: learner.name, title: learner.summary });
     this.#part(".swatch-slot").replaceChildren(swatch(race.styles[pane]));
+    // Twins show the same settings, or one that is shown for only one of them would seem to differ.
+    const chosen = race.panes.flatMap((other) => (other.learner === learner.name && other.chosen) || []);
     const tweaks = learner.settings
       .filter(
         ({ name, needs }) =>
-          chosen?.includes(name) && settings[name] !== false && (!needs || settings[needs[0]] === needs[1]),
+          chosen.includes(name) && settings[name] !== false && (!needs || settings[needs[0]] === needs[1]),
       )
       .map(({ name, label, kind }) => {
         const value = settings[name];
