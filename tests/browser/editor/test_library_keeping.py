@@ -158,3 +158,14 @@ def test_whoever_started_the_lab_has_one_library_on_every_port_and_visitors_have
         agree(EditorPage(new_page(), first.url), both)
         for lab in (here, there, visitor):
             lab.page.close()
+
+
+def test_a_maze_saved_after_a_rewind_is_still_the_chosen_one_after_a_reload(lab):
+    new_maze(lab)
+    lab.keys(".", ".")
+    lab.click(0, 2)
+    lab.keys("Escape", "[", "[")
+    lab.edit().save_as("Early")
+    assert lab.chosen == "Early"
+    lab.reload()
+    assert lab.chosen == "Early"

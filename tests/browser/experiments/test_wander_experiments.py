@@ -107,6 +107,9 @@ class ExperimentsVisitor(Visitor):
     def start_and_cancel(self):
         self.type(self.find("#seed"), self.chance.randrange(100), "Enter")
         self.keys("Escape")
+        self.settle()
+        if self.page.get_by_text("Cancelled.").count():  # then nobody is waiting to hear of a refusal
+            self.refused.clear()
 
     @action(3, lambda visitor: visitor.find("#again").count())
     def run_again(self):

@@ -2,7 +2,7 @@
 
 import { sameMaze } from "../../../maze/grid.js";
 import { claimCurrent, storedCurrent, storedEntries } from "../../../maze/library/store.js";
-import { latestMaze } from "../runs.js";
+import { latestMaze, mazeNow } from "../runs.js";
 import { bundledMazes, redraw, state } from "../state.js";
 
 /** @import { Work } from "../../../maze/library/store.js" */
@@ -25,7 +25,9 @@ export function watchOpenings() {
 /** @param {Run} run @returns {Work} */
 function workOf(run) {
   const maze = latestMaze(run);
-  const own = !state.visiting && [state.work, ownWork()].find((work) => sameMaze(work.maze, maze));
+  // After a rewind, the user may have saved the earlier maze that is on show.
+  const isOfRun = (/** @type {Work} */ work) => [maze, mazeNow(run)].some((other) => sameMaze(work.maze, other));
+  const own = !state.visiting && [state.work, ownWork()].find(isOfRun);
   if (own) return own;
   const source = Object.keys(bundledMazes).find((name) => sameMaze(bundledMazes[name], maze));
   const entry = !source && !state.visiting && storedEntries().find((entry) => sameMaze(entry.maze, maze));
