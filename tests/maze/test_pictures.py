@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
 from fabl.errors import InputError
-from fabl.maze.formats import LegendError, read_maze, write_maze
+from fabl.maze.formats import Choices, LegendError, read_maze, write_maze
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
 from fabl.maze.paths import shortest_steps
@@ -54,7 +54,7 @@ def test_kinds_of_pixel(image):
 def test_a_margin_may_have_the_colour_of_the_ground():
     framed = ImageOps.expand(picture(4), 8, 255)
     assert read_maze(png(ImageOps.colorize(framed, "navy", "khaki"))).maze.grid == GRID
-    assert read_maze(png(ImageOps.invert(framed)), legend="wall=white,open=black").maze.grid == GRID
+    assert read_maze(png(ImageOps.invert(framed)), choices=Choices(legend="wall=white,open=black")).maze.grid == GRID
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,9 @@ def test_aisles_between_blocks_are_not_walls():
 
 
 def test_white_walls_by_legend():
-    assert read_maze(png(ImageOps.invert(picture(4))), legend="wall=white,open=black").maze.grid == GRID
+    assert (
+        read_maze(png(ImageOps.invert(picture(4))), choices=Choices(legend="wall=white,open=black")).maze.grid == GRID
+    )
 
 
 def test_another_colour_asks_for_a_legend():
@@ -83,7 +85,7 @@ def test_another_colour_asks_for_a_legend():
     image.putpixel((3, 3), (255, 0, 0))
     with pytest.raises(LegendError, match="#ff0000"):
         read_maze(png(image))
-    assert read_maze(png(image), legend="goal=#FF0000").maze.grid[3][3] == "G"
+    assert read_maze(png(image), choices=Choices(legend="goal=#FF0000")).maze.grid[3][3] == "G"
 
 
 def test_thin_lines_are_thin_walls():

@@ -9,6 +9,7 @@ from fabl.learning.agent import new_agent
 from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
 from fabl.maze.bundled import load_maze, open_maze
+from fabl.maze.formats import Choices
 from fabl.maze.paths import maze_info, shortest_steps
 from fabl.maze.table import table_of
 
@@ -32,7 +33,7 @@ def test_a_file_gives_its_figures(row):
 
 def test_every_scenario_gives_its_steps():
     for row in rows_of("scen_steps.tsv"):
-        maze = open_maze(PUBLIC / "movingai/random-32-32-10-random-1.scen", scenario=int(row["scenario"])).maze
+        maze = open_maze(PUBLIC / "movingai/random-32-32-10-random-1.scen", Choices(scenario=int(row["scenario"]))).maze
         assert divmod(maze.start, maze.cols) == (int(row["start_row"]), int(row["start_col"]))
         assert shortest_steps(maze) == int(row["shortest_steps"])
 

@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fabl.errors import InputError
-from fabl.maze.formats import MAX_FILE_BYTES, LegendError, MapNeededError, read_maze
+from fabl.maze.formats import MAX_FILE_BYTES, Choices, LegendError, MapNeededError, read_maze
 from fabl.maze.paths import shortest_steps
 
 POSTS = "+---+---+---+\n| S     | G |\n+---+   +   +\n|           |\n+---+---+---+\n"
@@ -43,8 +43,8 @@ HABITS = {
 }
 
 
-def read(text, *more, **options):
-    return read_maze(text.encode(), *more, **options)
+def read(text, filename="", legend=None, scenario=1, find_map=None):
+    return read_maze(text.encode(), filename, Choices(legend=legend, scenario=scenario), find_map)
 
 
 def rows(text, *more):

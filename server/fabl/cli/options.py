@@ -41,8 +41,9 @@ def own_names(catalogue: "Catalogue") -> list[str]:
 def read_maze_argument(source: str, legend: str | None, scenario: int = 1, map_file: Path | None = None) -> "Reading":
     """The maze, with notes on how it was read. Where walls and open cells might be swapped, they give the flag."""
     from fabl.maze.bundled import open_maze
+    from fabl.maze.formats import Choices
 
-    reading = open_maze(source, legend, scenario, map_file)
+    reading = open_maze(source, Choices(legend=legend, scenario=scenario), map_file)
     walls, floors = ([entry.symbol for entry in reading.legend if entry.meaning == kind] for kind in ("wall", "open"))
     two_colours = reading.format == "PNG" and len(reading.legend) == 2
     if len(walls) == len(floors) == 1 and (walls == ["1"] or two_colours) and "wall" not in (legend or "").lower():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fabl.data import MAZES
 from fabl.errors import InputError
-from fabl.maze.formats import MAX_FILE_BYTES, Reading, read_maze
+from fabl.maze.formats import MAX_FILE_BYTES, Choices, Reading, read_maze
 from fabl.maze.model import Maze
 from fabl.wording import suggestion
 
@@ -37,12 +37,10 @@ def _bare(name: str) -> str:
 
 def load_maze(name_or_path: str | Path, legend: str | None = None) -> Maze:
     """The bundled maze of that name, or the maze in that file."""
-    return open_maze(name_or_path, legend).maze
+    return open_maze(name_or_path, Choices(legend=legend)).maze
 
 
-def open_maze(
-    name_or_path: str | Path, legend: str | None = None, scenario: int = 1, map_path: Path | None = None
-) -> Reading:
+def open_maze(name_or_path: str | Path, choices: Choices | None = None, map_path: Path | None = None) -> Reading:
     """As `load_maze`, and tells how the file was read. A scenario's map is at `map_path`, or else beside it."""
     path = Path(name_or_path)
     if isinstance(name_or_path, str) and not path.is_file() and (name := bundled_name(name_or_path)):
@@ -55,7 +53,7 @@ def open_maze(
         beside = path.parent / name
         return _bytes_of(map_path or beside) if map_path or beside.is_file() else None
 
-    return read_maze(_bytes_of(path), path.name, legend, scenario, find_map)
+    return read_maze(_bytes_of(path), path.name, choices, find_map)
 
 
 def _bytes_of(path: Path) -> bytes:

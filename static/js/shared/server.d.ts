@@ -238,6 +238,8 @@ export type Import = {
   legend: LegendEntry[];
   notes: string[];
   scenarios: number | null;
+  parts: Part[];
+  picture: Picture | null;
 };
 /** fabl.lab.views.inspection.Inspection */
 export type Inspection = {
@@ -509,6 +511,12 @@ export type Paper = {
   seed: number;
   kind: "paper";
 };
+/** fabl.maze.formats.reading.Part */
+export type Part = {
+  id: string;
+  name: string;
+  kept: boolean;
+};
 /** fabl.othello.trainer.PastGame */
 export type PastGame = {
   line: string[];
@@ -519,6 +527,13 @@ export type PastGame = {
 export type Pause = {
   id?: number;
   type: "pause";
+};
+/** fabl.maze.formats.reading.Picture */
+export type Picture = {
+  width: number;
+  height: number;
+  preview: string;
+  crop: [number, number, number, number] | null;
 };
 export type Plan = Compare | Paper | Sweep | Survey;
 /** fabl.lab.commands.Play */

@@ -9,16 +9,28 @@ import numpy as np
 from fabl.errors import InputError
 from fabl.maze.drawing import has_thin_walls, inner_walls, rows_of
 from fabl.maze.formats import grid, mms, movingai, native, png, posts
+from fabl.maze.formats.choices import Choices
 from fabl.maze.formats.ends import missing_ends
 from fabl.maze.formats.movingai import MapNeededError
-from fabl.maze.formats.reading import MAX_FILE_BYTES, Entry, Legend, LegendError, Reading, parse_legend, too_large
+from fabl.maze.formats.reading import (
+    MAX_FILE_BYTES,
+    Entry,
+    GridNeededError,
+    Legend,
+    LegendError,
+    Reading,
+    parse_legend,
+    too_large,
+)
 from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze, Rules
 
 __all__ = [
     "MAX_FILE_BYTES",
     "MEDIA_TYPES",
+    "Choices",
     "Entry",
     "Export",
+    "GridNeededError",
     "LegendError",
     "MapNeededError",
     "Reading",
@@ -41,16 +53,18 @@ class Export(NamedTuple):
 
 
 def read_maze(
-    data: bytes, filename: str = "", legend: str | None = None, scenario: int = 1, find_map: FindMap | None = None
+    data: bytes, filename: str = "", choices: Choices | None = None, find_map: FindMap | None = None
 ) -> Reading:
     """Reads any kind of maze file. For a `.scen` file, `find_map` gives the bytes of the map with a given name."""
-    reading = _read(data, filename, parse_legend(legend), scenario, find_map)
-    if reading.scenarios is None and scenario != 1:
+    choices = choices or Choices()
+    reading = _read(data, filename, parse_legend(choices.legend), choices.scenario, find_map)
+    if reading.scenarios is None and choices.scenario != 1:
         raise InputError("Only a MovingAI .scen file has scenarios to choose from.")
     if not reading.maze.name:
         name = "".join(filter(str.isprintable, PureWindowsPath(filename).stem))[:80]
         reading = reading.model_copy(update={"maze": reading.maze.model_copy(update={"name": name})})
-    return reading.noting(*missing_ends(reading.maze))
+    left_out = [f"{part.name} is left out." for part in reading.parts if not part.kept]
+    return reading.noting(*left_out, *missing_ends(reading.maze))
 
 
 def write_maze(maze: Maze, format: str) -> Export:

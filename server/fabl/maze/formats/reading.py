@@ -8,6 +8,7 @@ from itertools import chain
 from pydantic import Field
 
 from fabl.errors import InputError, Model
+from fabl.maze.formats.choices import Box
 from fabl.maze.model import CLIFF, GOAL, HOLE, MAX_SIDE, OPEN, START, WALL, Maze
 from fabl.wording import listed, shown
 
@@ -29,13 +30,39 @@ class Entry(Model):
     count: int
 
 
+class Part(Model):
+    """A part of the file that is taken to be no part of the maze, such as a title or a margin."""
+
+    id: str
+    """For `Choices.keep`, such as "line-1" or "margin"."""
+    name: str
+    """Such as "Line 1, 'My maze'" or "A white margin"."""
+    kept: bool = False
+    """Whether the user has put it back."""
+
+
+class Picture(Model):
+    """A picture's file, for the user to crop."""
+
+    width: int
+    height: int
+    """In pixels, once it is upright."""
+    preview: str
+    """A data URL of the upright picture, perhaps made smaller."""
+    crop: Box | None = None
+    """Where the grid was read."""
+
+
 class Reading(Model):
     maze: Maze
     format: str
     legend: list[Entry] = Field(default=[])
     notes: list[str] = Field(default=[])
     scenarios: int | None = None
-    """How many a `.scen` file has."""
+    """How many scenarios, mazes or sheets the file has to choose from."""
+    parts: list[Part] = Field(default=[])
+    """Those that are left out, and those that the user has put back. `read_maze` adds a note for each of the first."""
+    picture: Picture | None = None
 
     def noting(self, *notes: str) -> "Reading":
         return self.model_copy(update={"notes": [*self.notes, *notes]})
@@ -52,6 +79,14 @@ class LegendError(InputError):
         self.add_note("In Python, pass a legend, such as legend='wall=0,open=1,start=2,goal=3'.")
         self.legend = legend
         self.symbols = [entry.symbol for entry in legend if entry.meaning is None]
+
+
+class GridNeededError(InputError):
+    """No grid was found in a picture. Whoever shows it adds how to crop it, and give its rows and columns."""
+
+    def __init__(self, message: str, picture: Picture) -> None:
+        super().__init__(message)
+        self.picture = picture
 
 
 def parse_legend(text: str | None) -> Legend:

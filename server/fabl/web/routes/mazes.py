@@ -11,7 +11,8 @@ from pydantic import Field
 from fabl.errors import InputError, Model
 from fabl.maze.analysis import analyse
 from fabl.maze.bundled import bundled_mazes
-from fabl.maze.formats import MEDIA_TYPES, Entry, LegendError, MapNeededError, read_maze, write_maze
+from fabl.maze.formats import MEDIA_TYPES, Choices, Entry, LegendError, MapNeededError, read_maze, write_maze
+from fabl.maze.formats.reading import Part, Picture
 from fabl.maze.generators import GENERATORS, Blueprint, generate
 from fabl.maze.model import Maze
 
@@ -37,6 +38,8 @@ class Import(Model):
     legend: list[Entry] = Field(default=[])
     notes: list[str] = Field(default=[])
     scenarios: int | None = None
+    parts: list[Part] = Field(default=[])
+    picture: Picture | None = None
 
 
 class BundledMaze(Model):
@@ -67,7 +70,9 @@ def read_file(body: Body, filename: str = "", legend: str = "", scenario: int = 
         raise InputError("map_size must be the number of bytes at the body's end that hold the map.")
     split = len(body) - map_size
     try:
-        reading = read_maze(body[:split], filename, legend, scenario, lambda _: body[split:] or None)
+        reading = read_maze(
+            body[:split], filename, Choices(legend=legend, scenario=scenario), lambda _: body[split:] or None
+        )
     except LegendError as error:
         advice = "Choose in the legend." if error.symbols else "Keep one, or choose another meaning in the legend."
         return _reply(Import(needs="legend", message=f"{error} {advice}", legend=error.legend))
