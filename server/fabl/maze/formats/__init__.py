@@ -16,7 +16,6 @@ from fabl.maze.formats.reading import (
     MAX_FILE_BYTES,
     Entry,
     GridNeededError,
-    Legend,
     LegendError,
     Reading,
     parse_legend,
@@ -57,9 +56,9 @@ def read_maze(
 ) -> Reading:
     """Reads any kind of maze file. For a `.scen` file, `find_map` gives the bytes of the map with a given name."""
     choices = choices or Choices()
-    reading = _read(data, filename, parse_legend(choices.legend), choices.scenario, find_map)
+    reading = _read(data, filename, choices, find_map)
     if reading.scenarios is None and choices.scenario != 1:
-        raise InputError("Only a MovingAI .scen file has scenarios to choose from.")
+        raise InputError("The file holds only one maze, so there is no other scenario to choose.")
     if not reading.maze.name:
         name = "".join(filter(str.isprintable, PureWindowsPath(filename).stem))[:80]
         reading = reading.model_copy(update={"maze": reading.maze.model_copy(update={"name": name})})
@@ -92,12 +91,16 @@ def write_maze(maze: Maze, format: str) -> Export:
     return Export(grid.write_csv(maze), losses)
 
 
-def _read(data: bytes, filename: str, given: Legend, scenario: int, find_map: FindMap | None) -> Reading:
+def _read(data: bytes, filename: str, choices: Choices, find_map: FindMap | None) -> Reading:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
     if data.startswith(png.SIGNATURE):
-        return png.read(data, given)
-    lines = _lines_of(data)
+        return png.read(data, parse_legend(choices.legend))
+    return _read_text(data, filename, choices, find_map)
+
+
+def _read_text(data: bytes, filename: str, choices: Choices, find_map: FindMap | None) -> Reading:
+    lines, given = _lines_of(data), parse_legend(choices.legend)
     if mms.recognises(lines, filename):
         return mms.read(lines)
     if not native.recognises(lines) and movingai.is_scenario(lines):
@@ -105,9 +108,9 @@ def _read(data: bytes, filename: str, given: Legend, scenario: int, find_map: Fi
         def read_map(name: str) -> Reading:
             if (found := find_map(name) if find_map else None) is None:
                 raise MapNeededError(name)
-            return _read(found, name, given, 1, None)
+            return _read(found, name, Choices(legend=choices.legend), None)
 
-        return movingai.read_scenario(lines, scenario, read_map)
+        return movingai.read_scenario(lines, choices.scenario, read_map)
     if len(lines) > _MAX_LINES:
         raise too_large(f"{len(lines):,} lines")
     if native.recognises(lines):
