@@ -21,7 +21,7 @@ class RefusingGroup(TyperGroup):
         try:
             return super().invoke(ctx)
         except REFUSALS as error:
-            sys.exit(f"fabl: {explain(error, self._name_of)}{_advice_on(error)}")
+            sys.exit(f"fabl: {explain(error, self._name_of)}{_advice_on(error)}{_other_mazes(error)}")
         except typer.BadParameter as error:
             if not isinstance(error.__cause__, ValidationError):
                 raise
@@ -41,7 +41,7 @@ def _options_of(command: Any) -> Iterator[Any]:
 
 
 def _advice_on(error: Exception) -> str:
-    from fabl.maze.formats import LegendError, MapNeededError
+    from fabl.maze.formats import GridNeededError, LegendError, MapNeededError
     from fabl.maze.formats.reading import MEANINGS
 
     if isinstance(error, LegendError) and error.symbols:
@@ -49,7 +49,15 @@ def _advice_on(error: Exception) -> str:
         return f" Give a legend, such as --legend {example}; the meanings are {', '.join(MEANINGS)}."
     if isinstance(error, LegendError):
         return " Keep one, or give the symbol another meaning with --legend."
+    if isinstance(error, GridNeededError):
+        size = f"{error.picture.width} × {error.picture.height} pixels"
+        return f" Give the grid with --crop LEFT,TOP,RIGHT,BOTTOM, --rows and --cols. The picture has {size}."
     return " Put that file beside it, or give it with --map." if isinstance(error, MapNeededError) else ""
+
+
+def _other_mazes(error: Exception) -> str:
+    count = getattr(error, "scenarios", None)
+    return f" --scenario chooses another, from 1 to {count}." if count else ""
 
 
 def _bad_value(option: Any, error: ValidationError) -> str:

@@ -1,12 +1,14 @@
 """The mazes that come with the package, and the one way to load a maze by name or path."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from fabl.data import MAZES
 from fabl.errors import InputError
-from fabl.maze.formats import MAX_FILE_BYTES, Choices, Reading, read_maze
+from fabl.maze.formats import MAX_FILE_BYTES, Choices, GridNeededError, Reading, read_maze
+from fabl.maze.formats.choices import Box, Place
 from fabl.maze.model import Maze
 from fabl.wording import suggestion
 
@@ -35,9 +37,32 @@ def _bare(name: str) -> str:
     return re.sub(r"[\s_:-]", "", name.lower().replace("×", "x"))
 
 
-def load_maze(name_or_path: str | Path, legend: str | None = None) -> Maze:
-    """The bundled maze of that name, or the maze in that file."""
-    return open_maze(name_or_path, Choices(legend=legend)).maze
+def load_maze(
+    name_or_path: str | Path,
+    legend: str | None = None,
+    *,
+    start: Place | None = None,
+    goals: Sequence[Place] = (),
+    scenario: int = 1,
+    keep: Sequence[str] = (),
+    crop: Box | None = None,
+    rows: int | None = None,
+    cols: int | None = None,
+) -> Maze:
+    """The bundled maze of that name, or the maze in that file.
+
+    `start` and each of `goals` is a row and a column, counted from 1. They replace the maze's own.
+    `scenario` chooses among several mazes or sheets. `keep` puts back parts that are left out, such as "margin".
+    In a picture, the grid fills `crop` (left, top, right, bottom, in pixels), and has `rows` and `cols`.
+    """
+    choices = Choices(
+        legend=legend, start=start, goals=goals, scenario=scenario, keep=keep, crop=crop, rows=rows, cols=cols
+    )
+    try:
+        return open_maze(name_or_path, choices).maze
+    except GridNeededError as error:
+        error.add_note("In Python, pass crop=(left, top, right, bottom), rows= and cols=.")
+        raise
 
 
 def open_maze(name_or_path: str | Path, choices: Choices | None = None, map_path: Path | None = None) -> Reading:

@@ -230,7 +230,7 @@ export type Holdings = {
 };
 /** fabl.web.routes.mazes.Import */
 export type Import = {
-  needs: "legend" | "map" | null;
+  needs: "legend" | "map" | "grid" | "scenario" | null;
   message: string;
   map_name: string | null;
   maze: Maze | null;

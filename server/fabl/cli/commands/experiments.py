@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fabl.cli.files import Force, require_writable, write_file
+from fabl.cli.maze_source import MazeSource, takes_maze
 from fabl.cli.options import (
     LearnerOption,
-    LegendOption,
-    MazeArgument,
     SetOption,
     catalogue_with,
     own_names,
@@ -22,6 +21,7 @@ from fabl.errors import InputError
 if TYPE_CHECKING:
     from fabl.experiments.plans import Plan
     from fabl.learning.catalogue import Catalogue
+    from fabl.maze.model import Maze
     from fabl.race.recipe import Pane
 
 app = typer.Typer()
@@ -44,9 +44,10 @@ Cores = Annotated[int | None, typer.Option(min=1, max=1024, help="By default, al
 
 
 @app.command()
+@takes_maze
 def compare(
     context: typer.Context,
-    maze: MazeArgument,
+    source: MazeSource,
     learners: Learners = None,
     others: SetOption = None,
     trials: Trials = 30,
@@ -54,7 +55,6 @@ def compare(
     seed: Seed = 1,
     budget: Budget = 10**7,
     average: Average = "median",
-    legend: LegendOption = None,
     files: LearnerOption = None,
     out: Out = None,
     force: Force = False,
@@ -63,11 +63,10 @@ def compare(
 ) -> None:
     """Compare learners on one maze over many seeds."""
     from fabl.experiments.plans import Compare
-    from fabl.maze.bundled import load_maze
 
     catalogue = catalogue_with(context, files)
     panes = _panes(learners, others, catalogue)
-    plan = Compare(maze=load_maze(maze, legend), learners=panes, **_trial_options(context))
+    plan = Compare(maze=_maze_of(source), learners=panes, **_trial_options(context))
     _run(plan, catalogue, out, force, cores, as_json)
 
 
@@ -88,9 +87,10 @@ def paper(
 
 
 @app.command()
+@takes_maze
 def sweep(
     context: typer.Context,
-    maze: MazeArgument,
+    source: MazeSource,
     algo: Annotated[str, typer.Option(help=_SPELLING)],
     vary: Annotated[
         list[str], typer.Option(help="A setting, or one with values, such as alpha=0.1,0.5. Give one or two.")
@@ -104,7 +104,6 @@ def sweep(
     seed: Seed = 1,
     budget: Budget = 10**7,
     average: Average = "median",
-    legend: LegendOption = None,
     files: LearnerOption = None,
     out: Out = None,
     force: Force = False,
@@ -113,7 +112,6 @@ def sweep(
 ) -> None:
     """Try one learner over one or two settings, and check the best on fresh seeds."""
     from fabl.experiments.plans import Axis, Sweep
-    from fabl.maze.bundled import load_maze
 
     catalogue = catalogue_with(context, files)
     panes = _panes([algo], others, catalogue)
@@ -123,7 +121,7 @@ def sweep(
     for text in vary:
         name, _, values = text.partition("=")
         axes.append(Axis(setting=name.strip().replace("-", "_"), values=_values(values)))
-    plan = Sweep(maze=load_maze(maze, legend), learner=panes[0], axes=axes, score=score, **_trial_options(context))
+    plan = Sweep(maze=_maze_of(source), learner=panes[0], axes=axes, score=score, **_trial_options(context))
     _run(plan, catalogue, out, force, cores, as_json)
 
 
@@ -177,6 +175,14 @@ def rerun(
     except InputError as error:
         raise InputError(f"{file} cannot be run. {error}") from None
     _run(plan, catalogue, out, force, cores, as_json)
+
+
+def _maze_of(source: MazeSource) -> "Maze":
+    """A report holds only the maze, so the notes on its file are printed beside it."""
+    reading = source.read_with_ends()
+    for note in reading.notes:
+        typer.echo(f"fabl: {note}", err=True)
+    return reading.maze
 
 
 def _trial_options(context: typer.Context) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fabl.cli.files import Force, require_writable, write_file
-from fabl.cli.options import LegendOption, MazeArgument, read_maze_argument
+from fabl.cli.maze_source import MazeSource, takes_maze
 from fabl.cli.output import JsonFlag, console, print_json, print_table
 
 if TYPE_CHECKING:
@@ -16,9 +16,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 group = typer.Typer(help="Look at, solve, generate and convert mazes.", no_args_is_help=True)
 app.add_typer(group, name="maze")
-
-Scenario = Annotated[int, typer.Option(help="Which scenario of a .scen file, counting from 1.")]
-MapFile = Annotated[Path | None, typer.Option("--map", help="The map of a .scen file, if it is not beside it.")]
 
 _OUT_HELP = "A .txt file holds everything; .csv and .png hold the cells."
 _WIDEST_POLICY = 100
@@ -41,23 +38,22 @@ def list_mazes(as_json: JsonFlag = False) -> None:
 
 
 @group.command()
+@takes_maze
 def info(
-    source: MazeArgument,
-    legend: LegendOption = None,
-    scenario: Scenario = 1,
-    map_file: MapFile = None,
+    source: MazeSource,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a maze's size and shortest path, and how its file was read."""
     from fabl.maze.analysis import analyse
     from fabl.maze.paths import maze_info
 
-    reading = read_maze_argument(source, legend, scenario, map_file)
+    reading = source.read()
     maze, found = reading.maze, analyse(reading.maze)
     meanings = {entry.symbol: entry.meaning for entry in reading.legend}
     if as_json:
         how = {"format": reading.format, "legend": meanings, "notes": reading.notes, "scenarios": reading.scenarios}
-        print_json({**maze_info(maze), "routes": found.routes, "unreachable_cells": len(found.unreachable), **how})
+        routes = {"routes": found.routes, "unreachable_cells": len(found.unreachable)}
+        print_json({**maze_info(maze), **routes, **how, "parts": [part.model_dump() for part in reading.parts]})
         return
     no_path = f"no {' or '.join(found.missing)}" if found.missing else "no path"
     facts = {
@@ -76,12 +72,10 @@ def info(
 
 
 @group.command()
+@takes_maze
 def solve(
-    source: MazeArgument,
+    source: MazeSource,
     gamma: Annotated[float | None, typer.Option(help="The discount. By default the maze's own, or 0.95.")] = None,
-    legend: LegendOption = None,
-    scenario: Scenario = 1,
-    map_file: MapFile = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Find the start's optimal value and the best moves by value iteration."""
@@ -90,7 +84,7 @@ def solve(
     from fabl.maze.paths import maze_info
     from fabl.maze.table import table_of
 
-    reading = read_maze_argument(source, legend, scenario, map_file)
+    reading = source.read_with_ends()
     maze = reading.maze
     gamma = maze.settings.get("all", {}).get("gamma", 0.95) if gamma is None else gamma
     solution, facts = exact.solve(table_of(maze), gamma), maze_info(maze)
@@ -148,18 +142,16 @@ def generate(
 
 
 @group.command()
+@takes_maze
 def convert(
-    source: MazeArgument,
+    source: MazeSource,
     out: Annotated[Path, typer.Argument(help=_OUT_HELP)],
-    legend: LegendOption = None,
-    scenario: Scenario = 1,
-    map_file: MapFile = None,
     force: Force = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Save a maze in another format."""
     require_writable(out, force)
-    reading = read_maze_argument(source, legend, scenario, map_file)
+    reading = source.read()
     _save(reading.maze, out, force, as_json, reading.notes)
 
 

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from fabl.cli.maze_source import MazeSource, takes_maze
 from fabl.cli.options import (
     LearnerOption,
-    LegendOption,
-    MazeArgument,
     SetOption,
     catalogue_with,
     own_names,
     parse_settings,
-    read_maze_argument,
 )
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
 from fabl.errors import InputError
@@ -30,9 +28,10 @@ MAX_RECORDED_EPISODES = 10**7
 
 
 @app.command()
+@takes_maze
 def run(
     context: typer.Context,
-    maze: MazeArgument,
+    source: MazeSource,
     algo: Annotated[str | None, typer.Option(help="The learner; `fabl learners` lists them.")] = None,
     files: LearnerOption = None,
     alpha: Annotated[float | None, typer.Option(help="The learning rate.")] = None,
@@ -48,7 +47,6 @@ def run(
     seed: int = 1,
     moves: Annotated[str | None, typer.Option(help="Walk these moves, such as RRDL, in place of its own.")] = None,
     with_q: Annotated[bool, typer.Option("--q", help="Also report the Q values.")] = False,
-    legend: LegendOption = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Train one learner on a maze. Settings that are left out take defaults that suit the maze."""
@@ -62,7 +60,7 @@ def run(
         raise InputError(
             f"Trials × episodes may be at most {MAX_RECORDED_EPISODES:,}, but it is {trials * episodes:,}."
         )
-    reading = read_maze_argument(maze, legend)
+    reading = source.read_with_ends()
     world = reading.maze
     learner = _learner_to_run(algo, catalogue_with(context, files))
     flags = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "lambda": trace_decay}
@@ -77,7 +75,6 @@ def run(
     for name in unused:
         typer.echo(f"fabl: {learner.label} has no {name}, so --{name.replace('_', '-')} changes nothing.", err=True)
     info = maze_info(world)
-    world.require_ends()
     if info["shortest_steps"] is None:
         typer.echo("fabl: There is no path from the start to a goal, so no episode can succeed.", err=True)
 
@@ -99,7 +96,9 @@ def run(
         print_json({"maze": info, "notes": reading.notes, "settings": report, "trials": listed})
         return
     path = info["shortest_steps"]
-    console.print(f"{learner.label} on {world.name or maze}: " + (f"shortest path {path}" if path else "no path"))
+    console.print(
+        f"{learner.label} on {world.name or source.maze}: " + (f"shortest path {path}" if path else "no path")
+    )
     for note in reading.notes:
         console.print(note)
     print_trials(results, learner, with_q)

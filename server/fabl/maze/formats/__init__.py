@@ -9,7 +9,7 @@ import numpy as np
 from fabl.errors import InputError
 from fabl.maze.drawing import has_thin_walls, inner_walls, rows_of
 from fabl.maze.formats import grid, mms, movingai, native, png, posts
-from fabl.maze.formats.choices import Choices
+from fabl.maze.formats.choices import Choices, with_ends
 from fabl.maze.formats.ends import missing_ends
 from fabl.maze.formats.movingai import MapNeededError
 from fabl.maze.formats.reading import (
@@ -22,6 +22,7 @@ from fabl.maze.formats.reading import (
     too_large,
 )
 from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze, Rules
+from fabl.wording import no_such
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -57,13 +58,28 @@ def read_maze(
     """Reads any kind of maze file. For a `.scen` file, `find_map` gives the bytes of the map with a given name."""
     choices = choices or Choices()
     reading = _read(data, filename, choices, find_map)
-    if reading.scenarios is None and choices.scenario != 1:
-        raise InputError("The file holds only one maze, so there is no other scenario to choose.")
+    _require_used(choices, reading)
+    if choices.start or choices.goals:
+        replaced = ("The start ",) * bool(choices.start) + ("The goal",) * bool(choices.goals)
+        notes = [note for note in reading.notes if not note.startswith(replaced)]
+        maze = with_ends(reading.maze, choices.start, choices.goals)
+        reading = reading.model_copy(update={"maze": maze, "notes": notes})
     if not reading.maze.name:
         name = "".join(filter(str.isprintable, PureWindowsPath(filename).stem))[:80]
         reading = reading.model_copy(update={"maze": reading.maze.model_copy(update={"name": name})})
     left_out = [f"{part.name} is left out." for part in reading.parts if not part.kept]
     return reading.noting(*left_out, *missing_ends(reading.maze))
+
+
+def _require_used(choices: Choices, reading: Reading) -> None:
+    """A choice that changes nothing is a mistake, which the user should hear of."""
+    if reading.scenarios is None and choices.scenario != 1:
+        raise InputError("The file has only one maze, so there are no scenarios to choose from.")
+    if reading.picture is None and (choices.crop or choices.rows or choices.cols):
+        raise InputError("Only a picture can be cropped, or be given its rows and columns.")
+    ids = [part.id for part in reading.parts]
+    if unknown := [name for name in choices.keep if name not in ids]:
+        raise InputError(no_such("part", unknown[0], ids) if ids else "No part is left out, so none can be put back.")
 
 
 def write_maze(maze: Maze, format: str) -> Export:
