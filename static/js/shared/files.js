@@ -65,7 +65,7 @@ function take(event, transfer, fallback) {
   const field = event.target instanceof Element && event.target.closest(TEXT_FIELD);
   const pasted = event.type === "paste";
   // A spreadsheet offers its cells both as text and as a picture, and a file manager offers a file with its name.
-  const meansText = pasted && (/[\t\n]/.test(text.trim()) || field instanceof HTMLInputElement);
+  const meansText = pasted && (/[\t\n]/.test(text.trim()) || (text !== "" && field instanceof HTMLInputElement));
   if (files.length && !meansText) {
     event.preventDefault();
     return takeFiles(files, fallback);

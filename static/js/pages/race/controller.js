@@ -11,7 +11,7 @@ import { withRetries } from "../../shared/transport/jobs.js";
 import { notifyIfSlow, showError } from "../../shared/ui/notices.js";
 import { defaultRecipe, openRun, setView } from "./actions.js";
 import { isLocked, mountAudience, setAudience } from "./audience.js";
-import { mazeReader } from "./editor/importing.js";
+import { mazeReader } from "./editor/importing/dialog.js";
 import { libraryDialogReader } from "./editor/library-dialog.js";
 import { ownWork } from "./editor/openings.js";
 import { raceSnapshot, remember, savedRun } from "./history.js";

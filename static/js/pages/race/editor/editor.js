@@ -14,7 +14,7 @@ import { Pointers } from "./drawing/pointer.js";
 import { Stroke } from "./drawing/stroke.js";
 import { drawHover, mountToolbox } from "./drawing/toolbox.js";
 import { editor } from "./drawing/tools.js";
-import { mountImport } from "./importing.js";
+import { mountImport } from "./importing/dialog.js";
 import { mountStorageWarning } from "./library-actions.js";
 import { mountLibrary } from "./library-dialog.js";
 import { watchOpenings } from "./openings.js";

@@ -1,17 +1,17 @@
 // The picture of a maze that is being imported, on which a missing start or goal is placed.
 
-import { drawThumbnail } from "../../../maze/canvas/thumbnail.js";
-import { placeOf, sizeOf } from "../../../maze/grid.js";
-import { find, setText } from "../../../shared/dom.js";
-import { plural } from "../../../shared/format.js";
-import { Surface } from "../../../shared/surface.js";
-import { newestOnly } from "../../../shared/transport/connection.js";
-import { analyse, drawAnalysis } from "./analysis.js";
-import { Sketch } from "./drawing/sketch.js";
-import { sizeInWords } from "./mazes.js";
+import { drawThumbnail } from "../../../../maze/canvas/thumbnail.js";
+import { placeOf, sizeOf } from "../../../../maze/grid.js";
+import { find, setText } from "../../../../shared/dom.js";
+import { plural } from "../../../../shared/format.js";
+import { Surface } from "../../../../shared/surface.js";
+import { newestOnly } from "../../../../shared/transport/connection.js";
+import { analyse, drawAnalysis } from "../analysis.js";
+import { Sketch } from "../drawing/sketch.js";
+import { sizeInWords } from "../mazes.js";
 
-/** @import { Geometry } from "../../../maze/canvas/geometry.js" */
-/** @import { Analysis, Maze } from "../../../shared/server.js" */
+/** @import { Geometry } from "../../../../maze/canvas/geometry.js" */
+/** @import { Analysis, Maze } from "../../../../shared/server.js" */
 
 /** One row of the form, for the start or for the goal. */
 class End {
@@ -26,12 +26,16 @@ class End {
     this.fields = fields;
   }
 
-  /** @param {Maze | null} maze */
-  reset(maze) {
+  /**
+   * @param {Maze | null} maze
+   * @param {number[] | null} [place]
+   */
+  reset(maze, place) {
     this.missing = maze !== null && !maze.grid.some((row) => row.includes(this.symbol));
     this.row.hidden = !this.missing;
     const limits = maze ? Object.values(sizeOf(maze)) : [1, 1];
     for (const [axis, field] of this.fields.entries()) Object.assign(field, { value: "", max: limits[axis] });
+    if (place) this.put(place);
   }
 
   get place() {
@@ -55,6 +59,8 @@ export class Preview {
   /** @type {Geometry | null} */
   #geometry = null;
   #ends = [new End("S"), new End("G")];
+  /** The ends placed by hand, for each size of grid that the file has been read as. @type {Map<string, number[]>} */
+  #placed = new Map();
   #form = find("#import-ends", HTMLElement);
   #surface = new Surface(find("#import-preview", HTMLCanvasElement), () => this.#draw());
   #onChange;
@@ -67,11 +73,20 @@ export class Preview {
     find("#import-corners", HTMLButtonElement).onclick = () => this.#useCorners();
   }
 
+  /** For another maze. */
+  forgetEnds() {
+    this.#placed.clear();
+    for (const end of this.#ends) end.reset(this.#read);
+  }
+
   /** @param {Maze | null} maze */
   show(maze) {
+    const keyOf = (/** @type {End} */ { symbol }) => `${symbol} ${this.#read && sizeInWords(this.#read)}`;
+    for (const end of this.#ends) if (end.place) this.#placed.set(keyOf(end), end.place);
     this.#read = maze;
-    for (const end of this.#ends) end.reset(maze);
-    const first = this.#ends.find(({ missing }) => missing);
+    for (const end of this.#ends) end.reset(maze, this.#placed.get(keyOf(end)));
+    const missing = this.#ends.filter((end) => end.missing);
+    const first = missing.find(({ place }) => !place) ?? missing[0];
     this.#form.hidden = !first;
     this.#surface.canvas.classList.toggle("placing", Boolean(first));
     if (first) first.radio.checked = true;
@@ -120,7 +135,6 @@ export class Preview {
     const steps = analysis?.shortest_steps;
     const path = !analysis ? "" : steps ? `, shortest path ${plural(steps, "step")}` : ", no path";
     setText(find("#import-size", HTMLElement), maze ? `${sizeInWords(maze)} cells${path}` : "");
-    find("#import-empty", HTMLElement).hidden = maze !== null;
     if (!maze) surface.begin();
     this.#geometry = maze && drawThumbnail(surface, maze);
     if (this.#geometry && analysis) drawAnalysis(surface.context, this.#geometry, analysis);

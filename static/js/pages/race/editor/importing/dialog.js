@@ -1,0 +1,239 @@
+// Bringing a maze in by file, drop or paste. The server reads it, and a dialog shows the reading before it is used.
+
+import { freeName } from "../../../../maze/library/store.js";
+import { find, make, setText } from "../../../../shared/dom.js";
+import { pickFiles } from "../../../../shared/files.js";
+import { newId } from "../../../../shared/storage.js";
+import { request, Unavailable } from "../../../../shared/transport/api.js";
+import { newestOnly } from "../../../../shared/transport/connection.js";
+import { open } from "../work.js";
+import { Cropper } from "./cropper.js";
+import { showLegend, showParts } from "./lists.js";
+import { Preview } from "./preview.js";
+
+/** @import { Import } from "../../../../shared/server.js" */
+
+/** @typedef {Partial<Import> & {offline?: boolean}} Reading the reply of api/mazes/read, or a refusal in that shape */
+
+const MOST_BYTES = 8 * 2 ** 20;
+
+const dialog = find("#importing", HTMLDialogElement);
+const text = find("#import-text", HTMLTextAreaElement);
+const scenario = find("#import-scenario", HTMLInputElement);
+const accept = find("#import-accept", HTMLButtonElement);
+const preview = new Preview((ready) => {
+  accept.disabled = !ready;
+});
+
+const cropper = new Cropper(() => {
+  // The margin of one crop is not that of another.
+  source.keep.clear();
+  read();
+});
+
+/** @type {{file: File | null, map: File | null, legend: Map<string, string>, keep: Set<string>, scenario: number}} */
+let source = { file: null, map: null, legend: new Map(), keep: new Set(), scenario: 1 };
+/** @type {Reading} */
+let reading = {};
+let asking = new AbortController();
+
+/** Mazes come in too many forms to be recognised, so this reader is a fallback. @type {import("../../../../shared/files.js").Reader} */
+export const mazeReader = {
+  dialog,
+  takesAnyText: true,
+  open: ({ files, text }) => (files.length ? takeFiles(files) : takeText(text)),
+};
+
+export function mountImport() {
+  // Closing the dialog loses nothing: it opens again as it was left.
+  find("#import-button", HTMLButtonElement).onclick = showDialog;
+  find("#import-choose", HTMLButtonElement).onclick = () => pickFiles(mazeReader, { multiple: true });
+  find("#import-clear", HTMLButtonElement).onclick = () => {
+    takeText("");
+    text.focus();
+  };
+  find("#import-retry", HTMLButtonElement).onclick = read;
+  dialog.onkeydown = (event) => {
+    if (event.key === "Escape" && cropper.cancelDrag()) event.preventDefault();
+  };
+  text.oninput = () => {
+    // Only an edit of the same text keeps what was chosen for it.
+    if (source.file?.name) return begin(typedFile());
+    source = { ...source, file: typedFile(), keep: new Set(), scenario: 1 };
+    reading = { legend: reading.legend };
+    read();
+  };
+  scenario.oninput = () => scenario.validity.valid && choose(scenario.valueAsNumber);
+  scenario.onblur = () => {
+    scenario.valueAsNumber = source.scenario;
+  };
+  find("#import-previous", HTMLButtonElement).onclick = () => choose(source.scenario - 1 || Number(scenario.max));
+  find("#import-next", HTMLButtonElement).onclick = () => choose((source.scenario % Number(scenario.max)) + 1);
+  find("#import-swap", HTMLButtonElement).onclick = () => {
+    for (const { symbol, meaning } of reading.legend ?? []) {
+      if (meaning === "wall" || meaning === "open") source.legend.set(symbol, meaning === "wall" ? "open" : "wall");
+    }
+    read();
+  };
+  accept.onclick = () => {
+    const { maze } = preview;
+    if (!maze || dialog.ariaBusy === "true") return;
+    dialog.close();
+    open({ maze: { ...maze, name: freeName(maze.name || "Pasted maze") }, draft: newId() });
+    text.value = "";
+    forget();
+  };
+}
+
+/** @param {File[]} files */
+function takeFiles(files) {
+  const scenarios = files.find(({ name }) => /\.scen$/i.test(name));
+  if (dialog.open && reading.needs === "map" && !scenarios) {
+    source.map = files[0];
+    return read();
+  }
+  text.value = "";
+  const maps = files.filter((file) => file !== scenarios);
+  // The map may also have come just before its scenarios.
+  const earlier = dialog.open && reading.format === "MovingAI map" ? source.file : null;
+  begin(scenarios ?? files[0], scenarios ? (maps[0] ?? earlier) : null);
+}
+
+/** @param {string} pasted */
+function takeText(pasted) {
+  text.value = pasted;
+  begin(typedFile());
+}
+
+function typedFile() {
+  return text.value.trim() ? new File([text.value], "") : null;
+}
+
+/**
+ * @param {File | null} file
+ * @param {File | null} [map]
+ */
+function begin(file, map = null) {
+  forget();
+  source = { ...source, file, map };
+  show({});
+  showDialog();
+}
+
+function forget() {
+  // The next file need not wait for this one's answer.
+  asking.abort();
+  asking = new AbortController();
+  source = { file: null, map: null, legend: new Map(), keep: new Set(), scenario: 1 };
+  reading = {};
+  cropper.forget();
+  preview.forgetEnds();
+  show({});
+}
+
+function showDialog() {
+  if (!dialog.open) {
+    dialog.showModal();
+    find("#import-choose", HTMLButtonElement).focus();
+  }
+  read();
+}
+
+/** @param {number} number of the maze, sheet or scenario */
+function choose(number) {
+  source = { ...source, scenario: number, keep: new Set() };
+  scenario.valueAsNumber = number;
+  preview.forgetEnds();
+  read();
+}
+
+let readings = 0;
+
+function read() {
+  dialog.ariaBusy = "true";
+  readNewest(++readings);
+}
+
+const readNewest = newestOnly(async (/** @type {number} */ number) => {
+  const reply = await ask().catch((error) => ({ message: error.message, offline: error instanceof Unavailable }));
+  if (number !== readings) return;
+  dialog.ariaBusy = "false";
+  show(reply);
+});
+
+/** @returns {Promise<Reading>} */
+async function ask() {
+  const [{ file, map, legend, keep }, { signal }] = [source, asking];
+  if (!file) return {};
+  if (Math.max(file.size, map?.size ?? 0) > MOST_BYTES)
+    return { message: "The file is larger than the limit of 8 MB." };
+  const query = new URLSearchParams({
+    filename: file.name,
+    legend: [...legend].map(([symbol, meaning]) => `${meaning}=${symbol}`).join(","),
+    scenario: String(source.scenario),
+    map_size: String(map?.size ?? 0),
+  });
+  for (const id of keep) query.append("keep", id);
+  for (const [name, value] of Object.entries(cropper.given)) if (value) query.set(name, String(value));
+  const bytes = await new Blob(map ? [file, map] : [file]).arrayBuffer().catch(() => null);
+  if (!bytes) return { message: "That cannot be read. If it is a folder, choose a file in it." };
+  return (await request(`api/mazes/read?${query}`, new Blob([bytes]), signal)).json();
+}
+
+/** A refusal leaves in view the choices that may have caused it, so that they can be taken back. @param {Reading} reply */
+function withChoices(reply) {
+  if (reply.maze || !source.file) return reply;
+  return {
+    ...reply,
+    legend: reply.legend?.length || !source.legend.size ? reply.legend : reading.legend,
+    parts: source.keep.size ? reading.parts : [],
+    scenarios: reply.scenarios ?? reading.scenarios,
+    picture: reply.picture ?? reading.picture,
+  };
+}
+
+/** @param {Reading} reply */
+function show(reply) {
+  reading = withChoices(reply);
+  const { maze = null, picture = null, format, legend = [], notes = [], parts = [] } = reading;
+  const names = [source.file?.name, source.map?.name].filter(Boolean).join(" + ");
+  setText(find("#import-name", HTMLElement), names);
+  find("#import-clear", HTMLElement).hidden = !source.file;
+  dialog.classList.toggle("with-picture", picture !== null);
+  dialog.classList.toggle("with-file", names !== "");
+  setText(find("#import-problem", HTMLElement), reading.message ?? "");
+  find("#import-retry", HTMLElement).hidden = !reading.offline;
+  setText(find("#import-waiting", HTMLElement), waitingText());
+  // The parts have a list of their own.
+  const others = notes.filter((note) => !parts.some(({ name }) => note === `${name} is left out.`));
+  const facts = maze ? [`Read as ${format}.`, ...others] : [];
+  find("#import-notes", HTMLElement).replaceChildren(...facts.map((note) => make("li", {}, note)));
+  showScenarios();
+  showParts(parts, source.keep, (id, keep) => {
+    source.keep[keep ? "add" : "delete"](id);
+    read();
+  });
+  showLegend(legend, source.legend, (symbol, meaning) => {
+    source.legend.set(symbol, meaning);
+    read();
+  });
+  cropper.show(picture, maze);
+  preview.show(maze);
+}
+
+/** What stands in the place of a maze that is not there yet. */
+function waitingText() {
+  if (!source.file || reading.maze) return "";
+  if (reading.needs === "grid") return "Drag a frame around the grid, and give its rows and columns.";
+  if (reading.needs === "legend") return "The maze appears here when the legend is complete.";
+  return reading.message ? "There is no maze to show yet." : "Reading…";
+}
+
+function showScenarios() {
+  const count = reading.scenarios ?? 1;
+  find("#import-scenarios", HTMLElement).hidden = count < 2;
+  setText(find("#import-scenarios label", HTMLElement), source.map ? "Scenario" : "Maze number");
+  setText(find("#import-scenarios .hint", HTMLElement), `of ${count}`);
+  scenario.max = String(count);
+  if (scenario !== document.activeElement) scenario.valueAsNumber = source.scenario;
+}
