@@ -12,6 +12,11 @@ from fabl.errors import InputError
 from fabl.wording import must_be, shown, too_new
 
 
+def text_of(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, UTF-16 or UTF-32, as the first bytes show."""
+    return data.decode(json.detect_encoding(data), errors)
+
+
 def read_json(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str, Any]:
     """A document in the format `name`, of a version up to `newest`."""
     check_length("It", data, most_bytes)
@@ -30,7 +35,7 @@ def read_toml(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str,
     """As `read_json`."""
     check_length("It", data, most_bytes)
     try:
-        text = data.decode("utf-8-sig")
+        text = text_of(data)
         document = tomllib.loads(text)
     except UnicodeDecodeError:
         raise InputError("It is not UTF-8 text. Save it again as UTF-8.") from None

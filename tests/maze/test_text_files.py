@@ -174,7 +174,7 @@ def test_a_scenario_is_set_on_its_map():
         (POSTS.replace("S     |", "S    | "), "line up"),
         (NUM.replace("1 1 0 0 0 0\n", ""), "X 1, Y 1 is listed 0 times"),
         (MAP[:-4], "has 1 rows"),
-        ("S\0.\0G\0", "UTF-8"),
+        ("S.G\0\0\0.", "UTF-8"),
         ("height 99999\nwidth 99999\nmap\n.", "512 × 512"),
         pytest.param("." * 513, "512 × 512", id="wide"),
         pytest.param(".\n" * 513, "512 × 512", id="tall"),

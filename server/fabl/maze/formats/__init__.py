@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fabl.documents import text_of
 from fabl.errors import InputError
 from fabl.maze.drawing import has_thin_walls, inner_walls, rows_of
-from fabl.maze.formats import grid, mms, movingai, native, png, posts
+from fabl.maze.formats import grid, mms, movingai, native, png
 from fabl.maze.formats.choices import Choices, with_ends
+from fabl.maze.formats.code import script
 from fabl.maze.formats.ends import missing_ends
 from fabl.maze.formats.movingai import MapNeededError
 from fabl.maze.formats.reading import (
@@ -17,10 +19,14 @@ from fabl.maze.formats.reading import (
     Entry,
     GridNeededError,
     LegendError,
+    Omissions,
     Reading,
     parse_legend,
     too_large,
 )
+from fabl.maze.formats.rows import Row, leave_out
+from fabl.maze.formats.sheets import workbook
+from fabl.maze.formats.text import plain
 from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze, Rules
 from fabl.wording import no_such
 
@@ -116,9 +122,11 @@ def _read(data: bytes, filename: str, choices: Choices, find_map: FindMap | None
 
 
 def _read_text(data: bytes, filename: str, choices: Choices, find_map: FindMap | None) -> Reading:
+    if workbook.recognises(data):
+        return workbook.read(data, choices)
     lines, given = _lines_of(data), parse_legend(choices.legend)
     if mms.recognises(lines, filename):
-        return mms.read(lines)
+        return _below(mms.heading(lines), lines, choices, mms.read(lines))
     if not native.recognises(lines) and movingai.is_scenario(lines):
 
         def read_map(name: str) -> Reading:
@@ -127,24 +135,31 @@ def _read_text(data: bytes, filename: str, choices: Choices, find_map: FindMap |
             return _read(found, name, Choices(legend=choices.legend), None)
 
         return movingai.read_scenario(lines, choices.scenario, read_map)
+    if not native.recognises(lines) and (reading := script.read(lines, choices)):
+        return reading
     if len(lines) > _MAX_LINES:
         raise too_large(f"{len(lines):,} lines")
     if native.recognises(lines):
-        return native.read(lines, given)
+        return _below(native.heading(lines), lines, choices, native.read(lines, given))
     if movingai.is_map(lines):
-        return movingai.read_map(lines, given)
-    if (longest := max(map(len, lines))) > 64 * MAX_SIDE and not any("[" in line[:200] for line in lines[:20]):
-        raise too_large(f"a line of {longest:,} characters")
-    return posts.read(lines, given) if posts.recognises(lines) else grid.read(lines, filename, given)
+        return _below(movingai.heading(lines), lines, choices, movingai.read_map(lines, given))
+    return plain.read(lines, filename, choices)
+
+
+def _below(heading: int, lines: list[str], choices: Choices, reading: Reading) -> Reading:
+    """Names the lines above a format that begins in a set way."""
+    omissions = Omissions(choices.keep)
+    leave_out([Row(at + 1, line, [line]) for at, line in enumerate(lines[:heading])], omissions)
+    return reading.model_copy(update={"parts": list(omissions.parts.values())})
 
 
 def _lines_of(data: bytes) -> list[str]:
     try:
-        text = data.decode("utf-8-sig")
+        text = text_of(data)
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError("The file is neither a PNG picture nor UTF-8 text. Save it as one of these.")
+        raise InputError("The file is not a picture, a workbook or UTF-8 text. Save it as one of these.")
     # Web pages draw with spaces that do not break.
     return text.replace("\N{NO-BREAK SPACE}", " ").rstrip("\r\n").splitlines() or [""]
 

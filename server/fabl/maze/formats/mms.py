@@ -20,6 +20,11 @@ def recognises(lines: list[str], filename: str) -> bool:
     return counted or (bool(places) and filename.lower().endswith(".num"))
 
 
+def heading(lines: list[str]) -> int:
+    """How many lines stand above the first cell."""
+    return next(at for at, line in enumerate(lines) if _CELL.fullmatch(line))
+
+
 def read(lines: list[str]) -> Reading:
     if len(lines) - lines.count("") > MAX_SIDE**2 + 40:
         raise too_large(f"more than {MAX_SIDE**2:,} cells")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import PureWindowsPath
 
 from fabl.errors import InputError
-from fabl.maze.formats.reading import Legend, Reading, placed, translate
+from fabl.maze.formats.reading import Legend, Reading, check_scenario, placed, translate
 from fabl.maze.model import GOAL, START, WALL, Maze, check_size
 
 # G is ground and S is swamp. Water cannot be entered from land.
@@ -24,6 +24,11 @@ class MapNeededError(InputError):
 
 def is_map(lines: list[str]) -> bool:
     return len(_header(lines)) == 2
+
+
+def heading(lines: list[str]) -> int:
+    """How many lines stand above the map's own header."""
+    return next(at for at, line in enumerate(lines) if _SIZE.fullmatch(line) or line.lower().split()[:1] == ["type"])
 
 
 def read_map(lines: list[str], given: Legend) -> Reading:
@@ -50,8 +55,7 @@ def is_scenario(lines: list[str]) -> bool:
 
 def read_scenario(lines: list[str], number: int, read_map_called: Callable[[str], Reading]) -> Reading:
     listed = [line for line in lines if line.lstrip()[:1].isdigit()]
-    if not 1 <= number <= len(listed):
-        raise InputError(f"There is no scenario {number}: the file has {len(listed)}.")
+    check_scenario(number, len(listed))
     match = _SCENARIO.fullmatch(listed[number - 1][:400])
     if not match:
         raise InputError(f"Scenario {number} should give a bucket, a map, its size, a start, a goal and a length.")

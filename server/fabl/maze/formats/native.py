@@ -6,8 +6,8 @@ from typing import Any
 
 from fabl.errors import InputError, Model, reading_a_file
 from fabl.maze.drawing import draw
-from fabl.maze.formats import posts
 from fabl.maze.formats.reading import Legend, Reading, too_large, translate
+from fabl.maze.formats.text import posts
 from fabl.maze.model import MAX_SIDE, Maze, Reward, check_size
 from fabl.wording import too_new
 
@@ -25,6 +25,11 @@ class _Painted(Model):
 
 def recognises(lines: list[str]) -> bool:
     return any(map(_HEADER.fullmatch, lines[:20]))
+
+
+def heading(lines: list[str]) -> int:
+    """How many lines stand above the version line."""
+    return next(at for at, line in enumerate(lines) if _HEADER.fullmatch(line))
 
 
 def read(lines: list[str], given: Legend) -> Reading:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import chain
 
 from pydantic import Field
@@ -17,6 +17,7 @@ MEANINGS = {"wall": WALL, "open": OPEN, "start": START, "goal": GOAL, "hole": HO
 SPACE = "space"
 _MAX_SYMBOLS = 32
 _COLOUR = re.compile(r"#[0-9a-f]{6}|black|white", re.I)
+_VARIANT = re.compile("[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.")
 
 Legend = Mapping[str, str]
 """Symbol to meaning."""
@@ -39,6 +40,19 @@ class Part(Model):
     """Such as "Line 1, 'My maze'" or "A white margin"."""
     kept: bool = False
     """Whether the user has put it back."""
+
+
+class Omissions:
+    """Collects a file's parts, as a reader meets them."""
+
+    def __init__(self, keep: tuple[str, ...]) -> None:
+        self._keep = keep
+        self.parts: dict[str, Part] = {}
+
+    def drops(self, id: str, name: str) -> bool:
+        """Whether to leave this part out, which is so unless the user has put it back."""
+        self.parts[id] = Part(id=id, name=name, kept=id in self._keep)
+        return id not in self._keep
 
 
 class Picture(Model):
@@ -107,11 +121,16 @@ def parse_legend(text: str | None) -> Legend:
 
 def spell(cell: str) -> str:
     """One spelling for each symbol: 1.0 and 1.000e+00, as NumPy saves it, are 1."""
-    cell = cell.strip()
+    cell = without_variants(cell).strip()
     try:
-        return f"{float(cell.replace(',', '.')):g}"
+        return f"{float(cell.replace(',', '.')) + 0:g}"
     except ValueError:
         return cell.replace(",", "comma") or SPACE
+
+
+def without_variants(text: str) -> str:
+    """Each emoji as one character."""
+    return text if text.isascii() else _VARIANT.sub("", text)
 
 
 def count_symbols(cells: Cells) -> Counter[str]:
@@ -147,6 +166,27 @@ def placed(maze: Maze, marks: Mapping[int, str]) -> Maze:
     for cell, symbol in marks.items():
         rows[cell // maze.cols][cell % maze.cols] = symbol
     return Maze(**{**dict(maze), "grid": tuple(map("".join, rows))})
+
+
+def check_scenario(number: int, count: int) -> None:
+    if not 1 <= number <= count:
+        raise InputError(f"There is no scenario {number}: the file has {count}.")
+
+
+def one_of(names: list[str], noun: str, number: int, read: Callable[[int], Reading]) -> Reading:
+    """Reads one of a file's mazes or sheets, by its index. If there are several, a note says which."""
+    if len(names) == 1:
+        return read(0)
+    check_scenario(number, len(names))
+    try:
+        reading = read(number - 1)
+        if reading.scenarios:
+            raise InputError(f"{noun.capitalize()} {number}, {names[number - 1]}, holds several mazes. Keep only one.")
+    except InputError as error:
+        vars(error)["scenarios"] = len(names)  # so that the user can still choose another
+        raise
+    note = f"The file has {len(names)} {noun}s. This is number {number}, {names[number - 1]}."
+    return reading.model_copy(update={"scenarios": len(names)}).noting(note)
 
 
 def too_large(what: str) -> InputError:

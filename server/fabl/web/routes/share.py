@@ -1,6 +1,5 @@
 """Turns runs into links, files and tables, and back. Nothing is stored."""
 
-import json
 from functools import partial
 from typing import Annotated
 
@@ -8,6 +7,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import Response
 from pydantic import Field
 
+from fabl.documents import text_of
 from fabl.errors import Model
 from fabl.homework.files import LearnerFiles, file_versions
 from fabl.lab.exports import curves_csv, q_csv
@@ -101,7 +101,7 @@ def read_file(file: Body, files: Files) -> Response:
 
 
 def _fragment_of(file: bytes, files: LearnerFiles) -> str:
-    if file.decode(json.detect_encoding(file), "replace").lstrip().startswith("{"):
+    if text_of(file, "replace").lstrip().startswith("{"):
         return encode_link(read_run(file, files.catalogue), files.catalogue())
     # So that every mistake is reported where the file was picked.
     script_of(read_lesson(file), files.catalogue())

@@ -4,6 +4,7 @@ import re
 from math import gcd
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fabl.errors import InputError
 from fabl.maze.drawing import thin_rows
@@ -13,7 +14,7 @@ from fabl.maze.formats.symbols import remarks, usual_meanings
 from fabl.maze.model import MAX_SIDE, Maze, check_size
 
 _CORNERS = "┌┐└┘├┤┬┴┼╴╵╶╷╭╮╰╯┏┓┗┛┣┫┳┻╋╸╹╺╻╔╗╚╝╠╣╦╩╬"
-_BOX = str.maketrans(dict.fromkeys(_CORNERS, "+") | dict.fromkeys("─━═", "-") | dict.fromkeys("│┃║", "|"))
+BOX = str.maketrans(dict.fromkeys(_CORNERS, "+") | dict.fromkeys("─━═", "-") | dict.fromkeys("│┃║", "|"))
 _WALL_LINE = re.compile(r"\s*([+o.])(?:[-\w ]{1,9}\1)+")
 _POSTS = "+o."
 
@@ -24,7 +25,17 @@ def recognises(lines: list[str]) -> bool:
 
 
 def read(lines: list[str], given: Legend) -> Reading:
-    reading, open_sides = read_as_drawn(lines, given)
+    return with_ends(*read_as_drawn(lines, given))
+
+
+def extent(lines: list[str]) -> range:
+    """The lines from the top wall to the bottom wall."""
+    tidy = _tidy(lines)
+    drawn = [at for at, line in enumerate(tidy) if "|" in line or _WALL_LINE.match(line[:200])]
+    return range(drawn[0], drawn[-1] + 1)
+
+
+def with_ends(reading: Reading, open_sides: list[list[bool]]) -> Reading:
     if any(map(any, open_sides)):
         return ends.at_gaps(reading, open_sides)
     maze = reading.maze
@@ -58,7 +69,13 @@ def read_as_drawn(lines: list[str], given: Legend) -> tuple[Reading, list[list[b
             # A letter in a gap of the border marks the cell inside it.
             if piece.strip().isalpha():
                 cells[cell // cols][cell % cols] = piece.strip()
+    return between_walls(cells, upright, flat, given)
 
+
+def between_walls(
+    cells: Cells, upright: NDArray[np.bool_], flat: NDArray[np.bool_], given: Legend
+) -> tuple[Reading, list[list[bool]]]:
+    """As `read_as_drawn`. `upright` and `flat` have the walls of the border too."""
     grid, legend = translate(cells, usual_meanings(count_symbols(cells), given), given)
     maze = Maze(grid=grid, thin=thin_rows(upright[:, 1:], flat[1:]))
     open_sides = [(~side).tolist() for side in (flat[0], upright[:, 0], flat[-1], upright[:, -1])]
@@ -66,7 +83,7 @@ def read_as_drawn(lines: list[str], given: Legend) -> tuple[Reading, list[list[b
 
 
 def _tidy(lines: list[str]) -> list[str]:
-    return _with_all_posts([line.translate(_BOX).rstrip(" \t,;") for line in lines])
+    return _with_all_posts([line.translate(BOX).rstrip(" \t,;") for line in lines])
 
 
 def _with_all_posts(lines: list[str]) -> list[str]:

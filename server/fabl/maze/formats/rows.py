@@ -1,0 +1,132 @@
+"""Tells the rows of a maze from the titles and remarks around them, and one maze from the next."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from fabl.errors import InputError
+from fabl.maze.formats.reading import Legend, Omissions, Reading, one_of
+from fabl.maze.formats.symbols import FLOORS, WALLS, WORDS
+from fabl.wording import shown
+
+BLANKS = " \t,;"
+_SIZE = re.compile(r"[(\[# ]*\d+(\s*[\sx×X*,;]\s*\d+)?[)\]:. ]*")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_FENCE = re.compile(r"""(```|~~~).*|("{3}|'{3})\)?|={3,}""")
+_MAZE_LETTERS = set("SGHFEXCABPsghfxow")
+_PLAIN = set("SGHsgX01 " + WALLS + FLOORS)
+_RULES = set("+-|_")
+
+
+class Row(NamedTuple):
+    """A line of text or a row of a sheet."""
+
+    number: int
+    text: str
+    cells: list[str]
+    """Empty for a row that only parts two others."""
+    noun: str = "line"
+
+    @property
+    def marks(self) -> list[str]:
+        return [cell for cell in self.cells if cell.strip()]
+
+
+def read_chosen(
+    rows: list[Row], given: Legend, scenario: int, omissions: Omissions, read: Callable[[list[Row]], Reading]
+) -> Reading:
+    """Reads one of the mazes in these rows. `read` gets the blank rows within it, and those that are put back."""
+    if not any(row.marks for row in rows):
+        raise InputError("The file holds no maze: it is blank.")
+    headings = _headings(rows, given)
+    runs = groupby(rows, lambda row: bool(row.cells) and row.number not in headings)
+    blocks = [block for is_maze, run in runs if is_maze and (block := list(run))]
+    mazes = [block for block in blocks if any(row.marks for row in block)]
+    titled = any(mazes[0][-1].number < number < mazes[-1][0].number for number in headings)
+    if not _are_several(mazes, titled) or not omissions.drops("gaps", "The gap between one maze and the next"):
+        mazes = [[row for block in blocks for row in block]]
+
+    def read_one(index: int) -> Reading:
+        after = mazes[index - 1][-1].number if index else 0
+        until = mazes[index][-1] if mazes[index + 1 :] else rows[-1]
+        own = [row for row in rows if after < row.number <= until.number]
+        return read([row for row in own if row.number not in headings or not drops(row, omissions)])
+
+    return one_of([f"from {maze[0].noun} {maze[0].number}" for maze in mazes], "maze", scenario, read_one)
+
+
+def drops(row: Row, omissions: Omissions) -> bool:
+    text = shown(row.text.strip(BLANKS)) if row.text.strip(BLANKS) else "empty"
+    return omissions.drops(f"{row.noun}-{row.number}", f"{row.noun.capitalize()} {row.number} ({text})")
+
+
+def leave_out(rows: list[Row], omissions: Omissions) -> None:
+    """For rows that the format has no place for."""
+    for row in rows:
+        if row.text.strip(BLANKS) and not drops(row, omissions):
+            raise InputError(f"Line {row.number} cannot be put back: it is not drawn like the rest of the maze.")
+
+
+def is_prose(text: str, in_table: bool = False) -> bool:
+    """In a table, a cell may be a word such as Start."""
+    words = [word for word in _WORD.findall(text[:200]) if not (in_table and word.lower() in WORDS)]
+    return any(len(set(word) - _MAZE_LETTERS) > 1 for word in words) or bool(_FENCE.fullmatch(text.strip(BLANKS)))
+
+
+def is_size(text: str) -> bool:
+    text = text.strip(BLANKS)
+    return len(text) < 12 and bool(_SIZE.fullmatch(text)) and not set(text) <= _PLAIN | set(BLANKS)
+
+
+def _headings(rows: list[Row], given: Legend) -> set[int]:
+    """The numbers of the rows that are titles, sizes or remarks."""
+    filled = [row for row in rows if row.marks]
+    in_table = any("".join(row.cells) != row.text for row in filled)
+    wordy = {row.number for row in filled if is_prose(row.text, in_table) or is_size(row.text)}
+    core = [row for row in filled if row.number not in wordy] or filled
+    width = Counter(len(row.marks) for row in core).most_common(1)[0][0]
+    span = Counter(len(row.cells) for row in core).most_common(1)[0][0]
+    symbols = {mark for row in core for mark in row.marks}
+    alphabet = symbols | _PLAIN | set(given)
+    ruled = sum(set(row.marks) <= {"-"} for row in core) < len(core) and not any(
+        _RULES & set(row.marks) for row in core if set(row.marks) != {"-"}
+    )
+
+    def is_heading(row: Row) -> bool:
+        marks, text = row.marks, row.text.strip(BLANKS)
+        if ruled and len(text) > 2 and set(text) == {"-"} and "-" not in given and len(marks) != width:
+            return True
+        if row.number not in wordy:
+            sizes = re.findall(r"\d+", text) if len(text) < 10 and _SIZE.fullmatch(text) else []
+            return row is filled[0] and len(marks) != width and str(width) in sizes
+        shared = sum(mark in alphabet or mark.lower() in WORDS for mark in marks)
+        if in_table and len(marks) == 1 and text.isalpha() and row is not filled[0] and len(row.cells) == span > 1:
+            return False  # a word that we do not know, in a sheet with empty ground
+        fits = len(marks) == width or (len(row.cells) == span and (not in_table or not is_size(text)))
+        return not (fits and shared * 2 >= len(marks)) and not (text[0] == text[-1] == "|" and not in_table)
+
+    found = {row.number for row in filled if is_heading(row)}
+    return found if len(found) < len(filled) else set()
+
+
+def _are_several(blocks: list[list[Row]], titled: bool) -> bool:
+    """Whether these are mazes, and not the pieces of one that has a stray empty line."""
+    if len(blocks) < 2:
+        return False
+    starts = [any(mark.lower() in ("s", "start") for row in block for mark in row.marks) for block in blocks]
+    if all(starts):
+        return True
+    if min(map(len, blocks)) < 2:
+        return False
+    if _is_border(blocks[0][0]) and _is_border(blocks[-1][-1]):
+        return all(_is_border(above[-1]) and _is_border(below[0]) for above, below in pairwise(blocks))
+    widths = {max(len(row.cells) for row in block) for block in blocks}
+    return titled or sum(starts) != 1 or len(widths) > 1
+
+
+def _is_border(row: Row) -> bool:
+    cells = row.cells if "".join(row.cells) != row.text else list(row.text.strip())
+    walls = sum(cell in (*WALLS, *"1X%+-_o") or "─" <= cell <= "╿" for cell in cells)
+    return walls >= max(0.7 * len(cells), 3) or walls >= max(len(cells) - 3, 3)

@@ -1,0 +1,1 @@
+"""Mazes in tables: CSV and its kin, and workbooks."""
