@@ -18,7 +18,7 @@ from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
 from fabl.maze.bundled import load_maze
 from fabl.maze.drawing import draw
-from fabl.maze.formats import png
+from fabl.maze.formats.pictures import png
 from fabl.maze.model import MOVES, Maze
 from fabl.maze.table import GOES_ON, REACHED_GOAL, table_of
 

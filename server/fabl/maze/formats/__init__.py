@@ -9,7 +9,7 @@ import numpy as np
 from fabl.documents import text_of
 from fabl.errors import InputError
 from fabl.maze.drawing import has_thin_walls, inner_walls, rows_of
-from fabl.maze.formats import grid, mms, movingai, native, png
+from fabl.maze.formats import grid, mms, movingai, native, pictures
 from fabl.maze.formats.choices import Choices, with_ends
 from fabl.maze.formats.code import script
 from fabl.maze.formats.ends import missing_ends
@@ -106,7 +106,7 @@ def write_maze(maze: Maze, format: str) -> Export:
     lost = ", ".join(name for name, value in extras.items() if value)
     losses = [f"{format.upper()} leaves out the maze's {lost}. A .txt file holds everything."] if lost else []
     if format == "png":
-        return Export(png.write(maze), losses)
+        return Export(pictures.png.write(maze), losses)
     if has_thin_walls(maze):
         maze = _with_block_walls(maze)
         losses.append(f"CSV has no thin walls, so they became cells: {maze.rows} × {maze.cols}, with twice the steps.")
@@ -116,8 +116,8 @@ def write_maze(maze: Maze, format: str) -> Export:
 def _read(data: bytes, filename: str, choices: Choices, find_map: FindMap | None) -> Reading:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
-    if data.startswith(png.SIGNATURE):
-        return png.read(data, parse_legend(choices.legend))
+    if pictures.recognises(data):
+        return pictures.read(data, parse_legend(choices.legend), choices)
     return _read_text(data, filename, choices, find_map)
 
 

@@ -88,6 +88,8 @@ class LegendError(InputError):
     Whoever shows it adds how a legend is given there.
     """
 
+    picture: Picture | None = None
+
     def __init__(self, message: str, legend: list[Entry]) -> None:
         super().__init__(message)
         self.add_note("In Python, pass a legend, such as legend='wall=0,open=1,start=2,goal=3'.")

@@ -82,10 +82,10 @@ def test_white_walls_by_legend():
 
 def test_another_colour_asks_for_a_legend():
     image = picture().convert("RGB")
-    image.putpixel((3, 3), (255, 0, 0))
-    with pytest.raises(LegendError, match="#ff0000"):
+    image.putpixel((3, 3), (0, 0, 255))
+    with pytest.raises(LegendError, match="#0000ff"):
         read_maze(png(image))
-    assert read_maze(png(image), choices=Choices(legend="goal=#FF0000")).maze.grid[3][3] == "G"
+    assert read_maze(png(image), choices=Choices(legend="goal=#0000FF")).maze.grid[3][3] == "G"
 
 
 def test_thin_lines_are_thin_walls():
@@ -124,10 +124,11 @@ def test_what_is_no_grid_is_refused(image):
         read_maze(png(image))
 
 
-def test_a_huge_declared_size_is_refused_unread():
+@pytest.mark.parametrize(("side", "said"), [(5001, "5001 × 5001"), (10**4, "10000 × 10000"), (10**6, "too many")])
+def test_a_huge_declared_size_is_refused_unread(side, said):
     data = png(picture())
-    header = b"IHDR" + struct.pack(">II", 10**6, 10**6) + data[24:29]
-    with pytest.raises(InputError, match="1000000 × 1000000 pixels"):
+    header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
+    with pytest.raises(InputError, match=f"{said} pixels; the limit is 25 million"):
         read_maze(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
 
 

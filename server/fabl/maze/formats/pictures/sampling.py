@@ -1,0 +1,183 @@
+"""Reads the cells and walls of a given grid from a picture, and measures how well they explain it."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fabl.maze.formats.pictures.colours import Mask, Palette, Pixels, Reals, differ, group, middle
+from fabl.maze.formats.pictures.lattice import Axis
+
+Places = NDArray[np.intp]
+"""[cell, sample]: rows or columns of pixels."""
+
+
+@dataclass
+class Sample:
+    colours: Pixels
+    """[row, column]: the colour of the cell, or of the coloured mark in it."""
+    upright: Mask
+    """[row, line]: the thin walls to the left and right of cells, the border included."""
+    level: Mask
+    """[line, column]: those above and below."""
+    dots: Mask
+    """The cells with a dot in the colour of the walls."""
+    ruled: bool = False
+    """Whether grid lines part all the cells."""
+    signs: int = 0
+    """How many cells hold something else, such as a letter."""
+    route: bool = False
+    """Whether a line that is drawn through the cells was passed over."""
+    misfit: float = 0.0
+    """The share of the cells and walls that are neither one thing nor the other."""
+
+    @property
+    def thin(self) -> bool:
+        return bool(self.upright[:, 1:-1].any() or self.level[1:-1].any())
+
+    @property
+    def border(self) -> list[Mask]:
+        return [self.level[0], self.upright[:, 0], self.level[-1], self.upright[:, -1]]
+
+
+def misfit_of(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> float:
+    """The share of the cells and broad walls whose rim is part ink and part ground, as where the grid misses a wall."""
+    downs, acrosses = ([axis, *[_of_lines(axis)] * (axis.width >= max(5, axis.pitch / 5))] for axis in (down, across))
+    return float(np.mean([_mixed(pixels, palette, *bands).mean() for bands in product(downs, acrosses)]))
+
+
+def _of_lines(axis: Axis) -> Axis:
+    """The axis whose cells are this one's lines."""
+    return Axis(axis.first - axis.pitch / 2, axis.pitch, axis.cells + 1, axis.pitch - axis.width)
+
+
+def _mixed(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Mask:
+    mixed = np.zeros((down.cells, across.cells), bool)
+    for view, one, other, result in ((pixels, down, across, mixed), (pixels.swapaxes(0, 1), across, down, mixed.T)):
+        rows, cols = _within(one, view.shape[0], 2), _within(other, view.shape[1], 64)
+        ink, mark = palette.split(_at(view, rows, cols))
+        most, least = np.where(mark, -1, ink).max(axis=(2, 3)), np.where(mark, 2, ink).min(axis=(2, 3))
+        result |= (most.clip(max=1) - least.clip(0) > 0.45) & (mark.mean(axis=(2, 3)) < 0.1)
+    return mixed
+
+
+def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample:
+    most = 11 if down.cells * across.cells < 10_000 else 3
+    rows, cols = _within(down, pixels.shape[0], most), _within(across, pixels.shape[1], most)
+    seen = _at(pixels, rows, cols)
+    rim = np.ones(seen.shape[2:4], bool)
+    rim[1:-1, 1:-1] = False
+    floor = middle(seen[:, :, rim])
+    ink, mark = palette.split(floor)
+    if min(down.pitch - down.width, across.pitch - across.width) < 7 and down.pitch > 1:
+        # In small cells, smoothing leaves no pixel its true colour.
+        floor = np.where(mark[..., None], floor, np.where(ink[..., None] > 0.5, palette.ink, palette.ground))
+        unsure = float((~mark & (np.abs(ink - 0.5) < 0.15)).mean())
+    else:
+        unsure = 0.0
+    upright = _line_strengths(pixels, palette, rows, across, ink)
+    level = _line_strengths(pixels.swapaxes(0, 1), palette, cols, down, ink.T)
+    # Beside a coloured cell a line is measured less exactly, so only the others say what a wall is.
+    lines = (upright, mark), (level, mark.T)
+    inner = np.concatenate([each[:, 1:-1][~(cells[:, 1:] | cells[:, :-1])] for each, cells in lines])
+    inner = inner[~np.isnan(inner)]
+    limit, doubt = _least_wall(np.sort(inner.clip(0)), upright, level)
+    ruled = len(inner) > 3 and bool((np.abs(inner) > 0.03).mean() > 0.95)
+    walls = _walls(upright, limit), _walls(level, limit).T
+    result = Sample(floor, *walls, np.zeros(ink.shape, bool), ruled, misfit=doubt + unsure)
+    if min(rim.shape) >= 3:
+        _read_marks(result, seen, rim, palette)
+    return result
+
+
+def _within(axis: Axis, length: int, most: int) -> Places:
+    """Up to `most` places in each cell, from rim to rim, clear of the blur along its sides."""
+    size = axis.pitch - axis.width
+    inset = min(0.38 * size, 1.6 + 0.08 * size) if size >= 3.9 else min(size / 2, 0.76)
+    steps = np.linspace(inset, size - inset, min(most, int(size - 2 * inset) + 2 - (size <= 2 * inset)))
+    return (axis.lines[:-1, None] + axis.width / 2 + steps).astype(np.intp).clip(0, length - 1)
+
+
+def _at(pixels: Pixels, rows: Places, cols: Places) -> Pixels:
+    """[row, column, sample down, sample across]"""
+    return pixels[rows[:, None, :, None], cols[None, :, None, :]]
+
+
+def _line_strengths(pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Reals) -> Reals:
+    """[row, line]: how much more ink the line has than the cells beside it, or NaN where those hide it."""
+    if not across.width and across.pitch < 6:
+        return np.zeros((len(rows), across.cells + 1))
+    reach = max(across.width, 1) / 2 + min(1.5, (across.pitch - across.width) / 4)
+    offsets = np.linspace(-reach, reach, min(int(4 * reach) + 2, 24 if floor.size < 10_000 else 6))
+    cols = (across.lines[:, None] + offsets).astype(np.intp).clip(0, pixels.shape[1] - 1)
+    ink, _ = palette.split(_at(pixels, rows, cols))
+    beside = np.pad(floor, ((0, 0), (1, 1)), "edge")
+    darker = np.maximum(beside[:, :-1], beside[:, 1:])
+    past = (cols + 1 - across.lines[:, None]).clip(0, 1)
+    under = (beside[:, :-1, None] * (1 - past) + beside[:, 1:, None] * past)[:, :, None]
+    amounts = (ink - under).mean(axis=3) / (1 - under.mean(axis=3)).clip(0.2) * 2 * reach / max(across.width, 1.5)
+    # A wall runs the whole way along, but a route that passes through does not.
+    strengths = np.take_along_axis(amounts, np.abs(amounts).argsort(axis=2), axis=2)[:, :, rows.shape[1] // 5]
+    return np.where(darker > 0.85, np.nan, strengths)
+
+
+def _least_wall(inner: Reals, upright: Reals, level: Reals) -> tuple[float, float]:
+    """The strength that parts walls from blank lines and grid lines, and the share of the lines that is in doubt."""
+    if len(inner) < 2 or inner[-1] < 0.2 or inner[0] > 0.6 * inner[-1]:
+        return np.inf, 0.0
+    gaps = np.diff(inner)
+    clear = np.flatnonzero(gaps > max(0.2 * inner[-1], 0.6 * gaps.max()))
+    limit = float(inner[clear[0]] + gaps[clear[0]] / 2 if len(clear) else (inner[0] + inner[-1]) / 2)
+    # Zooming makes some grid lines bolder than others, but from end to end.
+    lines = upright[:, 1:-1], level[:, 1:-1]
+    if inner[0] > 0.03 and not any(((each > 1.2 * limit).any(0) & (each < 0.8 * limit).any(0)).any() for each in lines):
+        return np.inf, 0.0
+    return limit, 0.0 if len(clear) else max(float((np.abs(inner - limit) < 0.15 * inner[-1]).mean()), 1 / len(inner))
+
+
+def _walls(strengths: Reals, limit: float) -> Mask:
+    walls = strengths > limit
+    walls[:, [0, -1]] |= np.isnan(strengths[:, [0, -1]])
+    return walls
+
+
+def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette) -> None:
+    """A coloured dot gives its cell its colour. A colour that runs from cell to cell is a route, and does not."""
+    floor = result.colours.copy()
+    odd = differ(seen, floor[:, :, None, None], 64)
+    _, coloured = palette.split(seen)
+    coloured &= odd & ~palette.split(floor)[1][:, :, None, None]
+    groups = np.full(odd.shape, -1)
+    groups[coloured], colours = group(seen[coloured], 64, 12)
+    height, width = rim.shape
+    centre = (..., slice(height // 3, height - height // 3), slice(width // 3, width - width // 3))
+    best = np.zeros(floor.shape[:2])
+    routes = np.zeros(floor.shape[:2], bool)
+    known: list[Palette] = []
+    for number, colour in sorted(enumerate(colours), key=lambda each: -_vividness(each[1])):
+        # A paler shade of a known colour is its smoothed rim.
+        if any(not each.split(colour[None])[1][0] for each in known):
+            continue
+        shade = Palette(middle(floor[(groups == number).any(axis=(2, 3))]), colour)
+        known.append(shade)
+        amount, other = shade.split(seen)
+        has = coloured & ~other & (amount > 0.4)
+        beside = has[:, :-1, :, -1].any(axis=2) & has[:, 1:, :, 0].any(axis=2)
+        above = has[:-1, :, -1].any(axis=2) & has[1:, :, 0].any(axis=2)
+        cells = has.any(axis=(2, 3))
+        if beside.sum() + above.sum() >= max(2, cells.sum() / 3):
+            routes |= cells
+            continue
+        share = has[centre].mean(axis=(2, 3))
+        # Only a filled mark counts: a red letter may as well be an S as a G.
+        chosen = share > np.maximum(best, 0.7)
+        result.colours[chosen], best[chosen] = colour, share[chosen]
+    plain = (best == 0) & ~routes
+    result.route = bool(routes.any())
+    result.dots = plain & (odd & ~coloured)[centre].all(axis=(2, 3)) & ~palette.split(floor)[1]
+    result.signs = int((plain & ~result.dots & ~palette.split(floor)[1] & (odd[:, :, ~rim].mean(axis=2) > 0.04)).sum())
+
+
+def _vividness(colour: Pixels) -> int:
+    return int(colour.max()) - int(colour.min())

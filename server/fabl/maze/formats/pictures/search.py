@@ -1,0 +1,264 @@
+"""Tries grids on a picture, coarsest first, and takes the first that explains it."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from fabl.maze.formats.choices import Box
+from fabl.maze.formats.pictures.colours import WHITE, Mask, Palette, Pixels, differ, is_darker, palette_of
+from fabl.maze.formats.pictures.lattice import Axis, Edges, axes_for, edges_of, is_crossed
+from fabl.maze.formats.pictures.regions import around, boxes_in, inside
+from fabl.maze.formats.pictures.sampling import Sample, misfit_of, sample
+from fabl.maze.model import MAX_SIDE
+
+NO_GRID = f"The lab finds no regular grid of up to {MAX_SIDE} × {MAX_SIDE} cells in the picture."
+NO_BORDER = "The maze in the picture has no border, so the lab cannot tell where it ends."
+
+
+class Wanted(NamedTuple):
+    """What the user has said."""
+
+    crop: Box | None
+    rows: int | None
+    cols: int | None
+    light_walls: bool
+
+
+class Found(NamedTuple):
+    down: Axis
+    across: Axis
+    sample: Sample
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        x, y = self.across.width / 2, self.down.width / 2
+        return self.across.first - x, self.down.first - y, self.across.last + x, self.down.last + y
+
+
+class Region:
+    """A box of the picture, which the grid may fill."""
+
+    def __init__(self, pixels: Pixels, box: Box, wanted: Wanted) -> None:
+        self.pixels, self.box, self.wanted = pixels, box, wanted
+        part = inside(pixels, box)
+        self.palette = palette_of(part)
+        self.paper = around(pixels, box)
+        self.down = edges_of(part.swapaxes(0, 1), self.palette, box[1])
+        self.across = edges_of(part, self.palette, box[0])
+        dark, light = self.palette if is_darker(*self.palette) else self.palette[::-1]
+        self.blocks = Palette(dark, light) if wanted.light_walls else Palette(light, dark)
+        """The colours of open cells and of wall cells."""
+
+    def grids(self) -> list[tuple[Axis, Axis]]:
+        """The grids that fill the box and have the wanted counts, coarsest first."""
+        _, rows, cols, _ = self.wanted
+        downs, acrosses = axes_for(self.down, rows), axes_for(self.across, cols)
+        # Where one axis has few edges, the other lends its pitch.
+        for axes, edges, lender, count in ((downs, self.down, acrosses, rows), (acrosses, self.across, downs, cols)):
+            if lender and not count and not any(abs(axis.pitch / lender[0].pitch - 1) < 0.02 for axis in axes):
+                axes += axes_for(edges, pitch=lender[0].pitch)
+        downs = [axis for axis in downs if self._fills(axis, self.down)]
+        acrosses = [axis for axis in acrosses if self._fills(axis, self.across)]
+        if self.box == self.wanted.crop or self.paper is None:
+            downs += [_even(self.down, rows)] if rows else []
+            acrosses += [_even(self.across, cols)] if cols else []
+        grids = [(down, across) for down, across in product(downs, acrosses) if _match(down, across)]
+        grids = sorted(dict.fromkeys(grids), key=lambda grid: grid[0].cells * grid[1].cells)
+        height, width = self.down.end - self.down.begin, self.across.end - self.across.begin
+        if max(height, width) <= MAX_SIDE and rows in (None, height) and cols in (None, width):
+            grids.append((_even(self.down, height), _even(self.across, width)))
+        return grids
+
+    def read(self, down: Axis, across: Axis) -> Found:
+        palette = self.palette
+        if down.width > 0.15 * down.pitch:
+            # Broad lines cover more of the picture than the cells do.
+            rows, cols = ((axis.lines[1:] - axis.pitch / 2).astype(int) for axis in (down, across))
+            centres = self.pixels.take(rows, 0, mode="clip").take(cols, 1, mode="clip")
+            ink, mark = palette.split(centres)
+            if ((ink > 0.5) & ~mark).sum() > 0.8 * (~mark).sum():
+                palette = Palette(palette.ink, palette.ground)
+        return Found(down, across, sample(self.pixels, palette, down, across))
+
+    def has_true_walls(self, found: Found) -> bool:
+        """Broad lines may as well be the corridors between the walls, so their colour or the margin must tell."""
+        down, across, seen = found
+        breadth = max(down.width / down.pitch, across.width / across.pitch)
+        if not seen.thin:
+            return breadth < 0.25
+        on_light = (self.blocks.split(seen.colours)[0] < 0.5).mean() > 0.5
+        within = down.first > self.down.begin - 1 and across.first > self.across.begin - 1
+        on_dark_paper = self.paper is not None and not differ(self.paper, self.blocks.ink)
+        closed = np.concatenate(seen.border).mean() > 0.85
+        return bool(on_light or (within and (breadth < 0.23 or (breadth < 0.5 and on_dark_paper and closed))))
+
+    def is_shown(self, found: Found) -> bool:
+        """Whether the picture itself shows this grid. Every finer grid explains it as well as the true one does."""
+        down, across, seen = found
+        if is_crossed(self.down, down) or is_crossed(self.across, across) or min(down.cells, across.cells) < 2:
+            return False
+        if seen.dots.sum() + seen.signs > 0 and min(down.cells, across.cells) < 3:
+            return False
+        if seen.ruled:
+            return True
+        ink, mark = self.blocks.split(seen.colours)
+        wall = (ink > 0.5) & ~mark
+        used = [
+            differ(seen.colours[1:], seen.colours[:-1]).any(axis=1) | seen.level[1:-1].any(axis=1),
+            differ(seen.colours[:, 1:], seen.colours[:, :-1]).any(axis=0) | seen.upright[:, 1:-1].any(axis=0),
+        ]
+        square = abs(down.pitch / across.pitch - 1) < 0.04
+        shares = [each.mean() for each in used]
+        if not square and (min(shares) < 0.85 or min(down.cells, across.cells) < 4):
+            return False
+        if down.pitch < 4 and not seen.thin:
+            return _has_passages(~wall) or (max(wall.shape) <= 16 and min(shares) >= 0.5)
+        if any(np.gcd.reduce(np.diff(np.flatnonzero(np.pad(each, 1, constant_values=True)))) > 1 for each in used):
+            return False
+        return bool(np.mean(shares) >= (0.7 if seen.thin else 0.6))
+
+    def has_margin(self, found: Found) -> bool:
+        """Whether the grid's outer cells are only a margin around a border, which a smaller box will leave out."""
+        seen = found.sample
+        if seen.ruled:
+            return False
+        if seen.thin:
+            sides = [seen.level[1], seen.upright[:, 1], seen.level[-2], seen.upright[:, -2]]
+            spokes = [seen.upright[0, 1:-1], seen.level[1:-1, 0], seen.upright[-1, 1:-1], seen.level[1:-1, -1]]
+            lines = zip(seen.border, sides, spokes, strict=True)
+            return any(not (out.any() or spoke.any() or 0 < side.mean() < 0.5) for out, side, spoke in lines)
+        wall = ~differ(seen.colours, self.blocks.ink)
+        if min(wall.shape) >= 7 and all(side.all() for side in _sides(wall)):
+            return _is_border(wall[1:-1, 1:-1])
+        drawn = differ(seen.colours, self.blocks.ground)
+        rows, cols = np.flatnonzero(drawn.any(axis=1)), np.flatnonzero(drawn.any(axis=0))
+        if not len(rows) or (self.paper is not None and differ(self.blocks.ground, WHITE)):
+            return False
+        core = drawn[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
+        return core.shape != drawn.shape and min(core.shape) >= 5 and _is_border(core)
+
+    def goes_on(self, found: Found) -> bool:
+        """Whether walls lead on out of the grid, so that it is only a piece of the maze. One such line is an arrow."""
+        if self.paper is None or self.box == self.wanted.crop:
+            return False
+        left, top, right, bottom = (max(round(side), 0) for side in found.box)
+        reach = round(max(12, 0.7 * min(found.down.pitch, found.across.pitch)))
+        upright, lying = self.pixels[:, left:right], self.pixels[top:bottom].swapaxes(0, 1)
+        for strip in (upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]):
+            drawn = differ(strip[1:reach], self.paper).all(axis=0)
+            if len(strip) >= reach and np.diff(drawn, prepend=False, append=False).sum() > 2:
+                return True
+        return False
+
+    def bounded(self, found: Found) -> Found | None:
+        """The grid with any border that a margin of the same colour hid, or None if nothing shows where it ends."""
+        down, across, seen = found
+        if self.paper is None or seen.ruled:
+            return found
+        if seen.thin:
+            return found if self.box == self.wanted.crop or min(side.mean() for side in seen.border) >= 0.5 else None
+        wall = ~differ(seen.colours, self.blocks.ink)
+        if self.box == self.wanted.crop:
+            return found
+        if not differ(self.paper, self.blocks.ink):
+            top, left, bottom, right = (int((~side).sum() > max(1, len(side) / 5)) for side in _sides(wall))
+            down = down._replace(first=down.first - top * down.pitch, cells=down.cells + top + bottom)
+            across = across._replace(first=across.first - left * across.pitch, cells=across.cells + left + right)
+            if max(down.cells, across.cells) > MAX_SIDE or misfit_of(self.pixels, self.palette, down, across):
+                return None
+            return self.read(down, across)
+        drawn = differ(seen.colours, self.paper)
+        hidden = not differ(self.paper, self.blocks.ground, 20) and not self._is_framed()
+        return None if hidden and min(side.mean() for side in _sides(drawn)) < 0.7 else found
+
+    def _is_framed(self) -> bool:
+        """Whether a line runs all round the box, as a plot's axes do."""
+        assert self.paper is not None
+        part = inside(self.pixels, self.box)
+        sides = part[:3], part[-3:], part[:, :3].swapaxes(0, 1), part[:, -3:].swapaxes(0, 1)
+        return all(differ(side, self.paper).any(axis=0).mean() > 0.95 for side in sides)
+
+    def _fills(self, axis: Axis, edges: Edges) -> bool:
+        slack = min(0.3 * axis.pitch, 2.5 + 0.04 * axis.pitch)
+        if self.box == self.wanted.crop:
+            slack = 0.5 * axis.pitch
+        return max(abs(axis.first - edges.begin), abs(axis.last - edges.end)) <= axis.width / 2 + slack
+
+
+def find(pixels: Pixels, wanted: Wanted) -> Found | str:
+    """The grid, or the reason why none was found."""
+    whole = wanted.crop or (0, 0, pixels.shape[1], pixels.shape[0])
+    counted = bool(wanted.rows or wanted.cols)
+    failed: list[Box] = []
+    tried: list[tuple[float, Region, Axis, Axis]] = []
+    for box in boxes_in(pixels, whole):
+        if any(np.abs(np.subtract(box, other)).max() <= 2 for other in failed if other != whole):
+            continue
+        region = Region(pixels, box, wanted)
+        for down, across in region.grids():
+            misfit = misfit_of(pixels, region.palette, down, across)
+            tried.append((misfit, region, down, across))
+            if misfit:
+                continue
+            found = region.read(down, across)
+            if not region.has_true_walls(found):
+                continue
+            if found.sample.misfit:
+                # A plainer grid would pass over the walls that are in doubt.
+                break
+            if wanted.rows and wanted.cols:
+                return found
+            if not region.is_shown(found) and not (counted and abs(down.pitch / across.pitch - 1) < 0.04):
+                continue
+            if region.goes_on(found):
+                break
+            if counted:
+                return found
+            if region.has_margin(found):
+                break
+            if bounded := region.bounded(found):
+                return bounded
+            return NO_BORDER
+        else:
+            failed.append(box)
+    return next(_nearest(tried), NO_GRID) if wanted.rows and wanted.cols else NO_GRID
+
+
+def _nearest(tried: list[tuple[float, Region, Axis, Axis]]) -> Iterator[Found]:
+    """The user has given the grid, so the best fit is read, however poor."""
+    for misfit, region, down, across in sorted(tried, key=lambda each: round(each[0] + 0.1 * (not each[2].width), 2)):
+        found = region.read(down, across)
+        if region.has_true_walls(found):
+            found.sample.misfit += misfit
+            yield found
+
+
+def _match(down: Axis, across: Axis) -> bool:
+    """Whether the two axes can be those of one grid."""
+    unlike = abs(down.width / down.pitch - across.width / across.pitch)
+    return 0.25 < down.pitch / across.pitch < 4 and unlike < 0.05 + 1.5 / max(down.pitch, across.pitch)
+
+
+def _even(edges: Edges, cells: int) -> Axis:
+    return Axis(edges.begin, (edges.end - edges.begin) / cells, cells)
+
+
+def _sides(cells: Mask) -> list[Mask]:
+    return [cells[0], cells[:, 0], cells[-1], cells[:, -1]]
+
+
+def _is_border(wall: Mask) -> bool:
+    """Whether walls run all round, but for a few gaps."""
+    sides = _sides(wall)
+    gaps = sum(int((side[:-1] & ~side[1:]).sum()) for side in sides)
+    return all(side[0] and side[-1] for side in sides) and gaps <= 4 and np.concatenate(sides).mean() > 0.8
+
+
+def _has_passages(light: Mask) -> bool:
+    """Any drawing is a grid of pixels, so small blocks must show passages or pillars that are one cell wide."""
+    centre = light[1:-1, 1:-1]
+    flat = (light[1:-1, :-2] != centre) & (light[1:-1, 2:] != centre)
+    upright = (light[:-2, 1:-1] != centre) & (light[2:, 1:-1] != centre)
+    return bool((((flat | upright) & centre) | (flat & upright)).sum() > 0.03 * light.sum())
