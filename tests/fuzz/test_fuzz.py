@@ -7,6 +7,7 @@ import base64
 import json
 import os
 import random
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -75,6 +76,13 @@ MAZE_FILES = [
     b"%%%%%\n%P G%\n% %.%\n%%%%%\n",
     b'["SFF", "FHG"]',
     b"1;1;1\n0;0;0\n1;1;1\n",
+    b"Level 1\n,A,B,C\n1,Start,,X\n2,,-5,10\n",
+    b"m = np.array([[0, 1, 0],  # top\n  [0, None, -1]])\nstart, goal = (0, 0), (len(m) - 1, 0)\n",
+    b'{"size": [2, 3], "walls": [[0, 1]], "start": {"x": 0, "y": 0}}',
+    b"M = [0 1 0; 0 0 0];\nint[][] m = {{0, 1, 0}, {0, 0, 0}};\n",
+    b"   _ _\n|_  | |\n|_ _  |\n",
+    "╷ ╶─┐\n├─╴ │\n└─╴ ╵\n".encode(),
+    (Path(__file__).parents[1] / "maze" / "cases" / "workbook.xlsx").read_bytes(),
 ]
 FEW = {"trials": 2, "seed": 1, "episodes": 3, "budget": 500}
 PLANS = [

@@ -49,6 +49,9 @@ class Omissions:
         self._keep = keep
         self.parts: dict[str, Part] = {}
 
+    def is_put_back(self, id: str) -> bool:
+        return id in self._keep
+
     def drops(self, id: str, name: str) -> bool:
         """Whether to leave this part out, which is so unless the user has put it back."""
         self.parts[id] = Part(id=id, name=name, kept=id in self._keep)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from fabl.errors import InputError
 from fabl.maze.formats.reading import Cells, Legend, Reading, spell, translate
 from fabl.maze.formats.symbols import is_number, remarks
 from fabl.maze.model import Maze, Rules
@@ -23,6 +24,8 @@ def recognises(cells: Cells, counts: Counter[str], usual: Legend, given: Legend)
 
 def read(cells: Cells, counts: Counter[str], usual: Legend, given: Legend) -> Reading:
     numbers = _numbers(counts, given)
+    if abs(largest := max(numbers.values(), key=abs)) > 1e6:
+        raise InputError(f"The numbers are read as rewards, but {largest:g} is past the limit of a million.")
     others = {symbol: meaning for symbol, meaning in usual.items() if not is_number(symbol)}
     step = 0.0 if _has("open", counts, usual, given) else _step(numbers, counts)
     chosen = {} if step is None else _meanings(numbers, counts, step, _has("wall", counts, usual, given))

@@ -13,7 +13,9 @@ from fabl.wording import shown
 
 BLANKS = " \t,;"
 _SIZE = re.compile(r"[(\[# ]*\d+(\s*[\sx×X*,;]\s*\d+)?[)\]:. ]*")
+_TENS = re.compile(r"1[01][ ,;\t]+1[01]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_COLOUR = re.compile(r"#\w{6,}")
 _FENCE = re.compile(r"""(```|~~~).*|("{3}|'{3})\)?|={3,}""")
 _MAZE_LETTERS = set("SGHFEXCABPsghfxow")
 _PLAIN = set("SGHsgX01 " + WALLS + FLOORS)
@@ -28,6 +30,10 @@ class Row(NamedTuple):
     cells: list[str]
     """Empty for a row that only parts two others."""
     noun: str = "line"
+
+    @property
+    def id(self) -> str:
+        return f"{self.noun}-{self.number}"
 
     @property
     def marks(self) -> list[str]:
@@ -52,14 +58,16 @@ def read_chosen(
         after = mazes[index - 1][-1].number if index else 0
         until = mazes[index][-1] if mazes[index + 1 :] else rows[-1]
         own = [row for row in rows if after < row.number <= until.number]
-        return read([row for row in own if row.number not in headings or not drops(row, omissions)])
+        # A legend may explain a row that was put back. It must still be listed.
+        doubtful = headings | {row.number for row in own if omissions.is_put_back(row.id)}
+        return read([row for row in own if row.number not in doubtful or not drops(row, omissions)])
 
     return one_of([f"from {maze[0].noun} {maze[0].number}" for maze in mazes], "maze", scenario, read_one)
 
 
 def drops(row: Row, omissions: Omissions) -> bool:
     text = shown(row.text.strip(BLANKS)) if row.text.strip(BLANKS) else "empty"
-    return omissions.drops(f"{row.noun}-{row.number}", f"{row.noun.capitalize()} {row.number} ({text})")
+    return omissions.drops(row.id, f"{row.noun.capitalize()} {row.number} ({text})")
 
 
 def leave_out(rows: list[Row], omissions: Omissions) -> None:
@@ -71,44 +79,67 @@ def leave_out(rows: list[Row], omissions: Omissions) -> None:
 
 def is_prose(text: str, in_table: bool = False) -> bool:
     """In a table, a cell may be a word such as Start."""
-    words = [word for word in _WORD.findall(text[:200]) if not (in_table and word.lower() in WORDS)]
+    in_table = in_table and "=" not in text and ":" not in text
+    text = _COLOUR.sub("", text[:200]) if in_table else text[:200]
+    words = [word for word in _WORD.findall(text) if not (in_table and word.lower() in WORDS)]
     return any(len(set(word) - _MAZE_LETTERS) > 1 for word in words) or bool(_FENCE.fullmatch(text.strip(BLANKS)))
 
 
 def is_size(text: str) -> bool:
+    """Whether it is like "4 x 6", and cannot be cells of 0 and 1."""
     text = text.strip(BLANKS)
-    return len(text) < 12 and bool(_SIZE.fullmatch(text)) and not set(text) <= _PLAIN | set(BLANKS)
+    return (
+        len(text) < 12
+        and bool(_SIZE.fullmatch(text))
+        and (not set(text) <= set("01 ,;\t") or bool(_TENS.fullmatch(text)))
+    )
 
 
 def _headings(rows: list[Row], given: Legend) -> set[int]:
-    """The numbers of the rows that are titles, sizes or remarks."""
+    """The numbers of the rows that are titles, sizes, rules or remarks."""
     filled = [row for row in rows if row.marks]
     in_table = any("".join(row.cells) != row.text for row in filled)
-    wordy = {row.number for row in filled if is_prose(row.text, in_table) or is_size(row.text)}
-    core = [row for row in filled if row.number not in wordy] or filled
-    width = Counter(len(row.marks) for row in core).most_common(1)[0][0]
-    span = Counter(len(row.cells) for row in core).most_common(1)[0][0]
-    symbols = {mark for row in core for mark in row.marks}
-    alphabet = symbols | _PLAIN | set(given)
-    ruled = sum(set(row.marks) <= {"-"} for row in core) < len(core) and not any(
-        _RULES & set(row.marks) for row in core if set(row.marks) != {"-"}
-    )
+    prose, sizes = {row.number for row in filled if is_prose(row.text, in_table)}, set[int]()
+    for at, row in enumerate(filled):
+        above = filled[at - 1].number
+        is_on_top = not at or above in prose or above in sizes or above < row.number - 1
+        sizes |= {row.number} if is_on_top and (row.cells[0] or not in_table) and is_size(row.text) else set()
+    core = [row for row in filled if row.number not in prose and row.number not in sizes] or filled
+    span = Counter(_span(row, in_table) for row in core).most_common(1)[0][0]
+    symbols = {mark for row in core if set(row.marks) != {"-"} for mark in row.marks} | set(given)
+    # A title is not repeated, but a word for a cell is.
+    repeated = Counter(mark for row in filled if in_table and row.number in prose for mark in row.marks)
+    alphabet = symbols | _PLAIN | {mark for mark, count in repeated.items() if count > 1 and " " not in mark}
 
     def is_heading(row: Row) -> bool:
-        marks, text = row.marks, row.text.strip(BLANKS)
-        if ruled and len(text) > 2 and set(text) == {"-"} and "-" not in given and len(marks) != width:
+        marks, text, fits = row.marks, row.text.strip(BLANKS), _span(row, in_table) == span
+        numbers = re.findall(r"\d+", text) if len(text) < 12 and _SIZE.fullmatch(text) else []
+        if row.number in sizes and fits:
+            if not in_table:
+                return _is_ruler(text) or not (text.isdigit() or set(marks) <= symbols)
+            # A sheet pads a size to its own width.
+            return bool({str(span), str(len(core))} & set(numbers)) and len(marks) < min(3, span)
+        if row.number in sizes or (row is filled[0] and not fits and str(span) in numbers):
             return True
-        if row.number not in wordy:
-            sizes = re.findall(r"\d+", text) if len(text) < 10 and _SIZE.fullmatch(text) else []
-            return row is filled[0] and len(marks) != width and str(width) in sizes
-        shared = sum(mark in alphabet or mark.lower() in WORDS for mark in marks)
-        if in_table and len(marks) == 1 and text.isalpha() and row is not filled[0] and len(row.cells) == span > 1:
+        if row.number not in prose:
+            return len(text) > 2 and set(text) == {"-"} and not symbols & _RULES
+        if in_table and fits and len(marks) == 1 and text.isalpha() and row is not filled[0]:
             return False  # a word that we do not know, in a sheet with empty ground
-        fits = len(marks) == width or (len(row.cells) == span and (not in_table or not is_size(text)))
-        return not (fits and shared * 2 >= len(marks)) and not (text[0] == text[-1] == "|" and not in_table)
+        shared = sum(mark in alphabet or mark.lower() in WORDS for mark in marks)
+        is_sentence = any(" " in mark or mark == "=" for mark in marks)
+        is_like_the_rest = shared * 2 >= len(marks) + is_sentence or (in_table and shared and not is_sentence)
+        return not (fits and is_like_the_rest) and not (text[0] == text[-1] == "|" and not in_table)
 
     found = {row.number for row in filled if is_heading(row)}
     return found if len(found) < len(filled) else set()
+
+
+def _span(row: Row, in_table: bool) -> int:
+    return len(row.cells) if in_table else len(row.text.strip())
+
+
+def _is_ruler(text: str) -> bool:
+    return len(text) > 3 and text in "01234567890"
 
 
 def _are_several(blocks: list[list[Row]], titled: bool) -> bool:

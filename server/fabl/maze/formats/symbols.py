@@ -39,7 +39,7 @@ def usual_meanings(counts: Counter[str], given: Legend) -> Legend:
         meanings["1"] = "open"
     elif given.get("1") == "open" and not has("wall"):
         meanings["0"] = "wall"
-    elif given.get("1", meanings.get("1")) == "wall" or not has("wall"):
+    elif given.get("1", meanings.get("1")) == "wall" or not has("wall") or not has("open"):
         meanings["0"] = "open"
 
     if is_lake(counts):

@@ -18,6 +18,7 @@ _STATEMENT = re.compile(
 )
 _TOKEN = re.compile(rf"(?P<comment>{_COMMENT})|(?P<value>b?{STRING}|\.\.\.|[-+]?[\w.]+(?:[-+]\d+)?)|\n|\S")
 _CLOSES = {"[": "]", "{": "}", "(": ")"}
+_CHANGE = re.compile(r"'| ?[*+]|\.(T\b|reshape|map)|\)\.(T\b|reshape)")
 _SUFFIX = re.compile(r"(?<=[\d.])[fFLdu]$")
 
 
@@ -85,7 +86,7 @@ def _list(text: str, start: int, line: int) -> tuple[str | None, int, bool, int]
             out[-1:] = ["]"] if out[-1] == "],[" else [out[-1], "]"]
             after_value = True
             if not awaited:
-                turned = ".T" if text[token.end() : token.end() + 1] == "'" else ""
+                turned = ".T" if _CHANGE.match(text, token.end()) else ""
                 return (f"[{''.join(out)}]" if has_rows else "".join(out)) + turned, token.end(), has_rows, count
         elif word == ":" or not (is_nested or has_rows) or text[start] == "(":
             return None, start + 1, False, count  # an object or a block of code, which may hold lists

@@ -23,7 +23,7 @@ _Place = tuple[int, int]
 def role_of(named: Named) -> str | None:
     """The meaning that a name such as `goal_states` stands for."""
     words = _words(named)
-    return _ROLES.get(words[0]) if len(words) == 1 else None
+    return _ROLES.get(words[0]) if len(words) == 1 and "[" not in named.name else None
 
 
 def size_in(values: list[Named]) -> _Place | None:
@@ -57,6 +57,8 @@ def with_places(reading: Reading, values: list[Named], choices: Choices, first: 
             said += list(dict.fromkeys(shown(named.name) for named, _ in stated))
         elif found and role in own and not reading.maze.where(MEANINGS[role]).any():
             notes.append(f"The file's {shown(found[0].name)} is not a row and a column, so it is not used.")
+        elif role not in own and (odd := [named for named in found if _nests(named.value)]):
+            raise InputError(f"The file's {shown(odd[0].name)} must list cells, each as a row and a column.")
         elif role not in own and any(isinstance(named.value, Computed) and named.name[1:] for named in found):
             notes.append(f"The code may add {role}s. No code is run, so they are not in the maze.")
     if said:
@@ -64,7 +66,23 @@ def with_places(reading: Reading, values: list[Named], choices: Choices, first: 
         order = "row and column, with x as the column" if has_axes else "row, column"
         names = f"{listed(said[::-1])} {'are' if said[1:] else 'is'}"
         notes.append(f"The file's {names} read as {order}, counted from {first}.")
+    if unused := list(dict.fromkeys(shown(named.name) for named in values if _is_unused(named)))[:5]:
+        notes.append(f"The file also sets {listed(unused)}, which the maze does not use.")
     return reading.noting(*notes)
+
+
+def _is_unused(named: Named) -> bool:
+    """Whether a reader may expect it to count, such as `step_reward` or `goal_x`."""
+    words = _words(named)
+    if {"reward", "penalty", "cost", "slip", "slippery", "noise", "wind"} & set(words):
+        return not isinstance(named.value, Computed) and "[" not in named.name
+    if len(words) == 2 and words[0] in _ROLES:
+        return words[1] in ("x", "y")
+    return not named.line and not role_of(named) and _nests(named.value) and bool(_places(named.value))
+
+
+def _nests(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], list | dict)
 
 
 def _words(named: Named) -> list[str]:

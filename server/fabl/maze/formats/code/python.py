@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     rf"""(?P<row>\[{_CELLS}\]|(?<![\w\])])\({_CELLS}\))|"{{3}}(?s:.*?)(?:"{{3}}|\Z)|'{{3}}(?s:.*?)(?:'{{3}}|\Z)"""
     rf"""|{STRING}|['"].*|#.*|\w+|\S"""
 )
+_PIECE = re.compile(r"\w+|[^\w\s'\",]")
 _ROW = "__row_"
 _WRAPPERS = {"array", "asarray", "matrix", "tensor", "DataFrame", "list", "tuple", "set", "str_", "int64", "float64"}
 _AS_IT_IS = {"astype", "tolist", "copy", "strip", "lstrip", "rstrip", "splitlines"}
@@ -57,7 +58,7 @@ class Script:
             # What stands in the braces of an f-string is parsed too.
             tokens += len(word) if "{" in word[1:] else 1
             depth += (word in ("(", "[", "{")) - (word in (")", "]", "}"))
-            cells += max(word.count(","), len(word) // 30) if token["row"] else 0
+            cells += max(word.count(","), len(_PIECE.findall(word)) // 4) if token["row"] else 0
             if tokens > _MOST_AT_ONCE or depth > MAX_DEPTH or 2 * cells > MAX_TOKENS:
                 raise too_long()
             if not token["row"] or "=" in word or word.count(",") < 16:
@@ -89,6 +90,8 @@ class Script:
                 self.changes.setdefault((_name(target), owner), node.lineno)
             case ast.Expr(value=ast.Tuple(elts=[ast.List() as row])):
                 self._visit(row, "", owner)
+            case ast.Expr(value=ast.Tuple(elts=[first, *_]) as row) if _is_bare(row, first):
+                pass  # a line of CSV
             case ast.For(body=body) | ast.While(body=body):
                 for statement in body:
                     self._visit(statement, "", owner)
@@ -207,6 +210,11 @@ def _name(node: ast.expr) -> str:
         case ast.Subscript(value=inner):
             return _name(inner)
     return ""
+
+
+def _is_bare(row: ast.Tuple, first: ast.expr) -> bool:
+    has_brackets = (row.lineno, row.col_offset) != (first.lineno, first.col_offset)
+    return not has_brackets and isinstance(first, ast.Constant | ast.UnaryOp | ast.Name)
 
 
 def _has_rows(value: object) -> bool:

@@ -19,6 +19,7 @@ from fabl.maze.formats.reading import (
     too_large,
 )
 from fabl.maze.formats.text import plain
+from fabl.maze.formats.text.blocks import BRACKETED
 from fabl.maze.model import MAX_SIDE, OPEN, Maze
 from fabl.wording import shown
 
@@ -26,20 +27,27 @@ _MAZE_NAMES = {"maze", "grid", "map", "world", "layout", "board", "desc", "lake"
 _OTHER_NAMES = {"action", "move", "direction", "dir", "delta", "offset", "neighbor", "neighbour", "path", "route", "q"}
 _OTHER_NAMES |= {"color", "colour", "policy", "value", "visited", "solution", "kernel", "transition", "arrow", "label"}
 _CODE = re.compile(
-    r"""\w ?=[^=]|\w\(|^\s*(import|from|def|class|for|print) """
+    r"""[\w\]] ?=[^=]|\w\(|^\s*(import|from|def|class|for|print) """
     r"""|^\s*[\[{(](?!.{1,3}\] ?\[)|": |^\s*[\]})]"""
 )
 _NOT_PYTHON = re.compile(r"\s*(%%?[a-z_]{3,}|![a-z]{2,})(\s.*)?")
 _PROMPT = re.compile(r"^(>>> |\.\.\. |In ?\[\d*\]: ?|Out ?\[\d*\]: ?)")
+_PRINTED = re.compile(r"""^ ?\[{1,2}(b?'[^'\n]*' b?'| *-?[\d.]+ +-\d)""", re.M)
+"""NumPy prints no commas. Python would join these texts, and subtract these numbers."""
+_NESTED = re.compile(r"[\[{]\s{0,99}[\[{]")
 _PRINT_IT = "No code is run here. Print the finished maze, and paste that."
 
 _Changes = dict[tuple[str, int], int]
+_Parsed = tuple[list[Named], _Changes, int]
+"""The values, the lines that change them, and the number of the first row in their language."""
 
 
 def read(lines: list[str], choices: Choices) -> Reading | None:
     """None if the text is not code."""
     text = "\n".join(lines)
     if not any(mark in text for mark in ("[", "{", "(", '"""', "'''", "= `", '= "', "= '")):
+        return None
+    if sum(bool(BRACKETED.fullmatch(line.strip())) for line in lines[:20]) > 1:
         return None
     filled = [line for line in lines[:2000] if line.strip() and not line.lstrip().startswith(("# ", "//", "% ", "```"))]
     is_code = sum(bool(_CODE.search(line[:200])) for line in filled) * 2 > len(filled)
@@ -62,8 +70,7 @@ def read(lines: list[str], choices: Choices) -> Reading | None:
     return one_of([_called(maze) for maze in mazes], "maze", choices.scenario, read_one)
 
 
-def _values(text: str, is_code: bool) -> tuple[list[Named], _Changes, int]:
-    """The values, the lines that change them, and the number of the first row in this language."""
+def _values(text: str, is_code: bool) -> _Parsed:
     if (document := _json(text)) is not None:
         if not (isinstance(document, dict) and "nbformat" in document):
             values: list[Named] = []
@@ -71,17 +78,37 @@ def _values(text: str, is_code: bool) -> tuple[list[Named], _Changes, int]:
                 collect(values, Named("", document, 0, 0))
             except RecursionError:
                 raise too_long() from None
-            return values, {}, 0
+            return _with_loose_rows(values), {}, 0
         text = _notebook_code(document)
+    if is_code and text.count(",") > MAX_TOKENS * 0.75:
+        raise too_long()
     source = _source(text)
-    python = _script(source, is_code)
-    if python and _mazes(python.values, is_code=False):
-        return _with_loose_rows(python.values), python.changes, 0
-    rewritten = dialects.as_python(source)
-    other = _script(rewritten.source, is_code)
-    if python and (not other or _mazes(_with_loose_rows(python.values), is_code) or not _mazes(other.values, is_code)):
-        return _with_loose_rows(python.values), python.changes, 0
-    return (_with_loose_rows(other.values), other.changes, int(rewritten.is_matlab)) if other else ([], {}, 0)
+    python = refusal = None
+    try:
+        python = None if _PRINTED.search(source) else _parsed(source, 0)
+    except InputError as error:
+        refusal = error  # a long list in another language may still be read
+    if python and _mazes(python[0], is_code):
+        return python
+    try:
+        rewritten = dialects.as_python(source)
+        other = _parsed(rewritten.source, int(rewritten.is_matlab))
+    except InputError as error:
+        other, refusal = None, error
+    if other and _mazes(other[0], is_code) and not (refusal and other[1]):
+        return other
+    # What is not code may be a large drawing, with a bracket in its title.
+    if refusal and not python and (is_code or _NESTED.search(text)):
+        raise refusal
+    return python or other or ([], {}, 0)
+
+
+def _parsed(source: str, first: int) -> _Parsed | None:
+    try:
+        script = Script(source)
+    except SyntaxError:
+        return None
+    return _with_loose_rows(script.values), script.changes, first
 
 
 def _json(text: str) -> object:
@@ -122,17 +149,6 @@ def _source(text: str) -> str:
     return "\n".join(line[indent:] for line in lines).translate(str.maketrans("‘’“”−", "''\"\"-"))
 
 
-def _script(source: str, is_code: bool) -> Script | None:
-    try:
-        return Script(source)
-    except SyntaxError:
-        return None
-    except InputError:
-        if is_code:
-            raise
-        return None  # a large drawing, with a bracket in its title
-
-
 def _with_loose_rows(values: list[Named]) -> list[Named]:
     """Rows that were printed one by one, as one grid."""
 
@@ -168,7 +184,7 @@ def _mazes(values: list[Named], is_code: bool) -> list[Named]:
         words = {word.removesuffix("s") for word in named.words}
         rows = named.value if isinstance(named.value, list) else []
         is_pairs = bool(rows) and all(isinstance(row, list) and len(row) <= 2 for row in rows[:9])
-        if words & _OTHER_NAMES or (is_pairs and places.role_of(named)):
+        if words & _OTHER_NAMES or (is_pairs and places.role_of(named._replace(name=named.name.partition("[")[0]))):
             continue
         if words & _MAZE_NAMES:
             named_so.append(named)
@@ -180,13 +196,13 @@ def _mazes(values: list[Named], is_code: bool) -> list[Named]:
 
 
 def _called(maze: Named) -> str:
-    name = shown(maze.name) if maze.name else "the text" if isinstance(maze.value, str) else "the list"
+    name = shown(maze.name) if maze.name[:1] not in "[" else "the text" if isinstance(maze.value, str) else "the list"
     return f"{name} in line {maze.line}" if maze.line else name
 
 
 def _check_unchanged(values: list[Named], changes: _Changes) -> None:
     for named in values:
-        line = changes.get((named.name, named.owner), 0)
+        line = changes.get((named.name.partition("[")[0], named.owner), 0)
         if line and (named.name or line == named.line):
             raise InputError(f"Line {line} changes {_called(named)}. {_PRINT_IT}")
 

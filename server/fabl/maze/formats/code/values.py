@@ -41,8 +41,8 @@ def collect(found: list[Named], named: Named) -> None:
         for key, inner in value.items():
             collect(found, Named(str(key), inner, named.line, id(value)))
     elif isinstance(value, list) and value and _is_whole(value[0]):
-        for inner in value:
-            collect(found, named._replace(value=inner))
+        for at, inner in enumerate(value):
+            collect(found, named._replace(name=f"{named.name[:80]}[{at}]", value=inner))
 
 
 def is_grid(value: object) -> bool:

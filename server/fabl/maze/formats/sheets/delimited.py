@@ -4,12 +4,13 @@ import csv
 import re
 
 from fabl.errors import InputError
-from fabl.maze.formats.reading import Legend, spell, too_large, without_variants
+from fabl.maze.formats.reading import SPACE, Legend, spell, too_large, without_variants
 from fabl.maze.formats.rows import BLANKS, Row, is_prose, is_size
 from fabl.maze.formats.symbols import WALLS, WORDS, is_number
 from fabl.maze.formats.text.posts import BOX
 from fabl.maze.model import MAX_SIDE
 
+_POST = re.compile(r"\+(?!\d)")
 _NAME = re.compile(r"[A-Za-z_]{1,9}\d{1,3}")
 
 
@@ -28,10 +29,10 @@ def rows_of(lines: list[str], given: Legend) -> list[Row] | None:
 def _delimiter(core: list[str], given: Legend) -> str:
     for delimiter in "\t;,":
         is_cell = delimiter != "\t" and spell(delimiter) in given
-        # One that only stands before or after the rows parts nothing.
-        parts = any(delimiter in line.strip(BLANKS) for line in core) or all(
-            len(line.strip(BLANKS)) == 1 and line.count(delimiter) > 1 for line in core
-        )
+        # One that stands in the same way before or after each row parts nothing.
+        counts, indents = {line.count(delimiter) for line in core}, {line.startswith(delimiter) for line in core}
+        parts = any(delimiter in line.strip(BLANKS) for line in core) or (len(counts) == 1 < len(indents))
+        parts |= all(len(line.strip(BLANKS)) == 1 and line.count(delimiter) > 1 for line in core)
         if core and parts and not is_cell and sum(delimiter in line for line in core) * 3 >= len(core):
             return delimiter
     cells = [word for line in core for word in without_variants(line).strip(BLANKS).split()]
@@ -64,16 +65,16 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 def _is_rule(line: str) -> bool:
     pieces = re.split(r"[+|]", line.strip("+|"))
-    long = "--" in line or "==" in line or "+" in line
+    long = "--" in line or "==" in line or "+" in line or ":-" in line
     return long and set(line) <= set("-=+|: ") and all("-" in piece or "=" in piece for piece in pieces)
 
 
 def _is_ruled(core: list[str]) -> bool:
     """Whether there is a bar between all the cells. In a maze of thin walls, some are missing."""
     rows = [line for line in core if not _is_rule(line)]
-    if not rows or not all("|" in line for line in rows) or any("+-" in line or "-+" in line for line in rows):
+    if not rows or not all("|" in line for line in rows) or any(_POST.search(line) for line in rows):
         return False
-    if any(set(line) <= set("_| ") and "_" in line for line in rows) or any("+ " in line for line in rows):
+    if any(set(line) <= set("_| ") and "_" in line for line in rows):
         return False
     posts = {line.count("+") for line in core if _is_rule(line) and line.count("+") > 2}
     bars = {line.count("|") for line in rows}
@@ -88,7 +89,10 @@ def _ruled_rows(lines: list[str]) -> list[Row]:
     rows = []
     for number, line in enumerate(tidy, start=1):
         cells = _split(line[1:-1] if edged and "|" in line else line, "|")
-        is_markdown_header = "|" in line and not any(cells) and "|" in "".join(filter(_is_rule, tidy[number:][:1]))
-        if not _is_rule(line) and not is_markdown_header:
+        # An empty row above Markdown's rule may be only the header that Markdown asks for.
+        is_header = "".join(tidy[number : number + 1])[:1] == "|" and _is_rule(tidy[number])
+        if "|" in line and not any(cells) and not is_header:
+            cells = [SPACE] * len(cells)
+        if not _is_rule(line):
             rows.append(Row(number, line, cells))
     return rows

@@ -35,14 +35,14 @@ def with_gaps(rows: list[Row], given: Legend) -> list[Row]:
 def table_of(rows: list[Row], given: Legend, omissions: Omissions, left: int = 1) -> Table:
     """`left` is the column of the sheet where the rows begin."""
     rows = _without_gaps(rows, omissions)
-    if len(rows) > 1 and _is_header(rows[0], rows[1:], given) and drops(rows[0], omissions):
-        rows, has_header = rows[1:], True
-    else:
-        has_header = False
+    first, *body = (row for row in rows if row.marks)
+    has_labels = bool(body) and _has_labels(first, body)
+    if (has_labels or (body and _is_header(first, body, given))) and drops(first, omissions):
+        rows = [row for row in rows if row.number > first.number]
     width = max(len(row.cells) for row in rows)
     columns = list(range(width))
     cells = [row.cells + [""] * (width - len(row.cells)) for row in rows]
-    for at, name in _side_columns(cells, given, has_header).items():
+    for at, name in _side_columns(cells, given, has_labels or omissions.is_put_back(f"column-{left}")).items():
         if omissions.drops(f"column-{at + left}", f"Column {at + left} ({name})"):
             columns.remove(at)
 
@@ -67,14 +67,17 @@ def table_of(rows: list[Row], given: Legend, omissions: Omissions, left: int = 1
 
 def _without_gaps(rows: list[Row], omissions: Omissions) -> list[Row]:
     """A blank line is nothing, but an empty row of cells may be ground."""
-    filled = [row.number for row in rows if row.marks]
+    if not (filled := [row.number for row in rows if row.marks]):
+        raise InputError("The table holds no maze: it is blank.")
     titles = {int(id.partition("-")[2]) for id, part in omissions.parts.items() if "-" in id and not part.kept}
     kept = []
     for row in rows:
         within = filled[0] < row.number < filled[-1]
         beside_title = not within and not row.marks and {row.number - 1, row.number + 1} & titles
-        is_doubtful = beside_title if row.cells else within and row.text.strip(" ")
-        if not drops(row, omissions) if is_doubtful else row.cells:
+        is_empty_header = "|" in row.text and not row.marks
+        if (beside_title and row.cells) or is_empty_header or (within and not row.cells and row.text.strip(" ")):
+            kept += [] if drops(row, omissions) else [row]
+        elif row.cells or (row.text.strip(" ") and not beside_title):
             kept.append(row)
     if len(filled) > MAX_SIDE + 1:
         check_size(len(filled), max(len(row.cells) for row in rows))
@@ -85,12 +88,20 @@ def _has_floor(cells: Cells, given: Legend) -> bool:
     """Whether open ground has a symbol. One F is the finish; several are FrozenLake's ground."""
     found = Counter(cell for row in cells for cell in row if cell)
     names = {spell(cell) for cell, _ in found.most_common(64)}
+    # Beside empty cells, a symbol that the legend calls open is only a second kind of ground.
+    if not all(cell for row in cells if any(row) for cell in _stripped(row)):
+        names -= given.keys()
     meanings = {given.get(name, "open" if name in ("0", *FLOORS) else WORDS.get(name.lower())) for name in names}
     return (
         "open" in meanings
         or found["F"] + found["f"] > 1
         or ("0" in names and given.get("0") == "wall" and "1" in names)
     )
+
+
+def _stripped(row: list[str]) -> list[str]:
+    """Without the empty cells at its end."""
+    return row[: max(at for at, cell in enumerate(row) if cell) + 1]
 
 
 def _counts_up(labels: list[str], least: int) -> bool:
@@ -114,11 +125,15 @@ def _labelled(rows: list[Row], given: Legend) -> bool:
     return _counts_up(first, 3) and not _is_explained(first, given)
 
 
+def _has_labels(row: Row, body: list[Row]) -> bool:
+    """Whether both the columns and the rows are numbered, with nothing in the corner."""
+    has_corner = row.cells[0] == "" or len(row.cells) == len(body[0].cells) - 1
+    numbers = [below.marks[0] for below in body]
+    return has_corner and _counts_up(row.marks, 2) and _counts_up(numbers, 2)
+
+
 def _is_header(row: Row, body: list[Row], given: Legend) -> bool:
-    names, first = row.marks, [below.cells[0] for below in body if below.cells]
-    has_corner = row.cells[:1] == [""] or len(row.cells) == len(body[0].cells) - 1
-    if has_corner and _counts_up(names, 2) and _counts_up(first, 2):
-        return True
+    names = row.marks
     if not _counts_up(names, 2) or _is_explained(names, given):
         return False
     # A short run of numbers may be cells, unless the start is marked elsewhere.
@@ -126,15 +141,15 @@ def _is_header(row: Row, body: list[Row], given: Legend) -> bool:
     return len(names) > 3 or not is_number(names[0]) or has_start
 
 
-def _side_columns(cells: Cells, given: Legend, has_header: bool) -> dict[int, str]:
+def _side_columns(cells: Cells, given: Legend, is_numbered: bool) -> dict[int, str]:
     """Row numbers on the left, and remarks on either side, each with what to call it."""
     columns = [[cell for cell in column if cell] for column in zip(*cells, strict=True)]
     used = [at for at, column in enumerate(columns) if column]
     if len(used) < 2:
         return {}
     found, first = {}, columns[used[0]]
-    numbered = _counts_up(first, 2 if has_header else 4) and len(first) >= len(cells) - 1
-    if numbered and (has_header or not _is_explained(first, given)):
+    numbered = _counts_up(first, 2 if is_numbered else 4) and len(first) >= sum(map(any, cells)) - 1
+    if numbered and (is_numbered or not _is_explained(first, given)):
         found[used[0]] = "the numbers of the rows"
     while len(used) > 1 and all(_is_remark(cell, given) for cell in columns[used[-1]]):
         last = used.pop()
@@ -147,7 +162,7 @@ def _is_remark(cell: str, given: Legend) -> bool:
 
 
 def _check_filled(cells: Cells) -> None:
-    rows = [row[: max(at for at, cell in enumerate(row) if cell) + 1] for row in cells]
+    rows = [_stripped(row) for row in cells]
     for number, row in enumerate(rows, start=1):
         if "" in row:
             raise InputError(f"Row {number} has nothing in column {row.index('') + 1}. Fill in that cell.")

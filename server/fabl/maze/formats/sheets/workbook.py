@@ -163,10 +163,10 @@ def _fill(fill: Any) -> str:
     if fill.fill_type is None:
         return ""
     if fill.fill_type != "solid":
-        return "pattern"
+        return "#pattern"
     colour = fill.fgColor
     if colour.type == "theme":
-        name = {0: "white", 1: "black"}.get(colour.theme, f"colour{colour.theme + 1}")
+        name = {0: "white", 1: "black"}.get(colour.theme, f"#theme{colour.theme + 1}")
         name += f"{colour.tint:+.0%}" if colour.tint else ""
     else:
         code = colour.rgb if colour.type == "rgb" else (*COLOR_INDEX[:64], "000000", "ffffff")[colour.value]

@@ -11,7 +11,7 @@ from fabl.maze.formats.rows import Row, drops
 from fabl.maze.formats.symbols import FLOORS, WALLS
 from fabl.maze.model import MAX_SIDE, check_size
 
-_BRACKETED = re.compile(r"(\[[^\[\]]{1,3}\] ?)+")
+BRACKETED = re.compile(r"(\[[^\[\]]{1,3}\] ?){2,}")
 _NUMBERED = re.compile(r" *(\d{1,3})[:|]? (?=.)")
 _ENDS = "SGEFABPHCsgefab"
 _INDENT = 4
@@ -21,7 +21,7 @@ def cells_of(rows: list[Row], omissions: Omissions, exact: bool) -> tuple[Cells,
     """The cells, and notes. Spaces are open ground, except outside a border or where that has another symbol."""
     rows = _without_numbers(rows, omissions)
     inked = [row.text.rstrip() for row in rows if row.marks]
-    if all(_BRACKETED.fullmatch(line.strip()) for line in inked):
+    if all(BRACKETED.fullmatch(line.strip()) for line in inked):
         return rectangle([re.findall(r"\[(.*?)\]", line) for line in inked]), []
     symbols = set("".join(inked))
     has_floor = bool(symbols & set(FLOORS + "0")) or ("F" in symbols and symbols <= set("SFHG "))
@@ -81,9 +81,13 @@ def _is_spread(box: list[str], pitch: int) -> bool:
 
 
 def _narrowed(box: list[str]) -> tuple[Cells, list[str]]:
-    """If the sides of the border are thicker than its top, each cell may be several characters wide."""
+    """Each cell may be several characters wide. If it is as many lines high, the corridors are just broad."""
     for pitch, word in ((3, "three"), (2, "two")):
-        if len(box) >= (5 if pitch == 2 else 3) and box[0] != box[1] and (cells := _wide_cells(box, pitch)):
+        if (
+            len(box) >= (4 if pitch == 2 else 3)
+            and box[::pitch] != box[1::pitch]
+            and (cells := _wide_cells(box, pitch))
+        ):
             return rectangle(cells), [f"Each cell is drawn {word} characters wide."]
     return rectangle(box), []
 

@@ -22,7 +22,7 @@ def read(lines: list[str], given: Legend) -> Reading | None:
     indent, width = min(len(line) - len(line.lstrip()) for line in lines), max(len(line.rstrip()) for line in lines)
     symbols = set("".join(lines))
     has_underscores = set(lines[0]) <= set("_ .") and "_" in lines[0] and "|" in symbols and "|" not in given
-    has_boxes = symbols <= _UP | _DOWN | _LEFT | _RIGHT | _FLAT and any(set(line) & _RIGHT for line in lines[1::2])
+    has_boxes = symbols <= _UP | _DOWN | _LEFT | _RIGHT | _FLAT and not set("".join(lines[1::2])) <= set("│┃║ ")
     if len(lines) < 2 or not (has_underscores or has_boxes):
         return None
     box = [line[indent:width].ljust(width - indent) for line in lines]
@@ -38,10 +38,10 @@ def _pitch(box: list[str], places: list[int]) -> int:
 def _underscores(box: list[str], given: Legend) -> Reading:
     pitch = _pitch(box, [found.start() for line in box for found in re.finditer(r"\|", line)])
     # With no wall between two columns, the bars are further apart than the cells.
-    if pitch % 2 == 0 and (pitch > 4 or "_ _" in box[0]) and _has_even_floors(box, 2):
-        pitch = 2
-    if pitch < 2 or not _has_even_floors(box, pitch):
+    fitting = [less for less in range(2, 7) if pitch % less == 0 and _has_even_floors(box, less)]
+    if not (pitch := max(fitting, default=0)):
         raise InputError("The walls of this maze are not evenly spaced. Is a space missing in one of its lines?")
+    check_size(len(box) - 1, len(box[0]) // pitch)
     pieces = [[line[at + 1 : at + pitch] for at in range(0, len(line) - 1, pitch)] for line in box]
     upright = np.array([[symbol == "|" for symbol in line[::pitch]] for line in box[1:]])
     flat = np.array([["_" in piece for piece in row] for row in pieces])

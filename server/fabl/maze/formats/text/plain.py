@@ -19,7 +19,7 @@ def read(lines: list[str], filename: str, choices: Choices, exact: bool = False)
     """`exact` lines come from between quotes, so that their spaces are surely cells."""
     if (longest := max(map(len, lines))) > 64 * MAX_SIDE:
         raise too_large(f"a line of {longest:,} characters")
-    if sum(len(line.split()) + line.count(",") + line.count(";") for line in lines) > 8 * MAX_SIDE**2:
+    if sum(max(len(line.split()), *map(line.count, ",;\t")) for line in lines) > 5 * MAX_SIDE**2:
         raise too_large(f"more than {MAX_SIDE**2:,} cells")
     given, omissions = parse_legend(choices.legend), Omissions(choices.keep)
     if rows := delimited.rows_of(lines, given):

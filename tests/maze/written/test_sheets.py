@@ -1,0 +1,113 @@
+import io
+import tracemalloc
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+from openpyxl.styles import PatternFill
+from openpyxl.styles.colors import Color
+
+from fabl.errors import InputError
+from fabl.maze.formats import Choices, LegendError, read_maze
+from maze.written.sheets import saved_book
+
+
+def book_of(**cells):
+    book = Workbook()
+    for place, value in cells.items():
+        book.active[place] = value
+    return book
+
+
+def rows(data, **choices):
+    return "/".join(read_maze(data, "", Choices(**choices)).maze.grid)
+
+
+def test_a_cliff_walk_keeps_its_empty_rows():
+    book = book_of(A4="S", B4="C", C4="C", D4="C", E4="C", F4="G")
+    assert rows(saved_book(book)) == rows(b",,,,,\n" * 3 + b"S,C,C,C,C,G") == "....../" * 3 + "SCCCCG"
+
+
+def test_a_first_row_that_the_legend_explains_is_no_header():
+    data = b"0,1,2,3\n0,0,0,0\n1,0,0,1"
+    assert rows(data, legend="start=2,goal=3") == ".#SG/..../#..#"
+    assert [part.id for part in read_maze(data).parts] == ["line-1"]
+
+
+def test_a_workbook_may_hold_a_row_in_each_cell():
+    assert rows(saved_book(book_of(A1="#####", A2="#S G#", A3="#####"))) == "#####/#S.G#/#####"
+
+
+def test_the_space_before_a_maze_can_be_put_back():
+    data = saved_book(book_of(B2="S", C2="X", C3="G"))
+    assert (rows(data), rows(data, keep=("corner",))) == ("S#/.G", ".../.S#/..G")
+
+
+@pytest.mark.parametrize(
+    ("value", "colour", "symbol"),
+    [(None, Color("FFABCDEF"), "#abcdef"), (None, Color(theme=4, tint=-0.25), "#theme5-25%"), (0, "0", "0/black")],
+)
+def test_a_fill_colour_is_asked_about(value, colour, symbol):
+    book = book_of(A1="S", B1=value, A2=value, B2="G")
+    book.active["B1"].fill = PatternFill("solid", fgColor="000000" if colour == "0" else colour)
+    with pytest.raises(LegendError) as refusal:
+        rows(saved_book(book))
+    assert refusal.value.symbols == [symbol]
+    assert rows(saved_book(book), legend=f"wall={symbol}") == "S#/.G"
+
+
+def test_sheets_are_chosen_and_empty_ones_are_not_counted():
+    book = book_of(A1="S", B1="G")
+    book.create_sheet("Empty")
+    book.create_sheet("Hard").append(["S", "X", "G"])
+    reading = read_maze(saved_book(book), "", Choices(scenario=2))
+    assert (reading.maze.grid, reading.scenarios) == (("S#G",), 2)
+    assert "The file has 2 sheets. This is number 2, 'Hard'." in reading.notes
+
+
+def with_xml(more):
+    """A small workbook with more in its sheet than its stated size allows."""
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(saved_book(book_of(A1="S", B2="G")))) as old,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</sheetData>", more + b"</sheetData>"))
+    return file.getvalue()
+
+
+OVERSIZED = {
+    "a far cell": (lambda: saved_book(book_of(A1="S", XFD1048576="G")), "row 1,048,576, column 16,384"),
+    "a far cell that is not stated": (lambda: with_xml(b'<row r="999999"><c><v>1</v></c></row>'), "512 × 512"),
+    "many cells": (lambda: with_xml(b"<row>" + b"<c/>" * 10**6 + b"</row>"), "too many cells"),
+    "inflating": (lambda: with_xml(b" " * 40 * 2**20), "limit of 16 MB"),
+}
+
+
+@pytest.mark.parametrize("kind", OVERSIZED)
+def test_an_oversized_workbook_is_refused_in_little_memory(kind):
+    write, cause = OVERSIZED[kind]
+    data = write()
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=cause):
+            read_maze(data)
+        assert tracemalloc.get_traced_memory()[1] < 24 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+def test_other_files_are_refused_with_their_cause():
+    archive = io.BytesIO()
+    zipfile.ZipFile(archive, "w").writestr("content.xml", "")
+    causes = {
+        archive.getvalue(): "not an Excel workbook",
+        saved_book(book_of(A1="S"))[:-200]: "damaged",
+        with_xml(b"<row"): "damaged",
+        b"\xd0\xcf\x11\xe0\xa1\xb1": "old Office file",
+        saved_book(book_of()): "blank",
+    }
+    for data, cause in causes.items():
+        with pytest.raises(InputError, match=cause):
+            read_maze(data)
