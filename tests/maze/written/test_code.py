@@ -33,6 +33,7 @@ def read(text, **choices):
         ("grid:\n  - [0, 1, 0]\n  - [0, 0, 0]\nstart: [0, 0]", "S#./..."),
         ("vector<vector<bool>> m{{false, true, false}, {false, false, false}};", ".#./..."),
         ("[0, 1, 0]", ".#."),
+        ('{"rows": 2.0, "cols": "3", "start": [0.0, 1.0], "walls": [["1", "1"]]}', ".S./.#."),
     ],
 )
 def test_readings(text, expected):

@@ -34,6 +34,14 @@ def test_a_first_row_that_the_legend_explains_is_no_header():
     assert [part.id for part in read_maze(data).parts] == ["line-1"]
 
 
+def test_a_title_outside_the_table_leaves_its_empty_rows_alone():
+    assert rows(b"sep=,\n,,\nS,H,G") == ".../SHG"
+
+
+def test_empty_cells_are_no_ground_where_ground_has_a_cost():
+    assert rows("−0.5,−0.5,10,\nS,−0.5,−10,\n,,,".encode()) == "..G/S.H"
+
+
 def test_a_workbook_may_hold_a_row_in_each_cell():
     assert rows(saved_book(book_of(A1="#####", A2="#S G#", A3="#####"))) == "#####/#S.G#/#####"
 

@@ -123,7 +123,8 @@ def _headings(rows: list[Row], given: Legend) -> set[int]:
             return True
         if row.number not in prose:
             return len(text) > 2 and set(text) == {"-"} and not symbols & _RULES
-        if in_table and fits and len(marks) == 1 and text.isalpha() and row is not filled[0]:
+        is_word = text.isalpha() or (not row.cells[0] and len(text.split()) < 3)
+        if in_table and fits and len(marks) == 1 and is_word and row is not filled[0]:
             return False  # a word that we do not know, in a sheet with empty ground
         shared = sum(mark in alphabet or mark.lower() in WORDS for mark in marks)
         is_sentence = any(" " in mark or mark == "=" for mark in marks)

@@ -29,7 +29,7 @@ def role_of(named: Named) -> str | None:
 def size_in(values: list[Named]) -> _Place | None:
     sizes: dict[str, int] = {}
     for named in values:
-        match _words(named), named.value:
+        match _words(named), _whole(named.value):
             case [word], int(count) if word in _ROWS + _COLS and len(word) > 1:
                 sizes.setdefault("rows" if word in _ROWS else "cols", count)
             case ["size" | "shape"], int(side):
@@ -101,8 +101,22 @@ def _joined(values: list[Named]) -> list[Named]:
     ]
 
 
-def _place(value: object) -> _Place | None:
+def _whole(value: object, is_inner: bool = False) -> object:
+    """A number or a place, with 2.0 and "2" as 2."""
     match value:
+        case float() if value.is_integer():
+            return int(value)
+        case str() if value.isdecimal() and len(value) < 10:
+            return int(value)
+        case [_, _] if not is_inner:
+            return [_whole(item, is_inner=True) for item in value]
+        case dict() if not is_inner and len(value) < 10:
+            return {key: _whole(item, is_inner=True) for key, item in value.items()}
+    return value
+
+
+def _place(value: object) -> _Place | None:
+    match _whole(value):
         case [int(row), int(col)] | {"row": int(row), "col": int(col)} | {"row": int(row), "column": int(col)}:
             return row, col
         case {"r": int(row), "c": int(col)} | {"y": int(row), "x": int(col)}:

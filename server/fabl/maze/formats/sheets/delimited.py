@@ -49,6 +49,7 @@ def _delimiter(core: list[str], given: Legend) -> str:
 
 
 def _split(line: str, delimiter: str) -> list[str]:
+    line = line.replace("\N{MINUS SIGN}", "-")
     if (len(line.split()) if delimiter == " " else line.strip(BLANKS).count(delimiter)) > MAX_SIDE + 1:
         raise too_large(f"more than {MAX_SIDE} columns")
     if delimiter == " ":

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from fabl.errors import InputError
+from fabl.maze.formats.choices import Choices
 from fabl.maze.formats.grid import rectangle
-from fabl.maze.formats.reading import SPACE, Cells, Legend, Omissions, spell
-from fabl.maze.formats.rows import Row, drops, is_prose
+from fabl.maze.formats.reading import SPACE, Cells, Legend, Omissions, Reading, parse_legend, spell
+from fabl.maze.formats.rows import Row, drops, is_prose, read_chosen
 from fabl.maze.formats.symbols import FLOORS, WORDS, is_number
 from fabl.maze.formats.text.blocks import is_framed
 from fabl.maze.model import MAX_SIDE, check_size
@@ -24,7 +26,23 @@ class Table(NamedTuple):
     notes: list[str]
 
 
-def with_gaps(rows: list[Row], given: Legend) -> list[Row]:
+def read(
+    rows: list[Row], choices: Choices, omissions: Omissions, finish: Callable[[Table], Reading], left: int = 1
+) -> Reading:
+    """`finish` makes a maze of the table that is found. `left` is the column of the sheet where the rows begin."""
+    given = parse_legend(choices.legend)
+    width = max(len(row.cells) for row in rows)
+    in_sheet = {row.number for row in rows if row.marks and len(row.cells) == width}
+
+    def read_one(own: list[Row]) -> Reading:
+        titles = in_sheet - {row.number for row in own}
+        table = _table_of(_without_gaps(own, titles, omissions), given, omissions, left)
+        return finish(table).noting(*table.notes)
+
+    return read_chosen(_with_gaps(rows, given), given, choices.scenario, omissions, read_one)
+
+
+def _with_gaps(rows: list[Row], given: Legend) -> list[Row]:
     """If open ground has a symbol, an empty row is not ground, but a gap."""
     labels = _labelled(rows, given)
     if not _has_floor([row.cells[labels:] for row in rows if not _counts_up(row.marks, 3)], given):
@@ -32,9 +50,7 @@ def with_gaps(rows: list[Row], given: Legend) -> list[Row]:
     return [row if row.marks else row._replace(cells=[]) for row in rows]
 
 
-def table_of(rows: list[Row], given: Legend, omissions: Omissions, left: int = 1) -> Table:
-    """`left` is the column of the sheet where the rows begin."""
-    rows = _without_gaps(rows, omissions)
+def _table_of(rows: list[Row], given: Legend, omissions: Omissions, left: int) -> Table:
     first, *body = (row for row in rows if row.marks)
     has_labels = bool(body) and _has_labels(first, body)
     if (has_labels or (body and _is_header(first, body, given))) and drops(first, omissions):
@@ -65,11 +81,10 @@ def table_of(rows: list[Row], given: Legend, omissions: Omissions, left: int = 1
     return Table(found, [rows[line].number for line in lines], [col + left for col in columns], notes)
 
 
-def _without_gaps(rows: list[Row], omissions: Omissions) -> list[Row]:
+def _without_gaps(rows: list[Row], titles: set[int], omissions: Omissions) -> list[Row]:
     """A blank line is nothing, but an empty row of cells may be ground."""
     if not (filled := [row.number for row in rows if row.marks]):
         raise InputError("The table holds no maze: it is blank.")
-    titles = {int(id.partition("-")[2]) for id, part in omissions.parts.items() if "-" in id and not part.kept}
     kept = []
     for row in rows:
         within = filled[0] < row.number < filled[-1]
@@ -86,17 +101,18 @@ def _without_gaps(rows: list[Row], omissions: Omissions) -> list[Row]:
 
 def _has_floor(cells: Cells, given: Legend) -> bool:
     """Whether open ground has a symbol. One F is the finish; several are FrozenLake's ground."""
-    found = Counter(cell for row in cells for cell in row if cell)
-    names = {spell(cell) for cell, _ in found.most_common(64)}
+    found = Counter(cell for row in cells if any(row) for cell in _stripped(row))
+    empty = found.pop("", 0)
+    names = {spell(cell): count for cell, count in found.most_common(64)}
     # Beside empty cells, a symbol that the legend calls open is only a second kind of ground.
-    if not all(cell for row in cells if any(row) for cell in _stripped(row)):
-        names -= given.keys()
-    meanings = {given.get(name, "open" if name in ("0", *FLOORS) else WORDS.get(name.lower())) for name in names}
-    return (
-        "open" in meanings
-        or found["F"] + found["f"] > 1
-        or ("0" in names and given.get("0") == "wall" and "1" in names)
-    )
+    floors = [name for name in names if given.get(name) == "open"] if not empty else []
+    floors += [
+        name for name in names.keys() - given.keys() if name in ("0", *FLOORS) or WORDS.get(name.lower()) == "open"
+    ]
+    step_costs = [name for name, count in names.items() if is_number(name) and -1 <= float(name) < 0 and count > empty]
+    has_steps = bool(step_costs) and sum(any(spell(cell) in step_costs for cell in set(row)) for row in cells) > 1
+    is_swapped = given.get("0") == "wall" and {"0", "1"} <= names.keys()
+    return bool(floors) or has_steps or is_swapped or found["F"] + found["f"] > 1
 
 
 def _stripped(row: list[str]) -> list[str]:
@@ -142,7 +158,7 @@ def _is_header(row: Row, body: list[Row], given: Legend) -> bool:
 
 
 def _side_columns(cells: Cells, given: Legend, is_numbered: bool) -> dict[int, str]:
-    """Row numbers on the left, and remarks on either side, each with what to call it."""
+    """Row numbers on the left, and remarks on the right, each with what to call it."""
     columns = [[cell for cell in column if cell] for column in zip(*cells, strict=True)]
     used = [at for at, column in enumerate(columns) if column]
     if len(used) < 2:
@@ -151,14 +167,14 @@ def _side_columns(cells: Cells, given: Legend, is_numbered: bool) -> dict[int, s
     numbered = _counts_up(first, 2 if is_numbered else 4) and len(first) >= sum(map(any, cells)) - 1
     if numbered and (is_numbered or not _is_explained(first, given)):
         found[used[0]] = "the numbers of the rows"
-    while len(used) > 1 and all(_is_remark(cell, given) for cell in columns[used[-1]]):
+    while len(used) > 1 and _are_remarks(columns[used[-1]], given):
         last = used.pop()
         found |= dict.fromkeys(range(used[-1] + 1, last), "empty") | {last: shown(columns[last][0])}
     return found
 
 
-def _is_remark(cell: str, given: Legend) -> bool:
-    return " " in cell and is_prose(cell) and spell(cell) not in given
+def _are_remarks(column: list[str], given: Legend) -> bool:
+    return " " in "".join(column) and all(is_prose(cell, in_table=True) and spell(cell) not in given for cell in column)
 
 
 def _check_filled(cells: Cells) -> None:

@@ -24,8 +24,8 @@ from fabl.maze.formats.reading import (
     parse_legend,
     too_large,
 )
-from fabl.maze.formats.rows import Row, read_chosen
-from fabl.maze.formats.sheets.table import Table, table_of, with_gaps
+from fabl.maze.formats.rows import Row
+from fabl.maze.formats.sheets import table
 from fabl.maze.formats.text import plain
 from fabl.maze.model import MAX_SIDE, WALL
 from fabl.wording import shown
@@ -78,14 +78,11 @@ def _read_sheet(worksheet: Any, choices: Choices) -> Reading:
     given, omissions = parse_legend(choices.legend), Omissions(choices.keep)
     rows, left = _rows_of(sheet, omissions)
 
-    def read_table(own: list[Row]) -> Reading:
-        return _read_table(table_of(own, given, omissions, left), sheet, given)
-
     if plain.is_one_column(rows):
         texts = [row._replace(text=sheet.get((row.number, left), _Cell()).text) for row in rows]
         reading = plain.read_drawn(texts, "", given, choices.scenario, omissions)
     else:
-        reading = read_chosen(with_gaps(rows, given), given, choices.scenario, omissions, read_table)
+        reading = table.read(rows, choices, omissions, lambda found: _read_table(found, sheet, given), left)
     return reading.model_copy(update={"format": "workbook", "parts": list(omissions.parts.values())})
 
 
@@ -196,9 +193,9 @@ def _rows_of(sheet: _Sheet, omissions: Omissions) -> tuple[list[Row], int]:
     return [Row(at, ",".join(row) + ",", row, "row") for at, row in enumerate(cells, start=top)], left
 
 
-def _read_table(table: Table, sheet: _Sheet, given: Legend) -> Reading:
-    found = [[sheet.get((row, col), _Cell()) for col in table.columns] for row in table.rows]
-    reading = grid.read(_with_fills(table.cells, found), given).noting(*table.notes)
+def _read_table(within: table.Table, sheet: _Sheet, given: Legend) -> Reading:
+    found = [[sheet.get((row, col), _Cell()) for col in within.columns] for row in within.rows]
+    reading = grid.read(_with_fills(within.cells, found), given)
     top, left, bottom, right = np.moveaxis(np.array([[cell.borders for cell in row] for row in found]), 2, 0)
     upright = np.maximum(np.pad(left, ((0, 0), (0, 1))), np.pad(right, ((0, 0), (1, 0))))
     flat = np.maximum(np.pad(top, ((0, 1), (0, 0))), np.pad(bottom, ((1, 0), (0, 0))))

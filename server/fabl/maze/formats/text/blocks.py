@@ -54,7 +54,7 @@ def is_framed(box: Sequence[Sequence[str]]) -> bool:
     if min(len(box), len(box[0])) < 3:
         return False
     edge = [*box[0], *box[-1], *(cell for line in box[1:-1] for cell in (line[0], line[-1]))]
-    return max(Counter(cell for cell in edge if cell.strip()).values(), default=0) >= 0.7 * len(edge)
+    return max(Counter(cell for cell in edge if cell.strip(FLOORS + " 0F")).values(), default=0) >= 0.7 * len(edge)
 
 
 def _even(lines: list[str]) -> Sequence[Sequence[str]]:
@@ -102,8 +102,8 @@ def _wide_cells(box: list[str], pitch: int) -> Cells | None:
         if len(set(piece)) > 1 and not (len(mark) == 1 and mark in _ENDS) and piece not in (" . ", " · "):
             return None
         cells[piece] = mark[:1] or piece[1]
-    # Without its padding, a mark beside open ground would pass for one cell in any maze.
-    if any(len(set(piece)) > 1 and " " not in piece for piece in cells) and pitch == 2:
+    # A mark beside open ground is no wide cell, unless it is in the middle of it.
+    if any(len(set(piece)) > 1 and " " not in piece and piece[0] != piece[-1] for piece in cells):
         return None
     return [[cells[piece] for piece in row] for row in pieces]
 
@@ -133,6 +133,11 @@ def _unframed(rows: list[Row], indent: int, width: int, omissions: Omissions, ex
     if wide and set(ink) & set(WALLS) and all(f" {mark} " in "".join(box) + " " for mark in set(ink) & set(_ENDS)):
         if omissions.drops("padding", "The padding that makes each cell three characters wide"):
             return rectangle(wide), notes
-    elif len(ink) >= 6 and _is_spread(box, 2) and omissions.drops("padding", "The space between each two cells"):
+    elif (
+        len(ink) >= 12
+        and all(map(str.strip, box))
+        and _is_spread(box, 2)
+        and omissions.drops("padding", "The space between each two cells")
+    ):
         box = [line[::2] for line in box]
     return rectangle(box), notes

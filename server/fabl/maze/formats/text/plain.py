@@ -6,8 +6,7 @@ from fabl.maze.formats import grid
 from fabl.maze.formats.choices import Choices
 from fabl.maze.formats.reading import Legend, Omissions, Reading, parse_legend, too_large, without_variants
 from fabl.maze.formats.rows import BLANKS, Row, is_prose, leave_out, read_chosen
-from fabl.maze.formats.sheets import delimited
-from fabl.maze.formats.sheets.table import table_of, with_gaps
+from fabl.maze.formats.sheets import delimited, table
 from fabl.maze.formats.symbols import WORDS, is_number
 from fabl.maze.formats.text import blocks, compact, posts
 from fabl.maze.model import MAX_SIDE
@@ -23,12 +22,7 @@ def read(lines: list[str], filename: str, choices: Choices, exact: bool = False)
         raise too_large(f"more than {MAX_SIDE**2:,} cells")
     given, omissions = parse_legend(choices.legend), Omissions(choices.keep)
     if rows := delimited.rows_of(lines, given):
-
-        def read_table(own: list[Row]) -> Reading:
-            table = table_of(own, given, omissions)
-            return grid.read(table.cells, given, filename).noting(*table.notes)
-
-        reading = read_chosen(with_gaps(rows, given), given, choices.scenario, omissions, read_table)
+        reading = table.read(rows, choices, omissions, lambda found: grid.read(found.cells, given, filename))
     else:
         bare = lines if "comma" in given else [_unquoted(line) for line in lines]
         rows = [Row(number, line, []) for number, line in enumerate(bare, start=1)]
