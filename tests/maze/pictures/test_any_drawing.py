@@ -1,11 +1,14 @@
 """Random mazes in every form: each is read rightly or refused, and a refused one is read once its grid is given."""
 
+import os
+
 import numpy as np
-import pytest
 
 from fabl.maze.drawing import inner_walls
-from fabl.maze.formats import Choices, GridNeededError, read_maze
+from fabl.maze.formats import Choices, GridNeededError, LegendError, read_maze
 from maze.pictures.drawings import drawing
+
+EXAMPLES = int(os.environ.get("PICTURE_EXAMPLES", "80"))
 
 
 def within_walls(grid):
@@ -26,16 +29,25 @@ def is_the_maze(reading, drawn):
     return (grid, walls) == (drawn.grid, drawn.walls)
 
 
+def answered(drawn, **grid):
+    """A route that fills narrow cells gives them its colour. Asked about that, the user says that they are open."""
+    try:
+        return read_maze(drawn.data, choices=Choices(**grid))
+    except LegendError as error:
+        if "route" not in drawn.kinds:
+            raise
+        return read_maze(drawn.data, choices=Choices(**grid, legend=",".join(f"open={name}" for name in error.symbols)))
+
+
 def outcome(drawn):
     try:
-        return "read" if is_the_maze(read_maze(drawn.data), drawn) else "misread"
+        return "read" if is_the_maze(answered(drawn), drawn) else "misread"
     except GridNeededError:
-        grid = Choices(crop=drawn.crop, rows=len(drawn.grid), cols=len(drawn.grid[0]))
-        return "read with help" if is_the_maze(read_maze(drawn.data, choices=grid), drawn) else "misread with help"
+        reading = answered(drawn, crop=drawn.crop, rows=len(drawn.grid), cols=len(drawn.grid[0]))
+        return "read with help" if is_the_maze(reading, drawn) else "misread with help"
 
 
-@pytest.mark.parametrize("first", [0, 40])
-def test_no_drawing_is_read_as_another_maze(first):
-    outcomes = {seed: outcome(drawing(seed)) for seed in range(first, first + 40)}
+def test_no_drawing_is_read_as_another_maze():
+    outcomes = {seed: outcome(drawing(seed)) for seed in range(EXAMPLES)}
     assert [seed for seed, result in outcomes.items() if "misread" in result] == []
-    assert list(outcomes.values()).count("read") >= 30
+    assert list(outcomes.values()).count("read") >= 0.8 * EXAMPLES

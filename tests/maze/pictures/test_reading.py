@@ -1,3 +1,4 @@
+import base64
 import contextlib
 import io
 import struct
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
 from fabl.errors import InputError
-from fabl.maze.formats import Choices, LegendError, read_maze, write_maze
+from fabl.maze.formats import Choices, GridNeededError, LegendError, read_maze, write_maze
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
 from fabl.maze.paths import shortest_steps
@@ -138,3 +139,108 @@ def test_a_damaged_picture_gives_a_maze_or_a_message(at, junk, lost):
     data = png(picture(3))
     with contextlib.suppress(InputError):
         assert read_maze(data[:at] + junk + data[at + lost :]).maze.size
+
+
+def marked(marks):
+    """Blocks of 20 pixels, with a dot of each colour at its row and column."""
+    image = picture(20).convert("RGB")
+    for (row, col), colour in marks.items():
+        ImageDraw.Draw(image).circle((20 * col + 10, 20 * row + 10), 5, colour)
+    return png(image)
+
+
+def test_green_and_red_dots_are_the_ends_with_a_note():
+    reading = read_maze(marked({(1, 3): "green", (9, 1): "red"}))
+    assert (reading.maze.grid[1][3], reading.maze.grid[9][1], reading.maze.grid[0][1]) == ("S", "G", ".")
+    assert "The start is the green mark, as is the custom." in reading.notes
+
+
+@pytest.mark.parametrize(
+    ("marks", "symbol"),
+    [({(1, 3): "blue"}, "#0000ff"), ({(1, 3): "red", (9, 1): "red"}, "#ff0000"), ({(1, 3): "black"}, "dot")],
+)
+def test_other_dots_ask_for_a_legend(marks, symbol):
+    with pytest.raises(LegendError) as asked:
+        read_maze(marked(marks))
+    assert (asked.value.symbols, asked.value.picture.width) == ([symbol], 300)
+    assert read_maze(marked(marks), choices=Choices(legend=f"hole={symbol}")).maze.grid[1][3] == "H"
+
+
+def test_letters_are_not_read_and_a_note_says_so():
+    image = picture(30)
+    ImageDraw.Draw(image).text((45, 45), "S", 0, anchor="mm", font_size=18)
+    reading = read_maze(png(image))
+    assert reading.maze.grid == GRID
+    assert any(note.startswith("Letters and other signs are not read") for note in reading.notes)
+
+
+def test_light_walls_ask_for_a_legend():
+    data = png(ImageOps.colorize(picture(10), "#fde724", "#440154"))
+    with pytest.raises(LegendError, match="#440154"):
+        read_maze(data)
+    assert read_maze(data, choices=Choices(legend="wall=#fde724,open=#440154")).maze.grid == GRID
+
+
+@pytest.mark.parametrize(("paper", "symbol"), [(255, "."), (0, "#")])
+def test_a_margin_is_named_and_can_be_put_back(paper, symbol):
+    data = png(ImageOps.expand(picture(10), 20, paper))
+    reading = read_maze(data)
+    assert (reading.maze.grid, reading.picture.crop) == (GRID, (20, 20, 170, 130))
+    assert "The margin around the grid is left out." in reading.notes
+    kept = read_maze(data, choices=Choices(keep=("margin",)))
+    assert (kept.maze.rows, kept.maze.grid[0], kept.parts[0].kept) == (15, symbol * 19, True)
+    assert kept.picture.crop == (0, 0, 190, 150)
+
+
+def test_a_caption_is_named():
+    image = ImageOps.expand(picture(10), 33, 255)
+    ImageDraw.Draw(image).text((33, 8), "Week two", 0)
+    reading = read_maze(png(image))
+    assert (reading.maze.grid, [part.id for part in reading.parts]) == (GRID, ["outside"])
+
+
+ROOM = ("......", "..##..", "..##..", "......")
+
+
+def room():
+    """Nothing shows its grid, nor where it ends."""
+    image = Image.fromarray(np.array([[cell == "." for cell in row] for row in ROOM])).convert("L")
+    return png(ImageOps.expand(image.resize((120, 80), Image.Resampling.NEAREST), 13, 255))
+
+
+@pytest.mark.parametrize("counts", [{"rows": 4, "cols": 6}, {"rows": 4}, {"cols": 6}])
+def test_a_grid_that_does_not_show_is_read_once_it_is_given(counts):
+    with pytest.raises(GridNeededError) as asked:
+        read_maze(room())
+    shown = asked.value.picture
+    assert Image.open(io.BytesIO(base64.b64decode(shown.preview.split(",")[1]))).size == (shown.width, shown.height)
+    assert read_maze(room(), choices=Choices(crop=(11, 15, 135, 92), **counts)).maze.grid == ROOM
+
+
+def test_a_crop_alone_chooses_one_of_two_mazes():
+    page = Image.new("L", (420, 200), 255)
+    page.paste(picture(14).transpose(Image.Transpose.FLIP_LEFT_RIGHT), (10, 10))
+    page.paste(picture(10), (250, 30))
+    assert read_maze(png(page), choices=Choices(crop=(238, 22, 403, 138))).maze.grid == GRID
+    with pytest.raises(GridNeededError, match="holds no part of the picture, which has 420 × 200"):
+        read_maze(png(page), choices=Choices(crop=(500, 0, 600, 50)))
+
+
+def test_counts_can_say_that_blocks_are_thin_walls():
+    maze = read_maze(png(picture(10)), choices=Choices(rows=5, cols=7)).maze
+    assert 2 * shortest_steps(maze) + 2 == shortest_steps(Maze(grid=GRID))
+
+
+def test_a_wrong_grid_is_read_with_a_warning():
+    reading = read_maze(png(picture(10)), choices=Choices(crop=(0, 0, 150, 110), rows=8, cols=9))
+    assert "The picture does not fit this grid well. Compare the maze with the picture." in reading.notes
+
+
+def test_grid_lines_through_the_cells_do_not_double_the_grid():
+    image = picture(20)
+    for at in range(10, 300, 20):
+        ImageDraw.Draw(image).line((at, 0, at, 220), 176)
+        ImageDraw.Draw(image).line((0, at, 300, at), 176)
+    with pytest.raises(GridNeededError):
+        read_maze(png(image))
+    assert read_maze(png(image), choices=Choices(rows=11, cols=15, crop=(0, 0, 300, 220))).maze.grid == GRID

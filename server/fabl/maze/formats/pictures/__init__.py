@@ -28,17 +28,15 @@ def read(data: bytes, given: Legend, choices: Choices) -> Reading:
     wanted = Wanted(_crop(decoded, choices.crop), choices.rows, choices.cols, given.get("white") == "wall")
     stated = png.stated_cells(pixels, decoded.hint)
     if stated and not any(wanted[:3]):
-        whole = picture.model_copy(update={"crop": (0, 0, picture.width, picture.height)})
-        return _reading(decoded._replace(picture=whole), stated, given, stated=True)
+        return _reading(_read_at(decoded, (0, 0, pixels.shape[1], pixels.shape[0])), stated, given, stated=True)
     if not (wanted.rows and wanted.cols) and (pixels[0] == pixels[0, 0]).all() and (pixels == pixels[0]).all():
         raise GridNeededError("The picture is blank.", picture)
     found = find(pixels, wanted)
     if isinstance(found, str):
         raise GridNeededError(found, picture.model_copy(update={"crop": choices.crop}))
-    seen, parts = _with_parts(decoded, found, "margin" in choices.keep)
-    lines = found.across.first, found.down.first, found.across.last, found.down.last
-    box = np.clip(np.round(lines) * decoded.scale, 0, [picture.width, picture.height] * 2).astype(int)
-    decoded = decoded._replace(picture=picture.model_copy(update={"crop": tuple(box.tolist())}))
+    whole, parts = _with_parts(decoded, found, "margin" in choices.keep)
+    seen = whole.sample
+    decoded = _read_at(decoded, (whole.across.first, whole.down.first, whole.across.last, whole.down.last))
     reading = _reading(decoded, seen, given, by_force=bool(wanted.rows and wanted.cols))
     maze = reading.maze
     walls = seen.border if seen.thin else [maze.where(WALL)[side] for side in ends.rim(maze.rows, maze.cols)]
@@ -59,6 +57,13 @@ def _crop(decoded: Decoded, crop: Box | None) -> Box | None:
     return left // scale, top // scale, -(-right // scale), -(-bottom // scale)
 
 
+def _read_at(decoded: Decoded, lines: tuple[float, float, float, float]) -> Decoded:
+    """Records the grid's outer lines, in the file's pixels."""
+    picture = decoded.picture
+    box = np.clip(np.round(lines) * decoded.scale, 0, [picture.width, picture.height] * 2).astype(int)
+    return decoded._replace(picture=picture.model_copy(update={"crop": tuple(box.tolist())}))
+
+
 def _reading(decoded: Decoded, seen: Sample, given: Legend, stated: bool = False, by_force: bool = False) -> Reading:
     if (named := names_of(seen, by_force)) is None:
         message = f"The picture is no regular grid of a maze: its cells have more than {MOST_COLOURS} colours."
@@ -75,27 +80,28 @@ def _reading(decoded: Decoded, seen: Sample, given: Legend, stated: bool = False
     return Reading(maze=maze, format=decoded.format, legend=legend, notes=notes, picture=decoded.picture)
 
 
-def _with_parts(decoded: Decoded, found: Found, keep_margin: bool) -> tuple[Sample, list[Part]]:
+def _with_parts(decoded: Decoded, found: Found, keep_margin: bool) -> tuple[Found, list[Part]]:
     """What lies outside the grid. A plain margin that is put back becomes cells of its colour."""
     pixels, seen = decoded.pixels, found.sample
     left, top, right, bottom = (max(round(side), 0) for side in found.box)
     gap = 0 if found.down.pitch < 4 else 3
     if (paper := around(pixels, (left, top, right, bottom), gap)) is None:
-        return seen, []
+        return found, []
     other = differ(pixels, paper, 64)
     other[max(top - gap, 0) : bottom + gap, max(left - gap, 0) : right + gap] = False
     if other.any():
-        return seen, [Part(id="outside", name="What is around the grid, such as a caption or a frame,")]
+        return found, [Part(id="outside", name="A caption or frame around the grid")]
     parts = [Part(id="margin", name="The margin around the grid", kept=keep_margin)]
     if not keep_margin:
-        return seen, parts
+        return found, parts
     spare = ((top, pixels.shape[0] - bottom), found.down), ((left, pixels.shape[1] - right), found.across)
     more = [[max(round(side / axis.pitch), 1) * (side > gap) for side in sides] for sides, axis in spare]
     dots = np.pad(seen.dots, more)
     if max(dots.shape) > MAX_SIDE:
         raise InputError(f"With its margin, the maze would pass the limit of {MAX_SIDE} × {MAX_SIDE} cells.")
     colours = np.stack([np.pad(seen.colours[..., at], more, constant_values=paper[at]) for at in range(3)], axis=2)
-    return Sample(colours, np.pad(seen.upright, more), np.pad(seen.level, more), dots), parts
+    wider = Sample(colours, np.pad(seen.upright & seen.thin, more), np.pad(seen.level & seen.thin, more), dots)
+    return Found(found.down.extended(*more[0]), found.across.extended(*more[1]), wider), parts
 
 
 def _cautions(found: Found) -> list[str]:

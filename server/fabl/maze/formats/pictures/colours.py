@@ -22,7 +22,7 @@ class Palette(NamedTuple):
     """The commoner one."""
     ink: Pixels
 
-    def split(self, pixels: Pixels) -> tuple[Reals, Mask]:
+    def split(self, pixels: Pixels, alike: int = ALIKE) -> tuple[Reals, Mask]:
         """How much ink each pixel has, from 0 to 1, and whether it is a mark."""
         way = self.ink.astype(np.float32) - self.ground
         offsets = [pixels[..., at] - np.float32(self.ground[at]) for at in range(3)]
@@ -30,7 +30,7 @@ class Palette(NamedTuple):
         weights = way * np.array([0.3, 0.59, 0.11], np.float32)
         weights /= max(float(weights @ way), 1)
         amount = offsets[0] * weights[0] + offsets[1] * weights[1] + offsets[2] * weights[2]
-        red, green, blue = (np.abs(offsets[at] - amount * way[at]) > ALIKE for at in range(3))
+        red, green, blue = (np.abs(offsets[at] - amount * way[at]) > alike for at in range(3))
         return amount, red | green | blue
 
 
@@ -55,7 +55,10 @@ def spread(length: int, most: int) -> NDArray[np.intp]:
 
 
 def palette_of(pixels: Pixels) -> Palette:
-    """The ink is a colour that is far from the ground and is met all over the picture, as walls are."""
+    """The ink is a colour that is far from the ground, not vivid, and met all over the picture, as walls are."""
+    if min(pixels.shape[:2]) > 60:
+        # The axes of a plot are met everywhere too.
+        pixels = pixels[3:-3, 3:-3]
     lines = [*pixels[spread(len(pixels), 64)], *pixels.swapaxes(0, 1)[spread(pixels.shape[1], 64)]]
     seen = np.concatenate(lines)
     codes = (seen >> 5) @ np.array([64, 8, 1])
@@ -64,7 +67,9 @@ def palette_of(pixels: Pixels) -> Palette:
     met = np.bincount(np.concatenate([np.unique(part) for part in parts]), minlength=len(counts))
     means = np.stack([np.bincount(codes, channel, len(counts)) for channel in seen.T], 1) / counts.clip(1)[:, None]
     ground = counts.argmax()
-    ink = (met * counts**0.25 * np.linalg.norm(means - means[ground], axis=1) ** 2).argmax()
+    distance = 1 + np.linalg.norm(means - means[ground], axis=1)
+    dullness = 1 - np.ptp(means, axis=1) / 320
+    ink = (met * counts**0.25 * distance**2 * dullness).argmax()
     return Palette(middle(seen[codes == ground]), middle(seen[codes == ink]))
 
 

@@ -20,6 +20,8 @@ class Axis(NamedTuple):
     pitch: float
     cells: int
     width: float = 0.0
+    fit: float = 0.0
+    """Up to 1, when every edge lies on a line and every line has an edge."""
 
     @property
     def lines(self) -> Reals:
@@ -28,6 +30,9 @@ class Axis(NamedTuple):
     @property
     def last(self) -> float:
         return self.first + self.pitch * self.cells
+
+    def extended(self, before: int, after: int) -> "Axis":
+        return self._replace(first=self.first - before * self.pitch, cells=self.cells + before + after)
 
 
 class Edges(NamedTuple):
@@ -84,19 +89,23 @@ def axes_for(edges: Edges, count: int | None = None, pitch: float | None = None)
     folds = [_fold(edges, some) for some in np.array_split(pitches, 1 + len(pitches) * len(edges.places) // 10**6)]
     phases, shares = (np.concatenate(each, axis=1) for each in zip(*folds, strict=True))
     chance = 2 * _slack(pitches) / pitches
-    scored: dict[tuple[int, int, int], tuple[float, Axis]] = {}
+    axes: list[Axis] = []
     for sides in (1, 2):
         merit = shares[:sides].sum(axis=0) - sides * chance
-        for _ in range(4):
+        for rank in range(4):
             best = int(merit.argmax())
             if merit[best] < 0.1 or shares[:sides, best].sum() < 0.45:
                 break
             merit[np.abs(length / pitches - length / pitches[best]) < 0.4] = 0
-            for score, axis in _refined(edges, float(pitches[best]), phases[:sides, best], count):
-                key = (axis.cells, round(axis.width), round(4 * (axis.first - edges.begin) / axis.pitch))
-                scored[key] = max(scored.get(key, (score, axis)), (score, axis))
-    ranked = sorted(scored.values(), reverse=True)[:6]
-    return [axis for score, axis in ranked if score > 0.75 * ranked[0][0]]
+            axes += _refined(edges, float(pitches[best]), phases[:sides, best], count)
+            if sides == 1 and rank < 2:
+                # The two sides of a fine line fall into one window.
+                axes += _refined(edges, float(pitches[best]), phases[0, best] + np.array([-1, 1]), count)
+    axes.sort(key=lambda axis: -axis.fit)
+    distinct: dict[tuple[int, int, int], Axis] = {}
+    for axis in axes:
+        distinct.setdefault((axis.cells, round(axis.width), round(4 * (axis.first - edges.begin) / axis.pitch)), axis)
+    return [axis for axis in distinct.values() if axis.fit > 0.75 * axes[0].fit][:5]
 
 
 def is_crossed(edges: Edges, axis: Axis) -> bool:
@@ -131,7 +140,7 @@ def _fold(edges: Edges, pitches: Reals) -> tuple[Reals, Reals]:
     return np.array(phases), np.array(shares)
 
 
-def _refined(edges: Edges, pitch: float, phases: Reals, count: int | None) -> list[tuple[float, Axis]]:
+def _refined(edges: Edges, pitch: float, phases: Reals, count: int | None) -> list[Axis]:
     """Fits the lattice by least squares. Of two sets of edges, either may be the lines' near side."""
     for _ in range(3):
         turns = (edges.places - phases[:, None]) / pitch
@@ -149,7 +158,7 @@ def _refined(edges: Edges, pitch: float, phases: Reals, count: int | None) -> li
     explained = edges.weights[on].sum() / edges.weights.sum()
     if explained < (0.5 if count else 0.7):
         return []
-    score = float(explained * witnessed**0.5)
+    fit = float(explained * witnessed**0.5)
     axes = []
     for near, far in zip(phases.tolist(), phases[::-1].tolist(), strict=True):
         width = (far - near) % pitch
@@ -162,5 +171,5 @@ def _refined(edges: Edges, pitch: float, phases: Reals, count: int | None) -> li
         if count:
             first = centre + round(((edges.begin + edges.end - count * pitch) / 2 - centre) / pitch) * pitch
         if 1 <= cells <= MAX_SIDE and (not width or (pitch >= 3.4 and pitch - width >= max(1.9, pitch / 6))):
-            axes.append((score, Axis(first, pitch, cells, width)))
+            axes.append(Axis(first, pitch, cells, width, fit))
     return axes

@@ -76,14 +76,20 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
         unsure = float((~mark & (np.abs(ink - 0.5) < 0.15)).mean())
     else:
         unsure = 0.0
-    upright = _line_strengths(pixels, palette, rows, across, ink)
-    level = _line_strengths(pixels.swapaxes(0, 1), palette, cols, down, ink.T)
+    upright = _line_strengths(pixels, palette, rows, across, ink, mark)
+    level = _line_strengths(pixels.swapaxes(0, 1), palette, cols, down, ink.T, mark.T)
     # Beside a coloured cell a line is measured less exactly, so only the others say what a wall is.
-    lines = (upright, mark), (level, mark.T)
-    inner = np.concatenate([each[:, 1:-1][~(cells[:, 1:] | cells[:, :-1])] for each, cells in lines])
-    inner = inner[~np.isnan(inner)]
-    limit, doubt = _least_wall(np.sort(inner.clip(0)), upright, level)
-    ruled = len(inner) > 3 and bool((np.abs(inner) > 0.03).mean() > 0.95)
+    coloured = mark | (palette.split(seen)[1].mean(axis=(2, 3)) > 0.45)
+    lines = [
+        np.where(cells[:, 1:] | cells[:, :-1], np.nan, each[:, 1:-1])
+        for each, cells in ((upright, coloured), (level, coloured.T))
+    ]
+    inner = np.concatenate([each[~np.isnan(each)] for each in lines])
+    limit, doubt = _least_wall(np.sort(inner.clip(0)), lines)
+    if min(down.width, across.width) >= 4 and ((inner > limit) & (inner < 0.6)).any():
+        # A wall fills the width of its line.
+        doubt += float(((inner > limit) & (inner < 0.6)).mean())
+    ruled = len(inner) > 3 and bool((np.abs(inner) > 0.03).mean() > 0.995)
     walls = _walls(upright, limit), _walls(level, limit).T
     result = Sample(floor, *walls, np.zeros(ink.shape, bool), ruled, misfit=doubt + unsure)
     if min(rim.shape) >= 3:
@@ -94,7 +100,7 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
 def _within(axis: Axis, length: int, most: int) -> Places:
     """Up to `most` places in each cell, from rim to rim, clear of the blur along its sides."""
     size = axis.pitch - axis.width
-    inset = min(0.38 * size, 1.6 + 0.08 * size) if size >= 3.9 else min(size / 2, 0.76)
+    inset = min(0.38 * size, 1.6 + 0.08 * size) if size >= 3.2 else min(size / 2, 0.76)
     steps = np.linspace(inset, size - inset, min(most, int(size - 2 * inset) + 2 - (size <= 2 * inset)))
     return (axis.lines[:-1, None] + axis.width / 2 + steps).astype(np.intp).clip(0, length - 1)
 
@@ -104,34 +110,46 @@ def _at(pixels: Pixels, rows: Places, cols: Places) -> Pixels:
     return pixels[rows[:, None, :, None], cols[None, :, None, :]]
 
 
-def _line_strengths(pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Reals) -> Reals:
+def _line_strengths(
+    pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Reals, coloured: Mask
+) -> Reals:
     """[row, line]: how much more ink the line has than the cells beside it, or NaN where those hide it."""
     if not across.width and across.pitch < 6:
         return np.zeros((len(rows), across.cells + 1))
     reach = max(across.width, 1) / 2 + min(1.5, (across.pitch - across.width) / 4)
     offsets = np.linspace(-reach, reach, min(int(4 * reach) + 2, 24 if floor.size < 10_000 else 6))
     cols = (across.lines[:, None] + offsets).astype(np.intp).clip(0, pixels.shape[1] - 1)
-    ink, _ = palette.split(_at(pixels, rows, cols))
+    ink, mark = palette.split(_at(pixels, rows, cols), 80)
     beside = np.pad(floor, ((0, 0), (1, 1)), "edge")
-    darker = np.maximum(beside[:, :-1], beside[:, 1:])
+    tinted = np.pad(coloured, ((0, 0), (1, 1)), "edge")
+    solid = (beside > 0.85) & ~tinted
+    # A route's colour is no ink, but that of a cell is allowed for.
+    mark &= ~(tinted[:, :-1] | tinted[:, 1:])[:, :, None, None] | (across.width >= 5)
     past = (cols + 1 - across.lines[:, None]).clip(0, 1)
     under = (beside[:, :-1, None] * (1 - past) + beside[:, 1:, None] * past)[:, :, None]
-    amounts = (ink - under).mean(axis=3) / (1 - under.mean(axis=3)).clip(0.2) * 2 * reach / max(across.width, 1.5)
+    amounts = (
+        np.where(mark, 0, ink - under).mean(axis=3)
+        / (1 - under.mean(axis=3)).clip(0.2)
+        * 2
+        * reach
+        / max(across.width, 1.5)
+    )
     # A wall runs the whole way along, but a route that passes through does not.
     strengths = np.take_along_axis(amounts, np.abs(amounts).argsort(axis=2), axis=2)[:, :, rows.shape[1] // 5]
-    return np.where(darker > 0.85, np.nan, strengths)
+    return np.where(solid[:, :-1] | solid[:, 1:], np.nan, strengths)
 
 
-def _least_wall(inner: Reals, upright: Reals, level: Reals) -> tuple[float, float]:
+def _least_wall(inner: Reals, lines: list[Reals]) -> tuple[float, float]:
     """The strength that parts walls from blank lines and grid lines, and the share of the lines that is in doubt."""
     if len(inner) < 2 or inner[-1] < 0.2 or inner[0] > 0.6 * inner[-1]:
         return np.inf, 0.0
     gaps = np.diff(inner)
     clear = np.flatnonzero(gaps > max(0.2 * inner[-1], 0.6 * gaps.max()))
     limit = float(inner[clear[0]] + gaps[clear[0]] / 2 if len(clear) else (inner[0] + inner[-1]) / 2)
-    # Zooming makes some grid lines bolder than others, but from end to end.
-    lines = upright[:, 1:-1], level[:, 1:-1]
-    if inner[0] > 0.03 and not any(((each > 1.2 * limit).any(0) & (each < 0.8 * limit).any(0)).any() for each in lines):
+    if (inner > limit).mean() > 0.8:
+        return np.inf, 0.0
+    # Some grid lines may be bolder than others, but from end to end.
+    if not any(((each > 1.2 * limit).any(0) & (each < 0.8 * limit).any(0)).any() for each in lines):
         return np.inf, 0.0
     return limit, 0.0 if len(clear) else max(float((np.abs(inner - limit) < 0.15 * inner[-1]).mean()), 1 / len(inner))
 

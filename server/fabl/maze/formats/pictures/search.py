@@ -1,4 +1,4 @@
-"""Tries grids on a picture, coarsest first, and takes the first that explains it."""
+"""Tries grids on a picture, and takes the first that explains it."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fabl.maze.formats.choices import Box
-from fabl.maze.formats.pictures.colours import WHITE, Mask, Palette, Pixels, differ, is_darker, palette_of
+from fabl.maze.formats.pictures.colours import WHITE, Mask, Palette, Pixels, differ, is_darker, middle, palette_of
 from fabl.maze.formats.pictures.lattice import Axis, Edges, axes_for, edges_of, is_crossed
-from fabl.maze.formats.pictures.regions import around, boxes_in, inside
+from fabl.maze.formats.pictures.regions import area, around, boxes_in, inside
 from fabl.maze.formats.pictures.sampling import Sample, misfit_of, sample
 from fabl.maze.model import MAX_SIDE
 
 NO_GRID = f"The lab finds no regular grid of up to {MAX_SIDE} × {MAX_SIDE} cells in the picture."
-NO_BORDER = "The maze in the picture has no border, so the lab cannot tell where it ends."
+NO_BORDER = "The lab finds no border around the maze in the picture, so it cannot tell where the maze ends."
 
 
 class Wanted(NamedTuple):
@@ -52,7 +52,7 @@ class Region:
         """The colours of open cells and of wall cells."""
 
     def grids(self) -> list[tuple[Axis, Axis]]:
-        """The grids that fill the box and have the wanted counts, coarsest first."""
+        """The grids that fill the box and have the wanted counts, best first."""
         _, rows, cols, _ = self.wanted
         downs, acrosses = axes_for(self.down, rows), axes_for(self.across, cols)
         # Where one axis has few edges, the other lends its pitch.
@@ -65,7 +65,7 @@ class Region:
             downs += [_even(self.down, rows)] if rows else []
             acrosses += [_even(self.across, cols)] if cols else []
         grids = [(down, across) for down, across in product(downs, acrosses) if _match(down, across)]
-        grids = sorted(dict.fromkeys(grids), key=lambda grid: grid[0].cells * grid[1].cells)
+        grids = sorted(dict.fromkeys(grids), key=lambda grid: -grid[0].fit - grid[1].fit)
         height, width = self.down.end - self.down.begin, self.across.end - self.across.begin
         if max(height, width) <= MAX_SIDE and rows in (None, height) and cols in (None, width):
             grids.append((_even(self.down, height), _even(self.across, width)))
@@ -99,7 +99,7 @@ class Region:
         down, across, seen = found
         if is_crossed(self.down, down) or is_crossed(self.across, across) or min(down.cells, across.cells) < 2:
             return False
-        if seen.dots.sum() + seen.signs > 0 and min(down.cells, across.cells) < 3:
+        if (seen.thin or seen.dots.any() or seen.signs) and min(down.cells, across.cells) < 3:
             return False
         if seen.ruled:
             return True
@@ -109,13 +109,20 @@ class Region:
             differ(seen.colours[1:], seen.colours[:-1]).any(axis=1) | seen.level[1:-1].any(axis=1),
             differ(seen.colours[:, 1:], seen.colours[:, :-1]).any(axis=0) | seen.upright[:, 1:-1].any(axis=0),
         ]
+        if down.pitch < 8 and down.width and min(down.fit, across.fit) < 0.9:
+            return False
         square = abs(down.pitch / across.pitch - 1) < 0.04
         shares = [each.mean() for each in used]
         if not square and (min(shares) < 0.85 or min(down.cells, across.cells) < 4):
             return False
         if down.pitch < 4 and not seen.thin:
-            return _has_passages(~wall) or (max(wall.shape) <= 16 and min(shares) >= 0.5)
+            return _has_passages(~differ(seen.colours, self.blocks.ground)) or (
+                max(wall.shape) <= 16 and min(shares) >= 0.5
+            )
         if any(np.gcd.reduce(np.diff(np.flatnonzero(np.pad(each, 1, constant_values=True)))) > 1 for each in used):
+            return False
+        # Walls of one width and corridors of another are blocks too, on a grid that leaves lines unused in turn.
+        if _is_closed(_sides(wall)) and all(_skips_in_turn(np.asarray(each)) for each in used):
             return False
         return bool(np.mean(shares) >= (0.7 if seen.thin else 0.6))
 
@@ -125,6 +132,9 @@ class Region:
         if seen.ruled:
             return False
         if seen.thin:
+            floor = middle(seen.colours.reshape(-1, 3))
+            if any(side.all() for side in _sides(differ(seen.colours, floor))):
+                return True
             sides = [seen.level[1], seen.upright[:, 1], seen.level[-2], seen.upright[:, -2]]
             spokes = [seen.upright[0, 1:-1], seen.level[1:-1, 0], seen.upright[-1, 1:-1], seen.level[1:-1, -1]]
             lines = zip(seen.border, sides, spokes, strict=True)
@@ -140,48 +150,48 @@ class Region:
         return core.shape != drawn.shape and min(core.shape) >= 5 and _is_border(core)
 
     def goes_on(self, found: Found) -> bool:
-        """Whether walls lead on out of the grid, so that it is only a piece of the maze. One such line is an arrow."""
+        """Whether walls lead on out of the grid, so that it is only a piece of the maze."""
         if self.paper is None or self.box == self.wanted.crop:
             return False
         left, top, right, bottom = (max(round(side), 0) for side in found.box)
-        reach = round(max(12, 0.7 * min(found.down.pitch, found.across.pitch)))
+        reach = round(max(14, 0.7 * min(found.down.pitch, found.across.pitch)))
         upright, lying = self.pixels[:, left:right], self.pixels[top:bottom].swapaxes(0, 1)
-        for strip in (upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]):
-            drawn = differ(strip[1:reach], self.paper).all(axis=0)
-            if len(strip) >= reach and np.diff(drawn, prepend=False, append=False).sum() > 2:
+        strips = upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]
+        for strip, axis in zip(strips, (found.across, found.across, found.down, found.down), strict=True):
+            drawn = differ(strip[:reach], self.paper).sum(axis=0) > 0.8 * reach
+            on_line = (np.arange(len(drawn)) / axis.pitch + 0.15) % 1 < 0.3 + axis.width / axis.pitch
+            if (drawn & on_line).any() and drawn.mean() < 0.9:
                 return True
         return False
 
     def bounded(self, found: Found) -> Found | None:
         """The grid with any border that a margin of the same colour hid, or None if nothing shows where it ends."""
         down, across, seen = found
-        if self.paper is None or seen.ruled:
+        paper = around(self.pixels, self.box, int(min(2, down.pitch / 3, across.pitch / 3)))
+        if paper is None or seen.ruled or self.box == self.wanted.crop:
             return found
         if seen.thin:
-            return found if self.box == self.wanted.crop or min(side.mean() for side in seen.border) >= 0.5 else None
+            return found if _is_closed(seen.border) else None
         wall = ~differ(seen.colours, self.blocks.ink)
-        if self.box == self.wanted.crop:
-            return found
-        if not differ(self.paper, self.blocks.ink):
+        if not differ(paper, self.blocks.ink):
             top, left, bottom, right = (int((~side).sum() > max(1, len(side) / 5)) for side in _sides(wall))
-            down = down._replace(first=down.first - top * down.pitch, cells=down.cells + top + bottom)
-            across = across._replace(first=across.first - left * across.pitch, cells=across.cells + left + right)
+            down, across = down.extended(top, bottom), across.extended(left, right)
             if max(down.cells, across.cells) > MAX_SIDE or misfit_of(self.pixels, self.palette, down, across):
                 return None
-            return self.read(down, across)
-        drawn = differ(seen.colours, self.paper)
-        hidden = not differ(self.paper, self.blocks.ground, 20) and not self._is_framed()
-        return None if hidden and min(side.mean() for side in _sides(drawn)) < 0.7 else found
+            found = self.read(down, across)
+            return found if _is_closed(_sides(~differ(found.sample.colours, paper))) else None
+        drawn = differ(seen.colours, paper)
+        hidden = not differ(paper, self.blocks.ground, 20) and not self._is_framed(paper)
+        return None if hidden and not _is_closed(_sides(drawn)) else found
 
-    def _is_framed(self) -> bool:
+    def _is_framed(self, paper: Pixels) -> bool:
         """Whether a line runs all round the box, as a plot's axes do."""
-        assert self.paper is not None
         part = inside(self.pixels, self.box)
         sides = part[:3], part[-3:], part[:, :3].swapaxes(0, 1), part[:, -3:].swapaxes(0, 1)
-        return all(differ(side, self.paper).any(axis=0).mean() > 0.95 for side in sides)
+        return all(differ(side, paper).any(axis=0).mean() > 0.95 for side in sides)
 
     def _fills(self, axis: Axis, edges: Edges) -> bool:
-        slack = min(0.3 * axis.pitch, 2.5 + 0.04 * axis.pitch)
+        slack = min(0.45 * axis.pitch, 2.5 + 0.04 * axis.pitch)
         if self.box == self.wanted.crop:
             slack = 0.5 * axis.pitch
         return max(abs(axis.first - edges.begin), abs(axis.last - edges.end)) <= axis.width / 2 + slack
@@ -191,15 +201,16 @@ def find(pixels: Pixels, wanted: Wanted) -> Found | str:
     """The grid, or the reason why none was found."""
     whole = wanted.crop or (0, 0, pixels.shape[1], pixels.shape[0])
     counted = bool(wanted.rows or wanted.cols)
-    failed: list[Box] = []
+    reason, least = NO_GRID, 0.0
     tried: list[tuple[float, Region, Axis, Axis]] = []
     for box in boxes_in(pixels, whole):
-        if any(np.abs(np.subtract(box, other)).max() <= 2 for other in failed if other != whole):
-            continue
-        region = Region(pixels, box, wanted)
+        if area(box) < least:
+            break
+        region, fills_crop = Region(pixels, box, wanted), area(box) > area(whole) / 2
         for down, across in region.grids():
             misfit = misfit_of(pixels, region.palette, down, across)
-            tried.append((misfit, region, down, across))
+            if fills_crop or not wanted.crop:
+                tried.append((misfit, region, down, across))
             if misfit:
                 continue
             found = region.read(down, across)
@@ -208,22 +219,23 @@ def find(pixels: Pixels, wanted: Wanted) -> Found | str:
             if found.sample.misfit:
                 # A plainer grid would pass over the walls that are in doubt.
                 break
-            if wanted.rows and wanted.cols:
+            if wanted.rows and wanted.cols and fills_crop:
                 return found
             if not region.is_shown(found) and not (counted and abs(down.pitch / across.pitch - 1) < 0.04):
                 continue
             if region.goes_on(found):
                 break
-            if counted:
+            if counted and (fills_crop or not wanted.crop):
                 return found
             if region.has_margin(found):
                 break
             if bounded := region.bounded(found):
                 return bounded
-            return NO_BORDER
-        else:
-            failed.append(box)
-    return next(_nearest(tried), NO_GRID) if wanted.rows and wanted.cols else NO_GRID
+            reason, least = NO_BORDER, max(least, area(box) / 2)
+            break
+    if not (wanted.rows and wanted.cols):
+        return reason
+    return next(_nearest([each for each in tried if wanted.crop or (each[0] < 0.1 and each[2].fit)]), NO_GRID)
 
 
 def _nearest(tried: list[tuple[float, Region, Axis, Axis]]) -> Iterator[Found]:
@@ -232,6 +244,8 @@ def _nearest(tried: list[tuple[float, Region, Axis, Axis]]) -> Iterator[Found]:
         found = region.read(down, across)
         if region.has_true_walls(found):
             found.sample.misfit += misfit
+            # On a poor grid, any corner of a wall looks like a dot.
+            found.sample.dots &= not misfit
             yield found
 
 
@@ -249,11 +263,18 @@ def _sides(cells: Mask) -> list[Mask]:
     return [cells[0], cells[:, 0], cells[-1], cells[:, -1]]
 
 
-def _is_border(wall: Mask) -> bool:
+def _skips_in_turn(used: Mask) -> bool:
+    return any(not used[at::step].any() for step in (3, 4, 5) if len(used) >= 3 * step for at in range(step))
+
+
+def _is_closed(sides: list[Mask]) -> bool:
     """Whether walls run all round, but for a few gaps."""
-    sides = _sides(wall)
-    gaps = sum(int((side[:-1] & ~side[1:]).sum()) for side in sides)
-    return all(side[0] and side[-1] for side in sides) and gaps <= 4 and np.concatenate(sides).mean() > 0.8
+    gaps = sum(int(np.diff(~side, prepend=False, append=False).sum()) // 2 for side in sides)
+    return bool(gaps <= 4 and min(side.mean() for side in sides) >= 0.5 and np.concatenate(sides).mean() > 0.8)
+
+
+def _is_border(wall: Mask) -> bool:
+    return bool(wall[:: len(wall) - 1, :: wall.shape[1] - 1].all()) and _is_closed(_sides(wall))
 
 
 def _has_passages(light: Mask) -> bool:
