@@ -73,7 +73,11 @@ def several(dice):
     grids, lines = [blocks(dice) for _ in range(dice.randint(2, 3))], []
     between, titled = dice.choice(["", " ", ","]), dice.random() < 0.5
     for number, grid in enumerate(grids, start=1):
-        lines += [f"Maze {number}"] * titled + [between.join(row) for row in grid] + [""] * dice.randint(not titled, 2)
+        lines += (
+            [f"Maze {number}"] * titled
+            + [between.join(row) for row in grid]
+            + [dice.choice(["", "", "-" * 20])] * dice.randint(not titled, 2)
+        )
     chosen = dice.randrange(len(grids))
     return Written("\n".join(lines), grids[chosen], scenario=chosen + 1)
 

@@ -49,6 +49,7 @@ def test_readings(text, expected):
         ("maze = 1 - np.array([[0, 0, 1], [0, 1, 0]])", "Line 1 changes"),
         ("M = [0 1 0; 0 0 0]';", "Line 1 changes"),
         ("M = [0 1 0; 0 0 0];\nM(1, 1) = 1;", "Line 2 changes"),
+        ("maze = np.zeros((2, 2))\nmud = [(0, 1), (1, 1)]", "no list of rows"),
         ("maze = [[0] * 5 for _ in range(5)]", "No code is run"),
         ("maze = [[0, 0, 0], [0, wall(), 0]]", "row 2 is worked out by code"),
         (GRID + "start = (1, 1)", "is on a wall"),

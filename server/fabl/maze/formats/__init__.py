@@ -118,12 +118,12 @@ def _read(data: bytes, filename: str, choices: Choices, find_map: FindMap | None
         raise InputError(f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
     if pictures.recognises(data):
         return pictures.read(data, parse_legend(choices.legend), choices)
+    if workbook.recognises(data):
+        return workbook.read(data, choices)
     return _read_text(data, filename, choices, find_map)
 
 
 def _read_text(data: bytes, filename: str, choices: Choices, find_map: FindMap | None) -> Reading:
-    if workbook.recognises(data):
-        return workbook.read(data, choices)
     lines, given = _lines_of(data), parse_legend(choices.legend)
     if mms.recognises(lines, filename):
         return _below(mms.heading(lines), lines, choices, mms.read(lines))

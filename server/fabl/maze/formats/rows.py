@@ -15,6 +15,7 @@ BLANKS = " \t,;"
 _SIZE = re.compile(r"[(\[# ]*\d+(\s*[\sx×X*,;]\s*\d+)?[)\]:. ]*")
 _TENS = re.compile(r"1[01][ ,;\t]+1[01]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_PHRASE = re.compile(r"[^\W\d_]{2} [^\W\d_]{2}")
 _COLOUR = re.compile(r"#\w{6,}")
 _FENCE = re.compile(r"""(```|~~~).*|("{3}|'{3})\)?|={3,}""")
 _MAZE_LETTERS = set("SGHFEXCABPsghfxow")
@@ -126,8 +127,10 @@ def _headings(rows: list[Row], given: Legend) -> set[int]:
         is_word = text.isalpha() or (not row.cells[0] and len(text.split()) < 3)
         if in_table and fits and len(marks) == 1 and is_word and row is not filled[0]:
             return False  # a word that we do not know, in a sheet with empty ground
+        if "=" in text and "=" not in symbols:
+            return True
         shared = sum(mark in alphabet or mark.lower() in WORDS for mark in marks)
-        is_sentence = any(" " in mark or mark == "=" for mark in marks)
+        is_sentence = any(" " in mark for mark in marks) or bool(_PHRASE.search(text[:200]))
         is_like_the_rest = shared * 2 >= len(marks) + is_sentence or (in_table and shared and not is_sentence)
         return not (fits and is_like_the_rest) and not (text[0] == text[-1] == "|" and not in_table)
 

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     rf"""|{STRING}|['"].*|#.*|\w+|\S"""
 )
 _PIECE = re.compile(r"\w+|[^\w\s'\",]")
+_FILE = "<maze>"
 _ROW = "__row_"
 _WRAPPERS = {"array", "asarray", "matrix", "tensor", "DataFrame", "list", "tuple", "set", "str_", "int64", "float64"}
 _AS_IT_IS = {"astype", "tolist", "copy", "strip", "lstrip", "rstrip", "splitlines"}
@@ -26,6 +27,9 @@ _TURNS = {"T", "transpose", "reshape", "flip", "flipud", "fliplr", "rot90", "pad
 _TURNS |= {"reversed", "zip", "invert", "logical_not", "replace", "vstack", "hstack"}
 _CHANGES = {"append", "insert", "extend", "pop", "remove", "reverse", "add"}
 _CONSTANTS = {"true": True, "false": False, "null": None, "nan": None, "NaN": None, "inf": None, "Inf": None}
+
+# The parser warns of such things as a backslash in a drawing.
+warnings.filterwarnings("ignore", module=_FILE)
 
 
 def too_long() -> InputError:
@@ -195,10 +199,7 @@ class Script:
 
 def _parse(source: str) -> ast.Module:
     try:
-        with warnings.catch_warnings():
-            # Such as for a backslash in a drawing.
-            warnings.simplefilter("ignore")
-            return ast.parse(source)
+        return ast.parse(source, _FILE)
     except ValueError as error:
         raise SyntaxError from error
 

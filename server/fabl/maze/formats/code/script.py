@@ -1,45 +1,25 @@
-"""Finds the maze in a script, a notebook or a JSON file."""
+"""Reads the maze in a script, a notebook or a JSON file."""
 
-import json
 import re
-from itertools import groupby
 
 from fabl.errors import InputError
 from fabl.maze.formats import grid
 from fabl.maze.formats.choices import Choices
-from fabl.maze.formats.code import dialects, places
-from fabl.maze.formats.code.python import MAX_TOKENS, Script, too_long
-from fabl.maze.formats.code.values import Computed, Named, collect, is_grid
-from fabl.maze.formats.reading import (
-    Legend,
-    Reading,
-    one_of,
-    parse_legend,
-    spell,
-    too_large,
-)
+from fabl.maze.formats.code import places
+from fabl.maze.formats.code.mazes import MAZE_NAMES, mazes_in, values_beside
+from fabl.maze.formats.code.source import Changes, values_in
+from fabl.maze.formats.code.values import Computed, Named, is_grid
+from fabl.maze.formats.reading import Legend, Reading, one_of, parse_legend, spell, too_large
 from fabl.maze.formats.text import plain
 from fabl.maze.formats.text.blocks import BRACKETED
 from fabl.maze.model import MAX_SIDE, OPEN, Maze
 from fabl.wording import shown
 
-_MAZE_NAMES = {"maze", "grid", "map", "world", "layout", "board", "desc", "lake", "level", "labyrinth", "gridworld"}
-_OTHER_NAMES = {"action", "move", "direction", "dir", "delta", "offset", "neighbor", "neighbour", "path", "route", "q"}
-_OTHER_NAMES |= {"color", "colour", "policy", "value", "visited", "solution", "kernel", "transition", "arrow", "label"}
 _CODE = re.compile(
     r"""[\w\]] ?=[^=]|\w\(|^\s*(import|from|def|class|for|print) """
     r"""|^\s*[\[{(](?!.{1,3}\] ?\[)|": |^\s*[\]})]"""
 )
-_NOT_PYTHON = re.compile(r"\s*(%%?[a-z_]{3,}|![a-z]{2,})(\s.*)?")
-_PROMPT = re.compile(r"^(>>> |\.\.\. |In ?\[\d*\]: ?|Out ?\[\d*\]: ?)")
-_PRINTED = re.compile(r"""^ ?\[{1,2}(b?'[^'\n]*' b?'| *-?[\d.]+ +-\d)""", re.M)
-"""NumPy prints no commas. Python would join these texts, and subtract these numbers."""
-_NESTED = re.compile(r"[\[{]\s{0,99}[\[{]")
 _PRINT_IT = "No code is run here. Print the finished maze, and paste that."
-
-_Changes = dict[tuple[str, int], int]
-_Parsed = tuple[list[Named], _Changes, int]
-"""The values, the lines that change them, and the number of the first row in their language."""
 
 
 def read(lines: list[str], choices: Choices) -> Reading | None:
@@ -51,8 +31,8 @@ def read(lines: list[str], choices: Choices) -> Reading | None:
         return None
     filled = [line for line in lines[:2000] if line.strip() and not line.lstrip().startswith(("# ", "//", "% ", "```"))]
     is_code = sum(bool(_CODE.search(line[:200])) for line in filled) * 2 > len(filled)
-    values, changes, first = _values(text, is_code)
-    mazes = _mazes(values, is_code)
+    values, changes, first = values_in(text, is_code)
+    mazes = mazes_in(values, is_code)
     if not mazes:
         return _from_size(values, changes, choices, first) if is_code or places.size_in(values) else None
 
@@ -61,7 +41,7 @@ def read(lines: list[str], choices: Choices) -> Reading | None:
     def read_one(index: int) -> Reading:
         maze = mazes[index]
         _check_unchanged([named for named in values if named.value is maze.value], changes)
-        beside = _beside(maze, mazes, values)
+        beside = values_beside(maze, mazes, values)
         reading = places.with_places(_grid_of(maze, beside, within), beside, choices, first)
         if maze.line and (len(values) > 1 or len(filled) > reading.maze.rows + 2) and not mazes[1:]:
             reading = reading.noting(f"The maze is {_called(maze)}. No code is run.")
@@ -70,162 +50,22 @@ def read(lines: list[str], choices: Choices) -> Reading | None:
     return one_of([_called(maze) for maze in mazes], "maze", choices.scenario, read_one)
 
 
-def _values(text: str, is_code: bool) -> _Parsed:
-    if (document := _json(text)) is not None:
-        if not (isinstance(document, dict) and "nbformat" in document):
-            values: list[Named] = []
-            try:
-                collect(values, Named("", document, 0, 0))
-            except RecursionError:
-                raise too_long() from None
-            return _with_loose_rows(values), {}, 0
-        text = _notebook_code(document)
-    if is_code and text.count(",") > MAX_TOKENS * 0.75:
-        raise too_long()
-    source = _source(text)
-    python = refusal = None
-    try:
-        python = None if _PRINTED.search(source) else _parsed(source, 0)
-    except InputError as error:
-        refusal = error  # a long list in another language may still be read
-    if python and _mazes(python[0], is_code):
-        return python
-    try:
-        rewritten = dialects.as_python(source)
-        other = _parsed(rewritten.source, int(rewritten.is_matlab))
-    except InputError as error:
-        other, refusal = None, error
-    if other and _mazes(other[0], is_code) and not (refusal and other[1]):
-        return other
-    # What is not code may be a large drawing, with a bracket in its title.
-    if refusal and not python and (is_code or _NESTED.search(text)):
-        raise refusal
-    return python or other or ([], {}, 0)
-
-
-def _parsed(source: str, first: int) -> _Parsed | None:
-    try:
-        script = Script(source)
-    except SyntaxError:
-        return None
-    return _with_loose_rows(script.values), script.changes, first
-
-
-def _json(text: str) -> object:
-    if not text.lstrip().startswith(("[", "{")):
-        return None
-    if sum(map(text.count, ",[{")) > 2 * MAX_TOKENS:
-        raise too_long()
-    try:
-        return json.loads(text)
-    except RecursionError:
-        raise too_long() from None
-    except ValueError:
-        return None
-
-
-def _notebook_code(notebook: dict[str, object]) -> str:
-    cells, sources = notebook.get("cells"), []
-    for cell in cells if isinstance(cells, list) else []:
-        match cell:
-            case {"cell_type": "code", "source": str() | list() as source}:
-                sources.append("".join(map(str, source)))
-    return "\n".join(sources).encode(errors="replace").decode()
-
-
-def _source(text: str) -> str:
-    """Without Markdown, prompts, a notebook's commands and a common indent. Each line keeps its number."""
-    lines = text.split("\n")
-    if len(lines) > MAX_TOKENS:
-        raise too_long()
-    fences = [at for at, line in enumerate(lines) if line.lstrip().startswith("```")]
-    if fences[1:]:
-        fenced = {at for top, end in zip(fences[::2], fences[1::2], strict=False) for at in range(top + 1, end)}
-        lines = [line if at in fenced else "" for at, line in enumerate(lines)]
-    prompt = _PROMPT if re.search(r"^(>>> |In ?\[|Out ?\[)", text, re.M) else re.compile("^```.*")
-    lines = ["" if _NOT_PYTHON.fullmatch(line) else prompt.sub("", line) for line in lines]
-    indent = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
-    # A word processor curls the quotes.
-    return "\n".join(line[indent:] for line in lines).translate(str.maketrans("‘’“”−", "''\"\"-"))
-
-
-def _with_loose_rows(values: list[Named]) -> list[Named]:
-    """Rows that were printed one by one, as one grid."""
-
-    def is_row(named: Named) -> bool:
-        value = named.value
-        return not named.name and isinstance(value, list) and bool(value) and not is_grid(value) and not _nests(value)
-
-    joined: list[Named] = []
-    for loose, run in groupby(values, is_row):
-        rows = list(run)
-        if not loose or len({row.line for row in rows}) < len(rows) or len(rows) == 1 < len(values):
-            joined += rows
-            continue
-        # An empty line parts two mazes, unless there is one after every row.
-        blocks = [[row for _, row in block] for _, block in groupby(enumerate(rows), lambda at: at[1].line - at[0])]
-        for block in blocks if min(map(len, blocks)) > 1 else [rows]:
-            joined.append(block[0]._replace(value=[row.value for row in block]))
-    return joined
-
-
-def _nests(value: list[object]) -> bool:
-    return isinstance(value[0], list | dict | Computed)
-
-
-def _mazes(values: list[Named], is_code: bool) -> list[Named]:
-    """Those that are called mazes come first. A list of pairs counts only if there is nothing else."""
-    named_so, others, pairs = [], [], []
-    seen = set()
-    for named in values:
-        if id(named.value) in seen or not is_grid(named.value):
-            continue
-        seen.add(id(named.value))
-        words = {word.removesuffix("s") for word in named.words}
-        rows = named.value if isinstance(named.value, list) else []
-        is_pairs = bool(rows) and all(isinstance(row, list) and len(row) <= 2 for row in rows[:9])
-        if words & _OTHER_NAMES or (is_pairs and places.role_of(named._replace(name=named.name.partition("[")[0]))):
-            continue
-        if words & _MAZE_NAMES:
-            named_so.append(named)
-        elif is_pairs and not any(isinstance(cell, str) for row in rows[:9] for cell in row):
-            pairs.append(named)
-        else:
-            others.append(named)
-    return named_so + others or (pairs if is_code and not places.size_in(values) else [])
-
-
 def _called(maze: Named) -> str:
     name = shown(maze.name) if maze.name[:1] not in "[" else "the text" if isinstance(maze.value, str) else "the list"
     return f"{name} in line {maze.line}" if maze.line else name
 
 
-def _check_unchanged(values: list[Named], changes: _Changes) -> None:
+def _check_unchanged(values: list[Named], changes: Changes) -> None:
     for named in values:
         line = changes.get((named.name.partition("[")[0], named.owner), 0)
         if line and (named.name or line == named.line):
             raise InputError(f"Line {line} changes {_called(named)}. {_PRINT_IT}")
 
 
-def _beside(chosen: Named, mazes: list[Named], values: list[Named]) -> list[Named]:
-    """The values that belong to this maze, and to no other."""
-    taken = {maze.owner for maze in mazes} - {chosen.owner, 0}
-    grids = {id(maze.value) for maze in mazes}
-    values = [named for named in values if named.owner not in taken]
-    order = [at for at, named in enumerate(values) if any(named is maze for maze in mazes)]
-    own = next(at for at in order if values[at] is chosen)
-    for role in ("start", "goal"):
-        stated = [at for at, named in enumerate(values) if places.role_of(named) == role]
-        if len(stated) == len(order) > 1:
-            other = set(stated) - {stated[order.index(own)]}
-            values = [named._replace(name="") if at in other else named for at, named in enumerate(values)]
-    return [named for named in values if id(named.value) not in grids]
-
-
-def _from_size(values: list[Named], changes: _Changes, choices: Choices, first: int) -> Reading:
+def _from_size(values: list[Named], changes: Changes, choices: Choices, first: int) -> Reading:
     if not (size := places.size_in(values)):
         raise InputError(f"The code has no list of rows, and no size with a list of walls. {_PRINT_IT}")
-    grids = [named for named in values if set(named.words) & _MAZE_NAMES or places.role_of(named) == "wall"]
+    grids = [named for named in values if set(named.words) & MAZE_NAMES or places.role_of(named) == "wall"]
     _check_unchanged(grids, changes)
     reading = Reading(maze=Maze(grid=(OPEN * size[1],) * size[0]), format="size and walls")
     reading = reading.noting(f"The size is read as {size[0]} rows and {size[1]} columns.")

@@ -40,6 +40,9 @@ _WEIGHTS = {None: 0, "hair": 1, "dotted": 1, "dashed": 1, "thin": 2, "thick": 4,
 _MERGED = "The workbook has merged cells. Their text counts only for the first of them."
 _SAVE_AGAIN = "Save the sheet as .xlsx or as CSV."
 
+# It warns of features that it would lose in saving, and we save nothing.
+warnings.filterwarnings("ignore", module="openpyxl")
+
 
 class _Cell(NamedTuple):
     text: str = ""
@@ -89,10 +92,7 @@ def _read_sheet(worksheet: Any, choices: Choices) -> Reading:
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            # It warns of features that it would lose in saving, and we save nothing.
-            warnings.filterwarnings("ignore", module="openpyxl")
-            yield
+        yield
     except InputError:
         raise
     except Exception:  # openpyxl has no error of its own for a damaged file, and raises almost any

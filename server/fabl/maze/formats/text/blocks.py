@@ -42,7 +42,8 @@ def cells_of(rows: list[Row], omissions: Omissions, exact: bool) -> tuple[Cells,
         box = ["".join(row) for row in _even([line.strip() for line in inked])]
         return _narrowed(box) if is_framed(box) else (rectangle(box), [])
     for pitch in (2, 3, 4):
-        if _is_spread(box, pitch) and is_framed(narrow := [line[::pitch] for line in box]):
+        narrow = [line[::pitch] for line in box]
+        if _is_spread(box, pitch) and (is_framed(narrow) or (has_floor and " " not in "".join(narrow))):
             return rectangle(narrow), []
     if is_framed(box):
         return _narrowed(box)
@@ -83,11 +84,9 @@ def _is_spread(box: list[str], pitch: int) -> bool:
 def _narrowed(box: list[str]) -> tuple[Cells, list[str]]:
     """Each cell may be several characters wide. If it is as many lines high, the corridors are just broad."""
     for pitch, word in ((3, "three"), (2, "two")):
-        if (
-            len(box) >= (4 if pitch == 2 else 3)
-            and box[::pitch] != box[1::pitch]
-            and (cells := _wide_cells(box, pitch))
-        ):
+        is_scaled = box == [line for line in box[::pitch] for _ in range(pitch)]
+        is_tall = len(box) >= (4 if pitch == 2 else 3)
+        if is_tall and not is_scaled and (cells := _wide_cells(box, pitch)):
             return rectangle(cells), [f"Each cell is drawn {word} characters wide."]
     return rectangle(box), []
 
