@@ -1,6 +1,7 @@
 // The one way in for files and text: picked, dropped or pasted. Each goes to the reader that knows its kind.
 
 import { find } from "./dom.js";
+import { kindOf } from "./file-kinds.js";
 import { showError } from "./ui/notices.js";
 
 /**
@@ -13,6 +14,7 @@ import { showError } from "./ui/notices.js";
  * @typedef {object} Reader
  * @property {(incoming: Incoming) => unknown} open may be async. What it throws is shown
  * @property {(incoming: Incoming) => boolean} [recognises] whether it is surely this reader's kind
+ * @property {string} [kind] as the fallback, the one kind of file-kinds.js that it does not turn away
  * @property {boolean} [takesAnyText] as the fallback, it also gets pasted text that no reader recognises
  * @property {HTMLDialogElement} [dialog] its own. Any other dialog is closed, as it would hide the result
  */
@@ -72,7 +74,7 @@ function take(event, transfer, fallback) {
   }
   if (field || !text.trim()) return;
   const incoming = { file: new File([text], ""), files: [], text };
-  const reader = readerOf(incoming) ?? (pasted && fallback.takesAnyText && fallback);
+  const reader = readerOf(incoming) ?? (pasted && fallback.takesAnyText && orAdvice(fallback, incoming));
   if (!reader) return;
   event.preventDefault();
   open(reader, incoming);
@@ -86,12 +88,23 @@ async function takeFiles(files, fallback) {
   const beginning = files[0].slice(0, BEGINNING_BYTES);
   // A folder cannot be read. The reader will say so.
   const incoming = { file: files[0], files, text: await beginning.text().catch(() => "") };
-  open(readerOf(incoming) ?? fallback, incoming);
+  open(readerOf(incoming) ?? orAdvice(fallback, incoming), incoming);
 }
 
 /** @param {Incoming} incoming */
 function readerOf(incoming) {
   return readers.find(({ recognises }) => recognises?.(incoming));
+}
+
+/**
+ * The wrong reader would call a good file damaged, and advise changes that would damage it.
+ * @param {Reader} fallback
+ * @param {Incoming} incoming
+ * @returns {Reader}
+ */
+function orAdvice(fallback, incoming) {
+  const kind = kindOf(incoming);
+  return !kind || kind.name === fallback.kind ? fallback : { open: () => Promise.reject(new Error(kind.advice)) };
 }
 
 /**

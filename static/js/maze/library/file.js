@@ -1,5 +1,6 @@
 // A whole library as one file. Its Python twin is fabl/lab/library.py.
 
+import { kindOf } from "../../shared/file-kinds.js";
 import { plural } from "../../shared/format.js";
 import { download, request } from "../../shared/transport/api.js";
 import { notify } from "../../shared/ui/notices.js";
@@ -11,7 +12,7 @@ const NAME = "mazes.fabl-library.json";
 
 /** @satisfies {import("../../shared/files.js").Reader} */
 export const libraryReader = {
-  recognises: ({ text }) => /"format"\s*:\s*"fabl-library"/.test(text),
+  recognises: (incoming) => kindOf(incoming)?.name === "library",
   open: async ({ file }) => notify(await loadLibrary(file)),
 };
 

@@ -19,7 +19,7 @@ import { fileOf, newGame } from "./game.js";
 const job = new Job(find("#play-part", HTMLElement), () => update({ training: "cancelled" }));
 
 /** @type {import("../../../shared/files.js").Reader} */
-export const agentReader = { open: ({ file }) => load(file) };
+export const agentReader = { kind: "agent", open: ({ file }) => load(file) };
 
 export function mountAgent() {
   const form = find("#training", HTMLFormElement);
@@ -62,6 +62,8 @@ export function trainAgent(training) {
   job.start("api/othello/train", body, {
     onResult(trained) {
       const { size } = trained;
+      // A file that is refused leaves the user where they were.
+      if (wanted.moves === 0) showPart("play");
       update({ training: null, regimen: size === state.regimen.size ? state.regimen : usualTraining(size) });
       const notice = state.game.agent ? "A new agent and a new game." : undefined;
       newGame({ agent: { ...trained, file: stash(trained.file) } }, notice);
@@ -95,7 +97,6 @@ async function save({ file, size, moves }) {
 
 /** @param {File} file */
 async function load(file) {
-  showPart("play");
   // One byte over the limit is enough for the server to name the cause.
   const bytes = new Uint8Array(await file.slice(0, catalogue.most_bytes + 1).arrayBuffer());
   trainAgent({ agent: stash(btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))), moves: 0 });

@@ -31,8 +31,17 @@ const cropper = new Cropper(() => {
   read();
 });
 
-/** @type {{file: File | null, map: File | null, legend: Map<string, string>, keep: Set<string>, scenario: number}} */
-let source = { file: null, map: null, legend: new Map(), keep: new Set(), scenario: 1 };
+/**
+ * @typedef {object} Source
+ * @property {File | null} file
+ * @property {File | null} map
+ * @property {Map<string, string>} legend
+ * @property {Map<string, string[]>} keep for each part that is put back, the symbols that the legend had before it
+ * @property {number} scenario
+ */
+
+/** @type {Source} */
+let source = { file: null, map: null, legend: new Map(), keep: new Map(), scenario: 1 };
 /** @type {Reading} */
 let reading = {};
 let asking = new AbortController();
