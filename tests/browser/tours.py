@@ -4,7 +4,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from browser.driver import RacePage
+from browser.driver import RacePage, choose_file
+from maze_cases import FOLDER as CASE_FOLDER
+from maze_cases import cluttered_picture
 
 OUT_OF_SIGHT = Path(__file__).with_name("out_of_sight.js").read_text("utf-8").rstrip(";\n")
 TUNED = {"epsilon": 0.25, "alpha": 0.125}
@@ -67,7 +69,22 @@ def editor(page, url):
     for panel in ("Generate", "World", "Maze"):
         page.get_by_role("radio", name=panel, exact=True).check()
         yield panel
-    yield from opened(page, "Library", "Import")
+    yield from opened(page, "Library")
+    yield from importing(page)
+
+
+def importing(page):
+    press(page, "Import")
+    yield "Import"
+    for name, data in [
+        ("two mazes with a title.txt", b"Homework 3: two small mazes\n\n..#.\n#...\n\n\nThe second\n\nS.#\n..G\n"),
+        ("caption.png", (CASE_FOLDER / "caption.png").read_bytes()),
+        ("desk.png", cluttered_picture()),
+    ]:
+        choose_file(page, "Choose a file…", (name, data))
+        expect(page.locator("#importing[aria-busy=false] #import-name")).to_have_text(name)
+        yield name
+    page.keyboard.press("Escape")
 
 
 def embedded(page, url, controls):

@@ -1,10 +1,13 @@
 """The options that every command with a MAZE shares."""
 
+import re
 import shlex
+from itertools import chain
 
 import pytest
 
 from fabl import InputError, load_maze
+from maze_cases import CASES, CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
 
 SHORT = ("--trials", 2, "--episodes", 5)
 
@@ -86,3 +89,44 @@ def test_the_printed_command_keeps_the_ends(cli, ends):
     first = cli("compare", "cliff", *ends.split(), *SHORT, "--json").json
     assert f"cliff {ends} --algo" in first["command"]
     assert cli(*shlex.split(first["command"])[1:], "--json").json == first
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.path.name)
+def test_a_case_gives_its_figures(cli, case):
+    outcome = cli("maze", "info", case.path, *chain(*case.flags.items()), "--json")
+    if outcome.code:
+        assert case.excuses(outcome.err), outcome.err
+    else:
+        assert {key: outcome.json[key] for key in case.figures} == case.figures
+
+
+def test_a_note_names_the_flag_that_puts_a_part_back(cli, tmp_path):
+    (file := tmp_path / "sheet.csv").write_text("0,1,2,3\nS,0,1,0\n0,0,0,G\n")
+    facts = cli("maze", "info", file, "--json").json
+    (part,) = facts["parts"]
+    assert (facts["rows"], part["kept"]) == (2, False)
+    assert f"{part['name']} is left out. --keep {part['id']} puts it back." in facts["notes"]
+    facts = cli("maze", "info", file, "--keep", part["id"], "--legend", "open=2,open=3", "--json").json
+    assert facts["rows"] == 3
+    assert load_maze(file, "open=2,open=3", keep=[part["id"]]).rows == 3
+    assert part["id"] in cli("maze", "info", file, "--keep", "title").err
+    assert "is left out" in cli("compare", file, *SHORT).err
+
+
+def test_one_of_several_mazes_is_chosen(cli, tmp_path):
+    (file := tmp_path / "two.txt").write_text("S.#\n..G\n\nS...\n##.G\n")
+    assert "--scenario chooses another, from 1 to 2." in cli("maze", "info", file, "--json").json["notes"]
+    assert cli("run", file, "--algo", "fabl", "--scenario", 2, *SHORT, "--json").json["maze"]["cols"] == 4
+    assert load_maze(file, scenario=2).grid == ("S...", "##.G")
+
+
+def test_a_picture_with_no_clear_grid_is_no_dead_end(cli, tmp_path):
+    (file := tmp_path / "desk.png").write_bytes(cluttered_picture())
+    assert "--crop LEFT,TOP,RIGHT,BOTTOM, --rows and --cols. The picture has 640 × 360" in cli("maze", "info", file).err
+    flags = f"--crop {','.join(map(str, CLUTTERED_CROP))} --rows 4 --cols 6"
+    facts = cli("maze", "info", file, *flags.split(), "--json").json
+    assert facts["open_cells"] == 17
+    assert any(flags in note for note in facts["notes"])
+    with pytest.raises(InputError, match=re.escape("pass crop=")):
+        load_maze(file)
+    assert load_maze(file, crop=CLUTTERED_CROP, rows=4, cols=6).grid == CLUTTERED_GRID

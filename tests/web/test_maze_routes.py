@@ -9,6 +9,7 @@ from fabl.errors import explain
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import Maze
 from fabl.web.routes.mazes import router
+from maze_cases import CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,20 @@ def test_a_legend_is_asked_for_and_used(client):
     assert (reply["needs"], reply["maze"]["grid"], reply["maze"]["name"]) == (None, ["S.#"], "mine")
 
 
+def test_a_picture_asks_for_its_grid(client):
+    reply = read(client, cluttered_picture())
+    assert (reply["needs"], reply["picture"]["width"], reply["picture"]["height"]) == ("grid", 640, 360)
+    assert "--" not in reply["message"]
+    reply = read(client, cluttered_picture(), crop=",".join(map(str, CLUTTERED_CROP)), rows=4, cols=6)
+    assert tuple(reply["maze"]["grid"]) == CLUTTERED_GRID
+
+
+def test_ends_are_placed_or_refused_by_their_labels(client):
+    assert read(client, b"S.#\n..G", start="2,1", goal=["1,1", "1,2"])["maze"]["grid"] == ["GG#", "S.."]
+    assert read(client, b"S.#\n..G", goal="1,3")["error"].startswith("Goal 1,3 is on a wall.")
+    assert read(client, b"S.#\n..G", cols=0)["error"].startswith("Columns must be a whole number from 1 to 512")
+
+
 def test_a_scenario_asks_for_its_map(client):
     scenario, ground = b"version 1\n0 a.map 3 1 0 0 2 0 2\n", b"height 1\nwidth 3\nmap\n...\n"
     assert read(client, scenario)["map_name"] == "a.map"
@@ -59,7 +74,7 @@ def test_each_generator_gives_a_maze_to_analyse(client):
 @pytest.mark.parametrize(
     ("path", "body", "cause"),
     [
-        ("read", b"\xff\xfe", "UTF-8"),
+        ("read", b"S.\xe9\n..G", "UTF-8"),
         ("generate", b'{"loops": NaN}', "Loops must be"),
         ("generate", b'{"rows": 100000}', "from 1 to 512"),
         ("analyse", b"{", "JSON"),

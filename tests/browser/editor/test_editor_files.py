@@ -93,7 +93,7 @@ def test_scenarios_come_with_their_map_in_any_order(lab):
 def test_a_refused_file_says_why_and_changes_nothing(lab, console_errors):
     before = lab.grid
     lab.drop({"photo.jpg": b"\xff\xd8\xff\xe0\0"})
-    expect(lab.page.locator("#import-problem")).to_contain_text("neither a PNG picture nor UTF-8 text")
+    expect(lab.page.locator("#import-problem")).to_contain_text("damaged or cut short")
     assert ["Failed to load resource" in error for error in console_errors] == [True]
     console_errors.clear()
     choose_file(lab.page, "Choose a file…", ("big.txt", b"." * (8 * 2**20 + 1)))

@@ -84,7 +84,8 @@ def _require_used(choices: Choices, reading: Reading) -> None:
     if reading.picture is None and (choices.crop or choices.rows or choices.cols):
         raise InputError("Only a picture can be cropped, or be given its rows and columns.")
     ids = [part.id for part in reading.parts]
-    if unknown := [name for name in choices.keep if name not in ids]:
+    # A legend for a row's symbols can make it part of the maze, and then there is nothing to put back.
+    if not choices.legend and (unknown := [name for name in choices.keep if name not in ids]):
         raise InputError(no_such("part", unknown[0], ids) if ids else "No part is left out, so none can be put back.")
 
 

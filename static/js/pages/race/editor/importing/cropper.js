@@ -156,7 +156,7 @@ export class Cropper {
   #showAll() {
     const whole = [0, 0, ...this.#size];
     this.#zoomButton.hidden = !this.#zoom && areaOf(surroundings(this.#frame, this.#size)) > 0.7 * areaOf(whole);
-    setText(this.#zoomButton, this.#zoom ? "Zoom out" : "Zoom in");
+    setText(this.#zoomButton, this.#zoom ? "Whole picture" : "Zoom to frame");
     this.#reset.ariaDisabled = String(!Object.values(this.given).some(Boolean));
     this.#showFields();
     this.#draw();

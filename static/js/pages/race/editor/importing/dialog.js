@@ -49,6 +49,7 @@ let asking = new AbortController();
 /** Mazes come in too many forms to be recognised, so this reader is a fallback. @type {import("../../../../shared/files.js").Reader} */
 export const mazeReader = {
   dialog,
+  kind: "maze",
   takesAnyText: true,
   open: ({ files, text }) => (files.length ? takeFiles(files) : takeText(text)),
 };
@@ -68,7 +69,7 @@ export function mountImport() {
   text.oninput = () => {
     // Only an edit of the same text keeps what was chosen for it.
     if (source.file?.name) return begin(typedFile());
-    source = { ...source, file: typedFile(), keep: new Set(), scenario: 1 };
+    source = { ...source, file: typedFile(), keep: new Map(), scenario: 1 };
     reading = { legend: reading.legend };
     read();
   };
@@ -133,7 +134,7 @@ function forget() {
   // The next file need not wait for this one's answer.
   asking.abort();
   asking = new AbortController();
-  source = { file: null, map: null, legend: new Map(), keep: new Set(), scenario: 1 };
+  source = { file: null, map: null, legend: new Map(), keep: new Map(), scenario: 1 };
   reading = {};
   cropper.forget();
   preview.forgetEnds();
@@ -150,9 +151,24 @@ function showDialog() {
 
 /** @param {number} number of the maze, sheet or scenario */
 function choose(number) {
-  source = { ...source, scenario: number, keep: new Set() };
+  source = { ...source, scenario: number, keep: new Map() };
   scenario.valueAsNumber = number;
   preview.forgetEnds();
+  read();
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} keep
+ */
+function keepPart(id, keep) {
+  const before = source.keep.get(id) ?? [];
+  if (keep) source.keep.set(id, reading.legend?.map(({ symbol }) => symbol) ?? []);
+  else {
+    source.keep.delete(id);
+    // Meanings for the part's own symbols would hold it in the maze.
+    source.legend = new Map([...source.legend].filter(([symbol]) => before.includes(symbol)));
+  }
   read();
 }
 
@@ -191,7 +207,9 @@ async function ask() {
 
 /** A refusal leaves in view the choices that may have caused it, so that they can be taken back. @param {Reading} reply */
 function withChoices(reply) {
-  if (reply.maze || !source.file) return reply;
+  const listed = reply.parts ?? [];
+  const kept = reading.parts?.filter(({ id }) => source.keep.has(id) && !listed.some((part) => part.id === id)) ?? [];
+  if (reply.maze || !source.file) return { ...reply, parts: [...kept, ...listed] };
   return {
     ...reply,
     legend: reply.legend?.length || !source.legend.size ? reply.legend : reading.legend,
@@ -213,15 +231,14 @@ function show(reply) {
   setText(find("#import-problem", HTMLElement), reading.message ?? "");
   find("#import-retry", HTMLElement).hidden = !reading.offline;
   setText(find("#import-waiting", HTMLElement), waitingText());
-  // The parts have a list of their own.
-  const others = notes.filter((note) => !parts.some(({ name }) => note === `${name} is left out.`));
+  // The parts and the missing ends have controls of their own.
+  const others = notes.filter(
+    (note) => !note.startsWith("The file marks no ") && !parts.some(({ name }) => note === `${name} is left out.`),
+  );
   const facts = maze ? [`Read as ${format}.`, ...others] : [];
   find("#import-notes", HTMLElement).replaceChildren(...facts.map((note) => make("li", {}, note)));
   showScenarios();
-  showParts(parts, source.keep, (id, keep) => {
-    source.keep[keep ? "add" : "delete"](id);
-    read();
-  });
+  showParts(parts, source.keep, keepPart);
   showLegend(legend, source.legend, (symbol, meaning) => {
     source.legend.set(symbol, meaning);
     read();

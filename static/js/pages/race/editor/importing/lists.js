@@ -15,6 +15,7 @@ const MEANINGS = ["wall", "open", "start", "goal", "hole", "cliff"];
 export function showLegend(legend, chosen, onChoose) {
   const rows = find("#import-legend", HTMLElement);
   find("#import-symbols", HTMLElement).hidden = !legend.length;
+  find("#import-swap", HTMLElement).hidden = !legend.some(({ meaning }) => meaning === "wall");
   // Built again, the menu in use would lose the focus.
   const symbols = legend.map(({ symbol, count }) => [symbol, count]);
   if (changed(rows, symbols)) rows.replaceChildren(...legend.map((entry) => legendRow(entry, onChoose)));
@@ -26,7 +27,7 @@ export function showLegend(legend, chosen, onChoose) {
 
 /**
  * @param {Part[]} parts
- * @param {Set<string>} kept the ids of those that are put back
+ * @param {Map<string, unknown>} kept by id, those that are put back
  * @param {(id: string, keep: boolean) => void} onChoose
  */
 export function showParts(parts, kept, onChoose) {
