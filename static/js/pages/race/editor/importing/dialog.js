@@ -198,7 +198,7 @@ async function ask() {
     scenario: String(source.scenario),
     map_size: String(map?.size ?? 0),
   });
-  for (const id of keep) query.append("keep", id);
+  for (const id of keep.keys()) query.append("keep", id);
   for (const [name, value] of Object.entries(cropper.given)) if (value) query.set(name, String(value));
   const bytes = await new Blob(map ? [file, map] : [file]).arrayBuffer().catch(() => null);
   if (!bytes) return { message: "That cannot be read. If it is a folder, choose a file in it." };
