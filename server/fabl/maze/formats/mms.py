@@ -17,8 +17,9 @@ def recognises(lines: list[str], filename: str) -> bool:
     """A 0/1 grid that is six wide looks alike, but its rows do not begin with all different pairs."""
     places = [cell.group(1, 2) for line in lines[:40] if (cell := _CELL.fullmatch(line))]
     counted = len(set(places)) == len(places) > 4 and any(int(x) > 1 or int(y) > 1 for x, y in places)
-    # Nor does a table with numbered rows repeat a number.
-    counted = counted and len({x for x, _ in places}) < len(places)
+    # A table with numbered rows repeats no number, and one with other symbols has lines that do not fit.
+    rows = sum(line.lstrip()[:1].isdigit() and len(line) > 10 for line in lines[:40])
+    counted = counted and len({x for x, _ in places}) < len(places) >= 0.8 * rows
     return counted or (bool(places) and filename.lower().endswith(".num"))
 
 

@@ -39,7 +39,8 @@ def _underscores(box: list[str], given: Legend) -> Reading:
     pitch = _pitch(box, [found.start() for line in box for found in re.finditer(r"\|", line)])
     # With no wall between two columns, the bars are further apart than the cells.
     fitting = [less for less in range(2, 7) if pitch % less == 0 and _has_even_floors(box, less)]
-    if not (pitch := max(fitting, default=0)):
+    joining = [less for less in fitting if _joins_walls(box, less)]
+    if not (pitch := max(joining or fitting, default=0)):
         raise InputError("The walls of this maze are not evenly spaced. Is a space missing in one of its lines?")
     check_size(len(box) - 1, len(box[0]) // pitch)
     pieces = [[line[at + 1 : at + pitch] for at in range(0, len(line) - 1, pitch)] for line in box]
@@ -57,6 +58,12 @@ def _has_even_floors(box: list[str], pitch: int) -> bool:
     pieces = {line[at + 1 : at + pitch] for line in box for at in range(0, len(line) - 1, pitch)}
     posts_are_bare = all(set(line[::pitch]) <= set("|_ .") for line in box)
     return posts_are_bare and not any(set(piece) == {"_", " "} for piece in pieces)
+
+
+def _joins_walls(box: list[str], pitch: int) -> bool:
+    """Whether each underscore between two cells has a wall on both sides, as it usually does."""
+    inner = range(pitch, len(box[0]) - 1, pitch)
+    return all(line[at - 1 : at + 2] == "___" for line in box for at in inner if line[at] == "_")
 
 
 def _boxes(box: list[str], given: Legend) -> Reading:
