@@ -87,7 +87,7 @@ def test_a_part_is_put_back_and_left_out_again(lab, console_errors):
     expect(lab.problem).to_contain_text("'2' and '3'")
     lab.field("Meaning of 2").select_option("open")
     lab.field("Meaning of 3").select_option("open")
-    lab.shows("3 × 4 cells")
+    lab.shows("3 × 4 cells. Place the start.")
     part.uncheck()
     lab.shows("2 × 4 cells, shortest path 4 steps")
 

@@ -134,7 +134,10 @@ export class Preview {
     const [{ maze }, analysis, surface] = [this, this.#analysis, this.#surface];
     const steps = analysis?.shortest_steps;
     const path = !analysis ? "" : steps ? `, shortest path ${plural(steps, "step")}` : ", no path";
-    setText(find("#import-size", HTMLElement), maze ? `${sizeInWords(maze)} cells${path}` : "");
+    // On a phone, the form for the ends may be scrolled out of sight.
+    const wanted = this.#ends.find(({ symbol }) => !maze?.grid.some((row) => row.includes(symbol)));
+    const next = wanted ? `. Place the ${wanted.symbol === "S" ? "start" : "goal"}.` : path;
+    setText(find("#import-size", HTMLElement), maze ? `${sizeInWords(maze)} cells${next}` : "");
     if (!maze) surface.begin();
     this.#geometry = maze && drawThumbnail(surface, maze);
     if (this.#geometry && analysis) drawAnalysis(surface.context, this.#geometry, analysis);
