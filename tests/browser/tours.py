@@ -5,8 +5,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from browser.driver import RacePage, choose_file
-from maze_cases import FOLDER as CASE_FOLDER
-from maze_cases import cluttered_picture
+from maze.known_cases import FOLDER as CASE_FOLDER
+from maze.known_cases import cluttered_picture
 
 OUT_OF_SIGHT = Path(__file__).with_name("out_of_sight.js").read_text("utf-8").rstrip(";\n")
 TUNED = {"epsilon": 0.25, "alpha": 0.125}

@@ -7,7 +7,7 @@ from itertools import chain
 import pytest
 
 from fabl import InputError, load_maze
-from maze_cases import CASES, CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
+from maze.known_cases import CASES, CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
 
 SHORT = ("--trials", 2, "--episodes", 5)
 

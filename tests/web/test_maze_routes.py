@@ -9,7 +9,7 @@ from fabl.errors import explain
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import Maze
 from fabl.web.routes.mazes import router
-from maze_cases import CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
+from maze.known_cases import CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
 
 
 @pytest.fixture(scope="module")

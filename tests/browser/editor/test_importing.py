@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from browser.editor_driver import HAND_OVER, PHONE, EditorPage
 from fabl.maze.formats.reading import parse_legend
-from maze_cases import CASES, CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
+from maze.known_cases import CASES, CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
 
 READ = "**/api/mazes/read?*"
 

@@ -1,4 +1,4 @@
-"""The files of maze/cases/, with the figures that each must give, and a picture that has to be cropped."""
+"""The files of cases/, with the figures that each must give, and a picture that has to be cropped."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-FOLDER = Path(__file__).parent / "maze" / "cases"
+FOLDER = Path(__file__).with_name("cases")
 FIGURES = ("rows", "cols", "open_cells", "shortest_steps")
 # What the refusal must say, for each file that may be refused.
 CAUSES = {"svg.svg": "An SVG drawing cannot be read"}
