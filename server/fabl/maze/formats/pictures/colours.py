@@ -33,6 +33,13 @@ class Palette(NamedTuple):
         red, green, blue = (np.abs(offsets[at] - amount * way[at]) > alike for at in range(3))
         return amount, red | green | blue
 
+    def least_ink(self, pixels: Pixels) -> Reals:
+        """The ink in the channel that has least of it. By this measure a vivid mark has little or none."""
+        way = self.ink.astype(np.float32) - self.ground
+        telling = np.abs(way) >= np.abs(way).max() / 2
+        amounts = (pixels[..., telling] - self.ground[telling].astype(np.float32)) / np.where(way, way, 1)[telling]
+        return np.asarray(amounts.min(axis=-1))
+
 
 def differ(one: Pixels, other: Pixels, alike: float = ALIKE) -> Mask:
     far = np.maximum(one, other) - np.minimum(one, other) > int(alike)

@@ -48,8 +48,9 @@ def usual_meanings(names: Names, colours: dict[str, Pixels], thin: bool) -> tupl
     if thin or (len(rest) == 1 and rest != ["black"]):
         # The commonest colour is the ground.
         return usual | _PLAIN | dict.fromkeys(rest[:1], "open"), notes
-    if len(rest) == 2:
-        dark, light = rest if is_darker(*(colours[name] for name in rest)) else rest[::-1]
+    # With a third colour the legend is asked for, so the user sees what the two commonest are taken to be.
+    if len(rest) == 2 or (len(rest) > 2 and not {"black", "white"} & {*rest[2:]}):
+        dark, light = rest[:2] if is_darker(colours[rest[0]], colours[rest[1]]) else rest[1::-1]
         if _may_be_walls(names == light, light == "white"):
             return usual, notes
         usual |= {dark: "wall", light: "open"}
@@ -61,7 +62,7 @@ def _may_be_walls(light: NDArray[np.bool_], white: bool) -> bool:
     rim = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
     if min(light.shape) < 5 or rim.mean() < 0.85:
         return False
-    return bool(not white or (light.mean() < 0.7 and not light[1:-1:2, 1:-1:2].any()))
+    return bool(light.mean() < 0.7 and not (white and light[1:-1:2, 1:-1:2].any()))
 
 
 def _hue(colour: Pixels) -> str | None:

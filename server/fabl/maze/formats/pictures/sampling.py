@@ -76,8 +76,8 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
         unsure = float((~mark & (np.abs(ink - 0.5) < 0.15)).mean())
     else:
         unsure = 0.0
-    upright = _line_strengths(pixels, palette, rows, across, ink, mark)
-    level = _line_strengths(pixels.swapaxes(0, 1), palette, cols, down, ink.T, mark.T)
+    upright = _line_strengths(pixels, palette, rows, across, floor)
+    level = _line_strengths(pixels.swapaxes(0, 1), palette, cols, down, floor.swapaxes(0, 1))
     # Beside a coloured cell a line is measured less exactly, so only the others say what a wall is.
     coloured = mark | (palette.split(seen)[1].mean(axis=(2, 3)) > 0.45)
     lines = [
@@ -110,30 +110,21 @@ def _at(pixels: Pixels, rows: Places, cols: Places) -> Pixels:
     return pixels[rows[:, None, :, None], cols[None, :, None, :]]
 
 
-def _line_strengths(
-    pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Reals, coloured: Mask
-) -> Reals:
+def _line_strengths(pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Pixels) -> Reals:
     """[row, line]: how much more ink the line has than the cells beside it, or NaN where those hide it."""
     if not across.width and across.pitch < 6:
         return np.zeros((len(rows), across.cells + 1))
     reach = max(across.width, 1) / 2 + min(1.5, (across.pitch - across.width) / 4)
-    offsets = np.linspace(-reach, reach, min(int(4 * reach) + 2, 24 if floor.size < 10_000 else 6))
+    offsets = np.linspace(-reach, reach, min(int(4 * reach) + 2, 24 if len(rows) * across.cells < 10_000 else 6))
     cols = (across.lines[:, None] + offsets).astype(np.intp).clip(0, pixels.shape[1] - 1)
-    ink, mark = palette.split(_at(pixels, rows, cols), 80)
-    beside = np.pad(floor, ((0, 0), (1, 1)), "edge")
-    tinted = np.pad(coloured, ((0, 0), (1, 1)), "edge")
-    solid = (beside > 0.85) & ~tinted
-    # A route's colour is no ink, but that of a cell is allowed for.
-    mark &= ~(tinted[:, :-1] | tinted[:, 1:])[:, :, None, None] | (across.width >= 5)
+    seen, beside = _at(pixels, rows, cols), np.pad(floor, ((0, 0), (1, 1), (0, 0)), "edge")
+    (ink, route), (cell_ink, tinted) = palette.split(seen, 80), palette.split(beside)
+    solid, by_mark = (cell_ink > 0.85) & ~tinted, tinted[:, :-1] | tinted[:, 1:]
+    ink[route] = 0
+    ink[by_mark], cell_ink[tinted] = palette.least_ink(seen[by_mark]), palette.least_ink(beside[tinted])
     past = (cols + 1 - across.lines[:, None]).clip(0, 1)
-    under = (beside[:, :-1, None] * (1 - past) + beside[:, 1:, None] * past)[:, :, None]
-    amounts = (
-        np.where(mark, 0, ink - under).mean(axis=3)
-        / (1 - under.mean(axis=3)).clip(0.2)
-        * 2
-        * reach
-        / max(across.width, 1.5)
-    )
+    under = (cell_ink[:, :-1, None] * (1 - past) + cell_ink[:, 1:, None] * past)[:, :, None]
+    amounts = (ink - under).mean(axis=3) / (1 - under.mean(axis=3)).clip(0.2) * 2 * reach / max(across.width, 1.5)
     # A wall runs the whole way along, but a route that passes through does not.
     strengths = np.take_along_axis(amounts, np.abs(amounts).argsort(axis=2), axis=2)[:, :, rows.shape[1] // 5]
     return np.where(solid[:, :-1] | solid[:, 1:], np.nan, strengths)

@@ -7,7 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from fabl.maze.formats.choices import Box
-from fabl.maze.formats.pictures.colours import WHITE, Mask, Palette, Pixels, differ, is_darker, middle, palette_of
+from fabl.maze.formats.pictures.colours import (
+    ALIKE,
+    WHITE,
+    Mask,
+    Palette,
+    Pixels,
+    differ,
+    is_darker,
+    middle,
+    palette_of,
+)
 from fabl.maze.formats.pictures.lattice import Axis, Edges, axes_for, edges_of, is_crossed
 from fabl.maze.formats.pictures.regions import area, around, boxes_in, inside
 from fabl.maze.formats.pictures.sampling import Sample, misfit_of, sample
@@ -50,11 +60,14 @@ class Region:
         dark, light = self.palette if is_darker(*self.palette) else self.palette[::-1]
         self.blocks = Palette(dark, light) if wanted.light_walls else Palette(light, dark)
         """The colours of open cells and of wall cells."""
+        self.best: list[Axis] = []
+        """The lattices that fit the edges best, whether or not they fill the box."""
 
     def grids(self) -> list[tuple[Axis, Axis]]:
         """The grids that fill the box and have the wanted counts, best first."""
         _, rows, cols, _ = self.wanted
         downs, acrosses = axes_for(self.down, rows), axes_for(self.across, cols)
+        self.best = downs[:1] + acrosses[:1]
         # Where one axis has few edges, the other lends its pitch.
         for axes, edges, lender, count in ((downs, self.down, acrosses, rows), (acrosses, self.across, downs, cols)):
             if lender and not count and not any(abs(axis.pitch / lender[0].pitch - 1) < 0.02 for axis in axes):
@@ -101,6 +114,8 @@ class Region:
             return False
         if (seen.thin or seen.dots.any() or seen.signs) and min(down.cells, across.cells) < 3:
             return False
+        if self.paper is not None and len(self.best) == 2 and all(map(_is_finer, (down, across), self.best)):
+            return False
         if seen.ruled:
             return True
         ink, mark = self.blocks.split(seen.colours)
@@ -109,7 +124,7 @@ class Region:
             differ(seen.colours[1:], seen.colours[:-1]).any(axis=1) | seen.level[1:-1].any(axis=1),
             differ(seen.colours[:, 1:], seen.colours[:, :-1]).any(axis=0) | seen.upright[:, 1:-1].any(axis=0),
         ]
-        if down.pitch < 8 and down.width and min(down.fit, across.fit) < 0.9:
+        if 3 < down.pitch < 7.5 and 0 < min(down.fit, across.fit) < 0.85:
             return False
         square = abs(down.pitch / across.pitch - 1) < 0.04
         shares = [each.mean() for each in used]
@@ -156,9 +171,11 @@ class Region:
         left, top, right, bottom = (max(round(side), 0) for side in found.box)
         reach = round(max(14, 0.7 * min(found.down.pitch, found.across.pitch)))
         upright, lying = self.pixels[:, left:right], self.pixels[top:bottom].swapaxes(0, 1)
+        # Grid lines may be pale.
+        paper, alike = (self.blocks.ground, 14) if found.sample.ruled else (self.paper, ALIKE)
         strips = upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]
         for strip, axis in zip(strips, (found.across, found.across, found.down, found.down), strict=True):
-            drawn = differ(strip[:reach], self.paper).sum(axis=0) > 0.8 * reach
+            drawn = differ(strip[:reach], paper, alike).sum(axis=0) > 0.8 * reach
             on_line = (np.arange(len(drawn)) / axis.pitch + 0.15) % 1 < 0.3 + axis.width / axis.pitch
             if (drawn & on_line).any() and drawn.mean() < 0.9:
                 return True
@@ -168,8 +185,13 @@ class Region:
         """The grid with any border that a margin of the same colour hid, or None if nothing shows where it ends."""
         down, across, seen = found
         paper = around(self.pixels, self.box, int(min(2, down.pitch / 3, across.pitch / 3)))
-        if paper is None or seen.ruled or self.box == self.wanted.crop:
+        if seen.ruled or self.box == self.wanted.crop:
             return found
+        if paper is None:
+            # A blank side is floor only if the picture ends exactly where its cells do.
+            exact = np.abs(np.subtract(found.box, self.box)).max() <= 1.5
+            blank = not seen.thin and any(side.all() for side in _sides(~differ(seen.colours, self.blocks.ground)))
+            return found if exact or not blank else None
         if seen.thin:
             return found if _is_closed(seen.border) else None
         wall = ~differ(seen.colours, self.blocks.ink)
@@ -261,6 +283,10 @@ def _even(edges: Edges, cells: int) -> Axis:
 
 def _sides(cells: Mask) -> list[Mask]:
     return [cells[0], cells[:, 0], cells[-1], cells[:, -1]]
+
+
+def _is_finer(axis: Axis, best: Axis) -> bool:
+    return axis.pitch < 0.7 * best.pitch and 0 < axis.fit < best.fit - 0.07
 
 
 def _skips_in_turn(used: Mask) -> bool:
