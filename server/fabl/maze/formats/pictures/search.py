@@ -93,7 +93,11 @@ class Region:
             ink, mark = palette.split(centres)
             if ((ink > 0.5) & ~mark).sum() > 0.8 * (~mark).sum():
                 palette = Palette(palette.ink, palette.ground)
-        return Found(down, across, sample(self.pixels, palette, down, across))
+        seen = sample(self.pixels, palette, down, across)
+        if seen.ruled and not seen.thin and differ(palette.ground, self.blocks.ground):
+            # Lines between the walls say nothing of where the floor ends.
+            seen.ruled = sample(self.pixels, self.blocks, down, across).ruled
+        return Found(down, across, seen)
 
     def has_true_walls(self, found: Found) -> bool:
         """Broad lines may as well be the corridors between the walls, so their colour or the margin must tell."""
@@ -144,12 +148,11 @@ class Region:
     def has_margin(self, found: Found) -> bool:
         """Whether the grid's outer cells are only a margin around a border, which a smaller box will leave out."""
         seen = found.sample
+        if seen.thin and any(side.all() for side in _sides(differ(seen.colours, middle(seen.colours.reshape(-1, 3))))):
+            return True
         if seen.ruled:
             return False
         if seen.thin:
-            floor = middle(seen.colours.reshape(-1, 3))
-            if any(side.all() for side in _sides(differ(seen.colours, floor))):
-                return True
             sides = [seen.level[1], seen.upright[:, 1], seen.level[-2], seen.upright[:, -2]]
             spokes = [seen.upright[0, 1:-1], seen.level[1:-1, 0], seen.upright[-1, 1:-1], seen.level[1:-1, -1]]
             lines = zip(seen.border, sides, spokes, strict=True)
@@ -174,6 +177,9 @@ class Region:
         # Grid lines may be pale.
         paper, alike = (self.blocks.ground, 14) if found.sample.ruled else (self.paper, ALIKE)
         strips = upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]
+        walled = {differ(strip[2:5], self.blocks.ink).mean() < 0.2 for strip in strips if len(strip) >= 5}
+        if found.sample.ruled and len(walled) > 1:
+            return True
         for strip, axis in zip(strips, (found.across, found.across, found.down, found.down), strict=True):
             drawn = differ(strip[:reach], paper, alike).sum(axis=0) > 0.8 * reach
             on_line = (np.arange(len(drawn)) / axis.pitch + 0.15) % 1 < 0.3 + axis.width / axis.pitch
@@ -185,17 +191,20 @@ class Region:
         """The grid with any border that a margin of the same colour hid, or None if nothing shows where it ends."""
         down, across, seen = found
         paper = around(self.pixels, self.box, int(min(2, down.pitch / 3, across.pitch / 3)))
-        if seen.ruled or self.box == self.wanted.crop:
+        in_wall = paper is not None and not seen.thin and not differ(paper, self.blocks.ink)
+        if (seen.ruled and not in_wall) or self.box == self.wanted.crop:
             return found
+        # A blank side is floor only if the picture, or its frame, ends just where the cells do.
+        blank = not seen.thin and any(side.all() for side in _sides(~differ(seen.colours, self.blocks.ground)))
+        off = np.abs(np.subtract(found.box, self.box)).max()
+        if blank and off > (1.5 if paper is None else 2.5):
+            return None
         if paper is None:
-            # A blank side is floor only if the picture ends exactly where its cells do.
-            exact = np.abs(np.subtract(found.box, self.box)).max() <= 1.5
-            blank = not seen.thin and any(side.all() for side in _sides(~differ(seen.colours, self.blocks.ground)))
-            return found if exact or not blank else None
+            return found
         if seen.thin:
             return found if _is_closed(seen.border) else None
         wall = ~differ(seen.colours, self.blocks.ink)
-        if not differ(paper, self.blocks.ink):
+        if in_wall:
             top, left, bottom, right = (int((~side).sum() > max(1, len(side) / 5)) for side in _sides(wall))
             down, across = down.extended(top, bottom), across.extended(left, right)
             if max(down.cells, across.cells) > MAX_SIDE or misfit_of(self.pixels, self.palette, down, across):
@@ -262,7 +271,7 @@ def find(pixels: Pixels, wanted: Wanted) -> Found | str:
 
 def _nearest(tried: list[tuple[float, Region, Axis, Axis]]) -> Iterator[Found]:
     """The user has given the grid, so the best fit is read, however poor."""
-    for misfit, region, down, across in sorted(tried, key=lambda each: round(each[0] + 0.1 * (not each[2].width), 2)):
+    for misfit, region, down, across in sorted(tried, key=lambda each: each[0] + 0.1 * (not each[2].width)):
         found = region.read(down, across)
         if region.has_true_walls(found):
             found.sample.misfit += misfit
