@@ -4,7 +4,7 @@ import pytest
 
 from fabl.errors import InputError
 from fabl.lab.lessons import script
-from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
+from fabl.lab.lessons.lesson import bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import script_of
 from fabl.lab.links import decode_lesson, encode_lesson
 from fabl.race.race import Race
@@ -107,3 +107,11 @@ def test_a_lesson_that_waits_for_the_impossible_meets_the_limit(monkeypatch):
     monkeypatch.setattr(script, "MAX_WORK", 100_000)
     with pytest.raises(InputError, match="Step 4: It does not end within 100,000 steps"):
         scenes_of(LESSON_FILE.replace('"corridor"', '"S.#G"').replace("1,200 steps", "first route"))
+
+
+@pytest.mark.parametrize(
+    ("drawn", "grid"),
+    [("    S.#\n    ..G\n", ("S.#", "..G")), ("    S #\n      G\n", ("....S.#", "......G"))],
+)
+def test_an_indented_maze_reads_as_in_the_first_release(drawn, grid):
+    assert maze_of(drawn).grid == grid

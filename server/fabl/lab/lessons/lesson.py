@@ -10,7 +10,7 @@ from fabl.data import TEMPLATES
 from fabl.documents import read_toml
 from fabl.errors import InputError, Model, reading_a_file
 from fabl.maze.bundled import bundled_mazes, bundled_name
-from fabl.maze.formats import LegendError, read_maze
+from fabl.maze.formats import Choices, LegendError, read_maze
 from fabl.maze.model import Maze
 from fabl.race.recipe import MAX_PANES, Moves, Pane
 from fabl.settings import Value
@@ -116,7 +116,11 @@ def maze_of(text: str) -> Maze:
     if name := bundled_name(text):
         return bundled_mazes()[name]
     try:
-        maze = read_maze(text.encode()).maze
+        reading = read_maze(text.encode())
+        # A lesson has no preview in which to put spaces back, and version 1 of its format counts them as open cells.
+        if spaces := tuple(part.id for part in reading.parts if part.id in ("margin", "padding")):
+            reading = read_maze(text.encode(), choices=Choices(keep=spaces))
+        maze = reading.maze
         maze.require_ends()
     except InputError as error:
         if _LIKE_A_NAME.fullmatch(text.strip()):
