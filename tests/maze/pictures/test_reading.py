@@ -197,6 +197,8 @@ def test_a_caption_is_named():
     ImageDraw.Draw(image).text((33, 8), "Week two", 0)
     reading = read_maze(png(image))
     assert (reading.maze.grid, [part.id for part in reading.parts]) == (GRID, ["outside"])
+    kept = read_maze(png(image), choices=Choices(keep=("outside",)))
+    assert (kept.maze.rows, kept.maze.grid[0], kept.parts[0].kept) == (17, "." * 21, True)
 
 
 ROOM = ("......", "..##..", "..##..", "......")

@@ -34,7 +34,7 @@ def read(data: bytes, given: Legend, choices: Choices) -> Reading:
     found = find(pixels, wanted)
     if isinstance(found, str):
         raise GridNeededError(found, picture.model_copy(update={"crop": choices.crop}))
-    whole, parts = _with_parts(decoded, found, "margin" in choices.keep)
+    whole, parts = _with_parts(decoded, found, choices.keep)
     seen = whole.sample
     decoded = _read_at(decoded, (whole.across.first, whole.down.first, whole.across.last, whole.down.last))
     reading = _reading(decoded, seen, given, by_force=bool(wanted.rows and wanted.cols))
@@ -80,8 +80,8 @@ def _reading(decoded: Decoded, seen: Sample, given: Legend, stated: bool = False
     return Reading(maze=maze, format=decoded.format, legend=legend, notes=notes, picture=decoded.picture)
 
 
-def _with_parts(decoded: Decoded, found: Found, keep_margin: bool) -> tuple[Found, list[Part]]:
-    """What lies outside the grid. A plain margin that is put back becomes cells of its colour."""
+def _with_parts(decoded: Decoded, found: Found, keep: tuple[str, ...]) -> tuple[Found, list[Part]]:
+    """What lies outside the grid. If it is put back, it becomes cells of the colour beside the grid."""
     pixels, seen = decoded.pixels, found.sample
     left, top, right, bottom = (max(round(side), 0) for side in found.box)
     gap = 0 if found.down.pitch < 4 else 3
@@ -89,10 +89,9 @@ def _with_parts(decoded: Decoded, found: Found, keep_margin: bool) -> tuple[Foun
         return found, []
     other = differ(pixels, paper, 64)
     other[max(top - gap, 0) : bottom + gap, max(left - gap, 0) : right + gap] = False
-    if other.any():
-        return found, [Part(id="outside", name="A caption or frame around the grid")]
-    parts = [Part(id="margin", name="The margin around the grid", kept=keep_margin)]
-    if not keep_margin:
+    id, name = ("outside", "A caption or frame") if other.any() else ("margin", "The margin")
+    parts = [Part(id=id, name=f"{name} around the grid", kept=id in keep)]
+    if id not in keep:
         return found, parts
     spare = ((top, pixels.shape[0] - bottom), found.down), ((left, pixels.shape[1] - right), found.across)
     more = [[max(round(side / axis.pitch), 1) * (side > gap) for side in sides] for sides, axis in spare]
