@@ -86,6 +86,9 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     ]
     inner = np.concatenate([each[~np.isnan(each)] for each in lines])
     limit, doubt = _least_wall(np.sort(inner.clip(0)), lines)
+    if doubt and ((ink > 0.85) & ~mark).mean() > 0.1:
+        # Where the walls are blocks, lines of unclear strength are grid lines.
+        limit = np.inf
     if min(down.width, across.width) >= 4 and ((inner > limit) & (inner < 0.6)).any():
         # A wall fills the width of its line.
         doubt += float(((inner > limit) & (inner < 0.6)).mean())

@@ -91,7 +91,7 @@ class Region:
             rows, cols = ((axis.lines[1:] - axis.pitch / 2).astype(int) for axis in (down, across))
             centres = self.pixels.take(rows, 0, mode="clip").take(cols, 1, mode="clip")
             ink, mark = palette.split(centres)
-            if ((ink > 0.5) & ~mark).sum() > 0.8 * (~mark).sum():
+            if ((ink > 0.5) & ~mark).sum() > 0.5 * (~mark).sum():
                 palette = Palette(palette.ink, palette.ground)
         seen = sample(self.pixels, palette, down, across)
         if seen.ruled and not seen.thin and differ(palette.ground, self.blocks.ground):
@@ -104,7 +104,8 @@ class Region:
         down, across, seen = found
         breadth = max(down.width / down.pitch, across.width / across.pitch)
         if not seen.thin:
-            return breadth < 0.25
+            # Lines that are not drawn would only hide that walls and corridors differ in width.
+            return breadth < (0.25 if seen.ruled else 0.1)
         on_light = (self.blocks.split(seen.colours)[0] < 0.5).mean() > 0.5
         within = down.first > self.down.begin - 1 and across.first > self.across.begin - 1
         on_dark_paper = self.paper is not None and not differ(self.paper, self.blocks.ink)
@@ -154,9 +155,12 @@ class Region:
             return False
         if seen.thin:
             sides = [seen.level[1], seen.upright[:, 1], seen.level[-2], seen.upright[:, -2]]
-            spokes = [seen.upright[0, 1:-1], seen.level[1:-1, 0], seen.upright[-1, 1:-1], seen.level[1:-1, -1]]
+            spokes = [seen.upright[0], seen.level[:, 0], seen.upright[-1], seen.level[:, -1]]
             lines = zip(seen.border, sides, spokes, strict=True)
-            return any(not (out.any() or spoke.any() or 0 < side.mean() < 0.5) for out, side, spoke in lines)
+            return any(
+                not (spoke[1:-1].any() or (out.any() and spoke.any()) or 0 < side.mean() < 0.5)
+                for out, side, spoke in lines
+            )
         wall = ~differ(seen.colours, self.blocks.ink)
         if min(wall.shape) >= 7 and all(side.all() for side in _sides(wall)):
             return _is_border(wall[1:-1, 1:-1])
@@ -177,8 +181,10 @@ class Region:
         # Grid lines may be pale.
         paper, alike = (self.blocks.ground, 14) if found.sample.ruled else (self.paper, ALIKE)
         strips = upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]
-        walled = {differ(strip[2:5], self.blocks.ink).mean() < 0.2 for strip in strips if len(strip) >= 5}
-        if found.sample.ruled and len(walled) > 1:
+        beside = [strip[2:5] for strip in strips if len(strip) >= 5]
+        floored, walled = ([differ(side, colour).mean() < 0.2 for side in beside] for colour in self.blocks)
+        # A margin has one colour, so with floor on one side and wall on another, one of them is the maze's.
+        if any(walled) and (any(floored) or (found.sample.ruled and not all(walled))):
             return True
         for strip, axis in zip(strips, (found.across, found.across, found.down, found.down), strict=True):
             drawn = differ(strip[:reach], paper, alike).sum(axis=0) > 0.8 * reach
