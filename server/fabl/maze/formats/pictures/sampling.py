@@ -69,6 +69,10 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     rim = np.ones(seen.shape[2:4], bool)
     rim[1:-1, 1:-1] = False
     floor = middle(seen[:, :, rim])
+    if min(rim.shape) >= 3:
+        # A large dot reaches the rim, but not the corners.
+        corners = middle(seen[:, :, [0, 0, -1, -1], [0, -1, 0, -1]])
+        floor = np.where((palette.split(floor)[1] & ~palette.split(corners)[1])[..., None], corners, floor)
     ink, mark = palette.split(floor)
     if min(down.pitch - down.width, across.pitch - across.width) < 7 and down.pitch > 1:
         # In small cells, smoothing leaves no pixel its true colour.

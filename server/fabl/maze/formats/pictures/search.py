@@ -178,8 +178,6 @@ class Region:
         left, top, right, bottom = (max(round(side), 0) for side in found.box)
         reach = round(max(14, 0.7 * min(found.down.pitch, found.across.pitch)))
         upright, lying = self.pixels[:, left:right], self.pixels[top:bottom].swapaxes(0, 1)
-        # Grid lines may be pale.
-        paper, alike = (self.blocks.ground, 14) if found.sample.ruled else (self.paper, ALIKE)
         strips = upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]
         beside = [strip[2:5] for strip in strips if len(strip) >= 5]
         floored, walled = ([differ(side, colour).mean() < 0.2 for side in beside] for colour in self.blocks)
@@ -187,7 +185,11 @@ class Region:
         if any(walled) and (any(floored) or (found.sample.ruled and not all(walled))):
             return True
         for strip, axis in zip(strips, (found.across, found.across, found.down, found.down), strict=True):
-            drawn = differ(strip[:reach], paper, alike).sum(axis=0) > 0.8 * reach
+            if not (near := strip[:reach]).size:
+                continue
+            # Grid lines may be pale.
+            paper, alike = (self.blocks.ground, 14) if found.sample.ruled else (middle(near.reshape(-1, 3)), ALIKE)
+            drawn = differ(near, paper, alike).sum(axis=0) > 0.8 * reach
             on_line = (np.arange(len(drawn)) / axis.pitch + 0.15) % 1 < 0.3 + axis.width / axis.pitch
             if (drawn & on_line).any() and drawn.mean() < 0.9:
                 return True
@@ -272,12 +274,14 @@ def find(pixels: Pixels, wanted: Wanted) -> Found | str:
             break
     if not (wanted.rows and wanted.cols):
         return reason
-    return next(_nearest([each for each in tried if wanted.crop or (each[0] < 0.1 and each[2].fit)]), NO_GRID)
+    # With no crop, a poor fit may well lie in the wrong place.
+    good = [each for each in tried if each[0] < 0.02 and min(each[2].fit, each[3].fit) > 0.85]
+    return next(_nearest(tried if wanted.crop else good), NO_GRID)
 
 
 def _nearest(tried: list[tuple[float, Region, Axis, Axis]]) -> Iterator[Found]:
     """The user has given the grid, so the best fit is read, however poor."""
-    for misfit, region, down, across in sorted(tried, key=lambda each: each[0] + 0.1 * (not each[2].width)):
+    for misfit, region, down, across in sorted(tried, key=lambda each: each[0] - 0.1 * (each[2].fit + each[3].fit)):
         found = region.read(down, across)
         if region.has_true_walls(found):
             found.sample.misfit += misfit
