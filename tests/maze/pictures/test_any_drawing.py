@@ -3,6 +3,7 @@
 import os
 
 import numpy as np
+import pytest
 
 from fabl.maze.drawing import inner_walls
 from fabl.maze.formats import Choices, GridNeededError, LegendError, read_maze
@@ -51,3 +52,23 @@ def test_no_drawing_is_read_as_another_maze():
     outcomes = {seed: outcome(drawing(seed)) for seed in range(EXAMPLES)}
     assert [seed for seed, result in outcomes.items() if "misread" in result] == []
     assert list(outcomes.values()).count("read") >= 0.8 * EXAMPLES
+
+
+HARD = {
+    "thick walls that nearly fit blocks": 3160,
+    "a piece of blocks beside a margin": 3193,
+    "a margin between thin walls and a frame": 5085,
+    "a piece of an open room": 5222,
+    "a piece that is nearly walled in": 6288,
+    "a route through narrow corridors": 3082,
+    "grid lines of unclear strength": 3241,
+    "grid lines that JPEG turns grey": 7346,
+    "dots that reach the rim": 3565,
+    "dots on a floor of a third colour": 7068,
+    "blocks that grid lines make broader": 8017,
+}
+
+
+@pytest.mark.parametrize("seed", HARD.values(), ids=HARD)
+def test_a_hard_drawing_is_not_read_as_another_maze(seed):
+    assert outcome(drawing(seed)) in ("read", "read with help")

@@ -246,3 +246,20 @@ def test_grid_lines_through_the_cells_do_not_double_the_grid():
     with pytest.raises(GridNeededError):
         read_maze(png(image))
     assert read_maze(png(image), choices=Choices(rows=11, cols=15, crop=(0, 0, 300, 220))).maze.grid == GRID
+
+
+def test_counts_alone_find_small_blocks_between_axes():
+    wall = generate(Blueprint(rows=101, cols=101)).where("#").reshape(101, 101).copy()
+    wall[0, 1] = wall[-1, -2] = False
+    page = Image.new("L", (640, 480), 255)
+    page.paste(Image.fromarray(~wall).resize((370, 370)), (143, 58))
+    pen = ImageDraw.Draw(page)
+    pen.rectangle((143, 58, 513, 428), outline=0, width=2)
+    for at in range(0, 101, 20):
+        x, y = 145 + 3.66 * at, 60 + 3.66 * at
+        pen.line((x, 428, x, 433), 0)
+        pen.line((138, y, 143, y), 0)
+        pen.text((x, 443), str(at), 0, anchor="mm", font_size=14)
+        pen.text((134, y), str(at), 0, anchor="rm", font_size=14)
+    maze = read_maze(png(page), choices=Choices(rows=101, cols=101)).maze
+    assert (maze.where("#").reshape(101, 101) == wall)[1:-1, 1:-1].all()

@@ -127,7 +127,8 @@ def _line_strengths(pixels: Pixels, palette: Palette, rows: Places, across: Axis
     seen, beside = _at(pixels, rows, cols), np.pad(floor, ((0, 0), (1, 1), (0, 0)), "edge")
     (ink, route), (cell_ink, tinted) = palette.split(seen, 80), palette.split(beside)
     solid, by_mark = (cell_ink > 0.85) & ~tinted, tinted[:, :-1] | tinted[:, 1:]
-    ink[route] = 0
+    # JPEG turns a fine line grey, whereas a route stays vivid.
+    ink[route] *= np.ptp(seen[route], axis=-1) < 64
     ink[by_mark], cell_ink[tinted] = palette.least_ink(seen[by_mark]), palette.least_ink(beside[tinted])
     past = (cols + 1 - across.lines[:, None]).clip(0, 1)
     under = (cell_ink[:, :-1, None] * (1 - past) + cell_ink[:, 1:, None] * past)[:, :, None]
@@ -163,7 +164,10 @@ def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette) -> No
     floor = result.colours.copy()
     odd = differ(seen, floor[:, :, None, None], 64)
     _, coloured = palette.split(seen)
-    coloured &= odd & ~palette.split(floor)[1][:, :, None, None]
+    filled = palette.split(floor)[1]
+    # A colour that many cells have is a floor, on which a dot may lie.
+    filled &= filled.mean() < 0.2
+    coloured &= odd & ~filled[:, :, None, None]
     groups = np.full(odd.shape, -1)
     groups[coloured], colours = group(seen[coloured], 64, 12)
     height, width = rim.shape
@@ -191,8 +195,8 @@ def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette) -> No
         result.colours[chosen], best[chosen] = colour, share[chosen]
     plain = (best == 0) & ~routes
     result.route = bool(routes.any())
-    result.dots = plain & (odd & ~coloured)[centre].all(axis=(2, 3)) & ~palette.split(floor)[1]
-    result.signs = int((plain & ~result.dots & ~palette.split(floor)[1] & (odd[:, :, ~rim].mean(axis=2) > 0.04)).sum())
+    result.dots = plain & (odd & ~coloured)[centre].all(axis=(2, 3)) & ~filled
+    result.signs = int((plain & ~result.dots & ~filled & (odd[:, :, ~rim].mean(axis=2) > 0.04)).sum())
 
 
 def _vividness(colour: Pixels) -> int:

@@ -122,7 +122,8 @@ class Region:
         if self.paper is not None and len(self.best) == 2 and all(map(_is_finer, (down, across), self.best)):
             return False
         if seen.ruled:
-            return True
+            # Between grid lines, a wall that is about as broad as a cell is a cell.
+            return down.width < 0.4 * down.pitch
         ink, mark = self.blocks.split(seen.colours)
         wall = (ink > 0.5) & ~mark
         used = [
