@@ -9,14 +9,18 @@ from fabl.maze.formats.code.python import MAX_DEPTH, MAX_TOKENS, STRING, too_lon
 
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|[#%][^\n]*"
 _NAME = r"""(?<!\w)(?P<name>[A-Za-z_]\w{0,60}+)["']?(?: ?\[\w{0,20}\]){0,2} {0,20}(?:=|:|<-)\s{0,99}"""
+_AXIS = r"""\s{0,20}["']?(x|y|row|col|column|r|c)["']? ?: ?(\d{1,9})(?= *[,}\n])"""
+_POINT = rf"\{{{_AXIS},{_AXIS}[^][{{}}]{{0,200}}\}}"
 _STATEMENT = re.compile(
     r"(?P<change>(?<!\w)(?P<changed>[A-Za-z_]\w{0,60}+)(?:[\[(][\d,: ]{1,20}[\])]){1,2} *=(?! *[={]))"
     rf"|(?:{_NAME}(?:new \w+ ?(?:\[\d*\]){{1,2}}\s*|[\w.]{{1,30}}\(\s*(?=\[))?)?"
-    r"""(?:(?P<block>"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3})|(?P<list>\[|\{(?=\s*+[-\d{"'/])|(?(name)[({]|(?!)))"""
-    r"""|(?(name)(?P<single>-?\d{1,9}(?![\w.])(?= *(?:[;,\n]|\Z))|'.'|`[^`]*`)|(?!)))"""
+    r"""(?:(?P<block>"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3})"""
+    rf"|(?P<point>{_POINT})"
+    r"""|(?P<list>\[|\{(?=\s*+[-\d{"'/])|(?(name)[({]|(?!)))"""
+    r"""|(?(name)(?P<single>-?\d{1,9}(?![\w.])(?= *(?:[;,\n]|\Z))|'.'|'\[\d+, ?\d+\]'|"\[\d+, ?\d+\]"|`[^`]*`)|(?!)))"""
     rf"|{_COMMENT}"
 )
-_TOKEN = re.compile(rf"(?P<comment>{_COMMENT})|(?P<value>b?{STRING}|\.\.\.|[-+]?[\w.]+(?:[-+]\d+)?)|\n|\S")
+_TOKEN = re.compile(rf"(?P<comment>{_COMMENT})|(?P<value>{_POINT}|b?{STRING}|\.\.\.|[-+]?[\w.]+(?:[-+]\d+)?)|\n|\S")
 _CLOSES = {"[": "]", "{": "}", "(": ")"}
 _CHANGE = re.compile(r"'| ?[*+]|\.(T\b|reshape|map)|\)\.(T\b|reshape)")
 _SUFFIX = re.compile(r"(?<=[\d.])[fFLdu]$")
@@ -33,7 +37,7 @@ def as_python(text: str) -> Rewritten:
     at, line, written, work, is_matlab = 0, 0, 0, 0, False
     while found := _STATEMENT.search(text, at):
         line += text.count("\n", at, found.start())
-        end, value = found.end(), found["block"] or found["single"]
+        end, value = found.end(), found["block"] or found["single"] or _plain(found["point"] or "")
         if found["list"]:
             value, end, has_rows, tokens = _list(text, found.start("list"), line + 1)
             is_matlab, work = is_matlab or has_rows, work + tokens
@@ -43,12 +47,24 @@ def as_python(text: str) -> Rewritten:
             value = repr(value.strip('"`'))
         if value or found["change"]:
             target = f"{_identifier(found['name'])} = " if found["name"] else ""
-            statement = f"{_identifier(found['changed'])}[0] = 0" if found["change"] else f"{target}{value}"
+            statement = _change(found) if found["change"] else f"{target}{value}"
             statements.append(("\n" * (line - written) or "; " * bool(statements)) + statement)
             written = line + statement.count("\n")
         line += text.count("\n", found.start(), end)
         at = end
     return Rewritten("".join(statements), is_matlab)
+
+
+def _change(found: re.Match[str]) -> str:
+    index = "0, 0" if len(re.findall(r"\b\d+", found["change"])) == 2 else "0"
+    return f"{_identifier(found['changed'])}[{index}] = 0"
+
+
+def _plain(word: str) -> str:
+    """One value, such as `1.5f` or `{x: 1, y: 0}`, as Python."""
+    if word.startswith("{"):
+        return repr({axis: int(number) for axis, number in re.findall(_AXIS, word)[:2]})
+    return _SUFFIX.sub("", word)
 
 
 def _identifier(name: str) -> str:
@@ -76,7 +92,7 @@ def _list(text: str, start: int, line: int) -> tuple[str | None, int, bool, int]
             out += [","] * after_value
             is_nested |= word in _CLOSES and bool(awaited)
             awaited += [_CLOSES[word]] if word in _CLOSES else []
-            out.append("[" if word in _CLOSES else _SUFFIX.sub("", word))
+            out.append("[" if word in _CLOSES else _plain(word))
             after_value = word not in _CLOSES
         elif word == "," and out[-1] not in (",", "[", "],["):
             out.append(",")
@@ -86,7 +102,8 @@ def _list(text: str, start: int, line: int) -> tuple[str | None, int, bool, int]
             out[-1:] = ["]"] if out[-1] == "],[" else [out[-1], "]"]
             after_value = True
             if not awaited:
-                turned = ".T" if _CHANGE.match(text, token.end()) else ""
+                is_quoted = text[start - 1 : start] == "'"
+                turned = ".T" if _CHANGE.match(text, token.end()) and not is_quoted else ""
                 return (f"[{''.join(out)}]" if has_rows else "".join(out)) + turned, token.end(), has_rows, count
         elif word == ":" or not (is_nested or has_rows) or text[start] == "(":
             return None, start + 1, False, count  # an object or a block of code, which may hold lists

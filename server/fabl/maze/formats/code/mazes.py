@@ -12,6 +12,9 @@ def mazes_in(values: list[Named], is_code: bool) -> list[Named]:
     """Those that are called mazes come first. A list of pairs counts only if there is nothing else."""
     named_so, others, pairs = [], [], []
     seen = set()
+    has_walls = bool(places.stated_in(values)["wall"]) or any(
+        named.name.lower() in MAZE_NAMES and is_grid(named.value) for named in values
+    )
     for named in values:
         if id(named.value) in seen or not is_grid(named.value):
             continue
@@ -20,6 +23,10 @@ def mazes_in(values: list[Named], is_code: bool) -> list[Named]:
         rows = named.value if isinstance(named.value, list) else []
         is_pairs = bool(rows) and all(isinstance(row, list) and len(row) <= 2 for row in rows[:9])
         if words & _OTHER_NAMES or (is_pairs and places.role_of(named._replace(name=named.name.partition("[")[0]))):
+            continue
+        # Beside the walls, `specials = [(2, 2, -10), (1, 2, -5)]` lists cells, and is no second maze.
+        is_narrow = bool(rows) and all(isinstance(row, list) and len(row) <= 3 for row in rows[:9])
+        if has_walls and is_narrow and named.name.lower() not in MAZE_NAMES and named.name.lower().endswith("s"):
             continue
         if words & MAZE_NAMES:
             named_so.append(named)

@@ -5,7 +5,7 @@ import re
 import warnings
 
 from fabl.errors import InputError
-from fabl.maze.formats.code.values import Computed, Named, collect
+from fabl.maze.formats.code.values import SOME_CELLS, Changes, Computed, Named, collect
 from fabl.maze.model import MAX_SIDE
 
 MAX_DEPTH = 40
@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     rf"""|{STRING}|['"].*|#.*|\w+|\S"""
 )
 _PIECE = re.compile(r"\w+|[^\w\s'\",]")
+_PLACING = re.compile(r"(add|set|put|place)[_A-Z]|(Cell|Point|Pos|Position|State)$")
 _FILE = "<maze>"
 _ROW = "__row_"
 _WRAPPERS = {"array", "asarray", "matrix", "tensor", "DataFrame", "list", "tuple", "set", "str_", "int64", "float64"}
@@ -26,6 +27,7 @@ _AS_IT_IS = {"astype", "tolist", "copy", "strip", "lstrip", "rstrip", "splitline
 _TURNS = {"T", "transpose", "reshape", "flip", "flipud", "fliplr", "rot90", "pad", "kron", "repeat", "tile", "where"}
 _TURNS |= {"reversed", "zip", "invert", "logical_not", "replace", "vstack", "hstack"}
 _CHANGES = {"append", "insert", "extend", "pop", "remove", "reverse", "add"}
+_COPIES = {"copy", "deepcopy", "array", "astype", "tolist", "list"}
 _CONSTANTS = {"true": True, "false": False, "null": None, "nan": None, "NaN": None, "inf": None, "Inf": None}
 
 # The parser warns of such things as a backslash in a drawing.
@@ -43,8 +45,7 @@ class Script:
 
     def __init__(self, source: str) -> None:
         self.values: list[Named] = []
-        self.changes: dict[tuple[str, int], int] = {}
-        """By name and owner, the line where code changes a value."""
+        self.changes: Changes = {}
         self._rows: list[str] = []
         self._known: dict[str, object] = {}
         self._seen: dict[ast.AST, object] = {}
@@ -75,6 +76,8 @@ class Script:
 
     def _visit(self, node: ast.AST, name: str, owner: int) -> None:
         """`name` is what the nearest assignment or keyword calls the node."""
+        if isinstance(node, ast.expr | ast.stmt) and _names_cells(node):
+            self.values.append(Named("", SOME_CELLS, node.lineno, owner))
         match node:
             case (
                 ast.Assign(targets=[*_, target], value=value) | ast.AnnAssign(target=target, value=ast.expr() as value)
@@ -125,6 +128,8 @@ class Script:
                     for named in self.values[count:]
                 ]
                 self.values.append(Named(name, found, value.lineno, owner))
+            if _copies(value) and not isinstance(value, ast.Subscript):  # a slice shares its rows
+                self.values[count:] = [named._replace(is_copy=True) for named in self.values[count:]]
             self._known[name] = found
 
     def _value(self, node: ast.expr) -> object:
@@ -139,7 +144,7 @@ class Script:
             case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Set(elts=items):
                 return [self._item(item) for item in items]
             case ast.Dict(keys=keys, values=values):
-                names = [self._value(key) if key else None for key in keys]
+                names = [_key(self._value(key)) if key else None for key in keys]
                 pairs = zip(names, values, strict=True)
                 return {name: self._value(item) for name, item in pairs if isinstance(name, str | int)}
             case ast.Name(id=name) if name.startswith(_ROW) and name[len(_ROW) :] in map(str, range(len(self._rows))):
@@ -213,6 +218,49 @@ def _name(node: ast.expr) -> str:
     return ""
 
 
+def _key(value: object) -> object:
+    """A place as text, as JSON has it."""
+    match value:
+        case [int(row), int(col)] if abs(row) + abs(col) < 10**9:
+            return f"({row}, {col})"
+    return value
+
+
+def _names_cells(node: ast.AST) -> bool:
+    """Such as `R[2, 2] = -10`, `state in [(2, 2)]` and `[(3, i) for i in range(9)]`."""
+    match node:
+        case ast.Call(
+            func=function, args=[ast.Constant(int()), ast.Constant(int()), *_] | [ast.Tuple(elts=[_, _]), *_]
+        ):
+            return bool(_PLACING.match(_name(function)))
+        case ast.Assign(
+            targets=[ast.Subscript(value=ast.Subscript(slice=ast.Constant(int())), slice=ast.Constant(int()))]
+        ):
+            return True
+        case (
+            ast.Assign(targets=[ast.Subscript(slice=place)])
+            | ast.Expr(value=ast.Call(func=ast.Attribute(attr="append" | "add"), args=[place]))
+            | ast.Compare(comparators=[ast.List(elts=[ast.Tuple() | ast.List() as place, *_])])
+            | ast.Compare(comparators=[ast.Set(elts=[place, *_]) | ast.Tuple(elts=[ast.Tuple() as place, *_])])
+            | ast.Compare(ops=[ast.Eq() | ast.NotEq()], comparators=[place])
+            | ast.ListComp(elt=place)
+            | ast.SetComp(elt=place)
+        ) if isinstance(place, ast.Tuple | ast.List) and len(place.elts) == 2:
+            return any(isinstance(part, ast.Constant) and isinstance(part.value, int) for part in place.elts)
+    return False
+
+
+def _copies(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(func=function):
+            return _name(function) in _COPIES
+        case ast.ListComp(elt=row):
+            return _copies(row)
+        case ast.Subscript(slice=ast.Slice(lower=None, upper=None, step=None)):
+            return True
+    return False
+
+
 def _is_bare(row: ast.Tuple, first: ast.expr) -> bool:
     has_brackets = (row.lineno, row.col_offset) != (first.lineno, first.col_offset)
     return not has_brackets and isinstance(first, ast.Constant | ast.UnaryOp | ast.Name)
@@ -225,7 +273,7 @@ def _has_rows(value: object) -> bool:
 def _turns(node: ast.expr) -> bool:
     """Whether it makes another grid of a grid."""
     if isinstance(node, ast.Subscript):
-        return isinstance(node.slice, ast.Slice | ast.Tuple) and isinstance(node.ctx, ast.Load)
+        return isinstance(node.slice, ast.Slice | ast.Tuple) and isinstance(node.ctx, ast.Load) and not _copies(node)
     is_sum = isinstance(node, ast.BinOp | ast.UnaryOp | ast.Compare | ast.IfExp)
     return is_sum or _name(node.func if isinstance(node, ast.Call) else node) in _TURNS
 

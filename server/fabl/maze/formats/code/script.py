@@ -5,10 +5,10 @@ import re
 from fabl.errors import InputError
 from fabl.maze.formats import grid
 from fabl.maze.formats.choices import Choices
-from fabl.maze.formats.code import places
+from fabl.maze.formats.code import places, unused
 from fabl.maze.formats.code.mazes import MAZE_NAMES, mazes_in, values_beside
-from fabl.maze.formats.code.source import Changes, values_in
-from fabl.maze.formats.code.values import Computed, Named, is_grid
+from fabl.maze.formats.code.source import values_in
+from fabl.maze.formats.code.values import Changes, Computed, Named, is_grid
 from fabl.maze.formats.reading import Legend, Reading, one_of, parse_legend, spell, too_large
 from fabl.maze.formats.text import plain
 from fabl.maze.formats.text.blocks import BRACKETED
@@ -34,18 +34,25 @@ def read(lines: list[str], choices: Choices) -> Reading | None:
     values, changes, first = values_in(text, is_code)
     mazes = mazes_in(values, is_code)
     if not mazes:
+        values = places.without_moves(values)
         return _from_size(values, changes, choices, first) if is_code or places.size_in(values) else None
 
     within = choices.model_copy(update={"scenario": 1}) if mazes[1:] else choices
 
     def read_one(index: int) -> Reading:
         maze = mazes[index]
-        _check_unchanged([named for named in values if named.value is maze.value], changes)
-        beside = values_beside(maze, mazes, values)
-        reading = places.with_places(_grid_of(maze, beside, within), beside, choices, first)
+        same = [named for named in values if named.value is maze.value]
+        # In `maze = np.array(rows)`, the copy is the maze that is meant.
+        is_named = bool(MAZE_NAMES & set(maze.words))
+        copies = [named for named in same[1:] if named.is_copy and (is_named or named.name.lower() not in MAZE_NAMES)]
+        spared = set(map(id, copies))
+        _check_unchanged([named for named in same if id(named) not in spared], changes)
+        beside = places.without_moves(values_beside(maze, mazes, values))
+        reading = places.with_places(_grid_of(maze, beside, within), beside, choices, first, at_gaps=True)
+        reading = reading.noting(*unused.notes(reading.maze, beside, changes, copies))
         if maze.line and (len(values) > 1 or len(filled) > reading.maze.rows + 2) and not mazes[1:]:
             reading = reading.noting(f"The maze is {_called(maze)}. No code is run.")
-        return grid.with_ends_at_gaps(reading)
+        return reading
 
     return one_of([_called(maze) for maze in mazes], "maze", choices.scenario, read_one)
 
@@ -69,7 +76,8 @@ def _from_size(values: list[Named], changes: Changes, choices: Choices, first: i
     _check_unchanged(grids, changes)
     reading = Reading(maze=Maze(grid=(OPEN * size[1],) * size[0]), format="size and walls")
     reading = reading.noting(f"The size is read as {size[0]} rows and {size[1]} columns.")
-    return places.with_places(reading, values, choices, first)
+    reading = places.with_places(reading, values, choices, first, at_gaps=False)
+    return reading.noting(*unused.notes(reading.maze, values, changes, []))
 
 
 def _grid_of(maze: Named, beside: list[Named], choices: Choices) -> Reading:

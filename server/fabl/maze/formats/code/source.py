@@ -8,7 +8,7 @@ from fabl.errors import InputError
 from fabl.maze.formats.code import dialects
 from fabl.maze.formats.code.mazes import mazes_in
 from fabl.maze.formats.code.python import MAX_TOKENS, Script, too_long
-from fabl.maze.formats.code.values import Computed, Named, collect, is_grid
+from fabl.maze.formats.code.values import Changes, Computed, Named, collect, is_grid
 
 _NOT_PYTHON = re.compile(r"\s*(%%?[a-z_]{3,}|![a-z]{2,})(\s.*)?")
 _PROMPT = re.compile(r"^(>>> |\.\.\. |In ?\[\d*\]: ?|Out ?\[\d*\]: ?)")
@@ -16,7 +16,6 @@ _PRINTED = re.compile(r"""^ ?\[{1,2}(b?'[^'\n]*' b?'| *-?[\d.]+ +-\d)""", re.M)
 """NumPy prints no commas. Python would join these texts, and subtract these numbers."""
 _NESTED = re.compile(r"[\[{]\s{0,99}[\[{]")
 
-Changes = dict[tuple[str, int], int]
 Parsed = tuple[list[Named], Changes, int]
 """The values, the lines that change them, and the number of the first row in their language."""
 

@@ -11,6 +11,12 @@ from fabl.maze.formats.symbols import FLOORS, WALLS, WORDS, is_number
 _MOST_VALUES = 20_000
 _DRAWN = set(WALLS + FLOORS + "01XSFHG%+|_─│")
 
+SOME_CELLS = object()
+"""The value of a line that names cells in passing, such as `if state == (2, 2)`."""
+
+Changes = dict[tuple[str, int], int]
+"""By name and owner, the line where code changes a value."""
+
 
 class Computed(NamedTuple):
     """Stands for a value that only running the code would give."""
@@ -25,6 +31,7 @@ class Named(NamedTuple):
     """0 in JSON."""
     owner: int
     """The same for the values of one table or one function."""
+    is_copy: bool = False
 
     @property
     def words(self) -> list[str]:
