@@ -1,6 +1,9 @@
 """The import preview: every known case, and the ways to correct a reading."""
 
+import io
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from browser.editor_driver import HAND_OVER, PHONE, EditorPage
@@ -154,6 +157,18 @@ def test_a_picture_is_cropped_by_touch_or_by_keys(new_page, server):
     lab.press("Use the first and last open cells")
     lab.accept_import()
     assert lab.grid.replace("S", ".").replace("G", ".") == "/".join(CLUTTERED_GRID)
+
+
+def test_a_picture_that_needs_only_a_legend_asks_for_nothing_else(new_page, server):
+    picture, file = Image.new("RGB", (4, 3), "white"), io.BytesIO()
+    for place, colour in {(1, 0): (0, 0, 0), (1, 1): (0, 0, 0), (3, 1): (0, 0, 255)}.items():
+        picture.putpixel(place, colour)
+    picture.save(file, "png")
+    lab = Importer(new_page(**PHONE), server.url)
+    lab.bring("blue.png", file.getvalue())
+    expect(lab.problem).to_contain_text("Choose in the legend")
+    expect(lab.problem).to_be_in_viewport(ratio=0.98)
+    expect(lab.field("Rows")).to_have_attribute("aria-invalid", "false")
 
 
 def test_a_late_answer_or_a_lost_server_spoils_nothing(lab, console_errors):

@@ -22,6 +22,7 @@ export class Cropper {
   given = {};
   /** @type {Grid} as the server read it */
   #found = {};
+  #hasGrid = false;
   /** Whether `#found` is the answer to `given`. */
   #answered = true;
   /** @type {Picture | null} */
@@ -71,8 +72,10 @@ export class Cropper {
   /**
    * @param {Picture | null} picture
    * @param {Maze | null} maze what was read in it
+   * @param {boolean} [hasGrid] whether its grid was found, which may be so before there is a maze
    */
-  show(picture, maze) {
+  show(picture, maze, hasGrid = false) {
+    this.#hasGrid = hasGrid;
     if (picture && picture.preview !== this.#image.src) this.#image.src = picture.preview;
     this.#picture = picture;
     this.#found = { crop: picture?.crop ?? undefined, ...(picture && maze && sizeOf(maze)) };
@@ -167,7 +170,7 @@ export class Cropper {
     for (const [index, field] of [...this.#counts, ...this.#sides].entries()) {
       if (field !== document.activeElement || this.#drag) field.value = String(values[index]);
     }
-    for (const field of this.#counts) field.ariaInvalid = String(!field.value);
+    for (const field of this.#counts) field.ariaInvalid = String(!field.value && !this.#hasGrid);
     for (const [side, field] of this.#sides.entries()) field.max = String(this.#size[side % 2]);
   }
 

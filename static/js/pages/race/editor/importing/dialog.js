@@ -228,7 +228,9 @@ function show(reply) {
   find("#import-clear", HTMLElement).hidden = !source.file;
   dialog.classList.toggle("with-picture", picture !== null);
   dialog.classList.toggle("with-file", names !== "");
-  setText(find("#import-problem", HTMLElement), reading.message ?? "");
+  const problem = find("#import-problem", HTMLElement);
+  const isNewProblem = Boolean(reading.message) && reading.message !== problem.textContent;
+  setText(problem, reading.message ?? "");
   find("#import-retry", HTMLElement).hidden = !reading.offline;
   setText(find("#import-waiting", HTMLElement), waitingText());
   // The parts and the missing ends have controls of their own.
@@ -243,8 +245,13 @@ function show(reply) {
     source.legend.set(symbol, meaning);
     read();
   });
-  cropper.show(picture, maze);
+  cropper.show(picture, maze, reading.needs === "legend");
   preview.show(maze);
+  // On a phone it lies below the grid's fields, but a field that is being typed in must stay in view.
+  if (isNewProblem && reading.needs === "legend" && !document.activeElement?.matches("input, textarea, select")) {
+    find("#import-symbols", HTMLElement).scrollIntoView({ block: "nearest" });
+    problem.scrollIntoView({ block: "nearest" });
+  }
 }
 
 /** What stands in the place of a maze that is not there yet. */
