@@ -41,7 +41,7 @@ def test_bad_input_gets_one_plain_line(cli, command, sentence):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("2,0,1\n1,0,3", "such as --legend 'wall=2'"),
+        ("2,0,1\n1,0,3", "such as --legend 'MEANING=2', where MEANING is one of wall, open"),
         ("S.S\n..G", "another meaning with --legend"),
         ("version 1\n0 a.map 3 1 0 0 2 0 2\n", "give it with --map"),
         ("1,1,1\nS,0,G\n1,1,1", "--legend wall=0,open=1 swaps"),

@@ -45,8 +45,8 @@ def _advice_on(error: Exception) -> str:
     from fabl.maze.formats.reading import MEANINGS
 
     if isinstance(error, LegendError) and error.symbols:
-        example = shown(f"wall={error.symbols[0]}")
-        return f" Give a legend, such as --legend {example}; the meanings are {', '.join(MEANINGS)}."
+        example = shown(f"MEANING={error.symbols[0]}")
+        return f" Give a legend, such as --legend {example}, where MEANING is one of {', '.join(MEANINGS)}."
     if isinstance(error, LegendError):
         return " Keep one, or give the symbol another meaning with --legend."
     if isinstance(error, GridNeededError):
