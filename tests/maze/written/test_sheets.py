@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 from openpyxl import Workbook
-from openpyxl.styles import PatternFill
+from openpyxl.styles import Border, PatternFill, Side
 from openpyxl.styles.colors import Color
 
 from fabl.errors import InputError
@@ -71,6 +71,18 @@ def test_sheets_are_chosen_and_empty_ones_are_not_counted():
     reading = read_maze(saved_book(book), "", Choices(scenario=2))
     assert (reading.maze.grid, reading.scenarios) == (("S#G",), 2)
     assert "The file has 2 sheets. This is number 2, 'Hard'." in reading.notes
+
+
+@pytest.mark.parametrize("word", ["Cliff", "The Cliff"])
+def test_a_merged_range_fills_its_cells_and_leaves_the_ruling_alone(word):
+    book = book_of(A1="Walk", A3="S", B3=word, E3="G")
+    for row in book.active["A2:E3"]:
+        for cell in row:
+            cell.border = Border(*[Side("thin")] * 4)
+    book.active.merge_cells("A1:E1")
+    book.active.merge_cells("B3:D3")
+    maze = read_maze(saved_book(book), "", Choices(legend=f"cliff={word}")).maze
+    assert (maze.grid, maze.thin) == ((".....", "SCCCG"), ())
 
 
 def with_xml(more):

@@ -26,7 +26,7 @@ from fabl.maze.formats.reading import (
 )
 from fabl.maze.formats.rows import Row, leave_out
 from fabl.maze.formats.sheets import workbook
-from fabl.maze.formats.text import plain
+from fabl.maze.formats.text import key, plain, terminal
 from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze, Rules
 from fabl.wording import no_such
 
@@ -121,11 +121,12 @@ def _read(data: bytes, filename: str, choices: Choices, find_map: FindMap | None
         return pictures.read(data, parse_legend(choices.legend), choices)
     if workbook.recognises(data):
         return workbook.read(data, choices)
-    return _read_text(data, filename, choices, find_map)
+    lines, notes = terminal.without_colours(_lines_of(data))
+    return _read_text(lines, filename, choices, find_map).noting(*notes)
 
 
-def _read_text(data: bytes, filename: str, choices: Choices, find_map: FindMap | None) -> Reading:
-    lines, given = _lines_of(data), parse_legend(choices.legend)
+def _read_text(lines: list[str], filename: str, choices: Choices, find_map: FindMap | None) -> Reading:
+    given = parse_legend(choices.legend)
     if mms.recognises(lines, filename):
         return _below(mms.heading(lines), lines, choices, mms.read(lines))
     if not native.recognises(lines) and movingai.is_scenario(lines):
@@ -136,15 +137,25 @@ def _read_text(data: bytes, filename: str, choices: Choices, find_map: FindMap |
             return _read(found, name, Choices(legend=choices.legend), None)
 
         return movingai.read_scenario(lines, choices.scenario, read_map)
-    if not native.recognises(lines) and (reading := script.read(lines, choices)):
+    if native.recognises(lines):
+        _check_length(lines)
+        return _below(native.heading(lines), lines, choices, native.read(lines, given))
+    return key.read_with_key(lines, choices, lambda keyed: _read_written(lines, filename, keyed))
+
+
+def _read_written(lines: list[str], filename: str, choices: Choices) -> Reading:
+    terminal.check_unnumbered(lines)
+    if reading := script.read(lines, choices):
         return reading
+    _check_length(lines)
+    if movingai.is_map(lines):
+        return _below(movingai.heading(lines), lines, choices, movingai.read_map(lines, parse_legend(choices.legend)))
+    return plain.read(lines, filename, choices)
+
+
+def _check_length(lines: list[str]) -> None:
     if len(lines) > _MAX_LINES:
         raise too_large(f"{len(lines):,} lines")
-    if native.recognises(lines):
-        return _below(native.heading(lines), lines, choices, native.read(lines, given))
-    if movingai.is_map(lines):
-        return _below(movingai.heading(lines), lines, choices, movingai.read_map(lines, given))
-    return plain.read(lines, filename, choices)
 
 
 def _below(heading: int, lines: list[str], choices: Choices, reading: Reading) -> Reading:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from fabl.errors import InputError
 from fabl.maze.formats import ends, pacman, rewards
 from fabl.maze.formats.reading import Cells, Legend, Reading, count_symbols, translate
-from fabl.maze.formats.symbols import is_lake, remarks, usual_meanings
+from fabl.maze.formats.symbols import ONE_IS_WALL, is_lake, remarks, usual_meanings
 from fabl.maze.model import OPEN, WALL, Maze, check_size
+from fabl.maze.paths import shortest_path
 
 # Only digits and capital letters are written, so a spreadsheet can take no cell for a formula.
 _CSV_SYMBOLS = str.maketrans({OPEN: "0", WALL: "1"})
@@ -33,7 +34,11 @@ def with_ends_at_gaps(reading: Reading) -> Reading:
     if min(maze.rows, maze.cols) < 3:
         return reading
     free = ~maze.where(WALL)
-    return ends.at_gaps(reading, [free[side].tolist() for side in ends.rim(maze.rows, maze.cols)])
+    marked = ends.at_gaps(reading, [free[side].tolist() for side in ends.rim(maze.rows, maze.cols)])
+    is_guessed = ONE_IS_WALL in reading.notes and marked.maze != maze and not ends.missing_ends(marked.maze)
+    if is_guessed and shortest_path(marked.maze) is None:
+        return marked.noting("No path leads from the start to a goal. The walls and the open cells may be swapped.")
+    return marked
 
 
 def rectangle(rows: Sequence[Sequence[str]]) -> Cells:

@@ -17,7 +17,7 @@ _TENS = re.compile(r"1[01][ ,;\t]+1[01]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _PHRASE = re.compile(r"[^\W\d_]{2} [^\W\d_]{2}")
 _COLOUR = re.compile(r"#\w{6,}")
-_FENCE = re.compile(r"""(```|~~~).*|("{3}|'{3})\)?|={3,}""")
+_FENCE = re.compile(r"""(```|~~~).*|("{3}|'{3})\)?|={3,}|>>>?""")
 _MAZE_LETTERS = set("SGHFEXCABPsghfxow")
 _PLAIN = set("SGHsgX01 " + WALLS + FLOORS)
 _RULES = set("+-|_")
@@ -52,7 +52,10 @@ def read_chosen(
     blocks = [block for is_maze, run in runs if is_maze and (block := list(run))]
     mazes = [block for block in blocks if any(row.marks for row in block)]
     titled = any(mazes[0][-1].number < number < mazes[-1][0].number for number in headings)
-    if not _are_several(mazes, titled) or not omissions.drops("gaps", "The gap between one maze and the next"):
+    are_several = _are_several(mazes, titled)
+    if not are_several:
+        _check_whole([row for row in rows if row.number in headings], mazes, omissions)
+    if not are_several or not omissions.drops("gaps", "The gap between one maze and the next"):
         mazes = [[row for block in blocks for row in block]]
 
     def read_one(index: int) -> Reading:
@@ -64,6 +67,17 @@ def read_chosen(
         return read([row for row in own if row.number not in doubtful or not drops(row, omissions)])
 
     return one_of([f"from {maze[0].noun} {maze[0].number}" for maze in mazes], "maze", scenario, read_one)
+
+
+def _check_whole(headings: list[Row], pieces: list[list[Row]], omissions: Omissions) -> None:
+    """If a line were cut from inside a maze, the rows around it would close up."""
+    for row in headings:
+        is_inside = pieces[0][-1].number < row.number < pieces[-1][0].number
+        if is_inside and any(map(str.isalpha, row.text)) and not omissions.is_put_back(row.id):
+            raise InputError(
+                f"{row.noun.capitalize()} {row.number} ({shown(row.text.strip(BLANKS))}) is inside the maze, "
+                "but it has words that are not cells. Take them out."
+            )
 
 
 def drops(row: Row, omissions: Omissions) -> bool:
@@ -111,6 +125,7 @@ def _headings(rows: list[Row], given: Legend) -> set[int]:
     # A title is not repeated, but a word for a cell is.
     repeated = Counter(mark for row in filled if in_table and row.number in prose for mark in row.marks)
     alphabet = symbols | _PLAIN | {mark for mark, count in repeated.items() if count > 1 and " " not in mark}
+    alphabet |= {mark for row in filled if in_table for mark, after in pairwise(row.cells) if mark == after}
 
     def is_heading(row: Row) -> bool:
         marks, text, fits = row.marks, row.text.strip(BLANKS), _span(row, in_table) == span
@@ -127,7 +142,8 @@ def _headings(rows: list[Row], given: Legend) -> set[int]:
         is_word = text.isalpha() or (not row.cells[0] and len(text.split()) < 3)
         if in_table and fits and len(marks) == 1 and is_word and row is not filled[0]:
             return False  # a word that we do not know, in a sheet with empty ground
-        if "=" in text and "=" not in symbols:
+        has_key_beside = in_table and "=" not in marks and sum(len(mark) == 1 for mark in marks) > 2
+        if "=" in text and "=" not in symbols and not has_key_beside:
             return True
         shared = sum(mark in alphabet or mark.lower() in WORDS for mark in marks)
         is_sentence = any(" " in mark for mark in marks) or bool(_PHRASE.search(text[:200]))

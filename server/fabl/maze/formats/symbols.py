@@ -8,6 +8,7 @@ from fabl.wording import shown
 
 WALLS = "#█■▓⬛◼🧱"
 FLOORS = ".·□⬜◻░"
+ONE_IS_WALL = "1 is read as a wall and 0 as open."
 _NUMBER = re.compile(r"[-+]?(\d{1,30}([.,]\d{0,30})?|\.\d{1,30})(e[-+]?\d\d?)?", re.I | re.ASCII)
 _LETTERS = {"S": "start", "G": "goal", "H": "hole"}
 _WORDS = {
@@ -66,7 +67,7 @@ def remarks(legend: list[Entry], given: Legend) -> list[str]:
     chosen = {entry.symbol: entry.meaning for entry in legend if entry.symbol not in given}
     notes = []
     if chosen.get("1") == "wall":
-        notes.append("1 is read as a wall and 0 as open.")
+        notes.append(ONE_IS_WALL)
     if chosen.get("X") == "wall":
         notes.append("X is read as a wall.")
     notes += [f"{shown(name)} is read as a wall." for name in chosen if name.lower() in _NO_NUMBER]

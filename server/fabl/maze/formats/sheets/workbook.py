@@ -1,11 +1,13 @@
 """Excel workbooks. Walls may be typed, painted with a fill colour, or drawn with the borders of cells."""
 
 import io
+import re
 import warnings
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +26,7 @@ from fabl.maze.formats.reading import (
     parse_legend,
     too_large,
 )
-from fabl.maze.formats.rows import Row
+from fabl.maze.formats.rows import Row, is_prose
 from fabl.maze.formats.sheets import table
 from fabl.maze.formats.text import plain
 from fabl.maze.model import MAX_SIDE, WALL
@@ -37,7 +39,7 @@ _MOST_OTHER_TAGS = 50_000
 """Outside the sheets. Styles and texts are all loaded at once, and slowly."""
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WEIGHTS = {None: 0, "hair": 1, "dotted": 1, "dashed": 1, "thin": 2, "thick": 4, "double": 4}
-_MERGED = "The workbook has merged cells. Their text counts only for the first of them."
+_MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 _SAVE_AGAIN = "Save the sheet as .xlsx or as CSV."
 
 # It warns of features that it would lose in saving, and we save nothing.
@@ -49,6 +51,8 @@ class _Cell(NamedTuple):
     fill: str = ""
     borders: tuple[int, ...] = (0, 0, 0, 0)
     """The weights of the top, left, bottom and right lines."""
+    merged: str = ""
+    """The range that it is merged into, such as B4:K4."""
 
 
 _Sheet = dict[tuple[int, int], _Cell]
@@ -71,13 +75,14 @@ def read(data: bytes, choices: Choices) -> Reading:
         sheets = [sheet for sheet in sheets if (sheet.max_row, sheet.max_column) != (1, 1)] or sheets[:1]
     within = choices.model_copy(update={"scenario": 1}) if sheets[1:] else choices
     names = [shown(sheet.title) for sheet in sheets]
-    reading = one_of(names, "sheet", choices.scenario, lambda index: _read_sheet(sheets[index], within))
-    return reading.noting(*[_MERGED] * merged)
+    return one_of(names, "sheet", choices.scenario, lambda index: _read_sheet(sheets[index], merged, within))
 
 
-def _read_sheet(worksheet: Any, choices: Choices) -> Reading:
+def _read_sheet(worksheet: Any, merged: dict[str, list[bytes]], choices: Choices) -> Reading:
     with _refusing_damage():
         sheet = _cells_of(worksheet)
+        # openpyxl tells of merged cells only if it loads the whole sheet at once.
+        _spread(sheet, [name.decode() for name in merged.get(worksheet._worksheet_path, [])])
     given, omissions = parse_legend(choices.legend), Omissions(choices.keep)
     rows, left = _rows_of(sheet, omissions)
 
@@ -99,8 +104,8 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError(f"The workbook is damaged or cut short. {_SAVE_AGAIN}") from None
 
 
-def _check_archive(data: bytes) -> bool:
-    """Refuses what would take long to open. Says whether any cells are merged."""
+def _check_archive(data: bytes) -> dict[str, list[bytes]]:
+    """Refuses what would take long to open. Gives the merged ranges in each sheet's file."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(f"This is a zip file, but not an Excel workbook. {_SAVE_AGAIN}")
@@ -110,14 +115,14 @@ def _check_archive(data: bytes) -> bool:
                 f"Unpacked, the workbook passes the limit of {MAX_UNPACKED_BYTES // 2**20} MB or 1,000 parts. "
                 "Copy the maze to a new workbook."
             )
-        cells, tags, merged = 0, 0, False
+        cells, tags, merged = 0, 0, {}
         for member in members:
             with archive.open(member) as file:
                 content = file.read(member.file_size)
             if member.filename.startswith("xl/worksheets/"):
                 # A cell takes up to six tags.
                 cells += max(content.count(b"<c"), content.count(b"<") // 6)
-                merged |= b"<mergeCell " in content
+                merged[member.filename] = _MERGED.findall(content)
             elif member.filename.endswith((".xml", ".rels")):
                 tags += content.count(b"<")
     if cells > _MOST_LINES**2 or tags > _MOST_OTHER_TAGS:
@@ -151,6 +156,26 @@ def _cells_of(sheet: Any) -> _Sheet:
             if seen != _Cell():
                 found[number, col] = seen
     return found
+
+
+def _spread(sheet: _Sheet, ranges: list[str]) -> None:
+    """Gives each cell of a merged range the text and fill of the first. A title stays one cell."""
+    from openpyxl.utils import range_boundaries
+
+    texts = Counter(row for (row, _), cell in sheet.items() if cell.text.strip())
+    outer, area = (min(texts, default=0), max(texts, default=0)), 0
+    for name in ranges:
+        left, top, right, bottom = (side or 1 for side in range_boundaries(name))
+        first = sheet.get((top, left), _Cell())
+        is_title = texts[top] == 1 and is_prose(first.text, in_table=True) and (" " in first.text or top in outer)
+        if is_title or first == _Cell():
+            continue
+        rows, cols = range(top, bottom + 1), range(left, right + 1)
+        area += len(rows) * len(cols)
+        if max(bottom, right) > _MOST_LINES or area > _MOST_LINES**2:
+            raise too_large(f"merged cells as far away as {name}")
+        for place in product(rows, cols):
+            sheet[place] = first._replace(borders=sheet.get(place, _Cell()).borders, merged=name)
 
 
 def _fill(fill: Any) -> str:
@@ -199,9 +224,13 @@ def _read_table(within: table.Table, sheet: _Sheet, given: Legend) -> Reading:
     top, left, bottom, right = np.moveaxis(np.array([[cell.borders for cell in row] for row in found]), 2, 0)
     upright = np.maximum(np.pad(left, ((0, 0), (0, 1))), np.pad(right, ((0, 0), (1, 0))))
     flat = np.maximum(np.pad(top, ((0, 1), (0, 0))), np.pad(bottom, ((1, 0), (0, 0))))
-    # Lines between all the cells are only those of squared paper.
-    paper = min(upright[:, 1:-1].min(initial=9), flat[1:-1].min(initial=9))
+    merged = np.array([[cell.merged for cell in row] for row in found])
+    beside = (merged[:, 1:] == merged[:, :-1]) & (merged[:, 1:] != "")
+    below = (merged[1:] == merged[:-1]) & (merged[1:] != "")
+    # Lines between all the cells are only those of squared paper. A merged range shows no lines inside it.
+    paper = min(upright[:, 1:-1][~beside].min(initial=9), flat[1:-1][~below].min(initial=9))
     upright, flat = upright > paper, flat > paper
+    upright[:, 1:-1][beside] = flat[1:-1][below] = False
     if not (thin := thin_rows(upright[:, 1:], flat[1:])):
         return reading
     if reading.maze.where(WALL).any():

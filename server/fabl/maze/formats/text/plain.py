@@ -9,6 +9,7 @@ from fabl.maze.formats.rows import BLANKS, Row, is_prose, leave_out, read_chosen
 from fabl.maze.formats.sheets import delimited, table
 from fabl.maze.formats.symbols import WORDS, is_number
 from fabl.maze.formats.text import blocks, compact, posts
+from fabl.maze.formats.text.remarks import without_remarks
 from fabl.maze.model import MAX_SIDE
 
 _QUOTED = re.compile(r"""(["'])(.*)\1""")
@@ -21,6 +22,7 @@ def read(lines: list[str], filename: str, choices: Choices, exact: bool = False)
     if sum(max(len(line.split()), *map(line.count, ",;\t")) for line in lines) > 5 * MAX_SIDE**2:
         raise too_large(f"more than {MAX_SIDE**2:,} cells")
     given, omissions = parse_legend(choices.legend), Omissions(choices.keep)
+    lines = without_remarks(lines, omissions)
     if rows := delimited.rows_of(lines, given):
         reading = table.read(rows, choices, omissions, lambda found: grid.read(found.cells, given, filename))
     else:
