@@ -18,6 +18,7 @@ def rows(text, **choices):
     ("text", "part"),
     [
         ("S..#\n.#.#  <- exit\n...G", "remark-2"),
+        ("S..#\n.#.#\n...G<-exit", "remark-3"),
         ("S..# start here\n.#.#\n...G", "remark-1"),
         ("[10:32] Ann: S..#\n.#.#\n...G\n[10:33] Ann: try this", "remark-1"),
         ("S,0,0,1\n0,1,0,1\n0,0,0,G // the way out", "remark-3"),
@@ -34,7 +35,7 @@ def test_only_the_remark_is_left_out(text, part):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("#####\n#S..#\n#.#.#<-look here\n#..G#\n#####", "Line 3 .* is inside the maze"),
+        ("#####\n#S..#\n#.#.#look here\n#..G#\n#####", "Line 3 .* is inside the maze"),
         ("1 maze = [\n2  [0,1],\n3  [0,0]]", "line number before each line"),
         ("S\x1b[47m \x1b[0m \n  G", "colour codes"),
     ],

@@ -10,7 +10,7 @@ from fabl.maze.formats.symbols import FLOORS, WALLS
 from fabl.wording import shown
 
 _USUAL = set("SGEFHX01 " + WALLS + FLOORS)
-_POINTER = re.compile(r"\s+(<|←|//|# |% |\()")
+_POINTER = re.compile(r"\s*(<-|←|//)|\s+(<|# |% |\()")
 
 
 def without_remarks(lines: list[str], omissions: Omissions) -> list[str]:
@@ -41,7 +41,7 @@ def _parted(line: str, width: int, symbols: set[str], is_inside: bool) -> tuple[
     row, rest = line[:width], line[width:]
     # With nothing that points, a word such as "goal" may be a cell.
     points = bool(_POINTER.match(rest))
-    if is_row(row) and rest[:1].isspace() and is_prose(rest, in_table=not points):
+    if is_row(row) and (points or rest[:1].isspace()) and is_prose(rest, in_table=not points):
         # "### Maze" and "#####  Level 1  #####" are titles.
         is_title = len(set(row)) == 1 and (rest.endswith(row[0]) or not (points or rest[:2].isspace()))
         if is_inside or not is_title:
