@@ -60,6 +60,7 @@ HARD = {
     "a margin between thin walls and a frame": 5085,
     "a piece of an open room": 5222,
     "a piece that is nearly walled in": 6288,
+    "a piece of thick walls": 8577,
     "a route through narrow corridors": 3082,
     "grid lines of unclear strength": 3241,
     "grid lines that JPEG turns grey": 7346,

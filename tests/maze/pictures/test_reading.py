@@ -223,6 +223,8 @@ def test_a_crop_alone_chooses_one_of_two_mazes():
     page = Image.new("L", (420, 200), 255)
     page.paste(picture(14).transpose(Image.Transpose.FLIP_LEFT_RIGHT), (10, 10))
     page.paste(picture(10), (250, 30))
+    with pytest.raises(GridNeededError, match="more than one maze"):
+        read_maze(png(page))
     assert read_maze(png(page), choices=Choices(crop=(238, 22, 403, 138))).maze.grid == GRID
     with pytest.raises(GridNeededError, match="holds no part of the picture, which has 420 × 200"):
         read_maze(png(page), choices=Choices(crop=(500, 0, 600, 50)))

@@ -83,7 +83,7 @@ def _reading(decoded: Decoded, seen: Sample, given: Legend, stated: bool = False
 def _with_parts(decoded: Decoded, found: Found, keep: tuple[str, ...]) -> tuple[Found, list[Part]]:
     """What lies outside the grid. If it is put back, it becomes cells of the colour beside the grid."""
     pixels, seen = decoded.pixels, found.sample
-    left, top, right, bottom = (max(round(side), 0) for side in found.box)
+    left, top, right, bottom = found.whole_pixels
     gap = 0 if found.down.pitch < 4 else 3
     if (paper := around(pixels, (left, top, right, bottom), gap)) is None:
         return found, []
@@ -109,6 +109,6 @@ def _cautions(found: Found) -> list[str]:
         "The picture does not fit this grid well. Compare the maze with the picture.": seen.misfit,
         "The cells in the picture are not square.": abs(down.pitch / across.pitch - 1) > 0.1,
         "A coloured line through the cells is taken to be a route, and is not read.": seen.route,
-        f"Letters and other signs are not read; {seen.signs} of the cells may have one.": seen.signs,
+        "Letters and other signs are not read, and the picture seems to have some.": seen.signs,
     }
     return [caution for caution, holds in cautions.items() if holds]

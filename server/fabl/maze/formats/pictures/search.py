@@ -25,6 +25,7 @@ from fabl.maze.model import MAX_SIDE
 
 NO_GRID = f"The lab finds no regular grid of up to {MAX_SIDE} × {MAX_SIDE} cells in the picture."
 NO_BORDER = "The lab finds no border around the maze in the picture, so it cannot tell where the maze ends."
+SEVERAL = "The picture seems to show more than one maze."
 
 
 class Wanted(NamedTuple):
@@ -45,6 +46,11 @@ class Found(NamedTuple):
     def box(self) -> tuple[float, float, float, float]:
         x, y = self.across.width / 2, self.down.width / 2
         return self.across.first - x, self.down.first - y, self.across.last + x, self.down.last + y
+
+    @property
+    def whole_pixels(self) -> Box:
+        left, top, right, bottom = (max(round(side), 0) for side in self.box)
+        return left, top, right, bottom
 
 
 class Region:
@@ -174,23 +180,22 @@ class Region:
 
     def goes_on(self, found: Found) -> bool:
         """Whether walls lead on out of the grid, so that it is only a piece of the maze."""
-        if self.paper is None or self.box == self.wanted.crop:
+        left, top, right, bottom = found.whole_pixels
+        paper = around(self.pixels, found.whole_pixels)
+        if paper is None or self.box == self.wanted.crop:
             return False
-        left, top, right, bottom = (max(round(side), 0) for side in found.box)
+        # Grid lines may be pale.
+        paper, alike = (self.blocks.ground, 14) if found.sample.ruled else (paper, ALIKE)
         reach = round(max(14, 0.7 * min(found.down.pitch, found.across.pitch)))
         upright, lying = self.pixels[:, left:right], self.pixels[top:bottom].swapaxes(0, 1)
         strips = upright[:top][::-1], upright[bottom:], lying[:left][::-1], lying[right:]
         beside = [strip[2:5] for strip in strips if len(strip) >= 5]
         floored, walled = ([differ(side, colour).mean() < 0.2 for side in beside] for colour in self.blocks)
         # A margin has one colour, so with floor on one side and wall on another, one of them is the maze's.
-        if any(walled) and (any(floored) or (found.sample.ruled and not all(walled))):
+        if any(walled) and (not all(walled) if found.sample.ruled else any(floored) and not found.sample.thin):
             return True
         for strip, axis in zip(strips, (found.across, found.across, found.down, found.down), strict=True):
-            if not (near := strip[:reach]).size:
-                continue
-            # Grid lines may be pale.
-            paper, alike = (self.blocks.ground, 14) if found.sample.ruled else (middle(near.reshape(-1, 3)), ALIKE)
-            drawn = differ(near, paper, alike).sum(axis=0) > 0.8 * reach
+            drawn = differ(strip[:reach], paper, alike).sum(axis=0) > 0.8 * reach
             on_line = (np.arange(len(drawn)) / axis.pitch + 0.15) % 1 < 0.3 + axis.width / axis.pitch
             if (drawn & on_line).any() and drawn.mean() < 0.9:
                 return True
@@ -239,9 +244,22 @@ class Region:
 
 def find(pixels: Pixels, wanted: Wanted) -> Found | str:
     """The grid, or the reason why none was found."""
-    whole = wanted.crop or (0, 0, pixels.shape[1], pixels.shape[0])
+    height, width = pixels.shape[:2]
+    found = _first(pixels, wanted, wanted.crop or (0, 0, width, height))
+    if isinstance(found, str) or wanted.crop:
+        return found
+    left, top, right, bottom = found.whole_pixels
+    least = area(found.whole_pixels) / 3
+    for rest in (0, 0, left, height), (right, 0, width, height), (0, 0, width, top), (0, bottom, width, height):
+        if area(rest) > least and isinstance(_first(pixels, wanted, rest, least), Found):
+            return SEVERAL
+    return found
+
+
+def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Found | str:
+    """The largest grid within `whole` that covers at least `least` pixels."""
     counted = bool(wanted.rows or wanted.cols)
-    reason, least = NO_GRID, 0.0
+    reason = NO_GRID
     tried: list[tuple[float, Region, Axis, Axis]] = []
     for box in boxes_in(pixels, whole):
         if area(box) < least:
