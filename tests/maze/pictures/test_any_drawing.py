@@ -62,9 +62,11 @@ HARD = {
     "a piece that is nearly walled in": 6288,
     "a piece of thick walls": 8577,
     "a route through narrow corridors": 3082,
+    "a route that looks like the side of a wall": 8602,
     "grid lines of unclear strength": 3241,
     "grid lines that JPEG turns grey": 7346,
     "dots that reach the rim": 3565,
+    "a small dot with a dull rim": 6222,
     "dots on a floor of a third colour": 7068,
     "blocks that grid lines make broader": 8017,
 }

@@ -170,6 +170,8 @@ def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette) -> No
     coloured &= odd & ~filled[:, :, None, None]
     groups = np.full(odd.shape, -1)
     groups[coloured], colours = group(seen[coloured], 64, 12)
+    # In a small dot, the commonest shade may be that of its dull rim.
+    colours = [middle(seen[groups == number]) for number in range(len(colours))]
     height, width = rim.shape
     centre = (..., slice(height // 3, height - height // 3), slice(width // 3, width - width // 3))
     best = np.zeros(floor.shape[:2])

@@ -1,6 +1,5 @@
 """Tries grids on a picture, and takes the first that explains it."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -260,16 +259,16 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
     """The largest grid within `whole` that covers at least `least` pixels."""
     counted = bool(wanted.rows or wanted.cols)
     reason = NO_GRID
-    tried: list[tuple[float, Region, Axis, Axis]] = []
+    tried: list[tuple[Region, Axis, Axis]] = []
     for box in boxes_in(pixels, whole):
         if area(box) < least:
             break
         region, fills_crop = Region(pixels, box, wanted), area(box) > area(whole) / 2
-        for down, across in region.grids():
-            misfit = misfit_of(pixels, region.palette, down, across)
-            if fills_crop or not wanted.crop:
-                tried.append((misfit, region, down, across))
-            if misfit:
+        grids = region.grids()
+        if fills_crop or not wanted.crop:
+            tried += [(region, *grid) for grid in grids]
+        for down, across in grids:
+            if misfit_of(pixels, region.palette, down, across):
                 continue
             found = region.read(down, across)
             if not region.has_true_walls(found):
@@ -291,22 +290,26 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
                 return bounded
             reason, least = NO_BORDER, max(least, area(box) / 2)
             break
-    if not (wanted.rows and wanted.cols):
-        return reason
-    # With no crop, a poor fit may well lie in the wrong place.
-    good = [each for each in tried if each[0] < 0.02 and min(each[2].fit, each[3].fit) > 0.85]
-    return next(_nearest(tried if wanted.crop else good), NO_GRID)
+    return (_nearest(tried) or NO_GRID) if wanted.rows and wanted.cols else reason
 
 
-def _nearest(tried: list[tuple[float, Region, Axis, Axis]]) -> Iterator[Found]:
-    """The user has given the grid, so the best fit is read, however poor."""
-    for misfit, region, down, across in sorted(tried, key=lambda each: each[0] - 0.1 * (each[2].fit + each[3].fit)):
+def _nearest(tried: list[tuple[Region, Axis, Axis]]) -> Found | None:
+    """The user has counted the cells, so the best fit is read. Within a crop it may be however poor."""
+    best, least = None, np.inf
+    for region, down, across in tried:
+        misfit = misfit_of(region.pixels, region.palette, down, across)
+        cost = misfit - 0.1 * (down.fit + across.fit)
+        if cost >= least or not (region.wanted.crop or (misfit < 0.02 and min(down.fit, across.fit) > 0.85)):
+            continue
         found = region.read(down, across)
-        if region.has_true_walls(found):
+        # Doubt counts only so far, because a grid that passes over the walls has none.
+        cost += min(found.sample.misfit, 0.1)
+        if cost < least and region.has_true_walls(found):
             found.sample.misfit += misfit
             # On a poor grid, any corner of a wall looks like a dot.
             found.sample.dots &= not misfit
-            yield found
+            best, least = found, cost
+    return best
 
 
 def _match(down: Axis, across: Axis) -> bool:
