@@ -59,6 +59,7 @@ HARD = {
     "a piece of blocks beside a margin": 3193,
     "a margin between thin walls and a frame": 5085,
     "a piece of an open room": 5222,
+    "a margin that fits between a frame": 20944,
     "a piece that is nearly walled in": 6288,
     "a piece of thick walls": 8577,
     "a route through narrow corridors": 3082,

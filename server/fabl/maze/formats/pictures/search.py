@@ -214,6 +214,8 @@ class Region:
             return None
         if paper is None:
             return found
+        if blank and self._meets_floor() and not self._is_framed(self.blocks.ground):
+            return None
         if seen.thin:
             return found if _is_closed(seen.border) else None
         wall = ~differ(seen.colours, self.blocks.ink)
@@ -227,6 +229,13 @@ class Region:
         drawn = differ(seen.colours, paper)
         hidden = not differ(paper, self.blocks.ground, 20) and not self._is_framed(paper)
         return None if hidden and not _is_closed(_sides(drawn)) else found
+
+    def _meets_floor(self) -> bool:
+        """Whether the floor's colour goes on past the box, above and below it or to its left and right."""
+        left, top, right, bottom = self.box
+        height, width = self.pixels.shape[:2]
+        papers = around(self.pixels, (0, top, width, bottom)), around(self.pixels, (left, 0, right, height))
+        return any(paper is not None and not differ(paper, self.blocks.ground, 20) for paper in papers)
 
     def _is_framed(self, paper: Pixels) -> bool:
         """Whether a line runs all round the box, as a plot's axes do."""
