@@ -11,7 +11,7 @@ from learning.worlds import agent_in
 
 @pytest.mark.parametrize("name", ["q-learning", "monte-carlo", "dyna-q", "value-iteration"])
 def test_slices_give_what_one_call_gives(name, monkeypatch):
-    monkeypatch.setattr(running, "slice_size_for", lambda _: SliceSize(7))
+    monkeypatch.setattr(running, "SliceSize", lambda _: SliceSize(7))
     sliced, whole = agent_in("S.../.#../...G", name), agent_in("S.../.#../...G", name)
     assert run_episodes(sliced, 20).tolist() == whole.run(episodes=20).tolist()
     assert sliced.values().tobytes() == whole.values().tobytes()

@@ -66,9 +66,9 @@ class Agent:
         self.learner, self.table, self.settings = learner, table, settings
         self._shared_limit: int | None = None
         states, actions = table.target.shape[:2]
-        self.behaviour = Behaviour(stream_key(seed, 0), stream_key(seed, 1), stream_key(seed, 2))
-        self.state = new_state(learner.rule.state, states, actions, self._numbers())
-        self._apply_settings()
+        numbers = self._numbers()
+        self.behaviour = Behaviour(stream_key(seed, 0), stream_key(seed, 1), stream_key(seed, 2)).with_settings(numbers)
+        self.state = new_state(learner.rule.state, states, actions, numbers)
         self.log = Log(
             counts=np.zeros(len(AT), np.int64),
             amounts=np.zeros(len(AMOUNTS)),
@@ -85,7 +85,7 @@ class Agent:
         )
         # Several times faster to read than the array.
         self._counts = self.log.counts.data
-        own = list(arrays_of(self.state))
+        own = self._own_arrays = list(arrays_of(self.state))
         self._arrays: tuple[Any, ...] = (*self.log[:_COPIED], *(array for array, _ in own))
         self._action_values = [array for array, layout in own if layout.holds_values and layout.per == "action"]
         self._saved_trajectory = trajectory.Saved()
@@ -248,7 +248,7 @@ class Agent:
 
     def _reset_state(self) -> None:
         start = self.behaviour.initial_value
-        for array, layout in arrays_of(self.state):
+        for array, layout in self._own_arrays:
             array.fill(start if layout.holds_values else 0)
         self._walled_off = (np.full((1, 1), start),) * len(self._action_values)
         self._lay_walls()
@@ -275,8 +275,7 @@ class Agent:
 
     def _apply_settings(self) -> None:
         numbers = self._numbers()
-        self.state = with_settings(self.state, numbers)
-        self.behaviour = Behaviour._make(numbers.get(*field) for field in self.behaviour._asdict().items())
+        self.state, self.behaviour = with_settings(self.state, numbers), self.behaviour.with_settings(numbers)
 
     def _loop(self, shares_walk: bool) -> Loop:
         plain = self.learner.rule.fast_path and not shares_walk and is_plain(self.table, self.behaviour)

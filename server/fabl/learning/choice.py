@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.chance import below, fraction
-from fabl.learning.state import ActionValues
+from fabl.learning.state import ActionValues, Numbers
 from fabl.learning.values import best_actions, best_value
 from fabl.runtime.compiling import inlined, jitable, unsigned
 
@@ -30,6 +30,9 @@ class Behaviour(NamedTuple):
     backtrack_margin: float = 0.0
     backtrack_limit: int = 0
     backtrack_order: int = 0
+
+    def with_settings(self, settings: Numbers) -> "Behaviour":
+        return Behaviour._make(map(settings.get, self._fields, self))
 
 
 def _picks(twelfth: int) -> int:

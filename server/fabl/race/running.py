@@ -31,7 +31,9 @@ def run_episodes(
     Returns the episodes that ended in this call. Between slices Ctrl-C is noticed, and the `job`, whose turn it must
     be, can stop or let others work.
     """
-    size, external, steps = slice_size_for([agent]), as_external(agent), min(steps, MAX_STEPS)
+    # With no job, no other work waits for a turn, and longer slices are faster.
+    size = slice_size_for([agent]) if job else SliceSize(4 * _MOST_STEPS_A_SLICE)
+    external, steps = as_external(agent), min(steps, MAX_STEPS)
     batches, paused = [], time.perf_counter()
     while (before := agent.steps) < steps and agent.episodes < episodes and not (until_settled and agent.settled):
         # An external agent knows its pace better than the clock here, which also counts waiting for its process.

@@ -84,14 +84,13 @@ def begin_episode(agent: FablShortest, log: Log) -> None:
 
 
 @inlined
-def choose(agent: FablShortest, log: Log, here: int, legal: int) -> int:
+def choose(agent: FablShortest, log: Log, state: int, legal: int) -> int:
     """An untried move; else the way to the nearest; else the way to the goal."""
-    state = signed(here)
     _look_around(agent, log, state, signed(legal))
     if not agent.to_try[state]:
         if agent.surveyed[0] and not agent.model_changed[0] and agent.distance[state]:
             return _moves_closer(agent, state)
-        if _on_plan(agent.plan, state) or _make_plan(agent, log, state):
+        if _on_plan(agent.plan, state) or _make_plan(agent, log, signed(state)):
             return unsigned(1 << agent.plan.action[state])
     agent.surveyed[0] = 0
     return unsigned(agent.to_try[state])
@@ -108,13 +107,18 @@ def record_move(agent: FablShortest, log: Log, step: Transition) -> None:
         _drop_plan(agent.plan, log)
 
 
-@jitable
+@inlined
 def learn(agent: FablShortest, log: Log, end: EpisodeEnd) -> None:
-    q, gamma, reward = agent.q, agent.gamma, goal_reward(end)
+    gamma, reward = agent.gamma, goal_reward(end)
     unchanged = not agent.model_changed[0] and agent.last_gamma[0] == gamma and agent.last_reward[0] == reward
-    if not end.reached_goal or unchanged:
-        return
-    agent.model_changed[0], agent.last_gamma[0], agent.last_reward[0] = 0, gamma, reward
+    if end.reached_goal and not unchanged:
+        agent.model_changed[0], agent.last_gamma[0], agent.last_reward[0] = 0, gamma, reward
+        set_values(agent, log, reward)
+
+
+@jitable
+def set_values(agent: FablShortest, log: Log, reward: float) -> None:
+    q, gamma = agent.q, agent.gamma
     _measure_distances(agent)
     for state in agent.model.states[: agent.model.state_count[0]]:
         for action in range(q.shape[1]):
@@ -146,16 +150,16 @@ def _outcome(agent: FablShortest, state: int, action: int) -> int:
 def _steps_after(agent: FablShortest, state: int, action: int) -> int:
     """The steps from where the move leads to the goal, or `_NONE`."""
     outcome = _outcome(agent, state, action)
-    if outcome > 0 and agent.distance[outcome - 1]:
-        return signed(agent.distance[outcome - 1])
+    if outcome > 0:
+        return signed(agent.distance[outcome - 1]) or _NONE
     return 0 if outcome == WINS else _NONE
 
 
 @inlined
 def _moves_closer(agent: FablShortest, state: int) -> int:
-    mask = 0
+    mask, steps_left = 0, agent.distance[state] - 1
     for action in range(agent.q.shape[1]):
-        if _steps_after(agent, state, action) == agent.distance[state] - 1:
+        if _steps_after(agent, state, action) == steps_left:
             mask |= 1 << action
     return unsigned(mask)
 

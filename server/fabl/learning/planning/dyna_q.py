@@ -50,7 +50,7 @@ def learn(agent: DynaQ, log: Log, step: Transition) -> None:
     model = agent.model
     for turn in range(agent.planning_steps):
         bits = random_bits(log, turn)  # its high half picks a visited state, and its low half an action tried there
-        state = model.states[below(bits, model.state_count[0])]
+        state = unsigned(model.states[below(bits, model.state_count[0])])
         action = pick(unsigned(model.tried[state]), bits << unsigned(32))
         plan(agent, log, state, action, PLANNED)
 

@@ -37,9 +37,10 @@ class Model(NamedTuple):
 def remember(model: Model, step: Transition) -> bool:
     """Record the step's outcome, and say whether it was new."""
     outcome = signed(step.next_state) + 1 if not step.terminal else WINS if step.reached_goal else FALLS
-    before, pair = model.outcome[step.state, step.action], pair_of(model.outcome, step.state, step.action)
+    before = model.outcome[step.state, step.action]
     if outcome == before:
         return False
+    pair = pair_of(model.outcome, step.state, step.action)
     if not model.tried[step.state]:
         model.states[model.state_count[0]] = step.state
         model.state_count[0] += 1
