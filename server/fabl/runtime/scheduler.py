@@ -32,7 +32,7 @@ class Scheduler:
         self.memory = Budget()
         # Short turns are nearly all Python, and a second thread would only fight the first for the interpreter.
         self.short, self.short_load = BatchingPool(), Meter()
-        # Flat out, or a large maze. One core is left for the short turns.
+        # Full speed, or a large maze. One core is left for the short turns.
         self.long = WorkerPool(max(1, cores() - 1), "long")
         # A command may build a large maze, and must not hold up those who are playing.
         self.commands = WorkerPool(4 + cores(), "command")
