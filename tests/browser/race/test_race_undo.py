@@ -9,8 +9,8 @@ from browser.editor_driver import EditorPage
 from browser.relay import Relay
 
 RUN = "[race.opening, race.changes, race.frame.moment, race.frame.furthest, race.planes.map(({ heat }) => [...heat])]"
-# Dyna-Q plans at every step, so that a few steps take a while to replay.
-SLOW = {"maze": "S" + "." * 400 + "#G", "learners": [("dyna-q", {"planning_steps": 100})], "steps": 400_000}
+# Dyna-Q plans at every step, so this takes some seconds to replay: long enough to press a button meanwhile.
+SLOW = {"maze": "S" + "." * 400 + "#G", "learners": [("dyna-q", {"planning_steps": 500})], "steps": 600_000}
 
 
 @pytest.fixture
