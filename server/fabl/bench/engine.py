@@ -61,7 +61,7 @@ def learners() -> Figures:
         make = agents_for(load_maze("paper-single"), name)
         rate = best_rates({name: partial(_trials, make)}, rounds=3)[name]
         run_episodes(agent := make(1), DEFAULT_EPISODES)
-        yield Figure(name, rate, _RATE, f"{agent.progress.updates / agent.steps:.2g} updates a step")
+        yield Figure(name, rate, _RATE, f"{agent.updates / agent.steps:.2g} updates a step")
 
 
 def growth() -> Figures:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fabl.experiments.plans import Plan
 from fabl.experiments.statistics import finite
-from fabl.learning.agent import Agent, Episodes, new_agent
+from fabl.learning.agent import Agent, Episodes, joined, new_agent
 from fabl.learning.learner import Learner
 from fabl.maze.model import Maze
 from fabl.maze.paths import NOWHERE, goal_distances
@@ -80,7 +80,7 @@ def run_trial(
     if after_first:
         first = run_until(1)
         after_first(agent)
-        episodes = np.concatenate([first, run_until(plan.episodes)])
+        episodes = joined([first, run_until(plan.episodes)])
     else:
         episodes = run_until(plan.episodes)
 
@@ -93,7 +93,7 @@ def run_trial(
         seed=seed,
         episodes=len(episodes),
         steps=agent.steps,
-        updates=agent.progress.updates,
+        updates=agent.updates,
         goals=int(np.count_nonzero(episodes["ending"] == REACHED_GOAL)),
         cut_off=int(np.count_nonzero(episodes["ending"] == CUT_OFF)),
         stopped=stopped,

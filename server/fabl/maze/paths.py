@@ -35,6 +35,10 @@ class Paths:
             path.append(state)
         return path[::-1]
 
+    def shortest_steps(self) -> int | None:
+        path = self.shortest()
+        return len(path) - 1 if path else None
+
     def goal_distances(self) -> NDArray[np.int32]:
         """For each state, the fewest steps to a goal, or `NOWHERE`. It searches backwards, against the moves."""
         usable = self.successors != NOWHERE
@@ -50,8 +54,7 @@ def shortest_path(maze: Maze) -> list[int] | None:
 
 def shortest_steps(maze: Maze) -> int | None:
     """The length of `shortest_path`."""
-    path = shortest_path(maze)
-    return len(path) - 1 if path else None
+    return Paths(path_table(maze)).shortest_steps()
 
 
 def goal_distances(maze: Maze) -> NDArray[np.int32]:

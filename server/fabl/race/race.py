@@ -10,7 +10,7 @@ from fabl.errors import InputError
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS, Agent, Episodes, new_agent
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MOVES
-from fabl.maze.paths import shortest_steps
+from fabl.maze.paths import Paths
 from fabl.maze.table import GOES_ON, table_of
 from fabl.race.checkpoints import FIRST_SPACING, Checkpoint, Checkpoints, Forgetting, work_of
 from fabl.race.curve import Curve
@@ -249,7 +249,8 @@ class Race:
             agent.share_walk(random_step, min(limits, default=MAX_STEPS))
 
     def _build_table(self) -> None:
-        self.table, self.shortest = table_of(self.setup.maze), shortest_steps(self.setup.maze)
+        self.table = table_of(self.setup.maze)
+        self.shortest = Paths(self.table).shortest_steps()
         self.judge = Judge(self.setup.maze, self.table)
 
     def _restore(self, checkpoint: Checkpoint | None) -> None:

@@ -37,7 +37,7 @@ def paper(plan: Paper, job: Job, catalogue: Catalogue) -> Report:
         seen: list[tuple[float, int]] = []
 
         def after_first(agent: Agent) -> None:
-            seen.append((testbed.hit_rate(agent), agent.progress.updates))
+            seen.append((testbed.hit_rate(agent), agent.updates))
 
         outcome, episodes = run_trial(plan, testbed, learner, settings, seed, job, after_first)
         routes = [route if route > 0 else math.inf for route in episodes["route"][:FEW_EPISODES].tolist()]
