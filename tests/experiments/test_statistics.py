@@ -4,16 +4,42 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from fabl.experiments.cells import estimate_cell
-from fabl.experiments.statistics import SignTest, estimate, line_and_band, middle_half, sign_test, t_value
+from fabl.experiments.statistics import (
+    estimate,
+    judged_together,
+    line_and_band,
+    mean_difference,
+    middle_half,
+    paired,
+    t_value,
+)
 
 INF = math.inf
 
 
-@pytest.mark.parametrize(("degrees", "printed"), [(1, 12.706), (4, 2.776), (5, 2.571), (9, 2.262), (29, 2.045)])
-def test_t_agrees_with_the_printed_table(degrees, printed):
-    assert t_value(degrees) == pytest.approx(printed, abs=0.001)
+def tally(wins, ties, losses):
+    return paired([0] * wins + [1] * ties + [2] * losses, [1] * (wins + ties + losses))
+
+
+def test_t_agrees_with_scipy():
+    degrees = [*range(1, 200), 10_000]
+    assert list(map(t_value, degrees)) == pytest.approx(stats.t.ppf(0.975, degrees), abs=0.0005)
+
+
+def test_intervals_agree_with_scipy():
+    random = np.random.default_rng(1)
+    for count in range(6, 120):
+        ours, theirs = random.normal(size=(2, count))
+        ours[0] = -1
+        for found, expected in (
+            (estimate(ours, "mean"), stats.ttest_1samp(ours, 0)),
+            (estimate(ours, "median"), stats.quantile_test(ours)),
+            (mean_difference(ours, theirs), stats.ttest_rel(ours, theirs)),
+        ):
+            assert (found.low, found.high) == pytest.approx(tuple(expected.confidence_interval()), abs=0.0005)
 
 
 def test_a_mean_and_its_interval():
@@ -45,19 +71,79 @@ def test_failures_are_never_averaged_away(values, average):
     assert estimate_cell(found).text == "no route"
 
 
+def test_p_agrees_with_scipy():
+    counts = [(wins, losses) for wins in range(1, 25) for losses in range(0, 25, 3)]
+    for wins, losses in [*counts, (1040, 960), (900, 0)]:
+        assert tally(wins, 3, losses).p == pytest.approx(stats.binomtest(wins, wins + losses).pvalue, rel=1e-9, abs=0)
+
+
 @pytest.mark.parametrize(
-    ("wins", "losses", "clear"),
-    [(0, 0, False), (4, 4, False), (5, 0, False), (6, 0, True), (9, 1, True), (15, 5, True), (14, 6, False)],
+    ("counts", "verdict"),
+    [
+        ((29, 1, 0), "ahead"),
+        ((14, 16, 0), "ahead"),
+        ((6, 0, 0), "ahead"),
+        ((5, 0, 15), "behind"),
+        ((14, 0, 6), "not clear"),
+        ((5, 25, 0), "not clear"),
+        ((0, 6, 0), "level"),
+        ((5, 0, 0), "too few trials to tell"),
+        ((0, 5, 0), "too few trials to tell"),
+    ],
 )
-def test_the_sign_test(wins, losses, clear):
-    assert SignTest(wins, losses).clearly_better is SignTest(losses, wins).clearly_worse is clear
-    assert not SignTest(wins, losses).clearly_worse
+def test_verdicts(counts, verdict):
+    found = tally(*counts)
+    assert (found.wins, found.ties, found.losses, found.verdict) == (*counts, verdict)
 
 
-def test_the_sign_test_pairs_the_seeds_and_leaves_out_ties():
-    ours, theirs = [1, 2, 3, 4, INF], [2, INF, 3, 1, INF]
-    assert sign_test(ours, theirs) == SignTest(wins=2, losses=1)
-    assert sign_test(ours, theirs, more_is_better=True) == SignTest(wins=1, losses=2)
+def test_a_failure_ranks_worst_whichever_way_is_better():
+    assert paired([1, 2, 3, 4, INF], [2, INF, 3, 1, INF]) == tally(2, 2, 1)
+    assert paired([1, 2, 3, 4, -INF], [2, -INF, 3, 1, -INF], more_is_better=True) == tally(2, 2, 1)
+
+
+def test_rounding_wins_nothing_but_a_tiny_return_can():
+    assert paired([0.1 + 0.2, 0.5**80, math.nan], [0.3, 0.5**82, 1], more_is_better=True) == tally(1, 1, 0)
+
+
+def test_holms_method_by_hand():
+    # Clean sweeps of n have p = 2 / 2ⁿ. From the least, they are multiplied by 4, 3, 2 and 1, and never fall.
+    found = judged_together({"a": tally(6, 4, 0), "b": tally(10, 0, 0), "c": tally(6, 4, 0), "d": tally(0, 3, 7)})
+    assert [pair.adjusted_p for pair in found.values()] == [2 / 32, 4 / 512, 2 / 32, 3 / 64]
+    assert [pair.verdict for pair in found.values()] == ["not clear", "ahead", "not clear", "behind"]
+
+
+@pytest.mark.parametrize("comparisons", [1, 2, 3, 6, 20, 56])
+def test_trials_are_too_few_just_while_winning_them_all_is_not_enough(comparisons):
+    for trials in range(1, 15):
+        found = judged_together(dict.fromkeys(range(comparisons), tally(trials, 0, 0)))[0]
+        assert found.verdict == ("ahead" if trials >= found.trials_needed else "too few trials to tell")
+
+
+def test_among_equals_a_winner_is_seldom_named_however_many_pairs_there_are():
+    random, named = np.random.default_rng(1), 0
+    for _ in range(400):
+        sides = random.integers(0, 10, (4, 30)).tolist()
+        found = judged_together({(a, b): paired(sides[a], sides[b]) for a in range(4) for b in range(a)})
+        named += any(pair.verdict in ("ahead", "behind") for pair in found.values())
+    assert named <= 20
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([0, 1, 2.5, INF])] * 2), min_size=1, max_size=40))
+def test_changing_sides_swaps_wins_and_losses(seeds):
+    ours, theirs = zip(*seeds, strict=True)
+    assert paired(ours, theirs).swapped() == paired(theirs, ours)
+    assert paired(ours, theirs).trials == len(seeds)
+
+
+def test_a_differences_interval_may_cross_zero_and_a_failure_leaves_none():
+    assert mean_difference([2, 2, 90], [1, 1, 1]).low < 0
+    assert mean_difference([1, INF, INF], [2, 3, INF]).plain() == {
+        "value": None,
+        "low": None,
+        "high": None,
+        "failed": 2,
+        "trials": 3,
+    }
 
 
 def test_the_middle_half():

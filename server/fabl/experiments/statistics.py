@@ -1,13 +1,15 @@
-"""Averages, their 95% intervals, and the sign test.
+"""Averages, their 95% intervals, and paired comparisons.
 
 A failed trial is an infinite value: it ranks worst, and is never left out.
 """
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 from statistics import NormalDist
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +17,14 @@ from numpy.typing import NDArray
 from fabl.experiments.plans import Average
 
 Values = NDArray[np.float64]
+Verdict = Literal["ahead", "behind", "level", "not clear", "too few trials to tell"]
 
-_TAIL = 0.025
+_Key = TypeVar("_Key")
+
+_RISK = 0.05
+_TAIL = _RISK / 2
+# Two returns that agree to nine digits differ only in how their sums were rounded.
+_ROUNDING = 1e-9
 _FIRST_T = (12.7062, 4.3027, 3.1824, 2.7764)
 
 
@@ -32,6 +40,71 @@ class Estimate:
 
     def plain(self) -> dict[str, float | None]:
         return {name: finite(value) for name, value in vars(self).items()}
+
+
+@dataclass(frozen=True)
+class Paired:
+    """How one side did against another, seed by seed."""
+
+    wins: int
+    ties: int
+    losses: int
+    p: float
+    """The exact sign test: how often equals would split so unevenly, either way. Ties count for neither."""
+    adjusted_p: float
+    """Allowing for the other comparisons that `judged_together` was given."""
+    comparisons: int = 1
+
+    @property
+    def trials(self) -> int:
+        return self.wins + self.ties + self.losses
+
+    @property
+    def trials_needed(self) -> int:
+        """With fewer, even winning them all could be chance."""
+        return math.ceil(math.log2(self.comparisons / _TAIL))
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.adjusted_p <= _RISK:
+            return "ahead" if self.wins > self.losses else "behind"
+        if self.trials < self.trials_needed:
+            return "too few trials to tell"
+        return "level" if self.ties == self.trials else "not clear"
+
+    def swapped(self) -> "Paired":
+        return replace(self, wins=self.losses, losses=self.wins)
+
+    def plain(self) -> dict[str, float | str]:
+        return {**vars(self), "verdict": self.verdict}
+
+
+def paired(ours: Iterable[float], theirs: Iterable[float], more_is_better: bool = False) -> Paired:
+    """Both are in the order of their seeds. Two failures tie. A seed with a value that is not known is left out."""
+    sign = -1 if more_is_better else 1
+    costs = [[math.inf if math.isinf(v) else sign * v for v in pair] for pair in zip(ours, theirs, strict=True)]
+    known = [pair for pair in costs if not any(map(math.isnan, pair))]
+    won = [bool(our < their) for our, their in known if not math.isclose(our, their, rel_tol=_ROUNDING)]
+    wins, losses = won.count(True), won.count(False)
+    p = min(1.0, 2 * _chance_of_at_most(min(wins, losses), len(won)))
+    return Paired(wins, len(known) - len(won), losses, p, p)
+
+
+def judged_together(comparisons: Mapping[_Key, Paired]) -> dict[_Key, Paired]:
+    """Holm's method: among equals, the chance that any of them names a winner is 5% at most."""
+    count, adjusted, highest = len(comparisons), {}, 0.0
+    for rank, key in enumerate(sorted(comparisons, key=lambda key: comparisons[key].p)):
+        adjusted[key] = highest = max(highest, min(1.0, (count - rank) * comparisons[key].p))
+    return {key: replace(pair, adjusted_p=adjusted[key], comparisons=count) for key, pair in comparisons.items()}
+
+
+def mean_difference(ours: Iterable[float], theirs: Iterable[float]) -> Estimate:
+    """Ours less theirs, seed by seed, with Student's interval. It is NaN if either side has a failure."""
+    differences = np.array([float(our) - float(their) for our, their in zip(ours, theirs, strict=True)])
+    if failed := int((~np.isfinite(differences)).sum()):
+        return Estimate(math.nan, math.nan, math.nan, failed, len(differences))
+    mean, margin = float(differences.mean()), float(_margin(differences))
+    return Estimate(mean, mean - margin, mean + margin, 0, len(differences))
 
 
 @dataclass(frozen=True)
@@ -112,19 +185,32 @@ def _median(ranked: Values) -> Values:
 
 
 def _mean_with_interval(values: Values) -> tuple[Values, Values, Values]:
-    count, mean = len(values), values.mean(axis=0)
-    with np.errstate(invalid="ignore"):
-        margin = t_value(count - 1) * values.std(axis=0, ddof=1) / math.sqrt(count) if count > 1 else math.nan
+    mean, margin = values.mean(axis=0), _margin(values)
     # A few trials with a long tail would otherwise reach below zero steps.
     low = np.where((values > 0).all(axis=0) & (mean - margin <= 0), values.min(axis=0), mean - margin)
     return mean, low, mean + margin
 
 
+def _margin(values: Values) -> Values | float:
+    count = len(values)
+    with np.errstate(invalid="ignore"):
+        return t_value(count - 1) * values.std(axis=0, ddof=1) / math.sqrt(count) if count > 1 else math.nan
+
+
+def _chance_of_at_most(heads: int, tosses: int) -> float:
+    return next(islice(_chances(tosses), heads, None))
+
+
 @cache
 def _critical_count(tosses: int) -> int:
     """The largest k for which a fair coin shows at most k heads with a chance of 2.5% or less. If there is none, -1."""
-    heads, ways, total = 0, 1, 1
-    while total * round(1 / _TAIL) <= 2**tosses:
+    return next(heads for heads, chance in enumerate(_chances(tosses)) if chance > _TAIL) - 1
+
+
+def _chances(tosses: int) -> Iterator[float]:
+    """That a fair coin shows no heads, at most one, at most two, and so on."""
+    ways, total, outcomes = 1, 0, 1 << tosses
+    for heads in range(tosses + 1):
+        total += ways
+        yield total / outcomes
         ways = ways * (tosses - heads) // (heads + 1)
-        heads, total = heads + 1, total + ways
-    return heads - 1
