@@ -11,14 +11,40 @@ const resolved = new Map();
 /** @type {(() => void)[]} */
 const listeners = [];
 
+const root = document.documentElement;
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+/** The theme of `inTheme`, while it runs. */
+let borrowed = "";
+
+export function themeInUse() {
+  return borrowed || root.dataset.theme || (prefersDark.matches ? "dark" : "light");
+}
+
+/**
+ * Draws in the colours of that theme, whichever the page has.
+ * @param {string} theme
+ * @param {() => void} draw
+ */
+export function inTheme(theme, draw) {
+  borrowed = theme;
+  try {
+    draw();
+  } finally {
+    borrowed = "";
+  }
+}
+
 /** The colour of a name in the palette, such as "ink". @param {string} name */
 export function colour(name) {
-  let value = resolved.get(name);
+  let value = resolved.get(borrowed + name);
   if (!value) {
     const probe = document.body.appendChild(make("i", { style: `color: var(--${name})`, hidden: true }));
+    const { theme = "" } = root.dataset;
+    root.dataset.theme = borrowed || theme;
     value = getComputedStyle(probe).color;
+    root.dataset.theme = theme;
     probe.remove();
-    resolved.set(name, value);
+    resolved.set(borrowed + name, value);
   }
   return value;
 }

@@ -1,21 +1,49 @@
-// A canvas on a card, which stays sharp at any size and pixel ratio. Drawing is in device pixels.
+// What the drawing code paints on. Drawing is in device pixels.
 
 import { colour } from "./palette.js";
 
-export class Surface {
+/** A canvas on the page, or a part of a slide. */
+export class Sheet {
+  /** Whether it is on the page, where things move and can be picked. */
+  live = false;
+  /** Device pixels in a CSS pixel. */
+  pixel = 1;
+  /** The usual font size in device pixels. */
+  rem = 14;
+  family = "sans-serif";
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {{width: number, height: number}} canvas
+   */
+  constructor(context, canvas) {
+    this.context = context;
+    this.canvas = canvas;
+  }
+
+  /**
+   * @param {number} size in device pixels
+   * @param {number} [weight]
+   */
+  font(size, weight = 400) {
+    this.context.font = `${weight} ${size}px ${this.family}`;
+  }
+}
+
+/** A canvas on a card, which stays sharp at any size and pixel ratio. Its text grows with the page's. */
+export class Surface extends Sheet {
+  live = true;
+
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {() => void} onResize
    */
   constructor(canvas, onResize) {
-    this.canvas = canvas;
     // Without a GPU, an opaque canvas is much cheaper to put on the screen.
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    super(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false })), canvas);
+    this.canvas = canvas;
     this.cssWidth = this.cssHeight = 0;
-    /** The page's font size in device pixels, so that canvas text grows with the rest. */
-    this.rem = 14;
     this.cssRem = 14;
-    this.family = "sans-serif";
     this.observer = new ResizeObserver(([entry]) => {
       const root = getComputedStyle(document.documentElement);
       [this.cssWidth, this.cssHeight] = [entry.contentRect.width, entry.contentRect.height];
@@ -31,18 +59,10 @@ export class Surface {
     const [width, height] = [this.cssWidth, this.cssHeight].map((size) => Math.round(size * devicePixelRatio));
     if (!width || !height) return false;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    this.rem = this.cssRem * devicePixelRatio;
+    [this.pixel, this.rem] = [devicePixelRatio, this.cssRem * devicePixelRatio];
     this.context.fillStyle = colour("card");
     this.context.fillRect(0, 0, width, height);
     return true;
-  }
-
-  /**
-   * @param {number} size in device pixels
-   * @param {number} [weight]
-   */
-  font(size, weight = 400) {
-    this.context.font = `${weight} ${size}px ${this.family}`;
   }
 
   /**

@@ -3,17 +3,18 @@
 import { rgb } from "../../shared/palette.js";
 import { pixelOf } from "./ramps.js";
 
+/** @import { Sheet } from "../../shared/surface.js" */
 /** @import { Geometry } from "./geometry.js" */
 
 const buffer = document.createElement("canvas");
 
 /**
- * @param {CanvasRenderingContext2D} context
+ * @param {Sheet} surface
  * @param {Geometry} geometry
  * @param {string} digits one a cell, as in `Maze.thin`
  */
-export function drawFineWalls(context, geometry, digits) {
-  const [{ width, height }, half] = [context.canvas, geometry.size / 2];
+export function drawFineWalls({ context, canvas }, geometry, digits) {
+  const [{ width, height }, half] = [canvas, geometry.size / 2];
   const image = new ImageData(width, height);
   const [pixels, ink] = [new Uint32Array(image.data.buffer), pixelOf(rgb("thin-wall"))];
   geometry.eachCell((cell, x, y) => {
@@ -27,6 +28,6 @@ export function drawFineWalls(context, geometry, digits) {
   });
   Object.assign(buffer, { width, height }).getContext("2d")?.putImageData(image, 0, 0);
   context.globalAlpha = Math.min(1, geometry.size / 3);
-  context.drawImage(buffer, 0, 0);
+  context.drawImage(buffer, 0, 0, width, height);
   context.globalAlpha = 1;
 }

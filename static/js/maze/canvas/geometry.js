@@ -15,21 +15,23 @@ export class Geometry {
    * @param {Maze} maze
    * @param {{width: number, height: number}} canvas
    * @param {{zoom: number, row: number, col: number}} [camera] its centre is in cells, and ignored where all fits
+   * @param {number} [pixel] device pixels in a CSS pixel
    */
-  constructor(maze, { width, height }, camera = WHOLE_MAZE) {
+  constructor(maze, { width, height }, camera = WHOLE_MAZE, pixel = devicePixelRatio) {
     const { rows, cols } = sizeOf(maze);
     this.rows = rows;
     this.cols = cols;
+    this.pixel = pixel;
     /** The width of the outer wall. */
-    this.rim = Math.round(2 * devicePixelRatio);
+    this.rim = Math.round(2 * pixel);
     // On tiny cells the agent, the start and the goal are larger than a cell, and need room at the edge.
-    const margin = Math.min(width / cols, height / rows) < 5 * devicePixelRatio ? 3.5 * this.rim : this.rim;
-    const fitted = Math.min((width - 2 * margin) / cols, (height - 2 * margin) / rows, 150 * devicePixelRatio);
+    const margin = Math.min(width / cols, height / rows) < 5 * pixel ? 3.5 * this.rim : this.rim;
+    const fitted = Math.min((width - 2 * margin) / cols, (height - 2 * margin) / rows, 150 * pixel);
     const exact = fitted * camera.zoom;
     /** Whole pixels keep the edges sharp, unless that would waste much of the canvas. */
     this.size = exact >= 6 ? Math.floor(exact) : exact;
     /** What decides the level of detail. */
-    this.cssSize = this.size / devicePixelRatio;
+    this.cssSize = this.size / pixel;
     this.left = this.#offset(width, cols, camera.col);
     this.top = this.#offset(height, rows, camera.row);
     this.firstRow = Math.max(0, Math.floor(-this.top / this.size));

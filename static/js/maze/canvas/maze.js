@@ -4,11 +4,12 @@ import { decimal } from "../../shared/format.js";
 import { colour, rgb } from "../../shared/palette.js";
 import { drawFineWalls } from "./fine-walls.js";
 import { NUMBERS_FROM } from "./geometry.js";
+import { Path } from "./path.js";
 import { pixelOf } from "./ramps.js";
 import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
 
 /** @import { Maze } from "../../shared/server.js" */
-/** @import { Surface } from "../../shared/surface.js" */
+/** @import { Sheet } from "../../shared/surface.js" */
 /** @import { Geometry } from "./geometry.js" */
 /** @import { Ramp } from "./ramps.js" */
 
@@ -47,7 +48,7 @@ let image = new ImageData(1, 1);
 
 /**
  * One pixel a cell, enlarged: the cost hardly grows with the maze.
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Geometry} geometry
  * @param {Maze} maze
  * @param {Ramp} ramp
@@ -67,20 +68,20 @@ export function drawCells({ context }, { rows, cols, left, top, size, rim }, maz
   const [hole, cliff] = [pixelOf([5, 7, 12]), pixelOf([196, 82, 79])];
   if (size < SHAPES_FROM) for (const cell of flatOf(maze).hazards) pixels[cell] = symbols[cell] === HOLE ? hole : cliff;
   buffer.getContext("2d")?.putImageData(image, 0, 0);
-  context.fillStyle = colour("wall");
-  context.beginPath();
-  context.roundRect(left - rim, top - rim, cols * size + 2 * rim, rows * size + 2 * rim, 1.5 * rim);
-  context.fill();
+  const outerWall = new Path();
+  outerWall.roundRect(left - rim, top - rim, cols * size + 2 * rim, rows * size + 2 * rim, 1.5 * rim);
+  fill(context, outerWall, colour("wall"));
   context.imageSmoothingEnabled = size < 2;
   context.drawImage(buffer, left, top, cols * size, rows * size);
 }
 
 /**
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Geometry} geometry
  * @param {Maze} maze
  */
-export function drawEdges({ context }, geometry, maze) {
+export function drawEdges(surface, geometry, maze) {
+  const { context } = surface;
   const { rows, cols, left, top, size, cssSize } = geometry;
   if (cssSize >= 12) {
     // In the walls' own colour, the grid shows only between open cells.
@@ -93,7 +94,7 @@ export function drawEdges({ context }, geometry, maze) {
   }
   if (!maze.thin.length) return;
   const [digits, half] = [maze.thin.join(""), size / 2];
-  if (size < SHAPES_FROM) return drawFineWalls(context, geometry, digits);
+  if (size < SHAPES_FROM) return drawFineWalls(surface, geometry, digits);
   const width = 2 * Math.max(1, Math.round(size / 18));
   context.fillStyle = colour("thin-wall");
   geometry.eachCell((cell, x, y) => {
@@ -105,7 +106,7 @@ export function drawEdges({ context }, geometry, maze) {
 
 /**
  * Start and goal differ in shape, and stay visible however small the cells are.
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Geometry} geometry
  * @param {Maze} maze
  */
@@ -113,7 +114,7 @@ export function drawLandmarks(surface, geometry, maze) {
   const { context } = surface;
   const { size, cssSize } = geometry;
   const { symbols, ends, hazards } = flatOf(maze);
-  const [reach, line] = [Math.max(size, 12 * devicePixelRatio), Math.max(devicePixelRatio, size / 26)];
+  const [reach, line] = [Math.max(size, 12 * geometry.pixel), Math.max(geometry.pixel, size / 26)];
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   for (const cell of size < SHAPES_FROM ? ends : hazards.concat(ends)) {
     const [x, y] = geometry.centre(cell);
@@ -125,7 +126,7 @@ export function drawLandmarks(surface, geometry, maze) {
       stroke(context, shape, "#6b4a00", line);
     } else if (symbol === "S") {
       // In a large cell it keeps to the edge, clear of the value that is written there.
-      const [shape, [half, width]] = [new Path2D(), cssSize >= NUMBERS_FROM ? [0.46, line] : [0.41, 2 * line]];
+      const [shape, [half, width]] = [new Path(), cssSize >= NUMBERS_FROM ? [0.46, line] : [0.41, 2 * line]];
       shape.roundRect(x - half * reach, y - half * reach, 2 * half * reach, 2 * half * reach, reach / 7);
       stroke(context, shape, LIGHT, 2 * width);
       stroke(context, shape, DARK, width);
@@ -148,14 +149,14 @@ export function drawLandmarks(surface, geometry, maze) {
 function drawCliff(context, left, top, size) {
   context.fillStyle = "#3a1519";
   context.fillRect(left, top, size, size);
-  const teeth = new Path2D();
+  const teeth = new Path();
   teeth.moveTo(left, top + size);
   for (let point = 1; point <= 6; point++) teeth.lineTo(left + (size * point) / 6, top + size * (point % 2 ? 0.45 : 1));
   fill(context, teeth, "#c4524f");
 }
 
 /**
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Geometry} geometry
  * @param {number} cell
  * @param {number} reward
@@ -163,7 +164,7 @@ function drawCliff(context, left, top, size) {
 function drawReward(surface, geometry, cell, reward) {
   const [{ context }, { size }, [x, y]] = [surface, geometry, geometry.centre(cell)];
   const text = geometry.cssSize >= 20 ? `${reward > 0 ? "+" : ""}${decimal(reward, 2)}` : "";
-  const [height, badge] = [text ? Math.min(0.42 * size, 1.3 * surface.rem) : size / 2, new Path2D()];
+  const [height, badge] = [text ? Math.min(0.42 * size, 1.3 * surface.rem) : size / 2, new Path()];
   surface.font(0.8 * height, 700);
   const width = Math.min(size, Math.max(height, context.measureText(text).width + height / 3));
   badge.roundRect(x + size / 2 - width, y - size / 2, width, height, height / 4);
@@ -178,7 +179,7 @@ function drawReward(surface, geometry, cell, reward) {
  * @param {number} radius
  */
 function star(x, y, radius) {
-  const path = new Path2D();
+  const path = new Path();
   for (let point = 0; point < 10; point++) {
     const [angle, reach] = [(point * Math.PI) / 5, point % 2 ? 0.48 * radius : radius];
     path.lineTo(x + reach * Math.sin(angle), y - reach * Math.cos(angle));

@@ -1,6 +1,6 @@
 // Colours for the codes of picture.py.
 
-import { onThemeChange, rgb } from "../../shared/palette.js";
+import { rgb, themeInUse } from "../../shared/palette.js";
 
 /** @import { Rgb } from "../../shared/palette.js" */
 /** @typedef {"log" | "linear" | "signed" | "visits" | "none"} RampName */
@@ -36,9 +36,8 @@ function stopsOf(name) {
   return name === "visits" ? [zero, unpacked(0xf7d38c), unpacked(0xf09f36), unpacked(0xbf5a08)] : [rgb("unvisited")];
 }
 
-/** @type {Map<RampName, Ramp>} */
+/** @type {Map<string, Ramp>} */
 const ramps = new Map();
-onThemeChange(() => ramps.clear());
 
 /** @param {Rgb} colour as one little-endian RGBA pixel */
 export function pixelOf([red, green, blue]) {
@@ -47,7 +46,8 @@ export function pixelOf([red, green, blue]) {
 
 /** @param {RampName} name */
 export function rampOf(name) {
-  let ramp = ramps.get(name);
+  const key = `${name} ${themeInUse()}`;
+  let ramp = ramps.get(key);
   if (!ramp) {
     const stops = stopsOf(name);
     const special = (name === "visits" || name === "none" ? ["unvisited"] : ["unvisited", "zero", "tiny"]).map(rgb);
@@ -61,7 +61,7 @@ export function rampOf(name) {
       dark: colours.map(([red, green, blue]) => 0.3 * red + 0.59 * green + 0.11 * blue < 128),
       gradient: `linear-gradient(to right, ${stops.map((stop) => `rgb(${stop})`)})`,
     };
-    ramps.set(name, ramp);
+    ramps.set(key, ramp);
   }
   return ramp;
 }

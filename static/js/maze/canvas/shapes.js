@@ -1,6 +1,7 @@
 // The small shapes that the layers share.
 
 import { MOVES } from "../grid.js";
+import { Path } from "./path.js";
 
 /** @import { Geometry } from "./geometry.js" */
 
@@ -31,8 +32,8 @@ export function addFacing(path, points, action, x, y, size) {
  * @param {number} radius
  */
 export function disc(x, y, radius) {
-  const path = new Path2D();
-  path.arc(x, y, radius, 0, 2 * Math.PI);
+  const path = new Path();
+  path.circle(x, y, radius);
   return path;
 }
 
@@ -42,7 +43,7 @@ export function disc(x, y, radius) {
  * @param {ArrayLike<number>} cells
  */
 export function lineThrough(geometry, cells) {
-  const path = new Path2D();
+  const path = new Path();
   for (let index = 0; index < cells.length; index++) {
     if (index && geometry.touch(cells[index - 1], cells[index])) path.lineTo(...geometry.centre(cells[index]));
     else path.moveTo(...geometry.centre(cells[index]));
@@ -84,7 +85,7 @@ export function fill(context, path, style, alpha = 1) {
  * @param {Iterable<number>} cells
  */
 export function outlines(geometry, cells) {
-  const [path, side] = [new Path2D(), Math.max(0.9 * geometry.size, 4 * devicePixelRatio)];
+  const [path, side] = [new Path(), Math.max(0.9 * geometry.size, 4 * geometry.pixel)];
   for (const cell of cells) {
     const [x, y] = geometry.centre(cell);
     path.roundRect(x - side / 2, y - side / 2, side, side, side / 8);

@@ -113,23 +113,28 @@ function show(frame, resuming) {
  * @param {boolean} resuming
  */
 function foldIn(frame, planes, resuming) {
-  let race = /** @type {Race} */ (received);
+  const race = /** @type {Race} */ (received);
+  let earlierCurves = race?.earlierCurves;
   if (frame.recipe) {
     // An edit at the very beginning gives a new recipe, and is a fork like any other.
     const asked = runOnItsWay() !== null;
     const forked = !asked && !resuming && received?.frame.furthest_time && received.frame.time === 0;
-    const earlierCurves = asked ? null : forked ? race.curves : (state.race?.earlierCurves ?? null);
-    race = {
-      ...race,
-      opening: frame.recipe,
-      changes: [],
-      changeTimes: [],
-      curves: frame.panes.map(() => []),
-      earlierCurves,
-    };
+    earlierCurves = asked ? null : forked ? race.curves : (state.race?.earlierCurves ?? null);
   } else if (frame.forks > race.frame.forks) {
-    race.earlierCurves = race.curves.map((bins) => [...bins]);
+    earlierCurves = race.curves.map((bins) => [...bins]);
   }
+  return Object.assign(withFrame(race, frame, planes), { earlierCurves });
+}
+
+/**
+ * Brings a race up to date. A frame with a recipe begins a new one.
+ * @param {Race | null} before
+ * @param {RaceFrame} frame
+ * @param {Planes[]} planes
+ */
+export function withFrame(before, frame, planes) {
+  const begun = frame.recipe && { opening: frame.recipe, changes: [], changeTimes: [], curves: planes.map(() => []) };
+  const race = /** @type {Race} */ (begun || before);
   if (frame.changes) {
     const { keep, added, times } = frame.changes;
     race.changes = [...race.changes.slice(0, keep), ...added];

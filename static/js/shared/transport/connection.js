@@ -36,18 +36,28 @@ export class Connection {
   #path;
   #resume;
   #onFrame;
+  #onLost;
+  #watch;
 
   /**
    * @param {string} path relative, such as "ws/race"
    * @param {() => Command[]} resume the commands that bring a new session to where the page stands
    * @param {(frame: Frame<Sent>, resuming: boolean) => void} onFrame
+   * @param {(why: string) => void} [onLost] if given, it is told in place of reconnecting
    */
-  constructor(path, resume, onFrame) {
+  constructor(path, resume, onFrame, onLost) {
     this.#path = path;
     this.#resume = resume;
     this.#onFrame = onFrame;
+    this.#onLost = onLost;
     this.#connect();
-    setInterval(() => this.#checkAlive(), 1000);
+    this.#watch = setInterval(() => this.#checkAlive(), 1000);
+  }
+
+  /** For good. Commands that still wait are never answered. */
+  close() {
+    clearInterval(this.#watch);
+    this.#dropSocket();
   }
 
   get busy() {
@@ -109,8 +119,7 @@ export class Connection {
       const frame = unpacker.unpack(data);
       if (frame) this.#show(socket, frame);
     };
-    socket.onclose = ({ code, reason }) =>
-      this.#reconnect(code === TRY_AGAIN_LATER ? `${reason} Trying again…` : undefined);
+    socket.onclose = ({ code, reason }) => this.#reconnect(code === TRY_AGAIN_LATER ? reason : "");
   }
 
   /** After sleep or lost Wi-Fi, a socket is dead for minutes before the browser closes it. */
@@ -122,13 +131,19 @@ export class Connection {
     if (this.#silentSeconds < this.#patience) return;
     // A large maze on a slow link is silent too, and must get through in the end.
     if (open && !this.#caughtUp) this.#patience *= 2;
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
-    this.#reconnect();
+    this.#reconnect("");
   }
 
-  #reconnect(why = "The connection was lost. Reconnecting…") {
+  #dropSocket() {
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = undefined;
+  }
+
+  /** @param {string} refusal the server's words, if it has turned the page away */
+  #reconnect(refusal) {
+    this.#dropSocket();
+    if (this.#onLost) return this.#onLost(refusal || "The server cannot be reached.");
+    const why = refusal ? `${refusal} Trying again…` : "The connection was lost. Reconnecting…";
     notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
     setTimeout(() => this.#connect(), retryDelay(200, this.#failures++));
   }

@@ -1,16 +1,17 @@
 // Draws the learning curves, which are also the timeline.
 
+import { Path } from "../../../maze/canvas/path.js";
 import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { MOVES } from "../../../maze/grid.js";
 import { brief } from "../../../shared/format.js";
 import { colour, dashOf } from "../../../shared/palette.js";
 import { labelOf, learnerOf, state } from "../state.js";
 
-/** @import { Surface } from "../../../shared/surface.js" */
+/** @import { Sheet } from "../../../shared/surface.js" */
 /** @import { Bin, Race } from "../state.js" */
 /** @import { Mark } from "../marks.js" */
 
-/** @typedef {{left: number, right: number, top: number, bottom: number, x: (value: number) => number, y: (value: number) => number}} Plot */
+/** @typedef {{left: number, right: number, top: number, bottom: number, pixel: number, x: (value: number) => number, y: (value: number) => number}} Plot */
 
 /** Where a bin lies on the axis in use. @param {Bin} bin */
 function placeOf(bin) {
@@ -42,7 +43,7 @@ export function extentOf({ frame, curves, earlierCurves }) {
 
 /**
  * Returns the plot's place on the canvas.
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Race} race
  * @param {Mark[]} marks
  */
@@ -67,6 +68,7 @@ export function drawCurves(surface, race, marks) {
     right,
     top,
     bottom,
+    pixel: surface.pixel,
     x: (at) => left + ((right - left) * at) / end,
     y: (value) => bottom - (bottom - top) * share(value),
   };
@@ -77,7 +79,7 @@ export function drawCurves(surface, race, marks) {
   const tags = [];
   if (shortest && state.view.measure !== "reward") {
     context.fillStyle = colour("faint");
-    context.fillRect(left, Math.round(plot.y(shortest)), right - left, devicePixelRatio);
+    context.fillRect(left, Math.round(plot.y(shortest)), right - left, plot.pixel);
     tags.push({ text: `shortest ${shortest}`, style: colour("faint"), y: plot.y(shortest) + 1 });
   }
   // Learners often walk alike, and a solid line would hide a dashed one beneath it.
@@ -188,17 +190,16 @@ function evenTicks(low, high, most) {
 }
 
 /**
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Plot} plot
  * @param {number[]} upTicks
  * @param {number[]} alongTicks
  */
-function drawAxes(surface, { left, right, bottom, x, y }, upTicks, alongTicks) {
+function drawAxes(surface, { left, right, bottom, pixel, x, y }, upTicks, alongTicks) {
   const { context, rem } = surface;
   surface.font(0.8 * rem);
   context.fillStyle = colour("line");
-  for (const level of [...upTicks.map(y), bottom])
-    context.fillRect(left, Math.round(level), right - left, devicePixelRatio);
+  for (const level of [...upTicks.map(y), bottom]) context.fillRect(left, Math.round(level), right - left, pixel);
   Object.assign(context, { fillStyle: colour("faint"), textAlign: "right", textBaseline: "middle" });
   for (const tick of upTicks) context.fillText(brief(tick), left - 0.4 * rem, y(tick));
   context.textAlign = "center";
@@ -212,7 +213,7 @@ function drawAxes(surface, { left, right, bottom, x, y }, upTicks, alongTicks) {
  * @param {[number, number] | null} open
  */
 function trace(plot, bins, open) {
-  const [line, band, underWay, grain] = [new Path2D(), new Path2D(), new Path2D(), 5 * devicePixelRatio];
+  const [line, band, underWay, grain] = [new Path(), new Path(), new Path(), 5 * plot.pixel];
   /** @type {[number, number] | null} */
   let last = null;
   for (let first = 0, next = 0; first < bins.length; first = next) {
@@ -229,10 +230,10 @@ function trace(plot, bins, open) {
     const [x, y] = [plot.x(placeOf(bins[next - 1])), plot.y(sum / count)];
     if (count && last) line.lineTo(x, y);
     else if (count) {
-      line.addPath(disc(x, y, devicePixelRatio));
+      line.addPath(disc(x, y, plot.pixel));
       line.moveTo(x, y);
     }
-    if (most > least) band.rect(column * grain, plot.y(most), grain, plot.y(least) - plot.y(most));
+    if (most > least) band.roundRect(column * grain, plot.y(most), grain, plot.y(least) - plot.y(most));
     last = count ? [x, y] : null;
   }
   if (open && (!last || plot.y(open[1]) < last[1])) {
@@ -244,31 +245,31 @@ function trace(plot, bins, open) {
 }
 
 /**
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Plot} plot
  * @param {Mark[]} marks
  */
 function drawMarks({ context, rem }, plot, marks) {
   for (const { place, style, kind } of marks) {
-    const [x, shape] = [plot.x(place), new Path2D()];
+    const [x, shape] = [plot.x(place), new Path()];
     if (kind === "change") {
       shape.moveTo(x, plot.top);
       shape.lineTo(x, plot.bottom);
-      stroke(context, shape, colour("ink"), devicePixelRatio, { alpha: 0.6, dash: [0.2 * rem, 0.2 * rem] });
+      stroke(context, shape, colour("ink"), plot.pixel, { alpha: 0.6, dash: [0.2 * rem, 0.2 * rem] });
       continue;
     }
     const [y, reach] = [plot.bottom, 0.3 * rem];
-    if (kind === "goal") shape.arc(x, y, 0.8 * reach, 0, 2 * Math.PI);
+    if (kind === "goal") shape.circle(x, y, 0.8 * reach);
     else for (const { rows, cols } of MOVES) shape.lineTo(x + cols * reach, y + rows * reach);
     shape.closePath();
     fill(context, shape, colour(kind === "route" ? "card" : style));
-    stroke(context, shape, colour(kind === "goal" ? "faint" : style), 1.3 * devicePixelRatio);
+    stroke(context, shape, colour(kind === "goal" ? "faint" : style), 1.3 * plot.pixel);
   }
 }
 
 /**
  * Labels at the lines' ends, moved apart where they would overlap.
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @param {Plot} plot
  * @param {{text: string, style: string, y: number}[]} tags
  */

@@ -1,8 +1,11 @@
-// The arrow of a final action. Each kind is drawn once and then copied, as outlining hundreds of them is slow.
+// The arrow of a final action. On the page each kind is drawn once and then copied, as outlining hundreds is slow.
 
+import { Path } from "../../../maze/canvas/path.js";
 import { addFacing, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { make } from "../../../shared/dom.js";
 import { colour, onThemeChange } from "../../../shared/palette.js";
+
+/** @import { Sheet } from "../../../shared/surface.js" */
 
 // biome-ignore format: a shape a line
 const [ARROW, BOLD_ARROW] = [
@@ -20,24 +23,32 @@ onThemeChange(() => kept.clear());
 
 /**
  * This episode's arrows are solid. Earlier ones are smaller, and hollow.
+ * @param {Sheet} surface
  * @param {number} action
  * @param {boolean} fresh
- * @param {number} side of the square picture, in whole device pixels
+ * @param {number} side of its square, in whole device pixels
+ * @param {number} x
+ * @param {number} y
  */
-export function finalArrow(action, fresh, side) {
+export function drawFinalArrow({ context, pixel, live }, action, fresh, side, x, y) {
+  /** @type {(context: CanvasRenderingContext2D, x: number, y: number) => void} */
+  const outline = (context, x, y) => {
+    const [inside, outside] = fresh ? ["final", "final-casing"] : ["final-casing", "final"];
+    const path = new Path();
+    const [shape, hollowSize] = side < SLIM_FROM * pixel ? [BOLD_ARROW, 0.8] : [ARROW, 0.7];
+    addFacing(path, shape, action, x, y, fresh ? side : hollowSize * side);
+    path.closePath();
+    stroke(context, path, colour(outside), Math.max(Math.min(2 * pixel, side / 7), side / 15));
+    fill(context, path, colour(inside));
+  };
+  if (!live) return outline(context, x, y);
   const key = 8 * side + 4 * Number(fresh) + action;
   let canvas = kept.get(key);
-  if (canvas) return canvas;
-  canvas = make("canvas", { width: side, height: side });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const [inside, outside] = fresh ? ["final", "final-casing"] : ["final-casing", "final"];
-  const path = new Path2D();
-  const [shape, hollowSize] = side < SLIM_FROM * devicePixelRatio ? [BOLD_ARROW, 0.8] : [ARROW, 0.7];
-  addFacing(path, shape, action, side / 2, side / 2, fresh ? side : hollowSize * side);
-  path.closePath();
-  stroke(context, path, colour(outside), Math.max(Math.min(2 * devicePixelRatio, side / 7), side / 15));
-  fill(context, path, colour(inside));
-  if (kept.size === MOST_KEPT) kept.clear();
-  kept.set(key, canvas);
-  return canvas;
+  if (!canvas) {
+    canvas = make("canvas", { width: side, height: side });
+    outline(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), side / 2, side / 2);
+    if (kept.size === MOST_KEPT) kept.clear();
+    kept.set(key, canvas);
+  }
+  context.drawImage(canvas, Math.round(x - side / 2), Math.round(y - side / 2));
 }

@@ -1,11 +1,12 @@
 // Draws what a pane has learnt: wedges, numbers, routes and arrows. Detail follows the cells' size.
 
 import { ARROWS_FROM } from "../../../maze/canvas/geometry.js";
+import { Path } from "../../../maze/canvas/path.js";
 import { addFacing, DARK, disc, fill, LIGHT, lineThrough, stroke } from "../../../maze/canvas/shapes.js";
 import { beside, MOVES, startOf, symbolAt } from "../../../maze/grid.js";
 import { decimal } from "../../../shared/format.js";
 import { colour } from "../../../shared/palette.js";
-import { finalArrow } from "./final-arrow.js";
+import { drawFinalArrow } from "./final-arrow.js";
 
 /** @import { Scene } from "./scene.js" */
 
@@ -21,7 +22,7 @@ const [WEDGE, TRIANGLE, EDGE_TRIANGLE] = [
 
 /** @param {Scene} scene */
 export function drawWedges({ surface: { context }, geometry, planes, ramp, isGround }) {
-  const seams = new Path2D();
+  const seams = new Path();
   geometry.eachCell((cell, x, y) => {
     if (!isGround(cell) || !planes.heat[cell]) return;
     for (let action = 0; action < 4; action++) {
@@ -65,7 +66,7 @@ export function drawRoute({ surface: { context }, geometry, planes, isGround }) 
   const cells = [...planes.route];
   // A wall just drawn may lie on it, until the server has heard.
   if (!cells.slice(0, -1).every(isGround)) return;
-  const [path, pixel] = [lineThrough(geometry, cells), devicePixelRatio];
+  const [path, pixel] = [lineThrough(geometry, cells), geometry.pixel];
   const width = Math.min(Math.max(0.2 * geometry.size, 1.6 * pixel), 12 * pixel);
   stroke(context, path, DARK, width + 2 * pixel, { alpha: 0.6 });
   stroke(context, path, LIGHT, width);
@@ -79,21 +80,20 @@ export function drawLoopErasedWalk({ surface: { context }, geometry, maze, plane
     if (isGround(cell) || symbolAt(maze, cell) === "G") cells.add(cell);
     cell = fresh ? beside(maze, cell, ((arrows[cell] >> FINAL_SHIFT) & 7) - 1) : null;
   }
-  const [path, width] = [lineThrough(geometry, [...cells]), Math.max(0.62 * geometry.size, 2 * devicePixelRatio)];
+  const [path, width] = [lineThrough(geometry, [...cells]), Math.max(0.62 * geometry.size, 2 * geometry.pixel)];
   if (geometry.cssSize >= ARROWS_FROM) return stroke(context, path, colour("final"), width, { alpha: 0.22 });
   // With no room for arrows, the walk must stand out by itself.
-  stroke(context, path, colour("final-casing"), width + 2 * devicePixelRatio);
+  stroke(context, path, colour("final-casing"), width + 2 * geometry.pixel);
   stroke(context, path, colour("final"), width);
 }
 
 /** @param {Scene} scene */
-export function drawFinalActions({ surface: { context }, geometry, planes: { arrows }, isGround, numbers }) {
+export function drawFinalActions({ surface, geometry, planes: { arrows }, isGround, numbers }) {
   const side = Math.round(geometry.size * (numbers ? 0.5 : 1));
   geometry.eachCell((cell, x, y) => {
     const action = ((arrows[cell] >> FINAL_SHIFT) & 7) - 1;
     if (action < 0 || !isGround(cell)) return;
-    const arrow = finalArrow(action, Boolean(arrows[cell] & FINAL_IS_FRESH), side);
-    context.drawImage(arrow, Math.round(x - side / 2), Math.round(y - side / 2));
+    drawFinalArrow(surface, action, Boolean(arrows[cell] & FINAL_IS_FRESH), side, x, y);
   });
 }
 
@@ -106,7 +106,7 @@ export function drawPolicy(
   { surface: { context }, geometry, planes, ramp, codes, isGround, numbers, onRoute },
   onlyWrong,
 ) {
-  const [dark, light, wrong] = [new Path2D(), new Path2D(), new Path2D()];
+  const [dark, light, wrong] = [new Path(), new Path(), new Path()];
   const size = geometry.size * (geometry.cssSize < 20 ? 1.35 : 1);
   geometry.eachCell((cell, x, y) => {
     const [action, isWrong] = [(planes.arrows[cell] & 7) - 1, planes.arrows[cell] & POLICY_IS_WRONG];
@@ -124,8 +124,8 @@ export function drawPolicy(
 /** @param {Scene} scene */
 export function drawBestRoute({ surface: { context }, geometry, planes }) {
   // Off-centre, so that it shows beside the learner's own route.
-  const [shift, width] = [0.27 * geometry.size, Math.max(1.5 * devicePixelRatio, geometry.size / 15)];
-  const path = new Path2D();
+  const [shift, width] = [0.27 * geometry.size, Math.max(1.5 * geometry.pixel, geometry.size / 15)];
+  const path = new Path();
   path.addPath(lineThrough(geometry, planes.best_route), new DOMMatrix().translate(shift, shift));
   stroke(context, path, LIGHT, 1.9 * width, { alpha: 0.9 });
   stroke(context, path, DARK, width, { dash: [2.2 * width, 1.5 * width] });
@@ -133,7 +133,7 @@ export function drawBestRoute({ surface: { context }, geometry, planes }) {
 
 /** Traces or planning updates, as rings. @param {Scene} scene */
 export function drawWorkings({ surface: { context }, geometry, planes, isGround }) {
-  const rings = new Path2D();
+  const rings = new Path();
   geometry.eachCell((cell, x, y) => {
     const strength = planes.workings[cell] / 255;
     if (strength && isGround(cell)) rings.addPath(disc(x, y, geometry.size * (0.08 + 0.34 * Math.sqrt(strength))));
@@ -145,7 +145,7 @@ export function drawWorkings({ surface: { context }, geometry, planes, isGround 
 
 /** BackTrack's flags. @param {Scene} scene */
 export function drawFlags({ surface: { context }, geometry, planes, isGround }) {
-  const [cloth, poles, { size }] = [new Path2D(), new Path2D(), geometry];
+  const [cloth, poles, { size }] = [new Path(), new Path(), geometry];
   geometry.eachCell((cell, x, y) => {
     if (!planes.flags[cell] || !isGround(cell)) return;
     const [left, top] = [x - 0.36 * size, y - 0.42 * size];

@@ -1,5 +1,6 @@
 // Draws what moves: the agent, its trail, its jumps to flags, and the updates at the end of an episode.
 
+import { Path } from "../../../maze/canvas/path.js";
 import { DARK, disc, fill, LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
 import { startOf, symbolAt } from "../../../maze/grid.js";
 import { reducedMotion } from "../../../shared/dom.js";
@@ -51,7 +52,7 @@ export class Motion {
     context.globalAlpha = 1;
     if (cells.length === 1) {
       const ring = disc(...geometry.centre(cells[0]), Math.max(size, 16) * (0.5 + elapsed / FLASH_MS));
-      stroke(context, ring, colour("goal"), 3 * devicePixelRatio, { alpha: 1 - elapsed / FLASH_MS });
+      stroke(context, ring, colour("goal"), 3 * geometry.pixel, { alpha: 1 - elapsed / FLASH_MS });
     }
     redraw();
   }
@@ -64,12 +65,12 @@ export class Motion {
     let [ahead, point] = [frame.cell, this.#position(scene)];
     for (let age = 0; age < length; age++) {
       const { cell } = stepBack(scene, age);
-      const [path, next] = [new Path2D(), geometry.centre(cell)];
+      const [path, next] = [new Path(), geometry.centre(cell)];
       if (isGround(cell) && (age === 0 || isGround(ahead)) && geometry.touch(cell, ahead)) {
         const fade = 1 - age / TRAIL_STEPS;
         path.moveTo(...point);
         path.lineTo(...next);
-        const width = Math.min(Math.max(geometry.size, 10) * 0.26, 16 * devicePixelRatio) * (0.3 + 0.7 * fade);
+        const width = Math.min(Math.max(geometry.size, 10) * 0.26, 16 * geometry.pixel) * (0.3 + 0.7 * fade);
         stroke(surface.context, path, style, width, { alpha: 0.42 * fade });
       }
       [ahead, point] = [cell, next];
@@ -80,17 +81,17 @@ export class Motion {
   drawJump({ surface: { context }, geometry, frame }) {
     if (!frame.jump) return;
     const [[x0, y0], [x1, y1]] = frame.jump.map((cell) => geometry.centre(cell));
-    const lift = Math.max(0.45 * Math.hypot(x1 - x0, y1 - y0), 1.6 * geometry.size, 24 * devicePixelRatio);
+    const lift = Math.max(0.45 * Math.hypot(x1 - x0, y1 - y0), 1.6 * geometry.size, 24 * geometry.pixel);
     const share = isSlow() ? Math.min(1, (performance.now() - this.#jumpedAt) / JUMP_MS) : 1;
     const bend = Math.min(y0, y1) > lift ? -lift : lift;
-    const path = new Path2D();
+    const path = new Path();
     let [x, y] = [x0, y0];
     for (let part = 0; part <= 24; part++) {
       const along = (share * part) / 24;
       [x, y] = [x0 + (x1 - x0) * along, y0 + (y1 - y0) * along + 2 * bend * along * (1 - along)];
       path.lineTo(x, y);
     }
-    const pixel = devicePixelRatio;
+    const pixel = geometry.pixel;
     stroke(context, path, LIGHT, 5 * pixel, { alpha: 0.85 });
     stroke(context, path, "#f0590c", 2.5 * pixel, { dash: [6 * pixel, 4 * pixel] });
     stroke(context, disc(x, y, Math.max(0.42 * geometry.size, 6 * pixel)), "#f0590c", 2.5 * pixel);
@@ -100,7 +101,7 @@ export class Motion {
   /** @param {Scene} scene */
   drawAgent(scene) {
     const { surface, geometry, frame, learner } = scene;
-    const [{ context }, pixel, style] = [surface, devicePixelRatio, colour(scene.tint)];
+    const [{ context }, pixel, style] = [surface, geometry.pixel, colour(scene.tint)];
     if (!learner.walks) {
       if (frame.steps) stroke(context, outlines(geometry, [frame.cell]), style, 3 * pixel);
       return;
@@ -110,7 +111,7 @@ export class Motion {
     fill(context, disc(x, y, radius + 3 * pixel), DARK, 0.45);
     fill(context, disc(x, y, radius + 2 * pixel), LIGHT);
     fill(context, disc(x, y, radius), style);
-    if (isSlow() && frame.episode_steps && stepBack(scene, 0).explored) {
+    if (surface.live && isSlow() && frame.episode_steps && stepBack(scene, 0).explored) {
       const [badge, offset] = [0.55 * surface.rem, radius + 2 * pixel];
       fill(context, disc(x + offset, y - offset, badge), colour("ink"));
       surface.font(1.6 * badge, 700);

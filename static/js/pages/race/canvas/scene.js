@@ -10,7 +10,7 @@ import * as learning from "./learning.js";
 
 /** @import { Ramp, RampName } from "../../../maze/canvas/ramps.js" */
 /** @import { LearnerDescription, Maze, PaneFrame } from "../../../shared/server.js" */
-/** @import { Surface } from "../../../shared/surface.js" */
+/** @import { Sheet } from "../../../shared/surface.js" */
 /** @import { Planes } from "../../../shared/transport/connection.js" */
 /** @import { Race } from "../state.js" */
 /** @import { Motion } from "./motion.js" */
@@ -18,7 +18,7 @@ import * as learning from "./learning.js";
 /**
  * @typedef {object} Scene
  * @property {number} pane
- * @property {Surface} surface
+ * @property {Sheet} surface
  * @property {Geometry} geometry
  * @property {Maze} maze
  * @property {LearnerDescription} learner
@@ -55,12 +55,15 @@ export function rampNameOf(race, pane) {
 /**
  * @param {Race} race
  * @param {number} pane
- * @param {Surface} surface
+ * @param {Sheet} surface
  * @returns {Scene}
  */
 export function sceneOf(race, pane, surface) {
   const [maze, frame, planes, { view }] = [shownMaze(race), race.frame.panes[pane], race.planes[pane], state];
-  const [geometry, rampName] = [new Geometry(maze, surface.canvas, state.camera), rampNameOf(race, pane)];
+  const [geometry, rampName] = [
+    new Geometry(maze, surface.canvas, state.camera, surface.pixel),
+    rampNameOf(race, pane),
+  ];
   const showsValues = view.fill === "heat" || view.fill === "wedges";
   return {
     ...{ pane, surface, geometry, maze, frame, planes },
@@ -85,7 +88,7 @@ export function drawScene(scene, motion, troubled) {
   const { view } = state;
   const arrows = view.arrows === "auto" ? learner.arrows : view.arrows;
   const detailed = geometry.cssSize >= ARROWS_FROM;
-  motion.notice(scene);
+  if (surface.live) motion.notice(scene);
 
   drawCells(surface, geometry, maze, scene.ramp, scene.codes);
   if (scene.wedges) learning.drawWedges(scene);
@@ -104,9 +107,10 @@ export function drawScene(scene, motion, troubled) {
   motion.drawAgent(scene);
   if (scene.numbers) learning.drawNumbers(scene);
 
+  if (!surface.live) return;
   outline(scene, troubled, "#e01b24");
   if (view.cell !== null) outline(scene, [view.cell], colour("accent"));
-  if (state.cursor !== null && document.activeElement === surface.canvas)
+  if (state.cursor !== null && Object.is(document.activeElement, surface.canvas))
     outline(scene, [state.cursor], "#161b28", true);
   for (const draw of overlays) draw(scene);
 }
@@ -118,10 +122,7 @@ export function drawScene(scene, motion, troubled) {
  * @param {boolean} [dashed]
  */
 function outline({ surface: { context }, geometry }, cells, style, dashed = false) {
-  const [path, width] = [
-    outlines(geometry, cells),
-    Math.min(3, Math.max(1.5, geometry.cssSize / 12)) * devicePixelRatio,
-  ];
-  stroke(context, path, LIGHT, width + 2 * devicePixelRatio);
+  const [path, width] = [outlines(geometry, cells), Math.min(3, Math.max(1.5, geometry.cssSize / 12)) * geometry.pixel];
+  stroke(context, path, LIGHT, width + 2 * geometry.pixel);
   stroke(context, path, style, width, { dash: dashed ? [2 * width, width] : [] });
 }
