@@ -590,6 +590,7 @@ export type RacePage = {
   learners: LearnerDescription[];
   mazes: Record<string, Maze>;
   curve_columns: string[];
+  first_panes: Pane[];
 };
 /** fabl.race.recipe.Recipe */
 export type Recipe = {

@@ -11,7 +11,9 @@ from fabl.lab.session import Session
 from fabl.lab.views.learners import LearnerDescription, describe_learners
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Maze
+from fabl.race import first
 from fabl.race.curve import COLUMNS
+from fabl.race.recipe import Pane
 from fabl.runtime.quota import Quota
 from fabl.web.pages import page
 from fabl.web.stream import Stream
@@ -23,12 +25,18 @@ class RacePage(TypedDict):
     learners: list[LearnerDescription]
     mazes: dict[str, Maze]
     curve_columns: tuple[str, ...]
+    first_panes: tuple[Pane, ...]
 
 
 @router.get("/")
 def race_page(request: Request) -> HTMLResponse:
-    learners = describe_learners(request.app.state.learner_files.catalogue())
-    return page(request, "race.html", **RacePage(learners=learners, mazes=bundled_mazes(), curve_columns=COLUMNS))
+    data = RacePage(
+        learners=describe_learners(request.app.state.learner_files.catalogue()),
+        mazes=bundled_mazes(),
+        curve_columns=COLUMNS,
+        first_panes=first.PANES,
+    )
+    return page(request, "race.html", **data)
 
 
 @router.websocket("/ws/race")

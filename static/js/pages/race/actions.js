@@ -4,22 +4,14 @@ import { newestOnly } from "../../shared/transport/connection.js";
 import { currentRun, isRunning, lookCommand, paceCommand, runOnItsWay, send } from "./client.js";
 import { raceSnapshot, remember } from "./history.js";
 import { driverNow, isRewound, recipeNow } from "./runs.js";
-import { DEFAULT_VIEW, learners, redraw, state } from "./state.js";
+import { DEFAULT_VIEW, redraw, state } from "./state.js";
 
-/** @import { Change, Maze, Pane, Recipe, Settings } from "../../shared/server.js" */
+/** @import { Change, Pane, Recipe, Settings } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
 /** @import { Run } from "./runs.js" */
 /** @import { Layers, Race } from "./state.js" */
 
-export const MOST_PANES = 4;
 const MOST_EPISODES = 1e6;
-
-/** The paper's three learners on a maze, and the first own one. @param {Maze} maze @returns {Recipe} */
-export function defaultRecipe(maze) {
-  const own = [...learners.values()].filter(({ own }) => own).map(({ name }) => name);
-  const names = ["q-learning", "monte-carlo", "fabl", ...own].slice(0, MOST_PANES);
-  return { maze, seed: 1, panes: names.map((learner) => ({ learner, settings: {} })) };
-}
 
 /**
  * Shows a whole run, paused at its moment. If the server refuses it, the race on show stays.

@@ -9,16 +9,17 @@ import { tabStore } from "../../shared/storage.js";
 import { request } from "../../shared/transport/api.js";
 import { withRetries } from "../../shared/transport/jobs.js";
 import { notifyIfSlow, showError } from "../../shared/ui/notices.js";
-import { defaultRecipe, openRun, setView } from "./actions.js";
+import { openRun, setView } from "./actions.js";
 import { isLocked, mountAudience, setAudience } from "./audience.js";
 import { mazeReader } from "./editor/importing/dialog.js";
 import { libraryDialogReader } from "./editor/library-dialog.js";
 import { ownWork } from "./editor/openings.js";
+import { defaultRecipe } from "./first-race.js";
 import { raceSnapshot, remember, savedRun } from "./history.js";
 import { leaveLesson, mountLessons, startLesson } from "./lessons/player.js";
 import { showRun } from "./saved.js";
 import { mountShare } from "./share/dialog.js";
-import { bundledMazes, DEFAULT_VIEW, redraw, state } from "./state.js";
+import { DEFAULT_VIEW, firstRace, redraw, state } from "./state.js";
 
 /** @import { SavedRun } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
@@ -114,7 +115,7 @@ async function showOwn(signal) {
   remember(own);
   state.camera = WHOLE_MAZE;
   // A stored maze that the server refuses must not leave the page empty for good.
-  for (const maze of [ownWork().maze, bundledMazes.loops]) {
+  for (const maze of [ownWork().maze, firstRace.maze]) {
     if ((await openRun({ recipe: defaultRecipe(maze) })) || signal.aborted) return;
   }
 }

@@ -5,6 +5,7 @@ import { sameMaze } from "../../maze/grid.js";
 import { newestOnly } from "../../shared/transport/connection.js";
 import { restart, setView } from "./actions.js";
 import { currentRun, paceCommand, runOnItsWay, send } from "./client.js";
+import { movedPane } from "./first-race.js";
 import { raceSnapshot } from "./history.js";
 import { difference, mazeNow, withMaze } from "./runs.js";
 import { redraw, shownMaze, state } from "./state.js";
@@ -41,7 +42,7 @@ export function previewMaze(maze) {
 export function loadMaze(maze, discarded = raceSnapshot()) {
   Object.assign(state, { draft: null, cursor: null, camera: WHOLE_MAZE });
   setView({ cell: null });
-  return restart(() => ({ maze }), discarded);
+  return restart((old) => ({ maze, panes: old.panes.map((pane) => movedPane(pane, old.maze, maze)) }), discarded);
 }
 
 /** Whether the maze on show is about to be replaced. */

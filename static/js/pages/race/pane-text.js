@@ -6,6 +6,7 @@ import { learnerOf, state } from "./state.js";
 /** @import { Accuracy } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
 
+const MAIN_SETTINGS = ["alpha", "gamma", "epsilon"];
 const FAULTS = {
   unlearnt: "no route yet",
   loops: "no route: the policy loops",
@@ -52,6 +53,27 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
   const { route, fault } = panes[pane];
   if (!fault) return `route ${route}`;
   return fault === "unlearnt" && standings.results[pane] ? "no route now" : FAULTS[fault];
+}
+
+/**
+ * The settings that a pane shows: its α, γ and ε, and any other that someone chose.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function settingsOnShow(race, pane) {
+  const [learner, { settings }] = [learnerOf(race, pane), race.panes[pane]];
+  // Twins show the same settings, or one that is shown for only one of them would seem to differ.
+  const chosen = race.panes.flatMap((other) => (other.learner === learner.name && other.chosen) || []);
+  return learner.settings
+    .filter(({ name }) => [...MAIN_SETTINGS, ...chosen].includes(name) && settings[name] !== false)
+    .filter(({ needs }) => !needs || settings[needs[0]] === needs[1])
+    .map((setting) => {
+      const [{ label, kind }, value] = [setting, settings[setting.name]];
+      const symbol = /^\w+( rate)? ([α-ω])$/.exec(label)?.[2] ?? label.toLowerCase();
+      const text =
+        kind === "switch" ? label : typeof value === "number" ? `${symbol} ${decimal(value, 4)}` : `${value}`;
+      return { setting, text };
+    });
 }
 
 /**

@@ -15,6 +15,9 @@ const data = pageData();
 export const learners = new Map(data.learners.map((learner) => [learner.name, learner]));
 export const bundledMazes = data.mazes;
 export const curveColumns = data.curve_columns;
+export const MOST_PANES = 4;
+/** The race that the lab opens with. */
+export const firstRace = { maze: data.mazes.loops, panes: data.first_panes };
 
 /** @type {Readonly<Layers>} */
 export const DEFAULT_VIEW = {

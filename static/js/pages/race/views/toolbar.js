@@ -6,7 +6,7 @@ import { dismiss, notify } from "../../../shared/ui/notices.js";
 import { mountPlayback } from "../../../shared/ui/playback.js";
 import * as actions from "../actions.js";
 import { isBusy, isRunning, runOnItsWay, send } from "../client.js";
-import { addTextView, addView, learners, state } from "../state.js";
+import { addTextView, addView, learners, MOST_PANES, state } from "../state.js";
 
 export function mountToolbar() {
   const showPlayback = mountPlayback({
@@ -28,7 +28,7 @@ export function mountToolbar() {
       const fresh = ["fabl-shortest", ...learners.keys()].find(
         (name) => learners.has(name) && !panes.some(({ learner }) => learner === name),
       );
-      return { panes: [...panes, { learner: fresh ?? "fabl", settings: {} }].slice(0, actions.MOST_PANES) };
+      return { panes: [...panes, { learner: fresh ?? "fabl", settings: {} }].slice(0, MOST_PANES) };
     });
 
   addView((race) => {
@@ -37,7 +37,7 @@ export function mountToolbar() {
     showPlayback({ playing: isRunning(), speed: state.view.speed, label });
     const waitsForMove = race.driver === "hand" && race.frame.time === race.frame.furthest_time;
     for (const control of onward) control.disabled = waitsForMove || (finished && !(label && control.id === "play"));
-    add.disabled = race.panes.length >= actions.MOST_PANES;
+    add.disabled = race.panes.length >= MOST_PANES;
     showSeed();
     main.classList.toggle("loading", runOnItsWay() !== null && state.progress === null);
     main.ariaBusy = String(isBusy() || state.reading || state.draft !== null);
