@@ -34,7 +34,7 @@ def plan_of(*learners, maze=LOOPS, trials=7, episodes=60, **more):
 
 def texts(report):
     """The table as {learner: {heading: text}}."""
-    (table,) = report.tables
+    table = report.tables[0]
     head = [f"{cell.text} {cell.detail}" for cell in table.head]
     return {row[0].text: dict(zip(head, (cell.text for cell in row), strict=True)) for row in table.rows}
 

@@ -24,12 +24,12 @@ def exact_score(maze, learner, gamma, /, **settings):
 @pytest.mark.parametrize(("name", "gamma", "best"), [("frozen-lake-4x4", 0.99, "0.542"), ("cliff", 1, "−13")])
 def test_a_comparison_is_won_by_the_optimal_policy(name, gamma, best):
     maze = load_maze(name)
-    report = run_experiment(plan_of("sarsa", "value-iteration", maze=maze, trials=3, episodes=300))
-    assert report.answer.endswith(f"at γ {gamma}: Value iteration. The best possible is {best}.")
+    report = run_experiment(plan_of("sarsa", "value-iteration", maze=maze, trials=8, episodes=300))
+    assert report.answer.endswith(f"at γ {gamma}: Value iteration. The best possible return is {best}.")
     row = texts(report)["Value iteration"]
     assert (row["Return of the last policy"], *(text for head, text in row.items() if "Failed" in head)) == (
         best,
-        "0 of 3",
+        "0 of 8",
     )
     for trial in document(report)["trials"][:3]:
         found = (trial["success"], -math.inf if trial["policy_return"] is None else trial["policy_return"])

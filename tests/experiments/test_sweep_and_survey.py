@@ -27,7 +27,12 @@ def sweep_of(axes, learner="q-learning", settings=None, **more):
 def test_the_best_is_confirmed_on_seeds_that_had_no_say():
     report = run_experiment(sweep_of({"backtrack": []}, score="steps-to-route", episodes=400))
     rows = document(report)["trials"]
-    assert report.findings["best"] == {"settings": {"backtrack": True}, "wins": 8, "losses": 0, "confirmed": True}
+    best = report.findings["best"]
+    assert (best["settings"], best["wins"], best["losses"], best["confirmed"]) == ({"backtrack": True}, 8, 0, True)
+    assert report.answer == (
+        "Best in the sweep: backtrack on. "
+        "Against the present settings, on 8 fresh seeds: ahead (won 8, tied 0, lost 0)."
+    )
     assert {row["seed"] for row in rows if row["stage"] == "grid"} == set(range(1, 9))
     fresh = [row for row in rows if row["stage"] == "fresh-best"]
     runs = [train(LOOPS, "q-learning", episodes=400, seed=seed, backtrack=True) for seed in range(9, 17)]
@@ -36,10 +41,12 @@ def test_the_best_is_confirmed_on_seeds_that_had_no_say():
     assert "cost no steps" in report.notes[0]
 
 
-def test_a_setting_that_changes_nothing_is_not_confirmed():
+def test_a_setting_that_changes_nothing_has_no_best():
     # FABL's first route is its first walk with the loops erased, whatever α is.
     report = run_experiment(sweep_of({"alpha": [0.1, 0.9]}, "fabl", score="steps-to-route"))
-    assert "Not confirmed" in report.answer
+    assert report.answer == "All 2 points tie in every trial, so there is no best."
+    assert (report.findings["best"]["tied"], report.findings["best"]["confirmed"]) == ([{"alpha": 0.9}], False)
+    assert (report.runs, "ring" in report.charts[0].caption) == ([], False)
 
 
 def test_each_tile_of_the_heatmap_is_its_own_point():

@@ -1,5 +1,6 @@
 """`--learner` on the command line, and in a real server."""
 
+import hashlib
 import re
 import urllib.request
 
@@ -26,6 +27,19 @@ def test_the_documented_commands_run(cli, my_q):
     assert r"--algo own-my-q --algo sarsa --learner \"my_q.py\"" in cli(*compare, "--json").out
     assert "own-my-q" not in LEARNERS
     assert not [child for child in psutil.Process().children() if "homework.worker" in " ".join(child.cmdline())]
+
+
+def test_an_export_names_the_rule_by_its_hash_and_a_rerun_notices_a_change(cli, my_q, tmp_path):
+    small = ("--trials", 1, "--episodes", 2, "--learner", my_q)
+    found = cli("compare", "corridor", *small, "--out", tmp_path, "--json").json
+    digest = hashlib.sha256(my_q.read_bytes()).hexdigest()
+    assert found["learner_files"] == [{"learner": "own-my-q", "file": "my_q.py", "sha256": digest}]
+    assert digest in (tmp_path / "compare.html").read_text("utf-8")
+    assert "needs the rule in my_q.py" in cli("rerun", "compare.json").err
+    assert cli("rerun", "compare.json", "--learner", my_q).err == ""
+    my_q.write_bytes(my_q.read_bytes() + b"\n# changed\n")
+    again = cli("rerun", "compare.json", "--learner", my_q)
+    assert (again.code, "my_q.py has changed since compare.json was written" in again.err) == (0, True)
 
 
 def test_learners_lists_the_file_after_ours(cli, my_q):

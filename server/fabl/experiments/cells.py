@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 
+from fabl.experiments.plans import Average
 from fabl.experiments.report import Cell
 from fabl.experiments.runner import Testbed, TrialResult
-from fabl.experiments.statistics import Estimate
+from fabl.experiments.statistics import Estimate, Paired, is_worse
 from fabl.experiments.wording import number, plural
 
 CUT_OFF_HEADING = Cell(text="Cut off", detail="by a step limit")
+TALLY = "wins – ties – losses"
 
 
 def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[float], str] = number) -> Cell:
@@ -28,6 +30,16 @@ def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[f
             interval = ""
     failed = f"{found.failed} failed" if found.failed else ""
     return Cell(text=write(found.value), detail="; ".join(filter(None, [interval, failed])))
+
+
+def paired_cell(pair: Paired, ours: Estimate, theirs: Estimate, average: Average, more_is_better: bool = False) -> Cell:
+    """The tally over its verdict. It says so where the averages point the other way."""
+    verdict: str = pair.verdict
+    if verdict == "ahead" and is_worse(ours, theirs, more_is_better):
+        verdict += f", but with a worse {average}"
+    elif verdict == "behind" and is_worse(theirs, ours, more_is_better):
+        verdict += f", but with a better {average}"
+    return Cell(text=" – ".join(map(number, (pair.wins, pair.ties, pair.losses))), detail=verdict)
 
 
 def failed_heading(testbed: Testbed) -> Cell:

@@ -23,6 +23,8 @@ class Contestant:
     pane: Pane
     learner: Learner
     label: str
+    letter: str
+    """The end of the label, where nothing else tells two apart."""
     tint: str
     dash: int
 
@@ -37,8 +39,8 @@ def contestants_of(panes: Sequence[Pane], catalogue: Catalogue) -> list[Contesta
     contestants = []
     for index, (pane, style) in enumerate(zip(panes, line_styles(pane.learner for pane in panes), strict=True)):
         label = labels[index]
-        letter = f" {chr(ord('A') + labels[:index].count(label))}" if labels.count(label) > 1 else ""
-        contestants.append(Contestant(pane, catalogue[pane.learner], label + letter, **style))
+        letter = chr(ord("A") + labels[:index].count(label)) if labels.count(label) > 1 else ""
+        contestants.append(Contestant(pane, catalogue[pane.learner], f"{label} {letter}".strip(), letter, **style))
     return contestants
 
 
@@ -48,6 +50,8 @@ def caveats(contestants: Iterable[Contestant], maze: Maze | None = None) -> list
     for contestant in contestants:
         if contestant.learner.caveat:
             notes.append(f"{contestant.learner.label}: {contestant.learner.caveat}")
+        if contestant.learner.file_sha256:
+            notes.append(f"{contestant.learner.label}: Its SHA-256 hash begins {contestant.learner.file_sha256[:12]}.")
         if contestant.backtracks:
             notes.append(BACKTRACK_NOTE)
         if maze and contestant.learner.values == "confidence" and has_other_rewards(maze):

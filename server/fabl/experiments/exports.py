@@ -3,14 +3,15 @@
 import json
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import ConfigDict
 
 from fabl.data import STATIC, TEMPLATES
 from fabl.documents import csv_text, read_json
-from fabl.errors import InputError, reading_a_file
+from fabl.errors import InputError, Model, reading_a_file
 from fabl.experiments.charts.figures import plotly_script
-from fabl.experiments.plans import Plan
-from fabl.experiments.report import Report
+from fabl.experiments.charts.maze import picture_of
+from fabl.experiments.plans import Compare, Plan, Sweep
+from fabl.experiments.report import LearnerFile, Report
 from fabl.palette import css_variables
 
 FORMAT, VERSION = "fabl-experiment", 1
@@ -45,19 +46,27 @@ def document(report: Report) -> dict[str, Any]:
         "command": report.command,
         "answer": report.answer,
         "notes": report.notes,
+        "learner_files": [file.model_dump() for file in report.learner_files],
         **report.findings,
         "trials": [dict(zip(trials, row, strict=True)) for row in zip(*trials.values(), strict=True)],
     }
 
 
-def read_plan(data: bytes) -> Plan:
-    """The plan of an exported document. Its results are not read."""
+class SavedExperiment(Model):
+    """What is read of an exported document. Its results are not."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    plan: Plan
+    learner_files: tuple[LearnerFile, ...] = ()
+
+
+def read_experiment(data: bytes) -> SavedExperiment:
     found = read_json(data, FORMAT, VERSION, MAX_FILE_BYTES)
     if not isinstance(found.get("plan"), dict):
         raise InputError("It has no 'plan' that describes an experiment.")
     with reading_a_file():
-        plan: Plan = TypeAdapter(Plan).validate_python(found["plan"])
-    return plan
+        return SavedExperiment.model_validate(found)
 
 
 def _html(report: Report) -> str:
@@ -65,4 +74,10 @@ def _html(report: Report) -> str:
 
     template = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True).get_template("experiments-report.html")
     styles = [(STATIC / "css" / f"{name}.css").read_text("utf-8") for name in ("theme", "experiments-report")]
-    return template.render(report=report, styles=[css_variables(), *styles], plotly=plotly_script().read_text("utf-8"))
+    mazes = [report.plan.maze] if isinstance(report.plan, Compare | Sweep) else report.mazes
+    return template.render(
+        report=report,
+        pictures=list(map(picture_of, mazes)),
+        styles=[css_variables(), *styles],
+        plotly=plotly_script().read_text("utf-8"),
+    )

@@ -9,6 +9,7 @@ from fabl.errors import InputError, Model
 from fabl.experiments.charts.figures import Figure
 from fabl.experiments.contestants import Contestant
 from fabl.experiments.plans import Plan
+from fabl.maze.model import Maze
 from fabl.race.recipe import Pane
 
 View = dict[str, str]
@@ -39,6 +40,8 @@ class Key(Model):
     dash: int
     mark: str = ""
     """Its symbol, where single trials are drawn."""
+    letter: str = ""
+    """The end of its label, if it has a twin."""
 
 
 class Cell(Model):
@@ -66,6 +69,14 @@ class TrialLink(Model):
     steps: int
 
 
+class LearnerFile(Model):
+    """A student's rule, as it was when the experiment ran."""
+
+    learner: str
+    file: str
+    sha256: str
+
+
 class Report(Model):
     plan: Plan
     title: str
@@ -78,6 +89,11 @@ class Report(Model):
     keys: list[Key] = Field(default=[])
     panes: list[Pane] = Field(default=[])
     runs: list[TrialLink] = Field(default=[])
+    setup: list[ResultTable] = Field(default=[])
+    """Every setting. Only the exported page shows these, and the mazes."""
+    mazes: list[Maze] = Field(default=[], max_length=64)
+    """For a plan that holds no maze itself."""
+    learner_files: list[LearnerFile] = Field(default=[])
     findings: dict[str, Any]
     """The tables' numbers, for programs."""
     sheets: dict[str, Sheet]
@@ -94,4 +110,4 @@ def sheet_of(rows: Sequence[Mapping[str, Any]]) -> Sheet:
 
 
 def key_of(contestant: Contestant, mark: str = "") -> Key:
-    return Key(label=contestant.label, tint=contestant.tint, dash=contestant.dash, mark=mark)
+    return Key(label=contestant.label, tint=contestant.tint, dash=contestant.dash, mark=mark, letter=contestant.letter)

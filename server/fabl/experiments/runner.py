@@ -13,7 +13,7 @@ from fabl.experiments.statistics import finite
 from fabl.learning.agent import Agent, Episodes, joined, new_agent
 from fabl.learning.learner import Learner
 from fabl.maze.model import Maze
-from fabl.maze.paths import NOWHERE, goal_distances
+from fabl.maze.paths import NOWHERE, Paths
 from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
 from fabl.race.judge import Judge
 from fabl.race.running import run_episodes
@@ -53,7 +53,8 @@ class Testbed:
     """What all trials in one maze share."""
 
     def __init__(self, maze: Maze) -> None:
-        self.maze, self.table, self._distance = maze, table_of(maze), goal_distances(maze)
+        self.maze, self.table = maze, table_of(maze)
+        self._distance = Paths(self.table).goal_distances()
         self.judge = Judge(maze, self.table)
         steps = int(self._distance[self.table.starts[0]])
         self.shortest = None if steps == NOWHERE else steps

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.experiments.plans import Average
+from fabl.race.judge import about_equal
 
 Values = NDArray[np.float64]
 Verdict = Literal["ahead", "behind", "level", "not clear", "too few trials to tell"]
@@ -23,8 +24,6 @@ _Key = TypeVar("_Key")
 
 _RISK = 0.05
 _TAIL = _RISK / 2
-# Two returns that agree to nine digits differ only in how their sums were rounded.
-_ROUNDING = 1e-9
 _FIRST_T = (12.7062, 4.3027, 3.1824, 2.7764)
 
 
@@ -84,7 +83,7 @@ def paired(ours: Iterable[float], theirs: Iterable[float], more_is_better: bool 
     sign = -1 if more_is_better else 1
     costs = [[math.inf if math.isinf(v) else sign * v for v in pair] for pair in zip(ours, theirs, strict=True)]
     known = [pair for pair in costs if not any(map(math.isnan, pair))]
-    won = [bool(our < their) for our, their in known if not math.isclose(our, their, rel_tol=_ROUNDING)]
+    won = [bool(our < their) for our, their in known if not about_equal(our, their)]
     wins, losses = won.count(True), won.count(False)
     p = min(1.0, 2 * _chance_of_at_most(min(wins, losses), len(won)))
     return Paired(wins, len(known) - len(won), losses, p, p)
@@ -96,6 +95,11 @@ def judged_together(comparisons: Mapping[_Key, Paired]) -> dict[_Key, Paired]:
     for rank, key in enumerate(sorted(comparisons, key=lambda key: comparisons[key].p)):
         adjusted[key] = highest = max(highest, min(1.0, (count - rank) * comparisons[key].p))
     return {key: replace(pair, adjusted_p=adjusted[key], comparisons=count) for key, pair in comparisons.items()}
+
+
+def is_worse(ours: Estimate, theirs: Estimate, more_is_better: bool = False) -> bool:
+    """Of the two averages alone. It can be so for a side that wins most trials."""
+    return paired([ours.value], [theirs.value], more_is_better).losses > 0
 
 
 def mean_difference(ours: Iterable[float], theirs: Iterable[float]) -> Estimate:

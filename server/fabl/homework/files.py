@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterable
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
 from fabl.errors import InputError
@@ -123,6 +124,7 @@ class _File:
             on_policy="a2" in step,
             agent_class=OwnAgent,
             file_version=version.number,
+            file_sha256=sha256(version.code.source).hexdigest(),
         )
 
 

@@ -81,6 +81,8 @@ class Learner:
     """For a learner whose steps the usual agent cannot take."""
     file_version: int | None = None
     """For a student's rule: which saved version of its file this is. No other version has the same number."""
+    file_sha256: str = ""
+    """For a student's rule: the hash of its file, which names this version outside the lab."""
 
     @property
     def follows_values(self) -> bool:

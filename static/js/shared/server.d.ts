@@ -269,6 +269,7 @@ export type Key = {
   tint: string;
   dash: number;
   mark: string;
+  letter: string;
 };
 /** fabl.lab.views.learners.LearnerDescription */
 export type LearnerDescription = {
@@ -290,6 +291,12 @@ export type LearnerDescription = {
   settings: Setting[];
   formulas: Formula[];
   workings: WorkingsDescription | null;
+};
+/** fabl.experiments.report.LearnerFile */
+export type LearnerFile = {
+  learner: string;
+  file: string;
+  sha256: string;
 };
 /** fabl.maze.formats.reading.Entry */
 export type LegendEntry = {
@@ -626,6 +633,9 @@ export type Report = {
   keys: Key[];
   panes: Pane[];
   runs: TrialLink[];
+  setup: ResultTable[];
+  mazes: Maze[];
+  learner_files: LearnerFile[];
   findings: Record<string, any>;
   sheets: Record<string, Record<string, (boolean | number | string | null)[]>>;
 };

@@ -36,7 +36,9 @@ class Experiments:
 
     def row(self, number):
         """Each cell's first line."""
-        cells = self.page.locator("#tables > table tbody tr").nth(number).locator("th, td").all_inner_texts()
+        cells = (
+            self.page.locator("#tables > table:first-child tbody tr").nth(number).locator("th, td").all_inner_texts()
+        )
         return [cell.split("\n")[0] for cell in cells]
 
     def save(self, name, folder):
@@ -148,7 +150,9 @@ def test_the_best_of_a_sweep_opens_in_the_race(page, server):
     page.get_by_label("Also vary").select_option("alpha")
     lab.type("Values of the second setting", "0.25")
     lab.settle()
-    expect(page.locator("#answer")).to_contain_text("Best: ε 0.02, α 0.25. Confirmed")
+    expect(page.locator("#answer")).to_contain_text(
+        "Best in the sweep: ε 0.02, α 0.25. Against the present settings, on 20 fresh seeds: ahead (won 20,"
+    )
     expect(page.locator("#charts .heatmap-label")).to_have_count(2)
     race = lab.race_after(lab.button("Race with the best").click)
     race.locator(".pane [popovertarget=settings]").click()
@@ -176,7 +180,9 @@ def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs):
         if tab == "survey":
             lab.type("Sizes", "7, 11")
         lab.settle()
-        assert lab.page.locator("#tables > table tbody tr").count() == {"paper": 12, "survey": 5}.get(tab, 3)
+        assert lab.page.locator("#tables > table:first-child tbody tr").count() == {"paper": 12, "survey": 5}.get(
+            tab, 3
+        )
         assert lab.page.evaluate(FITS)
         assert violations(lab.page) == []
     lab.page.set_viewport_size({"width": 390, "height": 844})

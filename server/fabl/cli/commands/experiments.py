@@ -165,16 +165,21 @@ def rerun(
     as_json: JsonFlag = False,
 ) -> None:
     """Run an exported experiment again."""
-    from fabl.experiments.exports import MAX_FILE_BYTES, read_plan
+    from fabl.experiments.exports import MAX_FILE_BYTES, read_experiment
 
     catalogue = catalogue_with(context, files)
     with file.open("rb") as opened:
         data = opened.read(MAX_FILE_BYTES + 1)
     try:
-        plan = read_plan(data)
+        saved = read_experiment(data)
     except InputError as error:
         raise InputError(f"{file} cannot be run. {error}") from None
-    _run(plan, catalogue, out, force, cores, as_json)
+    for own in saved.learner_files:
+        if own.learner not in catalogue:
+            raise InputError(f"{file} needs the rule in {own.file}. Give that file with --learner.")
+        if catalogue[own.learner].file_sha256 != own.sha256:
+            typer.echo(f"fabl: {own.file} has changed since {file} was written, so the results may differ.", err=True)
+    _run(saved.plan, catalogue, out, force, cores, as_json)
 
 
 def _maze_of(source: MazeSource) -> "Maze":

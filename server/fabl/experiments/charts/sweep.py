@@ -1,6 +1,5 @@
 """A sweep as a curve, or as a heatmap."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,36 +18,39 @@ _RAMP = [[0, "#f3f6fd"], [1, "#6f9bf0"]]
 _TILE_INK = "#141a29"
 
 
-def sweep_chart(plan: Sweep, contestant: Contestant, title: str, scores: Sequence[Estimate], best: int) -> Chart:
-    """`scores` are in the order of `plan.points()`."""
+def sweep_chart(plan: Sweep, contestant: Contestant, title: str, scores: Sequence[Estimate], best: int | None) -> Chart:
+    """`scores` are in the order of `plan.points()`. `best` is None where there is none."""
     label = scoring_of(plan).label
     swept = [setting_of(contestant.learner, axis.setting) for axis in plan.axes]
     axes = [figures.axis(setting.label, "category", showgrid=False) for setting in swept]
     ticks = [[figures.text(value_in_words(value)) for value in axis.values] for axis in plan.axes]
     caption = f"{label}: the {plan.average} of {plural(scores[0].trials, 'trial')}"
+    marked = best is not None
     if len(axes) == 1:
         figure = figures.figure(f"{label}. {title}", *_curve(plan, contestant, ticks[0], scores, best, axes[0]))
         figure["layout"].update(showlegend=False, hovermode="closest")
-        return Chart(name="sweep", caption=f"{caption}, and its 95% interval. The best has a ring.", figure=figure)
-    column, row = divmod(best, len(ticks[1]))
+        caption += ", and its 95% interval." + " The best has a ring." * marked
+        return Chart(name="sweep", caption=caption, figure=figure)
+    column, row = divmod(best or 0, len(ticks[1]))
     frame = {"type": "rect", "x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
-    shapes = [{**frame, "line": {"color": figures.colour("ink"), "width": 3}}] * math.isfinite(scores[best].value)
+    shapes = [{**frame, "line": {"color": figures.colour("ink"), "width": 3}}] * marked
     figure = figures.figure(
         f"{label}. {title}", [_tiles(plan, ticks, scores)], *axes, shapes=shapes, hovermode="closest"
     )
-    return Chart(name="sweep", caption=f"{caption}. Bluer is better, and the best has a frame.", figure=figure)
+    caption += "." + " Bluer is better, and the best has a frame." * marked
+    return Chart(name="sweep", caption=caption, figure=figure)
 
 
 def _curve(
-    plan: Sweep, contestant: Contestant, x: list[str], scores: Sequence[Estimate], best: int, axis: figures.Part
+    plan: Sweep, contestant: Contestant, x: list[str], scores: Sequence[Estimate], best: int | None, axis: figures.Part
 ) -> tuple[list[figures.Part], figures.Part, figures.Part]:
     hover = {"text": [_hover_text(plan, score) for score in scores], "hovertemplate": "%{text}<extra></extra>"}
     traces = figures.estimates(contestant.label, x, scores, contestant.tint, contestant.dash, **hover)
     ring = {
         "type": "scatter",
         "mode": "markers",
-        "x": [x[best]],
-        "y": figures.numbers([scores[best].value]),
+        "x": [] if best is None else [x[best]],
+        "y": [] if best is None else figures.numbers([scores[best].value]),
         "hoverinfo": "skip",
         "marker": {"symbol": "circle-open", "size": 18, "color": figures.colour("ink"), "line": {"width": 2}},
     }

@@ -1,8 +1,7 @@
 """Any learners in one maze, over many seeds."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 from fabl.experiments.cells import CUT_OFF_HEADING, cut_off_cell, estimate_cell, failed_cell, failed_heading
@@ -23,7 +22,9 @@ from fabl.experiments.plans import Compare
 from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, Sheet, TrialLink, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Testbed, TrialResult, run_trial
+from fabl.experiments.setup import learner_files, setup_tables
 from fabl.experiments.statistics import Estimate, estimate
+from fabl.experiments.studies.pairs import Pairs
 from fabl.experiments.wording import budget_notes, name_of, plural
 from fabl.learning.catalogue import Catalogue
 from fabl.race.numbers import formatter_for, percent
@@ -59,6 +60,7 @@ def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], tria
         {name: estimate((getattr(trial, name) for trial in group), plan.average) for name in _COLUMNS}
         for group in outcomes
     ]
+    pairs = Pairs(testbed.judge, [contestant.label for contestant in contestants], outcomes, plan.average)
     maze = name_of(plan.maze)
     options, charts, curves = _curves(plan, testbed, contestants, trials)
     everything = [(index, trial) for index, group in enumerate(outcomes) for trial in group]
@@ -69,10 +71,10 @@ def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], tria
     return Report(
         plan=plan,
         title=f"{listed([contestant.label for contestant in contestants])} on “{maze}”",
-        answer=_answer(plan, testbed, contestants, found),
+        answer=_answer(testbed, pairs, _return_writer(testbed, found)),
         options=options,
         charts=[*charts, trials_chart(maze, testbed, contestants, outcomes)],
-        tables=[_table(plan, testbed, contestants, outcomes, found)],
+        tables=[_table(plan, testbed, contestants, outcomes, found), *pairs.tables()],
         notes=[*caveats(contestants, plan.maze), *budget_notes((trial for _, trial in everything), plan.budget)],
         command=command_for(plan, contestants),
         keys=list(map(key_of, contestants, SYMBOLS.values())),
@@ -81,10 +83,13 @@ def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], tria
             TrialLink(label=trial_in_words(contestants[index], trial), pane=index, seed=trial.seed, steps=trial.steps)
             for index, trial in everything
         ],
+        setup=setup_tables(plan, contestants),
+        learner_files=learner_files(contestants),
         findings={
             "shortest_steps": testbed.shortest,
             "judged_at_gamma": None if testbed.judge.by_route else testbed.judge.gamma,
             "best_return": None if testbed.judge.by_route else testbed.judge.best,
+            "pairs": pairs.plain(),
             "summary": [
                 {"label": contestant.label, **{name: value.plain() for name, value in row.items()}}
                 for contestant, row in zip(contestants, found, strict=True)
@@ -169,41 +174,15 @@ def _table(
     )
 
 
-def _answer(plan: Compare, testbed: Testbed, contestants: list[Contestant], found: list[dict[str, Estimate]]) -> str:
+def _answer(testbed: Testbed, pairs: Pairs, write: Callable[[float], str]) -> str:
     if testbed.shortest is None:
         return "There is no path from the start to a goal, so no trial can succeed."
-    if not testbed.judge.by_route:
-        return _answer_by_return(plan, testbed, contestants, found)
-    soonest = _leaders(contestants, [row["steps_to_route"] for row in found])
-    shortest = _leaders(contestants, [row["final_route"] for row in found])
-    if not soonest:
-        return f"Too few trials found a route to give a {plan.average}."
-    return f"Soonest to a route: {soonest}." + (f" Shortest at the end: {shortest}." if shortest else "")
-
-
-def _answer_by_return(
-    plan: Compare, testbed: Testbed, contestants: list[Contestant], found: list[dict[str, Estimate]]
-) -> str:
-    returns, judge, write = [row["policy_return"] for row in found], testbed.judge, _return_writer(testbed, found)
-    if any(math.isnan(row.value) for row in returns):
-        return "No winner is known: some policies reach too many cells for their return to be computed."
-    leaders = _leaders(contestants, [replace(row, value=-row.value, low=-row.high, high=-row.low) for row in returns])
-    if not leaders:
-        return f"Too many policies may never reach an end to give a {plan.average} return."
-    possible = "" if judge.best is None else f" The best possible is {write(judge.best)}."
-    return f"Highest return of the last policy, with no exploring and at γ {judge.gamma:g}: {leaders}.{possible}"
+    if testbed.judge.by_route:
+        return pairs.headline()
+    best = testbed.judge.best
+    return pairs.headline(write) + ("" if best is None else f" The best possible return is {write(best)}.")
 
 
 def _return_writer(testbed: Testbed, found: list[dict[str, Estimate]]) -> Callable[[float], str]:
     values = [row["policy_return"].value for row in found if not math.isnan(row["policy_return"].value)]
     return formatter_for([*values, testbed.judge.best] if values else [])
-
-
-def _leaders(contestants: Sequence[Contestant], found: Sequence[Estimate]) -> str:
-    """The learners with the least average, and those that have an average whose interval reaches it."""
-    best = min(row.value for row in found)
-    if not math.isfinite(best):
-        return ""
-    tied = [c.label for c, row in zip(contestants, found, strict=True) if row.value == best]
-    close = [c.label for c, row in zip(contestants, found, strict=True) if row.low <= best < row.value < math.inf]
-    return listed(tied) + (f", but not clearly ahead of {listed(close)}" if close else "")

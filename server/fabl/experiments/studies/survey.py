@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fabl.experiments.cells import CUT_OFF_HEADING, cut_off_cell, estimate_cell
+from fabl.experiments.cells import CUT_OFF_HEADING, TALLY, cut_off_cell, estimate_cell, paired_cell
 from fabl.experiments.charts import figures
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of
@@ -12,12 +12,14 @@ from fabl.experiments.plans import Survey
 from fabl.experiments.report import Cell, Chart, Option, Report, ResultTable, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Testbed, TrialResult, run_trial
-from fabl.experiments.statistics import Estimate, estimate
+from fabl.experiments.setup import learner_files, setup_tables
+from fabl.experiments.statistics import Estimate, Paired, estimate, judged_together, paired
 from fabl.experiments.wording import budget_notes, plural
 from fabl.learning.agent import MAX_STEPS, new_agent
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.defaults import resolve
 from fabl.maze.generators import GENERATORS, Blueprint, generate
+from fabl.maze.model import Maze
 from fabl.race.running import run_episodes
 from fabl.runtime.job import Job
 
@@ -48,8 +50,7 @@ def survey(plan: Survey, job: Job, catalogue: Catalogue) -> Report:
     kinds = [(size, loops) for size in plan.sizes for loops in plan.loops]
 
     def try_maze(kind: Kind, seed: int) -> _MazeTrials:
-        size, loops = kind
-        testbed = Testbed(generate(Blueprint(generator=plan.generator, rows=size, cols=size, loops=loops, seed=seed)))
+        testbed = Testbed(_maze(plan, kind, seed))
         outcomes = []
         for contestant in contestants:
             settings = resolve(contestant.learner, testbed.maze, contestant.pane.settings)
@@ -59,7 +60,29 @@ def survey(plan: Survey, job: Job, catalogue: Catalogue) -> Report:
     def report(tried: list[list[_MazeTrials]]) -> Report:
         return _report(plan, contestants, dict(zip(kinds, tried, strict=True)))
 
-    return report(in_rounds(job, try_maze, kinds, plan.seeds, report))
+    examples = [_maze(plan, (plan.sizes[-1], loops), plan.seed) for loops in plan.loops]
+    return report(in_rounds(job, try_maze, kinds, plan.seeds, report)).model_copy(update={"mazes": examples})
+
+
+def _maze(plan: Survey, kind: Kind, seed: int) -> Maze:
+    size, loops = kind
+    maze = generate(Blueprint(generator=plan.generator, rows=size, cols=size, loops=loops, seed=seed))
+    return maze.model_copy(update={"name": f"Seed {seed}, with {100 * loops:g}% of the walls removed"})
+
+
+def _sides(contestants: list[Contestant]) -> tuple[int, int]:
+    """The headline is about FABL, or else the last learner, set against the first of the others."""
+    names = [contestant.pane.learner for contestant in contestants]
+    own = names.index("fabl") if "fabl" in names else len(names) - 1
+    return own, int(own == 0)
+
+
+def _pairs(contestants: list[Contestant], tried: dict[Kind, list[_MazeTrials]]) -> dict[Kind, Paired]:
+    def pair(mazes: list[_MazeTrials]) -> Paired:
+        ours, theirs = ([maze.outcomes[side].steps_to_route for maze in mazes] for side in _sides(contestants))
+        return paired(ours, theirs)
+
+    return judged_together({kind: pair(mazes) for kind, mazes in tried.items() if len(contestants) > 1})
 
 
 def _hit_rate(testbed: Testbed, seed: int, job: Job) -> float:
@@ -86,6 +109,7 @@ def _summary(plan: Survey, mazes: list[_MazeTrials]) -> _Summary:
 
 def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[_MazeTrials]]) -> Report:
     found = {kind: _summary(plan, mazes) for kind, mazes in tried.items()}
+    pairs, (own, rival) = _pairs(contestants, tried), _sides(contestants)
     sizes = {str(size): f"{size} × {size}" for size in plan.sizes}
     rows = [
         {
@@ -104,20 +128,27 @@ def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[
     return Report(
         plan=plan,
         title=f"A survey of generated mazes ({GENERATORS[plan.generator].label})",
-        answer=_answer(contestants, found),
+        answer=_answer(plan, contestants, found, list(pairs.values())),
         options=[Option(name="size", label="Mazes of", choices=sizes, first=str(plan.sizes[-1]))],
         charts=[chart for size in plan.sizes for chart in _charts(plan, size, contestants, found)],
-        tables=[_table(plan, size, contestants, found) for size in plan.sizes],
+        tables=[_table(plan, size, contestants, found, pairs) for size in plan.sizes],
         notes=[*caveats(contestants), *budget_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
         command=command_for(plan, contestants),
         keys=[key_of(contestant) for contestant in contestants],
+        setup=setup_tables(plan, contestants),
+        learner_files=learner_files(contestants),
         findings={
+            "pairs": [
+                {"size": size, "loops": loops, "first": contestants[own].label, "second": contestants[rival].label}
+                | {"measure": "steps_to_route", **pair.plain()}
+                for (size, loops), pair in pairs.items()
+            ],
             "summary": [
                 {"size": size, "loops": loops, "label": contestant.label, "hit_rate_percent": row.hit_rate.plain()}
                 | {name: value.plain() for name, value in learner.items()}
                 for (size, loops), row in found.items()
                 for contestant, learner in zip(contestants, row.learners, strict=True)
-            ]
+            ],
         },
         sheets={"trials": sheet_of(rows)},
     )
@@ -147,7 +178,9 @@ def _charts(plan: Survey, size: int, contestants: list[Contestant], found: dict[
     return [*charts, chart("hit_rate", "The heuristic's hit rate", caption, drawn, y)]
 
 
-def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary]) -> ResultTable:
+def _table(
+    plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary], pairs: dict[Kind, Paired]
+) -> ResultTable:
     columns = [
         (index, name, Cell(text=contestant.label, detail=detail))
         for name, detail in (("steps_to_route", "steps to a route"), ("route_over_shortest", "route / shortest"))
@@ -172,23 +205,35 @@ def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[K
         Cell(text="Hit rate", detail="per cent"),
         CUT_OFF_HEADING,
     ]
+    if pairs:
+        own, rival = _sides(contestants)
+        head.insert(
+            1 + len(contestants),
+            Cell(text=f"{contestants[own].label} against {contestants[rival].label}", detail=TALLY),
+        )
+        for row, loops in zip(rows, plan.loops, strict=True):
+            ours, theirs = (found[size, loops].learners[side]["steps_to_route"] for side in (own, rival))
+            row.insert(1 + len(contestants), paired_cell(pairs[size, loops], ours, theirs, plan.average))
     mazes = plural(found[size, plan.loops[0]].hit_rate.trials, "maze")
     return ResultTable(title=f"{size} × {size}, {mazes} a row", head=head, rows=rows, view={"size": str(size)})
 
 
-def _answer(contestants: list[Contestant], found: dict[Kind, _Summary]) -> str:
-    """About FABL, or else the last learner, set against the first of the others."""
-    names = [contestant.pane.learner for contestant in contestants]
-    own = names.index("fabl") if "fabl" in names else len(names) - 1
+def _answer(plan: Survey, contestants: list[Contestant], found: dict[Kind, _Summary], pairs: list[Paired]) -> str:
+    own, rival = _sides(contestants)
     rows, label, sentences = list(found.values()), contestants[own].label, []
-    if len(contestants) > 1:
-        rival = int(own == 0)
-        pairs = [[row.learners[index]["steps_to_route"].value for index in (rival, own)] for row in rows]
-        if ratios := [theirs / ours for theirs, ours in pairs if math.isfinite(theirs + ours)]:
-            where = "" if len(ratios) == len(rows) else ", where both found one"
-            sentences.append(
-                f"For a route, {contestants[rival].label} took {_span(ratios)} times {label}'s steps{where}."
-            )
+    verdicts = [pair.verdict for pair in pairs]
+    if "too few trials to tell" in verdicts:
+        sentences.append(f"Too few trials to tell who has a route sooner. It takes at least {pairs[0].trials_needed}.")
+    elif verdicts:
+        other, behind = contestants[rival].label, verdicts.count("behind")
+        sentences.append(
+            f"{label} had a route clearly sooner than {other} in {verdicts.count('ahead')} of {len(rows)} kinds of maze"
+            + (f", and later in {behind}." if behind else ".")
+        )
+        steps = [[row.learners[side]["steps_to_route"].value for side in (own, rival)] for row in rows]
+        if ratios := [theirs / ours for ours, theirs in steps if math.isfinite(theirs + ours)]:
+            where = "" if len(ratios) == len(rows) else ", where both have one"
+            sentences.append(f"{other}'s {plan.average} was {_span(ratios)} times as many steps{where}.")
     lengths = [row.learners[own]["route_over_shortest"].value for row in rows]
     if known := [length for length in lengths if math.isfinite(length)]:
         sentences.append(f"{label} ended at {_span(known)} times the shortest path.")

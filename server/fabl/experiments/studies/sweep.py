@@ -3,7 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 
-from fabl.experiments.cells import CUT_OFF_HEADING, cut_off_cell, estimate_cell, failed_cell, failed_heading
+from fabl.experiments.cells import (
+    CUT_OFF_HEADING,
+    cut_off_cell,
+    estimate_cell,
+    failed_cell,
+    failed_heading,
+    paired_cell,
+)
 from fabl.experiments.charts.sweep import sweep_chart
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of, setting_in_words
@@ -12,13 +19,15 @@ from fabl.experiments.report import Cell, Report, ResultTable, TrialLink, key_of
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Testbed, TrialResult, run_trial
 from fabl.experiments.scores import scoring_of
-from fabl.experiments.statistics import Estimate, estimate, finite, sign_test
-from fabl.experiments.wording import budget_notes, name_of
+from fabl.experiments.setup import learner_files, setup_tables
+from fabl.experiments.statistics import Estimate, Paired, estimate, finite, is_worse, judged_together, paired
+from fabl.experiments.wording import budget_notes, name_of, number, plural
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
 from fabl.race.recipe import Pane
 from fabl.runtime.job import Job
 from fabl.settings import Settings
+from fabl.wording import listed
 
 
 @dataclass(frozen=True)
@@ -79,7 +88,11 @@ def _best(plan: Sweep, grid: list[_Tried]) -> _Tried:
 def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_Tried], checks: list[_Tried]) -> Report:
     scoring, best, learner = scoring_of(plan), _best(plan, grid), contestant.learner
     everything = [*grid, *checks]
-    answer, verdict = _verdict(plan, learner, best, checks)
+    rivals = _against(plan, best, [tried for tried in grid if tried is not best])
+    tied = [tried.point for tried, pair in rivals if pair.ties == best.score.trials]
+    all_tie = bool(rivals) and len(tied) == len(rivals)
+    has_best = math.isfinite(best.score.value) and not all_tie
+    answer = _answer(plan, learner, best, rivals, checks, all_tie)
     if testbed.shortest is None and not math.isfinite(best.score.value):
         answer = "There is no path from the start to a goal, so there is no best."
     found = bool(checks) and math.isfinite(best.score.value)
@@ -100,7 +113,11 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_T
         plan=plan,
         title=f"A sweep of {title}",
         answer=answer,
-        charts=[sweep_chart(plan, contestant, title, [tried.score for tried in grid], grid.index(best))],
+        charts=[
+            sweep_chart(
+                plan, contestant, title, [tried.score for tried in grid], grid.index(best) if has_best else None
+            )
+        ],
         tables=[_grid_table(plan, learner, grid), _table(plan, learner, testbed, [best, *checks])],
         notes=[
             *caveats([replace(contestant, pane=_pane(plan, tried.point)) for tried in grid], plan.maze),
@@ -109,30 +126,79 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_T
         command=command_for(plan, [contestant]),
         keys=[key_of(contestant)],
         panes=[_pane(plan, best.point)],
-        runs=[TrialLink(label=_in_words(learner, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)] * found,
+        runs=[TrialLink(label=_in_words(learner, best.point), pane=0, seed=plan.fresh_seeds[0], steps=0)]
+        * (found and has_best),
+        setup=setup_tables(plan, [contestant]),
+        learner_files=learner_files([contestant]),
         findings={
-            "best": {"settings": best.point, **verdict} if found else None,
+            "best": {"settings": best.point, "tied": tied, **_confirmation(plan, checks)} if found else None,
             "summary": [{"stage": t.stage, "settings": t.point, "score": t.score.plain()} for t in everything],
         },
         sheets={"trials": sheet_of(rows)},
     )
 
 
-def _verdict(plan: Sweep, learner: Learner, best: _Tried, checks: list[_Tried]) -> tuple[str, dict[str, int]]:
-    scoring, words = scoring_of(plan), _in_words(learner, best.point)
+def _against(plan: Sweep, ours: _Tried, others: list[_Tried]) -> list[tuple[_Tried, Paired]]:
+    scoring = scoring_of(plan)
+    scores = [list(map(scoring.of, tried.outcomes)) for tried in (ours, *others)]
+    pairs = judged_together({at: paired(scores[0], theirs, scoring.sign < 0) for at, theirs in enumerate(scores[1:])})
+    return list(zip(others, pairs.values(), strict=True))
+
+
+def _fresh_pair(plan: Sweep, checks: list[_Tried]) -> Paired:
+    return _against(plan, checks[0], checks[1:])[0][1]
+
+
+def _confirmation(plan: Sweep, checks: list[_Tried]) -> dict[str, float | str]:
+    pair = _fresh_pair(plan, checks)
+    return {**pair.plain(), "confirmed": pair.verdict == "ahead"}
+
+
+def _answer(
+    plan: Sweep,
+    learner: Learner,
+    best: _Tried,
+    rivals: list[tuple[_Tried, Paired]],
+    checks: list[_Tried],
+    all_tie: bool,
+) -> str:
     if math.isnan(best.score.value):
-        return "Some policies reach too many cells for their return to be computed. Choose another score.", {}
+        return "Some policies reach too many cells for their return to be computed. Choose another score."
     if math.isinf(best.score.value):
-        return "Too many trials failed at every point, so there is no best.", {}
-    if not checks:
-        return f"Best so far: {words}.", {}
-    new, present = (map(scoring.of, check.outcomes) for check in checks)
-    test = sign_test(new, present, more_is_better=scoring.sign < 0)
-    verdict = {"wins": test.wins, "losses": test.losses, "confirmed": test.clearly_better}
+        return "Too many trials failed at every point, so there is no best."
+    if all_tie:
+        return f"All {len(rivals) + 1} points tie in every trial, so there is no best."
+    answer = _standing(plan, learner, best, rivals)
     if best.point == _present(plan):
-        return f"Best: {words}, which the learner has already.", verdict
-    tally = f"it beat the present settings on {test.wins} of {plan.trials} fresh seeds, and lost on {test.losses}"
-    return f"Best: {words}. {'Confirmed' if test.clearly_better else 'Not confirmed'}: {tally}.", verdict
+        return f"{answer} The learner has these settings already."
+    return f"{answer} {_on_fresh_seeds(plan, checks)}" if checks else answer
+
+
+def _standing(plan: Sweep, learner: Learner, best: _Tried, rivals: list[tuple[_Tried, Paired]]) -> str:
+    def named(points: list[_Tried]) -> str:
+        few = len(points) * len(plan.axes) <= 3
+        return listed(_in_words(learner, tried.point) for tried in points) if few else f"{len(points)} other points"
+
+    words, more_is_better = _in_words(learner, best.point), scoring_of(plan).sign < 0
+    if rivals and (pair := rivals[0][1]).verdict == "too few trials to tell":
+        return f"Too few trials to tell which point is best. It takes at least {pair.trials_needed}. So far: {words}."
+    sentences = [f"Best in the sweep: {words}."]
+    if tied := [tried for tried, pair in rivals if pair.verdict == "level"]:
+        sentences.append(f"It ties in every trial with {named(tied)}.")
+    if close := [tried for tried, pair in rivals if pair.verdict == "not clear"]:
+        sentences.append(f"It is not clearly ahead of {named(close)}.")
+    if ahead := [tried for tried, pair in rivals if pair.verdict == "behind"]:
+        sentences.append(f"Trial by trial, it is behind {named(ahead)}.")
+    if better := [tried for tried, _ in rivals if is_worse(best.score, tried.score, more_is_better)]:
+        sentences.append(f"It failed less often, but the {plan.average} favours {named(better)}.")
+    return " ".join(sentences)
+
+
+def _on_fresh_seeds(plan: Sweep, checks: list[_Tried]) -> str:
+    pair = _fresh_pair(plan, checks)
+    verdict = paired_cell(pair, checks[0].score, checks[1].score, plan.average, scoring_of(plan).sign < 0).detail
+    tally = f"won {number(pair.wins)}, tied {number(pair.ties)}, lost {number(pair.losses)}"
+    return f"Against the present settings, on {plural(plan.trials, 'fresh seed')}: {verdict} ({tally})."
 
 
 def _grid_table(plan: Sweep, learner: Learner, grid: list[_Tried]) -> ResultTable:

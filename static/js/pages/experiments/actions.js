@@ -45,7 +45,9 @@ export async function restoreState() {
   await load();
   const gone = KINDS.filter((kind) => !isOffered(state.plans[kind]));
   const plans = { ...state.plans, ...Object.fromEntries(gone.map((kind) => [kind, data.plans[kind]])) };
-  update({ plans, kind: kindInAddress(), ...cleared(gone) });
+  // A report from before the lab recorded its set-up was judged by other rules, so it is run again.
+  const outdated = KINDS.filter((kind) => state[kind]?.report && !state[kind].report.setup);
+  update({ plans, kind: kindInAddress(), ...cleared([...gone, ...outdated]) });
   if (state.raceMaze || state.choice?.bundled) return;
   const current = storedMaze();
   const first = current ? site(current) : { choice: { bundled: FIRST_MAZE, followsRace: true } };

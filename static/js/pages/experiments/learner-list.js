@@ -81,8 +81,7 @@ function newRow(list, index) {
     const typing = !changed(open, pane()) && drawer.querySelector("[type=number]:focus");
     const usual = Object.fromEntries(learner.settings.map((setting) => [setting.name, setting.default]));
     if (!typing && changed(form, settings)) form.show({ ...usual, ...settings });
-    const twin = / ([A-H])$/.exec(key?.label ?? "")?.[1];
-    setText(chosen, [twin, inBrief(pane(), settings, plan().axes)].filter(Boolean).join(" · "));
+    setText(chosen, [key?.letter, inBrief(pane(), settings, plan().axes)].filter(Boolean).join(" · "));
   };
   return { element, show };
 }

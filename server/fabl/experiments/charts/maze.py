@@ -1,0 +1,60 @@
+"""A maze as an exported report shows it: our PNG, with letters and rewards to write over it, and its rules in words."""
+
+from base64 import b64encode
+from typing import NamedTuple
+
+from fabl.experiments.plans import spelt
+from fabl.experiments.wording import name_of, number, plural
+from fabl.maze.formats.pictures import png
+from fabl.maze.formats.reading import MEANINGS
+from fabl.maze.model import GOAL, START, Maze
+
+# In a larger maze, a cell is too small for a number, and the letters are larger than their cells.
+_SIDE_WITH_NUMBERS = 32
+_MOST_LETTERS = 20
+
+
+class Mark(NamedTuple):
+    """Its place and size are in cells."""
+
+    text: str
+    x: float
+    y: float
+    size: float
+
+
+class MazePicture(NamedTuple):
+    maze: Maze
+    name: str
+    address: str
+    marks: list[Mark]
+    colours: dict[str, str]
+    """By meaning, for those that the maze has."""
+    rules: str
+
+
+def picture_of(maze: Maze) -> MazePicture:
+    def mark(text: str, cell: int, size: float) -> Mark:
+        return Mark(text, cell % maze.cols + 0.5, cell // maze.cols + 0.5, size)
+
+    scale = max(maze.rows, maze.cols) / _SIDE_WITH_NUMBERS
+    ends = [(symbol, cell) for symbol in (START, GOAL) for cell in maze.where(symbol).nonzero()[0].tolist()]
+    marks = [mark(symbol, cell, max(0.7, scale)) for symbol, cell in ends[:_MOST_LETTERS]]
+    marks += [mark(number(reward), cell, 0.4) for cell, reward in maze.rewards if scale <= 1]
+    colours = {name: ink for name, ink in png.COLOURS.items() if name != "open" and maze.where(MEANINGS[name]).any()}
+    address = f"data:image/png;base64,{b64encode(png.write(maze)).decode()}"
+    return MazePicture(maze, name_of(maze), address, marks, colours, _rules(maze, [*colours]))
+
+
+def _rules(maze: Maze, meanings: list[str]) -> str:
+    rules = maze.rules
+    rewards = {"step": rules.step_reward, "goal": rules.goal_reward}
+    rewards |= {name: getattr(rules, f"{name}_reward") for name in ("hole", "cliff") if name in meanings}
+    sentences = [
+        f"{maze.rows} rows, {maze.cols} columns.",
+        f"Rewards: {', '.join(f'{name} {spelt(value)}' for name, value in rewards.items())}.".replace(" -", " −"),
+        f"A reward is painted on {plural(len(maze.rewards), 'cell')}." * bool(maze.rewards),
+        f"A move slips with a chance of {rules.slip:g}." if rules.slip else "No move slips.",
+        "A move into a wall is allowed, and goes nowhere." if rules.bump else "No move goes into a wall.",
+    ]
+    return " ".join(filter(None, sentences))
