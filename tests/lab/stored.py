@@ -1,4 +1,4 @@
-"""Links and files as release 0.1 wrote them. Never change these: people hold copies."""
+"""Links and files as earlier releases wrote them. Never change these: people hold copies."""
 
 # S..G walked RRLRR by hand, α 0.5 and γ 0.9, with the third cell inspected.
 WALKED_LINK = (
@@ -27,6 +27,12 @@ WALKED_FILE = """{"format":"fabl-run","version":1,"recipe":{"version":1,"maze":{
 {"kind":"walk","at":[0],"moves":"RRLRR"}],"episodes":1000},"moment":[5],"furthest":null,"view":{"fill":"wedges",
 "arrows":"auto","route":true,"trail":true,"workings":true,"truth":false,"measure":"steps","clock":"steps","speed":250.0,
 "cell":null,"why":null,"camera":{"zoom":1.0,"row":0.0,"col":0.0},"consulted":null},"caption":"","controls":"all"}"""
+
+# That file in version 2, with one linear scale and no numbers.
+SCALED_LINK = (
+    "run=1.ePka2umnI5B3jUjIu4Muhzonph1eicimxOVI5MqOmCxJvxyJrTaiRy41RMuk0ICABQKuvIejwiK2sjJAqq2CgnyCgpRq8eZmU8I5GVpT"
+    "Y-bl4uTEHFAKycnMA6YDoEB-Xmo8VBCSh_NKc5OAqR8eykMk94Pze3FpTgnISEhljb84AACEnlRF"
+)
 
 LESSON_LINK = (
     "lesson=1.ePka2umnTZTBCsIwEETv8xXLfoDQ3sWjXooQvIUgHgoGpAUbqFL6785uivSQQ3bDJGHnTSVXjlLRJUcTj2LDlPUGJZdXbye6zEyCe5070"

@@ -10,7 +10,7 @@ from fabl.lab.links import decode_link, encode_link
 from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
 from fabl.race.race import Race
 from fabl.race.stepper import replay
-from lab.stored import EVENTFUL_LINK, EVENTFUL_VALUES, WALKED_FILE, WALKED_LINK
+from lab.stored import EVENTFUL_LINK, EVENTFUL_VALUES, SCALED_LINK, WALKED_FILE, WALKED_LINK
 from sessions import recipe_of
 
 RIGHT, LEFT = 1, 3
@@ -42,6 +42,15 @@ def test_a_stored_file_gives_the_worked_example(encoding):
     saved = read_run(WALKED_FILE.replace("\n", "\r\n").encode(encoding))
     assert agents_of(saved)[0].values()[2, LEFT] == pytest.approx(0.405)
     assert (saved.recipe.maze.name, saved.view.fill) == ("Café", "wedges")
+
+
+def test_only_a_run_that_needs_version_2_is_written_in_it():
+    old = read_run(WALKED_FILE.encode())
+    assert json.loads(write_run(old)) == json.loads(WALKED_FILE)
+    assert (old.view.scale, old.view.one_scale, old.view.numbers) == ("auto", False, True)
+    new = decode_link(SCALED_LINK)
+    assert (new.version, new.view.scale, new.view.one_scale, new.view.numbers) == (2, "linear", True, False)
+    assert read_run(write_run(old.model_copy(update={"view": new.view}))) == new
 
 
 def test_a_saved_run_leans_on_no_default():
@@ -90,7 +99,7 @@ def test_links_from_a_newer_release_and_past_the_limit_say_so():
     ("old", "new", "message"),
     [
         ('"seed":1,', '"seed":1,,', "damaged at line 6"),
-        ('"version":1,"recipe"', '"version":2,"recipe"', "newer FABL Lab"),
+        ('"version":1,"recipe"', '"version":3,"recipe"', "newer FABL Lab"),
         ("fabl-run", "notes", "'format' must be 'fabl-run', but it is 'notes'"),
         ("monte-carlo", "my-rule", "'my-rule'"),
         ('"moment":[5]', '"moment":[5,5]', "each of the 1 panes"),

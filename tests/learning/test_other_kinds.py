@@ -84,7 +84,8 @@ def test_they_are_rewound_and_forgotten_as_any_other():
 def test_a_race_shows_the_values_and_follows_the_policy():
     remote = Remote("S.G", [(name, {"alpha": 0.5, "gamma": 0.9}) for name in CATALOGUE], files=Files)
     remote.walk("RRRR")
-    remote.send("look", cell=1, why={"pane": 0, "action": LEFT}, layers=["truth", "wedges", "numbers"])
+    every_cell = {"rows": [0, 1], "cols": [0, 9]}
+    remote.send("look", cell=1, why={"pane": 0, "action": LEFT}, layers=["truth", "wedges"], numbered=every_cell)
     for pane, planes in zip(remote.panes, remote.planes, strict=True):
         # V(1) goes to 0.5 and 0.75, and V(0) to 0.5 × 0.9 × 0.5.
         assert pane["inspection"]["q"] == [None, 0.75, None, 0.75]

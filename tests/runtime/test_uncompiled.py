@@ -71,7 +71,7 @@ def film(maze, learners):
     """All that a page is sent, as it steps, looks, shares a walk and rewinds."""
     remote, frames = Remote(maze, learners), []
     for kind, fields in [
-        ("look", {"layers": ["wedges", "numbers", "visits", "truth", "workings"], "cell": 0}),
+        ("look", {"layers": ["wedges", "visits", "truth", "workings"], "cell": 0}),
         *[("episode", {})] * 3,
         ("change", {"change": {"kind": "drive", "driver": 0}}),
         ("episode", {}),

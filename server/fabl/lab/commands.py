@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, TypeAdapter, model_validator
+from pydantic import Field, NonNegativeInt, TypeAdapter, model_validator
 
 from fabl.errors import Model
 from fabl.lab.playback import Speed
@@ -10,8 +10,10 @@ from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.race.recipe import MAX_PANES, Cell, Change, Moment, PaneIndex, Recipe
 from fabl.race.stepper import Clock
 
-Layer = Literal["wedges", "numbers", "visits", "truth", "workings"]
+Layer = Literal["wedges", "visits", "truth", "workings"]
 """What is sent only on request. Heat, arrows, route and trail always are."""
+ScaleChoice = Literal["auto", "linear", "log"]
+"""The automatic scale is logarithmic, but linear for confidence and where a value is negative."""
 
 
 class Numbered(Model):
@@ -91,11 +93,22 @@ class Why(Model):
     action: int = Field(ge=0, le=3)
 
 
+class Block(Model):
+    """A rectangle of cells: the first row and column in it, and the first past it."""
+
+    rows: tuple[NonNegativeInt, NonNegativeInt]
+    cols: tuple[NonNegativeInt, NonNegativeInt]
+
+
 class SetView(Numbered):
     """What the page draws. Only that is sent."""
 
     type: Literal["look"] = "look"
     layers: frozenset[Layer] = frozenset()
+    scale: ScaleChoice = "auto"
+    one_scale: bool = False
+    numbered: Block | None = None
+    """The cells whose values, or counts of visits, are sent in full."""
     cell: Cell | None = None
     why: Why | None = None
     hidden: bool = False

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from fabl.documents import check_length, read_json
 from fabl.errors import InputError, Model, reading_a_file
-from fabl.lab.commands import Why
+from fabl.lab.commands import ScaleChoice, Why
 from fabl.lab.playback import Speed
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MAX_SIDE
@@ -14,7 +14,8 @@ from fabl.race.recipe import Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, 
 from fabl.race.stepper import Clock
 from fabl.wording import shown
 
-VERSION = 1
+VERSION = 2
+_NEW_IN_VERSION_2 = ("scale", "one_scale", "numbers")
 # It must fit in one message to the race's socket.
 MAX_RUN_BYTES = 6 * 2**20
 
@@ -30,6 +31,9 @@ class View(Model):
 
     fill: Literal["heat", "wedges", "visits", "none"] = "heat"
     arrows: Literal["auto", "policy", "final", "none"] = "auto"
+    scale: ScaleChoice = "auto"
+    one_scale: bool = False
+    numbers: bool = True
     route: bool = True
     trail: bool = True
     workings: bool = True
@@ -46,7 +50,7 @@ class View(Model):
 
 class SavedRun(Model):
     format: Literal["fabl-run"] = "fabl-run"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     recipe: Recipe
     moment: Moment | None = None
     """None is the beginning."""
@@ -77,7 +81,11 @@ class SavedRun(Model):
 
 
 def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
-    data = saved.completed(catalogue).model_dump_json().encode()
+    """In version 1 if that can hold it, so that an older lab opens it too."""
+    unused = {name for name in _NEW_IN_VERSION_2 if getattr(saved.view, name) == getattr(View(), name)}
+    version = 1 if len(unused) == len(_NEW_IN_VERSION_2) else VERSION
+    whole = saved.completed(catalogue).model_copy(update={"version": version})
+    data = whole.model_dump_json(exclude={"view": unused}).encode()
     check_length("This run", data, MAX_RUN_BYTES)
     return data
 

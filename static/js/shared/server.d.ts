@@ -53,6 +53,11 @@ export type Axis = {
   setting: string;
   values: Value[];
 };
+/** fabl.lab.commands.Block */
+export type Block = {
+  rows: [number, number];
+  cols: [number, number];
+};
 /** fabl.maze.generators.Blueprint */
 export type Blueprint = {
   generator?: string;
@@ -508,7 +513,7 @@ export type PaneFrame = {
   diagnosis: Diagnosis | null;
   jump?: [number, number];
   printed?: string;
-  most_visits?: number;
+  visits_scale?: Scale;
   truth?: Accuracy;
   inspection?: Inspection;
 };
@@ -670,7 +675,7 @@ export type Rules = {
 /** fabl.lab.saved.SavedRun */
 export type SavedRun = {
   format?: "fabl-run";
-  version?: 1;
+  version?: 1 | 2;
   recipe: Recipe;
   moment?: number[] | null;
   furthest?: number[] | null;
@@ -678,11 +683,14 @@ export type SavedRun = {
   caption?: string;
   controls?: Controls;
 };
-/** fabl.lab.views.picture.Scale */
+/** fabl.lab.views.scales.Scale */
 export type Scale = {
-  kind: "log" | "linear" | "signed";
+  log: boolean;
+  signed: boolean;
   low: number;
   high: number;
+  clipped?: boolean;
+  shared?: boolean;
 };
 /** fabl.web.routes.experiments.ScoreDescription */
 export type ScoreDescription = {
@@ -742,7 +750,10 @@ export type SessionFrame = {
 export type SetView = {
   id?: number;
   type: "look";
-  layers?: ("wedges" | "numbers" | "visits" | "truth" | "workings")[];
+  layers?: ("wedges" | "visits" | "truth" | "workings")[];
+  scale?: "auto" | "linear" | "log";
+  one_scale?: boolean;
+  numbered?: Block | null;
   cell?: number | null;
   why?: Why | null;
   hidden?: boolean;
@@ -840,6 +851,9 @@ export type Value = boolean | number | string;
 export type View = {
   fill: "heat" | "wedges" | "visits" | "none";
   arrows: "auto" | "policy" | "final" | "none";
+  scale: "auto" | "linear" | "log";
+  one_scale: boolean;
+  numbers: boolean;
   route: boolean;
   trail: boolean;
   workings: boolean;

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-import fabl
+from fabl.lab.commands import SetView
 from fabl.lab.views.picture import FINAL_IS_FRESH, FINAL_SHIFT, POLICY_IS_WRONG, TINY, UNVISITED, ZERO, picture_of
+from fabl.lab.views.scales import value_scales
 from sessions import Remote
 
 
@@ -14,30 +15,28 @@ def corridor_with(values):
     return agent
 
 
+def scale_of(agent):
+    return value_scales([agent], SetView())[0]
+
+
 def test_unvisited_zero_and_tiny_are_told_apart():
-    picture = picture_of(corridor_with([0, 1e-200, 1e-100, 1e-50, 1]), with_wedges=False)
-    assert picture.scale == {"kind": "log", "low": pytest.approx(1e-100), "high": 1}
+    agent = corridor_with([0, 1e-200, 1e-100, 1e-50, 1])
+    picture = picture_of(agent, scale_of(agent), with_wedges=False)
+    assert scale_of(agent) == {"log": True, "signed": False, "low": pytest.approx(1e-100, abs=0), "high": 1}
     assert picture.heat.tolist()[:2] == [ZERO, TINY]
     assert picture.heat.tolist()[3:6] == [129, 255, UNVISITED]
 
 
 def test_the_scale_fits_the_values_in_steps():
-    lows = [picture_of(corridor_with([least, 0.9]), False).scale["low"] for least in (0.5, 0.2, 2e-5, 3e-6)]
+    lows = [scale_of(corridor_with([least, 0.9]))["low"] for least in (0.5, 0.2, 2e-5, 3e-6)]
     assert lows == pytest.approx([0.1, 0.1, 1e-6, 1e-6])
-    assert picture_of(corridor_with([1e-200, 0.5]), False).scale["low"] == pytest.approx(0.1)
+    assert scale_of(corridor_with([1e-200, 0.5]))["low"] == pytest.approx(0.1)
 
 
 def test_values_too_small_for_float32_still_decide_the_arrow_and_ties_have_none():
     agent = corridor_with([0, 1e-200, 1e-200])
     agent.values()[1, 3], agent.values()[2, 3] = 2e-200, 1e-200
-    assert (picture_of(agent, False).arrows[:3] & 7).tolist() == [0, 4, 0]
-
-
-def test_negative_values_get_a_scale_around_zero():
-    remote = Remote(fabl.load_maze("cliff"), ["q-learning", "fabl"])
-    remote.play_at_full_speed()
-    assert remote.panes[0]["scale"] == {"kind": "signed", "low": -20, "high": 20}
-    assert remote.panes[1]["scale"] == {"kind": "linear", "low": 0, "high": 1}
+    assert (picture_of(agent, scale_of(agent), False).arrows[:3] & 7).tolist() == [0, 4, 0]
 
 
 def test_final_actions_are_overwritten_and_grow_stale():

@@ -6,17 +6,19 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.lab.commands import SetView
+from fabl.lab.commands import Block, SetView
 from fabl.lab.live import Planes
 from fabl.lab.views.diagnosis import Diagnoser, Diagnosis
 from fabl.lab.views.inspection import Inspection, inspect
 from fabl.lab.views.learners import LearnerDescription, describe_learner
-from fabl.lab.views.picture import ZERO, Picture, Scale, picture_of, shares_as_bytes
+from fabl.lab.views.picture import ZERO, Picture, picture_of, shares_as_bytes, visits_as_bytes
+from fabl.lab.views.scales import Scale, value_scales, visit_scales
 from fabl.lab.views.truth import Accuracy, Truth
 from fabl.learning.agent import Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
 from fabl.learning.log import TRAIL_LENGTH, Progress
 from fabl.learning.route import Fault
+from fabl.learning.values import ILLEGAL
 from fabl.maze.analysis import Analysis, analyse
 from fabl.maze.model import Maze
 from fabl.maze.policy import Score
@@ -31,7 +33,8 @@ from fabl.race.standings import Standings, standings_of
 
 Ending = Literal["goes-on", "goal", "hole", "cut-off", "not-begun"]
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
-_MOST_CELLS_WITH_NUMBERS = 1024
+# More than a large screen can show with a number in each.
+_MOST_CELLS_WITH_NUMBERS = 8192
 
 
 class PaneFrame(TypedDict):
@@ -57,7 +60,7 @@ class PaneFrame(TypedDict):
     """From and to, in an episode that began at a BackTrack flag."""
     printed: NotRequired[str]
     """The last line that an own learner printed."""
-    most_visits: NotRequired[int]
+    visits_scale: NotRequired[Scale]
     truth: NotRequired[Accuracy]
     inspection: NotRequired[Inspection]
 
@@ -145,10 +148,12 @@ class FrameBuilder:
         }
         self._add_news(frame)
         all_planes = []
-        for pane, score in enumerate(scores):
-            facts, planes = self._pane(pane, score, view, close_up)
+        for pane, scale in enumerate(value_scales(race.agents, view)):
+            facts, planes = self._pane(pane, scores[pane], scale, view, close_up)
             frame["panes"].append(facts)
             all_planes.append(planes)
+        if "visits" in view.layers:
+            self._add_visits(frame["panes"], all_planes, view)
         frame["one_random_walk"] = all(facts["aimless"] for facts in frame["panes"]) and _walked_alike(race)
         return frame, all_planes
 
@@ -177,14 +182,24 @@ class FrameBuilder:
             frame["changes"] = {"keep": keep, "added": added, "times": race.timeline.change_times[keep:]}
             self._changes = list(changes)
 
-    def _pane(self, pane: int, score: Score | None, view: SetView, close_up: bool) -> tuple[PaneFrame, Planes]:
+    def _add_visits(self, panes: list[PaneFrame], all_planes: list[Planes], view: SetView) -> None:
+        agents = self._race.agents
+        for agent, scale, facts, planes in zip(agents, visit_scales(agents, view), panes, all_planes, strict=True):
+            if agent.learner.walks:
+                facts["visits_scale"], planes["visits"] = scale, visits_as_bytes(agent.log.visits, scale)
+                if view.numbered:
+                    planes["counts"] = agent.log.visits[planes["numbered"]]
+
+    def _pane(
+        self, pane: int, score: Score | None, scale: Scale, view: SetView, close_up: bool
+    ) -> tuple[PaneFrame, Planes]:
         race, agent = self._race, self._race.agents[pane]
         layers = view.layers
         log, progress, route = agent.log, agent.progress, agent.route()
-        picture = picture_of(agent, "wedges" in layers)
+        picture = picture_of(agent, scale, "wedges" in layers)
         curve, cursor = race.curves[pane], self._cursors[pane]
         planes: Planes = {"heat": picture.heat, "arrows": picture.arrows, "route": route.states, "trail": log.trail}
-        shows_route, aimless = race.judge.shows_routes, _is_aimless(agent, picture)
+        shows_route, aimless = race.judge.shows_routes, _is_aimless(agent, picture, scale)
         # Where moves slip, only the first goal means anything.
         firsts = zip(MILESTONES[: 1 if race.judge.slips else None], curve.marks.tolist(), strict=False)
         curve_from = cursor.rows
@@ -206,7 +221,7 @@ class FrameBuilder:
             "route": route.steps if shows_route else None,
             "fault": route.fault if shows_route else None,
             "firsts": {name: (episode, step, time) for name, (episode, step, time) in firsts if episode},
-            "scale": picture.scale,
+            "scale": scale,
             "curve_from": curve_from,
             "diagnosis": self._diagnoser.examine(race, pane, progress, route, score, aimless),
         }
@@ -214,11 +229,10 @@ class FrameBuilder:
             facts["printed"] = race.external.agents[pane].last_printed
         if "wedges" in layers:
             planes["wedges"] = picture.wedges
-        if "numbers" in layers and len(log.visits) <= _MOST_CELLS_WITH_NUMBERS:
-            planes["numbers"] = agent.values()
-        if "visits" in layers and agent.learner.walks:
-            facts["most_visits"] = most = max(1, int(log.visits.max()))
-            planes["visits"] = shares_as_bytes(np.log1p(log.visits) / np.log1p(most))
+        if view.numbered:
+            planes["numbered"] = cells = _cells_in(view.numbered, race.setup.maze)
+            if "visits" not in layers:
+                planes["numbers"] = agent.values()[cells]
         if "workings" in layers and agent.learner.workings:
             planes["workings"] = shares_as_bytes(agent.workings())
         if agent.behaviour.backtrack:
@@ -247,10 +261,19 @@ class FrameBuilder:
         return self._truths[gamma]
 
 
-def _is_aimless(agent: Agent, picture: Picture) -> bool:
+def _is_aimless(agent: Agent, picture: Picture, scale: Scale) -> bool:
     """Whether every value is 0, and it has nothing else to steer by."""
-    hottest = picture.heat.item(picture.heat.argmax())  # several times faster than max() on a small array
-    return hottest <= ZERO and agent.behaviour.initial_value == 0 and agent.learner.follows_values
+    if agent.behaviour.initial_value != 0 or not agent.learner.follows_values:
+        return False
+    if scale["signed"]:
+        # Here 0 has no colour of its own, and the negative values may be another pane's.
+        return scale.get("shared", False) and not agent.values()[agent.values() != ILLEGAL].any()
+    return picture.heat.item(picture.heat.argmax()) <= ZERO  # several times faster than max() on a small array
+
+
+def _cells_in(block: Block, maze: Maze) -> NDArray[np.uint32]:
+    rows, cols = np.arange(maze.rows)[slice(*block.rows)], np.arange(maze.cols)[slice(*block.cols)]
+    return np.add.outer(rows * maze.cols, cols).ravel()[:_MOST_CELLS_WITH_NUMBERS].astype(np.uint32)
 
 
 def _walked_alike(race: Race) -> bool:

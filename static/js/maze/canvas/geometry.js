@@ -5,7 +5,7 @@ import { sizeOf } from "../grid.js";
 /** @import { Maze } from "../../shared/server.js" */
 
 // The least size of a cell, in CSS pixels, for each kind of detail.
-export const [ARROWS_FROM, WEDGES_FROM, NUMBERS_FROM] = [11, 24, 72];
+export const [ARROWS_FROM, WEDGES_FROM] = [11, 24];
 
 /** The camera that shows all of a maze. @type {Readonly<{zoom: number, row: number, col: number}>} */
 export const WHOLE_MAZE = { zoom: 1, row: 0, col: 0 };
@@ -30,6 +30,8 @@ export class Geometry {
     const exact = fitted * camera.zoom;
     /** Whole pixels keep the edges sharp, unless that would waste much of the canvas. */
     this.size = exact >= 6 ? Math.floor(exact) : exact;
+    /** Arrows and the agent are drawn as for a cell of this size. It is less where they share the cell with numbers. */
+    this.markSize = this.size;
     /** What decides the level of detail. */
     this.cssSize = this.size / pixel;
     this.left = this.#offset(width, cols, camera.col);
@@ -49,6 +51,15 @@ export class Geometry {
     const spare = room - cells * this.size;
     if (spare >= 2 * this.rim - 1) return Math.round(spare / 2);
     return Math.round(Math.min(this.rim, Math.max(spare - this.rim, room / 2 - centre * this.size)));
+  }
+
+  get hasNumbers() {
+    return this.markSize < this.size;
+  }
+
+  /** The same cells, higher up. @param {number} pixels @returns {Geometry} */
+  raised(pixels) {
+    return Object.assign(Object.create(this), { top: this.top - pixels });
   }
 
   /** @param {number} cell @returns {[x: number, y: number]} */

@@ -3,7 +3,6 @@
 import { decimal } from "../../shared/format.js";
 import { colour, rgb } from "../../shared/palette.js";
 import { drawFineWalls } from "./fine-walls.js";
-import { NUMBERS_FROM } from "./geometry.js";
 import { Path } from "./path.js";
 import { pixelOf } from "./ramps.js";
 import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
@@ -125,8 +124,9 @@ export function drawLandmarks(surface, geometry, maze) {
       fill(context, shape, colour("goal"));
       stroke(context, shape, "#6b4a00", line);
     } else if (symbol === "S") {
-      // In a large cell it keeps to the edge, clear of the value that is written there.
-      const [shape, [half, width]] = [new Path(), cssSize >= NUMBERS_FROM ? [0.46, line] : [0.41, 2 * line]];
+      // It keeps to the edge of a cell that has numbers in it.
+      const [shape, width] = [new Path(), geometry.hasNumbers ? Math.max(geometry.pixel, size / 50) : 2 * line];
+      const half = geometry.hasNumbers ? 0.5 : 0.41;
       shape.roundRect(x - half * reach, y - half * reach, 2 * half * reach, 2 * half * reach, reach / 7);
       stroke(context, shape, LIGHT, 2 * width);
       stroke(context, shape, DARK, width);
@@ -164,7 +164,8 @@ function drawCliff(context, left, top, size) {
 function drawReward(surface, geometry, cell, reward) {
   const [{ context }, { size }, [x, y]] = [surface, geometry, geometry.centre(cell)];
   const text = geometry.cssSize >= 20 ? `${reward > 0 ? "+" : ""}${decimal(reward, 2)}` : "";
-  const [height, badge] = [text ? Math.min(0.42 * size, 1.3 * surface.rem) : size / 2, new Path()];
+  const tallest = geometry.hasNumbers ? Math.max(0.18 * size, 12 * geometry.pixel) : 1.3 * surface.rem;
+  const [height, badge] = [text ? Math.min(0.42 * size, tallest) : size / 2, new Path()];
   surface.font(0.8 * height, 700);
   const width = Math.min(size, Math.max(height, context.measureText(text).width + height / 3));
   badge.roundRect(x + size / 2 - width, y - size / 2, width, height, height / 4);

@@ -3,8 +3,8 @@
 import { rgb, themeInUse } from "../../shared/palette.js";
 
 /** @import { Rgb } from "../../shared/palette.js" */
-/** @typedef {"log" | "linear" | "signed" | "visits" | "none"} RampName */
-/** @typedef {{pixels: Uint32Array, css: string[], dark: boolean[], gradient: string}} Ramp each indexed by code */
+/** @typedef {"value" | "confidence" | "signed" | "visits" | "none"} RampName */
+/** @typedef {{pixels: Uint32Array, css: string[], dark: boolean[], stops: string[]}} Ramp all but `stops` are indexed by code */
 
 // Viridis, by Stéfan van der Walt and Nathaniel Smith, at nine even stops.
 const VIRIDIS = [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725].map(
@@ -28,12 +28,18 @@ function mix(from, to, share) {
 /** @param {RampName} name @returns {Rgb[]} */
 function stopsOf(name) {
   const zero = rgb("zero");
-  if (name === "log") return VIRIDIS;
+  if (name === "value") return VIRIDIS;
   // Confidence is nearly flat, so its colours are pale: the arrows matter more.
-  if (name === "linear") return VIRIDIS.map((stop) => mix(stop, rgb("unvisited"), 0.62));
+  if (name === "confidence") return VIRIDIS.map((stop) => mix(stop, rgb("unvisited"), 0.62));
   if (name === "signed") return [unpacked(0x14508f), unpacked(0x5fa3d8), zero, unpacked(0xf5a54a), unpacked(0xc4500a)];
   // Visits stop short of red, where the final actions would be lost.
   return name === "visits" ? [zero, unpacked(0xf7d38c), unpacked(0xf09f36), unpacked(0xbf5a08)] : [rgb("unvisited")];
+}
+
+/** Whether white has more contrast with it than black has, by WCAG's measure. The better has over 4.5. @param {Rgb} colour */
+function isDark(colour) {
+  const [red, green, blue] = colour.map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.179;
 }
 
 /** @type {Map<string, Ramp>} */
@@ -58,8 +64,8 @@ export function rampOf(name) {
     ramp = {
       pixels: Uint32Array.from(colours, pixelOf),
       css: colours.map((colour) => `rgb(${colour})`),
-      dark: colours.map(([red, green, blue]) => 0.3 * red + 0.59 * green + 0.11 * blue < 128),
-      gradient: `linear-gradient(to right, ${stops.map((stop) => `rgb(${stop})`)})`,
+      dark: colours.map(isDark),
+      stops: stops.map((stop) => `rgb(${stop})`),
     };
     ramps.set(key, ramp);
   }

@@ -80,12 +80,12 @@ export function fill(context, path, style, alpha = 1) {
 }
 
 /**
- * An outline just inside each of the cells, and never too small to see.
+ * An outline just inside each of the cells, or clear of their numbers, and never too small to see.
  * @param {Geometry} geometry
  * @param {Iterable<number>} cells
  */
 export function outlines(geometry, cells) {
-  const [path, side] = [new Path(), Math.max(0.9 * geometry.size, 4 * geometry.pixel)];
+  const [path, side] = [new Path(), Math.max((geometry.hasNumbers ? 1 : 0.9) * geometry.size, 4 * geometry.pixel)];
   for (const cell of cells) {
     const [x, y] = geometry.centre(cell);
     path.roundRect(x - side / 2, y - side / 2, side, side, side / 8);

@@ -57,20 +57,22 @@ function runIn({ type, ...run }) {
   return run;
 }
 
-/** @returns {RaceCommand} */
-export function lookCommand() {
-  const { fill, truth, workings, cell } = state.view;
+/** @param {SetView["numbered"]} numbered the cells that have room for numbers @returns {RaceCommand} */
+export function lookCommand(numbered = state.numbered) {
+  const { fill, scale, one_scale, numbers, truth, workings, cell } = state.view;
   const layers = Object.entries({
     wedges: fill === "wedges",
     visits: fill === "visits",
     truth,
     workings,
-    numbers: state.numbers,
   });
   const why = cell === null ? null : state.why;
   return {
     type: "look",
     layers: /** @type {SetView["layers"]} */ (layers.filter(([, on]) => on).map(([name]) => name)),
+    scale,
+    one_scale,
+    numbered: numbers && fill !== "none" ? numbered : null,
     cell,
     why,
     hidden: document.hidden,

@@ -23,6 +23,9 @@ export const firstRace = { maze: data.mazes.loops, panes: data.first_panes };
 export const DEFAULT_VIEW = {
   fill: "heat",
   arrows: "auto",
+  scale: "auto",
+  one_scale: false,
+  numbers: true,
   route: true,
   trail: true,
   workings: true,
@@ -76,8 +79,8 @@ export const state = {
   consulted: null,
   /** @type {number | null} the keyboard's cell */
   cursor: null,
-  /** Whether cells are large enough for their values to be written in them. */
-  numbers: false,
+  /** @type {import("../../shared/server.js").Block | null} the cells on show, if they are large enough for numbers */
+  numbered: null,
   /** The cell in the middle of every pane, and how far it is enlarged. */
   camera: WHOLE_MAZE,
 };

@@ -1,10 +1,9 @@
-// Draws what a pane has learnt: wedges, numbers, routes and arrows. Detail follows the cells' size.
+// Draws what a pane has learnt: wedges, routes and arrows. Detail follows the cells' size.
 
 import { ARROWS_FROM } from "../../../maze/canvas/geometry.js";
 import { Path } from "../../../maze/canvas/path.js";
 import { addFacing, DARK, disc, fill, LIGHT, lineThrough, stroke } from "../../../maze/canvas/shapes.js";
-import { beside, MOVES, startOf, symbolAt } from "../../../maze/grid.js";
-import { decimal } from "../../../shared/format.js";
+import { beside, startOf, symbolAt } from "../../../maze/grid.js";
 import { colour } from "../../../shared/palette.js";
 import { drawFinalArrow } from "./final-arrow.js";
 
@@ -14,10 +13,9 @@ import { drawFinalArrow } from "./final-arrow.js";
 const [FINAL_SHIFT, FINAL_IS_FRESH, POLICY_IS_WRONG] = [3, 64, 128];
 
 // biome-ignore format: a shape a line
-const [WEDGE, TRIANGLE, EDGE_TRIANGLE] = [
+const [WEDGE, TRIANGLE] = [
   [[0, 0], [0.5, -0.5], [0.5, 0.5]],
   [[0.19, 0], [-0.13, -0.17], [-0.13, 0.17]],
-  [[0.13, 0], [-0.08, -0.11], [-0.08, 0.11]],
 ];
 
 /** @param {Scene} scene */
@@ -36,38 +34,13 @@ export function drawWedges({ surface: { context }, geometry, planes, ramp, isGro
   stroke(context, seams, colour("wall"), 1, { alpha: 0.4 });
 }
 
-/** @param {Scene} scene */
-export function drawNumbers({ surface, geometry, planes, ramp, codes, wedges, isGround }) {
-  const [{ context }, { size }] = [surface, geometry];
-  surface.font(Math.min(size / (wedges ? 8 : 6), 1.1 * surface.rem), 600);
-  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
-  geometry.eachCell((cell, x, y) => {
-    if (!isGround(cell) || !planes.heat[cell]) return;
-    const values = planes.numbers.subarray(4 * cell, 4 * cell + 4);
-    if (!wedges) {
-      context.fillStyle = ramp.dark[codes[cell]] ? LIGHT : DARK;
-      context.fillText(decimal(Math.max(...values)), x, y + 0.3 * size);
-    }
-    for (const [action, { rows, cols }] of wedges ? MOVES.entries() : []) {
-      if (!Number.isFinite(values[action])) continue;
-      context.fillStyle = ramp.dark[planes.wedges[4 * cell + action]] ? LIGHT : DARK;
-      context.fillText(
-        decimal(values[action], 2),
-        x + 0.3 * cols * size,
-        y + 0.33 * rows * size,
-        0.36 * size * (rows ? 2 : 1),
-      );
-    }
-  });
-}
-
 /** The greedy route, as a white band. @param {Scene} scene */
 export function drawRoute({ surface: { context }, geometry, planes, isGround }) {
   const cells = [...planes.route];
   // A wall just drawn may lie on it, until the server has heard.
   if (!cells.slice(0, -1).every(isGround)) return;
   const [path, pixel] = [lineThrough(geometry, cells), geometry.pixel];
-  const width = Math.min(Math.max(0.2 * geometry.size, 1.6 * pixel), 12 * pixel);
+  const width = Math.min(Math.max(0.2 * geometry.markSize, 1.6 * pixel), 12 * pixel);
   stroke(context, path, DARK, width + 2 * pixel, { alpha: 0.6 });
   stroke(context, path, LIGHT, width);
 }
@@ -80,7 +53,7 @@ export function drawLoopErasedWalk({ surface: { context }, geometry, maze, plane
     if (isGround(cell) || symbolAt(maze, cell) === "G") cells.add(cell);
     cell = fresh ? beside(maze, cell, ((arrows[cell] >> FINAL_SHIFT) & 7) - 1) : null;
   }
-  const [path, width] = [lineThrough(geometry, [...cells]), Math.max(0.62 * geometry.size, 2 * geometry.pixel)];
+  const [path, width] = [lineThrough(geometry, [...cells]), Math.max(0.62 * geometry.markSize, 2 * geometry.pixel)];
   if (geometry.cssSize >= ARROWS_FROM) return stroke(context, path, colour("final"), width, { alpha: 0.22 });
   // With no room for arrows, the walk must stand out by itself.
   stroke(context, path, colour("final-casing"), width + 2 * geometry.pixel);
@@ -88,8 +61,9 @@ export function drawLoopErasedWalk({ surface: { context }, geometry, maze, plane
 }
 
 /** @param {Scene} scene */
-export function drawFinalActions({ surface, geometry, planes: { arrows }, isGround, numbers }) {
-  const side = Math.round(geometry.size * (numbers ? 0.5 : 1));
+export function drawFinalActions({ surface, geometry, planes: { arrows }, isGround, lettering, wedges }) {
+  // Above a number, an arrow needs no margin of its own.
+  const side = Math.round(geometry.markSize * (lettering && !wedges ? 1.2 : 1));
   geometry.eachCell((cell, x, y) => {
     const action = ((arrows[cell] >> FINAL_SHIFT) & 7) - 1;
     if (action < 0 || !isGround(cell)) return;
@@ -103,18 +77,23 @@ export function drawFinalActions({ surface, geometry, planes: { arrows }, isGrou
  * @param {boolean} onlyWrong
  */
 export function drawPolicy(
-  { surface: { context }, geometry, planes, ramp, codes, isGround, numbers, onRoute },
+  { surface: { context }, geometry, planes, ramp, codes, isGround, onRoute, wedges, lettering },
   onlyWrong,
 ) {
   const [dark, light, wrong] = [new Path(), new Path(), new Path()];
-  const size = geometry.size * (geometry.cssSize < 20 ? 1.35 : 1);
+  const size = geometry.markSize * (geometry.cssSize < 20 || lettering ? 1.35 : 1);
   geometry.eachCell((cell, x, y) => {
     const [action, isWrong] = [(planes.arrows[cell] & 7) - 1, planes.arrows[cell] & POLICY_IS_WRONG];
     if (action < 0 || !isGround(cell) || (onlyWrong && !isWrong)) return;
     const path = isWrong ? wrong : ramp.dark[codes[cell]] && !onRoute.has(cell) ? light : dark;
-    addFacing(path, numbers ? EDGE_TRIANGLE : TRIANGLE, action, x, y, isWrong ? 1.3 * size : size);
-    if (isWrong) path.closePath();
+    addFacing(path, TRIANGLE, action, x, y, isWrong ? 1.3 * size : size);
+    if (isWrong || wedges) path.closePath();
   });
+  if (wedges) {
+    // A triangle lies on four colours at once.
+    stroke(context, dark, LIGHT, size / 20);
+    stroke(context, light, DARK, size / 20);
+  }
   fill(context, dark, DARK, 0.9);
   fill(context, light, LIGHT, 0.9);
   stroke(context, wrong, LIGHT, Math.max(2, size / 12));
@@ -124,7 +103,7 @@ export function drawPolicy(
 /** @param {Scene} scene */
 export function drawBestRoute({ surface: { context }, geometry, planes }) {
   // Off-centre, so that it shows beside the learner's own route.
-  const [shift, width] = [0.27 * geometry.size, Math.max(1.5 * geometry.pixel, geometry.size / 15)];
+  const [shift, width] = [0.27 * geometry.markSize, Math.max(1.5 * geometry.pixel, geometry.markSize / 15)];
   const path = new Path();
   path.addPath(lineThrough(geometry, planes.best_route), new DOMMatrix().translate(shift, shift));
   stroke(context, path, LIGHT, 1.9 * width, { alpha: 0.9 });
@@ -136,16 +115,16 @@ export function drawWorkings({ surface: { context }, geometry, planes, isGround 
   const rings = new Path();
   geometry.eachCell((cell, x, y) => {
     const strength = planes.workings[cell] / 255;
-    if (strength && isGround(cell)) rings.addPath(disc(x, y, geometry.size * (0.08 + 0.34 * Math.sqrt(strength))));
+    if (strength && isGround(cell)) rings.addPath(disc(x, y, geometry.markSize * (0.08 + 0.34 * Math.sqrt(strength))));
   });
-  const width = Math.max(1, geometry.size / 18);
+  const width = Math.max(1, geometry.markSize / 18);
   if (geometry.cssSize >= ARROWS_FROM) stroke(context, rings, LIGHT, 2 * width, { alpha: 0.7 });
   stroke(context, rings, "#f0590c", width);
 }
 
 /** BackTrack's flags. @param {Scene} scene */
 export function drawFlags({ surface: { context }, geometry, planes, isGround }) {
-  const [cloth, poles, { size }] = [new Path(), new Path(), geometry];
+  const [cloth, poles, size] = [new Path(), new Path(), geometry.markSize];
   geometry.eachCell((cell, x, y) => {
     if (!planes.flags[cell] || !isGround(cell)) return;
     const [left, top] = [x - 0.36 * size, y - 0.42 * size];

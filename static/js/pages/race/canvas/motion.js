@@ -70,7 +70,7 @@ export class Motion {
         const fade = 1 - age / TRAIL_STEPS;
         path.moveTo(...point);
         path.lineTo(...next);
-        const width = Math.min(Math.max(geometry.size, 10) * 0.26, 16 * geometry.pixel) * (0.3 + 0.7 * fade);
+        const width = Math.min(Math.max(geometry.markSize, 10) * 0.26, 16 * geometry.pixel) * (0.3 + 0.7 * fade);
         stroke(surface.context, path, style, width, { alpha: 0.42 * fade });
       }
       [ahead, point] = [cell, next];
@@ -94,7 +94,7 @@ export class Motion {
     const pixel = geometry.pixel;
     stroke(context, path, LIGHT, 5 * pixel, { alpha: 0.85 });
     stroke(context, path, "#f0590c", 2.5 * pixel, { dash: [6 * pixel, 4 * pixel] });
-    stroke(context, disc(x, y, Math.max(0.42 * geometry.size, 6 * pixel)), "#f0590c", 2.5 * pixel);
+    stroke(context, disc(x, y, Math.max(0.42 * geometry.markSize, 6 * pixel)), "#f0590c", 2.5 * pixel);
     if (share < 1) redraw();
   }
 
@@ -107,7 +107,7 @@ export class Motion {
       return;
     }
     const [x, y] = this.#position(scene);
-    const radius = Math.min(Math.max(0.27 * geometry.size, 4.5 * pixel), 20 * pixel);
+    const radius = Math.min(Math.max(0.27 * geometry.markSize, 4.5 * pixel), 20 * pixel);
     fill(context, disc(x, y, radius + 3 * pixel), DARK, 0.45);
     fill(context, disc(x, y, radius + 2 * pixel), LIGHT);
     fill(context, disc(x, y, radius), style);

@@ -1,12 +1,13 @@
 // Draws one pane, layer over layer.
 
-import { ARROWS_FROM, Geometry, NUMBERS_FROM, WEDGES_FROM } from "../../../maze/canvas/geometry.js";
+import { ARROWS_FROM, Geometry, WEDGES_FROM } from "../../../maze/canvas/geometry.js";
 import { drawCells, drawEdges, drawLandmarks, groundOf } from "../../../maze/canvas/maze.js";
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
 import { colour } from "../../../shared/palette.js";
 import { learnerOf, shownMaze, state } from "../state.js";
 import * as learning from "./learning.js";
+import { drawNumbers, letteringOf } from "./numbers.js";
 
 /** @import { Ramp, RampName } from "../../../maze/canvas/ramps.js" */
 /** @import { LearnerDescription, Maze, PaneFrame } from "../../../shared/server.js" */
@@ -14,6 +15,7 @@ import * as learning from "./learning.js";
 /** @import { Planes } from "../../../shared/transport/connection.js" */
 /** @import { Race } from "../state.js" */
 /** @import { Motion } from "./motion.js" */
+/** @import { Lettering } from "./numbers.js" */
 
 /**
  * @typedef {object} Scene
@@ -30,7 +32,7 @@ import * as learning from "./learning.js";
  * @property {(cell: number) => boolean} isGround
  * @property {Set<number>} onRoute the cells under the drawn route
  * @property {boolean} wedges whether they are drawn
- * @property {boolean} numbers whether they are drawn
+ * @property {Lettering | null} lettering null if no numbers are drawn
  */
 
 /** @type {((scene: Scene) => void)[]} */
@@ -49,7 +51,9 @@ export function addOverlay(draw) {
 export function rampNameOf(race, pane) {
   const { fill } = state.view;
   if (fill === "visits") return race.planes[pane].visits ? "visits" : "none";
-  return fill === "none" ? "none" : race.frame.panes[pane].scale.kind;
+  if (fill === "none") return "none";
+  if (race.frame.panes[pane].scale.signed) return "signed";
+  return learnerOf(race, pane).values === "confidence" ? "confidence" : "value";
 }
 
 /**
@@ -64,17 +68,20 @@ export function sceneOf(race, pane, surface) {
     new Geometry(maze, surface.canvas, state.camera, surface.pixel),
     rampNameOf(race, pane),
   ];
-  const showsValues = view.fill === "heat" || view.fill === "wedges";
+  const learner = learnerOf(race, pane);
+  // A learner of state values has no value for a move.
+  const wedges =
+    view.fill === "wedges" && "wedges" in planes && learner.values !== "state" && geometry.cssSize >= WEDGES_FROM;
+  const numbered = view.numbers && rampName !== "none" && (rampName === "visits" ? "counts" : "numbers") in planes;
+  const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed") : null;
+  if (lettering) geometry.markSize = lettering.markSize;
   return {
-    ...{ pane, surface, geometry, maze, frame, planes },
-    learner: learnerOf(race, pane),
+    ...{ pane, surface, geometry, maze, frame, planes, learner, wedges, lettering },
     tint: race.styles[pane].tint,
     ramp: rampOf(rampName),
     codes: rampName === "visits" ? planes.visits : planes.heat,
     isGround: groundOf(maze),
     onRoute: new Set(view.route && frame.route && geometry.cssSize >= ARROWS_FROM ? planes.route : []),
-    wedges: view.fill === "wedges" && "wedges" in planes && geometry.cssSize >= WEDGES_FROM,
-    numbers: showsValues && "numbers" in planes && geometry.cssSize >= NUMBERS_FROM,
   };
 }
 
@@ -88,25 +95,26 @@ export function drawScene(scene, motion, troubled) {
   const { view } = state;
   const arrows = view.arrows === "auto" ? learner.arrows : view.arrows;
   const detailed = geometry.cssSize >= ARROWS_FROM;
+  const marks = scene.lettering ? { ...scene, geometry: geometry.raised(scene.lettering.markRise) } : scene;
   if (surface.live) motion.notice(scene);
 
   drawCells(surface, geometry, maze, scene.ramp, scene.codes);
   if (scene.wedges) learning.drawWedges(scene);
   motion.drawUpdates(scene);
   drawEdges(surface, geometry, maze);
-  if (arrows === "final" && learner.walks) learning.drawLoopErasedWalk(scene);
-  if (view.route && frame.route) learning.drawRoute(scene);
-  if (view.truth && planes.best_route) learning.drawBestRoute(scene);
-  if (view.trail && learner.walks && arrows !== "final") motion.drawTrail(scene);
-  if (view.workings && planes.workings) learning.drawWorkings(scene);
-  if (detailed && arrows === "final") learning.drawFinalActions(scene);
-  if (detailed && (arrows === "policy" || view.truth)) learning.drawPolicy(scene, arrows !== "policy");
-  if (planes.flags) learning.drawFlags(scene);
+  if (arrows === "final" && learner.walks) learning.drawLoopErasedWalk(marks);
+  if (view.route && frame.route) learning.drawRoute(marks);
+  if (view.truth && planes.best_route) learning.drawBestRoute(marks);
+  if (view.trail && learner.walks && arrows !== "final") motion.drawTrail(marks);
+  if (view.workings && planes.workings) learning.drawWorkings(marks);
+  if (detailed && arrows === "final") learning.drawFinalActions(marks);
+  if (detailed && (arrows === "policy" || view.truth)) learning.drawPolicy(marks, arrows !== "policy");
+  if (planes.flags) learning.drawFlags(marks);
   drawLandmarks(surface, geometry, maze);
-  motion.drawJump(scene);
-  motion.drawAgent(scene);
-  if (scene.numbers) learning.drawNumbers(scene);
+  motion.drawJump(marks);
+  motion.drawAgent(marks);
 
+  if (scene.lettering) drawNumbers(scene, scene.lettering);
   if (!surface.live) return;
   outline(scene, troubled, "#e01b24");
   if (view.cell !== null) outline(scene, [view.cell], colour("accent"));

@@ -1,6 +1,5 @@
 // The row of panes: for each learner a header, its maze and its standing.
 
-import { NUMBERS_FROM } from "../../../maze/canvas/geometry.js";
 import { placeName, sizeOf } from "../../../maze/grid.js";
 import { changed, find, fromTemplate, replaced, setText } from "../../../shared/dom.js";
 import { decimal } from "../../../shared/format.js";
@@ -9,6 +8,7 @@ import { Surface } from "../../../shared/surface.js";
 import { learnerOptions } from "../../../shared/ui/settings-form.js";
 import { removePane, replacePane, setView } from "../actions.js";
 import { Motion } from "../canvas/motion.js";
+import { numberedCells } from "../canvas/numbers.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
 import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state } from "../state.js";
@@ -45,11 +45,8 @@ export function mountPanes() {
       if (withWords) view.showWords(race);
       view.draw(race);
     }
-    const numbers = paneViews.some(({ geometry }) => geometry && geometry.cssSize >= NUMBERS_FROM);
-    if (numbers !== state.numbers) {
-      state.numbers = numbers;
-      setView({});
-    }
+    state.numbered = numberedCells(paneViews.map(({ geometry }) => geometry));
+    if (changed(paneViews, state.numbered)) setView({});
   });
 }
 
