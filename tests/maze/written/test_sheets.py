@@ -97,7 +97,13 @@ def with_xml(more):
     return file.getvalue()
 
 
+def full_rows_then(last):
+    return with_xml(b"".join(b'<row r="%d">%s</row>' % (row, b"<c><v>1</v></c>" * 400) for row in range(3, 520)) + last)
+
+
 OVERSIZED = {
+    "a last row too low": (lambda: full_rows_then(b'<row r="530"><c><v>1</v></c></row>'), "row 530"),
+    "a last row too wide": (lambda: full_rows_then(b'<row r="520"><c r="TJ520"><v>1</v></c></row>'), "column 530"),
     "a far cell": (lambda: saved_book(book_of(A1="S", XFD1048576="G")), "row 1,048,576, column 16,384"),
     "a far cell that is not stated": (lambda: with_xml(b'<row r="999999"><c><v>1</v></c></row>'), "512 × 512"),
     "many cells": (lambda: with_xml(b"<row>" + b"<c/>" * 10**6 + b"</row>"), "too many cells"),

@@ -40,6 +40,8 @@ _MOST_OTHER_TAGS = 50_000
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WEIGHTS = {None: 0, "hair": 1, "dotted": 1, "dashed": 1, "thin": 2, "thick": 4, "double": 4}
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+_ROW = re.compile(rb'<row r="(\d{1,7})"')
+_WIDE_COLUMN = re.compile(rb'<c r="([A-Z]{2,3})\d')
 _SAVE_AGAIN = "Save the sheet as .xlsx or as CSV."
 
 # It warns of features that it would lose in saving, and we save nothing.
@@ -69,20 +71,21 @@ def read(data: bytes, choices: Choices) -> Reading:
     from openpyxl import load_workbook
 
     with _refusing_damage():
-        merged = _check_archive(data)
+        contents = _check_archive(data)
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
         sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         sheets = [sheet for sheet in sheets if (sheet.max_row, sheet.max_column) != (1, 1)] or sheets[:1]
     within = choices.model_copy(update={"scenario": 1}) if sheets[1:] else choices
     names = [shown(sheet.title) for sheet in sheets]
-    return one_of(names, "sheet", choices.scenario, lambda index: _read_sheet(sheets[index], merged, within))
+    return one_of(names, "sheet", choices.scenario, lambda index: _read_sheet(sheets[index], contents, within))
 
 
-def _read_sheet(worksheet: Any, merged: dict[str, list[bytes]], choices: Choices) -> Reading:
+def _read_sheet(worksheet: Any, contents: dict[str, bytes], choices: Choices) -> Reading:
     with _refusing_damage():
-        sheet = _cells_of(worksheet)
+        content = contents.get(worksheet._worksheet_path, b"")
+        sheet = _cells_of(worksheet, content)
         # openpyxl tells of merged cells only if it loads the whole sheet at once.
-        _spread(sheet, [name.decode() for name in merged.get(worksheet._worksheet_path, [])])
+        _spread(sheet, [name.decode() for name in _MERGED.findall(content)])
     given, omissions = parse_legend(choices.legend), Omissions(choices.keep)
     rows, left = _rows_of(sheet, omissions)
 
@@ -104,8 +107,8 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError(f"The workbook is damaged or cut short. {_SAVE_AGAIN}") from None
 
 
-def _check_archive(data: bytes) -> dict[str, list[bytes]]:
-    """Refuses what would take long to open. Gives the merged ranges in each sheet's file."""
+def _check_archive(data: bytes) -> dict[str, bytes]:
+    """Refuses what would take long to open. Gives each sheet's file, by its path."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError(f"This is a zip file, but not an Excel workbook. {_SAVE_AGAIN}")
@@ -115,28 +118,35 @@ def _check_archive(data: bytes) -> dict[str, list[bytes]]:
                 f"Unpacked, the workbook passes the limit of {MAX_UNPACKED_BYTES // 2**20} MB or 1,000 parts. "
                 "Copy the maze to a new workbook."
             )
-        cells, tags, merged = 0, 0, {}
+        cells, tags, contents = 0, 0, {}
         for member in members:
             with archive.open(member) as file:
                 content = file.read(member.file_size)
             if member.filename.startswith("xl/worksheets/"):
                 # A cell takes up to six tags.
                 cells += max(content.count(b"<c"), content.count(b"<") // 6)
-                merged[member.filename] = _MERGED.findall(content)
+                contents[member.filename] = content
             elif member.filename.endswith((".xml", ".rels")):
                 tags += content.count(b"<")
     if cells > _MOST_LINES**2 or tags > _MOST_OTHER_TAGS:
         raise InputError("The workbook has too many cells, texts or styles. Copy the maze to a new workbook.")
-    return merged
+    return contents
 
 
-def _cells_of(sheet: Any) -> _Sheet:
+def _cells_of(sheet: Any, content: bytes) -> _Sheet:
+    from openpyxl.utils import column_index_from_string
+
     def check(rows: int, cols: int) -> None:
         if max(rows, cols) > _MOST_LINES:
             raise too_large(f"cells as far away as row {rows:,}, column {cols:,} of the sheet {shown(sheet.title)}")
 
     check(sheet.max_row or 1, sheet.max_column or 1)
-    # Some programs state a wrong size, and the cells outside it would be lost.
+    # Some programs state a wrong size, and the cells outside it would be lost. Parsing up to them takes seconds.
+    columns = {found[1] for found in _WIDE_COLUMN.finditer(content)}
+    check(
+        max((int(found[1]) for found in _ROW.finditer(content)), default=content.count(b"<row")),
+        max((column_index_from_string(name.decode()) for name in columns), default=1),
+    )
     sheet.reset_dimensions()
     found: _Sheet = {}
     looks: dict[tuple[int, int], _Cell] = {}
