@@ -69,6 +69,12 @@ HARD = {
     "dots that reach the rim": 3565,
     "a small dot with a dull rim": 6222,
     "dots on a floor of a third colour": 7068,
+    "a fine wall beside a dark start": 20082,
+    "a fine wall beside a goal that JPEG blurs": 20162,
+    "a wall that JPEG merges with the start": 7842,
+    "a route that suggests three times the rows": 20354,
+    "a route that suggests twice the rows and columns": 20700,
+    "a route that suggests twice the columns": 31097,
     "blocks that grid lines make broader": 8017,
 }
 

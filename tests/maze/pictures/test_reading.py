@@ -69,6 +69,26 @@ def test_lines_of_any_colour_up_to_half_a_cell_wide(wall, cell, ink, paper):
     assert 2 * shortest_steps(maze) + 2 == shortest_steps(Maze(grid=GRID))
 
 
+def test_a_margin_that_happens_to_be_whole_cells_wide_is_not_taken_for_floor():
+    room = np.random.default_rng(0).random((9, 12)) > 0.3
+    exact = ImageOps.expand(Image.fromarray(room).convert("L").resize((60, 45), Image.Resampling.NEAREST), 10, 255)
+    assert any("If they are only a margin" in note for note in read_maze(png(exact)).notes)
+    data = png(exact.resize((120, 98), Image.Resampling.NEAREST))
+    with pytest.raises(GridNeededError, match="no border"):
+        read_maze(data)
+    grid = read_maze(data, choices=Choices(crop=(15, 15, 105, 83))).maze.grid
+    assert [[cell != "#" for cell in row] for row in grid] == room.tolist()
+
+
+def test_the_pixels_of_small_smoothed_blocks_are_not_taken_for_cells():
+    maze = generate(Blueprint(rows=71, cols=105))
+    image = Image.fromarray(np.array([[cell != "#" for cell in row] for row in maze.grid])).convert("L")
+    data = png(image.resize((840, 568), Image.Resampling.NEAREST).resize((279, 189), Image.Resampling.HAMMING))
+    with contextlib.suppress(GridNeededError):
+        assert read_maze(data).maze.rows == 71
+    assert read_maze(data, choices=Choices(rows=71, cols=105)).maze.where("#").tolist() == maze.where("#").tolist()
+
+
 def test_aisles_between_blocks_are_not_walls():
     aisles = np.arange(10) % 3 == 0
     image = Image.fromarray(aisles | aisles[:, None]).resize((80, 80))

@@ -17,7 +17,7 @@ from fabl.maze.formats.pictures.regions import around
 from fabl.maze.formats.pictures.sampling import Sample
 from fabl.maze.formats.pictures.search import Found, Wanted, find
 from fabl.maze.formats.reading import GridNeededError, Legend, LegendError, Part, Reading, translate
-from fabl.maze.model import MAX_SIDE, WALL, Maze
+from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze
 
 __all__ = ["png", "read", "recognises"]
 
@@ -34,6 +34,9 @@ def read(data: bytes, given: Legend, choices: Choices) -> Reading:
     found = find(pixels, wanted)
     if isinstance(found, str):
         raise GridNeededError(found, picture.model_copy(update={"crop": choices.crop}))
+    if found.sample.hiding and not (wanted.rows and wanted.cols):
+        read_at = _read_at(decoded, (found.across.first, found.down.first, found.across.last, found.down.last))
+        raise GridNeededError(_hidden_wall(found.sample), read_at.picture)
     whole, parts = _with_parts(decoded, found, choices.keep)
     seen = whole.sample
     decoded = _read_at(decoded, (whole.across.first, whole.down.first, whole.across.last, whole.down.last))
@@ -41,7 +44,13 @@ def read(data: bytes, given: Legend, choices: Choices) -> Reading:
     maze = reading.maze
     walls = seen.border if seen.thin else [maze.where(WALL)[side] for side in ends.rim(maze.rows, maze.cols)]
     reading = ends.at_gaps(reading, [(~side).tolist() for side in walls])
+    if not (parts or any(wanted[:3]) or seen.thin or seen.ruled) and _has_open_rim(reading.maze):
+        reading = reading.noting("All the outer cells are read as open. If they are only a margin, crop the picture.")
     return reading.model_copy(update={"parts": parts}).noting(*_cautions(found))
+
+
+def _has_open_rim(maze: Maze) -> bool:
+    return all(maze.where(OPEN)[side].all() for side in ends.rim(maze.rows, maze.cols))
 
 
 def _crop(decoded: Decoded, crop: Box | None) -> Box | None:
@@ -111,4 +120,10 @@ def _cautions(found: Found) -> list[str]:
         "A coloured line through the cells is taken to be a route, and is not read.": seen.route,
         "Letters and other signs are not read, and the picture seems to have some.": seen.signs,
     }
-    return [caution for caution, holds in cautions.items() if holds]
+    hidden = [f"{_hidden_wall(seen)} Compare the maze with the picture."] if seen.hiding else []
+    return [caution for caution, holds in cautions.items() if holds] + hidden
+
+
+def _hidden_wall(seen: Sample) -> str:
+    row, col = seen.hiding[0]
+    return f"The coloured cell in row {row}, column {col} is too dark to show whether a wall stands beside it."

@@ -9,6 +9,8 @@ Pixels = NDArray[np.uint8]
 """[..., red/green/blue]"""
 Mask = NDArray[np.bool_]
 Reals = NDArray[np.floating[Any]]
+Places = NDArray[np.intp]
+"""[cell, sample]: rows or columns of pixels."""
 
 ALIKE = 48
 """Pixels that differ by no more than this in any channel have one colour, and some noise."""
@@ -59,6 +61,11 @@ def middle(pixels: Pixels) -> Pixels:
 def spread(length: int, most: int) -> NDArray[np.intp]:
     """Up to `most` places along a side, in no rhythm that a grid could share."""
     return np.arange(length) if length <= most else np.unique((np.arange(most) * 0.618034 % 1 * length).astype(np.intp))
+
+
+def samples_at(pixels: Pixels, rows: Places, cols: Places) -> Pixels:
+    """[row, column, sample down, sample across]"""
+    return pixels[rows[:, None, :, None], cols[None, :, None, :]]
 
 
 def palette_of(pixels: Pixels) -> Palette:

@@ -1,16 +1,15 @@
 """Reads the cells and walls of a given grid from a picture, and measures how well they explain it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fabl.maze.formats.pictures.colours import Mask, Palette, Pixels, Reals, differ, group, middle
+from fabl.maze.formats.choices import Place
+from fabl.maze.formats.pictures.colours import Mask, Palette, Pixels, Places, differ, group, middle, samples_at
 from fabl.maze.formats.pictures.lattice import Axis
-
-Places = NDArray[np.intp]
-"""[cell, sample]: rows or columns of pixels."""
+from fabl.maze.formats.pictures.walls import beside_marks, coloured_lines, least_wall, line_strengths, walls_of
 
 
 @dataclass
@@ -29,8 +28,12 @@ class Sample:
     """How many cells hold something else, such as a letter."""
     route: bool = False
     """Whether a line that is drawn through the cells was passed over."""
+    route_on_lines: bool = False
+    """Whether such a line runs along the grid's lines, as it does on a grid that is twice too fine."""
     misfit: float = 0.0
     """The share of the cells and walls that are neither one thing nor the other."""
+    hiding: Sequence[Place] = ()
+    """The coloured cells that are so like the walls that a wall beside them may not show."""
 
     @property
     def thin(self) -> bool:
@@ -56,7 +59,7 @@ def _mixed(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Mask:
     mixed = np.zeros((down.cells, across.cells), bool)
     for view, one, other, result in ((pixels, down, across, mixed), (pixels.swapaxes(0, 1), across, down, mixed.T)):
         rows, cols = _within(one, view.shape[0], 2), _within(other, view.shape[1], 64)
-        ink, mark = palette.split(_at(view, rows, cols))
+        ink, mark = palette.split(samples_at(view, rows, cols))
         most, least = np.where(mark, -1, ink).max(axis=(2, 3)), np.where(mark, 2, ink).min(axis=(2, 3))
         result |= (most.clip(max=1) - least.clip(0) > 0.45) & (mark.mean(axis=(2, 3)) < 0.1)
     return mixed
@@ -65,7 +68,7 @@ def _mixed(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Mask:
 def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample:
     most = 11 if down.cells * across.cells < 10_000 else 3
     rows, cols = _within(down, pixels.shape[0], most), _within(across, pixels.shape[1], most)
-    seen = _at(pixels, rows, cols)
+    seen = samples_at(pixels, rows, cols)
     rim = np.ones(seen.shape[2:4], bool)
     rim[1:-1, 1:-1] = False
     floor = middle(seen[:, :, rim])
@@ -80,8 +83,9 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
         unsure = float((~mark & (np.abs(ink - 0.5) < 0.15)).mean())
     else:
         unsure = 0.0
-    upright = _line_strengths(pixels, palette, rows, across, floor)
-    level = _line_strengths(pixels.swapaxes(0, 1), palette, cols, down, floor.swapaxes(0, 1))
+    as_drawn = pixels, palette, rows, across, floor
+    turned = pixels.swapaxes(0, 1), palette, cols, down, floor.swapaxes(0, 1)
+    upright, level = line_strengths(*as_drawn), line_strengths(*turned)
     # Beside a coloured cell a line is measured less exactly, so only the others say what a wall is.
     coloured = mark | (palette.split(seen)[1].mean(axis=(2, 3)) > 0.45)
     lines = [
@@ -89,7 +93,7 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
         for each, cells in ((upright, coloured), (level, coloured.T))
     ]
     inner = np.concatenate([each[~np.isnan(each)] for each in lines])
-    limit, doubt = _least_wall(np.sort(inner.clip(0)), lines)
+    limit, doubt = least_wall(np.sort(inner.clip(0)), lines)
     if doubt and ((ink > 0.85) & ~mark).mean() > 0.1:
         # Where the walls are blocks, lines of unclear strength are grid lines.
         limit = np.inf
@@ -97,8 +101,13 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
         # A wall fills the width of its line.
         doubt += float(((inner > limit) & (inner < 0.6)).mean())
     ruled = len(inner) > 3 and bool((np.abs(inner) > 0.03).mean() > 0.995)
-    walls = _walls(upright, limit), _walls(level, limit).T
+    walls = walls_of(upright, limit), walls_of(level, limit).T
     result = Sample(floor, *walls, np.zeros(ink.shape, bool), ruled, misfit=doubt + unsure)
+    if result.thin:
+        result.route_on_lines = coloured_lines(*as_drawn) + coloured_lines(*turned) >= 2
+    if result.thin and mark.any():
+        hiding = beside_marks(result.upright, *as_drawn) | beside_marks(result.level.T, *turned).T
+        result.hiding = [(row + 1, col + 1) for row, col in np.argwhere(hiding).tolist()]
     if min(rim.shape) >= 3:
         _read_marks(result, seen, rim, palette)
     return result
@@ -110,53 +119,6 @@ def _within(axis: Axis, length: int, most: int) -> Places:
     inset = min(0.38 * size, 1.6 + 0.08 * size) if size >= 3.2 else min(size / 2, 0.76)
     steps = np.linspace(inset, size - inset, min(most, int(size - 2 * inset) + 2 - (size <= 2 * inset)))
     return (axis.lines[:-1, None] + axis.width / 2 + steps).astype(np.intp).clip(0, length - 1)
-
-
-def _at(pixels: Pixels, rows: Places, cols: Places) -> Pixels:
-    """[row, column, sample down, sample across]"""
-    return pixels[rows[:, None, :, None], cols[None, :, None, :]]
-
-
-def _line_strengths(pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Pixels) -> Reals:
-    """[row, line]: how much more ink the line has than the cells beside it, or NaN where those hide it."""
-    if not across.width and across.pitch < 6:
-        return np.zeros((len(rows), across.cells + 1))
-    reach = max(across.width, 1) / 2 + min(1.5, (across.pitch - across.width) / 4)
-    offsets = np.linspace(-reach, reach, min(int(4 * reach) + 2, 24 if len(rows) * across.cells < 10_000 else 6))
-    cols = (across.lines[:, None] + offsets).astype(np.intp).clip(0, pixels.shape[1] - 1)
-    seen, beside = _at(pixels, rows, cols), np.pad(floor, ((0, 0), (1, 1), (0, 0)), "edge")
-    (ink, route), (cell_ink, tinted) = palette.split(seen, 80), palette.split(beside)
-    solid, by_mark = (cell_ink > 0.85) & ~tinted, tinted[:, :-1] | tinted[:, 1:]
-    # JPEG turns a fine line grey, whereas a route stays vivid.
-    ink[route] *= np.ptp(seen[route], axis=-1) < 64
-    ink[by_mark], cell_ink[tinted] = palette.least_ink(seen[by_mark]), palette.least_ink(beside[tinted])
-    past = (cols + 1 - across.lines[:, None]).clip(0, 1)
-    under = (cell_ink[:, :-1, None] * (1 - past) + cell_ink[:, 1:, None] * past)[:, :, None]
-    amounts = (ink - under).mean(axis=3) / (1 - under.mean(axis=3)).clip(0.2) * 2 * reach / max(across.width, 1.5)
-    # A wall runs the whole way along, but a route that passes through does not.
-    strengths = np.take_along_axis(amounts, np.abs(amounts).argsort(axis=2), axis=2)[:, :, rows.shape[1] // 5]
-    return np.where(solid[:, :-1] | solid[:, 1:], np.nan, strengths)
-
-
-def _least_wall(inner: Reals, lines: list[Reals]) -> tuple[float, float]:
-    """The strength that parts walls from blank lines and grid lines, and the share of the lines that is in doubt."""
-    if len(inner) < 2 or inner[-1] < 0.2 or inner[0] > 0.6 * inner[-1]:
-        return np.inf, 0.0
-    gaps = np.diff(inner)
-    clear = np.flatnonzero(gaps > max(0.2 * inner[-1], 0.6 * gaps.max()))
-    limit = float(inner[clear[0]] + gaps[clear[0]] / 2 if len(clear) else (inner[0] + inner[-1]) / 2)
-    if (inner > limit).mean() > 0.8:
-        return np.inf, 0.0
-    # Some grid lines may be bolder than others, but from end to end.
-    if not any(((each > 1.2 * limit).any(0) & (each < 0.8 * limit).any(0)).any() for each in lines):
-        return np.inf, 0.0
-    return limit, 0.0 if len(clear) else max(float((np.abs(inner - limit) < 0.15 * inner[-1]).mean()), 1 / len(inner))
-
-
-def _walls(strengths: Reals, limit: float) -> Mask:
-    walls = strengths > limit
-    walls[:, [0, -1]] |= np.isnan(strengths[:, [0, -1]])
-    return walls
 
 
 def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette) -> None:

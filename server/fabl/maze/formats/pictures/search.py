@@ -4,6 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fabl.maze.formats.choices import Box
 from fabl.maze.formats.pictures.colours import (
@@ -12,6 +13,7 @@ from fabl.maze.formats.pictures.colours import (
     Mask,
     Palette,
     Pixels,
+    Reals,
     differ,
     is_darker,
     middle,
@@ -137,9 +139,14 @@ class Region:
         ]
         if 3 < down.pitch < 7.5 and 0 < min(down.fit, across.fit) < 0.85:
             return False
+        walls_by_line = seen.level.sum(axis=1), seen.upright.sum(axis=0)
+        if seen.route_on_lines or any(map(_keeps_to_every_few, walls_by_line)):
+            return False
         square = abs(down.pitch / across.pitch - 1) < 0.04
         shares = [each.mean() for each in used]
         if not square and (min(shares) < 0.85 or min(down.cells, across.cells) < 4):
+            return False
+        if down.pitch == 1 and _is_smoothed(ink, mark):
             return False
         if down.pitch < 4 and not seen.thin:
             return _has_passages(~differ(seen.colours, self.blocks.ground)) or (
@@ -208,12 +215,15 @@ class Region:
         if (seen.ruled and not in_wall) or self.box == self.wanted.crop:
             return found
         # A blank side is floor only if the picture, or its frame, ends just where the cells do.
-        blank = not seen.thin and any(side.all() for side in _sides(~differ(seen.colours, self.blocks.ground)))
+        blanks = [not seen.thin and side.all() for side in _sides(~differ(seen.colours, self.blocks.ground))]
+        blank = any(blanks)
         off = np.abs(np.subtract(found.box, self.box)).max()
         if blank and off > (1.5 if paper is None else 2.5):
             return None
         if paper is None:
-            return found
+            # A margin can happen to be a whole number of cells wide. A picture made cell by cell fits more exactly.
+            whole = all(abs(axis.pitch - round(axis.pitch)) * axis.cells < 0.5 for axis in (down, across))
+            return found if whole or not all(blanks) else None
         if blank and self._meets_floor() and not self._is_framed(self.blocks.ground):
             return None
         if seen.thin:
@@ -343,6 +353,13 @@ def _skips_in_turn(used: Mask) -> bool:
     return any(not used[at::step].any() for step in (3, 4, 5) if len(used) >= 3 * step for at in range(step))
 
 
+def _keeps_to_every_few(walls: NDArray[np.intp]) -> bool:
+    """Whether nearly all the walls are on every second line, or third and so on. A route can suggest such a grid."""
+    cells = len(walls) - 1
+    steps = [step for step in range(2, 6) if cells % step == 0 and cells > 2 * step]
+    return any(walls[step:-1:step].sum() > 0.8 * walls[1:-1].sum() for step in steps)
+
+
 def _is_closed(sides: list[Mask]) -> bool:
     """Whether walls run all round, but for a few gaps."""
     gaps = sum(int(np.diff(~side, prepend=False, append=False).sum()) // 2 for side in sides)
@@ -351,6 +368,12 @@ def _is_closed(sides: list[Mask]) -> bool:
 
 def _is_border(wall: Mask) -> bool:
     return bool(wall[:: len(wall) - 1, :: wall.shape[1] - 1].all()) and _is_closed(_sides(wall))
+
+
+def _is_smoothed(ink: Reals, mark: Mask) -> bool:
+    """Whether many pixels have several shades between floor and wall, as the sides of small blocks do."""
+    between = ink[~mark & (np.abs(ink - 0.5) < 0.35)]
+    return len(between) > max(0.05 * ink.size, 20) and len(np.unique((between * 10).round())) > 3
 
 
 def _has_passages(light: Mask) -> bool:
