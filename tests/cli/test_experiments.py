@@ -1,7 +1,11 @@
+import base64
 import csv
 import json
+import re
 
 import pytest
+
+from fabl import load_maze
 
 SMALL = ("--trials", 3, "--episodes", 40)
 COMMANDS = [
@@ -47,6 +51,31 @@ def test_the_exported_json_and_the_shown_command_each_run_it_again(cli, tmp_path
     printed = cli(*arguments).out
     assert " ".join(first["answer"].split()) in " ".join(printed.split())
     assert "…" not in printed
+
+
+@pytest.mark.parametrize("arguments", COMMANDS[:3], ids=lambda arguments: arguments[0])
+def test_the_exported_page_gives_every_setting(cli, tmp_path, arguments):
+    plan = cli(*arguments, "--json", "--out", tmp_path).json["plan"]
+    table = (tmp_path / f"{plan['kind']}.html").read_text("utf-8").partition("<caption>Every setting")[2]
+    rows = [re.findall(r">([^<>]*)<small>([^<>]*)<", row) for row in table.partition("</table>")[0].split("<tr>")[2:]]
+    shown = {name: [text for text, _ in cells] for (_, name), *cells in rows}
+    varied = {"epsilon": "0.1, 0.3", "backtrack": "off, on"} if "axes" in plan else {}
+    for at, pane in enumerate(plan.get("learners") or [plan["learner"]]):
+        for name, value in (pane["settings"] | varied).items():
+            words = ("off", "on")[value] if isinstance(value, bool) else str(value).removesuffix(".0")
+            assert shown[name][at] == words
+    assert (shown["max_steps"] == ["fitted"]) == (plan["kind"] == "survey")
+
+
+@pytest.mark.parametrize("name", ["cliff", "micromouse"])
+def test_the_picture_in_an_exported_page_reads_back_as_its_maze(cli, tmp_path, name):
+    cli("compare", name, "--trials", 1, "--episodes", 1, "--out", tmp_path)
+    page = (tmp_path / "compare.html").read_text("utf-8")
+    (picture,) = re.findall(r'<image href="data:image/png;base64,([^"]+)"', page)
+    (tmp_path / "maze.png").write_bytes(base64.b64decode(picture))
+    read, maze = load_maze(tmp_path / "maze.png"), load_maze(name)
+    assert (read.grid, read.thin) == (maze.grid, maze.thin)
+    assert ("Rewards: step −1, goal −1, cliff −100." in page) == (name == "cliff")
 
 
 def test_paper_has_the_documented_keys(cli):

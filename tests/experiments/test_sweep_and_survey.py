@@ -44,7 +44,7 @@ def test_the_best_is_confirmed_on_seeds_that_had_no_say():
 def test_a_setting_that_changes_nothing_has_no_best():
     # FABL's first route is its first walk with the loops erased, whatever α is.
     report = run_experiment(sweep_of({"alpha": [0.1, 0.9]}, "fabl", score="steps-to-route"))
-    assert report.answer == "All 2 points tie in every trial, so there is no best."
+    assert report.answer == "All points tie in every trial, so this sweep shows no best."
     assert (report.findings["best"]["tied"], report.findings["best"]["confirmed"]) == ([{"alpha": 0.9}], False)
     assert (report.runs, "ring" in report.charts[0].caption) == ([], False)
 

@@ -9,6 +9,17 @@ from fabl.experiments.runner import Testbed, TrialResult
 from fabl.experiments.statistics import Estimate, Paired, is_worse
 from fabl.experiments.wording import number, plural
 
+HEADINGS = {
+    "episodes_to_route": Cell(text="Episodes", detail="to a route"),
+    "steps_to_route": Cell(text="Steps", detail="to a route"),
+    "final_route": Cell(text="Route", detail="at the end"),
+    "success": Cell(text="Success", detail="of the last policy"),
+    "policy_return": Cell(text="Return", detail="of the last policy"),
+    "mean_return": Cell(text="Return", detail="while learning"),
+    "steps": Cell(text="Steps", detail="in all"),
+    "updates": Cell(text="Updates", detail="in all"),
+}
+"""For the measures of a trial."""
 CUT_OFF_HEADING = Cell(text="Cut off", detail="by a step limit")
 TALLY = "wins – ties – losses"
 

@@ -57,7 +57,7 @@ class ResultTable(Model):
     rows: list[list[Cell]]
     view: View = Field(default={})
     charted: bool = False
-    """Whether it only repeats a chart, for those who cannot see that."""
+    """Whether a chart or the headline says the same. The page then keeps it for screen readers."""
 
 
 class TrialLink(Model):

@@ -66,8 +66,10 @@ def lab(page, server):
 def test_it_opens_on_a_result_that_follows_a_setting(lab):
     expect(lab.page.locator("#answer")).to_contain_text("Soonest to a route: FABL")
     expect(lab.page.locator("#charts .plot .scatterlayer")).to_have_count(2)
+    expect(lab.page.get_by_role("row", name="Monte Carlo against FABL")).to_contain_text("0 – 1 – 29behind")
     assert lab.page.evaluate(FITS)
     lab.type("Trials", 1)
+    expect(lab.page.locator("#answer")).to_contain_text("Too few trials to tell")
     lab.button("Settings of Monte Carlo").click()
     lab.type("Exploration ε", 0.3)
     lab.settle()
@@ -140,6 +142,7 @@ def test_exports_of_the_current_maze(lab, tmp_path, cli):
     expect(lab.page.locator("h1")).to_contain_text(name)
     expect(lab.page.locator(".plot .scatterlayer")).to_have_count(7)
     expect(lab.page.locator(".gtitle").first).to_contain_text(name)
+    expect(lab.page.get_by_role("img", name=name)).to_be_visible()
 
 
 def test_the_best_of_a_sweep_opens_in_the_race(page, server):

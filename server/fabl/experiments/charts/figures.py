@@ -103,8 +103,11 @@ def estimates(label: str, x: Sequence[Any], found: Sequence[Estimate], tint: str
     return [band(label, x, lows, highs, tint), line(label, x, values, tint, dash, mode="lines+markers", **more)]
 
 
-def level(label: str, y: float) -> Part:
-    """A labelled line across the figure, such as the shortest path. It is a shape: pass it in `shapes`."""
+def level(label: str, y: float, side: str = "top", padding: int = 3) -> Part:
+    """A labelled line across the figure, such as the shortest path. It is a shape: pass it in `shapes`.
+
+    The label's `side` is `padding` pixels from the line.
+    """
     return {
         "type": "line",
         "xref": "paper",
@@ -114,7 +117,13 @@ def level(label: str, y: float) -> Part:
         "y1": y,
         "layer": "below",
         "line": {"color": colour("faint"), "width": 1},
-        "label": {"text": text(label), "textposition": "start", "yanchor": "top", "font": {"color": colour("faint")}},
+        "label": {
+            "text": text(label),
+            "textposition": "start",
+            "yanchor": side,
+            "padding": padding,
+            "font": {"color": colour("faint")},
+        },
     }
 
 

@@ -52,7 +52,9 @@ def trials_chart(
         )
         first = last
     name, best = ("shortest path", testbed.shortest) if judge.by_route else ("best possible", judge.best)
-    shapes = [] if best is None else [figures.level(f"{name} {number(best)}", best)]
+    # No trial passes the best, so that side of the line has room for the label.
+    side = "top" if judge.by_route else "bottom"
+    shapes = [] if best is None else [figures.level(f"{name} {number(best)}", best, side, padding=7)]
     figure = figures.figure(
         f"Every trial on “{maze}”", traces, x_axis, y_axis, shapes=shapes, hovermode="closest", showlegend=True
     )
@@ -85,7 +87,7 @@ def _routes(testbed: Testbed, trials: list[TrialResult]) -> Placed:
     no_route, ticks = most + 1.5 * margin, _ticks(least, most, max(1, margin))
     axis = figures.axis(
         "Route at the end",
-        range=[least - margin, no_route + margin / 2 if failed else most + margin],
+        range=[least - 1.5 * margin, no_route + margin / 2 if failed else most + margin],
         tickvals=ticks + [no_route] * failed,
         ticktext=[*map(number, ticks), *["none"] * failed],
     )
@@ -100,7 +102,7 @@ def _returns(testbed: Testbed, trials: list[TrialResult]) -> Placed:
     endless, ticks = least - 1.5 * margin, _ticks(least - margin / 2, most + margin / 2, margin)
     axis = figures.axis(
         f"Policy's return at γ {testbed.judge.gamma:g}",
-        range=[endless - margin / 2 if failed else least - margin, most + margin],
+        range=[endless - margin / 2 if failed else least - margin, most + 1.5 * margin],
         tickvals=ticks + [endless] * failed,
         ticktext=[*map(number, ticks), *["endless"] * failed],
     )

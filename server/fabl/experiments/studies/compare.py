@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from fabl.experiments.cells import CUT_OFF_HEADING, cut_off_cell, estimate_cell, failed_cell, failed_heading
+from fabl.experiments.cells import CUT_OFF_HEADING, HEADINGS, cut_off_cell, estimate_cell, failed_cell, failed_heading
 from fabl.experiments.charts.curves import (
     BANDS,
     CLOCKS,
@@ -31,17 +31,6 @@ from fabl.race.numbers import formatter_for, percent
 from fabl.runtime.job import Job
 from fabl.wording import listed
 
-_COLUMNS = {
-    "episodes_to_route": Cell(text="Episodes", detail="to a route"),
-    "steps_to_route": Cell(text="Steps", detail="to a route"),
-    "final_route": Cell(text="Route", detail="at the end"),
-    "success": Cell(text="Success", detail="of the last policy"),
-    "policy_return": Cell(text="Return", detail="of the last policy"),
-    "mean_return": Cell(text="Return", detail="while learning"),
-    "steps": Cell(text="Steps", detail="in all"),
-    "updates": Cell(text="Updates", detail="in all"),
-}
-
 
 def compare(plan: Compare, job: Job, catalogue: Catalogue) -> Report:
     testbed, contestants = Testbed(plan.maze), contestants_of(plan.learners, catalogue)
@@ -57,7 +46,7 @@ def compare(plan: Compare, job: Job, catalogue: Catalogue) -> Report:
 def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], trials: list[list[Sampled]]) -> Report:
     outcomes = [[trial.outcome for trial in group] for group in trials]
     found = [
-        {name: estimate((getattr(trial, name) for trial in group), plan.average) for name in _COLUMNS}
+        {name: estimate((getattr(trial, name) for trial in group), plan.average) for name in HEADINGS}
         for group in outcomes
     ]
     pairs = Pairs(testbed.judge, [contestant.label for contestant in contestants], outcomes, plan.average)
@@ -153,10 +142,10 @@ def _table(
         "steps": backtracks or plans,
         "updates": plans,
     }
-    columns = [name for name in _COLUMNS if wanted[name]]
+    columns = [name for name in HEADINGS if wanted[name]]
     rows, write = [], _return_writer(testbed, found)
     for contestant, group, row in zip(contestants, outcomes, found, strict=True):
-        cells = {name: estimate_cell(row[name]) for name in _COLUMNS} | {
+        cells = {name: estimate_cell(row[name]) for name in HEADINGS} | {
             "success": estimate_cell(row["success"], write=percent),
             "policy_return": estimate_cell(row["policy_return"], "endless", write),
             "mean_return": estimate_cell(row["mean_return"], "stopped") if contestant.learner.walks else Cell(text="–"),
@@ -165,7 +154,7 @@ def _table(
         rows.append([label, *(cells[column] for column in columns), failed_cell(testbed, group), cut_off_cell(group)])
     head = [
         Cell(text="Learner", detail=f"{plan.average}, 95% interval"),
-        *(_COLUMNS[name] for name in columns),
+        *(HEADINGS[name] for name in columns),
         failed_heading(testbed),
         CUT_OFF_HEADING,
     ]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from fabl.experiments.cells import TALLY, paired_cell
+from fabl.experiments.cells import HEADINGS, TALLY, paired_cell
 from fabl.experiments.plans import Average
 from fabl.experiments.report import Cell, ResultTable
 from fabl.experiments.runner import TrialResult
@@ -67,8 +67,7 @@ class Pairs:
 
     def tables(self) -> list[ResultTable]:
         """One, or none if there is no pair."""
-        head = [Cell(text="Pair", detail="trial by trial")]
-        head += [Cell(text=measure.label.partition(",")[0], detail=TALLY) for measure in self._measures]
+        head = [Cell(text="Pair", detail=TALLY), *(HEADINGS[measure.name] for measure in self._measures)]
         rows = [
             [Cell(text=first, detail=f"against {second}"), *(self._cell(m, first, second) for m in self._measures)]
             for first, second in combinations(self._labels, 2)

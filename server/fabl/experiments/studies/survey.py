@@ -110,6 +110,7 @@ def _summary(plan: Survey, mazes: list[_MazeTrials]) -> _Summary:
 def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[_MazeTrials]]) -> Report:
     found = {kind: _summary(plan, mazes) for kind, mazes in tried.items()}
     pairs, (own, rival) = _pairs(contestants, tried), _sides(contestants)
+    tables = [_table(plan, size, contestants, found) for size in plan.sizes]
     sizes = {str(size): f"{size} × {size}" for size in plan.sizes}
     rows = [
         {
@@ -131,7 +132,7 @@ def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[
         answer=_answer(plan, contestants, found, list(pairs.values())),
         options=[Option(name="size", label="Mazes of", choices=sizes, first=str(plan.sizes[-1]))],
         charts=[chart for size in plan.sizes for chart in _charts(plan, size, contestants, found)],
-        tables=[_table(plan, size, contestants, found, pairs) for size in plan.sizes],
+        tables=[*tables, _pairs_table(plan, contestants, found, pairs)] if pairs else tables,
         notes=[*caveats(contestants), *budget_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
         command=command_for(plan, contestants),
         keys=[key_of(contestant) for contestant in contestants],
@@ -178,9 +179,7 @@ def _charts(plan: Survey, size: int, contestants: list[Contestant], found: dict[
     return [*charts, chart("hit_rate", "The heuristic's hit rate", caption, drawn, y)]
 
 
-def _table(
-    plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary], pairs: dict[Kind, Paired]
-) -> ResultTable:
+def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[Kind, _Summary]) -> ResultTable:
     columns = [
         (index, name, Cell(text=contestant.label, detail=detail))
         for name, detail in (("steps_to_route", "steps to a route"), ("route_over_shortest", "route / shortest"))
@@ -205,17 +204,21 @@ def _table(
         Cell(text="Hit rate", detail="per cent"),
         CUT_OFF_HEADING,
     ]
-    if pairs:
-        own, rival = _sides(contestants)
-        head.insert(
-            1 + len(contestants),
-            Cell(text=f"{contestants[own].label} against {contestants[rival].label}", detail=TALLY),
-        )
-        for row, loops in zip(rows, plan.loops, strict=True):
-            ours, theirs = (found[size, loops].learners[side]["steps_to_route"] for side in (own, rival))
-            row.insert(1 + len(contestants), paired_cell(pairs[size, loops], ours, theirs, plan.average))
     mazes = plural(found[size, plan.loops[0]].hit_rate.trials, "maze")
     return ResultTable(title=f"{size} × {size}, {mazes} a row", head=head, rows=rows, view={"size": str(size)})
+
+
+def _pairs_table(
+    plan: Survey, contestants: list[Contestant], found: dict[Kind, _Summary], pairs: dict[Kind, Paired]
+) -> ResultTable:
+    def cell(kind: Kind) -> Cell:
+        ours, theirs = (found[kind].learners[side]["steps_to_route"] for side in _sides(contestants))
+        return paired_cell(pairs[kind], ours, theirs, plan.average)
+
+    head = [Cell(text="Walls removed"), *(Cell(text=f"{size} × {size}", detail=TALLY) for size in plan.sizes)]
+    rows = [[Cell(text=f"{100 * loops:g}%"), *(cell((size, loops)) for size in plan.sizes)] for loops in plan.loops]
+    title = " against ".join(contestants[side].label for side in _sides(contestants)) + ": steps to a route"
+    return ResultTable(title=title, head=head, rows=rows, charted=True)
 
 
 def _answer(plan: Survey, contestants: list[Contestant], found: dict[Kind, _Summary], pairs: list[Paired]) -> str:

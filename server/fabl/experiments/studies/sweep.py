@@ -167,7 +167,7 @@ def _answer(
     if math.isinf(best.score.value):
         return "Too many trials failed at every point, so there is no best."
     if all_tie:
-        return f"All {len(rivals) + 1} points tie in every trial, so there is no best."
+        return "All points tie in every trial, so this sweep shows no best."
     answer = _standing(plan, learner, best, rivals)
     if best.point == _present(plan):
         return f"{answer} The learner has these settings already."
