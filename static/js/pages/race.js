@@ -2,6 +2,7 @@ import { mountShell } from "../shared/ui/shell.js";
 import { mountController } from "./race/controller.js";
 import { mountCursor } from "./race/editor/drawing/keyboard.js";
 import { mountEditor } from "./race/editor/editor.js";
+import { mountArrangement } from "./race/views/arrangement.js";
 import { mountCaption } from "./race/views/caption.js";
 import { mountDrive } from "./race/views/drive.js";
 import { mountInspector } from "./race/views/inspector.js";
@@ -10,17 +11,20 @@ import { mountScoreboard } from "./race/views/scoreboard.js";
 import { mountSettings } from "./race/views/settings.js";
 import { mountTimeline } from "./race/views/timeline.js";
 import { mountToolbar } from "./race/views/toolbar.js";
+import { mountWelcome } from "./race/views/welcome.js";
 
 mountToolbar();
 mountTimeline();
 mountDrive();
 mountShell();
+mountArrangement();
 mountPanes();
 mountCaption();
 mountScoreboard();
 mountSettings();
 mountInspector();
 mountEditor();
+mountWelcome();
 mountController();
 // Last, so that a maze in focus is the first to be offered a key.
 mountCursor();

@@ -48,7 +48,8 @@ export function mountAudience() {
   addView((race) => {
     caption.hidden = !state.caption;
     setText(words, state.caption);
-    for (const { element } of paneViews) find("select.learner", HTMLSelectElement, element).disabled = isLocked();
+    for (const control of panes.querySelectorAll(".learner, .tweaks button"))
+      control.toggleAttribute("disabled", isLocked());
     document.body.classList.toggle("diagnosing", state.consulted !== null);
     document.body.classList.toggle("unstarted", race.frame.time === 0);
   });

@@ -15,8 +15,12 @@ const UPDATES = {
   own: ["runs its own rule", "run their own rules"],
 };
 
-/** What to say when no diagnosis is on show. @param {Race} race */
-export function captionOf(race) {
+/**
+ * What to say when no diagnosis is on show.
+ * @param {Race} race
+ * @param {boolean} [overview] whether a pane must be enlarged before it can be used
+ */
+export function captionOf(race, overview = false) {
   const { panes, time, standings, one_random_walk } = race.frame;
   const walkers = panesWhere(race, (pane) => learnerOf(race, pane).walks);
   const [first, everyPane] = [
@@ -26,8 +30,8 @@ export function captionOf(race) {
   const atGoal = first && walkers.every((pane) => panes[pane].ending === "goal" && panes[pane].steps === first.steps);
   if (race.driver === "hand" && !atGoal)
     return `You are driving: use the arrow keys or the arrow buttons. ${everyPane} learns from your walk.`;
-  if (time === 0)
-    return `${noteOn(race.world.maze)} Press Play. Drag on a maze to draw, or click a cell to inspect it.`;
+  const use = overview ? "Tap a maze to enlarge it." : "Drag on a maze to draw, or click a cell to inspect it.";
+  if (time === 0) return `${noteOn(race.world.maze)} Press Play. ${use}`;
   const isFirst = walkers.every((pane) => panes[pane].goals === 1);
   if (atGoal && (isFirst || race.driver === "hand"))
     return `${isFirst ? "The first goal" : "The goal"}. ${updatesAtGoal(race, walkers)}.`;

@@ -20,6 +20,7 @@ import { leaveLesson, mountLessons, startLesson } from "./lessons/player.js";
 import { showRun } from "./saved.js";
 import { mountShare } from "./share/dialog.js";
 import { DEFAULT_VIEW, firstRace, redraw, state } from "./state.js";
+import { endWelcome } from "./views/welcome.js";
 
 /** @import { SavedRun } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
@@ -72,6 +73,7 @@ async function follow(fragment, brought = false) {
   state.reading = fragment !== "";
   redraw();
   if (!fragment) return state.visiting && showOwn(signal);
+  endWelcome();
   const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
   const found = await notifyIfSlow(withRetries(read, signal), "Opening…").catch((error) => {
     if (!signal.aborted) showError(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);

@@ -81,6 +81,8 @@ export const state = {
   cursor: null,
   /** @type {import("../../shared/server.js").Block | null} the cells on show, if they are large enough for numbers */
   numbered: null,
+  /** @type {number | null} the pane that a phone shows alone */
+  enlarged: null,
   /** The cell in the middle of every pane, and how far it is enlarged. */
   camera: WHOLE_MAZE,
 };
@@ -104,12 +106,25 @@ export function learnerOf(race, pane) {
  * @param {number} pane
  */
 export function labelOf(race, pane) {
-  const names = race.panes.map(
-    ({ settings }, index) => learnerOf(race, index).label + (settings.backtrack ? " + BackTrack" : ""),
-  );
-  const twinsBefore = names.slice(0, pane).filter((name) => name === names[pane]).length;
-  const alone = names.indexOf(names[pane]) === names.lastIndexOf(names[pane]);
-  return alone ? names[pane] : `${names[pane]} ${"ABCD"[twinsBefore]}`;
+  return `${kindOf(race, pane)} ${twinLetter(race, pane)}`.trim();
+}
+
+/**
+ * Empty if no other pane is of its kind.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function twinLetter(race, pane) {
+  const twins = [...race.panes.keys()].filter((other) => kindOf(race, other) === kindOf(race, pane));
+  return twins.length > 1 ? "ABCD"[twins.indexOf(pane)] : "";
+}
+
+/**
+ * @param {Race} race
+ * @param {number} pane
+ */
+function kindOf(race, pane) {
+  return learnerOf(race, pane).label + (race.panes[pane].settings.backtrack ? " + BackTrack" : "");
 }
 
 // At speed, words and curves change faster than anyone reads. Laying them out less often leaves time for the mazes.

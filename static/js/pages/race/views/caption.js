@@ -5,6 +5,7 @@ import { plural } from "../../../shared/format.js";
 import { isFinished, makeChange, replacePane, reset, restart, setView, tune } from "../actions.js";
 import { captionOf } from "../caption-text.js";
 import { addTextView, labelOf, learnerOf, redraw, state } from "../state.js";
+import { isOverview } from "./arrangement.js";
 
 /** @import { Remedy } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -23,7 +24,7 @@ export function diagnosedPane({ frame: { panes } }) {
 export function toggleDiagnosis(pane) {
   state.consulted = state.consulted === pane ? null : pane;
   redraw();
-  // On a phone the caption lies above all the panes. It has its new size once the views have run.
+  // On a phone the caption may lie outside the window. It has its new size once the views have run.
   if (state.consulted !== null)
     requestAnimationFrame(() => find("#caption-bar", HTMLElement).scrollIntoView({ block: "nearest" }));
 }
@@ -33,7 +34,7 @@ export function mountCaption() {
   addTextView((race) => {
     const pane = diagnosedPane(race);
     const diagnosis = pane === null ? null : race.frame.panes[pane].diagnosis;
-    let [lead, text] = ["", captionOf(race)];
+    let [lead, text] = ["", captionOf(race, isOverview())];
     if (pane !== null && diagnosis) {
       lead =
         diagnosis.kind === "unreachable" ? "No path." : `${labelOf(race, pane)}: ${diagnosis.title.toLowerCase()}.`;

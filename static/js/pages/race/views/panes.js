@@ -2,7 +2,6 @@
 
 import { placeName, sizeOf } from "../../../maze/grid.js";
 import { changed, find, fromTemplate, replaced, setText } from "../../../shared/dom.js";
-import { decimal } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
 import { Surface } from "../../../shared/surface.js";
 import { learnerOptions } from "../../../shared/ui/settings-form.js";
@@ -11,10 +10,11 @@ import { Motion } from "../canvas/motion.js";
 import { numberedCells } from "../canvas/numbers.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
-import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state } from "../state.js";
+import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state, twinLetter } from "../state.js";
+import { enlarge } from "./arrangement.js";
 import { diagnosedPane, toggleDiagnosis } from "./caption.js";
 import { showLegend } from "./legend.js";
-import { openSettings } from "./settings.js";
+import { openSettings, showTweaks } from "./settings.js";
 
 /** @import { Geometry } from "../../../maze/canvas/geometry.js" */
 /** @import { Race } from "../state.js" */
@@ -39,9 +39,8 @@ export function mountPanes() {
       for (const listener of newPaneListeners) listener(view);
     }
     for (const view of paneViews.splice(race.panes.length)) view.element.remove();
-    const { rows, cols } = sizeOf(shownMaze(race));
-    if (changed(row, [rows, cols])) row.style.setProperty("--maze-shape", `${cols} / ${rows}`);
     for (const view of paneViews) {
+      view.element.classList.toggle("alone", view.pane === state.enlarged);
       if (withWords) view.showWords(race);
       view.draw(race);
     }
@@ -60,6 +59,7 @@ export class PaneView {
   #select = find(".learner", HTMLSelectElement, this.element);
   #chip = find(".diagnosis", HTMLButtonElement, this.element);
   #remove = find("[data-role=remove]", HTMLButtonElement, this.element);
+  #enlarge = this.#part(".enlarge");
   #status = this.#part(".status");
   #legend = this.#part(".legend");
   #verdict = this.#part(".verdict");
@@ -78,6 +78,16 @@ export class PaneView {
     this.#part("[data-role=settings]").onclick = () => openSettings(pane);
     this.#remove.onclick = () => removePane(pane);
     this.#chip.onclick = () => toggleDiagnosis(pane);
+    const back = this.#part(".all-panes");
+    this.#enlarge.onclick = () => {
+      enlarge(pane);
+      // Each of the two buttons is on show only once the views have run.
+      requestAnimationFrame(() => back.focus({ preventScroll: true }));
+    };
+    back.onclick = () => {
+      enlarge(null);
+      requestAnimationFrame(() => this.#enlarge.focus({ preventScroll: true }));
+    };
   }
 
   /** @param {string} selector */
@@ -121,25 +131,14 @@ export class PaneView {
 
   /** @param {Race} race */
   #showHeader(race) {
-    const [{ pane }, learner, { settings }] = [this, learnerOf(race, this.pane), race.panes[this.pane]];
-    this.element.ariaLabel = labelOf(race, pane);
+    const [{ pane }, learner, label] = [this, learnerOf(race, this.pane), labelOf(race, this.pane)];
+    this.element.ariaLabel = label;
     Object.assign(this.#select, { value: learner.name, title: learner.summary });
     this.#part(".swatch-slot").replaceChildren(swatch(race.styles[pane]));
-    // Twins show the same settings, or one that is shown for only one of them would seem to differ.
-    const chosen = race.panes.flatMap((other) => (other.learner === learner.name && other.chosen) || []);
-    const tweaks = learner.settings
-      .filter(
-        ({ name, needs }) =>
-          chosen.includes(name) && settings[name] !== false && (!needs || settings[needs[0]] === needs[1]),
-      )
-      .map(({ name, label, kind }) => {
-        const value = settings[name];
-        const symbol = /^\w+( rate)? ([α-ω])$/.exec(label)?.[2] ?? label.toLowerCase();
-        return kind === "switch" ? label : typeof value === "number" ? `${symbol} ${decimal(value, 4)}` : value;
-      });
-    const twin = /(?: )([A-D])$/.exec(labelOf(race, pane))?.[1];
-    const text = [twin, ...tweaks].filter(Boolean).join(" · ");
-    Object.assign(this.#part(".tweaks"), { textContent: text, title: text });
+    setText(this.#part(".title"), label);
+    setText(this.#part(".twin"), twinLetter(race, pane));
+    this.#enlarge.ariaLabel = `Enlarge ${label}`;
+    showTweaks(this.#part(".tweaks"), race, pane);
     setText(this.#part(".summary"), learner.summary);
     this.#caveats = notesOn(race, pane);
     this.#remove.hidden = race.panes.length === 1;

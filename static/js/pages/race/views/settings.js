@@ -1,17 +1,44 @@
-// The settings of one pane, with what its learner does.
+// The settings of one pane, all of them with what its learner does, or a single one from its header.
 
-import { changed, find, make, setText } from "../../../shared/dom.js";
+import { button, changed, find, make, setText } from "../../../shared/dom.js";
 import { formula } from "../../../shared/formula.js";
 import { settingsForm } from "../../../shared/ui/settings-form.js";
 import { makeChange, replacePane, tune } from "../actions.js";
+import { settingsOnShow } from "../pane-text.js";
 import { addView, labelOf, learnerOf, redraw } from "../state.js";
 
-let shown = 0;
+/** @import { Race } from "../state.js" */
 
-/** The button's own `popovertarget` does the opening. @param {number} pane */
-export function openSettings(pane) {
-  shown = pane;
+let [shown, only] = [0, ""];
+
+/**
+ * The button's own `popovertarget` does the opening.
+ * @param {number} pane
+ * @param {string} [name] of the one setting to show
+ */
+export function openSettings(pane, name = "") {
+  [shown, only] = [pane, name];
   redraw();
+}
+
+/**
+ * A button for each setting that the pane shows. They outlast a change of value, as one may have opened the settings.
+ * @param {HTMLElement} holder
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function showTweaks(holder, race, pane) {
+  const tweaks = settingsOnShow(race, pane);
+  const settings = tweaks.map(({ setting }) => setting);
+  if (changed(holder, settings)) {
+    holder.replaceChildren();
+    for (const { name, label, help } of settings) {
+      const opener = holder.appendChild(button("", () => openSettings(pane, name), "chip"));
+      opener.title = `${label}. ${help}`;
+      opener.setAttribute("popovertarget", "settings");
+    }
+  }
+  for (const [index, { text }] of tweaks.entries()) setText(holder.children[index], text);
 }
 
 export function mountSettings() {
@@ -24,7 +51,9 @@ export function mountSettings() {
     shown = Math.min(shown, race.panes.length - 1);
     const [learner, { settings }] = [learnerOf(race, shown), race.panes[shown]];
     setText(title, labelOf(race, shown));
-    if (changed(holder, [learner.name, learner.own && learner])) {
+    if (changed(holder, [learner.name, learner.own && learner, only])) {
+      const single = learner.settings.find(({ name }) => name === only);
+      find("#settings", HTMLElement).classList.toggle("single", single !== undefined);
       about.replaceChildren(
         make("p", {}, learner.summary),
         ...learner.formulas.map(({ symbols }) => formula(symbols)),
@@ -34,7 +63,8 @@ export function mountSettings() {
           `${learner.workings ? `Rings: ${learner.workings.help} ` : ""}Source: ${learner.source}.`,
         ),
       );
-      form = settingsForm(learner.settings, ({ name, restarts }, value) => tune(shown, { [name]: value }, restarts));
+      const table = single ? [{ ...single, advanced: false }] : learner.settings;
+      form = settingsForm(table, ({ name, restarts }, value) => tune(shown, { [name]: value }, restarts));
       holder.replaceChildren(form.element);
     }
     if (changed(form, settings)) form.show(settings);
