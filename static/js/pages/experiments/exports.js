@@ -39,7 +39,9 @@ function offers(report) {
   const file = (name) => async () =>
     download(await (await request("api/experiments/export", { report, name })).blob(), name);
   return [
-    offer("Report", "Figures, tables, mazes and settings, in one file that works offline.", { HTML: file(`${kind}.html`) }),
+    offer("Report", "Figures, tables, mazes and settings, in one file that works offline.", {
+      HTML: file(`${kind}.html`),
+    }),
     ...Object.keys(report.sheets).map((sheet) => offer(...SHEETS[sheet], { CSV: file(`${kind}-${sheet}.csv`) })),
     offer("Experiment", `Settings and results. Run it again with fabl rerun ${kind}.json.`, {
       JSON: file(`${kind}.json`),

@@ -35,12 +35,12 @@ export function drawWedges({ surface: { context }, geometry, planes, ramp, isGro
 }
 
 /** The greedy route, as a white band. @param {Scene} scene */
-export function drawRoute({ surface: { context }, geometry, planes, isGround }) {
+export function drawRoute({ surface: { context }, geometry, planes, isGround, wedges }) {
   const cells = [...planes.route];
   // A wall just drawn may lie on it, until the server has heard.
   if (!cells.slice(0, -1).every(isGround)) return;
   const [path, pixel] = [lineThrough(geometry, cells), geometry.pixel];
-  const width = Math.min(Math.max(0.2 * geometry.markSize, 1.6 * pixel), 12 * pixel);
+  const width = Math.min(Math.max(0.2 * (wedges ? geometry.markSize : geometry.size), 1.6 * pixel), 12 * pixel);
   stroke(context, path, DARK, width + 2 * pixel, { alpha: 0.6 });
   stroke(context, path, LIGHT, width);
 }
@@ -61,13 +61,11 @@ export function drawLoopErasedWalk({ surface: { context }, geometry, maze, plane
 }
 
 /** @param {Scene} scene */
-export function drawFinalActions({ surface, geometry, planes: { arrows }, isGround, lettering, wedges }) {
-  // Above a number, an arrow needs no margin of its own.
-  const side = Math.round(geometry.markSize * (lettering && !wedges ? 1.2 : 1));
+export function drawFinalActions({ surface, geometry, planes: { arrows }, isGround }) {
   geometry.eachCell((cell, x, y) => {
     const action = ((arrows[cell] >> FINAL_SHIFT) & 7) - 1;
     if (action < 0 || !isGround(cell)) return;
-    drawFinalArrow(surface, action, Boolean(arrows[cell] & FINAL_IS_FRESH), side, x, y);
+    drawFinalArrow(surface, geometry, action, Boolean(arrows[cell] & FINAL_IS_FRESH), x, y);
   });
 }
 
@@ -77,11 +75,11 @@ export function drawFinalActions({ surface, geometry, planes: { arrows }, isGrou
  * @param {boolean} onlyWrong
  */
 export function drawPolicy(
-  { surface: { context }, geometry, planes, ramp, codes, isGround, onRoute, wedges, lettering },
+  { surface: { context }, geometry, planes, ramp, codes, isGround, onRoute, wedges },
   onlyWrong,
 ) {
   const [dark, light, wrong] = [new Path(), new Path(), new Path()];
-  const size = geometry.markSize * (geometry.cssSize < 20 || lettering ? 1.35 : 1);
+  const size = geometry.markSize * (geometry.cssSize < 20 || geometry.hasNumbers ? 1.35 : 1);
   geometry.eachCell((cell, x, y) => {
     const [action, isWrong] = [(planes.arrows[cell] & 7) - 1, planes.arrows[cell] & POLICY_IS_WRONG];
     if (action < 0 || !isGround(cell) || (onlyWrong && !isWrong)) return;

@@ -107,7 +107,10 @@ export class Motion {
       return;
     }
     const [x, y] = this.#position(scene);
-    const radius = Math.min(Math.max(0.27 * geometry.markSize, 4.5 * pixel), 20 * pixel);
+    const radius = Math.min(
+      Math.max(0.27 * (scene.wedges ? geometry.markSize : geometry.size), 4.5 * pixel),
+      20 * pixel,
+    );
     fill(context, disc(x, y, radius + 3 * pixel), DARK, 0.45);
     fill(context, disc(x, y, radius + 2 * pixel), LIGHT);
     fill(context, disc(x, y, radius), style);

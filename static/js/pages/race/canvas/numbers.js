@@ -67,7 +67,13 @@ export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
     const font = Math.floor(4 * largest * Math.min(1, room / surface.context.measureText(sample).width)) / 4;
     if (font < least * pixel) continue;
     const markRise = wedges ? 0 : Math.round(font / 2 + pixel);
-    return { font, room, ...style, markRise, markSize: wedges ? 0.38 * size : size - 2 * markRise };
+    return {
+      font,
+      room,
+      ...style,
+      markRise,
+      markSize: wedges ? 0.34 * size : Math.min(0.7 * size, size - 2 * markRise),
+    };
   }
   return null;
 }

@@ -112,7 +112,7 @@ export function drawScene(scene, motion, troubled) {
   if (planes.flags) learning.drawFlags(marks);
   drawLandmarks(surface, geometry, maze);
   motion.drawJump(marks);
-  motion.drawAgent(marks);
+  motion.drawAgent(learner.walks ? marks : scene);
 
   if (scene.lettering) drawNumbers(scene, scene.lettering);
   if (!surface.live) return;
