@@ -28,8 +28,8 @@ WRITTEN = """async () => {
       const [type, { width }] = [Number(/([\\d.]+)px/.exec(context.font)[1]), context.measureText(text)];
       const box = [x - width / 2 + 1, y - 0.4 * type, Math.max(1, width - 2), 0.7 * type].map(Math.round);
       const under = [...new Set(new Uint32Array(context.getImageData(...box).data.buffer))];
-      const place = view.geometry.placeAt([x, y]);
-      if (text !== "ε") written.push({ text, place, type, under, ink: context.fillStyle, width: width / view.geometry.size });
+      const [place, share] = [view.geometry.placeAt([x, y]), width / view.geometry.size];
+      if (text !== "ε") written.push({ text, place, type, under, ink: context.fillStyle, width: share });
     };
     view.draw(race);
     delete context.fillText;
@@ -107,8 +107,8 @@ def test_a_four_by_four_grid_shows_the_engines_numbers_legibly(new_page, server,
 
 
 def test_a_worked_example_reads_as_it_is_worked(race):
-    race.open("S..G", [("monte-carlo", {"alpha": 0.5, "gamma": 0.9})], changes=[
-        {"kind": "drive", "at": [0], "driver": "hand"}, {"kind": "walk", "at": [0], "moves": "RRR"}], moment=[3])  # fmt: skip
+    walk = [{"kind": "drive", "at": [0], "driver": "hand"}, {"kind": "walk", "at": [0], "moves": "RRR"}]
+    race.open("S..G", [("monte-carlo", {"alpha": 0.5, "gamma": 0.9})], changes=walk, moment=[3])
     assert [number["text"] for number in show(race)[0]] == ["0.405", "0.45", "0.5"]
     race.choose("Layers", "Numbers")
     assert show(race) == [[]]
