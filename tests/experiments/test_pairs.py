@@ -117,6 +117,13 @@ def test_a_sole_winner_is_just_one_that_is_ahead_of_every_other(noise):
     assert pairs.headline().startswith("Soonest to a route: A.") == (verdicts == {"ahead"})
 
 
+def test_a_sweep_whose_points_have_one_median_has_no_best():
+    report = run_experiment(sweep_of({"epsilon": [0.1, 0.3]}, "fabl", maze=load_maze("micromouse"), trials=20))
+    scores = report.sheets["trials"]["score"]
+    assert scores[:20] != scores[20:40]
+    assert report.answer == "All points tie at a median of 9, so this sweep shows no best."
+
+
 def test_a_sweep_names_the_points_that_its_best_does_not_beat():
     # Neither limit is ever reached, and the lowest always is.
     plan = sweep_of({"max_steps": [10, 10**6, 10**7]}, "fabl", score="steps-to-route", episodes=3)

@@ -9,7 +9,7 @@ from fabl.maze.formats.pictures import png
 from fabl.maze.formats.reading import MEANINGS
 from fabl.maze.model import GOAL, START, Maze
 
-# In a larger maze, a cell is too small for a number, and the letters are larger than their cells.
+# In a larger maze, a cell is too small for a grid or a number, and the letters are larger than their cells.
 _SIDE_WITH_NUMBERS = 32
 _MOST_LETTERS = 20
 
@@ -27,6 +27,8 @@ class MazePicture(NamedTuple):
     maze: Maze
     name: str
     address: str
+    grid: str
+    """An SVG path."""
     marks: list[Mark]
     colours: dict[str, str]
     """By meaning, for those that the maze has."""
@@ -42,8 +44,10 @@ def picture_of(maze: Maze) -> MazePicture:
     marks = [mark(symbol, cell, max(0.7, scale)) for symbol, cell in ends[:_MOST_LETTERS]]
     marks += [mark(number(reward), cell, 0.4) for cell, reward in maze.rewards if scale <= 1]
     colours = {name: ink for name, ink in png.COLOURS.items() if name != "open" and maze.where(MEANINGS[name]).any()}
+    lines = [f"M{col} 0v{maze.rows}" for col in range(maze.cols)]
+    lines += [f"M0 {row}h{maze.cols}" for row in range(maze.rows)]
     address = f"data:image/png;base64,{b64encode(png.write(maze)).decode()}"
-    return MazePicture(maze, name_of(maze), address, marks, colours, _rules(maze, [*colours]))
+    return MazePicture(maze, name_of(maze), address, "".join(lines) * (scale <= 1), marks, colours, _rules(maze, [*colours]))
 
 
 def _rules(maze: Maze, meanings: list[str]) -> str:

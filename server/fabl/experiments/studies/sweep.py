@@ -24,6 +24,7 @@ from fabl.experiments.statistics import Estimate, Paired, estimate, finite, is_w
 from fabl.experiments.wording import budget_notes, name_of, number, plural
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
+from fabl.race.judge import about_equal
 from fabl.race.recipe import Pane
 from fabl.runtime.job import Job
 from fabl.settings import Settings
@@ -90,7 +91,10 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[_T
     everything = [*grid, *checks]
     rivals = _against(plan, best, [tried for tried in grid if tried is not best])
     tied = [tried.point for tried, pair in rivals if pair.ties == best.score.trials]
-    all_tie = bool(rivals) and len(tied) == len(rivals)
+    all_tie = bool(rivals) and all(
+        about_equal(tried.score.value, best.score.value) and pair.verdict not in ("ahead", "behind")
+        for tried, pair in rivals
+    )
     has_best = math.isfinite(best.score.value) and not all_tie
     answer = _answer(plan, learner, best, rivals, checks, all_tie)
     if testbed.shortest is None and not math.isfinite(best.score.value):
@@ -167,7 +171,9 @@ def _answer(
     if math.isinf(best.score.value):
         return "Too many trials failed at every point, so there is no best."
     if all_tie:
-        return "All points tie in every trial, so this sweep shows no best."
+        always = all(pair.ties == pair.trials for _, pair in rivals)
+        how = "in every trial" if always else f"at a {plan.average} of {number(best.score.value)}"
+        return f"All points tie {how}, so this sweep shows no best."
     answer = _standing(plan, learner, best, rivals)
     if best.point == _present(plan):
         return f"{answer} The learner has these settings already."
