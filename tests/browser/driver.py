@@ -50,6 +50,11 @@ class RacePage:
         """Waits until every command has been answered and drawn."""
         self.page.evaluate(SETTLED)
 
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_selector(".pane:visible")
+        self.settle()
+
     def wait_until(self, condition, seconds=90):
         deadline = time.monotonic() + seconds
         while not condition():
