@@ -1,6 +1,7 @@
 """Builds what the page draws. Of the curves, and of what seldom changes, it sends only what the page lacks."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
 
 import numpy as np
@@ -230,7 +231,7 @@ class FrameBuilder:
         if "wedges" in layers:
             planes["wedges"] = picture.wedges
         if view.numbered:
-            planes["numbered"] = cells = _cells_in(view.numbered, race.setup.maze)
+            planes["numbered"] = cells = _cells_in(view.numbered, race.setup.maze.rows, race.setup.maze.cols)
             if "visits" not in layers:
                 planes["numbers"] = agent.values()[cells]
         if "workings" in layers and agent.learner.workings:
@@ -271,9 +272,10 @@ def _is_aimless(agent: Agent, picture: Picture, scale: Scale) -> bool:
     return picture.heat.item(picture.heat.argmax()) <= ZERO  # several times faster than max() on a small array
 
 
-def _cells_in(block: Block, maze: Maze) -> NDArray[np.uint32]:
-    rows, cols = np.arange(maze.rows)[slice(*block.rows)], np.arange(maze.cols)[slice(*block.cols)]
-    return np.add.outer(rows * maze.cols, cols).ravel()[:_MOST_CELLS_WITH_NUMBERS].astype(np.uint32)
+@lru_cache(64)
+def _cells_in(block: Block, height: int, width: int) -> NDArray[np.uint32]:
+    rows, cols = np.arange(height)[slice(*block.rows)], np.arange(width)[slice(*block.cols)]
+    return np.add.outer(rows * width, cols).ravel()[:_MOST_CELLS_WITH_NUMBERS].astype(np.uint32)
 
 
 def _walked_alike(race: Race) -> bool:

@@ -67,13 +67,8 @@ export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
     const font = Math.floor(4 * largest * Math.min(1, room / surface.context.measureText(sample).width)) / 4;
     if (font < least * pixel) continue;
     const markRise = wedges ? 0 : Math.round(font / 2 + pixel);
-    return {
-      font,
-      room,
-      ...style,
-      markRise,
-      markSize: wedges ? 0.34 * size : Math.min(0.7 * size, size - 2 * markRise),
-    };
+    const markSize = wedges ? SIDE_ROOM * size : Math.min(0.7 * size, size - 2 * markRise);
+    return { font, room, ...style, markRise, markSize };
   }
   return null;
 }
@@ -85,8 +80,9 @@ export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
  */
 export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedges, isGround }, lettering) {
   const [{ context }, { size, pixel }, { font, room }] = [surface, geometry, lettering];
+  surface.font(font, WEIGHT);
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
-  const widthOf = measurer(surface, font);
+  const widthOf = measurer(context);
   const smallest = Math.max(SMALLEST_TYPE * pixel, LEAST_SHRINK * font);
   const badged = new Set(maze.rewards.map(([cell]) => cell));
   const fromMiddle = size / 2 - 2 * pixel - font / 2;
@@ -100,9 +96,11 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
       const [across, down] = [Math.min(width, widest + font / 2), lines.length * type];
       context.fillStyle = ramp.css[code];
       context.fillRect(x - across / 2, y - down / 2, across, down);
-      surface.font(type, WEIGHT);
+      // Setting a font costs more than writing in it.
+      if (type < font) surface.font(type, WEIGHT);
       context.fillStyle = code === UNVISITED ? colour("faint") : ramp.dark[code] ? "#fff" : "#000";
       for (const [line, text] of lines.entries()) context.fillText(text, x, y - down / 2 + (line + 0.56) * type);
+      if (type < font) surface.font(font, WEIGHT);
       return;
     }
   };
@@ -155,18 +153,14 @@ function countForms(count) {
 
 /**
  * Measures each shape of number once, taking every digit to be as wide as a 0.
- * @param {Sheet} surface
- * @param {number} font
+ * @param {CanvasRenderingContext2D} context
  */
-function measurer(surface, font) {
+function measurer(context) {
   /** @type {Record<string, number>} */
   const widths = {};
   return (/** @type {string} */ text) => {
     const shape = text.replace(/\d/g, "0");
-    if (!widths[shape]) {
-      surface.font(font, WEIGHT);
-      widths[shape] = surface.context.measureText(shape).width;
-    }
+    widths[shape] ??= context.measureText(shape).width;
     return widths[shape];
   };
 }
