@@ -94,9 +94,9 @@ def test_a_four_by_four_grid_shows_the_engines_numbers_legibly(new_page, server,
                 values, visits = agent.values(), agent.log.visits
                 cells = np.flatnonzero(agent.table.legal).tolist()
                 expected = {
-                    "heat": {cell: values[cell].max() for cell in cells if visits[cell] or values[cell].max()},
+                    "heat": {cell: values[cell].max() for cell in cells},
                     "wedges": {(cell, action): values[cell, action] for cell in cells for action in range(4)},
-                    "visits": {cell: visits[cell] for cell in cells if visits[cell] and agent.learner.walks},
+                    "visits": {cell: visits[cell] for cell in cells if agent.learner.walks},
                 }[fill]
                 texts = texts_by_place(written, 4, fill == "wedges")
                 assert texts.keys() == expected.keys()
@@ -122,6 +122,7 @@ def test_a_large_maze_gets_numbers_only_when_it_is_enlarged(race):
     race.state("state.camera = { zoom: 6, row: 20, col: 25 }")
     texts = texts_by_place(show(race)[0], maze.cols, wedges=False)
     assert 10 < len(texts) <= race.state("race.planes[0].numbered.length") < maze.size / 10
+    assert "0" not in texts.values()
     assert all(is_rounded_from(text, agent.values()[cell].max()) for cell, text in texts.items())
 
 

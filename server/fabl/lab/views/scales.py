@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from fabl.lab.commands import SetView
 from fabl.learning.agent import Agent
+from fabl.learning.values import FLOOR
 from fabl.runtime.compiling import inlined, quick_kernel
 
 # The bottom of the log scale moves in these steps, as powers of ten below its top.
@@ -63,7 +64,7 @@ def _fit_values(agents: list[Agent], view: SetView) -> Scale:
     log = view.scale == "log" or (view.scale == "auto" and not signed and agents[0].learner.values != "confidence")
     # On a linear scale, one very bad move would leave all the others with the same colour.
     largest = max(highest, deepest if log else deepest_best)
-    high = _round_up((largest or deepest or 1.0) if view.scale == "linear" else max(largest, 1.0))
+    high = _round_up(max(largest or deepest or 1.0, FLOOR) if view.scale == "linear" else max(largest, 1.0))
     low = min(_bottom(q, high, np.zeros(len(_BOTTOMS), np.int64)) for q in tables) if log else 0.0
     scale: Scale = {"log": log, "signed": signed, "low": low, "high": high}
     if deepest > high and "wedges" in view.layers:

@@ -27,7 +27,10 @@ const SIDE_ROOM = 0.34;
 // A long number is set smaller, down to this share of the others, before it loses a digit.
 const LEAST_SHRINK = 0.8;
 const WEIGHT = 500;
-const UNVISITED = 0;
+// Colour codes, as in picture.py.
+const [UNVISITED, ZERO] = [0, 1];
+// In a larger maze, a field of zeros would hide the few values that matter.
+const MOST_CELLS_WITH_ZEROS = 36;
 
 /**
  * The cells on show whose numbers the server should send. Panes share a camera, but may differ in size.
@@ -85,6 +88,7 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
   const widthOf = measurer(context);
   const smallest = Math.max(SMALLEST_TYPE * pixel, LEAST_SHRINK * font);
   const badged = new Set(maze.rewards.map(([cell]) => cell));
+  const zeros = geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS;
   const fromMiddle = size / 2 - 2 * pixel - font / 2;
 
   /** @type {(forms: Iterable<string[]>, code: number, x: number, y: number, width: number) => void} */
@@ -111,8 +115,7 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
     if (!wedges) {
       const number = values ? Math.max(...values) : planes.counts[index];
       const forms = values ? valueForms(number, lettering, false) : countForms(number);
-      // A maze full of zeros would say nothing.
-      if (number || codes[cell] !== UNVISITED) write(forms, codes[cell], x, y + fromMiddle, room);
+      if (number || zeros || codes[cell] > ZERO) write(forms, codes[cell], x, y + fromMiddle, room);
       continue;
     }
     for (const [action, { rows, cols }] of MOVES.entries()) {
