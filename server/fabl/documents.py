@@ -75,7 +75,7 @@ def _checked_format(document: dict[str, Any], name: str, newest: int) -> dict[st
         raise InputError("Its 'format'" + must_be(shown(name), document["format"]))
     if "version" not in document:
         raise InputError(f"It has no 'version', which must be a whole number such as {newest}.")
-    if not isinstance(document["version"], int) and document["version"] != newest:
+    if not isinstance(document["version"], int) and document["version"] not in range(1, newest + 1):
         raise InputError("Its 'version'" + must_be(f"a whole number such as {newest}", document["version"]))
     if document["version"] > newest:
         raise InputError(too_new("It", document["version"]))

@@ -16,7 +16,7 @@ from fabl.experiments.othello.race import ContestResults
 from fabl.experiments.plans import Plan
 from fabl.experiments.report import Report
 from fabl.lab import commands
-from fabl.lab.lessons import script
+from fabl.lab.lessons import draft, script
 from fabl.lab.library import LibraryEntry
 from fabl.lab.othello import watch
 from fabl.lab.othello.catalogue import OthelloPage
@@ -68,6 +68,8 @@ BODIES = {"api/mazes/analyse": Maze, "api/mazes/generate": Blueprint, "api/mazes
 REPLIES = {
     "api/experiments": Report,
     "api/files/read": Link,
+    "api/lessons/check": draft.CheckedDraft,
+    "api/lessons/copy": draft.Draft,
     "api/lessons/read": script.Script,
     "api/mazes/analyse": Analysis,
     "api/mazes/generate": Maze,
@@ -100,6 +102,8 @@ ALIASES = {
 
 # The fields with defaults that a page leaves out of a model which the server also sends.
 OPTIONAL = {
+    draft.Draft: ("keys",),
+    draft.DraftStep: ("origin", "keys"),
     LibraryEntry: ("source",),
     recipe.Pane: ("chosen",),
     recipe.Recipe: ("version", "changes", "episodes"),

@@ -1,10 +1,14 @@
+import json
 import random
+import re
 
+import pytest
 from fastapi.testclient import TestClient
 
 from fabl.lab.lessons.lesson import bundled_lessons
 from fabl.lab.links import MAX_LINK_LENGTH, encode_lesson
 from fabl.web.app import create_app
+from fabl.web.config import Config
 from lab.stored import LESSON_FILE
 
 client = TestClient(create_app(), base_url="http://127.0.0.1")
@@ -26,3 +30,67 @@ def test_a_bundled_lesson_comes_by_its_name():
 
 def test_only_a_lesson_is_given_back():
     assert file_of(encode_lesson(b"<h1>Hello</h1>")).status_code == 400
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A server's client. Its folder is `tmp_path`."""
+    return TestClient(create_app(Config(lessons=tmp_path)), base_url="http://127.0.0.1")
+
+
+def write(path, title):
+    path.write_text(LESSON_FILE.replace("Every key", title), "utf-8")
+
+
+def listed(course):
+    data = json.loads(re.search(r'id="page-data">(.*?)</script>', course.get("/lessons").text)[1])
+    return {card["name"]: card["title"] for card in data["course"]}, {
+        file["filename"]: file["cause"] for file in data["bad_files"]
+    }
+
+
+def script_at(course, name):
+    return course.post("/api/lessons/read", json={"fragment": f"lesson={name}"}).json()
+
+
+def test_a_course_is_offered_in_order_by_names_that_ours_cannot_take(course, tmp_path):
+    for name, title in {
+        "10 Cliff.toml": "Ten",
+        "2-Übung_1.fabl.toml": "<i>Two</i>",
+        ".#a.toml": "",
+        "a.md": "",
+    }.items():
+        write(tmp_path / name, title)
+    cards, bad_files = listed(course)
+    assert (list(cards.items()), bad_files) == ([("course/übung-1", "<i>Two</i>"), ("course/cliff", "Ten")], {})
+    assert "<i>" not in course.get("/lessons").text
+    assert script_at(course, "course/%C3%BCbung-1")["following"] == "course/cliff"
+    assert [script_at(course, name)["title"] for name in ("course/cliff", "cliff")] == ["Ten", "The cliff"]
+    assert course.get("/lessons/course/cliff.fabl.toml").content == (tmp_path / "10 Cliff.toml").read_bytes()
+
+
+def test_a_bad_file_is_named_and_the_others_still_open(course, tmp_path):
+    write(tmp_path / "1-good.toml", "Good")
+    write(tmp_path / "2-good.toml", "Twin")
+    (tmp_path / "marks.toml").write_text("ann = 70")
+    (tmp_path / "late.toml").write_text(LESSON_FILE.replace("40 episodes", "1 episode"), "utf-8")
+    assert listed(course) == (
+        {"course/good": "Good"},
+        {
+            "2-good.toml": "Its link would be the same as that of 1-good.toml. Rename one of them.",
+            "late.toml": "Step 3: The run is already past 1 episode. They count from its beginning.",
+            "marks.toml": "It has no 'format', which must be 'fabl-lesson'.",
+        },
+    )
+    assert script_at(course, "course/good")["title"] == "Good"
+    assert course.get("/lessons/course/marks.fabl.toml").status_code == 400
+
+
+def test_files_may_change_while_they_are_served(course, tmp_path):
+    for title in ("First", "Second"):
+        write(tmp_path / "a.toml", title)
+        assert (listed(course), script_at(course, "course/a")["title"]) == (({"course/a": title}, {}), title)
+    (tmp_path / "a.toml").unlink()
+    tmp_path.rmdir()
+    assert listed(course) == ({}, {})
+    assert "no lesson called 'course/a'" in script_at(course, "course/a")["error"]

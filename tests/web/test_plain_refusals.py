@@ -80,8 +80,8 @@ def test_an_experiment_is_refused_by_the_pages_labels_and_limits(client, plan, s
         ("RRL RR", "RX", "Step 2, in 'moves': Moves are the letters U, R, D and L, but these hold 'X'."),
         (
             '"0.5", "1"',
-            f'"0.5", "{"a" * 61}"',
-            "Step 1: The 2nd item in 'choices' can have at most 60 characters, but it has 61.",
+            f'"0.5", "{"a" * 121}"',
+            "Step 1: The 2nd item in 'choices' can have at most 120 characters, but it has 121.",
         ),
         (
             'move = "right"',

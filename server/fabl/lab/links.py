@@ -6,6 +6,7 @@ A lesson's file is packed alike, after `lesson=1.`.
 import base64
 import re
 import zlib
+from collections.abc import Callable
 from urllib.parse import unquote
 
 from fabl.errors import InputError
@@ -57,10 +58,10 @@ def decode_link(fragment: str, current_catalogue: CurrentCatalogue = built_in_ca
     return read_run(_unpack("run", fragment), current_catalogue)
 
 
-def decode_lesson(fragment: str) -> bytes:
-    """The lesson's file. A bundled lesson's link just names it."""
-    named = re.match(r"lesson=([a-z][a-z-]*)", _tidied(fragment))
-    return bundled_lesson(named[1]) if named else _unpack("lesson", fragment)
+def decode_lesson(fragment: str, file_of: Callable[[str], bytes] = bundled_lesson) -> bytes:
+    """The lesson's file. The link to a bundled lesson, or to a course's, just names it."""
+    named = re.match(r"lesson=(course/[\w-]+|[a-z][a-z-]*)", _tidied(fragment))
+    return file_of(named[1]) if named else _unpack("lesson", fragment)
 
 
 def _tidied(fragment: str) -> str:

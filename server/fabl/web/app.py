@@ -1,5 +1,6 @@
 """Puts the routes and the guards together."""
 
+import logging
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -13,6 +14,7 @@ from pydantic import ValidationError
 
 from fabl.errors import InputError, explain
 from fabl.homework.files import LearnerFiles
+from fabl.lab.lessons.course import Course
 from fabl.lab.warm_up import compile_everything, warm_up
 from fabl.runtime.compiling.service import compiling_apart
 from fabl.runtime.scheduler import Scheduler
@@ -39,6 +41,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     )
     app.state.scheduler, app.state.config, app.state.routes = Scheduler(limits.MAX_CONNECTIONS), config, Routes(app)
     app.state.learner_files = LearnerFiles(config.learner_files, serving=True)
+    app.state.course = Course(config.lessons)
     for kind in (InputError, ValidationError, RequestValidationError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)
@@ -56,6 +59,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         warm_up()
         time.sleep(_FIRST_PAGE_SECONDS)
         app.state.routes.load_the_rest()
+        for bad in app.state.course.contents(app.state.learner_files.catalogue())[1]:
+            logging.getLogger(__name__).warning("The lesson %s cannot be opened. %s", bad["filename"], bad["cause"])
 
     with compiling_apart(compile_everything):
         threading.Thread(target=prepare, name="warm-up", daemon=True).start()

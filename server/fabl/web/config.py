@@ -15,3 +15,5 @@ class Config:
     join_url: str | None = None
     """Where other people reach it, if they can."""
     learner_files: tuple[Path, ...] = ()
+    lessons: Path | None = None
+    """The folder with a course's lessons."""

@@ -6,6 +6,8 @@ import { request } from "./transport/api.js";
 const OUR_FILE = /\.fabl\b.*\.json$|\.toml(\.txt)?$/i;
 const OUR_LINK = /^\s*<?\S*#(run|lesson)=/;
 const OUR_TEXT = /format"?\s*[:=]\s*["']fabl-(run|lesson)["']/;
+// What a run or a lesson still has if its format is missing or mistyped.
+const OUR_PARTS = /"recipe"|\[\[steps]]|fabl-(run|lesson)/;
 
 /** For the browser's dialog that chooses a file. */
 export const RUN_FILES = { accept: ".json,.toml,.txt" };
@@ -18,8 +20,11 @@ export function runReader(show = (fragment) => location.assign(`./#${fragment}`)
   return {
     recognises: ({ file, text }) => OUR_FILE.test(file.name) || OUR_LINK.test(text) || OUR_TEXT.test(text),
     async open({ file, text }) {
-      if (OUR_LINK.test(text)) show(text.slice(text.indexOf("#") + 1));
-      else show((await (await request("api/files/read", file)).json()).fragment);
+      if (OUR_LINK.test(text)) return show(text.slice(text.indexOf("#") + 1));
+      // UTF-16 has a zero beside each letter.
+      if (!OUR_FILE.test(file.name) && !OUR_PARTS.test(text.replaceAll("\0", "")))
+        throw new Error("It is not a saved run or a lesson. If it is a maze, import it on the Race page.");
+      show((await (await request("api/files/read", file)).json()).fragment);
     },
   };
 }

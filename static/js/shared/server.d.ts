@@ -6,6 +6,8 @@ export type Api = {
   "api/experiments": { body: ExperimentRequest; reply: Report };
   "api/experiments/export": { body: ExportRequest; reply: never };
   "api/files/read": { body: Blob; reply: Link };
+  "api/lessons/check": { body: Draft; reply: CheckedDraft };
+  "api/lessons/copy": { body: Link; reply: Draft };
   "api/lessons/file": { body: Link; reply: never };
   "api/lessons/read": { body: Link; reply: Script };
   "api/library/copy": { body: Offer; reply: Copy };
@@ -52,6 +54,11 @@ export type Analysis = {
 export type Axis = {
   setting: string;
   values: Value[];
+};
+/** fabl.lab.lessons.course.BadFile */
+export type BadFile = {
+  filename: string;
+  cause: string;
 };
 /** fabl.lab.commands.Block */
 export type Block = {
@@ -112,6 +119,18 @@ export type Chart = {
   figure: Record<string, any>;
   view: Record<string, string>;
 };
+/** fabl.lab.lessons.draft.CheckedDraft */
+export type CheckedDraft = {
+  steps: CheckedStep[];
+  fragment: string | null;
+  mistake: string | null;
+};
+/** fabl.lab.lessons.draft.CheckedStep */
+export type CheckedStep = {
+  mistake: string | null;
+  texts: (Markup | string)[];
+  plays_from: "the step before" | "the beginning" | null;
+};
 /** fabl.web.routes.share.Code */
 export type Code = {
   image: string | null;
@@ -164,6 +183,26 @@ export type Diagnosis = {
   text: string;
   cells: number[];
   remedies: Remedy[];
+};
+/** fabl.lab.lessons.draft.Draft */
+export type Draft = {
+  title: string;
+  summary: string;
+  topic: string;
+  steps: DraftStep[];
+  keys?: Record<string, any> | null;
+};
+/** fabl.lab.lessons.draft.DraftStep */
+export type DraftStep = {
+  id: string;
+  text: string;
+  watch: string;
+  choices: string[];
+  answer: number | null;
+  seconds: number;
+  run: SavedRun;
+  origin?: number | null;
+  keys?: Record<string, any> | null;
 };
 /** fabl.race.recipe.Drive */
 export type Drive = {
@@ -309,19 +348,19 @@ export type LegendEntry = {
   meaning: string | null;
   count: number;
 };
-/** fabl.web.routes.lessons.LessonCard */
+/** fabl.lab.lessons.course.LessonCard */
 export type LessonCard = {
   name: string;
   title: string;
   summary: string;
-  grid: string[];
-  path: number[] | null;
+  topic: string;
+  maze: Maze;
 };
 /** fabl.lab.lessons.script.Scene */
 export type LessonScene = {
-  text: string;
-  watch: string;
-  choices: string[];
+  text: Markup | string;
+  watch: Markup | string;
+  choices: (Markup | string)[];
   answer: number | null;
   run: SavedRun;
   begins: number[] | null;
@@ -329,7 +368,9 @@ export type LessonScene = {
 };
 /** fabl.web.routes.lessons.LessonsPage */
 export type LessonsPage = {
-  topics: Record<string, LessonCard[]>;
+  course: LessonCard[];
+  bad_files: BadFile[];
+  bundled: LessonCard[];
 };
 /** fabl.lab.library.Library */
 export type Library = {
@@ -381,6 +422,12 @@ export type Malformed = {
   type: "malformed";
   id: number | null;
   text: string;
+};
+/** fabl.lab.lessons.maths.Markup */
+export type Markup = {
+  tag: string;
+  attributes: Record<string, string>;
+  children: (Markup | string)[];
 };
 /** fabl.maze.model.Maze */
 export type Maze = {

@@ -151,8 +151,8 @@ def test_a_step_can_show_why_and_a_diagnosis(race):
 def test_the_index_and_a_lesson_are_accessible(new_page, server, theme):
     page = new_page(color_scheme=theme)
     page.goto(server.url + "lessons")
-    assert page.locator(".course li").count() == 13
-    assert page.evaluate("document.documentElement.scrollHeight") == 720
+    assert page.locator(".course li").count() == len(bundled_lessons()) + 1  # and Othello's
+    assert page.evaluate("document.documentElement.scrollWidth") == 1280
     assert violations(page) == []
     lesson = LessonPage(page, f"{server.url}#lesson=cliff")
     lesson.keys("1")

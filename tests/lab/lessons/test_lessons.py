@@ -81,7 +81,7 @@ def test_a_file_saved_on_windows_is_the_same_lesson():
     [
         ('title = "Every key"', "title = Every key", "Line 3"),
         ('title = "Every key"', 'titel = "Every key"', "no key called 'titel'"),
-        ("version = 1", "version = 2", "newer FABL Lab"),
+        ("version = 1", "version = 3", "newer FABL Lab"),
         ("answer = 2", "answer = 3", "Step 1: 'answer' must be the number of a choice"),
         ("answer = 2", "answer = 0", "Step 1: 'answer' must be a whole"),
         ("answer = 2", 'answer = 2\nuntil = "1 step"', "first step sets the scene"),

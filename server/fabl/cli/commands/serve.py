@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,6 +29,10 @@ def serve(
     public_url: Annotated[str | None, typer.Option(help="The lab's address behind a proxy.")] = None,
     allow_host: Annotated[list[str] | None, typer.Option(help="A host name to answer to. May repeat.")] = None,
     files: LearnerOption = None,
+    lessons: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", exists=True, file_okay=False, help="A folder with a course's lessons."),
+    ] = None,
 ) -> None:
     """Serve the lab, and open it in the browser."""
     from fabl.web import addresses
@@ -50,6 +55,7 @@ def serve(
         behind_proxy=public is not None,
         join_url=join_urls[0] if join_urls else None,
         learner_files=tuple(files or ()),
+        lessons=lessons,
     )
 
     from fabl.web import server

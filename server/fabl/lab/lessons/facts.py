@@ -11,6 +11,8 @@ from fabl.race.race import Race
 
 Facts = dict[str, int | None]
 
+# Braces around anything else, such as a set, are just text.
+FIGURE = re.compile(r"\{(shortest|\d+\.[a-z_]+)\}")
 _RECENT_EPISODES = 100
 
 
@@ -58,5 +60,4 @@ def filled_in(text: str, facts: Facts) -> str:
         value = facts[found[1]]
         return "none" if value is None else f"{value:,}".replace("-", "−")
 
-    # Braces around anything else, such as a set, are just text.
-    return re.sub(r"\{(shortest|\d+\.[a-z_]+)\}", write, text)
+    return FIGURE.sub(write, text)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from fabl.data import TEMPLATES
 from fabl.documents import read_toml
 from fabl.errors import InputError, Model, reading_a_file
+from fabl.lab.lessons.edits import MazeEdit, Number, Place
 from fabl.maze.bundled import bundled_mazes, bundled_name
 from fabl.maze.formats import Choices, LegendError, read_maze
 from fabl.maze.model import Maze
@@ -16,15 +17,14 @@ from fabl.race.recipe import MAX_PANES, Moves, Pane
 from fabl.settings import Value
 from fabl.wording import must_be, no_such, shown
 
-VERSION = 1
+VERSION = 2
+MAX_LESSON_STEPS = 40
 MAX_LESSON_BYTES = 2**20
 SUFFIX = ".fabl.toml"
 _LIKE_A_NAME = re.compile(r"[^\n#]{0,80}?[^\W\d]{2}[^\n#]{0,80}")
 _DRAWING = "# for a wall, . for an open cell, S for the start, G for a goal, H for a hole and C for a cliff"
 
 Prose = Annotated[str, AfterValidator(lambda text: " ".join(text.split())), Field(max_length=600)]
-Number = Annotated[int, Field(ge=1, strict=True)]
-"""Panes, rows, columns and choices count from 1, as the page does."""
 
 
 class _WithSettings(Model):
@@ -50,21 +50,24 @@ class Question(Model):
 
 class LessonStep(Model):
     text: Prose
-    choices: tuple[Annotated[Prose, Field(max_length=60)], ...] = Field(default=(), max_length=4)
+    choices: tuple[Annotated[Prose, Field(max_length=120)], ...] = Field(default=(), max_length=4)
     answer: Number | None = None
     watch: Prose = ""
+
+    run: str | None = None
 
     maze: str | None = None
     learners: tuple[LessonLearner, ...] | None = Field(default=None, min_length=1, max_length=MAX_PANES)
     seed: int | None = None
     tune: Tuning | None = None
+    edit: MazeEdit | None = None
 
     until: str | None = None
     moves: Annotated[Moves, Field(max_length=10_000)] | None = None
-    seconds: float = Field(default=4, ge=0.1, le=600)
+    seconds: float = Field(default=4, ge=0, le=600)
 
     view: dict[str, bool | str] = Field(default={})
-    inspect: tuple[Number, Number] | None = None
+    inspect: Place | None = None
     why: Question | None = None
     diagnose: Number | None = None
 
@@ -78,6 +81,8 @@ class LessonStep(Model):
             raise InputError(f"'answer'{must_be(expected, self.answer)}")
         if self.until and self.moves:
             raise InputError("A step can have 'until' or 'moves', but this has both.")
+        if self.run is not None and (self.restarts or self.plays or self.tune or self.edit):
+            raise InputError("'run' gives a step's whole race. To change that race or play on, add another step.")
         if self.why and not self.inspect:
             raise InputError("'why' needs a cell. Add inspect = [row, column].")
         return self
@@ -93,17 +98,23 @@ class LessonStep(Model):
 
 class Lesson(Model):
     format: Literal["fabl-lesson"]
-    version: Literal[1]
+    version: Literal[1, 2]
+    """Version 1 shows its text just as it is typed."""
     title: Annotated[Prose, Field(min_length=1, max_length=80)]
     summary: Prose = ""
     topic: Annotated[Prose, Field(max_length=80)] = ""
-    maze: str
-    learners: tuple[LessonLearner, ...] = Field(min_length=1, max_length=MAX_PANES)
+    maze: str | None = None
+    learners: tuple[LessonLearner, ...] | None = Field(default=None, min_length=1, max_length=MAX_PANES)
     seed: int = 1
-    steps: tuple[LessonStep, ...] = Field(min_length=1, max_length=40)
+    steps: tuple[LessonStep, ...] = Field(min_length=1, max_length=MAX_LESSON_STEPS)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if self.version == 1 and any(step.run is not None or step.edit for step in self.steps):
+            raise InputError("A step with 'run' or 'edit' needs version = 2 at the top of the file.")
+        if self.steps[0].run is None and (self.maze is None or self.learners is None):
+            missing = "maze" if self.maze is None else "learners"
+            raise InputError(f"{missing!r} is missing. A lesson gives its 'maze' and 'learners' above its steps.")
         if self.steps[0].plays:
             raise InputError(
                 "The first step sets the scene, so it cannot have 'until' or 'moves'. Put a step before it."
@@ -146,5 +157,9 @@ def bundled_lessons() -> dict[str, bytes]:
 
 def bundled_lesson(name: str) -> bytes:
     if name not in bundled_lessons():
-        raise InputError(f"There is no lesson called {shown(name)}. The Lessons page lists them.")
+        raise no_such_lesson(name)
     return bundled_lessons()[name]
+
+
+def no_such_lesson(name: str) -> InputError:
+    return InputError(f"There is no lesson called {shown(name)}. The Lessons page lists them.")

@@ -1,12 +1,15 @@
 """Runs a lesson through once, to find the moment at which each step ends and the figures that it quotes."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from fabl.errors import InputError, Model, reading_a_file, within
-from fabl.lab.lessons.facts import Facts, facts_of, filled_in
+from fabl.lab.lessons.edits import cell_at
+from fabl.lab.lessons.facts import FIGURE, Facts, facts_of, filled_in
 from fabl.lab.lessons.lesson import Lesson, LessonStep, maze_of
+from fabl.lab.lessons.moments import cut_off, leads_to, moment_of, run_of
+from fabl.lab.lessons.text import Text, rich_text
 from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, Catalogue
@@ -15,7 +18,7 @@ from fabl.race.checkpoints import work_of
 from fabl.race.curve import Milestone
 from fabl.race.race import Race
 from fabl.race.recipe import DEFAULT_EPISODES, Change, Drive, Moment, Recipe, Tune, Walk, check_pane
-from fabl.race.stepper import Stepper, replay
+from fabl.race.stepper import Clock, Stepper, replay
 from fabl.wording import listed, must_be, no_such, shown
 
 MAX_WORK = 50_000_000
@@ -24,15 +27,16 @@ MAX_WORK = 50_000_000
 _STEPS_BETWEEN_CHECKS = 1 << 14
 # What `until` may name: a milestone of the curves, and whether the first pane or the last pane to pass it decides.
 _MILESTONES = {"first route": ("route", min), "every route": ("route", max), "first shortest route": ("shortest", min)}
-_LAYERS = ("fill", "arrows", "route", "trail", "workings", "truth", "measure", "clock")
+# The rest of a view is set by other keys, and lasts for one step.
+_LAYERS = tuple(name for name in View.model_fields if name not in ("speed", "cell", "why", "camera", "consulted"))
 
 
 class Scene(Model):
     """One step of a lesson."""
 
-    text: str
-    watch: str
-    choices: tuple[str, ...]
+    text: Text
+    watch: Text
+    choices: tuple[Text, ...]
     answer: int | None
     """Counted from 0."""
     run: SavedRun
@@ -40,6 +44,10 @@ class Scene(Model):
     begins: Moment | None
     """The moment from which it plays, if it plays."""
     facts: Facts
+
+
+_Stretch = tuple[SavedRun, Moment, Facts, Facts]
+"""A step's run, the moment from which it plays, and the figures at that moment and at its end."""
 
 
 class Script(Model):
@@ -51,56 +59,101 @@ class Script(Model):
 
 def script_of(lesson: Lesson, catalogue: Catalogue = LEARNERS) -> Script:
     with reading_a_file():
-        writer, scenes = _ScriptWriter(lesson, catalogue), []
+        writer, scenes = ScriptWriter(catalogue, plain=lesson.version == 1), []
+        if lesson.steps[0].run is None:
+            writer.restart(lesson)
         for number, step in enumerate(lesson.steps, start=1):
             with within(f"step {number}"):
                 scenes.append(writer.scene_of(step))
     return Script(title=lesson.title, scenes=scenes)
 
 
-class _ScriptWriter:
-    def __init__(self, lesson: Lesson, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
-        self._maze, self._learners, self._seed = lesson.maze, lesson.learners, lesson.seed
-        self._layers: dict[str, bool | str] = {}
+class ScriptWriter:
+    def __init__(self, catalogue: Catalogue, plain: bool = False) -> None:
+        self._catalogue, self._text_of = catalogue, filled_in if plain else rich_text
+        self._layers: dict[str, Any] = {}
         self._work_left = MAX_WORK
-        self._begin()
+        self._last: SavedRun | None = None
+        """What the step before shows."""
+        self._replayed: SavedRun | None = None
+        """What `_race` shows. It falls behind at a step with a `run`, until a figure or a later step needs it."""
+        self._race: Race
+
+    def restart(self, given: Lesson | LessonStep) -> None:
+        """What is not given stays the same, as it does after Reset."""
+        recipe = Recipe(
+            maze=self._race.setup.maze if self._last and not given.maze else maze_of(given.maze or ""),
+            panes=tuple(learner.pane() for learner in given.learners or ())
+            or tuple(pane.without_defaults() for pane in self._race.recipe.panes),
+            seed=self._race.recipe.seed if given.seed is None else given.seed,
+        )
+        self._race = Race(recipe, self._catalogue)
+        self._last = self._replayed = SavedRun(recipe=self._race.recipe)
 
     def scene_of(self, step: LessonStep) -> Scene:
-        if step.restarts:
-            self._maze, self._learners = step.maze or self._maze, step.learners or self._learners
-            self._seed = self._seed if step.seed is None else step.seed
-            self._begin()
         if unknown := set(step.view) - set(_LAYERS):
             raise InputError(no_such("key", min(unknown), _LAYERS), places=("in 'view'",))
+        run, begins, before, facts = self._go_on(step) if step.run is None else self._take(step, step.run)
+        return Scene(
+            text=self._text_of(step.text, facts),
+            watch=self._text_of(step.watch, before),
+            choices=tuple(self._text_of(choice, facts) for choice in step.choices),
+            answer=step.answer - 1 if step.answer else None,
+            run=SavedRun(recipe=run.recipe, moment=run.moment, view=self._view(step, run, begins)),
+            begins=begins if step.seconds and run.moment != begins else None,
+            facts=facts,
+        )
+
+    def _take(self, step: LessonStep, text: str) -> _Stretch:
+        """A step with a run of its own."""
+        last, run = self._last, run_of(text, self._catalogue)
+        self._last, self._layers = run, run.view.model_dump(include=set(_LAYERS)) | step.view
+        begins = moment_of(last or run) if not last or leads_to(last, run) else run.recipe.beginning
+        if not FIGURE.search(" ".join([step.text, step.watch, *step.choices])):
+            return run, begins, {}, {}
+        before = facts_of(self._replay(cut_off(run.model_copy(update={"moment": begins}))))
+        return run, begins, before, facts_of(self._replay(run))
+
+    def _go_on(self, step: LessonStep) -> _Stretch:
+        """A step that starts from the step before."""
+        assert self._last
+        if self._replayed is not self._last:
+            self._replay(self._last)
+        if step.restarts:
+            self.restart(step)
+        race = self._race
         self._layers |= step.view
+        if step.edit:
+            self._change(step.edit.change_to(race.setup.maze))
         if step.tune:
             self._change(Tune(pane=self._pane(step.tune.pane), settings=step.tune.model_extra or {}))
-        begins, before = self._race.moment, facts_of(self._race)
+        begins, before = race.moment, facts_of(race)
         if step.moves:
             self._walk(step.moves)
         elif step.until:
             self._play(" ".join(step.until.lower().split()))
-        race, facts = self._race, facts_of(self._race)
         # A finish line on the way would stop the play short.
         episodes = min(MAX_EPISODES, max(DEFAULT_EPISODES, *(2 * agent.episodes for agent in race.agents)))
-        recipe = race.recipe.model_copy(update={"episodes": episodes})
-        return Scene(
-            text=filled_in(step.text, facts),
-            watch=filled_in(step.watch, before),
-            choices=tuple(filled_in(choice, facts) for choice in step.choices),
-            answer=step.answer - 1 if step.answer else None,
-            run=SavedRun(recipe=recipe, moment=race.moment, view=self._view(step, begins)),
-            begins=begins if race.moment != begins else None,
-            facts=facts,
-        )
+        run = SavedRun(recipe=race.recipe.model_copy(update={"episodes": episodes}), moment=race.moment)
+        self._last = self._replayed = run
+        return run, begins, before, facts_of(race)
 
-    def _begin(self) -> None:
-        panes = tuple(learner.pane() for learner in self._learners)
-        self._race = Race(Recipe(maze=maze_of(self._maze), panes=panes, seed=self._seed), self._catalogue)
+    def _replay(self, run: SavedRun) -> Race:
+        """Goes on from where `_race` stands, if that is on the way."""
+        here, self._replayed = self._replayed, None
+        made = here.recipe.changes if here else ()
+        if here and leads_to(here, run) and run.recipe.changes[: len(made)] == made:
+            for change in run.recipe.changes[len(made) :]:
+                self._race.timeline.append(change)
+        else:
+            self._race = Race(run.recipe, self._catalogue)
+        self._spend(self._race, Stepper(self._race).seek(moment_of(run)))
+        self._replayed = run
+        return self._race
 
     def _pane(self, number: int) -> int:
-        check_pane(number - 1, self._race.agents)
+        assert self._last
+        check_pane(number - 1, self._last.recipe.panes)
         return number - 1
 
     def _change(self, change: Change) -> None:
@@ -157,23 +210,23 @@ class _ScriptWriter:
     ) -> None:
         stepper = Stepper(race)
         stepper.stop = stop
-        allowed = work_of(race.agents) + self._work_left
-        while not done() and stepper.advance(_STEPS_BETWEEN_CHECKS, "episodes" if by_episodes else "steps"):
-            if work_of(race.agents) > allowed:
-                raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
-        self._work_left = allowed - work_of(race.agents)
+        clock: Clock = "episodes" if by_episodes else "steps"
+        self._spend(race, iter(lambda: 0 if done() else stepper.advance(_STEPS_BETWEEN_CHECKS, clock), 0))
 
-    def _view(self, step: LessonStep, begins: Moment) -> View:
-        race, maze = self._race, self._race.setup.maze
-        steps = max(now - then for now, then in zip(race.moment, begins, strict=True))
-        view: dict[str, Any] = {**self._layers, "speed": max(1.0, float(f"{steps / step.seconds:.2g}"))}
+    def _spend(self, race: Race, slices: Iterable[object]) -> None:
+        done = work_of(race.agents)
+        for _ in slices:
+            before, done = done, work_of(race.agents)
+            self._work_left -= max(0, done - before)
+            if self._work_left < 0:
+                raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
+
+    def _view(self, step: LessonStep, run: SavedRun, begins: Moment) -> View:
+        steps = max(now - then for now, then in zip(moment_of(run), begins, strict=True))
+        speed = float(f"{min(max(1, steps / (step.seconds or 1)), 1e9):.2g}")
+        view: dict[str, Any] = {**run.view.model_dump(), **self._layers, "speed": speed}
         if step.inspect:
-            row, col = step.inspect
-            if row > maze.rows or col > maze.cols:
-                raise InputError(
-                    f"Row {shown(row)}, column {shown(col)} lies outside the {maze.rows} × {maze.cols} maze."
-                )
-            view["cell"] = (row - 1) * maze.cols + col - 1
+            view["cell"] = cell_at(step.inspect, run.recipe.maze)
         if step.why:
             view["why"] = {"pane": self._pane(step.why.pane), "action": MOVE_NAMES.index(step.why.move)}
         if step.diagnose:

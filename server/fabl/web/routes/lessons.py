@@ -1,73 +1,84 @@
-"""The Lessons page, each lesson's file, and the script that the Race page plays."""
+"""The Lessons page, each lesson's file, the script that the Race page plays, and the drafts that it writes."""
 
-import threading
 from functools import cache
-from itertools import pairwise
-from typing import TypedDict
+from typing import Annotated, TypedDict
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, Response
 
 from fabl.homework.files import file_versions
-from fabl.lab.lessons.lesson import SUFFIX, bundled_lesson, bundled_lessons, maze_of, read_lesson
+from fabl.lab.lessons.course import BadFile, Course, LessonCard, card_of
+from fabl.lab.lessons.draft import Draft, check, draft_of
+from fabl.lab.lessons.lesson import SUFFIX, bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import Script, script_of
 from fabl.lab.links import decode_lesson
-from fabl.learning.catalogue import Catalogue
-from fabl.maze.paths import shortest_path
 from fabl.web.jobs import BriefJobResponse
 from fabl.web.pages import page
 from fabl.web.routes.share import Files, Link
 
 router = APIRouter()
 
-_making_cards = threading.Lock()
+
+async def _course(request: Request) -> Course:
+    course: Course = request.app.state.course
+    return course
 
 
-class LessonCard(TypedDict):
-    name: str
-    title: str
-    summary: str
-    grid: tuple[str, ...]
-    path: list[int] | None
+TheCourse = Annotated[Course, Depends(_course)]
 
 
 class LessonsPage(TypedDict):
-    topics: dict[str, list[LessonCard]]
+    course: list[LessonCard]
+    bad_files: list[BadFile]
+    bundled: list[LessonCard]
 
 
 @router.get("/lessons")
-def lessons_page(request: Request) -> HTMLResponse:
-    with _making_cards:  # a class arrives at once
-        topics = _cards_by_topic()
-    return page(request, "lessons.html", **LessonsPage(topics=topics))
+def lessons_page(request: Request, course: TheCourse, files: Files) -> HTMLResponse:
+    cards, bad_files = course.contents(files.catalogue())
+    return page(request, "lessons.html", **LessonsPage(course=cards, bad_files=bad_files, bundled=_bundled_cards()))
 
 
-@router.get("/lessons/{name}" + SUFFIX)
-def lesson_file(name: str) -> Response:
-    return Response(bundled_lesson(name), media_type="text/plain")
+@router.get("/lessons/{name:path}" + SUFFIX)
+def named_file(name: str, course: TheCourse) -> Response:
+    return _file_response(course.file(name))
+
+
+@router.post("/api/lessons/file")
+def linked_file(link: Link, course: TheCourse) -> Response:
+    return _file_response(decode_lesson(link.fragment, course.file))
 
 
 @router.post("/api/lessons/read")
-def read_script(link: Link, files: Files) -> Response:
+def read_script(link: Link, course: TheCourse, files: Files) -> Response:
     """A whole class opens the same lesson at once."""
-    file, catalogue = decode_lesson(link.fragment), files.catalogue()
-    return BriefJobResponse(lambda _: _script_in_course(file, catalogue), file, file_versions(catalogue))
+    file, catalogue = decode_lesson(link.fragment, course.file), files.catalogue()
+    following = course.following(file)
+
+    def script(_: object) -> Script:
+        return script_of(read_lesson(file), catalogue).model_copy(update={"following": following})
+
+    return BriefJobResponse(script, file, following, file_versions(catalogue))
 
 
-def _script_in_course(file: bytes, catalogue: Catalogue) -> Script:
-    lessons = bundled_lessons()
-    following = next((later for name, later in pairwise(lessons) if lessons[name] == file), None)
-    return script_of(read_lesson(file), catalogue).model_copy(update={"following": following})
+@router.post("/api/lessons/copy")
+def copy_lesson(link: Link, course: TheCourse, files: Files) -> Response:
+    file, catalogue = decode_lesson(link.fragment, course.file), files.catalogue()
+    return BriefJobResponse(lambda _: draft_of(read_lesson(file), catalogue), file, file_versions(catalogue))
+
+
+@router.post("/api/lessons/check")
+def check_draft(draft: Draft, files: Files) -> Response:
+    catalogue = files.catalogue()
+    return BriefJobResponse(lambda _: check(draft, catalogue), draft, file_versions(catalogue))
+
+
+def _file_response(file: bytes) -> Response:
+    read_lesson(file)  # a course's folder may hold other files too
+    return Response(file, media_type="text/plain")
 
 
 @cache
-def _cards_by_topic() -> dict[str, list[LessonCard]]:
-    topics: dict[str, list[LessonCard]] = {}
-    for name, file in bundled_lessons().items():
-        lesson = read_lesson(file)
-        maze = maze_of(lesson.maze)
-        card = LessonCard(
-            name=name, title=lesson.title, summary=lesson.summary, grid=maze.grid, path=shortest_path(maze)
-        )
-        topics.setdefault(lesson.topic, []).append(card)
-    return topics
+def _bundled_cards() -> list[LessonCard]:
+    lessons = {name: read_lesson(file) for name, file in bundled_lessons().items()}
+    return [card_of(name, lesson, maze_of(lesson.maze or "")) for name, lesson in lessons.items()]

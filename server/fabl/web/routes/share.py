@@ -13,7 +13,7 @@ from fabl.homework.files import LearnerFiles, file_versions
 from fabl.lab.exports import curves_csv, q_csv
 from fabl.lab.lessons.lesson import read_lesson
 from fabl.lab.lessons.script import script_of
-from fabl.lab.links import MAX_LINK_LENGTH, decode_lesson, decode_link, encode_lesson, encode_link
+from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
@@ -73,13 +73,6 @@ def make_code(address: Address) -> Code:
 @router.post("/api/runs/file")
 def make_file(saved: SavedRun, files: Files) -> Response:
     return Response(write_run(saved, files.catalogue()), media_type="application/json")
-
-
-@router.post("/api/lessons/file")
-def make_lesson_file(link: Link) -> Response:
-    file = decode_lesson(link.fragment)
-    read_lesson(file)
-    return Response(file, media_type="application/toml")
 
 
 @router.post("/api/runs/q")

@@ -2,17 +2,20 @@
 
 import { changed, find, framed, make, setText } from "../../../shared/dom.js";
 import { state } from "../state.js";
+import { nodeOf, showText } from "./text.js";
 
 /** @import { LessonScene } from "../../../shared/server.js" */
+/** @import { Text } from "./text.js" */
 /** @import { Visit } from "./player.js" */
 
 const bar = find("#lesson", HTMLElement);
 /** @param {string} name */
 const part = (name) => find(`#lesson-${name}`, HTMLElement);
 
-/** @param {Record<"back" | "press" | "skip" | "explore", () => void> & {guess: (choice: number) => void}} actions */
+/** @param {Record<"back" | "press" | "skip" | "explore" | "edit", () => void> & {guess: (choice: number) => void}} actions */
 export function mountBar(actions) {
-  for (const name of /** @type {const} */ (["back", "press", "skip", "explore"])) part(name).onclick = actions[name];
+  for (const name of /** @type {const} */ (["back", "press", "skip", "explore", "edit"]))
+    part(name).onclick = actions[name];
   part("choices").onchange = ({ target }) => target instanceof HTMLInputElement && actions.guess(Number(target.value));
 }
 
@@ -25,8 +28,11 @@ export function showBar(visit) {
   bar.ariaBusy = String(!visit.ready);
   setText(part("title"), script.title);
   setText(part("place"), `Step ${Math.min(index + 1, steps)} of ${steps}`);
-  setText(part("text"), arrived ? scene.text : scene.watch || "Watch what happens.");
+  showText(part("text"), arrived ? scene.text : scene.watch || "Watch what happens.");
   setText(part("press"), labelOf(visit));
+  setText(part("edit"), visit.tried ? "Back to editing" : visit.own ? "Edit" : "Edit a copy");
+  part("edit").classList.toggle("quiet", !visit.tried);
+  part("edit").hidden = framed;
   part("skip").hidden = arrived;
   part("back").toggleAttribute("disabled", index === 0);
 
@@ -57,16 +63,17 @@ function showEarlier(scene, guess) {
   const line = part("earlier");
   line.hidden = answer === null;
   line.dataset.mark = guess === undefined ? "" : guess === answer ? "right" : "wrong";
-  if (answer === null) return setText(line, "");
-  const said = guess === undefined || guess === answer ? "" : ` you said “${choices[guess]}”, and the answer is`;
-  setText(line, `${verdictOf(guess, answer)}${said} “${choices[answer]}”.`);
+  if (answer === null) return showText(line);
+  const said = guess === undefined || guess === answer ? [] : [" you said “", choices[guess], "”, and the answer is"];
+  showText(line, verdictOf(guess, answer), ...said, " “", choices[answer], "”.");
 }
 
 /** @param {Visit} visit */
-function labelOf({ script: { scenes, following }, steps, index, arrived, ready }) {
+function labelOf({ script: { scenes, following }, steps, index, arrived, ready, tried }) {
   if (!arrived) return state.playing || !ready ? "Pause" : "Play";
   if (index + 1 < steps) return scenes[index + 1].begins ? "Play" : "Next";
   if (index + 1 < scenes.length) return "Show answer";
+  if (tried) return "Finish";
   return framed ? "Start again" : following ? "Next lesson" : "All lessons";
 }
 
@@ -80,7 +87,7 @@ function verdictOf(guess, answer) {
 }
 
 /**
- * @param {string} label
+ * @param {Text} label
  * @param {number} choice
  * @param {boolean} open
  * @param {boolean} right
@@ -88,5 +95,8 @@ function verdictOf(guess, answer) {
 function newChoice(label, choice, open, right) {
   const input = make("input", { type: "radio", name: "prediction", value: String(choice), disabled: !open });
   const mark = right ? [make("span", { role: "img", ariaLabel: "The answer:" }, "✓")] : [];
-  return make("label", { className: right ? "right" : "" }, input, ...mark, label);
+  const words = make("span", {}, nodeOf(label));
+  // A browser leaves a formula out of a control's name.
+  if (words.querySelector("math")) input.ariaLabel = words.textContent;
+  return make("label", { className: right ? "right" : "" }, input, ...mark, words);
 }

@@ -1,13 +1,17 @@
 // Walks through a lesson's script: each scene is a saved run, and some are played up to.
 
-import { framed } from "../../../shared/dom.js";
+import { copyLesson } from "../../../lessons/actions.js";
+import { desk, ownLesson, setDesk } from "../../../lessons/store.js";
+import { find, framed } from "../../../shared/dom.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
+import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
 import { setAudience } from "../audience.js";
 import { send } from "../client.js";
 import { showRun } from "../saved.js";
 import { addView, redraw, state } from "../state.js";
 import { mountBar, showBar } from "./bar.js";
+import { mountWriter } from "./writer.js";
 
 /** @import { LessonScene, SavedRun, Script } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -16,6 +20,8 @@ import { mountBar, showBar } from "./bar.js";
  * @typedef {object} Visit
  * @property {string} fragment
  * @property {Script} script
+ * @property {string | null} own its id, if it was written in this browser
+ * @property {boolean} tried whether it is being written, and its author only tries it
  * @property {number} steps how many the lesson has; a scene after them marks a question on the last
  * @property {number} index
  * @property {Record<number, number>} guesses by the scene that asked
@@ -41,14 +47,19 @@ export function lessonFragment() {
  * @param {string} fragment
  * @param {Script} script
  */
-export function startLesson(fragment, script) {
+export async function startLesson(fragment, script) {
   // The page's history holds the place, so a reload or Back returns to it.
   const { index = 0, guesses = {}, midway = null } = structuredClone(history.state?.lesson ?? {});
   const [steps, scenes] = [script.scenes.length, withLastAnswer(script.scenes)];
-  visit = { fragment, script: { ...script, scenes }, steps, index: 0, guesses, arrived: true, ready: false };
+  const opened = !framed && desk.opened?.fragment === fragment && ownLesson(desk.opened.id) ? desk.opened : null;
+  const whose = { own: opened?.id ?? null, tried: opened !== null && opened.id === desk.writing };
+  visit = { fragment, script: { ...script, scenes }, ...whose, steps, index: 0, guesses, arrived: true, ready: false };
   document.title = `${script.title} · FABL Lab`;
   setAudience({ controls: "lesson" });
-  enter(visit, Math.min(index, scenes.length - 1), midway, false);
+  await enter(visit, Math.min(index, scenes.length - 1), midway, false);
+  if (!opened?.shares) return;
+  setDesk({ opened: { ...opened, shares: false } });
+  find("#share", HTMLButtonElement).click();
 }
 
 /** A question is marked in the scene after it. @param {LessonScene[]} scenes */
@@ -71,7 +82,8 @@ export function mountLessons(explore) {
     if (!framed) history.pushState(null, "");
     explore();
   };
-  mountBar({ back, press, skip: forward, guess, explore: leave });
+  mountBar({ back, press, skip: forward, guess, explore: leave, edit: () => edit(leave).catch(showError) });
+  mountWriter();
   const inLesson = () => visit !== null;
   bindKeys(["PageDown", "ArrowRight"], "In a lesson: go to the next step", forward, inLesson);
   bindKeys(["PageUp", "ArrowLeft"], "In a lesson: go one step back", back, inLesson);
@@ -83,6 +95,21 @@ export function mountLessons(explore) {
     if (visit?.ready) remember(visit, race.frame.moment);
     showBar(visit);
   });
+}
+
+/** Opens the lesson on show, or a copy of it, beside the race. @param {() => void} leave keeps the lesson's race */
+async function edit(leave) {
+  const here = visit;
+  if (!here) return;
+  const id = here.own ?? (await notifyIfSlow(copyLesson(here.fragment), "Copying…")).id;
+  if (visit !== here) return;
+  setDesk({ writing: id, step: ownLesson(id)?.steps[Math.min(here.index, here.steps - 1)]?.id });
+  if (here.tried) showOwnRace();
+  else leave();
+}
+
+function showOwnRace() {
+  location.hash = "";
 }
 
 /**
@@ -138,6 +165,7 @@ function forward() {
   const { script, index, arrived } = visit;
   if (!arrived) enter(visit, index);
   else if (index + 1 < script.scenes.length) enter(visit, index + 1, script.scenes[index + 1].begins);
+  else if (visit.tried) showOwnRace();
   else if (framed) enter(Object.assign(visit, { guesses: {} }), 0);
   else location.assign(script.following ? `#lesson=${script.following}` : "lessons");
 }

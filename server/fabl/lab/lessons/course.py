@@ -1,0 +1,127 @@
+"""A course: the lesson files in a lecturer's folder. They are read again each time, so they can be edited in use."""
+
+import re
+import threading
+import unicodedata
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import TypedDict
+
+from fabl.errors import InputError
+from fabl.lab.lessons.lesson import (
+    MAX_LESSON_BYTES,
+    Lesson,
+    bundled_lesson,
+    bundled_lessons,
+    no_such_lesson,
+    read_lesson,
+)
+from fabl.lab.lessons.script import script_of
+from fabl.learning.catalogue import Catalogue
+from fabl.maze.model import Maze
+
+# Before each name, so that no lesson of ours, today's or a later one, takes over a course's link.
+PREFIX = "course/"
+_ENDING = re.compile(r"(\.fabl)?\.toml(\.txt)?$", re.IGNORECASE)
+
+
+class LessonCard(TypedDict):
+    name: str
+    title: str
+    summary: str
+    topic: str
+    maze: Maze
+
+
+class BadFile(TypedDict):
+    filename: str
+    cause: str
+
+
+class Course:
+    def __init__(self, folder: Path | None) -> None:
+        self._folder, self._lock = folder, threading.Lock()
+        self._checked: dict[str, tuple[object, LessonCard | str]] = {}
+
+    def file(self, name: str) -> bytes:
+        """Of a lesson of the course, or of a bundled one."""
+        if not name.startswith(PREFIX):
+            return bundled_lesson(name)
+        for path in self._paths():
+            if _name_of(path) == name:
+                return _bytes_of(path)
+        raise no_such_lesson(name)
+
+    def following(self, file: bytes) -> str | None:
+        """The name of the lesson after this one, in the course or among the bundled lessons."""
+        for path, later in pairwise(self._paths()):
+            with suppress(InputError):
+                if _bytes_of(path) == file:
+                    return _name_of(later)
+        return next((later for name, later in pairwise(bundled_lessons()) if bundled_lesson(name) == file), None)
+
+    def contents(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
+        """Each lesson is run through once, so that every mistake in it is found."""
+        cards: dict[str, LessonCard] = {}
+        bad_files: list[BadFile] = []
+        owners: dict[str, Path] = {}
+        for path in self._paths():
+            name = _name_of(path)
+            try:
+                if (owner := owners.setdefault(name, path)) != path:
+                    raise InputError(f"Its link would be the same as that of {_shown_name(owner)}. Rename one of them.")
+                cards[name] = self._card(name, _bytes_of(path), catalogue)
+            except InputError as error:
+                bad_files.append(BadFile(filename=_shown_name(path), cause=str(error)))
+        return list(cards.values()), bad_files
+
+    def _card(self, name: str, file: bytes, catalogue: Catalogue) -> LessonCard:
+        inputs = (file, [learner.file_version for learner in catalogue.values()])
+        with self._lock:  # a class arrives at once
+            if name not in self._checked or self._checked[name][0] != inputs:
+                self._checked[name] = (inputs, _card_or_cause(name, file, catalogue))
+            outcome = self._checked[name][1]
+        if isinstance(outcome, str):
+            raise InputError(outcome)
+        return outcome
+
+    def _paths(self) -> list[Path]:
+        """In the order of their names, with 2 before 10. Editors keep copies under names that begin with . or ~."""
+        paths = self._folder.glob("[!.~]*") if self._folder else ()
+        return sorted(
+            (path for path in paths if _ENDING.search(path.name) and path.is_file()),
+            key=lambda path: (re.sub(r"\d+", lambda number: number[0].zfill(9), path.name.lower()), path.name),
+        )
+
+
+def _card_or_cause(name: str, file: bytes, catalogue: Catalogue) -> LessonCard | str:
+    try:
+        lesson = read_lesson(file)
+        maze = script_of(lesson, catalogue).scenes[0].run.recipe.maze
+    except InputError as error:
+        return str(error)
+    return card_of(name, lesson, maze)
+
+
+def card_of(name: str, lesson: Lesson, maze: Maze) -> LessonCard:
+    return LessonCard(name=name, title=lesson.title, summary=lesson.summary, topic=lesson.topic, maze=maze)
+
+
+def _name_of(path: Path) -> str:
+    """Without a number in front, so that links last when the lessons are put in another order."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", _ENDING.sub("", path.name)).lower()) or ["lesson"]
+    return PREFIX + "-".join(words[1:] if words[1:] and words[0].isdigit() else words)
+
+
+def _shown_name(path: Path) -> str:
+    return path.name.encode(errors="replace").decode()
+
+
+def _bytes_of(path: Path) -> bytes:
+    """Just enough to tell that a file is too large."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_LESSON_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"The server cannot read it: {error.strerror}.") from None
