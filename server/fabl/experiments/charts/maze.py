@@ -47,7 +47,9 @@ def picture_of(maze: Maze) -> MazePicture:
     lines = [f"M{col} 0v{maze.rows}" for col in range(maze.cols)]
     lines += [f"M0 {row}h{maze.cols}" for row in range(maze.rows)]
     address = f"data:image/png;base64,{b64encode(png.write(maze)).decode()}"
-    return MazePicture(maze, name_of(maze), address, "".join(lines) * (scale <= 1), marks, colours, _rules(maze, [*colours]))
+    return MazePicture(
+        maze, name_of(maze), address, "".join(lines) * (scale <= 1), marks, colours, _rules(maze, [*colours])
+    )
 
 
 def _rules(maze: Maze, meanings: list[str]) -> str:
