@@ -57,12 +57,25 @@ class _Plan(Model):
 class Paper(_Plan):
     kind: Literal["paper"] = "paper"
     trials: int = Field(default=30, ge=2)
+    tuning: Literal["stored", "again", "none"] = "stored"
+    """Whether the learners get the stored result of tuning, are tuned again, or keep their defaults."""
     episodes: ClassVar[int] = 1000
     budget: ClassVar[int] = _DEFAULT_BUDGET
+    least_trials: ClassVar[int] = 10
+    """As in the paper. With fewer, no claim is judged."""
+    family_mazes: ClassVar[int] = 10
+    tuning_mazes: ClassVar[int] = 8
+    tuning_points: ClassVar[int] = 36
+
+    @property
+    def family_trials(self) -> int:
+        """In each generated maze. `trials` are run in each stand-in."""
+        return max(self.least_trials, self.trials // 3) if self.trials >= self.least_trials else 0
 
     @property
     def trials_in_all(self) -> int:
-        return 2 * len(PAPER_LEARNERS) * self.trials
+        tuning = self.tuning_mazes * self.tuning_points if self.tuning == "again" else 0
+        return 2 * len(PAPER_LEARNERS) * (tuning + self.trials + self.family_mazes * self.family_trials)
 
     def completed(self, catalogue: Catalogue = LEARNERS) -> Self:
         return self

@@ -47,7 +47,7 @@ class Key(Model):
 class Cell(Model):
     text: str
     detail: str = ""
-    tone: Literal["", "good", "bad"] = ""
+    tone: Literal["", "good", "bad", "mixed"] = ""
     key: Key | None = None
 
 

@@ -3,7 +3,7 @@
 from fabl.experiments.plans import Compare, Paper, Plan, Survey, Sweep
 from fabl.experiments.report import Report
 from fabl.experiments.studies.compare import compare
-from fabl.experiments.studies.paper import paper
+from fabl.experiments.studies.paper.study import paper
 from fabl.experiments.studies.survey import survey
 from fabl.experiments.studies.sweep import sweep
 from fabl.learning.catalogue import LEARNERS, Catalogue

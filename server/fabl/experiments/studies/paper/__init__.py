@@ -1,0 +1,1 @@
+"""The FABL paper's experiment, repeated by its own method."""

@@ -1,0 +1,235 @@
+"""The FABL paper's claims, each with a rule that is applied in every maze. The rules are ours."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fabl.experiments.statistics import Estimate, estimate, paired
+from fabl.experiments.studies.paper.family import KINDS, MULTI, ROUTES, SHORTEST, SINGLE
+from fabl.experiments.studies.paper.trials import FEW_EPISODES, InMaze, PaperTrial, Trials
+from fabl.experiments.studies.paper.verdicts import Finding, ahead, always, between, worst
+from fabl.experiments.wording import number
+
+PAPER_ROUTES = {"q-learning": 48, "monte-carlo": 51.2, "fabl": 70.8}
+
+_LABELS = {"fabl": "FABL", "monte-carlo": "Monte Carlo", "q-learning": "Q-learning"}
+# The paper says that Q-learning found the shortest path, so it has less room.
+_TOLERANCES = {"q-learning": 0.05, "monte-carlo": 0.1, "fabl": 0.1}
+_NEAR = 1.25
+_MOSTLY = 0.8
+_ACTIONS = 4
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    claim: str
+    paper: str
+    rule: str
+    measured: str
+    """In the stand-ins."""
+    values: dict[str, float]
+    """The numbers behind `measured`."""
+    findings: list[Finding]
+    """One for each maze that the claim is about."""
+    write: Callable[[float], str] | None = None
+    """Puts a finding's value in words, if that tells the reader something."""
+
+
+def claims_of(trials: Trials) -> list[Claim]:
+    return [
+        _order(trials),
+        _fabl_at_once(trials),
+        _monte_carlo_soon(trials),
+        _an_episode_a_step(trials),
+        _slower_among_many(trials),
+        _single_route_at_the_end(trials),
+        *_final_routes(trials),
+        _near_shortest(trials),
+        _heuristic(trials),
+        _cost(trials),
+    ]
+
+
+def episodes_to_route(maze: InMaze, name: str) -> Estimate:
+    return estimate(_episodes(maze, name), "mean")
+
+
+def final_route(maze: InMaze, name: str) -> Estimate:
+    return estimate((trial.outcome.final_route for trial in maze[name]), "mean")
+
+
+def _order(trials: Trials) -> Claim:
+    def finding(maze: InMaze) -> Finding:
+        return worst(*(ahead(paired(_episodes(maze, a), _episodes(maze, b))) for a, b in pairwise(_LABELS)))
+
+    found = {kind: {name: episodes_to_route(trials[kind][0], name).value for name in _LABELS} for kind in KINDS}
+    return Claim(
+        "order",
+        "Fewest episodes: FABL, Monte Carlo, Q-learning",
+        "in that order",
+        "Each beats the next on more seeds than it loses.",
+        "; ".join(f"{', '.join(map(_in_words, found[kind].values()))} ({ROUTES[kind]})" for kind in KINDS),
+        {f"{kind} {name}": value for kind in KINDS for name, value in found[kind].items()},
+        list(map(finding, _every_maze(trials))),
+    )
+
+
+def _fabl_at_once(trials: Trials) -> Claim:
+    hits = [[trial.first_route == SHORTEST[SINGLE] for trial in maze["fabl"]] for maze in trials[SINGLE]]
+    return Claim(
+        "fabl-at-once",
+        "One route: FABL has it after one episode",
+        "1 episode",
+        "It does so in every trial.",
+        f"in {sum(hits[0])} of {len(hits[0])} trials",
+        {"share": always(hits[0]).value},
+        list(map(always, hits)),
+    )
+
+
+def _monte_carlo_soon(trials: Trials) -> Claim:
+    found = [episodes_to_route(maze, "monte-carlo") for maze in trials[SINGLE]]
+    return Claim(
+        "monte-carlo-soon",
+        "One route: Monte Carlo needs a few episodes",
+        "a few",
+        f"The mean is {FEW_EPISODES} at most.",
+        _with_interval(found[0]),
+        {"episodes": found[0].value},
+        [between(mean, most=FEW_EPISODES) for mean in found],
+        _in_words,
+    )
+
+
+def _an_episode_a_step(trials: Trials) -> Claim:
+    found, path = [episodes_to_route(maze, "q-learning") for maze in trials[SINGLE]], SHORTEST[SINGLE]
+    return Claim(
+        "q-learning-slow",
+        "One route: Q-learning needs one episode per step",
+        f"about {path}",
+        f"The mean is within 10% of {path}.",
+        _with_interval(found[0]),
+        {"episodes": found[0].value},
+        [between(mean, 0.9 * path, 1.1 * path) for mean in found],
+        _in_words,
+    )
+
+
+def _slower_among_many(trials: Trials) -> Claim:
+    rates = {
+        kind: [[episodes / SHORTEST[kind] for episodes in _episodes(maze, "q-learning")] for maze in trials[kind]]
+        for kind in KINDS
+    }
+    found = {kind: estimate(rates[kind][0], "mean").value for kind in KINDS}
+    return Claim(
+        "q-learning-slower",
+        "Several routes: Q-learning needs still more episodes",
+        "more",
+        "Per step of the path, on more seeds than not.",
+        f"{_in_words(found[MULTI])} per step, against {_in_words(found[SINGLE])}",
+        found,
+        [ahead(paired(single, multi)) for single, multi in zip(rates[SINGLE], rates[MULTI], strict=True)],
+    )
+
+
+def _single_route_at_the_end(trials: Trials) -> Claim:
+    path = SHORTEST[SINGLE]
+    hits = [[trial.outcome.final_route == path for name in _LABELS for trial in maze[name]] for maze in trials[SINGLE]]
+    return Claim(
+        "final-single",
+        "One route: the final route of all three",
+        str(path),
+        "Every trial ends on it.",
+        f"{path} in {sum(hits[0])} of {len(hits[0])} trials",
+        {"share": always(hits[0]).value},
+        list(map(always, hits)),
+    )
+
+
+def _final_routes(trials: Trials) -> Iterator[Claim]:
+    for name, reported in PAPER_ROUTES.items():
+        found, margin = [final_route(maze, name) for maze in trials[MULTI]], _TOLERANCES[name] * reported
+        yield Claim(
+            f"final-{name}",
+            f"Several routes: {_LABELS[name]}'s final route",
+            number(reported),
+            f"The mean is within {_TOLERANCES[name]:.0%} of {number(reported)}.",
+            _with_interval(found[0]),
+            {"route": found[0].value, "margin": margin},
+            [between(mean, reported - margin, reported + margin) for mean in found],
+            _in_words,
+        )
+
+
+def _near_shortest(trials: Trials) -> Claim:
+    near = _NEAR * SHORTEST[MULTI]
+    found = [
+        {name: estimate((trial.early_route for trial in maze[name]), "median") for name in ("monte-carlo", "fabl")}
+        for maze in trials[MULTI]
+    ]
+    values = {name: median.value for name, median in found[0].items()}
+    return Claim(
+        "near-shortest",
+        "Several routes: Monte Carlo and FABL soon come close",
+        f"near {SHORTEST[MULTI]}",
+        f"After {FEW_EPISODES} episodes, both medians are {number(near)} at most.",
+        " and ".join(map(_in_words, values.values())),
+        values,
+        [worst(*(between(median, most=near) for median in medians.values())) for medians in found],
+    )
+
+
+def _heuristic(trials: Trials) -> Claim:
+    def hit_rate(maze: InMaze) -> Estimate:
+        return estimate((trial.hit_rate for trial in maze["fabl"]), "mean")
+
+    values = {kind: hit_rate(trials[kind][0]).value for kind in KINDS}
+    return Claim(
+        "heuristic",
+        "Final actions are mostly right",
+        "about 90%",
+        f"{_MOSTLY:.0%} lie on a shortest path after episode 1.",
+        "; ".join(f"{values[kind]:.0%} ({ROUTES[kind]})" for kind in KINDS),
+        values,
+        [between(hit_rate(maze), least=_MOSTLY) for maze in _every_maze(trials)],
+        "{:.0%}".format,
+    )
+
+
+def _cost(trials: Trials) -> Claim:
+    values = {name: max(_update_rate(trial) for kind in KINDS for trial in trials[kind][0][name]) for name in _LABELS}
+    return Claim(
+        "cost",
+        "An episode's cost is in proportion to its steps",
+        "for all three",
+        f"At most {_ACTIONS} updates per step, in episode 1 and after it.",
+        f"at most {max(values.values()):.2g} per step",
+        values,
+        [always([_update_rate(t) <= _ACTIONS for name in _LABELS for t in maze[name]]) for maze in _every_maze(trials)],
+    )
+
+
+def _update_rate(trial: PaperTrial) -> float:
+    outcome, first_steps = trial.outcome, trial.sampled.first_steps
+    later = (outcome.updates - trial.first_updates) / max(1, outcome.steps - first_steps)
+    return max(trial.first_updates / first_steps, later)
+
+
+def _every_maze(trials: Trials) -> Sequence[InMaze]:
+    return [maze for kind in KINDS for maze in trials[kind]]
+
+
+def _episodes(maze: InMaze, name: str) -> list[float]:
+    return [trial.outcome.episodes_to_route for trial in maze[name]]
+
+
+def _in_words(value: float) -> str:
+    return number(value) if math.isfinite(value) else "no route"
+
+
+def _with_interval(found: Estimate) -> str:
+    if found.failed:
+        return f"no route in {found.failed} of {found.trials}"
+    return f"{found.value:.1f} ± {found.high - found.value:.1f}"

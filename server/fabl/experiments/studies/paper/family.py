@@ -1,0 +1,39 @@
+"""The paper's two mazes are lost. Each has a bundled stand-in, and a family of mazes with the same shortest path."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import count, islice
+
+from fabl.experiments.plans import Paper
+from fabl.maze.analysis import analyse
+from fabl.maze.generators import Blueprint, generate
+from fabl.maze.model import Maze
+
+SINGLE, MULTI = KINDS = ("paper-single", "paper-multi")
+"""A kind of maze is named after its stand-in."""
+SHORTEST = {SINGLE: 80, MULTI: 48}
+ROUTES = {SINGLE: "one", MULTI: "several"}
+
+# Their lengths share no factor, so every combination comes up.
+_GENERATORS = ("depth-first", "kruskal", "wilson")
+_SIDES = (19, 21, 23, 25, 27)
+_OPENINGS = {SINGLE: (0,), MULTI: (6, 12, 18, 25)}
+
+
+@cache
+def judged_mazes(kind: str, size: int) -> tuple[Maze, ...]:
+    return tuple(islice(_family(kind, first_seed=0), size))
+
+
+def tuning_mazes(kind: str) -> tuple[Maze, ...]:
+    """None of them is judged."""
+    return tuple(islice(_family(kind, first_seed=10**6), Paper.tuning_mazes))
+
+
+def _family(kind: str, first_seed: int) -> Iterator[Maze]:
+    for seed in count(first_seed):
+        generator, side, openings = (each[seed % len(each)] for each in (_GENERATORS, _SIDES, _OPENINGS[kind]))
+        maze = generate(Blueprint(generator=generator, rows=side, cols=side, openings=openings, seed=seed))
+        found = analyse(maze)
+        if (found.shortest_steps, found.routes) == (SHORTEST[kind], ROUTES[kind]):
+            yield maze
