@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fabl.experiments.plans import Paper
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Testbed, TrialResult, run_trial
-from fabl.experiments.studies.paper.family import KINDS, tuning_mazes
+from fabl.experiments.studies.paper.family import KINDS, MULTI, SINGLE, tuning_mazes
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.defaults import resolve
 from fabl.runtime.job import Job
@@ -26,7 +26,14 @@ GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
 }
 _FIRST_SEED = 10**6
 
-STORED: Tuned = {}
+STORED: Tuned = {
+    (SINGLE, "q-learning"): {"alpha": 0.01, "gamma": 0.5, "epsilon": 0.03},
+    (SINGLE, "monte-carlo"): {"alpha": 0.01, "gamma": 0.8, "epsilon": 0.03},
+    (SINGLE, "fabl"): {"alpha": 0.01, "epsilon": 0.03},
+    (MULTI, "q-learning"): {"alpha": 0.01, "gamma": 0.5, "epsilon": 0.03},
+    (MULTI, "monte-carlo"): {"alpha": 0.01, "gamma": 0.8, "epsilon": 0.3},
+    (MULTI, "fabl"): {"alpha": 0.7, "epsilon": 0.5},
+}
 """What `tune` finds. It takes too long to do on every run."""
 
 

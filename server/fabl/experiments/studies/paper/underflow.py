@@ -17,7 +17,7 @@ def route_without_underflow(agent: Agent) -> float:
 
 
 def log_values(agent: Agent) -> NDArray[np.float64]:
-    """log Q. A visit adds α γⁿ, n steps from the end. Each earlier visit is learnt later, and multiplies it by 1 − α."""
+    """log Q. A visit adds α γⁿ, n steps from the end. Each earlier visit, learnt later, multiplies that by 1 − α."""
     alpha, gamma = float(agent.settings["alpha"]), float(agent.settings["gamma"])
     moves = np.ravel_multi_index(trajectory.states_and_actions(agent.log, agent.steps), agent.values().shape)
     times = np.argsort(moves, kind="stable")
