@@ -45,6 +45,14 @@ CLAIMS = {
         Claim(3, "both have a route", lambda a, b: a.route == b.route == 4, ALWAYS),
         Claim(4, "α 1 loses its route", lambda a, b: (a.route, b.route) == (4, None), ALWAYS),
     ],
+    "monte-carlo-becomes-fabl": [
+        Claim(2, "γ 0.95 turns back", lambda a, b, f: (a.route, b.route, f.route) == (None, 4, 4), ALWAYS),
+        Claim(4, "γ 0.5 has FABL's route", lambda a, b, f: b.route == f.route > 0 and not a.route),
+        Claim(5, "γ 0.5 walks as FABL does", lambda a, b, f: b.steps == f.steps != a.steps),
+        Claim(7, "only FABL has a route", lambda mc, f: f.route == 80 and not mc.route),
+        Claim(7, "the reward underflows", lambda mc, f: mc.steps > 2000 and mc.cells_learnt < mc.cells_visited),
+        Claim(8, "it needs a few episodes", lambda mc, f: f.episodes_to_route == 1 < mc.episodes_to_route <= 5),
+    ],
     "exploration": [
         Claim(2, "only optimism earns 10", lambda a, b, c: (a.mean_return, b.mean_return, c.mean_return) == (1, 1, 10)),
         Claim(3, "the optimist saw every cell", lambda a, b, c: c.cells_visited == 49, ALWAYS),
