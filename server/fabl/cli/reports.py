@@ -7,7 +7,7 @@ from rich.text import Text
 from fabl.cli.output import console, print_fitted
 from fabl.experiments.report import Cell, Report, ResultTable
 
-_STYLES = {"": "", "good": "green", "bad": "red"}
+_STYLES = {"": "", "good": "green", "bad": "red", "mixed": "yellow"}
 # Up to this length a line is kept whole, since it is a number or an interval.
 _UNBROKEN = 22
 

@@ -26,7 +26,7 @@ def command_for(plan: Plan, contestants: list[Contestant]) -> str:
         words += [f"--algo {_learner(pane)}" for pane in plan.learners]
     words += _own_files(contestants)
     fields = type(plan).model_fields
-    for flag in ("score", "generator", "sizes", "loops", "trials", "episodes", "seed", "budget", "average"):
+    for flag in ("tuning", "score", "generator", "sizes", "loops", "trials", "episodes", "seed", "budget", "average"):
         if flag in fields and (value := getattr(plan, flag)) != fields[flag].default:
             words += [f"--{flag}", ",".join(map(spelt, value if isinstance(value, tuple) else [value]))]
     return " ".join(words)

@@ -65,6 +65,8 @@ def read_experiment(data: bytes) -> SavedExperiment:
     found = read_json(data, FORMAT, VERSION, MAX_FILE_BYTES)
     if not isinstance(found.get("plan"), dict):
         raise InputError("It has no 'plan' that describes an experiment.")
+    if found["plan"].get("kind") == "paper":  # a file from before there was any tuning gives the trials that it holds
+        found["plan"].setdefault("tuning", "none")
     with reading_a_file():
         return SavedExperiment.model_validate(found)
 

@@ -102,7 +102,7 @@ export type Cancel = {
 export type Cell = {
   text: string;
   detail: string;
-  tone: "" | "good" | "bad";
+  tone: "" | "good" | "bad" | "mixed";
   key: Key | null;
 };
 export type Change = Edit | Tune | Forget | Drive | Walk;
@@ -569,6 +569,7 @@ export type Paper = {
   trials: number;
   seed: number;
   kind: "paper";
+  tuning: "stored" | "again" | "none";
 };
 /** fabl.maze.formats.reading.Part */
 export type Part = {

@@ -74,6 +74,9 @@ def compare(
 def paper(
     trials: Trials = 30,
     seed: Seed = 1,
+    tuning: Annotated[
+        str, typer.Option(help="stored uses the tuned settings, again finds them anew, and none uses the defaults.")
+    ] = "stored",
     out: Out = None,
     force: Force = False,
     cores: Cores = None,
@@ -83,7 +86,7 @@ def paper(
     from fabl.experiments.plans import Paper
     from fabl.learning.catalogue import LEARNERS
 
-    _run(Paper(trials=trials, seed=seed), LEARNERS, out, force, cores, as_json)
+    _run(Paper(trials=trials, seed=seed, tuning=tuning), LEARNERS, out, force, cores, as_json)
 
 
 @app.command()

@@ -33,8 +33,8 @@ class Claim:
     """The numbers behind `measured`."""
     findings: list[Finding]
     """One for each maze that the claim is about."""
-    write: Callable[[float], str] | None = None
-    """Puts a finding's value in words, if that tells the reader something."""
+    evidence: str
+    """What those mazes show, in a few words."""
 
 
 def claims_of(trials: Trials) -> list[Claim]:
@@ -64,6 +64,10 @@ def _order(trials: Trials) -> Claim:
     def finding(maze: InMaze) -> Finding:
         return worst(*(ahead(paired(_episodes(maze, a), _episodes(maze, b))) for a, b in pairwise(_LABELS)))
 
+    overall = [
+        paired(*([n for maze in _every_maze(trials) for n in _episodes(maze, name)] for name in pair))
+        for pair in pairwise(_LABELS)
+    ]
     found = {kind: {name: episodes_to_route(trials[kind][0], name).value for name in _LABELS} for kind in KINDS}
     return Claim(
         "order",
@@ -73,6 +77,7 @@ def _order(trials: Trials) -> Claim:
         "; ".join(f"{', '.join(map(_in_words, found[kind].values()))} ({ROUTES[kind]})" for kind in KINDS),
         {f"{kind} {name}": value for kind in KINDS for name, value in found[kind].items()},
         list(map(finding, _every_maze(trials))),
+        f"{overall[0].wins} and {overall[1].wins} wins of {overall[0].trials}",
     )
 
 
@@ -86,6 +91,7 @@ def _fabl_at_once(trials: Trials) -> Claim:
         f"in {sum(hits[0])} of {len(hits[0])} trials",
         {"share": always(hits[0]).value},
         list(map(always, hits)),
+        _count(hits),
     )
 
 
@@ -99,7 +105,7 @@ def _monte_carlo_soon(trials: Trials) -> Claim:
         _with_interval(found[0]),
         {"episodes": found[0].value},
         [between(mean, most=FEW_EPISODES) for mean in found],
-        _in_words,
+        _span(found),
     )
 
 
@@ -113,7 +119,7 @@ def _an_episode_a_step(trials: Trials) -> Claim:
         _with_interval(found[0]),
         {"episodes": found[0].value},
         [between(mean, 0.9 * path, 1.1 * path) for mean in found],
-        _in_words,
+        _span(found),
     )
 
 
@@ -122,6 +128,7 @@ def _slower_among_many(trials: Trials) -> Claim:
         kind: [[episodes / SHORTEST[kind] for episodes in _episodes(maze, "q-learning")] for maze in trials[kind]]
         for kind in KINDS
     }
+    pairs = [paired(single, multi) for single, multi in zip(rates[SINGLE], rates[MULTI], strict=True)]
     found = {kind: estimate(rates[kind][0], "mean").value for kind in KINDS}
     return Claim(
         "q-learning-slower",
@@ -130,7 +137,8 @@ def _slower_among_many(trials: Trials) -> Claim:
         "Per step of the path, on more seeds than not.",
         f"{_in_words(found[MULTI])} per step, against {_in_words(found[SINGLE])}",
         found,
-        [ahead(paired(single, multi)) for single, multi in zip(rates[SINGLE], rates[MULTI], strict=True)],
+        list(map(ahead, pairs)),
+        f"{sum(pair.wins for pair in pairs)} of {sum(pair.trials for pair in pairs)} trials",
     )
 
 
@@ -145,6 +153,7 @@ def _single_route_at_the_end(trials: Trials) -> Claim:
         f"{path} in {sum(hits[0])} of {len(hits[0])} trials",
         {"share": always(hits[0]).value},
         list(map(always, hits)),
+        _count(hits),
     )
 
 
@@ -159,7 +168,7 @@ def _final_routes(trials: Trials) -> Iterator[Claim]:
             _with_interval(found[0]),
             {"route": found[0].value, "margin": margin},
             [between(mean, reported - margin, reported + margin) for mean in found],
-            _in_words,
+            _span(found),
         )
 
 
@@ -178,14 +187,13 @@ def _near_shortest(trials: Trials) -> Claim:
         " and ".join(map(_in_words, values.values())),
         values,
         [worst(*(between(median, most=near) for median in medians.values())) for medians in found],
+        ", ".join(f"{_LABELS[name]} in {sum(medians[name].value <= near for medians in found)}" for name in values),
     )
 
 
 def _heuristic(trials: Trials) -> Claim:
-    def hit_rate(maze: InMaze) -> Estimate:
-        return estimate((trial.hit_rate for trial in maze["fabl"]), "mean")
-
-    values = {kind: hit_rate(trials[kind][0]).value for kind in KINDS}
+    found = {kind: [estimate((t.hit_rate for t in maze["fabl"]), "mean") for maze in trials[kind]] for kind in KINDS}
+    values, means = {kind: found[kind][0].value for kind in KINDS}, [*found[SINGLE], *found[MULTI]]
     return Claim(
         "heuristic",
         "Final actions are mostly right",
@@ -193,13 +201,14 @@ def _heuristic(trials: Trials) -> Claim:
         f"{_MOSTLY:.0%} lie on a shortest path after episode 1.",
         "; ".join(f"{values[kind]:.0%} ({ROUTES[kind]})" for kind in KINDS),
         values,
-        [between(hit_rate(maze), least=_MOSTLY) for maze in _every_maze(trials)],
-        "{:.0%}".format,
+        [between(mean, least=_MOSTLY) for mean in means],
+        _span(means, "{:.0%}".format),
     )
 
 
 def _cost(trials: Trials) -> Claim:
     values = {name: max(_update_rate(trial) for kind in KINDS for trial in trials[kind][0][name]) for name in _LABELS}
+    hits = [[_update_rate(t) <= _ACTIONS for name in _LABELS for t in maze[name]] for maze in _every_maze(trials)]
     return Claim(
         "cost",
         "An episode's cost is in proportion to its steps",
@@ -207,7 +216,8 @@ def _cost(trials: Trials) -> Claim:
         f"At most {_ACTIONS} updates per step, in episode 1 and after it.",
         f"at most {max(values.values()):.2g} per step",
         values,
-        [always([_update_rate(t) <= _ACTIONS for name in _LABELS for t in maze[name]]) for maze in _every_maze(trials)],
+        list(map(always, hits)),
+        _count(hits),
     )
 
 
@@ -226,7 +236,16 @@ def _episodes(maze: InMaze, name: str) -> list[float]:
 
 
 def _in_words(value: float) -> str:
-    return number(value) if math.isfinite(value) else "no route"
+    return number(round(value, 1)) if math.isfinite(value) else "no route"
+
+
+def _span(found: Sequence[Estimate], write: Callable[[float], str] = _in_words) -> str:
+    values = [mean.value for mean in found]
+    return " to ".join(dict.fromkeys(map(write, (min(values), max(values)))))
+
+
+def _count(hits: Sequence[Sequence[bool]]) -> str:
+    return f"{sum(map(sum, hits))} of {sum(map(len, hits))} trials"
 
 
 def _with_interval(found: Estimate) -> str:

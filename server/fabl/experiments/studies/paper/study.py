@@ -1,7 +1,7 @@
 """Tunes the learners, runs them in the stand-ins and their families, and reports a verdict on each claim."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, contestants_of, setting_in_words
@@ -9,21 +9,29 @@ from fabl.experiments.plans import Paper, panes_of
 from fabl.experiments.report import Cell, Report, ResultTable, key_of, sheet_of
 from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Testbed
+from fabl.experiments.setup import settings_table
 from fabl.experiments.statistics import finite
 from fabl.experiments.studies.paper.claims import Claim, claims_of
-from fabl.experiments.studies.paper.family import KINDS, MULTI, ROUTES, SHORTEST, SINGLE, judged_mazes
+from fabl.experiments.studies.paper.family import KINDS, MULTI, SINGLE, judged_mazes
 from fabl.experiments.studies.paper.figures import SHOW, Contestants, curve_charts, maze_chart
 from fabl.experiments.studies.paper.trials import PaperTrial, Trials, paper_trial
 from fabl.experiments.studies.paper.tuning import GRIDS, STORED, tune
+from fabl.experiments.studies.paper.underflow import Underflow, underflow_in
 from fabl.experiments.studies.paper.verdicts import Verdict, verdict_of
 from fabl.experiments.wording import budget_notes, plural
-from fabl.learning.catalogue import Catalogue
+from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.learning.defaults import resolve
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Maze
 from fabl.race.recipe import Pane, completed_panes
 from fabl.runtime.job import Job
+from fabl.settings import Settings
 
-_TONES = {"holds": "good", "differs": "bad", "depends on the maze": "mixed", "too few trials to tell": ""}
+_TONES: dict[Verdict, Literal["good", "bad", "mixed"]] = {
+    "holds": "good",
+    "differs": "bad",
+    "depends on the maze": "mixed",
+}
 
 
 class _Entry(NamedTuple):
@@ -35,14 +43,6 @@ class _Entry(NamedTuple):
 
 
 _Results = list[tuple[_Entry, list[PaperTrial]]]
-
-
-class _Underflow(NamedTuple):
-    """Of Monte Carlo's first `walks` in mazes with one route, how many give it that route."""
-
-    walks: int
-    routes: int
-    routes_without_underflow: int
 
 
 def paper(plan: Paper, job: Job, catalogue: Catalogue) -> Report:
@@ -57,7 +57,7 @@ def paper(plan: Paper, job: Job, catalogue: Catalogue) -> Report:
         return paper_trial(plan, entry.testbed, entry.contestant, seed, job)
 
     def so_far(trials: list[list[PaperTrial]]) -> Report:
-        return _report(plan, list(zip(stand_ins, trials, strict=True)), [], finished=False)
+        return _report(plan, list(zip(stand_ins, trials, strict=True)), [], [])
 
     with job.turn():
         stand_ins = [entry for kind in KINDS for entry in entries(kind, bundled_mazes()[kind])]
@@ -67,15 +67,26 @@ def paper(plan: Paper, job: Job, catalogue: Catalogue) -> Report:
     before_family = total - len(family) * plan.family_trials
     first = in_rounds(job, trial, stand_ins, plan.seeds, so_far, before_family - len(stand_ins) * plan.trials, total)
     rest = in_rounds(job, trial, family, plan.seeds[: plan.family_trials], None, before_family, total) if family else []
-    return _report(plan, list(zip(stand_ins, first, strict=True)), list(zip(family, rest, strict=True)), finished=True)
+    results = list(zip(stand_ins, first, strict=True)), list(zip(family, rest, strict=True))
+    return _report(plan, *results, _underflows(plan, tuned.get((SINGLE, "monte-carlo")), job))
 
 
-def _report(plan: Paper, stand_ins: _Results, family: _Results, finished: bool) -> Report:
+def _underflows(plan: Paper, tuned: Settings | None, job: Job) -> list[Underflow]:
+    """At Monte Carlo's defaults, and then at its tuned settings if it has any."""
+    with job.turn():
+        testbed = Testbed(bundled_mazes()[SINGLE])
+        settings = [
+            resolve(LEARNERS["monte-carlo"], testbed.maze, chosen) for chosen in ([{}, tuned] if tuned else [{}])
+        ]
+    return [underflow_in(testbed, each, plan.seeds, job) for each in settings]
+
+
+def _report(plan: Paper, stand_ins: _Results, family: _Results, underflows: list[Underflow]) -> Report:
+    """Until every trial has finished, there are no `underflows`."""
     everything = [*stand_ins, *family]
     trials = _by_maze(everything)
     contestants = {kind: [entry.contestant for entry, _ in stand_ins if entry.kind == kind] for kind in KINDS}
-    underflow = _underflow(trials)
-    claims = [_judged(plan, claim, underflow) for claim in claims_of(trials)] if finished else []
+    claims = [_judged(plan, claim, underflows[-1]) for claim in claims_of(trials)] if underflows else []
     charts, curves = curve_charts(plan, contestants, trials)
     return Report(
         plan=plan,
@@ -85,15 +96,17 @@ def _report(plan: Paper, stand_ins: _Results, family: _Results, finished: bool) 
         charts=[*charts, *(maze_chart(kind, contestants, trials) for kind in (MULTI, SINGLE))],
         tables=[_table(plan, claims)],
         notes=[
-            *[_underflow_note(underflow, contestants)] * finished,
+            *([_underflow_note(underflows)] if underflows else []),
             _what_is_ours(plan, contestants),
             *budget_notes((trial.outcome for _, group in everything for trial in group), plan.budget),
         ],
         command=command_for(plan, contestants[MULTI]),
         keys=list(map(key_of, contestants[MULTI])),
+        setup=[settings_table(f"Every setting in {kind}", contestants[kind]) for kind in KINDS],
+        mazes=[testbed.maze for testbed in dict.fromkeys(entry.testbed for entry, _ in everything)],
         findings={
             "claims": claims,
-            "underflow": underflow._asdict(),
+            "underflow": [found._asdict() for found in underflows],
             "settings": {kind: {c.pane.learner: c.pane.settings for c in contestants[kind]} for kind in KINDS},
         },
         sheets={
@@ -123,22 +136,14 @@ def _origin(entry: _Entry) -> dict[str, str]:
     return {"family": entry.kind, "maze": entry.testbed.maze.note}
 
 
-def _underflow(trials: Trials) -> _Underflow:
-    walks, path = [trial for maze in trials[SINGLE] for trial in maze["monte-carlo"]], SHORTEST[SINGLE]
-    routes, exact = sum(t.first_route == path for t in walks), sum(t.exact_first_route == path for t in walks)
-    return _Underflow(len(walks), routes, exact)
-
-
-def _judged(plan: Paper, claim: Claim, underflow: _Underflow) -> dict[str, Any]:
+def _judged(plan: Paper, claim: Claim, underflow: Underflow) -> dict[str, Any]:
     verdict: Verdict = "too few trials to tell"
-    reason = f"It takes {plan.least_trials}."
+    reason = f"a verdict takes {plan.least_trials} trials"
     if plan.family_trials:
-        verdict, values = verdict_of(claim.findings), [finding.value for finding in claim.findings]
-        reason = f"Met in {sum(not finding.side for finding in claim.findings)} of {len(values)} mazes"
-        if claim.write:
-            reason += f": {claim.write(min(values))} to {claim.write(max(values))}"
-        if claim.name in ("order", "monte-carlo-soon") and underflow.routes < underflow.routes_without_underflow:
-            reason += "; see underflow, below"
+        verdict, met = verdict_of(claim.findings), sum(not finding.side for finding in claim.findings)
+        reason = f"met in {met} of {len(claim.findings)} mazes: {claim.evidence}"
+        if claim.name in ("order", "monte-carlo-soon") and underflow.is_the_only_cause:
+            reason += "; it rests on underflow"
     return {
         **{key: getattr(claim, key) for key in ("name", "claim", "paper", "measured", "rule")},
         "verdict": verdict,
@@ -177,7 +182,7 @@ def _table(plan: Paper, claims: list[dict[str, Any]]) -> ResultTable:
             Cell(text=claim["claim"], detail=claim["rule"]),
             Cell(text=claim["paper"]),
             Cell(text=claim["measured"]),
-            Cell(text=claim["verdict"], detail=claim["reason"], tone=_TONES[claim["verdict"]]),
+            Cell(text=claim["verdict"], detail=claim["reason"], tone=_TONES.get(claim["verdict"], "")),
         ]
         for claim in claims
     ]
@@ -185,8 +190,17 @@ def _table(plan: Paper, claims: list[dict[str, Any]]) -> ResultTable:
     return ResultTable(title=title, head=head, rows=rows)
 
 
-def _underflow_note(underflow: _Underflow, contestants: Contestants) -> str:
-    return str(underflow)
+def _underflow_note(underflows: list[Underflow]) -> str:
+    sentences = [
+        f"At γ {found.gamma:g}, {found.routes} do, and {found.routes_without_underflow} would without underflow"
+        + (
+            ", so there it is slower than FABL only because γⁿ gets too small to store." * found.is_the_only_cause
+            or "."
+        )
+        for found in underflows
+    ]
+    question = f"Which of its {underflows[0].walks} first walks give Monte Carlo the stand-in's one route?"
+    return " ".join([question, *sentences])
 
 
 def _what_is_ours(plan: Paper, contestants: Contestants) -> str:
@@ -194,4 +208,10 @@ def _what_is_ours(plan: Paper, contestants: Contestants) -> str:
         tuned = [setting for setting in contestant.learner.settings if setting.name in GRIDS[contestant.pane.learner]]
         return f"{contestant.label} {', '.join(setting_in_words(s, contestant.pane.settings[s.name]) for s in tuned)}"
 
-    return " ".join(f"{ROUTES[kind]}: {'; '.join(map(in_words, contestants[kind]))}." for kind in KINDS)
+    one, several = ("; ".join(map(in_words, contestants[kind])) for kind in (SINGLE, MULTI))
+    family = f" and {plan.family_mazes} generated mazes ({plan.family_trials} each)" * (plan.family_trials > 0)
+    origin = "The settings are the defaults" if plan.tuning == "none" else "We tuned each learner in other mazes"
+    return (
+        f"The paper's two mazes and its settings are lost. For each maze we use a stand-in ({plan.trials} trials)"
+        f"{family} with its shortest path. {origin}. One route: {one}. Several: {several}."
+    )

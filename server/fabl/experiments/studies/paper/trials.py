@@ -8,7 +8,6 @@ from fabl.experiments.charts.curves import Sampled, sample
 from fabl.experiments.contestants import Contestant
 from fabl.experiments.plans import Paper
 from fabl.experiments.runner import Testbed, TrialResult, run_trial
-from fabl.experiments.studies.paper.underflow import route_without_underflow
 from fabl.learning.agent import Agent
 from fabl.runtime.job import Job
 
@@ -23,8 +22,6 @@ class PaperTrial:
     """After `FEW_EPISODES`."""
     hit_rate: float
     first_updates: int
-    exact_first_route: float
-    """Monte Carlo's, had nothing underflowed. NaN for the others."""
 
     @property
     def outcome(self) -> TrialResult:
@@ -38,11 +35,10 @@ Trials = Mapping[str, Sequence[InMaze]]
 
 
 def paper_trial(plan: Paper, testbed: Testbed, contestant: Contestant, seed: int, job: Job) -> PaperTrial:
-    seen: list[tuple[float, int, float]] = []
+    seen: list[tuple[float, int]] = []
 
     def after_first(agent: Agent) -> None:
-        replayed = agent.learner.name == "monte-carlo" and agent.goals
-        seen.append((testbed.hit_rate(agent), agent.updates, route_without_underflow(agent) if replayed else math.nan))
+        seen.append((testbed.hit_rate(agent), agent.updates))
 
     outcome, episodes = run_trial(plan, testbed, contestant.learner, contestant.pane.settings, seed, job, after_first)
     routes = [route if route > 0 else math.inf for route in episodes["route"][:FEW_EPISODES].tolist()]
