@@ -54,7 +54,7 @@ def pop(log: Log) -> tuple[int, int, float]:
     return state, action, log.rewards[log.counts[AT.trajectory_rewards]]
 
 
-def states_and_actions(log: Log, steps: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+def states_and_actions(log: Log, steps: int) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
     """The first steps of the latest episode. They can be read until the agent runs again."""
     entries = log.trajectory[:steps]
     return entries >> _STATE_SHIFT, entries >> 1 & 31

@@ -61,13 +61,8 @@ def final_route(maze: InMaze, name: str) -> Estimate:
 
 
 def _order(trials: Trials) -> Claim:
-    def finding(maze: InMaze) -> Finding:
-        return worst(*(ahead(paired(_episodes(maze, a), _episodes(maze, b))) for a, b in pairwise(_LABELS)))
-
-    overall = [
-        paired(*([n for maze in _every_maze(trials) for n in _episodes(maze, name)] for name in pair))
-        for pair in pairwise(_LABELS)
-    ]
+    mazes = _every_maze(trials)
+    first, second = ([paired(_episodes(maze, a), _episodes(maze, b)) for maze in mazes] for a, b in pairwise(_LABELS))
     found = {kind: {name: episodes_to_route(trials[kind][0], name).value for name in _LABELS} for kind in KINDS}
     return Claim(
         "order",
@@ -76,8 +71,8 @@ def _order(trials: Trials) -> Claim:
         "Each beats the next on more seeds than it loses.",
         "; ".join(f"{', '.join(map(_in_words, found[kind].values()))} ({ROUTES[kind]})" for kind in KINDS),
         {f"{kind} {name}": value for kind in KINDS for name, value in found[kind].items()},
-        list(map(finding, _every_maze(trials))),
-        f"{overall[0].wins} and {overall[1].wins} wins of {overall[0].trials}",
+        [worst(*map(ahead, pairs)) for pairs in zip(first, second, strict=True)],
+        f"{sum(p.wins for p in first)} and {sum(p.wins for p in second)} wins of {sum(p.trials for p in first)}",
     )
 
 

@@ -192,15 +192,13 @@ def _table(plan: Paper, claims: list[dict[str, Any]]) -> ResultTable:
 
 def _underflow_note(underflows: list[Underflow]) -> str:
     sentences = [
-        f"At γ {found.gamma:g}, {found.routes} do, and {found.routes_without_underflow} would without underflow"
-        + (
-            ", so there it is slower than FABL only because γⁿ gets too small to store." * found.is_the_only_cause
-            or "."
-        )
+        f"At γ {found.gamma:g}, Monte Carlo has the stand-in's one route after one episode in {found.routes} of "
+        f"{found.walks} trials, and without underflow in {found.routes_without_underflow}."
+        + " So there only underflow makes it slower than FABL."
+        * found.is_the_only_cause
         for found in underflows
     ]
-    question = f"Which of its {underflows[0].walks} first walks give Monte Carlo the stand-in's one route?"
-    return " ".join([question, *sentences])
+    return " ".join(["Underflow turns a tiny γⁿ into 0.", *sentences])
 
 
 def _what_is_ours(plan: Paper, contestants: Contestants) -> str:
