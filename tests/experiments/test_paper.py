@@ -55,10 +55,12 @@ def test_the_docs_give_the_real_verdicts_and_settings():
         assert "| {routes} of {walks} | {routes_without_underflow} of {walks} |".format(**found) in docs
 
 
-def test_the_readme_gives_the_real_episodes():
+def test_the_readme_gives_the_real_figures():
     found = claims_in(real())["order"]["values"]
     fabl, monte_carlo, q = (round(found[f"paper-single {name}"]) for name in ("fabl", "monte-carlo", "q-learning"))
     assert f"after {fabl} episode, Monte Carlo after {monte_carlo} and Q-learning after {q}." in text_of("README.md")
+    ratios = [maze["value"] / 48 for maze in claims_in(real())["final-fabl"]["mazes"]]
+    assert f"FABL's route is {min(ratios):.1f} to {max(ratios):.1f} times as long" in text_of("README.md")
 
 
 def test_every_trial_is_counted_and_exported():
@@ -69,7 +71,7 @@ def test_every_trial_is_counted_and_exported():
 
 def test_the_report_blames_underflow_only_where_it_is_the_cause():
     note = real().notes[0]
-    assert re.fullmatch(r".* At γ 0.5, .* in 30\. So there only underflow .* At γ 0.8, .* underflow in \d\.", note)
+    assert re.fullmatch(r".* default γ of 0.5, .* in 30\. So .* only from underflow\. .* γ of 0.8, .* in \d\.", note)
     for report, blamed in (real(), set()), (on_defaults(), {"order", "monte-carlo-soon"}):
         assert {name for name, claim in claims_in(report).items() if "underflow" in claim["reason"]} == blamed
 

@@ -108,7 +108,7 @@ def _an_episode_a_step(trials: Trials) -> Claim:
     found, path = [episodes_to_route(maze, "q-learning") for maze in trials[SINGLE]], SHORTEST[SINGLE]
     return Claim(
         "q-learning-slow",
-        "One route: Q-learning needs one episode per step",
+        "One route: Q-learning needs an episode a step",
         f"about {path}",
         f"The mean is within 10% of {path}.",
         _with_interval(found[0]),
@@ -127,10 +127,10 @@ def _slower_among_many(trials: Trials) -> Claim:
     found = {kind: estimate(rates[kind][0], "mean").value for kind in KINDS}
     return Claim(
         "q-learning-slower",
-        "Several routes: Q-learning needs still more episodes",
-        "more",
+        "Several routes: Q-learning is slower still",
+        "slower",
         "Per step of the path, on more seeds than not.",
-        f"{_in_words(found[MULTI])} per step, against {_in_words(found[SINGLE])}",
+        f"{_in_words(found[MULTI])} against {_in_words(found[SINGLE])}",
         found,
         list(map(ahead, pairs)),
         f"{sum(pair.wins for pair in pairs)} of {sum(pair.trials for pair in pairs)} trials",
@@ -176,13 +176,13 @@ def _near_shortest(trials: Trials) -> Claim:
     values = {name: median.value for name, median in found[0].items()}
     return Claim(
         "near-shortest",
-        "Several routes: Monte Carlo and FABL soon come close",
+        "Monte Carlo and FABL soon near the shortest",
         f"near {SHORTEST[MULTI]}",
-        f"After {FEW_EPISODES} episodes, both medians are {number(near)} at most.",
+        f"Several routes: medians up to {number(near)} after {FEW_EPISODES} episodes.",
         " and ".join(map(_in_words, values.values())),
         values,
         [worst(*(between(median, most=near) for median in medians.values())) for medians in found],
-        ", ".join(f"{_LABELS[name]} in {sum(medians[name].value <= near for medians in found)}" for name in values),
+        ", ".join(f"{_LABELS[name]} {sum(medians[name].value <= near for medians in found)}" for name in values),
     )
 
 
@@ -208,7 +208,7 @@ def _cost(trials: Trials) -> Claim:
         "cost",
         "An episode's cost is in proportion to its steps",
         "for all three",
-        f"At most {_ACTIONS} updates per step, in episode 1 and after it.",
+        f"At most {_ACTIONS} updates a step, in episode 1 and later.",
         f"at most {max(values.values()):.2g} per step",
         values,
         list(map(always, hits)),

@@ -19,8 +19,8 @@ _TITLES = {MULTI: "Several routes, as in figure 4", SINGLE: "One route, as in fi
 # The paper plots means. A route has no mean while any trial lacks one.
 _AVERAGES: dict[str, Average] = {"steps": "mean", "route": "median"}
 _BY_MAZE = {
-    MULTI: (final_route, "Final route", "Several routes: each maze's mean, and the paper's as lines."),
-    SINGLE: (episodes_to_route, "Episodes to a route", "One route: each maze's mean."),
+    MULTI: (final_route, "Final route", "Several routes: means; lines are the paper's."),
+    SINGLE: (episodes_to_route, "Episodes", "One route: mean episodes to a route."),
 }
 
 SHOW = Option(
@@ -60,5 +60,5 @@ def maze_chart(kind: str, contestants: Contestants, trials: Trials) -> Chart:
             levels.append({**figures.level("", PAPER_ROUTES[name]), "line": line})
             drawn.append(PAPER_ROUTES[name])
     x, y = figures.axis("Maze; S is the stand-in", "category", tickangle=0), figures.log_axis(label, drawn, 0.16)
-    figure = figures.figure(f"{label}. {caption}", traces, x, y, shapes=levels)
+    figure = figures.figure(f"{label}, maze by maze. {caption}", traces, x, y, shapes=levels)
     return Chart(name=f"{kind}-mazes", caption=caption, figure=figure, view={"measure": "mazes"})

@@ -192,13 +192,14 @@ def _table(plan: Paper, claims: list[dict[str, Any]]) -> ResultTable:
 
 def _underflow_note(underflows: list[Underflow]) -> str:
     sentences = [
-        f"At γ {found.gamma:g}, Monte Carlo has the stand-in's one route after one episode in {found.routes} of "
-        f"{found.walks} trials, and without underflow in {found.routes_without_underflow}."
-        + " So there only underflow makes it slower than FABL."
+        f"At its {origin} γ of {found.gamma:g}, it does in {found.routes} of {found.walks} trials, and without "
+        f"underflow in {found.routes_without_underflow}."
+        + " So at that γ, “a few episodes” comes only from underflow."
         * found.is_the_only_cause
-        for found in underflows
+        for origin, found in zip(("default", "tuned"), underflows, strict=False)
     ]
-    return " ".join(["Underflow turns a tiny γⁿ into 0.", *sentences])
+    question = "A tiny γⁿ underflows to 0. Does Monte Carlo have the stand-in's one route after one episode?"
+    return " ".join([question, *sentences])
 
 
 def _what_is_ours(plan: Paper, contestants: Contestants) -> str:
