@@ -1,14 +1,20 @@
-"""Measures the pages in Chromium, with no GPU. Run it as `.venv/bin/python tests/bench_pages.py`."""
+"""Measures the pages in Chromium, with no GPU. Run it as `.venv/bin/python tests/bench_pages.py`.
+
+With the argument `films`, it measures only those.
+"""
 
 import statistics
+import sys
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 import fabl
 from browser import chromium
 from browser.driver import RacePage
+from browser.slide_driver import choose, export
 from fabl.maze.generators import Blueprint, generate
 from servers import Server
 from sessions import PAPER_THREE
@@ -109,6 +115,22 @@ def experiment(page, url):
     page.close()
 
 
+def processor_seconds():
+    """Of the browser and the server together."""
+    return sum(sum(child.cpu_times()[:4]) for child in psutil.Process().children(recursive=True))
+
+
+def films(race):
+    race.page.set_default_timeout(300_000)
+    for kind in ("mp4", "gif"):
+        choose(race, format=kind, width=1280, height=720, seconds=10)
+        began, used = time.perf_counter(), processor_seconds()
+        size = export(race).path().stat().st_size
+        took, used = time.perf_counter() - began, processor_seconds() - used
+        print(f"Ten seconds of the first race as {kind}: {took:.1f} s ({used:.1f} s of processor), {size / 1e6:.1f} MB")
+    race.page.close()
+
+
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         browser = chromium.launch(playwright)
@@ -116,6 +138,10 @@ if __name__ == "__main__":
         def new_page():
             return browser.new_page(viewport={"width": 1280, "height": 720})
 
+        with Server() as server:
+            films(RacePage(new_page(), server.url))
+        if sys.argv[1:] == ["films"]:
+            sys.exit()
         warm_start(new_page)
         with Server() as server:
 

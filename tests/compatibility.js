@@ -18,7 +18,10 @@ const OLDEST = { safari: 16.4, safari_ios: 16.4, chrome: 117, firefox: 121 };
 // Features that the pages work without, and why. A name also covers what lies under it.
 const HARMLESS = {
   "api.Element.contextmenu_event": "a phone has no right button",
+  "api.EncodedVideoChunk": "without it, a GIF is offered",
   "api.PointerEvent.getCoalescedEvents": "called only where it exists",
+  "api.VideoEncoder": "without it, a GIF is offered",
+  "api.VideoFrame": "without it, a GIF is offered",
   "css.properties.cursor": "a phone has no cursor",
   "css.properties.field-sizing": "a menu is then as wide as its longest option",
   "css.properties.font-family.ui-monospace": "another font follows it",

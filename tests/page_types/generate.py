@@ -68,6 +68,7 @@ BODIES = {"api/mazes/analyse": Maze, "api/mazes/generate": Blueprint, "api/mazes
 REPLIES = {
     "api/experiments": Report,
     "api/files/read": Link,
+    "api/gif/frame": str,
     "api/lessons/check": draft.CheckedDraft,
     "api/lessons/copy": draft.Draft,
     "api/lessons/read": script.Script,

@@ -22,13 +22,14 @@ export function themeInUse() {
 
 /**
  * Draws in the colours of that theme, whichever the page has.
+ * @template Result
  * @param {string} theme
- * @param {() => void} draw
+ * @param {() => Result} draw
  */
 export function inTheme(theme, draw) {
   borrowed = theme;
   try {
-    draw();
+    return draw();
   } finally {
     borrowed = "";
   }

@@ -25,6 +25,7 @@ export type Api = {
   "api/runs/curves": { body: SavedRun; reply: string };
   "api/runs/file": { body: SavedRun; reply: never };
   "api/runs/q": { body: SavedRun; reply: string };
+  [path: `api/gif/frame?${string}`]: { body: Blob; reply: string };
   [path: `api/mazes/read?${string}`]: { body: Blob; reply: Import };
   [path: `api/mazes/write?${string}`]: { body: Maze; reply: never };
 };

@@ -1,4 +1,3 @@
-import io
 import json
 import random
 import threading
@@ -6,10 +5,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import segno
-from PIL import Image
 from playwright.sync_api import expect
 
 from browser.driver import RacePage, violations
+from browser.slide_driver import export
 from fabl.lab.links import encode_lesson, encode_link
 from fabl.lab.saved import SavedRun
 from lab.stored import WALKED_FILE, WALKED_LINK
@@ -26,13 +25,6 @@ HAND_OVER = """([kind, text, name]) => {
   const options = { bubbles: true, cancelable: true, dataTransfer: transfer, clipboardData: transfer };
   if (kind === "drop") document.body.dispatchEvent(new DragEvent("dragover", options));
   document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
-}"""
-
-NOTE_WORDS = """() => {
-  const { prototype } = CanvasRenderingContext2D;
-  const { fillText } = prototype;
-  window.painted = [];
-  prototype.fillText = function (...values) { painted.push(values[0]); fillText.apply(this, values); };
 }"""
 
 REFUSE_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
@@ -193,9 +185,10 @@ def test_the_caption_and_the_controls_are_kept_and_ones_own_file_opens_unlocked(
     race.page.wait_for_selector(".pane")
     assert share(race) == link
     expect(race.page.locator("#share-caption")).to_have_value("Who wins?")
-    race.page.evaluate(NOTE_WORDS)
-    save(race, "Save a picture")
-    assert "Who wins?" in " ".join(race.page.evaluate("painted"))
+    race.keys("Escape")
+    assert ">Who wins?<" in export(race, format="svg").path().read_text("utf-8")
+    race.keys("Escape")
+    share(race)
     race.open_file(save(race, "Save the run").path())
     race.settle()
     expect(race.page.locator("#link-caption")).to_have_text("Who wins?")
@@ -215,7 +208,7 @@ def test_a_lesson_too_long_for_a_link_is_saved_as_its_own_file(page, server):
     assert (file.suggested_filename, file.path().read_text("utf-8")) == ("long-one.fabl.toml", text)
 
 
-def test_the_picture_and_the_tables_are_of_the_moment_on_show(page, server):
+def test_the_tables_are_of_the_moment_on_show(page, server):
     race = RacePage(page, f"{server.url}#{WALKED_LINK}")
     expect(page.locator("#why-title")).to_contain_text("0.405")
     share(race)
@@ -223,9 +216,6 @@ def test_the_picture_and_the_tables_are_of_the_moment_on_show(page, server):
     assert q.suggested_filename == "café-step-5-q.csv"
     assert "Café,2,monte-carlo,1,3,,0.5,,0.405,2" in q.path().read_text("utf-8-sig")
     assert "Café,3,fabl,1,5,5,1.0,3,goal,0" in save(race, "Save the curves").path().read_text("utf-8-sig")
-    picture = Image.open(io.BytesIO(save(race, "Save a picture").path().read_bytes())).convert("RGB")
-    assert picture.width > 1200
-    assert race.colour(0, 2) in {colour for _, colour in picture.getcolors(10**6)}
 
 
 @pytest.fixture

@@ -1,9 +1,10 @@
 """Turns runs into links, files and tables, and back. Nothing is stored."""
 
+from base64 import b64encode
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import Response
 from pydantic import Field
 
@@ -11,10 +12,12 @@ from fabl.documents import text_of
 from fabl.errors import Model
 from fabl.homework.files import LearnerFiles, file_versions
 from fabl.lab.exports import curves_csv, q_csv
+from fabl.lab.gif import MAX_MILLISECONDS, gif_frame
 from fabl.lab.lessons.lesson import read_lesson
 from fabl.lab.lessons.script import script_of
 from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
+from fabl.runtime.job import Job
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
 
@@ -85,6 +88,17 @@ def export_q(saved: SavedRun, files: Files) -> JobResponse:
 def export_curves(saved: SavedRun, files: Files) -> JobResponse:
     catalogue = files.catalogue()
     return JobResponse(partial(curves_csv, saved, catalogue), saved, file_versions(catalogue))
+
+
+@router.post("/api/gif/frame")
+def encode_frame(png: Body, milliseconds: Annotated[int, Query(ge=20, le=MAX_MILLISECONDS)], first: bool) -> Response:
+    """The next part of a GIF, in Base64."""
+
+    def work(job: Job) -> str:
+        with job.turn():
+            return b64encode(gif_frame(png, milliseconds, first)).decode()
+
+    return BriefJobResponse(work, png, milliseconds, first)
 
 
 @router.post("/api/files/read")

@@ -83,6 +83,8 @@ export const state = {
   numbered: null,
   /** @type {number | null} the pane that a phone shows alone */
   enlarged: null,
+  /** @type {import("../../maze/canvas/geometry.js").Geometry[]} the panes of a slide, which may need numbers too */
+  slideGeometries: [],
   /** The cell in the middle of every pane, and how far it is enlarged. */
   camera: WHOLE_MAZE,
 };

@@ -46,22 +46,23 @@ export function extentOf({ frame, curves, earlierCurves }) {
  * @param {Sheet} surface
  * @param {Race} race
  * @param {Mark[]} marks
+ * @param {Race} [last] the race that sets the axes
  */
-export function drawCurves(surface, race, marks) {
+export function drawCurves(surface, race, marks, last = race) {
   const { context, canvas, rem } = surface;
-  const [{ now, furthest, end }, slim] = [extentOf(race), canvas.height < 4 * rem];
+  const [{ now, furthest }, { end }, slim] = [extentOf(race), extentOf(last), canvas.height < 4 * rem];
   const labels = race.panes.map((_, pane) => labelOf(race, pane));
+  const shortest = state.view.measure !== "reward" && race.world.analysis.shortest_steps;
   surface.font(0.86 * rem, 600);
-  const room = slim
-    ? 0
-    : Math.min(canvas.width / 3.5, Math.max(...labels.map((label) => context.measureText(label).width)));
+  const widths = [...labels, shortest ? `shortest ${shortest}` : ""].map((text) => context.measureText(text).width);
+  const room = slim ? 0 : Math.min(canvas.width / 3.5, Math.max(...widths));
   const [left, right, top, bottom] = [
     2.7 * rem,
     canvas.width - room - 0.9 * rem,
     0.55 * rem,
     canvas.height - 1.25 * rem,
   ];
-  const { share, ticks } = verticalAxis(race, slim ? 0 : (bottom - top) / (1.25 * rem));
+  const { share, ticks } = verticalAxis(last, slim ? 0 : Math.min(10, (bottom - top) / (1.25 * rem)));
   /** @type {Plot} */
   const plot = {
     left,
@@ -74,10 +75,9 @@ export function drawCurves(surface, race, marks) {
   };
 
   drawAxes(surface, plot, ticks, evenTicks(0, end, (right - left) / (5.5 * rem)).filter(Number.isInteger));
-  const shortest = race.world.analysis.shortest_steps;
   /** @type {{text: string, style: string, y: number}[]} */
   const tags = [];
-  if (shortest && state.view.measure !== "reward") {
+  if (shortest) {
     context.fillStyle = colour("faint");
     context.fillRect(left, Math.round(plot.y(shortest)), right - left, plot.pixel);
     tags.push({ text: `shortest ${shortest}`, style: colour("faint"), y: plot.y(shortest) + 1 });
@@ -111,8 +111,8 @@ export function drawCurves(surface, race, marks) {
     context.fillRect(plot.x(now), 0, right + 2 - plot.x(now), bottom);
     context.globalAlpha = 1;
   }
-  drawMarks(surface, plot, marks);
-  if (furthest) {
+  for (const mark of marks) drawMark(surface, mark, plot.x(mark.place), bottom, [top, bottom]);
+  if (furthest && surface.live) {
     context.fillStyle = colour("accent");
     context.fillRect(plot.x(now) - 0.06 * rem, top, 0.12 * rem, bottom - top);
     fill(context, disc(plot.x(now), top, 0.32 * rem), colour("accent"));
@@ -203,7 +203,11 @@ function drawAxes(surface, { left, right, bottom, pixel, x, y }, upTicks, alongT
   Object.assign(context, { fillStyle: colour("faint"), textAlign: "right", textBaseline: "middle" });
   for (const tick of upTicks) context.fillText(brief(tick), left - 0.4 * rem, y(tick));
   context.textAlign = "center";
-  for (const tick of alongTicks) context.fillText(brief(tick), x(tick), bottom + 0.8 * rem);
+  for (const tick of alongTicks) {
+    // The last one keeps clear of the labels at the lines' ends.
+    const furthest = right + 0.3 * rem - context.measureText(brief(tick)).width / 2;
+    context.fillText(brief(tick), Math.min(x(tick), furthest), bottom + 0.8 * rem);
+  }
 }
 
 /**
@@ -246,25 +250,22 @@ function trace(plot, bins, open) {
 
 /**
  * @param {Sheet} surface
- * @param {Plot} plot
- * @param {Mark[]} marks
+ * @param {{kind: string, style: string}} mark
+ * @param {number} x
+ * @param {number} y
+ * @param {[top: number, bottom: number]} span of a change's line
  */
-function drawMarks({ context, rem }, plot, marks) {
-  for (const { place, style, kind } of marks) {
-    const [x, shape] = [plot.x(place), new Path()];
-    if (kind === "change") {
-      shape.moveTo(x, plot.top);
-      shape.lineTo(x, plot.bottom);
-      stroke(context, shape, colour("ink"), plot.pixel, { alpha: 0.6, dash: [0.2 * rem, 0.2 * rem] });
-      continue;
-    }
-    const [y, reach] = [plot.bottom, 0.3 * rem];
-    if (kind === "goal") shape.circle(x, y, 0.8 * reach);
-    else for (const { rows, cols } of MOVES) shape.lineTo(x + cols * reach, y + rows * reach);
-    shape.closePath();
-    fill(context, shape, colour(kind === "route" ? "card" : style));
-    stroke(context, shape, colour(kind === "goal" ? "faint" : style), 1.3 * plot.pixel);
+export function drawMark({ context, rem, pixel }, { kind, style }, x, y, span) {
+  const [shape, reach] = [new Path(), 0.3 * rem];
+  if (kind === "change") {
+    for (const end of span) shape.lineTo(x, end);
+    return stroke(context, shape, colour("ink"), pixel, { alpha: 0.6, dash: [0.2 * rem, 0.2 * rem] });
   }
+  if (kind === "goal") shape.circle(x, y, 0.8 * reach);
+  else for (const { rows, cols } of MOVES) shape.lineTo(x + cols * reach, y + rows * reach);
+  shape.closePath();
+  fill(context, shape, colour(kind === "route" ? "card" : style));
+  stroke(context, shape, colour(kind === "goal" ? "faint" : style), 1.3 * pixel);
 }
 
 /**

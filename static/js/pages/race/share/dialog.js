@@ -11,6 +11,7 @@ import { savedRun } from "../history.js";
 import { lessonFragment } from "../lessons/player.js";
 import { redraw, state } from "../state.js";
 import { save } from "./exports.js";
+import { mountSlides, openSlides } from "./slides/dialog.js";
 
 /** @import { Controls, SavedRun } from "../../../shared/server.js" */
 
@@ -53,6 +54,13 @@ export function mountShare(openFile) {
   }
   for (const control of dialog.querySelectorAll(/** @type {"button"} */ ("[data-saves]")))
     control.onclick = () => saveAs(control.dataset.saves ?? "");
+  mountSlides();
+  find("#share-slide", HTMLButtonElement).onclick = async () => {
+    await stillness(true);
+    if (!dialog.open) return;
+    dialog.close();
+    openSlides();
+  };
   find("#share-open", HTMLButtonElement).onclick = openFile;
   const code = find("#share-code", HTMLButtonElement);
   code.onclick = () => {
@@ -137,6 +145,13 @@ async function copy(field) {
   say(document.execCommand("copy") ? "Copied." : "It is selected: copy it with Ctrl+C.");
 }
 
+/** @param {boolean} replayed whether a replay must be over too */
+async function stillness(replayed) {
+  // With the server away, no pause is answered.
+  if (!retrying && (state.playing || replayed)) await paused;
+  await new Promise(requestAnimationFrame);
+}
+
 /** @param {string} kind */
 async function saveAs(kind) {
   saving.abort();
@@ -145,9 +160,7 @@ async function saveAs(kind) {
   /** @param {number} share */
   const report = (share) => say(`Replaying the run… ${Math.floor(100 * share)}%. Closing this dialog cancels it.`);
   try {
-    // Only the picture needs a replay to be over. With the server away, no pause is answered.
-    if (!retrying && (state.playing || kind === "picture")) await paused;
-    await new Promise(requestAnimationFrame);
+    await stillness(false);
     // A file is one's own copy, so it opens with all the controls.
     say(`Saved ${await save(kind, runWith("all"), signal, report)}.`);
   } catch (error) {

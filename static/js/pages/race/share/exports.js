@@ -1,14 +1,13 @@
-// Saving the run on show: as a file that opens again, as a picture, and as tables.
+// Saving the run on show: as a file that opens again, and as tables.
 
 import { download, request } from "../../../shared/transport/api.js";
 import { runJob } from "../../../shared/transport/jobs.js";
 import { lessonFragment } from "../lessons/player.js";
 import { state } from "../state.js";
-import { screenshot } from "./screenshot.js";
 
 /** @import { SavedRun } from "../../../shared/server.js" */
 
-/** @typedef {(saved: SavedRun, signal: AbortSignal, report: (share: number) => void) => Promise<Blob | null>} Maker */
+/** @typedef {(saved: SavedRun, signal: AbortSignal, report: (share: number) => void) => Promise<Blob>} Maker */
 
 /** @type {Record<string, [suffix: string, make: Maker]>} */
 const KINDS = {
@@ -17,7 +16,6 @@ const KINDS = {
     async (_, signal) => (await request("api/lessons/file", { fragment: lessonFragment() ?? "" }, signal)).blob(),
   ],
   run: [".fabl.json", async (saved, signal) => (await request("api/runs/file", saved, signal)).blob()],
-  picture: [".png", screenshot],
   q: ["-q.csv", tableFrom("api/runs/q")],
   curves: ["-curves.csv", tableFrom("api/runs/curves")],
 };
@@ -30,11 +28,20 @@ const KINDS = {
 export async function save(kind, ...inputs) {
   const [[suffix, make], [{ moment }]] = [KINDS[kind], inputs];
   const file = await make(...inputs);
-  if (!file) throw new Error("The browser could not make the picture.");
   const step = `step ${Math.max(...(moment ?? [0]))}`;
   const title =
     kind === "lesson" ? document.title.replace(/FABL Lab$/, "") : `${state.work.maze.name || "race"} ${step}`;
-  const name = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [kind]).join("-") + suffix;
+  return saveFile(file, title, suffix);
+}
+
+/**
+ * Returns the name that it gives the file.
+ * @param {Blob} file
+ * @param {string} title
+ * @param {string} suffix
+ */
+export function saveFile(file, title, suffix) {
+  const name = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["lesson"]).join("-") + suffix;
   download(file, name);
   return name;
 }

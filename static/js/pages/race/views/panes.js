@@ -44,7 +44,7 @@ export function mountPanes() {
       if (withWords) view.showWords(race);
       view.draw(race);
     }
-    state.numbered = numberedCells(paneViews.map(({ geometry }) => geometry));
+    state.numbered = numberedCells([...paneViews.map(({ geometry }) => geometry), ...state.slideGeometries]);
     if (changed(paneViews, state.numbered)) setView({});
   });
 }
