@@ -128,7 +128,7 @@ def test_a_sweep_names_the_points_that_its_best_does_not_beat():
     # Neither limit is ever reached, and the lowest always is.
     plan = sweep_of({"max_steps": [10, 10**6, 10**7]}, "fabl", score="steps-to-route", episodes=3)
     assert (
-        "Best in the sweep: max steps 1000000. It ties in every trial with max steps 10000000."
+        "No clear best. The sweep chose max steps 1000000. It ties in every trial with max steps 10000000."
         in run_experiment(plan).answer
     )
     plan = sweep_of({"epsilon": [0.1, 0.11]}, score="steps-per-goal")

@@ -30,8 +30,7 @@ def test_the_best_is_confirmed_on_seeds_that_had_no_say():
     best = report.findings["best"]
     assert (best["settings"], best["wins"], best["losses"], best["confirmed"]) == ({"backtrack": True}, 8, 0, True)
     assert report.answer == (
-        "Best in the sweep: backtrack on. "
-        "Against the present settings, on 8 fresh seeds: ahead (won 8, tied 0, lost 0)."
+        "Best: backtrack on. Against the present settings, on 8 fresh seeds: ahead (won 8, tied 0, lost 0)."
     )
     assert {row["seed"] for row in rows if row["stage"] == "grid"} == set(range(1, 9))
     fresh = [row for row in rows if row["stage"] == "fresh-best"]

@@ -121,6 +121,11 @@ class Sweep(OpenPlan):
     score: Score = "final-policy"
 
     @property
+    def present(self) -> dict[str, Value]:
+        """What the swept settings are without the sweep."""
+        return {axis.setting: self.learner.settings[axis.setting] for axis in self.axes}
+
+    @property
     def fresh_seeds(self) -> range:
         return range(self.seeds.stop, self.seeds.stop + self.trials)
 

@@ -154,7 +154,7 @@ def test_the_best_of_a_sweep_opens_in_the_race(page, server):
     lab.type("Values of the second setting", "0.25")
     lab.settle()
     expect(page.locator("#answer")).to_contain_text(
-        "Best in the sweep: ε 0.02, α 0.25. Against the present settings, on 20 fresh seeds: ahead (won 20,"
+        "Best: ε 0.02, α 0.25. Against the present settings, on 20 fresh seeds: ahead (won 20,"
     )
     expect(page.locator("#charts .heatmap-label")).to_have_count(2)
     race = lab.race_after(lab.button("Race with the best").click)
