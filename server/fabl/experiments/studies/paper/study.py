@@ -191,15 +191,13 @@ def _table(plan: Paper, claims: list[dict[str, Any]]) -> ResultTable:
 
 
 def _underflow_note(underflows: list[Underflow]) -> str:
-    sentences = [
-        f"At its {origin} γ of {found.gamma:g}, it does in {found.routes} of {found.walks} trials, and without "
-        f"underflow in {found.routes_without_underflow}."
-        + " So at that γ, “a few episodes” comes only from underflow."
-        * found.is_the_only_cause
-        for origin, found in zip(("default", "tuned"), underflows, strict=False)
-    ]
-    question = "A tiny γⁿ underflows to 0. Does Monte Carlo have the stand-in's one route after one episode?"
-    return " ".join([question, *sentences])
+    note = "A tiny γⁿ underflows to 0. Does Monte Carlo have the stand-in's one route after one episode?"
+    for origin, found in zip(("default", "tuned"), underflows, strict=False):
+        note += f" At its {origin} γ of {found.gamma:g}, it does in {found.routes} of {found.walks} trials,"
+        note += f" and without underflow in {found.routes_without_underflow}."
+        if found.is_the_only_cause:
+            note += " So at that γ, “a few episodes” comes only from underflow."
+    return note
 
 
 def _what_is_ours(plan: Paper, contestants: Contestants) -> str:
