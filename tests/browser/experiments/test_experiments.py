@@ -176,7 +176,7 @@ def test_a_refusal_names_the_limit_and_the_page_goes_on(lab, console_errors):
 
 
 @pytest.mark.parametrize(("scheme", "tabs"), [("light", ("compare", "survey")), ("dark", ("paper", "sweep"))])
-def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs):
+def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs, tmp_path):
     lab = Experiments(new_page(color_scheme=scheme), f"{server.url}experiments#{tabs[0]}")
     for tab in tabs:
         lab.page.locator(f"#kinds [value={tab}]").click()
@@ -188,6 +188,10 @@ def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs):
         )
         assert lab.page.evaluate(FITS)
         assert violations(lab.page) == []
+        if tab == "paper":
+            assert lab.page.evaluate("tables.scrollHeight <= tables.clientHeight")
+            assert len(lab.save("Family as CSV", tmp_path).read_text("utf-8").splitlines()) == 601
+            lab.page.keyboard.press("Escape")
     lab.page.set_viewport_size({"width": 390, "height": 844})
     lab.page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
 

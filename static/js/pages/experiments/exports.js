@@ -14,6 +14,7 @@ import { addView, shown } from "./state.js";
 const SHEETS = {
   trials: ["Trials", "A row for each trial."],
   curves: ["Curves", "A row for each point of each curve."],
+  family: ["Family", "A row for each trial in the generated mazes."],
 };
 
 export function mountExports() {

@@ -22,7 +22,9 @@ _OPENINGS = {SINGLE: (0,), MULTI: (6, 12, 18, 25)}
 
 @cache
 def judged_mazes(kind: str, size: int) -> tuple[Maze, ...]:
-    return tuple(islice(_family(kind, first_seed=0), size))
+    """Each is named by its number in the figures."""
+    mazes = enumerate(islice(_family(kind, first_seed=0), size), start=1)
+    return tuple(maze.model_copy(update={"name": f"{n} ({ROUTES[kind]}): {maze.name}"}) for n, maze in mazes)
 
 
 def tuning_mazes(kind: str) -> tuple[Maze, ...]:
