@@ -125,8 +125,8 @@ export function drawLandmarks(surface, geometry, maze) {
       stroke(context, shape, "#6b4a00", line);
     } else if (symbol === "S") {
       // It keeps to the edge of a cell that has numbers in it.
-      const [shape, width] = [new Path(), geometry.hasNumbers ? Math.max(geometry.pixel, size / 50) : 2 * line];
-      const half = geometry.hasNumbers ? 0.5 : 0.41;
+      const [shape, width] = [new Path(), geometry.hasNumbers ? Math.min(line, 1.5 * geometry.pixel) : 2 * line];
+      const half = geometry.hasNumbers ? 0.5 - width / size : 0.41;
       shape.roundRect(x - half * reach, y - half * reach, 2 * half * reach, 2 * half * reach, reach / 7);
       stroke(context, shape, LIGHT, 2 * width);
       stroke(context, shape, DARK, width);

@@ -89,7 +89,9 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
   const smallest = Math.max(SMALLEST_TYPE * pixel, LEAST_SHRINK * font);
   const badged = new Set(maze.rewards.map(([cell]) => cell));
   const zeros = geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS;
-  const fromMiddle = size / 2 - 2 * pixel - font / 2;
+  // A thin wall lies on the edge of a cell.
+  const margin = Math.max(2 * pixel, maze.thin.length ? size / 18 : 0);
+  const [fromMiddle, sideRoom] = [size / 2 - margin - font / 2, room + 2 * pixel - margin];
 
   /** @type {(forms: Iterable<string[]>, code: number, x: number, y: number, width: number) => void} */
   const write = (forms, code, x, y, width) => {
@@ -121,7 +123,7 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
     for (const [action, { rows, cols }] of MOVES.entries()) {
       // A reward's badge takes the top right corner.
       const aside = rows < 0 && badged.has(cell) ? -1 : cols;
-      const [across, width] = aside ? [aside * ((size - room) / 2 - 2 * pixel), room] : [0, 0.6 * size];
+      const [across, width] = aside ? [aside * ((size - sideRoom) / 2 - margin), sideRoom] : [0, 0.6 * size];
       const forms = valueForms(values[action], lettering, cols !== 0);
       write(forms, planes.wedges[4 * cell + action], x + across, y + rows * fromMiddle, width);
     }
