@@ -82,7 +82,8 @@ def test_a_bad_file_is_named_and_the_others_still_open(course, tmp_path):
             "marks.toml": "It has no 'format', which must be 'fabl-lesson'.",
         },
     )
-    assert script_at(course, "course/good")["title"] == "Good"
+    script = script_at(course, "course/good")
+    assert (script["title"], script["following"]) == ("Good", None)
     assert course.get("/lessons/course/marks.fabl.toml").status_code == 400
 
 

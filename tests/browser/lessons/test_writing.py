@@ -86,7 +86,7 @@ def test_a_four_step_lesson_is_written_in_one_browser_and_walked_in_another(writ
     text = student.part("text")
     expect(student.part("title")).to_have_text(MARKUP)
     expect(text.locator("b")).to_have_text("first")
-    expect(text.locator("msup > *")).to_have_text(["γ", str(student.state("race.world.shortest"))])
+    expect(text.locator("msup > *")).to_have_text(["γ", "22"])
     expect(text.locator("math")).to_contain_text(MARKUP)
     assert text.locator("msup").evaluate("(power) => power instanceof MathMLElement")
     expect(student.part("choices").locator("label").first).to_have_text(MARKUP)
@@ -193,7 +193,7 @@ def test_a_lesson_from_a_file_is_copied_on_a_phone_and_kept_on_the_lessons_page(
     page.get_by_role("button", name="Bring it back").tap()
     page.get_by_role("button", name="Mine", exact=True).tap()
     expect(page.locator("#lesson-place")).to_have_text("Step 1 of 4")
-    expect(page.locator("#lesson-edit")).to_have_text("Edit")
+    expect(page.locator("#lesson-edit")).to_have_text("Back to editing")
 
 
 def test_a_courses_lessons_stand_first_and_can_be_copied(page, tmp_path):

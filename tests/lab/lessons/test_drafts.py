@@ -8,6 +8,7 @@ import pytest
 
 from fabl import load_maze
 from fabl.errors import InputError
+from fabl.lab.lessons import script
 from fabl.lab.lessons.draft import Draft, DraftStep, check, draft_of
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
 from fabl.lab.lessons.script import script_of
@@ -177,6 +178,13 @@ def test_a_step_can_be_a_pasted_link_and_the_next_can_play_on():
     steps = f'run = "https://lab.example/#{encode_link(run)}"\n[[steps]]\nuntil = "90 steps"\ntext = "{{1.steps}}"'
     *_, linked, later = scenes_of(HEAD + steps)
     assert (linked.text, later.text, later.begins, later.run.recipe.maze.cols) == ("13", "90", (70,), 12)
+
+
+def test_only_a_figure_makes_the_server_replay_a_long_run(monkeypatch):
+    monkeypatch.setattr(script, "MAX_WORK", 100_000)
+    run = SavedRun(recipe=Recipe(maze=load_maze("loops"), panes=[Pane(learner="fabl")]), moment=(10**8,))
+    plain, quoting = checked(step_of(run), step_of(run, text="{1.route}")).steps
+    assert (plain.mistake, quoting.mistake[:42]) == (None, "Its figures cannot be found within 100,000")
 
 
 def test_a_lesson_that_is_too_large_for_a_file_says_so():

@@ -3,7 +3,6 @@
 import re
 import threading
 import unicodedata
-from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict
@@ -53,13 +52,10 @@ class Course:
                 return _bytes_of(path)
         raise no_such_lesson(name)
 
-    def following(self, file: bytes) -> str | None:
-        """The name of the lesson after this one, in the course or among the bundled lessons."""
-        for path, later in pairwise(self._paths()):
-            with suppress(InputError):
-                if _bytes_of(path) == file:
-                    return _name_of(later)
-        return next((later for name, later in pairwise(bundled_lessons()) if bundled_lesson(name) == file), None)
+    def following(self, file: bytes, in_course: bool, catalogue: Catalogue) -> str | None:
+        """The name of the next lesson that opens, in the course or among the bundled lessons."""
+        names = [card["name"] for card in self.contents(catalogue)[0]] if in_course else bundled_lessons()
+        return next((later for name, later in pairwise(names) if self.file(name) == file), None)
 
     def contents(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
         """Each lesson is run through once, so that every mistake in it is found."""

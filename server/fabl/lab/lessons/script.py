@@ -24,6 +24,8 @@ from fabl.wording import listed, must_be, no_such, shown
 MAX_WORK = 50_000_000
 """Steps and updates, over all the panes and steps of a lesson."""
 
+# A change takes time to replay too, and more in a larger maze.
+_WORK_A_CHANGE = 10_000
 _STEPS_BETWEEN_CHECKS = 1 << 14
 # What `until` may name: a milestone of the curves, and whether the first pane or the last pane to pass it decides.
 _MILESTONES = {"first route": ("route", min), "every route": ("route", max), "first shortest route": ("shortest", min)}
@@ -147,7 +149,7 @@ class ScriptWriter:
                 self._race.timeline.append(change)
         else:
             self._race = Race(run.recipe, self._catalogue)
-        self._spend(self._race, Stepper(self._race).seek(moment_of(run)))
+        self._spend(self._race, Stepper(self._race).seek(moment_of(run)), "Its figures cannot be found")
         self._replayed = run
         return self._race
 
@@ -211,15 +213,19 @@ class ScriptWriter:
         stepper = Stepper(race)
         stepper.stop = stop
         clock: Clock = "episodes" if by_episodes else "steps"
-        self._spend(race, iter(lambda: 0 if done() else stepper.advance(_STEPS_BETWEEN_CHECKS, clock), 0))
+        slices = iter(lambda: 0 if done() else stepper.advance(_STEPS_BETWEEN_CHECKS, clock), 0)
+        self._spend(race, slices, "It does not end")
 
-    def _spend(self, race: Race, slices: Iterable[object]) -> None:
-        done = work_of(race.agents)
+    def _spend(self, race: Race, slices: Iterable[object], refusal: str) -> None:
+        def work() -> int:
+            return work_of(race.agents) + race.setup.applied * (_WORK_A_CHANGE + race.setup.maze.size)
+
+        done = work()
         for _ in slices:
-            before, done = done, work_of(race.agents)
+            before, done = done, work()
             self._work_left -= max(0, done - before)
             if self._work_left < 0:
-                raise InputError(f"It does not end within {MAX_WORK:,} steps and updates, the limit for a lesson.")
+                raise InputError(f"{refusal} within {MAX_WORK:,} steps and updates, the limit for a lesson.")
 
     def _view(self, step: LessonStep, run: SavedRun, begins: Moment) -> View:
         steps = max(now - then for now, then in zip(moment_of(run), begins, strict=True))

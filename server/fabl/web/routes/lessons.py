@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, Response
 
 from fabl.homework.files import file_versions
-from fabl.lab.lessons.course import BadFile, Course, LessonCard, card_of
+from fabl.lab.lessons.course import PREFIX, BadFile, Course, LessonCard, card_of
 from fabl.lab.lessons.draft import Draft, check, draft_of
 from fabl.lab.lessons.lesson import SUFFIX, bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import Script, script_of
@@ -53,7 +53,7 @@ def linked_file(link: Link, course: TheCourse) -> Response:
 def read_script(link: Link, course: TheCourse, files: Files) -> Response:
     """A whole class opens the same lesson at once."""
     file, catalogue = decode_lesson(link.fragment, course.file), files.catalogue()
-    following = course.following(file)
+    following = course.following(file, PREFIX in link.fragment, catalogue)
 
     def script(_: object) -> Script:
         return script_of(read_lesson(file), catalogue).model_copy(update={"following": following})

@@ -5,7 +5,7 @@ import { newId } from "../../../shared/storage.js";
 import { showError } from "../../../shared/ui/notices.js";
 import { undoable } from "../../../shared/ui/undo.js";
 import { isRunning, send } from "../client.js";
-import { remember, savedRun } from "../history.js";
+import { raceSnapshot, remember, savedRun } from "../history.js";
 import { showRun } from "../saved.js";
 import { state } from "../state.js";
 
@@ -61,9 +61,13 @@ export async function replaceMoment(id) {
   changeStep(id, { run, origin: null, keys: null });
 }
 
-/** @param {DraftStep} step */
-export function showMoment({ run }) {
-  remember();
+/**
+ * @param {DraftStep} step
+ * @param {string} [notice] offers to bring the old race back
+ */
+export function showMoment({ run }, notice = undefined) {
+  const old = raceSnapshot();
+  remember(old, old?.minor ? undefined : notice);
   showRun({ ...run, view: { ...run.view, speed: state.view.speed } });
 }
 

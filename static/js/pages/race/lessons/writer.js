@@ -65,7 +65,7 @@ function show() {
   }
   if (desk.shows && state.race) {
     setDesk({ shows: false, step: lesson.steps[0]?.id });
-    if (lesson.steps.length) showMoment(lesson.steps[0]);
+    if (lesson.steps.length) showMoment(lesson.steps[0], "This has replaced the race that you had open.");
     unfold(true);
   }
 }
@@ -97,7 +97,12 @@ const check = newestOnly(() => withRetries(checkNow));
 async function checkNow() {
   const lesson = currentDraft();
   const keys = lesson.steps.map(({ id }) => keyOf(id));
-  const { steps, mistake } = await checkLesson(lesson);
+  const { steps, mistake } = await checkLesson(lesson).catch((error) => {
+    // The steps then show what was typed, and not an older text.
+    checked.clear();
+    show();
+    throw error;
+  });
   checked = new Map(steps.map((step, place) => [keys[place], step]));
   setText(part("mistake"), steps.length && !steps.some((step) => step.mistake) ? (mistake ?? "") : "");
   show();
