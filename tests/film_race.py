@@ -16,5 +16,5 @@ if __name__ == "__main__":
         race = RacePage(chromium.launch(playwright).new_page(), server.url)
         race.page.set_default_timeout(300_000)
         race.choose("Layers", "Numbers")
-        export(race, format="gif", width=1280, height=720, seconds=10).save_as(FILM)
+        export(race, format="gif", width=1280, height=720, seconds=9).save_as(FILM)
     print(f"{FILM.name}: {FILM.stat().st_size // 1000} kB")

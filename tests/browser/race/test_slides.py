@@ -116,6 +116,12 @@ def video_frames(path):
     return frames
 
 
+def last_frame(download):
+    gif = Image.open(download.path())
+    gif.seek(gif.n_frames - 1)
+    return gif
+
+
 def gif_frames(path):
     frames = [frame.copy() for frame in ImageSequence.Iterator(Image.open(path))]
     assert [frame.info["duration"] for frame in frames] == [100] * 19 + [2100]
@@ -148,7 +154,7 @@ def test_a_film_shows_an_edit_and_ends_at_the_races_last_moment(race, kind, fram
 def test_a_race_that_has_not_begun_is_filmed_until_all_have_routes(race):
     assert choose(race, format="gif", **SMALL) == ""
     end = int(race.page.input_value("#slide-dialog [name=to]"))
-    last = [frame.copy() for frame in ImageSequence.Iterator(Image.open(export(race, seconds=1).path()))][-1]
+    last = last_frame(export(race, seconds=1))
     assert race.moment == [0, 0, 0]
     assert re.fullmatch(r"This race ends at step [\d,]+, so the film ends there\.", choose(race, to=10**8))
     assert "nothing to film" in choose(race, from_=10**7)
@@ -156,6 +162,15 @@ def test_a_race_that_has_not_begun_is_filmed_until_all_have_routes(race):
     go_to(race, end)
     routes = race.state("race.frame.panes.map(({ firsts }) => firsts.route[1])")
     assert max(routes) < end < 1.5 * max(routes)
+    assert difference(last, picture(race)) < ALIKE
+
+
+@pytest.mark.parametrize("clock", ["steps", "episodes"])
+def test_a_film_of_a_rewound_race_ends_where_each_pane_stands(race, clock):
+    race.open("S..../.#.../....G", view={"clock": clock}, moment=[900] * 3)
+    race.keys("PageUp", ",")
+    assert len(set(race.moment)) > 1
+    last = last_frame(export(race, format="gif", seconds=1, **SMALL))
     assert difference(last, picture(race)) < ALIKE
 
 

@@ -51,7 +51,11 @@ export class Replay {
    */
   async open({ recipe, moment, furthest = moment }, to) {
     const { clock } = state.view;
-    const needed = furthest?.map((steps) => (clock === "steps" ? Math.min(steps, to ?? steps) : steps));
+    // The panes of a rewound race may stand at different steps, and a film up to now must end just there.
+    const isPast = to !== null && state.race && to <= Math.ceil(extentOf(state.race).now);
+    const needed = (isPast ? moment : furthest)?.map((steps) =>
+      clock === "steps" ? Math.min(steps, to ?? steps) : steps,
+    );
     await this.#send({
       .../** @type {SetView} */ (lookCommand(numberedCells(state.slideGeometries))),
       cell: null,

@@ -7,6 +7,7 @@ import { find } from "../../../../shared/dom.js";
 import { whole } from "../../../../shared/format.js";
 import { colour, dashOf, inTheme } from "../../../../shared/palette.js";
 import { Sheet } from "../../../../shared/surface.js";
+import { clamp } from "../../../../shared/values.js";
 import { drawCurves, drawMark, extentOf } from "../../canvas/curve.js";
 import { Motion } from "../../canvas/motion.js";
 import { drawScene, sceneOf } from "../../canvas/scene.js";
@@ -121,7 +122,8 @@ function gridOf(sheet, race, area, across) {
   const remarks = Math.min(4, Math.max(...lines)) * LEADING * 0.8 * rem;
   const words = (HEAD + FOOT) * rem + remarks;
   const cell = Math.min(column / cols, (row - words) / rows);
-  const [width, board] = [Math.max(least, cell * cols), Math.max(rem, cell * rows)];
+  const zoomed = cell * state.camera.zoom;
+  const [width, board] = [clamp(zoomed * cols, least, column), Math.max(rem, Math.min(zoomed * rows, row - words))];
   const height = board + words;
   const panes = race.panes.map((_, pane) => ({
     x: area.x + (pane % across) * (column + gap) + (column - width) / 2,
