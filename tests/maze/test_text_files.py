@@ -170,7 +170,7 @@ def test_a_scenario_is_set_on_its_map():
         ("", "blank"),
         ("S..\n..\n..G", "Row 2 has 2 cells"),
         ("S.\n...\n..G", "Row 1 has 2 cells"),
-        ("S,0,0\n0,,0\n0,0,G", "Row 2 has nothing in column 2"),
+        ("S,0,0\n0,,0\n0,0,G", "row 2 has nothing in its column 2"),
         ("S.S\n..G", "one start"),
         (POSTS[:-14], "bottom wall"),
         (POSTS.replace("S     |", "S    | "), "line up"),

@@ -75,6 +75,10 @@ HARD = {
     "a route that suggests three times the rows": 20354,
     "a route that suggests twice the rows and columns": 20700,
     "a route that suggests twice the columns": 31097,
+    "a route on which the given grid could lie": 41407,
+    "a route that ends at a large dot": 41317,
+    "half of the columns, twice as fine": 40574,
+    "square cells that nearly fit a stretched picture": 40726,
     "blocks that grid lines make broader": 8017,
 }
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageOps
 
 from fabl.errors import InputError
+from fabl.maze.drawing import inner_walls
 from fabl.maze.formats import Choices, GridNeededError, LegendError, read_maze, write_maze
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
@@ -87,6 +88,43 @@ def test_the_pixels_of_small_smoothed_blocks_are_not_taken_for_cells():
     with contextlib.suppress(GridNeededError):
         assert read_maze(data).maze.rows == 71
     assert read_maze(data, choices=Choices(rows=71, cols=105)).maze.where("#").tolist() == maze.where("#").tolist()
+
+
+SCATTERED = np.array([[cell == "#" for cell in row] for row in (".#...", ".#.#.", "...#.", "##...", "...#.")])
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        ImageOps.colorize(Image.fromarray(SCATTERED).convert("L").resize((100, 100), 0), "#440154", "#fde725"),
+        Image.fromarray(SCATTERED).convert("L").resize((100, 100), 0),
+        ImageOps.expand(ImageOps.invert(picture(20)), (30, 70, 100, 45), 0),
+    ],
+    ids=["matplotlib's colours", "a room that is mostly dark", "a dark page"],
+)
+def test_walls_that_may_be_the_light_cells_are_asked_about(image):
+    with pytest.raises((LegendError, GridNeededError), match=r"should mean|no border"):
+        read_maze(png(image))
+
+
+def test_small_dots_in_large_cells_are_the_ends():
+    image = Image.fromarray(~SCATTERED).convert("RGB").resize((400, 400), 0)
+    ImageDraw.Draw(image).circle((40, 40), 6, "green")
+    ImageDraw.Draw(image).circle((360, 360), 6, "red")
+    assert read_maze(png(image)).maze.grid == ("S#...", ".#.#.", "...#.", "##...", "...#G")
+
+
+def test_bold_walls_on_fine_dark_lines_beside_a_coloured_start():
+    maze = generate(Blueprint(rows=6, cols=8, thin=True))
+    image = Image.new("RGB", (263, 199), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((3, 3, 35, 35), "lightgreen")
+    for (row, col), right, below in zip(np.ndindex(6, 8), *map(np.ravel, inner_walls(maze)), strict=True):
+        x, y = 35 + 32 * col, 35 + 32 * row
+        pen.line((x, y - 32, x, y), "black", 3 if right else 1)
+        pen.line((x - 32, y, x, y), "black", 3 if below else 1)
+    pen.rectangle((2, 2, 260, 196), outline="black", width=3)
+    assert read_maze(png(image.resize((329, 249), Image.Resampling.BILINEAR))).maze.thin == maze.thin
 
 
 def test_aisles_between_blocks_are_not_walls():
@@ -243,7 +281,7 @@ def test_a_crop_alone_chooses_one_of_two_mazes():
     page = Image.new("L", (420, 200), 255)
     page.paste(picture(14).transpose(Image.Transpose.FLIP_LEFT_RIGHT), (10, 10))
     page.paste(picture(10), (250, 30))
-    with pytest.raises(GridNeededError, match="more than one maze"):
+    with pytest.raises(GridNeededError, match="more than one grid"):
         read_maze(png(page))
     assert read_maze(png(page), choices=Choices(crop=(238, 22, 403, 138))).maze.grid == GRID
     with pytest.raises(GridNeededError, match="holds no part of the picture, which has 420 × 200"):

@@ -85,6 +85,28 @@ def test_a_merged_range_fills_its_cells_and_leaves_the_ruling_alone(word):
     assert (maze.grid, maze.thin) == ((".....", "SCCCG"), ())
 
 
+def painted(**cells):
+    book = book_of(A1="S", D3="G", **cells)
+    for place in ("B1", "B2", "A5")[: 2 + bool(cells)]:
+        book.active[place].fill = PatternFill("solid", fgColor="000000")
+    return saved_book(book)
+
+
+def test_a_key_under_the_maze_is_left_out():
+    reading = read_maze(painted(B5="wall", A6="S", B6="Start"))
+    assert reading.maze.grid == ("S#..", ".#..", "...G")
+    assert [part.id for part in reading.parts if "wall" in part.name or "Start" in part.name] == ["row-5", "row-6"]
+
+
+def test_a_note_says_where_a_sheet_with_empty_ground_ends():
+    assert any("draw a border around it" in note for note in read_maze(painted()).notes)
+
+
+def test_a_formula_with_no_stored_result_is_not_taken_for_an_empty_cell():
+    with pytest.raises(InputError, match="Cell B2 has a formula"):
+        read_maze(saved_book(book_of(A1="S", B2="=1", C3="G")))
+
+
 def with_xml(more):
     """A small workbook with more in its sheet than its stated size allows."""
     file = io.BytesIO()

@@ -20,6 +20,7 @@ _COLOUR = re.compile(r"#\w{6,}")
 _FENCE = re.compile(r"""(```|~~~).*|("{3}|'{3})\)?|={3,}|>>>?""")
 _MAZE_LETTERS = set("SGHFEXCABPsghfxow")
 _PLAIN = set("SGHsgX01 " + WALLS + FLOORS)
+_IN_KEYS = {"S": "start", "G": "goal", "H": "hole", "0": "open"} | dict.fromkeys(("black", "1", *WALLS), "wall")
 _RULES = set("+-|_")
 
 
@@ -114,7 +115,8 @@ def _headings(rows: list[Row], given: Legend) -> set[int]:
     """The numbers of the rows that are titles, sizes, rules or remarks."""
     filled = [row for row in rows if row.marks]
     in_table = any("".join(row.cells) != row.text for row in filled)
-    prose, sizes = {row.number for row in filled if is_prose(row.text, in_table)}, set[int]()
+    keys = {row.number for row in filled if in_table and _is_key(row.marks)}
+    prose, sizes = keys | {row.number for row in filled if is_prose(row.text, in_table)}, set[int]()
     for at, row in enumerate(filled):
         above = filled[at - 1].number
         is_on_top = not at or above in prose or above in sizes or above < row.number - 1
@@ -135,7 +137,7 @@ def _headings(rows: list[Row], given: Legend) -> set[int]:
                 return _is_ruler(text) or not (text.isdigit() or set(marks) <= symbols)
             # A sheet pads a size to its own width.
             return bool({str(span), str(len(core))} & set(numbers)) and len(marks) < min(3, span)
-        if row.number in sizes or (row is filled[0] and not fits and str(span) in numbers):
+        if row.number in sizes or row.number in keys or (row is filled[0] and not fits and str(span) in numbers):
             return True
         if row.number not in prose:
             return len(text) > 2 and set(text) == {"-"} and not symbols & _RULES
@@ -152,6 +154,12 @@ def _headings(rows: list[Row], given: Legend) -> set[int]:
 
     found = {row.number for row in filled if is_heading(row)}
     return found if len(found) < len(filled) else set()
+
+
+def _is_key(marks: list[str]) -> bool:
+    """Such as a black cell with "wall" beside it, or S and then "start"."""
+    pairs = zip(marks[::2], marks[1::2], strict=False)
+    return len(marks) % 2 == 0 and all(_IN_KEYS.get(mark) == word.lower() for mark, word in pairs)
 
 
 def _span(row: Row, in_table: bool) -> int:

@@ -16,6 +16,8 @@ OURS = _PLAIN | {colour: meaning for meaning, colour in COLOURS.items()}
 _ALIKE = 28
 """A cell's colour is a median, so it has less noise than a pixel has."""
 _CUSTOM = {"start": "green", "goal": "red"}
+_PLOTTED = np.array([[68, 1, 84], [253, 231, 37]], np.uint8)
+"""How matplotlib shows 0 and 1, either of which may be the wall."""
 
 Names = NDArray[np.str_]
 
@@ -51,18 +53,28 @@ def usual_meanings(names: Names, colours: dict[str, Pixels], thin: bool) -> tupl
     # With a third colour the legend is asked for, so the user sees what the two commonest are taken to be.
     if len(rest) == 2 or (len(rest) > 2 and not {"black", "white"} & {*rest[2:]}):
         dark, light = rest[:2] if is_darker(colours[rest[0]], colours[rest[1]]) else rest[1::-1]
-        if _may_be_walls(names == light, light == "white"):
+        is_plot = not differ(np.array([colours[dark], colours[light]]), _PLOTTED).any()
+        if is_plot or _may_be_walls(names == light, light == "white"):
             return usual, notes
         usual |= {dark: "wall", light: "open"}
     return usual | _PLAIN, notes
 
 
 def _may_be_walls(light: NDArray[np.bool_], white: bool) -> bool:
-    """Whether the lighter cells lie as a maze's walls do, as when a plot shows 1 in white or yellow."""
+    """Whether the lighter cells lie as a maze's walls do, as when a plot shows 1 in white."""
     rim = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
+    # A floor is all in one piece, or else most of the picture.
+    if light.mean() < 0.2 or (light.mean() < 0.5 and _pieces_less_loops(light) > max(_pieces_less_loops(~light), 1)):
+        return True
     if min(light.shape) < 5 or rim.mean() < 0.85:
         return False
     return bool(light.mean() < 0.7 and not (white and light[1:-1:2, 1:-1:2].any()))
+
+
+def _pieces_less_loops(cells: NDArray[np.bool_]) -> int:
+    """The Euler number."""
+    beside, above = cells[:, 1:] & cells[:, :-1], cells[1:] & cells[:-1]
+    return int(cells.sum() - beside.sum() - above.sum() + (beside[1:] & beside[:-1]).sum())
 
 
 def _hue(colour: Pixels) -> str | None:

@@ -1,6 +1,6 @@
 """Reads the cells and walls of a given grid from a picture, and measures how well they explain it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -10,6 +10,8 @@ from fabl.maze.formats.choices import Place
 from fabl.maze.formats.pictures.colours import Mask, Palette, Pixels, Places, differ, group, middle, samples_at
 from fabl.maze.formats.pictures.lattice import Axis
 from fabl.maze.formats.pictures.walls import beside_marks, coloured_lines, least_wall, line_strengths, walls_of
+
+_MOST_SMALL_DOTS = 64
 
 
 @dataclass
@@ -86,6 +88,10 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     as_drawn = pixels, palette, rows, across, floor
     turned = pixels.swapaxes(0, 1), palette, cols, down, floor.swapaxes(0, 1)
     upright, level = line_strengths(*as_drawn), line_strengths(*turned)
+    if abs(down.pitch / across.pitch - 1) < 0.04:
+        # Each is a share of its own lines' width, and one axis may overrate that.
+        widths = [max(axis.width, 1.5) for axis in (across, down)]
+        upright, level = upright * widths[0] / min(widths), level * widths[1] / min(widths)
     # Beside a coloured cell a line is measured less exactly, so only the others say what a wall is.
     coloured = mark | (palette.split(seen)[1].mean(axis=(2, 3)) > 0.45)
     lines = [
@@ -105,12 +111,16 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     result = Sample(floor, *walls, np.zeros(ink.shape, bool), ruled, misfit=doubt + unsure)
     if result.thin:
         result.route_on_lines = coloured_lines(*as_drawn) + coloured_lines(*turned) >= 2
-    if result.thin and mark.any():
-        hiding = beside_marks(result.upright, *as_drawn) | beside_marks(result.level.T, *turned).T
+    if result.thin and coloured.any():
+        hiding = beside_marks(result.upright, coloured, *as_drawn) | beside_marks(result.level.T, coloured.T, *turned).T
         result.hiding = [(row + 1, col + 1) for row, col in np.argwhere(hiding).tolist()]
     if min(rim.shape) >= 3:
-        _read_marks(result, seen, rim, palette)
+        _read_marks(result, seen, rim, palette, lambda row, col: _cell(pixels, rows[row], cols[col]))
     return result
+
+
+def _cell(pixels: Pixels, rows: Places, cols: Places) -> Pixels:
+    return pixels[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
 
 
 def _within(axis: Axis, length: int, most: int) -> Places:
@@ -121,7 +131,7 @@ def _within(axis: Axis, length: int, most: int) -> Places:
     return (axis.lines[:-1, None] + axis.width / 2 + steps).astype(np.intp).clip(0, length - 1)
 
 
-def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette) -> None:
+def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette, cell: Callable[[int, int], Pixels]) -> None:
     """A coloured dot gives its cell its colour. A colour that runs from cell to cell is a route, and does not."""
     floor = result.colours.copy()
     odd = differ(seen, floor[:, :, None, None], 64)
@@ -156,11 +166,25 @@ def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette) -> No
         share = has[centre].mean(axis=(2, 3))
         # Only a filled mark counts: a red letter may as well be an S as a G.
         chosen = share > np.maximum(best, 0.7)
+        for row, col in np.argwhere(cells & ~chosen & (best == 0))[:_MOST_SMALL_DOTS].tolist():
+            amount, other = shade.split(cell(row, col))
+            chosen[row, col] = _is_small_dot(~other & (amount > 0.5))
+            share[row, col] = 0.7
         result.colours[chosen], best[chosen] = colour, share[chosen]
     plain = (best == 0) & ~routes
     result.route = bool(routes.any())
     result.dots = plain & (odd & ~coloured)[centre].all(axis=(2, 3)) & ~filled
     result.signs = int((plain & ~result.dots & ~filled & (odd[:, :, ~rim].mean(axis=2) > 0.04)).sum())
+
+
+def _is_small_dot(has: Mask) -> bool:
+    """Whether these pixels of a cell are a filled disc or square near its middle."""
+    if has.sum() < 16:
+        return False
+    places = np.argwhere(has)
+    low, high = places.min(axis=0), places.max(axis=0) + 1
+    sides, centred = high - low, (np.abs((low + high) / has.shape - 1) < 0.4).all()
+    return bool(centred and sides.min() > 0.6 * sides.max() and has.sum() > 0.72 * sides.prod())
 
 
 def _vividness(colour: Pixels) -> int:

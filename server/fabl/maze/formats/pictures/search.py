@@ -26,7 +26,7 @@ from fabl.maze.model import MAX_SIDE
 
 NO_GRID = f"The lab finds no regular grid of up to {MAX_SIDE} × {MAX_SIDE} cells in the picture."
 NO_BORDER = "The lab finds no border around the maze in the picture, so it cannot tell where the maze ends."
-SEVERAL = "The picture seems to show more than one maze."
+SEVERAL = "The lab finds more than one grid in the picture, and cannot tell which is the maze."
 
 
 class Wanted(NamedTuple):
@@ -126,7 +126,8 @@ class Region:
             return False
         if (seen.thin or seen.dots.any() or seen.signs) and min(down.cells, across.cells) < 3:
             return False
-        if self.paper is not None and len(self.best) == 2 and all(map(_is_finer, (down, across), self.best)):
+        finer = list(map(_is_finer, (down, across), self.best)) if len(self.best) == 2 else [False]
+        if (self.paper is not None and all(finer)) or (seen.thin and any(finer)):
             return False
         if seen.ruled:
             # Between grid lines, a wall that is about as broad as a cell is a cell.
@@ -138,9 +139,6 @@ class Region:
             differ(seen.colours[:, 1:], seen.colours[:, :-1]).any(axis=0) | seen.upright[:, 1:-1].any(axis=0),
         ]
         if 3 < down.pitch < 7.5 and 0 < min(down.fit, across.fit) < 0.85:
-            return False
-        walls_by_line = seen.level.sum(axis=1), seen.upright.sum(axis=0)
-        if seen.route_on_lines or any(map(_keeps_to_every_few, walls_by_line)):
             return False
         square = abs(down.pitch / across.pitch - 1) < 0.04
         shares = [each.mean() for each in used]
@@ -182,6 +180,9 @@ class Region:
         if not len(rows) or (self.paper is not None and differ(self.blocks.ground, WHITE)):
             return False
         core = drawn[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
+        on_dark_page = self.paper is not None and not differ(self.paper, self.blocks.ink)
+        if on_dark_page and np.array_equal(core, drawn[1:-1, 1:-1]):
+            return False  # a ring of one cell is as likely the border of a maze with light walls
         return core.shape != drawn.shape and min(core.shape) >= 5 and _is_border(core)
 
     def goes_on(self, found: Found) -> bool:
@@ -229,6 +230,8 @@ class Region:
         if seen.thin:
             return found if _is_closed(seen.border) else None
         wall = ~differ(seen.colours, self.blocks.ink)
+        if in_wall and min(wall.shape) > 4 and _is_border(~wall) and all(map(np.any, _sides(wall[1:-1, 1:-1]))):
+            return found  # a border of light walls, about which the user is asked
         if in_wall:
             top, left, bottom, right = (int((~side).sum() > max(1, len(side) / 5)) for side in _sides(wall))
             down, across = down.extended(top, bottom), across.extended(left, right)
@@ -290,7 +293,7 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
             if misfit_of(pixels, region.palette, down, across):
                 continue
             found = region.read(down, across)
-            if not region.has_true_walls(found):
+            if _is_too_fine(found.sample) or not region.has_true_walls(found):
                 continue
             if found.sample.misfit:
                 # A plainer grid would pass over the walls that are in doubt.
@@ -322,7 +325,7 @@ def _nearest(tried: list[tuple[Region, Axis, Axis]]) -> Found | None:
             continue
         found = region.read(down, across)
         # Doubt counts only so far, because a grid that passes over the walls has none.
-        cost += min(found.sample.misfit, 0.1)
+        cost += min(found.sample.misfit + found.sample.route_on_lines, 0.1)
         if cost < least and region.has_true_walls(found):
             found.sample.misfit += misfit
             # On a poor grid, any corner of a wall looks like a dot.
@@ -351,6 +354,11 @@ def _is_finer(axis: Axis, best: Axis) -> bool:
 
 def _skips_in_turn(used: Mask) -> bool:
     return any(not used[at::step].any() for step in (3, 4, 5) if len(used) >= 3 * step for at in range(step))
+
+
+def _is_too_fine(seen: Sample) -> bool:
+    walls_by_line = seen.level.sum(axis=1), seen.upright.sum(axis=0)
+    return seen.route_on_lines or (not seen.ruled and any(map(_keeps_to_every_few, walls_by_line)))
 
 
 def _keeps_to_every_few(walls: NDArray[np.intp]) -> bool:

@@ -42,28 +42,34 @@ def least_wall(inner: Reals, lines: list[Reals]) -> tuple[float, float]:
 
 def walls_of(strengths: Reals, limit: float) -> Mask:
     walls = strengths > limit
-    walls[:, [0, -1]] |= np.isnan(strengths[:, [0, -1]])
+    # A canvas cuts off half of a line along its side.
+    border, blank = strengths[:, [0, -1]], strengths[:, 1:-1][strengths[:, 1:-1] <= limit]
+    walls[:, [0, -1]] = np.isnan(border) | (border > ((limit + blank.max()) / 2 if len(blank) else limit))
     return walls
 
 
-def beside_marks(walls: Mask, pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Pixels) -> Mask:
+def beside_marks(
+    walls: Mask, mark: Mask, pixels: Pixels, palette: Palette, rows: Places, across: Axis, floor: Pixels
+) -> Mask:
     """Corrects the `walls` beside coloured cells. Gives the coloured cells beside which that cannot be done.
 
     A line's strength there depends on just where the colour ends. Its darkest pixel does not.
     """
-    inner, mark = walls[:, 1:-1], palette.split(floor)[1]
-    by_mark = mark[:, :-1] | mark[:, 1:]
+    inner, by_mark = walls[:, 1:-1], mark[:, :-1] | mark[:, 1:]
     if (inner | by_mark).all() or not (inner & ~by_mark).any():
         return np.zeros_like(mark)
     seen = samples_at(pixels, rows, _across_lines(across, len(rows), pixels.shape[1])[1][1:-1])
 
     def ridges(ink: Reals, cell_ink: Reals) -> tuple[Reals, Reals]:
         """How far each line stands out from its cells and from a line with no wall, and how far a wall would."""
-        peaks = np.median(ink.max(axis=3), axis=2)
+        peaks = np.quantile(ink.max(axis=3), 0.2, axis=2)
         base = np.maximum(cell_ink[:, :-1], cell_ink[:, 1:]).clip(np.median(peaks[~inner & ~by_mark]))
         return peaks - base, np.median(peaks[inner & ~by_mark]) - base
 
-    darker, possible = ridges(palette.split(seen)[0], palette.split(floor)[0])
+    ink = palette.split(seen)[0]
+    if np.median(ink.max(axis=3)[~inner & ~by_mark]) > 0.5:
+        return np.zeros_like(mark)  # the grid lines are dark too, and only narrower than the walls
+    darker, possible = ridges(ink, palette.split(floor)[0])
     plain = by_mark & (possible > 0.2)
     inner[plain] = (darker > np.maximum(0.11, 0.4 * possible))[plain]
     # A mark that is as dark as the walls differs from them only in hue, which JPEG blurs.

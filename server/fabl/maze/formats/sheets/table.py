@@ -181,5 +181,7 @@ def _check_filled(cells: Cells) -> None:
     rows = [_stripped(row) for row in cells]
     for number, row in enumerate(rows, start=1):
         if "" in row:
-            raise InputError(f"Row {number} has nothing in column {row.index('') + 1}. Fill in that cell.")
+            raise InputError(
+                f"The maze's row {number} has nothing in its column {row.index('') + 1}. Fill in that cell."
+            )
     rectangle(rows)

@@ -29,7 +29,7 @@ from fabl.maze.formats.reading import (
 from fabl.maze.formats.rows import Row, is_prose
 from fabl.maze.formats.sheets import table
 from fabl.maze.formats.text import plain
-from fabl.maze.model import MAX_SIDE, WALL
+from fabl.maze.model import MAX_SIDE, WALL, Maze
 from fabl.wording import shown
 
 MAX_UNPACKED_BYTES = 16 * 2**20
@@ -42,6 +42,7 @@ _WEIGHTS = {None: 0, "hair": 1, "dotted": 1, "dashed": 1, "thin": 2, "thick": 4,
 _MERGED = re.compile(rb'<mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 _ROW = re.compile(rb'<row r="(\d{1,7})"')
 _WIDE_COLUMN = re.compile(rb'<c r="([A-Z]{2,3})\d')
+_NOT_WORKED_OUT = re.compile(rb'<c r="(\w{2,10})"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _SAVE_AGAIN = "Save the sheet as .xlsx or as CSV."
 
 # It warns of features that it would lose in saving, and we save nothing.
@@ -138,7 +139,10 @@ def _cells_of(sheet: Any, content: bytes) -> _Sheet:
 
     def check(rows: int, cols: int) -> None:
         if max(rows, cols) > _MOST_LINES:
-            raise too_large(f"cells as far away as row {rows:,}, column {cols:,} of the sheet {shown(sheet.title)}")
+            raise InputError(
+                f"Sheet {shown(sheet.title)} has values or formatting as far away as row {rows:,}, column {cols:,}. "
+                f"The limit is {MAX_SIDE} × {MAX_SIDE} cells. If the maze is smaller, copy it to a new sheet."
+            )
 
     check(sheet.max_row or 1, sheet.max_column or 1)
     # Some programs state a wrong size, and the cells outside it would be lost. Parsing up to them takes seconds.
@@ -147,6 +151,11 @@ def _cells_of(sheet: Any, content: bytes) -> _Sheet:
         max((int(found[1]) for found in _ROW.finditer(content)), default=content.count(b"<row")),
         max((column_index_from_string(name.decode()) for name in columns), default=1),
     )
+    if formula := _NOT_WORKED_OUT.search(content):
+        raise InputError(
+            f"Cell {formula[1].decode()} has a formula, but the file does not hold its result. "
+            "Open the workbook in a spreadsheet program, and save it again."
+        )
     sheet.reset_dimensions()
     found: _Sheet = {}
     looks: dict[tuple[int, int], _Cell] = {}
@@ -241,6 +250,8 @@ def _read_table(within: table.Table, sheet: _Sheet, given: Legend) -> Reading:
     paper = min(upright[:, 1:-1][~beside].min(initial=9), flat[1:-1][~below].min(initial=9))
     upright, flat = upright > paper, flat > paper
     upright[:, 1:-1][beside] = flat[1:-1][below] = False
+    if not bottom.any() and any(entry.symbol == SPACE for entry in reading.legend):
+        reading = reading.noting(*_unknown_ends(reading.maze))
     if not (thin := thin_rows(upright[:, 1:], flat[1:])):
         return reading
     if reading.maze.where(WALL).any():
@@ -248,6 +259,14 @@ def _read_table(within: table.Table, sheet: _Sheet, given: Legend) -> Reading:
     reading = reading.model_copy(update={"maze": reading.maze.model_copy(update={"thin": thin})})
     open_sides = [(~side).tolist() for side in (flat[0], upright[:, 0], flat[-1], upright[:, -1])]
     return ends.at_gaps(reading.noting("The borders of cells are read as thin walls."), open_sides)
+
+
+def _unknown_ends(maze: Maze) -> list[str]:
+    """A sheet does not store the empty cells after its last filled one."""
+    walls = maze.where(WALL).reshape(maze.rows, maze.cols)
+    if min(walls[-1].mean(), walls[:, -1].mean()) > 0.6:
+        return []
+    return ["The maze ends at the last row and column with a filled cell. If it is larger, draw a border around it."]
 
 
 def _with_fills(cells: Cells, found: list[list[_Cell]]) -> Cells:
