@@ -155,7 +155,7 @@ def test_a_tap_enlarges_a_pane_and_changes_nothing(on_screen, screen):
     assert menu.evaluate("(menu) => menu.scrollWidth <= menu.clientWidth")
     race.page.touchscreen.tap(*race.point(2, 4))
     expect(race.page.locator("#inspector header").first).to_contain_text("Row 3, column 5")
-    assert race.page.locator(".alone canvas, .all-panes").evaluate_all(OUTSIDE) == []
+    assert race.page.locator(".enlarged canvas, .all-panes").evaluate_all(OUTSIDE) == []
     assert violations(race.page) == []
     race.drag((0, 1), (0, 3))
     assert race.grid.startswith("S###.")

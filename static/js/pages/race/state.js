@@ -81,10 +81,12 @@ export const state = {
   cursor: null,
   /** @type {import("../../shared/server.js").Block | null} the cells on show, if they are large enough for numbers */
   numbered: null,
-  /** @type {number | null} the pane that a phone shows alone */
-  enlarged: null,
   /** @type {import("../../maze/canvas/geometry.js").Geometry[]} the panes of a slide, which may need numbers too */
   slideGeometries: [],
+  /** The pane that was last used. It is the one that the editor, or a tap on a phone, enlarges. */
+  pane: 0,
+  /** Whether a phone shows that pane alone. */
+  closeUp: false,
   /** The cell in the middle of every pane, and how far it is enlarged. */
   camera: WHOLE_MAZE,
 };

@@ -6,7 +6,7 @@ import { bindKeys, listKeys } from "../../../shared/ui/keys.js";
 import { setView } from "../actions.js";
 import { addOverlay } from "../canvas/scene.js";
 import { addView, redraw, state } from "../state.js";
-import { onNewPane, paneViews } from "../views/panes.js";
+import { onNewPane } from "../views/panes.js";
 import { analysisOf, drawAnalysis, showAnalysis } from "./analysis.js";
 import { zoomToFit } from "./drawing/camera.js";
 import { attachKeyboard } from "./drawing/keyboard.js";
@@ -76,8 +76,6 @@ function mountSwitch() {
     () => editor.open || Stroke.current !== null,
   );
   addView((race) => {
-    editor.pane = Math.min(editor.pane, race.panes.length - 1);
-    for (const { element, pane } of paneViews) element.classList.toggle("enlarged", pane === editor.pane);
     main.classList.toggle("zoomed", state.camera.zoom > 1);
     if (editor.open) showAnalysis(analysisOf(race));
   });

@@ -18,21 +18,21 @@ const WORTH_IT = 1.15;
 
 /** Whether the panes are too small to be used, until one is enlarged. */
 export function isOverview() {
-  return phone.matches && state.enlarged === null && (state.race?.panes.length ?? 0) > 1;
+  return phone.matches && !state.closeUp && (state.race?.panes.length ?? 0) > 1;
 }
 
 /** @param {number | null} pane null shows them all */
 export function enlarge(pane) {
-  state.enlarged = pane;
+  Object.assign(state, { pane: pane ?? state.pane, closeUp: pane !== null });
   if (!framed) tabStore.write(KEY, pane);
   redraw();
 }
 
 export function mountArrangement() {
   const [main, arena, panes] = ["main", ".arena", "#panes"].map((selector) => find(selector, HTMLElement));
-  state.enlarged = framed ? null : tabStore.read(KEY);
+  if (!framed) enlarge(tabStore.read(KEY));
   addEventListener("run-opening", () => state.visiting && enlarge(null));
-  const isCloseUp = () => phone.matches && state.enlarged !== null;
+  const isCloseUp = () => phone.matches && state.closeUp;
   bindKeys(["Escape"], "", () => enlarge(null), isCloseUp);
 
   const remeasure = () => {

@@ -39,8 +39,9 @@ export function mountPanes() {
       for (const listener of newPaneListeners) listener(view);
     }
     for (const view of paneViews.splice(race.panes.length)) view.element.remove();
+    state.pane = Math.min(state.pane, race.panes.length - 1);
     for (const view of paneViews) {
-      view.element.classList.toggle("alone", view.pane === state.enlarged);
+      view.element.classList.toggle("enlarged", view.pane === state.pane);
       if (withWords) view.showWords(race);
       view.draw(race);
     }

@@ -50,7 +50,7 @@ export function attachKeyboard(view) {
     redraw();
   });
   canvas.addEventListener("focus", () => {
-    editor.pane = view.pane;
+    state.pane = view.pane;
     if (editor.open && canvas.matches(":focus-visible")) state.cursor = cursorIn(currentMaze());
     redraw();
   });
@@ -58,7 +58,7 @@ export function attachKeyboard(view) {
 
 function inspect() {
   const agent = isDriving() && state.race?.frame.panes[0];
-  pickCell(agent ? agent.cell : cursorIn(currentMaze()), editor.pane);
+  pickCell(agent ? agent.cell : cursorIn(currentMaze()), state.pane);
 }
 
 /**

@@ -63,7 +63,7 @@ export class Pointers {
     this.#down.set(event.pointerId, point);
     Stroke.current?.cancel();
     this.#press = null;
-    editor.pane = view.pane;
+    state.pane = view.pane;
     const [cell, tool] = [geometry.cellAt(point), event.button === SECONDARY ? "eraser" : toolFor(currentMaze())];
     if (this.#down.size > 1 || event.button === MIDDLE || tool === "pan") {
       if (event.button === MIDDLE) event.preventDefault();

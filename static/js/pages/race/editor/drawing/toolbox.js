@@ -25,13 +25,13 @@ export function mountToolbox() {
   mountZoom();
   const watched = find("#watched", HTMLSelectElement);
   watched.onchange = () => {
-    editor.pane = watched.selectedIndex;
+    state.pane = watched.selectedIndex;
     redraw();
   };
   addView((race) => {
     const labels = race.panes.map((_, pane) => labelOf(race, pane));
-    if (changed(watched, [labels, editor.pane]))
-      watched.replaceChildren(...labels.map((label, pane) => new Option(label, "", false, pane === editor.pane)));
+    if (changed(watched, [labels, state.pane]))
+      watched.replaceChildren(...labels.map((label, pane) => new Option(label, "", false, pane === state.pane)));
   });
 }
 
@@ -60,7 +60,7 @@ function mountTools() {
     if (!input.dataset.key) continue;
     const choose = () => {
       input.click();
-      paneViews[editor.pane].canvas.focus({ preventScroll: true });
+      paneViews[state.pane].canvas.focus({ preventScroll: true });
     };
     bindKeys([input.dataset.key], "", choose, () => editor.open && !Stroke.current);
   }
@@ -82,7 +82,7 @@ function mountZoom() {
   const [closer, further, fit] = ["#zoom-in", "#zoom-out", "#zoom-fit"].map((id) => find(id, HTMLButtonElement));
   /** @param {number} factor */
   const zoom = (factor) => {
-    const view = paneViews[editor.pane];
+    const view = paneViews[state.pane];
     zoomBy(view, factor, state.cursor === null ? undefined : view.geometry?.centre(state.cursor));
   };
   [closer.onclick, further.onclick, fit.onclick] = [() => zoom(ZOOM_STEP), () => zoom(1 / ZOOM_STEP), zoomToFit];
@@ -97,7 +97,7 @@ function mountZoom() {
     if (!editor.open) return;
     setText(find("#zoom-label", HTMLElement), `${whole(100 * state.camera.zoom)}%`);
     further.ariaDisabled = fit.ariaDisabled = String(state.camera.zoom === 1);
-    closer.ariaDisabled = String(state.camera.zoom >= mostZoom(paneViews[editor.pane]));
+    closer.ariaDisabled = String(state.camera.zoom >= mostZoom(paneViews[state.pane]));
     const [row, col] = editor.hover?.map((along) => Math.floor(along) + 1) ?? [];
     setText(find("#pointed", HTMLElement), row ? `row ${row}, column ${col}` : "");
   });

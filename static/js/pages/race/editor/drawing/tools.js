@@ -9,8 +9,6 @@ import { thinWall } from "./thin-walls.js";
 
 export const editor = {
   open: false,
-  /** The pane that is enlarged. */
-  pane: 0,
   tool: "brush",
   width: 1,
   solid: false,
