@@ -131,6 +131,10 @@ class RacePage:
         )
 
     def click(self, row, col, pane=0):
+        """On a phone, it enlarges the pane first."""
+        if (enlarge := self.page.locator(".enlarge").nth(pane)).is_visible():
+            enlarge.click()
+            self.settle()
         self.page.mouse.click(*self.point(row, col, pane))
         self.settle()
 
@@ -158,6 +162,11 @@ class RacePage:
     @property
     def statuses(self):
         return self.page.locator(".pane .status").all_text_contents()
+
+    @property
+    def settings(self):
+        """As each pane's header shows them."""
+        return [" ".join(row.locator("button").all_inner_texts()) for row in self.page.locator(".tweaks").all()]
 
     @property
     def scores(self):

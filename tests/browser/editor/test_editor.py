@@ -251,6 +251,7 @@ def test_the_largest_maze_can_be_zoomed_drawn_on_and_filled(lab):
 def test_a_finger_scrolls_the_stacked_page_and_still_draws(new_page, server):
     lab = EditorPage(new_page(**PHONE), server.url)
     lab.open(ROOM)
+    lab.press("Enlarge Q-learning")
     lab.swipe((1, 1), (1, 2), (1, 3), (2, 3))
     assert lab.grid == "S..../.###./...#./....G"
     lab.press("Undo")
@@ -269,6 +270,7 @@ def test_a_finger_scrolls_the_stacked_page_and_still_draws(new_page, server):
 def test_a_finger_that_rests_first_draws_down_the_stacked_page(new_page, server):
     lab = EditorPage(new_page(**PHONE), server.url)
     lab.open(ROOM)
+    lab.press("Enlarge Q-learning")
     lab.touch(*([lab.point(row, 2)] for row in range(3)), seconds_apart=0.5)
     assert lab.grid == "S.#../..#../..#../....G"
 

@@ -26,10 +26,10 @@ def maze_on(race):
 
 def test_the_first_ten_seconds(new_page, server):
     race = RacePage(new_page(reduced_motion="no-preference"), server.url)
-    assert [row[0] for row in race.scores] == ["Q-learning", "Monte Carlo", "FABL"]
     race.page.evaluate(RECORD_CAPTIONS)
     race.press("Play")
-    expect(race.page.locator("#caption")).to_contain_text("Fewest steps to a route: Monte Carlo and FABL, with 800.")
+    assert [row[0] for row in race.scores] == ["Q-learning", "Monte Carlo", "FABL"]
+    expect(race.page.locator("#caption")).to_contain_text("Fewest steps to a route: FABL, with 800.")
     captions = " | ".join(race.page.evaluate("[...captions]"))
     assert re.search("All three walk the same way.*The first goal. Q-learning updates one cell", captions)
     first_goal = race.state("race.frame.panes[2].firsts.route[1]")
@@ -58,8 +58,8 @@ def test_a_drawn_maze_is_raced_and_scored_as_the_engine_says(race):
         assert (episodes, steps) == (f"{trial.episodes_to_route:,}", f"{trial.steps_to_route:,}")
         assert int(route.split()[0]) == trial.route[-1]
         assert race.colour(1, 2, pane) == race.theme_colour("wall")
-        # The route is a white band, and every route passes this gap.
-        assert min(race.colour(4, 2, pane, down=0.5, across=0.05)) > 200
+        # The route is a white band above the numbers, and every route passes this gap.
+        assert min(race.colour(4, 2, pane, down=0.33, across=0.05)) > 200
     assert "shortest path 17" in race.page.locator("#scoreboard thead").inner_text()
     assert race.caption.startswith("Finished 1,000 episodes.")
 
@@ -82,7 +82,7 @@ def test_panes_are_added_changed_and_removed_and_a_learner_may_run_twice(race):
     race.keys("Escape")
     race.press("Episode")
     assert [row[0] for row in race.scores] == ["Q-learning A", "Monte Carlo", "FABL", "Q-learning B"]
-    assert race.state("race.panes.map((pane) => pane.settings.alpha)") == [0.5, 0.01, 0.5, 1]
+    assert race.state("race.panes.map((pane) => pane.settings.alpha)") == [0.5, 0.1, 0.5, 1]
     moment = race.moment
     race.page.get_by_role("button", name="Remove this pane").first.dblclick()
     race.press("Bring it back")
@@ -116,6 +116,7 @@ def test_no_path_is_said_at_once_and_the_controls_work(race):
 
 
 def test_each_layer_changes_the_picture(race):
+    race.open(fabl.load_maze("loops").model_dump())
     race.press("Episode")
     race.press("Episode")
     race.keys(",")
@@ -180,6 +181,11 @@ def test_planners_sweep_and_planning_is_counted(race):
 
 
 def test_twins_show_the_same_settings_so_that_only_a_true_difference_shows(race):
-    race.open("S..G", [("sarsa", {}), ("sarsa", {"alpha": 0.1}), ("sarsa", {"gamma": 0.5}), "fabl"])
-    tweaks = race.page.locator(".pane .tweaks").all_text_contents()
-    assert tweaks == ["A · α 0.1 · γ 0.95", "B · α 0.1 · γ 0.95", "C · α 0.1 · γ 0.5", ""]
+    race.open("S..G", [("sarsa", {}), ("sarsa", {"alpha": 0.1}), ("sarsa", {"initial_value": 1}), "fabl"])
+    assert race.page.locator(".pane .twin").all_text_contents() == ["A", "B", "C", ""]
+    assert race.settings == [
+        "α 0.1 γ 0.95 ε 0.1 starting value 0",
+        "α 0.1 γ 0.95 ε 0.1 starting value 0",
+        "α 0.1 γ 0.95 ε 0.1 starting value 1",
+        "α 0.5 ε 0.1",
+    ]

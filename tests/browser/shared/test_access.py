@@ -49,11 +49,12 @@ def test_it_fits_a_projector_without_scrolling(race):
     assert overflow(race) == [0, 0]
 
 
-def test_on_a_phone_the_panes_stack_and_nothing_sticks_out(new_page, server):
+def test_on_a_phone_nothing_sticks_out(new_page, server):
     race = RacePage(new_page(**PHONE), server.url)
     assert race.page.locator(".editor-card:visible").count() == 0
     crowd(race)
-    assert len({pane.bounding_box()["x"] for pane in race.page.locator(".pane").all()}) == 1
+    assert overflow(race)[0] == 0
+    race.press("All panes")
     assert overflow(race)[0] == 0
 
 

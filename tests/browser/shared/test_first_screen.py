@@ -40,10 +40,6 @@ def mazes(race):
     return race.page.evaluate(MAZES)
 
 
-def settings(race):
-    return [" ".join(row.locator("button").all_inner_texts()) for row in race.page.locator(".tweaks").all()]
-
-
 def choose_maze(race, label):
     race.page.locator("#maze").select_option(label=label)
     race.settle()
@@ -103,20 +99,20 @@ def test_the_question_leads_to_the_first_lesson_and_never_stands_over_one(race, 
 def test_the_first_settings_last_on_their_maze_and_do_not_follow_to_another(race):
     race.drag((0, 1), (0, 2))
     race.keys(".", "r")
-    assert settings(race) == FIRST_SETTINGS
+    assert race.settings == FIRST_SETTINGS
     race.page.get_by_role("button", name="ε 0.1").nth(1).click()
     race.set_number("Exploration ε", "0.3")
     choose_maze(race, "Cliff walk")
-    assert settings(race) == ["α 0.5 γ 1 ε 0.1", "α 0.5 γ 1 ε 0.3", "α 0.5 ε 0.1"]
+    assert race.settings == ["α 0.5 γ 1 ε 0.1", "α 0.5 γ 1 ε 0.3", "α 0.5 ε 0.1"]
     race.page.get_by_role("button", name="γ 1").first.click()
     race.set_number("Discount γ", "0.95")
     choose_maze(race, "Frozen lake 4 × 4")
-    assert settings(race)[:2] == ["α 0.1 γ 0.95 ε 0.1", "α 0.1 γ 0.99 ε 0.3"]
+    assert race.settings[:2] == ["α 0.1 γ 0.95 ε 0.1", "α 0.1 γ 0.99 ε 0.3"]
     choose_maze(race, "Loops")
-    assert settings(race)[1] == "α 0.1 γ 0.95 ε 0.3"
+    assert race.settings[1] == "α 0.1 γ 0.95 ε 0.3"
     race.page.get_by_role("button", name="Settings").nth(1).click()
     race.press("Restore defaults")
-    assert settings(race)[1] == "α 0.01 γ 0.5 ε 0.1"
+    assert race.settings[1] == "α 0.01 γ 0.5 ε 0.1"
 
 
 def test_a_setting_is_changed_where_it_stands_by_keyboard_and_keeps_what_was_learnt(race):

@@ -27,7 +27,7 @@ def test_one_is_open_at_a_time_and_a_press_elsewhere_closes_it(race):
     expect(shown).to_have_id("drive")
     shown.locator("legend").click()
     expect(shown).to_have_id("drive")
-    race.page.locator("#caption").click()
+    race.page.locator("#welcome h2").click()
     expect(shown).to_have_count(0)
 
 

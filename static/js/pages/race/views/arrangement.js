@@ -12,7 +12,9 @@ const KEY = `fabl-enlarged-1:${location.pathname}`;
 // As in phone.css.
 const phone = matchMedia("(width < 600px), (height < 440px)");
 // About the room that a pane's words take, in rem. Only the choice depends on these: the style sheets do the fitting.
-const WORDS = { full: { width: 20, height: 7.5 }, brief: { width: 12, height: 6 } };
+const WORDS = { full: { width: 20, height: 7.5, tallest: 10 }, brief: { width: 12, height: 6, tallest: 7 } };
+// A larger cell shows nothing more.
+const AMPLE_CELL = 5;
 // One row is the easiest to compare, so another form, and an empty place, must each earn cells this much larger.
 const WORTH_IT = 1.15;
 
@@ -58,7 +60,7 @@ export function mountArrangement() {
     const { columns, beside, size } = bestArrangement(count, maze, room, words);
     main.classList.toggle("beside", beside && !editing);
     main.classList.toggle("wrapped", columns < count);
-    const least = Math.ceil(count / columns) * (words.height + (beside ? 0 : 4));
+    const least = Math.ceil(count / columns) * (beside ? words.tallest : words.height + 4);
     panes.style.cssText = `--columns: ${columns}; --shape: ${maze.cols} / ${maze.rows};
       --maze-width: ${size * maze.cols}rem; --room: ${Math.max(room.height, least)}rem`;
   });
@@ -77,17 +79,17 @@ function roomFor(arena) {
  * @param {number} count
  * @param {{rows: number, cols: number}} maze
  * @param {Size} room
- * @param {Size} words
+ * @param {typeof WORDS.full} words
  */
 function bestArrangement(count, maze, room, words) {
   let best = { columns: count, beside: false, size: 0, merit: -Infinity };
   for (let columns = count; columns > 0; columns--) {
     const [width, height] = [room.width / columns, room.height / Math.ceil(count / columns)];
     for (const beside of [false, true]) {
-      if (beside ? height < words.height : width < 0.8 * words.width && columns > 1) continue;
+      if (beside ? height < words.tallest : width < 0.8 * words.width && columns > 1) continue;
       const [across, down] = beside ? [width - words.width, height] : [width, height - words.height];
       const size = Math.min((across - 1.5) / maze.cols, (down - 1) / maze.rows);
-      const merit = size / WORTH_IT ** (Number(beside || columns < count) + (count % columns));
+      const merit = Math.min(size, AMPLE_CELL) / WORTH_IT ** (Number(beside || columns < count) + (count % columns));
       if (merit > best.merit) best = { columns, beside, size, merit };
     }
   }

@@ -32,7 +32,7 @@ function isUntouched() {
   const run = currentRun();
   if (isRunning() || state.view.cell !== null || document.querySelector(".editing, .writing")) return false;
   if (!run) return true;
+  if (hasBegun(run) || run.recipe.changes?.length) return false;
   const [now, first] = [recipeNow(run), defaultRecipe(firstRace.maze)];
-  const isFirst = sameMaze(now.maze, first.maze) && same([now.panes, now.seed], [first.panes, first.seed]);
-  return isFirst && !hasBegun(run) && !run.recipe.changes?.length;
+  return sameMaze(now.maze, first.maze) && same([now.panes, now.seed], [first.panes, first.seed]);
 }
