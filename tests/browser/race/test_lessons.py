@@ -54,7 +54,9 @@ def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
         for number, step in enumerate(file.steps, start=1):
             expect(lesson.part("place")).to_have_text(f"Step {number} of {len(file.steps)}")
             assert page.evaluate("document.documentElement.scrollHeight") == 720, (name, number)
-            assert page.locator(".board").first.bounding_box()["height"] > 220, (name, number)
+            # A maze of few rows needs no more height than gives it large cells.
+            needed = min(220, 30 * lesson.state("race.world.maze.grid.length"))
+            assert page.locator(".board").first.bounding_box()["height"] > needed, (name, number)
             assert "none" not in lesson.part("text").inner_text() or "none" in step.text, (name, number)
             for claim in claims:
                 assert claim.step != number or claim.holds(*lesson.panes), (name, claim.says, lesson.panes)
