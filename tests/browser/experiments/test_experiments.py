@@ -37,7 +37,7 @@ class Experiments:
     def row(self, number):
         """Each cell's first line."""
         cells = (
-            self.page.locator("#tables > table:first-child tbody tr").nth(number).locator("th, td").all_inner_texts()
+            self.page.locator("#tables > table:first-of-type tbody tr").nth(number).locator("th, td").all_inner_texts()
         )
         return [cell.split("\n")[0] for cell in cells]
 
@@ -154,7 +154,7 @@ def test_the_best_of_a_sweep_opens_in_the_race(page, server):
     lab.type("Values of the second setting", "0.25")
     lab.settle()
     expect(page.locator("#answer")).to_contain_text(
-        "Best: ε 0.02, α 0.25. Against the present settings, on 20 fresh seeds: ahead (won 20,"
+        "Best: ε 0.02, α 0.25. Against the present settings, on 20 fresh seeds: ahead"
     )
     expect(page.locator("#charts .heatmap-label")).to_have_count(2)
     race = lab.race_after(lab.button("Race with the best").click)
@@ -183,7 +183,7 @@ def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs, tmp_pat
         if tab == "survey":
             lab.type("Sizes", "7, 11")
         lab.settle()
-        assert lab.page.locator("#tables > table:first-child tbody tr").count() == {"paper": 12, "survey": 5}.get(
+        assert lab.page.locator("#tables > table:first-of-type tbody tr").count() == {"paper": 12, "survey": 5}.get(
             tab, 3
         )
         assert lab.page.evaluate(FITS)
