@@ -54,7 +54,7 @@ def usual_meanings(names: Names, colours: dict[str, Pixels], thin: bool) -> tupl
     if len(rest) == 2 or (len(rest) > 2 and not {"black", "white"} & {*rest[2:]}):
         dark, light = rest[:2] if is_darker(colours[rest[0]], colours[rest[1]]) else rest[1::-1]
         is_plot = not differ(np.array([colours[dark], colours[light]]), _PLOTTED).any()
-        if is_plot or _may_be_walls(names == light, light == "white"):
+        if is_plot or _may_be_walls(names != dark, light == "white"):
             return usual, notes
         usual |= {dark: "wall", light: "open"}
     return usual | _PLAIN, notes
