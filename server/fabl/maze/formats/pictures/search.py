@@ -230,8 +230,8 @@ class Region:
         if seen.thin:
             return found if _is_closed(seen.border) else None
         wall = ~differ(seen.colours, self.blocks.ink)
-        if in_wall and min(wall.shape) > 4 and _is_border(~wall) and all(map(np.any, _sides(wall[1:-1, 1:-1]))):
-            return found  # a border of light walls, about which the user is asked
+        if in_wall and _has_light_border(~differ(seen.colours, self.blocks.ground)):
+            return found  # the user is asked which colour is the wall
         if in_wall:
             top, left, bottom, right = (int((~side).sum() > max(1, len(side) / 5)) for side in _sides(wall))
             down, across = down.extended(top, bottom), across.extended(left, right)
@@ -376,6 +376,12 @@ def _is_closed(sides: list[Mask]) -> bool:
 
 def _is_border(wall: Mask) -> bool:
     return bool(wall[:: len(wall) - 1, :: wall.shape[1] - 1].all()) and _is_closed(_sides(wall))
+
+
+def _has_light_border(light: Mask) -> bool:
+    """Whether light cells run all round, but for an entrance and an exit, and dark ones touch them on every side."""
+    gaps = sum(int((~side).sum()) for side in _sides(light))
+    return min(light.shape) > 4 and gaps <= 2 and not any(map(np.all, _sides(light[1:-1, 1:-1])))
 
 
 def _is_smoothed(ink: Reals, mark: Mask) -> bool:
