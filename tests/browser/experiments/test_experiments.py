@@ -158,7 +158,7 @@ def test_the_best_of_a_sweep_opens_in_the_race(page, server):
     )
     expect(page.locator("#charts .heatmap-label")).to_have_count(2)
     race = lab.race_after(lab.button("Race with the best").click)
-    race.locator(".pane [popovertarget=settings]").click()
+    race.locator(".pane [data-role=settings]").click()
     expect(race.get_by_label("Exploration ε", exact=True)).to_have_value("0.02")
 
 
