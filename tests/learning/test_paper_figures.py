@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from fabl.maze.paths import goal_distances
+from fabl.maze.paths import Paths
+from fabl.maze.table import path_table
 from learning.worlds import agents_in, maze_of
 
 TRIALS = 200
@@ -52,7 +53,7 @@ def test_the_first_episode_is_as_long_as_a_random_walk(world, exact):
 
 @pytest.mark.parametrize(("world", "share", "error"), [("paper-single", 1, 0), ("paper-multi", 0.75, 0.02)])
 def test_the_share_of_first_final_actions_that_lead_closer(world, share, error):
-    distance, shares = goal_distances(maze_of(world)), []
+    distance, shares = Paths(path_table(maze_of(world))).goal_distances(), []
     for agent in agents_in(world, "fabl", TRIALS):
         agent.run(episodes=1)
         visited = np.flatnonzero(agent.log.visits)

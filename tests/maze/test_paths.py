@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 
 from fabl.maze.analysis import analyse, count_routes
-from fabl.maze.paths import NOWHERE, Paths, goal_distances, maze_info, shortest_path, shortest_steps
-from fabl.maze.table import GOES_ON, REACHED_GOAL, Table, table_of
+from fabl.maze.paths import NOWHERE, Paths, maze_info, shortest_path, shortest_steps
+from fabl.maze.table import GOES_ON, REACHED_GOAL, Table, path_table, table_of
 from maze.mazes import maze_of, mazes, steps_from
 
 
@@ -65,7 +65,7 @@ def test_a_wall_lengthens_the_path():
 
 
 def test_a_fall_back_to_the_start_is_no_part_of_a_path():
-    assert goal_distances(maze_of("GS.../####C")).tolist()[:5] == [0, 1, 2, 3, 4]
+    assert Paths(path_table(maze_of("GS.../####C"))).goal_distances().tolist()[:5] == [0, 1, 2, 3, 4]
 
 
 def test_a_portal_shortens_the_path_and_a_one_way_move_has_no_way_back():

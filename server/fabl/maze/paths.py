@@ -57,10 +57,6 @@ def shortest_steps(maze: Maze) -> int | None:
     return Paths(path_table(maze)).shortest_steps()
 
 
-def goal_distances(maze: Maze) -> NDArray[np.int32]:
-    return Paths(path_table(maze)).goal_distances()
-
-
 def maze_info(maze: Maze) -> dict[str, int | None]:
     """The facts that `fabl maze info` and `fabl run` report."""
     return {"rows": maze.rows, "cols": maze.cols, "open_cells": maze.open_cells, "shortest_steps": shortest_steps(maze)}
