@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from fabl.errors import InputError
@@ -13,11 +15,23 @@ def test_unseen_differs_from_zero():
     assert trainer.agent.values(Game.start(4)) == dict.fromkeys(Game.start(4).legal) | {move: 0.0}
 
 
-def test_an_untrained_network_knows_only_that_a_wipe_out_wins():
+def test_an_untrained_network_knows_only_how_many_discs_each_side_keeps():
     game = Game.start(8, ["d3", "c3", "b3", "d2", "e1", "d6", "d7", "e3"])
     values = OthelloAgent.untrained(8, "network").values(game)
     assert values.pop("f4") > 0.99
-    assert set(values.values()) == {None}
+    for move, value in values.items():
+        mine, theirs = game.play(move).discs
+        total = (20 / (theirs + 1) ** 2 - 60 / mine**2) / 4
+        assert value == pytest.approx(total / math.hypot(1, total), abs=1e-6)
+
+
+def test_training_leaves_the_weights_of_the_disc_counts_alone():
+    trainer = Trainer(Settings.of(6))
+    before = trainer.agent.network.weights.copy()
+    trainer.run(2000)
+    changed = trainer.agent.network.weights != before
+    assert not changed[:, :130].any()
+    assert changed[:, 130:].any(axis=1).all()
 
 
 def test_a_network_values_mirror_images_alike():

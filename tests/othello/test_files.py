@@ -2,6 +2,7 @@ import json
 import math
 import struct
 import zlib
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from fabl.errors import InputError
 from fabl.othello.files import MOST_BYTES, from_bytes, to_bytes
 from fabl.othello.game import Game
+from fabl.othello.opponents import score_vs_heuristic
 from fabl.othello.settings import Settings
 from fabl.othello.trainer import Trainer
 
@@ -49,6 +51,18 @@ def test_a_network_of_version_1_opens():
         assert agent.values(game)[game.legal[0]] != value(8 * 100)
         game = game.play(game.legal[0])
     assert agent.values(game)[game.legal[0]] == value(8 * 100)
+
+
+def test_an_agent_that_learnt_its_disc_counts_plays_as_it_did_and_trains_on():
+    """The file and its game are from a release whose networks trained those weights too."""
+    agent, game = from_bytes(Path(__file__).with_name("learnt-counts.fabl-agent").read_bytes()), Game.start(6)
+    while game.turn:
+        game = game.play(agent.choose(game))
+    moves = "b3 b2 b1 a1 c2 c1 a2 a3 d5 e5 e4 d2 d1 e1 e6 f6 f5 e3 f3 c5 b4 d6 b6 c6 b5 f4 f2 f1 e2 a6 a5 a4"
+    assert " ".join(game.moves) == moves
+    before = score_vs_heuristic(agent, 400)
+    Trainer(Settings.of(6), agent=agent).run(100_000)
+    assert score_vs_heuristic(agent, 400) > before + 20
 
 
 @pytest.mark.parametrize("size", [4, 6, 8])

@@ -172,7 +172,7 @@ def test_a_limit_of_0_is_the_restart_learner(size, backtrack, restart):
 
 def test_a_seed_gives_the_same_run_in_every_release():
     assert [trained(Settings.of(4), 5000, seed).moves_to_win for seed in range(3)] == [1274, 1418, 1855]
-    assert zlib.crc32(trained(Settings.of(8), 5000).agent.network.weights.astype("<i4").tobytes()) == 2341214335
+    assert zlib.crc32(trained(Settings.of(8), 5000).agent.network.weights.astype("<i4").tobytes()) == 2912062116
 
 
 def test_backtrack_pays_on_the_small_board():

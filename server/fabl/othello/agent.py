@@ -33,8 +33,13 @@ class OthelloAgent:
         if learner == "table":
             return cls(size)
         agent = cls(size, standard_layout(size))
-        # A new network knows one thing only: a move that leaves the other side with no disc wins.
-        agent.network.weights[:, DISC_COUNTS] = 10 * UNIT
+        # A new network knows one thing only: a side with very few discs may lose them all.
+        counts, squared = agent.network.weights[:, : 2 * DISC_COUNTS], np.arange(1, DISC_COUNTS + 1) ** 2
+        counts[:, 1:DISC_COUNTS] = -(60 * UNIT // squared[:-1])
+        counts[:, DISC_COUNTS:] = 20 * UNIT // squared
+        # In the opening both sides have few. Taking the last one still wins.
+        counts[0] //= 4
+        counts[0, DISC_COUNTS] = 20 * UNIT
         return agent
 
     @property

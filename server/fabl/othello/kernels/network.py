@@ -16,10 +16,9 @@ from fabl.runtime.compiling import inlined, jitable
 
 UNIT = 2**22
 
-# A stage's first weights stand for the mover's number of discs, and the next for the other side's. Self-play learns to
-# keep few discs, and no sum of small patterns can see when it keeps so few that it may be wiped out.
+# A stage's first weights stand for the mover's number of discs, and the next for the other side's. They are never
+# trained. Self-play learns to keep few discs and seldom punishes that, so it would unlearn the risk of losing them all.
 DISC_COUNTS = 65
-_COUNT_LEARNS_FASTER = 32
 
 
 class Network(NamedTuple):
@@ -55,18 +54,13 @@ def _read_board(network: Network, node: Record) -> int:
 
 
 @inlined
-def _count_weights(node: Record, flipped: int) -> tuple[int, int]:
-    return count(node["mine"] | flipped) + 1, DISC_COUNTS + count(node["theirs"] ^ flipped)
-
-
-@inlined
 def _sum_after(network: Network, weights: NDArray[np.int32], node: Record, square: int, flipped: int) -> int:
     before, after, places = network.before, network.after, network.place_value[square]
     for index in range(len(after)):
         after[index] = before[index] + places[index]
     _add(after, network.place_value, flipped, -1)
-    mine, theirs = _count_weights(node, flipped)
-    total: int = weights[mine] + weights[theirs]
+    mine, theirs = count(node["mine"] | flipped) + 1, count(node["theirs"] ^ flipped)
+    total: int = weights[mine] + weights[DISC_COUNTS + theirs]
     for index in range(len(after)):
         total += weights[network.first_weight[index] + after[index]]
     return total
@@ -97,6 +91,4 @@ def learn(network: Network, node: Record, square: int, target: float, alpha: flo
     change = round(alpha * (target - _squash(total)) * UNIT / tuples)
     for index in range(tuples):
         weights[network.first_weight[index] + network.after[index]] += change
-    for index in _count_weights(node, flipped):
-        weights[index] += _COUNT_LEARNS_FASTER * change
-    return _squash(total), _squash(total + change * (tuples + 2 * _COUNT_LEARNS_FASTER))
+    return _squash(total), _squash(total + change * tuples)
