@@ -56,12 +56,31 @@ def test_cancelling_leaves_the_old_file(cli, tmp_path, monkeypatch):
     assert "cancelled" in outcome.err
 
 
+def test_the_study_prints_what_its_json_holds(cli):
+    study = ["othello", "study", "--size", 6, "--moves", 400, "--games", 10]
+    study += ["--candidates", 2, "--tuning-trials", 1, "--trials", 3]
+    report, table = cli(*study, "--json").json, " ".join(cli(*study).out.split())
+    assert "400 moves, judged on seeds 4 to 6" in table
+    names = ["paper, free", "paper, charged", "improved, free", "improved, charged"]
+    for name, finding in zip(names, report["findings"], strict=True):
+        gain, test = finding["gain"], finding["test"]
+        assert f"{name} {finding['backtrack']['score']['value']:.1f}% alpha" in table
+        assert (
+            f"{name} {gain['value']:+.1f} {gain['low']:+.1f} to {gain['high']:+.1f} "
+            f"{test['wins']}–{test['ties']}–{test['losses']} too few trials to tell"
+        ) in table
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("perft --size 5 --depth 1", "4, 6 or 8"),
         ("perft --depth 14", "from 0 to 13"),
         ("perft --depth -1", "from 0 to 13"),
+        ("study --size 4", "--size must be 6 or 8"),
+        ("study --size 6 --moves 0", "--moves must be"),
+        ("study --size 6 --candidates 19", "from 2 to 18"),
+        ("study --size 6 --tuning-trials 0", "--tuning-trials must be"),
         ("train", "Give --size"),
         ("train --size 7", "4, 6 or 8"),
         ("train --size 4 --method best", "--method must be 'restart'"),

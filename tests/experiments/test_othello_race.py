@@ -59,12 +59,29 @@ def test_a_race_past_the_limit_is_refused_with_the_number_that_fits():
     ],
 )
 def test_verdicts_on_moves(restart, backtrack, charged, winner, words):
-    verdict = compare_moves(restart, backtrack, charged)
+    (verdict,) = compare_moves([(restart, backtrack, charged)])
     assert verdict["winner"] == winner
     assert words in verdict["text"]
 
 
-def test_verdicts_on_scores():
-    assert compare_scores([60] * 6, [65] * 6)["winner"] == "backtrack"
-    assert compare_scores([60] * 6, [55] * 6)["text"] == "BackTrack loses: 5.0 points less, and ahead in 0 of 6 seeds."
-    assert compare_scores([60] * 6, [99, 99, 99, 59, 59, 59])["winner"] is None
+@pytest.mark.parametrize(
+    ("backtrack", "winner", "text"),
+    [
+        ([65] * 6, "backtrack", "BackTrack wins: it scored 5.0 ± 0.0 points more, and was ahead in 6 of 6 seeds."),
+        # 2.571 × √(6 / 5) / √6
+        ([54, 56] * 3, "restart", "BackTrack loses: it scored 5.0 ± 1.1 points less, and was ahead in 0 of 6 seeds."),
+        ([99, 59] * 3, None, "No clear difference: BackTrack scored 19.0 ± 23.0 points more, and was ahead in 3 of 6"),
+        ([65], None, "Too few seeds to tell: BackTrack scored 5.0 points more"),
+    ],
+)
+def test_verdicts_on_scores(backtrack, winner, text):
+    (verdict,) = compare_scores([([60] * len(backtrack), backtrack)])
+    assert verdict["winner"] == winner
+    assert verdict["text"].startswith(text)
+
+
+@pytest.mark.parametrize(("seeds", "words"), [(6, "Too few seeds"), (7, "BackTrack wins")])
+def test_two_pairs_need_a_seed_more_than_one(seeds, words):
+    scores, moves = ([60] * seeds, [65] * seeds), ([100] * seeds, [40] * seeds, [90] * seeds)
+    for verdict in compare_scores([scores] * 2) + compare_moves([moves] * 2):
+        assert verdict["text"].startswith(words)

@@ -230,7 +230,7 @@ def test_the_charge_is_the_way_from_the_start_to_each_flag():
     while not trainer.moves_to_win:
         event = trainer.step()
         retraced += len(event.line) if event.kind == "return" else 0
-    assert trainer.charged_moves_to_win == trainer.moves + retraced
+    assert trainer.charged_moves_to_win == trainer.charged_moves == trainer.moves + retraced
 
 
 @pytest.mark.parametrize(("size", "method"), [(6, "restart"), (6, "paper"), (6, "improved"), (8, "restart-backward")])

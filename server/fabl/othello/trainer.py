@@ -95,6 +95,11 @@ class Trainer:
         return self.agent.moves
 
     @property
+    def charged_moves(self) -> int:
+        """The same if each of this trainer's returns had to replay the way from the start to its flag."""
+        return self.moves + int(self._state["retraced"])
+
+    @property
     def games(self) -> int:
         """Lines played to their end, whether from the start or from a flag."""
         return self.agent.games

@@ -1,8 +1,9 @@
-"""`fabl othello`: count the game tree, and train by self-play."""
+"""`fabl othello`: count the game tree, train by self-play, and put BackTrack to the test."""
 
 import math
 import statistics
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,6 +15,7 @@ from fabl.errors import InputError
 from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, Settings, has_effect
 
 if TYPE_CHECKING:
+    from fabl.experiments.othello.study import Finding, Study, Tuned
     from fabl.experiments.othello.training import TrainingResult
     from fabl.othello.agent import OthelloAgent
 
@@ -118,6 +120,62 @@ def train(
             console.print(f"Saved the agent of seed {seed} to {save}")
 
 
+@app.command()
+def study(
+    size: Annotated[int, typer.Option(help="6 or 8.")],
+    moves: Annotated[int | None, typer.Option(help="For each trial; by default it suits the size.")] = None,
+    candidates: Annotated[int, typer.Option(help="Settings that each method tries in each of three rounds.")] = 16,
+    tuning_trials: Annotated[int, typer.Option(help="Seeds for a candidate. A finalist gets 3 times as many.")] = 5,
+    trials: Annotated[int, typer.Option(help="Fresh seeds for the verdict.")] = 60,
+    seed: Annotated[int, typer.Option(help="The first seed. It also picks the candidates.")] = 0,
+    games: Annotated[int, typer.Option(help="Games against the weighted-piece player, for each score.")] = 1000,
+    json: JsonFlag = False,
+) -> None:
+    """Tune BackTrack and its baselines with the same effort, then compare them on fresh seeds. It takes minutes."""
+    from fabl.experiments.othello.study import STUDY_MOVES, Study, run_study
+    from fabl.runtime.job import Job
+
+    moves = STUDY_MOVES.get(size, 1) if moves is None else moves
+    plan = Study(
+        size=size, moves=moves, candidates=candidates, tuning_trials=tuning_trials, trials=trials, seed=seed,
+        games=games,
+    )  # fmt: skip
+    with progress_bar("Tuning and judging", 1) as show:
+        findings = Job(listener=lambda done, total, _: show(done / total)).run(partial(run_study, plan))
+    if json:
+        print_json({"study": plan.model_dump(), "findings": [finding.plain() for finding in findings]})
+    else:
+        _print_findings(plan, findings)
+
+
+def _print_findings(plan: "Study", findings: list["Finding"]) -> None:
+    def name(side: "Tuned") -> str:
+        paying = ", charged" if side.charged else ", free"
+        return side.settings.method + (paying if METHODS[side.settings.method].backtracks else "")
+
+    fresh = plan.seeds[-1]
+    console.print(f"{plan.size} × {plan.size}, {plan.moves:,} moves, judged on seeds {fresh[0]} to {fresh[-1]}\n")
+    sides = {name(side): side for finding in findings for side in (finding.baseline, finding.backtrack)}
+    print_table(
+        ["Method", "Score", "Tuned to"],
+        [[label, f"{side.score.value:.1f}%", _values(side.settings)] for label, side in sides.items()],
+    )
+    console.print()
+    rows = []
+    for finding in findings:
+        gain, test = finding.gain, finding.test
+        interval, tally = f"{gain.low:+.1f} to {gain.high:+.1f}", f"{test.wins}–{test.ties}–{test.losses}"
+        rows.append([name(finding.backtrack), f"{gain.value:+.1f}", interval, tally, test.verdict])
+    print_table(["BackTrack", "Gain", "95% interval", "Won–tied–lost", "Verdict"], rows)
+    console.print("\nGain: BackTrack's score against the weighted-piece player less its baseline's, in points.")
+    console.print("Charged: the way back to each flag is paid from the moves too.")
+
+
+def _values(settings: Settings) -> str:
+    shown = [name for name, setting in SETTINGS.items() if has_effect(setting, settings.method)]
+    return ", ".join(f"{'lambda' if name == 'trace' else name} {getattr(settings, name)}" for name in shown).lower()
+
+
 def _read(path: Path) -> "OthelloAgent":
     from fabl.othello.files import MOST_BYTES, from_bytes
 
@@ -142,9 +200,7 @@ def _summarise(rows: list[dict[str, Any]]) -> dict[str, dict[str, float | None]]
 
 def _print_report(settings: Settings, rows: list[dict[str, Any]]) -> None:
     method = METHODS[settings.method]
-    shown = [name for name, setting in SETTINGS.items() if has_effect(setting, settings.method)]
-    values = ", ".join(f"{'lambda' if name == 'trace' else name} {getattr(settings, name)}" for name in shown)
-    console.print(f"{settings.size} × {settings.size}, {settings.learner}, {settings.method}: {values.lower()}\n")
+    console.print(f"{settings.size} × {settings.size}, {settings.learner}, {settings.method}: {_values(settings)}\n")
 
     keys = [key for key in _COLUMNS if key in rows[0] and (method.backtracks or key != "charged_moves_to_win")]
     labelled = {row["seed"]: row for row in rows if len(rows) <= _MOST_ROWS} | (_summarise(rows) if rows[1:] else {})

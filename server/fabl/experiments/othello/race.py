@@ -104,7 +104,7 @@ def _standings(contest: Contest, outcomes: _Trials) -> ContestResults:
             method: {"moves": finite(median(wins[method])), "charged": finite(median(charged[method]))}
             for method in METHODS
         }
-        verdicts = [compare_moves(wins[base], wins[method], charged[method]) for base, method in PAIRS]
+        verdicts = compare_moves([(wins[base], wins[method], charged[method]) for base, method in PAIRS])
         figure = _share_won(contest, wins)
     else:
         scores = {method: [trial.scores[-1] for trial in trials] for method, trials in outcomes.items()}
@@ -112,7 +112,7 @@ def _standings(contest: Contest, outcomes: _Trials) -> ContestResults:
             method: {"score": float(np.mean(ends)), "least": min(ends), "most": max(ends)}
             for method, ends in scores.items()
         }
-        verdicts = [compare_scores(scores[base], scores[method]) for base, method in PAIRS]
+        verdicts = compare_scores([(scores[base], scores[method]) for base, method in PAIRS])
         figure = _mean_scores(contest, outcomes)
     return {"seeds": len(outcomes["restart"]), "rows": rows, "verdicts": verdicts, "figure": figure}
 

@@ -1,11 +1,12 @@
-"""What a race shows about BackTrack against its baseline. A difference counts only if a sign test by seed backs it."""
+"""What a race shows about BackTrack against its baselines. A difference counts only if the paired test backs it."""
 
 import math
 from collections.abc import Sequence
-from statistics import fmean
-from typing import Literal, TypedDict
+from typing import Literal, TypeAlias, TypedDict
 
-from fabl.experiments.statistics import SignTest, median, sign_test
+from fabl.experiments.statistics import Estimate, Paired, judged_together, mean_difference, median, paired
+
+BySeed: TypeAlias = Sequence[float]
 
 
 class PairVerdict(TypedDict):
@@ -13,47 +14,67 @@ class PairVerdict(TypedDict):
     text: str
 
 
-def compare_moves(restart: Sequence[float], backtrack: Sequence[float], charged: Sequence[float]) -> PairVerdict:
-    """Each holds the moves to win, seed by seed."""
-    plain, flagged = median(restart), median(backtrack)
+def judge(pairs: Sequence[tuple[BySeed, BySeed]], more_is_better: bool = False) -> list[Paired]:
+    """Each pair holds a baseline's results and BackTrack's. The tests are from BackTrack's side."""
+    tests = [paired(backtrack, restart, more_is_better) for restart, backtrack in pairs]
+    return list(judged_together(dict(enumerate(tests))).values())
+
+
+def compare_moves(pairs: Sequence[tuple[BySeed, BySeed, BySeed]]) -> list[PairVerdict]:
+    """Each holds the moves to win of the baseline, of BackTrack, and of BackTrack when charged."""
+    free_tests = judge([(restart, backtrack) for restart, backtrack, _ in pairs])
+    charged_tests = judge([(restart, charged) for restart, _, charged in pairs])
+    return [
+        _on_moves(median(restart), median(backtrack), test, _when_charged(restart, charged, charged_test))
+        for (restart, backtrack, charged), test, charged_test in zip(pairs, free_tests, charged_tests, strict=True)
+    ]
+
+
+def _on_moves(plain: float, flagged: float, test: Paired, when_charged: str) -> PairVerdict:
     if math.isinf(plain) and math.isinf(flagged):
         return {"winner": None, "text": "With or without BackTrack, most seeds need more moves than this."}
-    test = sign_test(backtrack, restart)
-    tally = f"sooner in {test.wins} of {len(restart)} seeds"
+    tally = f"sooner in {test.wins} of {test.trials} seeds"
     if not _agrees(test, better_on_average=flagged < plain):
-        return {"winner": None, "text": f"{_undecided(len(restart))}: BackTrack was {tally}."}
+        return {"winner": None, "text": f"{_undecided(test)}: BackTrack was {tally}."}
     if math.isinf(flagged):
         return {"winner": "restart", "text": f"BackTrack loses: it ran out of moves, and was {tally}."}
     if flagged >= plain:
         return {"winner": "restart", "text": f"BackTrack loses: {flagged / plain:.1f} times the moves, and {tally}."}
     if math.isinf(plain):
         return {"winner": "backtrack", "text": f"BackTrack wins: restarting ran out of moves. It was {tally}."}
-    lead = _when_charged(restart, charged)
     text = f"BackTrack wins: {1 - flagged / plain:.0%} fewer moves, and {tally}. "
-    text += f"If the moves back to each flag are counted, it {lead}."
+    text += f"If the moves back to each flag are counted, it {when_charged}."
     return {"winner": "backtrack", "text": text}
 
 
-def _when_charged(restart: Sequence[float], charged: Sequence[float]) -> str:
+def _when_charged(restart: BySeed, charged: BySeed, test: Paired) -> str:
     fewer = median(charged) < median(restart)
-    if not _agrees(sign_test(charged, restart), better_on_average=fewer):
+    if not _agrees(test, better_on_average=fewer):
         return "has no clear lead"
     return "still needs fewer" if fewer else "needs more"
 
 
-def compare_scores(restart: Sequence[float], backtrack: Sequence[float]) -> PairVerdict:
-    test, gain = sign_test(backtrack, restart, more_is_better=True), fmean(backtrack) - fmean(restart)
-    tally = f"{abs(gain):.1f} points {'more' if gain > 0 else 'less'}, and ahead in {test.wins} of {len(restart)} seeds"
-    if not _agrees(test, better_on_average=gain > 0):
-        return {"winner": None, "text": f"{_undecided(len(restart))}: BackTrack has {tally}."}
-    if gain > 0:
-        return {"winner": "backtrack", "text": f"BackTrack wins: {tally}."}
-    return {"winner": "restart", "text": f"BackTrack loses: {tally}."}
+def compare_scores(pairs: Sequence[tuple[BySeed, BySeed]]) -> list[PairVerdict]:
+    return [
+        _on_scores(mean_difference(backtrack, restart), test)
+        for (restart, backtrack), test in zip(pairs, judge(pairs, more_is_better=True), strict=True)
+    ]
 
 
-def _agrees(test: SignTest, better_on_average: bool) -> bool:
-    return test.clearly_better if better_on_average else test.clearly_worse
+def _on_scores(gain: Estimate, test: Paired) -> PairVerdict:
+    margin = "" if math.isnan(gain.high) else f" ± {gain.high - gain.value:.1f}"
+    points = f"{abs(gain.value):.1f}{margin} points {'more' if gain.value > 0 else 'less'}"
+    tally = f"{points}, and was ahead in {test.wins} of {test.trials} seeds"
+    if not _agrees(test, better_on_average=gain.value > 0):
+        return {"winner": None, "text": f"{_undecided(test)}: BackTrack scored {tally}."}
+    if gain.value > 0:
+        return {"winner": "backtrack", "text": f"BackTrack wins: it scored {tally}."}
+    return {"winner": "restart", "text": f"BackTrack loses: it scored {tally}."}
 
 
-def _undecided(seeds: int) -> str:
-    return "No clear difference" if SignTest(wins=seeds, losses=0).clearly_better else "Too few seeds to tell"
+def _agrees(test: Paired, better_on_average: bool) -> bool:
+    return test.verdict == ("ahead" if better_on_average else "behind")
+
+
+def _undecided(test: Paired) -> str:
+    return "Too few seeds to tell" if test.verdict == "too few trials to tell" else "No clear difference"
