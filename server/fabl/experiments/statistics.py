@@ -111,29 +111,6 @@ def mean_difference(ours: Iterable[float], theirs: Iterable[float]) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin, 0, len(differences))
 
 
-@dataclass(frozen=True)
-class SignTest:
-    """How one side did against another, seed by seed. Ties count for neither."""
-
-    wins: int
-    losses: int
-
-    @property
-    def clearly_better(self) -> bool:
-        """Whether so few losses would be unlikely between equals."""
-        return self.losses <= _critical_count(self.wins + self.losses)
-
-    @property
-    def clearly_worse(self) -> bool:
-        return self.wins <= _critical_count(self.wins + self.losses)
-
-
-def sign_test(ours: Iterable[float], theirs: Iterable[float], more_is_better: bool = False) -> SignTest:
-    pairs = list(zip(ours, theirs, strict=True))
-    below, above = sum(our < their for our, their in pairs), sum(our > their for our, their in pairs)
-    return SignTest(above, below) if more_is_better else SignTest(below, above)
-
-
 def finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 

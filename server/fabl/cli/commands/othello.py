@@ -3,12 +3,12 @@
 import math
 import statistics
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fabl.cli.commands.experiments import Cores
 from fabl.cli.files import Force, require_writable, write_file
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
 from fabl.errors import InputError
@@ -123,25 +123,25 @@ def train(
 @app.command()
 def study(
     size: Annotated[int, typer.Option(help="6 or 8.")],
-    moves: Annotated[int | None, typer.Option(help="For each trial; by default it suits the size.")] = None,
-    candidates: Annotated[int, typer.Option(help="Settings that each method tries in each of three rounds.")] = 16,
-    tuning_trials: Annotated[int, typer.Option(help="Seeds for a candidate. A finalist gets 3 times as many.")] = 5,
-    trials: Annotated[int, typer.Option(help="Fresh seeds for the verdict.")] = 60,
+    moves: Annotated[int, typer.Option(help="Train each trial for so many moves.")] = 200_000,
+    candidates: Annotated[int, typer.Option(help="Settings that each method tries in each of three rounds.")] = 12,
+    tuning_trials: Annotated[int, typer.Option(help="Seeds for a candidate. A finalist gets 3 times as many.")] = 3,
+    trials: Annotated[int, typer.Option(help="Fresh seeds for the verdict.")] = 40,
     seed: Annotated[int, typer.Option(help="The first seed. It also picks the candidates.")] = 0,
     games: Annotated[int, typer.Option(help="Games against the weighted-piece player, for each score.")] = 1000,
+    cores: Cores = None,
     json: JsonFlag = False,
 ) -> None:
     """Tune BackTrack and its baselines with the same effort, then compare them on fresh seeds. It takes minutes."""
-    from fabl.experiments.othello.study import STUDY_MOVES, Study, run_study
+    from fabl.experiments.othello.study import Study, run_study
     from fabl.runtime.job import Job
 
-    moves = STUDY_MOVES.get(size, 1) if moves is None else moves
     plan = Study(
         size=size, moves=moves, candidates=candidates, tuning_trials=tuning_trials, trials=trials, seed=seed,
         games=games,
     )  # fmt: skip
     with progress_bar("Tuning and judging", 1) as show:
-        findings = Job(listener=lambda done, total, _: show(done / total)).run(partial(run_study, plan))
+        findings = run_study(plan, Job(cores, lambda done, total, _: show(done / total)))
     if json:
         print_json({"study": plan.model_dump(), "findings": [finding.plain() for finding in findings]})
     else:

@@ -23,7 +23,6 @@ from fabl.runtime.job import Job
 from fabl.settings import Value
 from fabl.wording import Name, must_be
 
-STUDY_MOVES = {6: 200_000, 8: 300_000}
 LEARNING: Mapping[str, Sequence[Value]] = {
     "alpha": (0.1, 0.15, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0),
     "epsilon": (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3),
@@ -53,7 +52,7 @@ class Study(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.size not in STUDY_MOVES:
+        if self.size not in (6, 8):
             raise InputError(Name("size", "Board"), must_be("6 or 8", self.size))
         return self
 
