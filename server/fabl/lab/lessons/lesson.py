@@ -127,11 +127,8 @@ def maze_of(text: str) -> Maze:
     if name := bundled_name(text):
         return bundled_mazes()[name]
     try:
-        reading = read_maze(text.encode())
         # A lesson has no preview in which to put spaces back, and version 1 of its format counts them as open cells.
-        if spaces := tuple(part.id for part in reading.parts if part.id in ("margin", "padding")):
-            reading = read_maze(text.encode(), choices=Choices(keep=spaces))
-        maze = reading.maze
+        maze = read_maze(text.encode(), choices=Choices(keep=("margin", "padding")), strict=False).maze
         maze.require_ends()
     except InputError as error:
         if _LIKE_A_NAME.fullmatch(text.strip()):

@@ -59,12 +59,20 @@ class Export(NamedTuple):
 
 
 def read_maze(
-    data: bytes, filename: str = "", choices: Choices | None = None, find_map: FindMap | None = None
+    data: bytes,
+    filename: str = "",
+    choices: Choices | None = None,
+    find_map: FindMap | None = None,
+    strict: bool = True,
 ) -> Reading:
-    """Reads any kind of maze file. For a `.scen` file, `find_map` gives the bytes of the map with a given name."""
+    """Reads any kind of maze file. For a `.scen` file, `find_map` gives the bytes of the map with a given name.
+
+    Unless it is `strict`, a choice that does not apply to the file is ignored.
+    """
     choices = choices or Choices()
     reading = _read(data, filename, choices, find_map)
-    _require_used(choices, reading)
+    if strict:
+        _require_used(choices, reading)
     if choices.start or choices.goals:
         replaced = ("The start ",) * bool(choices.start) + ("The goal",) * bool(choices.goals)
         notes = [note for note in reading.notes if not note.startswith(replaced)]

@@ -30,7 +30,8 @@ export function showBar(visit) {
   setText(part("place"), `Step ${Math.min(index + 1, steps)} of ${steps}`);
   showText(part("text"), arrived ? scene.text : scene.watch || "Watch what happens.");
   setText(part("press"), labelOf(visit));
-  setText(part("edit"), visit.tried ? "Back to editing" : visit.own ? "Edit" : "Edit a copy");
+  part("edit").title = visit.tried ? "Back to editing" : visit.own ? "Edit this lesson" : "Edit a copy";
+  setText(part("edit span"), visit.tried ? "Back to editing" : "");
   part("edit").classList.toggle("quiet", !visit.tried);
   part("edit").hidden = framed;
   part("skip").hidden = arrived;
