@@ -75,7 +75,7 @@ def check_draft(draft: Draft, files: Files) -> Response:
 
 def _file_response(file: bytes) -> Response:
     read_lesson(file)  # a course's folder may hold other files too
-    return Response(file, media_type="text/plain")
+    return Response(file, media_type="application/toml")
 
 
 @cache
