@@ -82,7 +82,7 @@ class ScriptWriter:
         self._race: Race
 
     def restart(self, given: Lesson | LessonStep) -> None:
-        """What is not given stays the same, as it does after Reset."""
+        """What is not given stays the same. The maze keeps its edits, and the learners lose their tuning."""
         recipe = Recipe(
             maze=self._race.setup.maze if self._last and not given.maze else maze_of(given.maze or ""),
             panes=tuple(learner.pane() for learner in given.learners or ())
