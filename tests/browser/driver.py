@@ -130,11 +130,14 @@ class RacePage:
             self.page.evaluate("async (name) => (await import('./static/js/shared/palette.js')).rgb(name)", name)
         )
 
-    def click(self, row, col, pane=0):
-        """On a phone, it enlarges the pane first."""
-        if (enlarge := self.page.locator(".enlarge").nth(pane)).is_visible():
-            enlarge.click()
+    def enlarge(self, pane=0):
+        """Only a phone needs it, before a pane can be used."""
+        if (button := self.page.locator(".enlarge").nth(pane)).is_visible():
+            button.click()
             self.settle()
+
+    def click(self, row, col, pane=0):
+        self.enlarge(pane)
         self.page.mouse.click(*self.point(row, col, pane))
         self.settle()
 

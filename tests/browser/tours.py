@@ -40,7 +40,9 @@ def ask_why(race, row=1, col=0):
 def race(page, url):
     race = RacePage(page, url)
     yield "start"
-    yield from opened(page, "Layers", "Drive", "Settings", "Share", "Help and keys")
+    yield from opened(page, "Layers", "Drive", "γ 0.95", "Share", "Help and keys")
+    race.enlarge()
+    yield from opened(page, "Settings")
     race.open(race.state("race.world.maze"), FOUR)
     race.play_at_full_speed()
     yield "four learners"
