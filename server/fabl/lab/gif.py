@@ -49,11 +49,11 @@ def _coded(pixels: NDArray[np.uint32]) -> tuple[NDArray[np.uint8], bytes]:
     """Each pixel's code, and the palette. The commonest colours stay exact, so that plain areas do not flicker."""
     from PIL import Image
 
-    colours, which, counts = np.unique(pixels, return_inverse=True, return_counts=True)
+    colours, counts = np.unique(pixels, return_counts=True)
     common, rare = np.split(np.argsort(-counts), [_EXACT])
     rgb, codes = colours.view(np.uint8).reshape(-1, 4)[:, :3], np.empty(len(colours), np.uint8)
     codes[common], palette = np.arange(len(common)), rgb[common].tobytes()
     if len(rare):
         rest = Image.fromarray(rgb[None, rare]).quantize(_CLEAR - _EXACT, Image.Quantize.MAXCOVERAGE)
         codes[rare], palette = _EXACT + np.asarray(rest)[0], palette + bytes(rest.getpalette() or ())
-    return codes[which], palette
+    return codes[colours.searchsorted(pixels)], palette

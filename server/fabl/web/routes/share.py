@@ -17,7 +17,6 @@ from fabl.lab.lessons.lesson import read_lesson
 from fabl.lab.lessons.script import script_of
 from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
-from fabl.runtime.job import Job
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
 
@@ -91,14 +90,12 @@ def export_curves(saved: SavedRun, files: Files) -> JobResponse:
 
 
 @router.post("/api/gif/frame")
-def encode_frame(png: Body, milliseconds: Annotated[int, Query(ge=20, le=MAX_MILLISECONDS)], first: bool) -> Response:
+def encode_frame(
+    request: Request, png: Body, milliseconds: Annotated[int, Query(ge=20, le=MAX_MILLISECONDS)], first: bool
+) -> Response:
     """The next part of a GIF, in Base64."""
-
-    def work(job: Job) -> str:
-        with job.turn():
-            return b64encode(gif_frame(png, milliseconds, first)).decode()
-
-    return BriefJobResponse(work, png, milliseconds, first)
+    pool, encode = request.app.state.scheduler.gifs, partial(gif_frame, png, milliseconds, first)
+    return BriefJobResponse(lambda _: b64encode(pool.submit(encode).result()).decode(), png, milliseconds, first)
 
 
 @router.post("/api/files/read")

@@ -23,7 +23,8 @@ import { videoEncoder, whyNoVideo } from "./video.js";
 
 const [CHOICES_KEY, FILMING_KEY] = ["fabl-slide-1", "fabl-filming-1"];
 const [LEAST_SIDE, MOST_SIDE, MOST_FILM_PIXELS, MOST_SECONDS] = [320, 4096, 1920 * 1080, 60];
-/** By the file's suffix. A film has an encoder. @type {Record<string, {name: string, hint: string, encoder?: typeof gifEncoder}>} */
+// By the file's suffix. A film has an encoder.
+/** @type {Record<string, {name: string, hint: string, encoder?: typeof gifEncoder}>} */
 const FORMATS = {
   png: { name: "PNG", hint: "A picture of this moment, with the layers that you chose." },
   svg: { name: "SVG", hint: "A picture that is sharp at any size. Its text can be edited." },
@@ -90,7 +91,8 @@ export function openSlides() {
 
 /** A title and a stretch are kept only for the moment that they were chosen at. */
 function momentKey() {
-  return JSON.stringify([state.race?.frame.moment, state.work.maze.name, state.caption, state.view.clock]);
+  const { frame, opening, panes } = /** @type {Race} */ (state.race);
+  return JSON.stringify([frame.moment, opening.seed, panes, state.work.maze.name, state.caption, state.view.clock]);
 }
 
 function unitName() {
@@ -122,7 +124,7 @@ function check({ format, width, height, from, to, seconds }) {
 }
 
 /**
- * Runs a task in place of the one before it, and says how it went. Resolves to whether it was done.
+ * Runs a task in place of the one before it, and says how it went.
  * @param {(work: AbortController) => Promise<string>} task resolves to what is said
  */
 async function attempt(task) {
@@ -132,10 +134,9 @@ async function attempt(task) {
   dialog.ariaBusy = "true";
   const outcome = await task(own).catch((error) => (own.signal.aborted ? own.signal.reason : error));
   own.abort();
-  if (own !== work) return false;
+  if (own !== work) return;
   dialog.ariaBusy = "false";
   say(outcome.name === "AbortError" ? "Cancelled. Nothing was saved." : outcome);
-  return typeof outcome === "string";
 }
 
 function preview() {
@@ -150,7 +151,10 @@ function preview() {
   attempt(prepare);
 }
 
-/** Checks the choices, and draws the picture or the film's last frame. Resolves to what the user should know. @param {AbortController} work */
+/**
+ * Checks the choices, and draws the picture or the film's last frame. Resolves to what the user should know.
+ * @param {AbortController} work
+ */
 async function prepare(work) {
   const chosen = choices();
   canvas.className = "old";
