@@ -1,7 +1,7 @@
 // What both the Lessons page and the Race page do with one's own lessons.
 
 import { newId } from "../shared/storage.js";
-import { download, request } from "../shared/transport/api.js";
+import { request, saveFile } from "../shared/transport/api.js";
 import { setDesk, storeLesson, titleOf } from "./store.js";
 
 /** @import { Draft } from "../shared/server.js" */
@@ -35,8 +35,7 @@ export async function openLesson(id, lesson, shares) {
 /** @param {Draft} lesson */
 export async function downloadLesson(lesson) {
   const file = await (await request("api/lessons/file", { fragment: await fragmentOf(lesson) })).blob();
-  const words = titleOf(lesson).match(/[\p{L}\p{N}]+/gu) ?? ["lesson"];
-  download(new Blob([file], { type: "application/toml" }), `${words.join("-").toLowerCase()}.fabl.toml`);
+  saveFile(new Blob([file], { type: "application/toml" }), titleOf(lesson), ".fabl.toml");
 }
 
 /** @param {Draft} lesson */

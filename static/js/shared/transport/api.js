@@ -61,3 +61,15 @@ export function download(blob, filename) {
   make("a", { href, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/**
+ * Downloads a file under a name made from a title's words, and returns that name.
+ * @param {Blob} file
+ * @param {string} title
+ * @param {string} suffix
+ */
+export function saveFile(file, title, suffix) {
+  const name = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["untitled"]).join("-") + suffix;
+  download(file, name);
+  return name;
+}

@@ -1,6 +1,6 @@
 // Saving the run on show: as a file that opens again, and as tables.
 
-import { download, request } from "../../../shared/transport/api.js";
+import { request, saveFile } from "../../../shared/transport/api.js";
 import { runJob } from "../../../shared/transport/jobs.js";
 import { lessonFragment } from "../lessons/player.js";
 import { state } from "../state.js";
@@ -32,18 +32,6 @@ export async function save(kind, ...inputs) {
   const title =
     kind === "lesson" ? document.title.replace(/FABL Lab$/, "") : `${state.work.maze.name || "race"} ${step}`;
   return saveFile(file, title, suffix);
-}
-
-/**
- * Returns the name that it gives the file.
- * @param {Blob} file
- * @param {string} title
- * @param {string} suffix
- */
-export function saveFile(file, title, suffix) {
-  const name = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["lesson"]).join("-") + suffix;
-  download(file, name);
-  return name;
 }
 
 /**
