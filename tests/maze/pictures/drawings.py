@@ -21,6 +21,7 @@ class Drawing(NamedTuple):
     """Pairs of neighbouring cells with a thin wall between them."""
     crop: tuple[int, int, int, int]
     """As a user would make it: a little off."""
+    ink: str
 
 
 def carved(chance, rows, cols):
@@ -115,7 +116,7 @@ def drawing(seed):
         symbols = symbols[1::2, 1::2]
         inner = np.argwhere(wall[1:-1, 1:-1]).tolist()
         walls = {((y // 2, x // 2), ((y + 1) // 2, (x + 1) // 2)) for y, x in inner if (y + x) % 2}
-    return Drawing(data, (*kinds, surround, zoom, format), tuple(map("".join, symbols)), walls, crop)
+    return Drawing(data, (*kinds, surround, zoom, format), tuple(map("".join, symbols)), walls, crop, ink)
 
 
 def surrounded(chance, image, surround, paper, ink):

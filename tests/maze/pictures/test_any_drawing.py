@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 import pytest
+from PIL.ImageColor import getrgb
 
 from fabl.maze.drawing import inner_walls
 from fabl.maze.formats import Choices, GridNeededError, LegendError, read_maze
@@ -31,13 +32,16 @@ def is_the_maze(reading, drawn):
 
 
 def answered(drawn, **grid):
-    """A route that fills narrow cells gives them its colour. Asked about that, the user says that they are open."""
+    """Asked about colours, such as that of a route in narrow cells, the user says which of them is the walls'."""
+
+    def meaning(name):
+        return "wall" if np.abs(np.subtract(getrgb(name), getrgb(drawn.ink))).max() < 64 else "open"
+
     try:
         return read_maze(drawn.data, choices=Choices(**grid))
     except LegendError as error:
-        if "route" not in drawn.kinds:
-            raise
-        return read_maze(drawn.data, choices=Choices(**grid, legend=",".join(f"open={name}" for name in error.symbols)))
+        legend = ",".join(f"{meaning(name)}={name}" for name in error.symbols)
+        return read_maze(drawn.data, choices=Choices(**grid, legend=legend))
 
 
 def outcome(drawn):
