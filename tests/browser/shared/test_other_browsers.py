@@ -14,6 +14,7 @@ from browser.driver import CELL_POINT, SETTLED
 from browser.tours import OUT_OF_SIGHT
 from browser.webdriver import Firefox, WebKit, wait_for
 from fabl import load_maze, train
+from fabl.race.first import PANES
 from lab.stored import WALKED_LINK
 from servers import Server
 
@@ -111,8 +112,8 @@ def test_the_race_plays_to_the_engines_result_and_can_be_drawn_on(person):
     person.keys(" ")
     person.wait_for("#play", "Continue")
     person.settle()
-    for row, learner in enumerate(("q-learning", "monte-carlo", "fabl"), start=1):
-        run = train(load_maze("loops"), learner)
+    for row, pane in enumerate(PANES, start=1):
+        run = train(load_maze("loops"), pane.learner, **pane.settings)
         cells = person.texts(f"#scoreboard tbody tr:nth-child({row}) td")
         assert cells[:2] == [f"{run.episodes_to_route:,}", f"{run.steps_to_route:,}"]
     assert person.colours((2, 0))[0] not in (WALL, OPEN)

@@ -62,6 +62,7 @@ export function mountArrangement() {
     main.classList.toggle("wrapped", columns < count);
     const least = Math.ceil(count / columns) * (beside ? words.tallest : words.height + 4);
     panes.style.cssText = `--columns: ${columns}; --shape: ${maze.cols} / ${maze.rows};
+      --most-height: ${((room.width / columns) * maze.rows) / maze.cols}rem;
       --maze-width: ${size * maze.cols}rem; --room: ${Math.max(room.height, least)}rem`;
   });
 }

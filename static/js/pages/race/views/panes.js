@@ -135,6 +135,7 @@ export class PaneView {
     const [{ pane }, learner, label] = [this, learnerOf(race, this.pane), labelOf(race, this.pane)];
     this.element.ariaLabel = label;
     Object.assign(this.#select, { value: learner.name, title: learner.summary });
+    this.#select.style.setProperty("--letters", `${learner.label.length}`);
     this.#part(".swatch-slot").replaceChildren(swatch(race.styles[pane]));
     setText(this.#part(".title"), label);
     setText(this.#part(".twin"), twinLetter(race, pane));
