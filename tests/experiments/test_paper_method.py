@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from decimal import Decimal
+from itertools import count, islice
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,7 +13,7 @@ from fabl import load_maze
 from fabl.experiments import runner
 from fabl.experiments.plans import Paper
 from fabl.experiments.statistics import estimate, paired
-from fabl.experiments.studies.paper.family import judged_mazes, tuning_mazes
+from fabl.experiments.studies.paper.family import family, judged_mazes, tuning_mazes
 from fabl.experiments.studies.paper.tuning import GRIDS, STORED, points, rank, tune
 from fabl.experiments.studies.paper.underflow import log_values, underflow_in
 from fabl.experiments.studies.paper.verdicts import ahead, always, between, verdict_of, worst
@@ -31,6 +32,12 @@ def test_a_family_has_the_papers_shortest_path_and_no_judged_maze_was_tuned_in(k
     mazes = [load_maze(kind), *judged_mazes(kind, 10), *tuning_mazes(kind)]
     assert {(found.shortest_steps, found.routes) for found in map(analyse, mazes)} == {(steps, routes)}
     assert len({maze.grid for maze in mazes}) == 19
+
+
+@pytest.mark.parametrize("kind", ["paper-single", "paper-multi"])
+def test_the_judged_mazes_are_the_first_that_a_search_finds(kind):
+    found = islice(family(kind, count()), Paper.family_mazes)
+    assert [maze.grid for maze in judged_mazes(kind, Paper.family_mazes)] == [maze.grid for maze in found]
 
 
 def test_each_learner_is_tuned_with_the_same_effort():

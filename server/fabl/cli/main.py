@@ -1,5 +1,6 @@
 """The `fabl` command: gathers the command groups and turns bad input into one message."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -43,6 +44,7 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     # Start-up makes a million objects that all stay, and the usual threshold would search them over and over.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # nor need they be searched on the way out
     arguments = sys.argv[1:] if arguments is None else arguments
     # Windows redirects output in an encoding that has no Greek letters.
     if isinstance(sys.stdout, io.TextIOWrapper):

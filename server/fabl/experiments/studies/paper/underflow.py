@@ -49,9 +49,11 @@ def log_values(agent: Agent) -> NDArray[np.float64]:
     """
     alpha, gamma = float(agent.settings["alpha"]), float(agent.settings["gamma"])
     moves = np.ravel_multi_index(trajectory.states_and_actions(agent.log, agent.steps), agent.values().shape)
-    times = np.argsort(moves, kind="stable")
-    taken, first, visits = np.unique(moves[times], return_index=True, return_counts=True)
-    earlier_visits = np.arange(agent.steps) - np.repeat(first, visits)
+    # NumPy sorts small integers several times faster.
+    times = np.argsort(moves.astype(np.min_scalar_type(moves.max())), kind="stable")
+    taken = np.flatnonzero(visits := np.bincount(moves))
+    first = (visits.cumsum() - visits)[taken]
+    earlier_visits = np.arange(agent.steps) - np.repeat(first, visits[taken])
     terms = math.log(alpha) + (agent.steps - 1 - times) * math.log(gamma) + earlier_visits * math.log1p(-alpha)
     values = np.full(agent.values().shape, -math.inf)
     values.flat[taken] = np.logaddexp.reduceat(terms, first)
