@@ -2,6 +2,7 @@ import base64
 import csv
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -99,6 +100,14 @@ def test_a_file_of_version_1_runs(cli, saved, encoding):
         (8, 3, 1),
     ]
     assert report["command"] == "fabl rerun compare.json"
+
+
+@pytest.mark.parametrize("kind", ["compare", "sweep", "survey", "paper"])
+def test_a_file_that_an_earlier_release_wrote_gives_its_own_trials(cli, kind):
+    path = Path(__file__).with_name("version_1") / f"{kind}.json"
+    old, new = json.loads(path.read_text("utf-8")), cli("rerun", path, "--json").json
+    assert [{key: trial[key] for key in old["trials"][0]} for trial in new["trials"]] == old["trials"]
+    assert new["command"].replace(" --tuning none", "") == old["command"]
 
 
 def test_a_mazes_name_stays_text(cli, saved, tmp_path):

@@ -1,4 +1,3 @@
-import json
 import math
 import re
 from dataclasses import replace
@@ -8,7 +7,6 @@ from unittest.mock import patch
 
 import pytest
 
-from fabl.experiments.exports import read_experiment
 from fabl.experiments.plans import Paper
 from fabl.experiments.running import run_experiment
 from fabl.learning.catalogue import LEARNERS, Catalogue
@@ -122,26 +120,6 @@ def test_too_few_trials_give_no_verdict():
     assert {(claim["verdict"], claim["holds"]) for claim in claims_in(report).values()} == {
         ("too few trials to tell", False)
     }
-
-
-def test_a_file_from_before_tuning_gives_its_own_trials():
-    file = {"format": "fabl-experiment", "version": 1, "plan": {"kind": "paper", "trials": 2, "seed": 1}}
-    report = run_experiment(read_experiment(json.dumps(file).encode()).plan)
-    assert report.command == "fabl paper --tuning none --trials 2"
-    assert report.sheets["trials"]["steps"] == [
-        784012,
-        931950,
-        114302,
-        105056,
-        112670,
-        103628,
-        315102,
-        313550,
-        115294,
-        76774,
-        124590,
-        73450,
-    ]
 
 
 def test_tuning_again_uses_what_it_finds_and_reports_its_progress():
