@@ -46,7 +46,10 @@ def shown(value: object) -> str:
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
+    """Semicolons part words that hold commas themselves, such as "FABL, ε 0.1"."""
     *first, final = words
+    if len(first) > 1 and any(", " in word for word in (*first, final)):
+        return f"{'; '.join(first)}; {last} {final}"
     return f"{', '.join(first)} {last} {final}" if first else final
 
 

@@ -149,6 +149,7 @@ def test_a_world_that_makes_a_measure_unfair_says_so(maze, note):
 def test_twins_are_named_by_what_differs_and_differ_in_colour():
     report = run_experiment(plan_of(("fabl", {"alpha": 0.1}), "fabl", "fabl", trials=1))
     assert [key.label for key in report.keys] == ["FABL, α 0.1", "FABL, α 0.5 A", "FABL, α 0.5 B"]
+    assert report.title.startswith("FABL, α 0.1; FABL, α 0.5 A; and FABL, α 0.5 B on")
     assert len({key.tint for key in report.keys}) == 3
 
 

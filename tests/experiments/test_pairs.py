@@ -75,7 +75,7 @@ def test_a_lead_that_separate_intervals_hide_is_clear(maze, learners, measure, t
         ({"A": [1] * 12, "B": [1] * 12}, "a tie in every trial"),
         ({"A": [1, 3] * 6, "B": [2] * 12}, "no clear winner"),
         ({"A": [1, 3] * 6, "B": [2] * 12, "C": [4] * 12}, "not clear between A and B"),
-        ({"A": [4] * 12, "B": [2] * 12, "C": [2] * 12}, "B and C, who tie in every trial"),
+        ({"A": [4] * 12, "B": [2] * 12, "C": [2] * 12}, "B and C, which tie in every trial"),
         ({"A": [1] * 9 + [INF] * 11, "B": [INF] * 20}, "A, though 11 of its 20 trials failed"),
         ({"A": [1] * 19 + [900], "B": [2] * 20}, "A, though the mean favours B"),
     ],
@@ -128,7 +128,7 @@ def test_a_sweep_names_the_points_that_its_best_does_not_beat():
     # Neither limit is ever reached, and the lowest always is.
     plan = sweep_of({"max_steps": [10, 10**6, 10**7]}, "fabl", score="steps-to-route", episodes=3)
     assert (
-        "No clear best. The sweep chose max steps 1000000. It ties in every trial with max steps 10000000."
+        "No clear best. Chosen: max steps 1000000. It ties in every trial with max steps 10000000."
         in run_experiment(plan).answer
     )
     plan = sweep_of({"epsilon": [0.1, 0.11]}, score="steps-per-goal")

@@ -36,9 +36,17 @@ def test_a_comparison_is_won_by_the_optimal_policy(name, gamma, best):
         assert found == pytest.approx(exact_score(maze, "sarsa", gamma, episodes=300, seed=trial["seed"]))
 
 
-@pytest.mark.parametrize("learners", [("q-learning", "fabl"), ("value-iteration",)])
-def test_trials_without_a_route_stand_at_never(learners):
-    report = run_experiment(plan_of(*learners, maze=LAKE, trials=20, episodes=3 if len(learners) == 1 else 100))
+def test_on_ice_with_no_route_at_all_the_marks_show_the_steps_taken():
+    report = run_experiment(plan_of("value-iteration", maze=LAKE, trials=2, episodes=3))
+    figure, trials = report.charts[-1].figure, report.sheets["trials"]
+    assert (trials["steps_to_route"], figure["data"][0]["x"]) == ([None, None], trials["steps"])
+    assert figure["layout"]["xaxis"]["title"]["text"] == "Steps in all"
+
+
+@pytest.mark.parametrize(("rival", "verdict"), [("fabl", "behind"), ("sarsa", "both always failed")])
+def test_trials_without_a_route_stand_at_never(rival, verdict):
+    report = run_experiment(plan_of("q-learning", rival, episodes=3))
+    assert report.tables[1].rows[0][1].detail == verdict
     figure, routes = report.charts[-1].figure, report.sheets["trials"]["steps_to_route"]
     axis, drawn = figure["layout"]["xaxis"], [x for trace in figure["data"] for x in trace["x"]]
     never = axis["tickvals"][axis["ticktext"].index("never")]

@@ -30,7 +30,7 @@ def test_the_best_is_confirmed_on_seeds_that_had_no_say():
     best = report.findings["best"]
     assert (best["settings"], best["wins"], best["losses"], best["confirmed"]) == ({"backtrack": True}, 8, 0, True)
     assert report.answer == (
-        "Best: backtrack on. Against the present settings, on 8 fresh seeds: ahead (won 8, tied 0, lost 0)."
+        "Best: backtrack on. Against the current settings, on 8 new seeds: ahead (won 8, tied 0, lost 0)."
     )
     assert {row["seed"] for row in rows if row["stage"] == "grid"} == set(range(1, 9))
     fresh = [row for row in rows if row["stage"] == "fresh-best"]
@@ -46,6 +46,28 @@ def test_a_setting_that_changes_nothing_has_no_best():
     assert report.answer == "All points tie in every trial, so this sweep shows no best."
     assert (report.findings["best"]["tied"], report.findings["best"]["confirmed"]) == ([{"alpha": 0.9}], False)
     assert (report.runs, "ring" in report.charts[0].caption) == ([], False)
+
+
+def test_a_point_is_called_the_best_only_where_it_beats_the_others():
+    unclear = run_experiment(sweep_of({"epsilon": [0.1, 0.11]}, score="steps-per-goal", trials=2))
+    alone = run_experiment(sweep_of({"epsilon": [0.2]}))
+    assert alone.answer.startswith("Only one point was tried: ε 0.2.")
+    assert unclear.answer.startswith("Too few trials")
+    for report in unclear, alone:
+        words = [report.charts[0].caption, report.tables[1].title, *(row[0].text for row in report.tables[1].rows)]
+        assert "best" not in " ".join(words).lower()
+
+
+@pytest.mark.parametrize(
+    ("trials", "average", "has_one"), [(5, "median", False), (6, "median", True), (1, "mean", False), (2, "mean", True)]
+)
+def test_an_interval_is_promised_only_where_there_is_one(trials, average, has_one):
+    shared = {"trials": trials, "average": average, "episodes": 60}
+    for plan in sweep_of({"alpha": [0.5]}, **shared), Survey(sizes=[7], loops=[0], **shared):
+        report = run_experiment(plan)
+        table = next(table for table in report.tables if not table.charted)
+        assert any(" to " in cell.detail for cell in table.rows[0][1:]) == has_one
+        assert ("interval" in table.head[0].detail, "interval" in report.charts[0].caption) == (has_one, has_one)
 
 
 def test_each_tile_of_the_heatmap_is_its_own_point():
@@ -120,7 +142,7 @@ def test_a_survey_runs_each_seed_in_its_own_maze():
 
 def test_a_survey_says_where_there_was_no_route():
     report = run_experiment(Survey(sizes=[11], loops=[0], trials=2, budget=5))
-    assert "In 1 of 1 kinds of maze, too many of FABL's trials had no route." in report.answer
+    assert "In 1 of 1 kind of maze, too many of FABL's trials had no route." in report.answer
 
 
 def test_a_maze_without_a_goal_is_refused():

@@ -26,7 +26,9 @@ def _print_table(table: ResultTable) -> None:
     lines = [table.head, *table.rows]
     # Whichever way round is narrower.
     head, *rows = min(lines, [list(column) for column in zip(*lines, strict=True)], key=_width)
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    # Rows that wrap would run into each other.
+    wraps = _width([head, *rows]) > console.width
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_lines=wraps)
     for cell in head:
         grid.add_column(_text(cell))
     for row in rows:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fabl.experiments.plans import Average
 from fabl.experiments.report import Cell
 from fabl.experiments.runner import Testbed, TrialResult
-from fabl.experiments.statistics import Estimate, Paired, is_worse
+from fabl.experiments.statistics import Estimate, Paired, has_interval, is_worse
 from fabl.experiments.wording import number, plural
 
 HEADINGS = {
@@ -22,6 +22,15 @@ HEADINGS = {
 """For the measures of a trial."""
 CUT_OFF_HEADING = Cell(text="Cut off", detail="by a step limit")
 TALLY = "wins – ties – losses"
+
+
+def averages_heading(text: str, average: Average, trials: int) -> Cell:
+    return Cell(text=text, detail=average + ", 95% interval" * has_interval(trials, average))
+
+
+def with_interval(average: Average, trials: int) -> str:
+    """For a caption, which must not promise an interval that too few trials cannot give."""
+    return average + " and its 95% interval" * has_interval(trials, average)
 
 
 def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[float], str] = number) -> Cell:
@@ -46,7 +55,9 @@ def estimate_cell(found: Estimate, failure: str = "no route", write: Callable[[f
 def paired_cell(pair: Paired, ours: Estimate, theirs: Estimate, average: Average, more_is_better: bool = False) -> Cell:
     """The tally over its verdict. It says so where the averages point the other way."""
     verdict: str = pair.verdict
-    if verdict == "ahead" and is_worse(ours, theirs, more_is_better):
+    if ours.failed == theirs.failed == ours.trials:
+        verdict = "both always failed"
+    elif verdict == "ahead" and is_worse(ours, theirs, more_is_better):
         verdict += f", but with a worse {average}"
     elif verdict == "behind" and is_worse(theirs, ours, more_is_better):
         verdict += f", but with a better {average}"

@@ -16,7 +16,7 @@ def setup_tables(plan: OpenPlan, contestants: Sequence[Contestant]) -> list[Resu
     facts |= {"Step budget": number(plan.budget), "Average": plan.average}
     varied = {}
     if isinstance(plan, Sweep):
-        facts |= {"Score": scoring_of(plan).label, "Fresh seeds": _span(plan.fresh_seeds)}
+        facts |= {"Score": scoring_of(plan).label, "New seeds": _span(plan.fresh_seeds)}
         varied = {axis.setting: axis.values for axis in plan.axes}
     if isinstance(plan, Survey):
         facts |= {"Generator": GENERATORS[plan.generator].label, "Sizes": _list(plan.sizes), "Loops": _list(plan.loops)}
@@ -50,7 +50,7 @@ def _setting_cell(contestant: Contestant, setting: Setting, varied: Mapping[str,
         return Cell(text="fitted", detail="to each maze")
     value = value_in_words(settings[setting.name])
     if setting.name in varied:
-        return Cell(text=_list(varied[setting.name]), detail=f"varied; the present value is {value}")
+        return Cell(text=_list(varied[setting.name]), detail=f"varied; the current value is {value}")
     needed, wanted = setting.needs or ("", None)
     return Cell(text=value, detail="" if wanted in varied.get(needed, [settings.get(needed)]) else "not in use")
 

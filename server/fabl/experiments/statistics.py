@@ -128,6 +128,10 @@ def estimate(values: Iterable[float], average: Average) -> Estimate:
     return Estimate(float(_median(ranked)), low, high, failed, count)
 
 
+def has_interval(trials: int, average: Average) -> bool:
+    return trials > 1 if average == "mean" else _critical_count(trials) >= 0
+
+
 def line_and_band(values: Values, average: Average) -> tuple[Values, Values, Values]:
     """For [trial, point]: the median and the middle half, or the mean and its interval."""
     if average == "mean":

@@ -154,10 +154,10 @@ def test_the_best_of_a_sweep_opens_in_the_race(page, server):
     lab.type("Values of the second setting", "0.25")
     lab.settle()
     expect(page.locator("#answer")).to_contain_text(
-        "Best: ε 0.02, α 0.25. Against the present settings, on 20 fresh seeds: ahead"
+        "Best: ε 0.02, α 0.25. Against the current settings, on 20 new seeds: ahead"
     )
     expect(page.locator("#charts .heatmap-label")).to_have_count(2)
-    race = lab.race_after(lab.button("Race with the best").click)
+    race = lab.race_after(lab.button("Race the chosen point").click)
     race.locator(".pane [data-role=settings]").click()
     expect(race.get_by_label("Exploration ε", exact=True)).to_have_value("0.02")
 

@@ -60,7 +60,7 @@ def _rules(maze: Maze, meanings: list[str]) -> str:
         f"{maze.rows} rows, {maze.cols} columns.",
         f"Rewards: {', '.join(f'{name} {spelt(value)}' for name, value in rewards.items())}.".replace(" -", " −"),
         f"A reward is painted on {plural(len(maze.rewards), 'cell')}." * bool(maze.rewards),
-        f"A move slips with a chance of {rules.slip:g}." if rules.slip else "No move slips.",
+        f"A move slips with a chance of {rules.slip:.3g}." if rules.slip else "No move slips.",
         "A move into a wall is allowed, and goes nowhere." if rules.bump else "No move goes into a wall.",
     ]
     return " ".join(filter(None, sentences))

@@ -10,7 +10,7 @@ from fabl.experiments.contestants import Contestant, value_in_words
 from fabl.experiments.plans import Sweep, setting_of
 from fabl.experiments.report import Chart
 from fabl.experiments.scores import scoring_of
-from fabl.experiments.statistics import Estimate
+from fabl.experiments.statistics import Estimate, has_interval
 from fabl.experiments.wording import plural
 
 # One hue from pale to mid, so that the same dark ink reads on every tile in both themes.
@@ -29,7 +29,8 @@ def sweep_chart(plan: Sweep, contestant: Contestant, title: str, scores: Sequenc
     if len(axes) == 1:
         figure = figures.figure(f"{label}. {title}", *_curve(plan, contestant, ticks[0], scores, best, axes[0]))
         figure["layout"].update(showlegend=False, hovermode="closest")
-        caption += ", and its 95% interval." + " The best has a ring." * marked
+        caption += ", and its 95% interval" * has_interval(scores[0].trials, plan.average)
+        caption += "." + " The chosen point has a ring." * marked
         return Chart(name="sweep", caption=caption, figure=figure)
     column, row = divmod(best or 0, len(ticks[1]))
     frame = {"type": "rect", "x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
@@ -37,7 +38,7 @@ def sweep_chart(plan: Sweep, contestant: Contestant, title: str, scores: Sequenc
     figure = figures.figure(
         f"{label}. {title}", [_tiles(plan, ticks, scores)], *axes, shapes=shapes, hovermode="closest"
     )
-    caption += "." + " Bluer is better, and the best has a frame." * marked
+    caption += "." + " Bluer is better, and the chosen point has a frame." * marked
     return Chart(name="sweep", caption=caption, figure=figure)
 
 

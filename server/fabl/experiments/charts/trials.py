@@ -67,6 +67,10 @@ def _speeds(testbed: Testbed, trials: list[TrialResult]) -> Placed:
     found = list(filter(math.isfinite, steps))
     if len(found) == len(steps):
         return figures.log_axis(title, steps), steps
+    if not found and testbed.judge.slips:
+        # Good policies often have no route here, so "never" for all would tell nothing.
+        steps = [trial.steps for trial in trials]
+        return figures.log_axis("Steps in all", steps), steps
     if not found:
         return figures.axis(title, range=[0, 2], tickvals=[1], ticktext=["never"]), [1.0] * len(steps)
     # At least a decade, so that the axis is logarithmic and names its ticks.

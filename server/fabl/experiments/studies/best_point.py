@@ -68,7 +68,9 @@ class BestPoint:
 
     def _standing(self) -> str:
         words, average = self._named([self.chosen]), self._plan.average
-        if self._rivals and (pair := self._rivals[0][1]).verdict == "too few trials to tell":
+        if not self._rivals:
+            return f"Only one point was tried: {words}."
+        if (pair := self._rivals[0][1]).verdict == "too few trials to tell":
             return (
                 f"Too few trials to tell which point is best. It takes at least {pair.trials_needed}. So far: {words}."
             )
@@ -83,13 +85,13 @@ class BestPoint:
         ]
         if better := [t for t, _ in self._rivals if is_worse(self.chosen.score, t.score, self._more_is_better)]:
             doubts.append(f"It failed less often, but the {average} favours {self._named(better)}.")
-        return " ".join([f"No clear best. The sweep chose {words}.", *doubts]) if doubts else f"Best: {words}."
+        return " ".join([f"No clear best. Chosen: {words}.", *doubts]) if doubts else f"Best: {words}."
 
     def _on_fresh_seeds(self, chosen: Tried, present: Tried) -> str:
         pair = self._pair(chosen, present)
         verdict = paired_cell(pair, chosen.score, present.score, self._plan.average, self._more_is_better).detail
         tally = f"won {number(pair.wins)}, tied {number(pair.ties)}, lost {number(pair.losses)}"
-        return f"Against the present settings, on {plural(self._plan.trials, 'fresh seed')}: {verdict} ({tally})."
+        return f"Against the current settings, on {plural(self._plan.trials, 'new seed')}: {verdict} ({tally})."
 
     def _rank(self, tried: Tried) -> tuple[float, ...]:
         """The fewest failures, then the best average. Ties go to the better sum, then to the present settings."""

@@ -4,7 +4,15 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from fabl.experiments.cells import CUT_OFF_HEADING, HEADINGS, cut_off_cell, estimate_cell, failed_cell, failed_heading
+from fabl.experiments.cells import (
+    CUT_OFF_HEADING,
+    HEADINGS,
+    averages_heading,
+    cut_off_cell,
+    estimate_cell,
+    failed_cell,
+    failed_heading,
+)
 from fabl.experiments.charts.curves import (
     BANDS,
     CLOCKS,
@@ -95,13 +103,16 @@ def _curves(
     clocks = [clock for clock in CLOCKS if clock == "steps" or not backtracks]
     charts: list[Chart] = []
     sheet: Sheet = {}
+    count = len(trials[0])
     for clock in clocks:
         last = plan.episodes if clock == "episodes" else plan.budget
         for measure, curves in curves_of(contestants, trials, clock, last, plan.average).items():
             if not curves:
                 continue
             title = f"{MEASURES[measure]} on “{name_of(plan.maze)}”"
-            caption = f"The {plan.average} of {plural(len(trials[0]), 'trial')}, and {BANDS[plan.average]}."
+            caption = (
+                f"The {plan.average} of {count:,} trials, and {BANDS[plan.average]}." if count > 1 else "One trial."
+            )
             if measure == "route":
                 caption += f" No line where {'half have' if plan.average == 'median' else 'any has'} no route."
                 caption += " Routes are traced as if no move slipped." * testbed.judge.slips
@@ -153,7 +164,7 @@ def _table(
         label = Cell(text=contestant.label, key=key_of(contestant))
         rows.append([label, *(cells[column] for column in columns), failed_cell(testbed, group), cut_off_cell(group)])
     head = [
-        Cell(text="Learner", detail=f"{plan.average}, 95% interval"),
+        averages_heading("Learner", plan.average, len(outcomes[0])),
         *(HEADINGS[name] for name in columns),
         failed_heading(testbed),
         CUT_OFF_HEADING,

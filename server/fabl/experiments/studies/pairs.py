@@ -106,7 +106,7 @@ class Pairs:
             return f"not clear between {listed(top)}" if beaten else "no clear winner"
         if not beaten:
             return "a tie in every trial"
-        winners = listed(top) + ", who tie in every trial" * (len(top) > 1)
+        winners = listed(top) + ", which tie in every trial" * (len(top) > 1)
         if math.isinf((found := self._found[measure, leader]).value):
             return f"{winners}, though {found.failed} of its {found.trials} trials failed"
         if better := [label for label in beaten if self._has_worse_average(measure, leader, label)]:

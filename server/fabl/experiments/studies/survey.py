@@ -4,7 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fabl.experiments.cells import CUT_OFF_HEADING, TALLY, cut_off_cell, estimate_cell, paired_cell
+from fabl.experiments.cells import (
+    CUT_OFF_HEADING,
+    TALLY,
+    averages_heading,
+    cut_off_cell,
+    estimate_cell,
+    paired_cell,
+    with_interval,
+)
 from fabl.experiments.charts import figures
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of
@@ -172,7 +180,7 @@ def _charts(plan: Survey, size: int, contestants: list[Contestant], found: dict[
         ]
         values = [y for trace in drawn for y in trace["y"] if y is not None]
         y = figures.log_axis("Steps", values) if name == "steps_to_route" else figures.axis("Times the shortest")
-        charts.append(chart(name, label, f"{label}: {plan.average} and its 95% interval.", drawn, y))
+        charts.append(chart(name, label, f"{label}: {with_interval(plan.average, rows[0].hit_rate.trials)}.", drawn, y))
     drawn = figures.estimates("Hit rate", x, [row.hit_rate for row in rows], "ink", 2)
     y = figures.axis("Hit rate", range=[0, 105], ticksuffix="%")
     caption = "Final actions of a random walk that lie on a shortest path."
@@ -198,14 +206,15 @@ def _table(plan: Survey, size: int, contestants: list[Contestant], found: dict[K
         ]
         for loops in plan.loops
     ]
+    mazes = found[size, plan.loops[0]].hit_rate.trials
     head = [
-        Cell(text="Walls removed", detail=f"{plan.average}, 95% interval"),
+        averages_heading("Walls removed", plan.average, mazes),
         *(cell for _, _, cell in columns),
         Cell(text="Hit rate", detail="per cent"),
         CUT_OFF_HEADING,
     ]
-    mazes = plural(found[size, plan.loops[0]].hit_rate.trials, "maze")
-    return ResultTable(title=f"{size} × {size}, {mazes} a row", head=head, rows=rows, view={"size": str(size)})
+    title = f"{size} × {size}, {plural(mazes, 'maze')} of each kind"
+    return ResultTable(title=title, head=head, rows=rows, view={"size": str(size)})
 
 
 def _pairs_table(
@@ -224,13 +233,13 @@ def _pairs_table(
 def _answer(plan: Survey, contestants: list[Contestant], found: dict[Kind, _Summary], pairs: list[Paired]) -> str:
     own, rival = _sides(contestants)
     rows, label, sentences = list(found.values()), contestants[own].label, []
-    verdicts = [pair.verdict for pair in pairs]
+    verdicts, kinds = [pair.verdict for pair in pairs], f"{plural(len(rows), 'kind')} of maze"
     if "too few trials to tell" in verdicts:
         sentences.append(f"Too few trials to tell who has a route sooner. It takes at least {pairs[0].trials_needed}.")
     elif verdicts:
         other, behind = contestants[rival].label, verdicts.count("behind")
         sentences.append(
-            f"{label} had a route clearly sooner than {other} in {verdicts.count('ahead')} of {len(rows)} kinds of maze"
+            f"{label} had a route clearly sooner than {other} in {verdicts.count('ahead')} of {kinds}"
             + (f", and later in {behind}." if behind else ".")
         )
         steps = [[row.learners[side]["steps_to_route"].value for side in (own, rival)] for row in rows]
@@ -239,14 +248,13 @@ def _answer(plan: Survey, contestants: list[Contestant], found: dict[Kind, _Summ
             sentences.append(f"{other}'s {plan.average} was {_span(ratios)} times as many steps{where}.")
     lengths = [row.learners[own]["route_over_shortest"].value for row in rows]
     if known := [length for length in lengths if math.isfinite(length)]:
-        sentences.append(f"{label} ended at {_span(known)} times the shortest path.")
+        sentences.append(f"{label}'s final route was {_span(known, 3)} times the shortest.")
     if missing := len(lengths) - len(known):
-        sentences.append(f"In {missing} of {len(rows)} kinds of maze, too many of {label}'s trials had no route.")
-    return " ".join(
-        [*sentences, f"Final actions were right {_span([row.hit_rate.value for row in rows])}% of the time."]
-    )
+        sentences.append(f"In {missing} of {kinds}, too many of {label}'s trials had no route.")
+    hits = _span([row.hit_rate.value for row in rows])
+    return " ".join([*sentences, f"A random walk's final actions were right {hits}% of the time."])
 
 
-def _span(values: Sequence[float]) -> str:
-    least, most = (f"{value:,.0f}" if value >= 10 else f"{value:.2g}" for value in (min(values), max(values)))
+def _span(values: Sequence[float], digits: int = 2) -> str:
+    least, most = (f"{value:,.0f}" if value >= 10 else f"{value:.{digits}g}" for value in (min(values), max(values)))
     return least if least == most else f"{least} to {most}"

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from fabl.experiments.cells import (
     CUT_OFF_HEADING,
+    averages_heading,
     cut_off_cell,
     estimate_cell,
     failed_cell,
     failed_heading,
+    with_interval,
 )
 from fabl.experiments.charts.sweep import sweep_chart
 from fabl.experiments.command import command_for
@@ -110,21 +112,26 @@ def _grid_table(plan: Sweep, learner: Learner, grid: list[Tried]) -> ResultTable
     columns = names[1] if len(names) > 1 else [Cell(text=scoring.label)]
     cells = iter(estimate_cell(tried.score, scoring.failure) for tried in grid)
     rows = [[name, *(next(cells) for _ in columns)] for name in names[0]]
-    title = f"{scoring.label}: the {plan.average} and its 95% interval"
+    title = f"{scoring.label}: the {with_interval(plan.average, grid[0].score.trials)}"
     return ResultTable(title=title, head=[Cell(text="Setting"), *columns], rows=rows, charted=True)
+
+
+def _seeds(outcomes: list[TrialResult]) -> str:
+    first, last = outcomes[0].seed, outcomes[-1].seed
+    return f"seeds {first} to {last}" if last > first else f"seed {first}"
 
 
 def _table(plan: Sweep, learner: Learner, testbed: Testbed, shown: list[Tried]) -> ResultTable:
     scoring = scoring_of(plan)
     costs = {"steps": "Steps", **({"updates": "Updates"} if learner.plans else {})}
     names = {
-        "grid": "Best, in the sweep",
-        "fresh-best": "Best, on fresh seeds",
-        "fresh-present": "Present, on the same",
+        "grid": "Chosen, in the sweep",
+        "fresh-best": "Chosen, on new seeds",
+        "fresh-present": "Current, on new seeds",
     }
     rows = [
         [
-            Cell(text=names[tried.stage], detail=f"seeds {tried.outcomes[0].seed} to {tried.outcomes[-1].seed}"),
+            Cell(text=names[tried.stage], detail=_seeds(tried.outcomes)),
             Cell(text=point_in_words(learner, tried.point)),
             estimate_cell(tried.score, scoring.failure),
             *(estimate_cell(estimate((getattr(t, cost) for t in tried.outcomes), plan.average)) for cost in costs),
@@ -134,11 +141,11 @@ def _table(plan: Sweep, learner: Learner, testbed: Testbed, shown: list[Tried]) 
         for tried in shown
     ]
     head = [
-        Cell(text="Run", detail=f"{plan.average}, 95% interval"),
+        averages_heading("Run", plan.average, shown[0].score.trials),
         Cell(text="Settings"),
         Cell(text=scoring.label),
         *(Cell(text=label, detail="in all") for label in costs.values()),
         failed_heading(testbed),
         CUT_OFF_HEADING,
     ]
-    return ResultTable(title="The best, tried again", head=head, rows=rows)
+    return ResultTable(title="The chosen point, tried again", head=head, rows=rows)

@@ -31,7 +31,7 @@ TOLERANCE = 1e-12
 # At γ 1, values are taken to drift for ever once their changes have not shrunk for this many sweeps, and one a state.
 _PATIENCE = 100
 
-GIVEN_MODEL = "It is given the rules and never walks. A step checks one cell, and an episode all."
+GIVEN_MODEL = "It is given the rules and never walks. A step checks one cell, and an episode checks every cell."
 
 
 class Sweep(NamedTuple):

@@ -1,4 +1,4 @@
-// Opens a trial, or the best of a sweep, on the Race page.
+// Opens a trial, or the chosen point of a sweep, on the Race page.
 
 import { find, replaced } from "../../shared/dom.js";
 import { request } from "../../shared/transport/api.js";

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from fabl.experiments.statistics import Estimate, estimate, paired
-from fabl.experiments.studies.paper.family import KINDS, MULTI, ROUTES, SHORTEST, SINGLE
+from fabl.experiments.studies.paper.family import KINDS, MULTI, SHORTEST, SINGLE
 from fabl.experiments.studies.paper.trials import FEW_EPISODES, InMaze, PaperTrial, Trials
 from fabl.experiments.studies.paper.verdicts import Finding, ahead, always, between, worst
 from fabl.experiments.wording import number
@@ -69,10 +69,10 @@ def _order(trials: Trials) -> Claim:
         "Fewest episodes: FABL, Monte Carlo, Q-learning",
         "in that order",
         "Each beats the next on more seeds than it loses.",
-        "; ".join(f"{', '.join(map(_in_words, found[kind].values()))} ({ROUTES[kind]})" for kind in KINDS),
+        _by_kind({kind: ", ".join(map(_in_words, found[kind].values())) for kind in KINDS}),
         {f"{kind} {name}": value for kind in KINDS for name, value in found[kind].items()},
         [worst(*map(ahead, pairs)) for pairs in zip(first, second, strict=True)],
-        f"{sum(p.wins for p in first)} and {sum(p.wins for p in second)} wins of {sum(p.trials for p in first)}",
+        _count([[bool(a < b < c) for a, b, c in zip(*(_episodes(m, n) for n in _LABELS), strict=True)] for m in mazes]),
     )
 
 
@@ -129,8 +129,8 @@ def _slower_among_many(trials: Trials) -> Claim:
         "q-learning-slower",
         "Several routes: Q-learning is slower still",
         "slower",
-        "Per step of the path, on more seeds than not.",
-        f"{_in_words(found[MULTI])} against {_in_words(found[SINGLE])}",
+        "More episodes a step, on more seeds than not.",
+        f"{_in_words(found[MULTI])} a step, against {_in_words(found[SINGLE])}",
         found,
         list(map(ahead, pairs)),
         f"{sum(pair.wins for pair in pairs)} of {sum(pair.trials for pair in pairs)} trials",
@@ -179,10 +179,10 @@ def _near_shortest(trials: Trials) -> Claim:
         "Monte Carlo and FABL soon near the shortest",
         f"near {SHORTEST[MULTI]}",
         f"Several routes: medians up to {number(near)} after {FEW_EPISODES} episodes.",
-        " and ".join(map(_in_words, values.values())),
+        "; ".join(f"{_LABELS[name]}: {_in_words(value)}" for name, value in values.items()),
         values,
         [worst(*(between(median, most=near) for median in medians.values())) for medians in found],
-        ", ".join(f"{_LABELS[name]} {sum(medians[name].value <= near for medians in found)}" for name in values),
+        ", ".join(f"{_LABELS[name]} in {sum(medians[name].value <= near for medians in found)}" for name in values),
     )
 
 
@@ -194,7 +194,7 @@ def _heuristic(trials: Trials) -> Claim:
         "Final actions are mostly right",
         "about 90%",
         f"{_MOSTLY:.0%} lie on a shortest path after episode 1.",
-        "; ".join(f"{values[kind]:.0%} ({ROUTES[kind]})" for kind in KINDS),
+        _by_kind({kind: f"{values[kind]:.0%}" for kind in KINDS}),
         values,
         [between(mean, least=_MOSTLY) for mean in means],
         _span(means, "{:.0%}".format),
@@ -234,9 +234,13 @@ def _in_words(value: float) -> str:
     return number(round(value, 1)) if math.isfinite(value) else "no route"
 
 
+def _by_kind(words: dict[str, str]) -> str:
+    return f"one route: {words[SINGLE]}; several: {words[MULTI]}"
+
+
 def _span(found: Sequence[Estimate], write: Callable[[float], str] = _in_words) -> str:
     values = [mean.value for mean in found]
-    return " to ".join(dict.fromkeys(map(write, (min(values), max(values)))))
+    return "mean " + " to ".join(dict.fromkeys(map(write, (min(values), max(values)))))
 
 
 def _count(hits: Sequence[Sequence[bool]]) -> str:

@@ -209,6 +209,6 @@ def _what_is_ours(plan: Paper, contestants: Contestants) -> str:
     family = f" and {plan.family_mazes} generated mazes ({plan.family_trials} each)" * (plan.family_trials > 0)
     origin = "The settings are the defaults" if plan.tuning == "none" else "We tuned each learner in other mazes"
     return (
-        f"The paper's two mazes and its settings are lost. For each maze we use a stand-in ({plan.trials} trials)"
+        f"We lack the paper's two mazes and its settings. For each maze we use a stand-in ({plan.trials} trials)"
         f"{family} with its shortest path. {origin}. One route: {one}. Several: {several}."
     )
