@@ -75,6 +75,7 @@ def test_a_lead_that_separate_intervals_hide_is_clear(maze, learners, measure, t
         ({"A": [1] * 12, "B": [1] * 12}, "a tie in every trial"),
         ({"A": [1, 3] * 6, "B": [2] * 12}, "no clear winner"),
         ({"A": [1, 3] * 6, "B": [2] * 12, "C": [4] * 12}, "not clear between A and B"),
+        ({"A": [9] * 12, **{name: [2] * 11 + [at] for at, name in enumerate("BCDE", 1)}}, "no clear winner"),
         ({"A": [4] * 12, "B": [2] * 12, "C": [2] * 12}, "B and C, which tie in every trial"),
         ({"A": [1] * 9 + [INF] * 11, "B": [INF] * 20}, "A, though 11 of its 20 trials failed"),
         ({"A": [1] * 19 + [900], "B": [2] * 20}, "A, though the mean favours B"),

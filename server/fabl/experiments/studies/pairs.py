@@ -14,6 +14,8 @@ from fabl.experiments.wording import number
 from fabl.race.judge import Judge
 from fabl.wording import listed
 
+_MOST_NAMED = 3
+
 
 class _Measure(NamedTuple):
     name: str
@@ -103,7 +105,7 @@ class Pairs:
         beaten = beaten_by(leader)
         top = [label for label in self._labels if label not in beaten]
         if any(self._pair(measure, *two).verdict != "level" for two in combinations(top, 2)):
-            return f"not clear between {listed(top)}" if beaten else "no clear winner"
+            return f"not clear between {listed(top)}" if beaten and len(top) <= _MOST_NAMED else "no clear winner"
         if not beaten:
             return "a tie in every trial"
         winners = listed(top) + ", which tie in every trial" * (len(top) > 1)

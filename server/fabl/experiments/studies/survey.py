@@ -248,7 +248,7 @@ def _answer(plan: Survey, contestants: list[Contestant], found: dict[Kind, _Summ
             sentences.append(f"{other}'s {plan.average} was {_span(ratios)} times as many steps{where}.")
     lengths = [row.learners[own]["route_over_shortest"].value for row in rows]
     if known := [length for length in lengths if math.isfinite(length)]:
-        sentences.append(f"{label}'s final route was {_span(known, 3)} times the shortest.")
+        sentences.append(f"{label}'s {plan.average} route was {_span(known, 3)} times the shortest.")
     if missing := len(lengths) - len(known):
         sentences.append(f"In {missing} of {kinds}, too many of {label}'s trials had no route.")
     hits = _span([row.hit_rate.value for row in rows])
