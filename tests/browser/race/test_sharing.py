@@ -250,7 +250,8 @@ def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, 
     expect(frame.locator("#link-caption")).to_have_text("Step on")
     expect(frame.locator(":is(nav, #maze-controls, #race-controls, #notices > *):visible")).to_have_count(0)
     assert frame.locator("html").evaluate("(root) => root.scrollHeight") == 640
-    assert frame.locator(".board").last.bounding_box()["height"] > 200
+    # The maze has two rows, and cells of 50 px.
+    assert frame.locator(".board").last.bounding_box()["height"] > 100
 
 
 def test_a_playback_link_keeps_its_place_over_a_reload_and_lists_only_its_own_keys(race, new_page):
