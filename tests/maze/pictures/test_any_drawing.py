@@ -83,6 +83,8 @@ HARD = {
     "a route that ends at a large dot": 41317,
     "half of the columns, twice as fine": 40574,
     "square cells that nearly fit a stretched picture": 40726,
+    "a route in nearly the colour of the blocks": 60750,
+    "uneven grid lines over the blocks": 61204,
     "blocks that grid lines make broader": 8017,
 }
 

@@ -100,13 +100,13 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     ]
     inner = np.concatenate([each[~np.isnan(each)] for each in lines])
     limit, doubt = least_wall(np.sort(inner.clip(0)), lines)
-    if doubt and ((ink > 0.85) & ~mark).mean() > 0.1:
-        # Where the walls are blocks, lines of unclear strength are grid lines.
+    ruled = len(inner) > 3 and bool((np.abs(inner) > 0.03).mean() > 0.995)
+    if (doubt or ruled) and ((ink > 0.85) & ~mark).mean() > 0.1:
+        # Where the walls are blocks, lines of unclear strength, or between all the cells, are grid lines.
         limit = np.inf
     if min(down.width, across.width) >= 4 and ((inner > limit) & (inner < 0.6)).any():
         # A wall fills the width of its line.
         doubt += float(((inner > limit) & (inner < 0.6)).mean())
-    ruled = len(inner) > 3 and bool((np.abs(inner) > 0.03).mean() > 0.995)
     walls = walls_of(upright, limit), walls_of(level, limit).T
     result = Sample(floor, *walls, np.zeros(ink.shape, bool), ruled, misfit=doubt + unsure)
     if result.thin:

@@ -140,6 +140,10 @@ class Region:
         ]
         if 3 < down.pitch < 7.5 and 0 < min(down.fit, across.fit) < 0.85:
             return False
+        # Thin walls among blocks that are all two cells wide are a route, in a colour like that of the blocks.
+        sides_by_line = (np.diff(wall, axis=at, prepend=True, append=True).sum(axis=1 - at) for at in (0, 1))
+        if seen.thin and wall.mean() > 0.1 and all(map(_keeps_to_every_few, sides_by_line)):
+            return False
         square = abs(down.pitch / across.pitch - 1) < 0.04
         shares = [each.mean() for each in used]
         if not square and (min(shares) < 0.85 or min(down.cells, across.cells) < 4):
