@@ -110,7 +110,7 @@ def test_any_damage_to_any_field_is_refused_plainly(model):
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: f"{model.__module__}.{model.__name__}")
 def test_a_refusal_names_the_field_the_bound_and_what_came(model):
     whole = model.model_json_schema()
-    for key, schema in whole["properties"].items():
+    for key, schema in resolved(whole, whole)["properties"].items():
         label = (model.model_fields[key].title or key.replace("_", " ")).lower()
         for value, bound, came in just_beyond(schema, whole):
             on_a_page, in_a_file = refusals_of(model, example(whole, whole) | {key: value})

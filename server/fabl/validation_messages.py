@@ -76,7 +76,9 @@ def _follow(path: Sequence[int | str], model: type[BaseModel]) -> tuple[Words, S
 
 @cache
 def _schema_of(model: type[BaseModel]) -> Schema:
-    return model.model_json_schema()
+    whole = model.model_json_schema()
+    # A model that can hold itself is only referred to.
+    return whole | whole["$defs"][model.__name__] if "$ref" in whole else whole
 
 
 def _required(schema: Schema) -> Schema:
