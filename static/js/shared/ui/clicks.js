@@ -39,9 +39,13 @@ function onPress(event) {
   if (isSecondTap()) swallow(event);
 }
 
-/** A slider or a menu acts on the press, and does not wait for the click. @param {MouseEvent} event */
+/**
+ * A slider or a menu acts on the press, and a button would take back the focus that its first click passed on.
+ * @param {MouseEvent} event
+ */
 function onMouseDown(event) {
-  if (event.detail > 1 && metSomethingElse()) event.preventDefault();
+  const onButton = event.target instanceof Element && event.target.closest("button");
+  if (event.detail > 1 && (onButton || metSomethingElse())) event.preventDefault();
 }
 
 /** @param {MouseEvent} event */
