@@ -69,6 +69,12 @@ def test_a_course_is_offered_in_order_by_names_that_ours_cannot_take(course, tmp
     assert course.get("/lessons/course/cliff.fabl.toml").content == (tmp_path / "10 Cliff.toml").read_bytes()
 
 
+@pytest.mark.parametrize("name", ["week-1.fabl (1).toml", "week-1(2).fabl.toml", "week-1.fabl-2.toml"])
+def test_a_file_that_was_downloaded_again_keeps_its_link(course, tmp_path, name):
+    write(tmp_path / name, "Again")
+    assert listed(course) == ({"course/week-1": "Again"}, {})
+
+
 def test_a_bad_file_is_named_and_the_others_still_open(course, tmp_path):
     write(tmp_path / "1-good.toml", "Good")
     write(tmp_path / "2-good.toml", "Twin")

@@ -22,7 +22,8 @@ from fabl.maze.model import Maze
 
 # Before each name, so that no lesson of ours, today's or a later one, takes over a course's link.
 PREFIX = "course/"
-_ENDING = re.compile(r"(\.fabl)?\.toml(\.txt)?$", re.IGNORECASE)
+# A browser numbers a file that is downloaded again, and its link must stay the same.
+_ENDING = re.compile(r"((\(\d+\))?\.fabl( ?\(\d+\)|-\d+)?)?\.toml(\.txt)?$", re.IGNORECASE)
 
 
 class LessonCard(TypedDict):
@@ -101,7 +102,8 @@ def _card_or_cause(name: str, file: bytes, catalogue: Catalogue) -> LessonCard |
 
 
 def card_of(name: str, lesson: Lesson, maze: Maze) -> LessonCard:
-    return LessonCard(name=name, title=lesson.title, summary=lesson.summary, topic=lesson.topic, maze=maze)
+    summary = lesson.summary or f"{len(lesson.steps)} {'steps' if lesson.steps[1:] else 'step'}"
+    return LessonCard(name=name, title=lesson.title, summary=summary, topic=lesson.topic, maze=maze)
 
 
 def _name_of(path: Path) -> str:
