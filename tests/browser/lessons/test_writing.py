@@ -82,6 +82,7 @@ def test_a_four_step_lesson_is_written_in_one_browser_and_walked_in_another(writ
 
     writer.press("Share the lesson")
     page.wait_for_selector("#share-dialog[open][aria-busy=false]")
+    expect(page.locator("#share-title")).to_have_text("Share this lesson")
     student = LessonPage(new_page(), page.input_value("#share-link"))
     text = student.part("text")
     expect(student.part("title")).to_have_text(MARKUP)
@@ -139,6 +140,27 @@ def test_the_keyboard_reorders_and_undo_brings_back_only_the_deleted_step(writer
     writer.expect_texts("changed", "b")
     writer.press("Undo")
     writer.expect_texts("changed", "a", "b")
+
+
+def test_typing_after_a_double_click_stays_whole_with_its_lines(writer):
+    page = writer.page
+    writer.add("a")
+    writer.press("Step")
+    writer.drag((0, 2), (0, 3))
+    page.get_by_role("button", name="Add this moment").dblclick(delay=100)
+    page.keyboard.type("See me\nrun")
+    expect(page.locator("#writer .moment")).to_have_text(["Loops, at the beginning", "Loops (edited), after 1 move"])
+    expect(writer.step(2).locator(".says")).to_have_js_property("innerText", "See me\nrun")
+    page.keyboard.insert_text("x" * 600)
+    expect(writer.step(2).locator(".mistake")).to_contain_text("Text can have at most 600 characters")
+
+
+def test_a_long_list_keeps_its_place_when_a_step_is_deleted(writer):
+    for text in "abcdefghijkl":
+        writer.add(text)
+    writer.step(11).get_by_role("button", name="Delete this step").click()
+    writer.expect_texts(*"abcdefghijl")
+    expect(writer.step(10)).to_be_in_viewport()
 
 
 def test_a_draft_outlasts_a_second_tab_and_a_server_that_is_down(page, server, console_errors):

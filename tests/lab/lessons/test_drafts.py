@@ -130,6 +130,7 @@ def test_each_mistake_is_told_at_its_step():
         step_of(run, choices=("a", "b", ""), answer=2),
         step_of(run, watch=r"$\foo$"),
         step_of(run, text="{2.route}"),
+        step_of(run, text="x" * 601),
     )
     beginnings = [step.mistake and step.mistake[:21] for step in found.steps]
     assert beginnings == [
@@ -138,6 +139,7 @@ def test_each_mistake_is_told_at_its_step():
         "Mark the right answer",
         r"The formula $\foo$ ca",
         "There is no figure {2",
+        "Text can have at most",
     ]
     assert (found.fragment, found.mistake, found.steps[0].texts) == (
         None,
@@ -171,6 +173,22 @@ def test_version_1_shows_its_marks_as_text_in_a_file_a_link_and_a_copy():
     file = LESSON_FILE.replace('"{1.episodes} episodes"', f"'{marks}'").encode()
     for same in (file, decode_lesson(encode_lesson(file)), file_of(draft_of(read_lesson(file), LEARNERS))):
         assert scenes_of(same)[2].text == marks
+
+
+def test_typed_lines_last_through_a_file_and_a_copy():
+    run = SavedRun(recipe=Recipe(maze=load_maze("loops"), panes=[Pane(learner="fabl")]))
+    file = decode_lesson(checked(step_of(run, text="Why?\n\n\n- a \n- b\n")).fragment)
+    assert tomllib.loads(file.decode())["steps"][0]["text"] == "Why?\n\n- a\n\n- b"
+    for same in (file, file_of(draft_of(read_lesson(file), LEARNERS))):
+        assert scenes_of(same)[0].text == "Why?\n- a\n- b"
+
+
+@pytest.mark.parametrize(("version", "shown"), [(1, "a b c"), (2, "a b\nc")])
+def test_in_a_file_only_an_empty_line_begins_a_new_line(version, shown):
+    text = LESSON_FILE.replace('"{1.episodes} episodes"', "'''a\nb\n \nc'''")
+    file = text.replace("version = 1", f"version = {version}").encode()
+    for same in (file, file_of(draft_of(read_lesson(file), LEARNERS))):
+        assert scenes_of(same)[2].text == shown
 
 
 def test_a_step_can_be_a_pasted_link_and_the_next_can_play_on():

@@ -35,6 +35,8 @@ def elements(text):
         (r"$\arg\max_a Q(s', a)$", "math(argmsub(max|a)Q(s′,a))"),
         ("$a*b*c$ and $$50% x$$", "math(a*b*c) and math(50%x)"),
         ("$a = b + c$", "math(a=)math(b+)math(c)"),
+        (r"\(x^2\) and \\(y\\)", r"math(msup(x|2)) and \(y\)"),
+        ("So\n$$\nx^2\n$$\nholds", "So\nmath(msup(x|2))\nholds"),
         (r"It costs $5, and $\alpha$ more", "It costs $5, and math(α) more"),
         (r"\*\*so\*\* \$x\$ {1.steps_to_goal}", "**so** $x$ none"),
     ],
@@ -72,6 +74,20 @@ def test_a_link_to_elsewhere_leaves_the_lesson_open(address, target):
     assert (link.tag, link.attributes["href"], link.attributes.get("target")) == ("a", address, target)
 
 
+@pytest.mark.parametrize(
+    ("source", "address"),
+    [
+        ("See https://example.org/a_b?c=1.", "https://example.org/a_b?c=1"),
+        ("(See **also https://example.org/Q_(b)**)", "https://example.org/Q_(b)"),
+        ("(see http://example.org), too", "http://example.org"),
+        ("[the book](www.example.org)", "https://www.example.org"),
+        ("[https://example.org](https://example.org/a)", "https://example.org/a"),
+    ],
+)
+def test_a_pasted_address_is_one_link(source, address):
+    assert [part.attributes["href"] for part in elements(rich_text(source, FACTS)) if part.tag == "a"] == [address]
+
+
 def test_tex_brings_no_link_style_or_markup():
     tex = r"$\href{javascript:x}{a} \style{position:fixed}{b} \class{c}{c} \color{red} \text{<img>&lt;}$"
     found = elements(rich_text(tex, FACTS))
@@ -89,7 +105,7 @@ def test_tex_brings_no_link_style_or_markup():
         (r"\left( x", "missing or doubled"),
         (r"\def\a{xx}\a", r"cannot define commands with \def."),
         ("{" * 200 + "x" + "}" * 200, "too many brackets"),
-        ("{2.route}", "There is no figure {2.route}."),
+        ("{2.route}", "There is no figure {2.route}. Use {shortest}, or a pane's number (1) with"),
     ],
     ids=lambda text: text[:20],
 )

@@ -5,8 +5,8 @@ from typing import Any, Literal
 from pydantic import Field
 
 from fabl.documents import check_length
-from fabl.errors import InputError, Model, explain
-from fabl.lab.lessons.lesson import MAX_LESSON_BYTES, MAX_LESSON_STEPS, VERSION, Lesson, LessonStep
+from fabl.errors import REFUSALS, InputError, Model, explain
+from fabl.lab.lessons.lesson import MAX_LESSON_BYTES, MAX_LESSON_STEPS, VERSION, Lesson, LessonStep, spaced_out
 from fabl.lab.lessons.moments import cut_off
 from fabl.lab.lessons.script import ScriptWriter, script_of
 from fabl.lab.lessons.text import Text, escaped
@@ -83,7 +83,7 @@ def check(draft: Draft, catalogue: Catalogue) -> CheckedDraft:
         try:
             steps.append(_step_of(drafted, catalogue))
             scene = writer.scene_of(steps[-1])
-        except InputError as error:
+        except REFUSALS as error:
             checked.append(CheckedStep(mistake=explain(error)))
         else:
             plays_from = scene.begins and ("the step before" if any(scene.begins) else "the beginning")
@@ -103,8 +103,8 @@ def _step_of(step: DraftStep, catalogue: Catalogue) -> LessonStep:
     """If no choice is marked yet, it takes the first, so that the author can see the rest."""
     choices = _choices_of(step)
     return LessonStep(
-        text=step.text,
-        watch=step.watch,
+        text=spaced_out(step.text),
+        watch=spaced_out(step.watch),
         choices=tuple(choices.values()),
         answer=(list(choices).index(step.answer) + 1 if step.answer in choices else 1) if choices else None,
         seconds=step.seconds,

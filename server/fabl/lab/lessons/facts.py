@@ -8,6 +8,7 @@ from fabl.errors import InputError
 from fabl.learning.values import ILLEGAL
 from fabl.race.curve import COLUMNS, MILESTONES
 from fabl.race.race import Race
+from fabl.wording import listed
 
 Facts = dict[str, int | None]
 
@@ -56,7 +57,10 @@ def filled_in(text: str, facts: Facts) -> str:
     def write(found: re.Match[str]) -> str:
         if found[1] not in facts:
             known = ", ".join(name[2:] for name in facts if name.startswith("1."))
-            raise InputError(f"There is no figure {found[0][:40]}. Use {{shortest}}, or a pane's number with: {known}.")
+            panes = listed((name.removesuffix(".steps") for name in facts if name.endswith(".steps")), "or")
+            raise InputError(
+                f"There is no figure {found[0][:40]}. Use {{shortest}}, or a pane's number ({panes}) with: {known}."
+            )
         value = facts[found[1]]
         return "none" if value is None else f"{value:,}".replace("-", "−")
 

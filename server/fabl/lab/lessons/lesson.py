@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, PlainSerializer, model_validator
 
 from fabl.data import TEMPLATES
 from fabl.documents import read_toml
@@ -24,7 +24,22 @@ SUFFIX = ".fabl.toml"
 _LIKE_A_NAME = re.compile(r"[^\n#]{0,80}?[^\W\d]{2}[^\n#]{0,80}")
 _DRAWING = "# for a wall, . for an open cell, S for the start, G for a goal, H for a hole and C for a cliff"
 
-Prose = Annotated[str, AfterValidator(lambda text: " ".join(text.split())), Field(max_length=600)]
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def spaced_out(lines: str) -> str:
+    """As a file holds them. There, only an empty line begins a new line."""
+    return lines.replace("\n", "\n\n")
+
+
+def _lines_of(text: str) -> str:
+    return "\n".join(map(one_line, re.split(r"\n\s*\n", text.strip())))
+
+
+Prose = Annotated[str, AfterValidator(one_line), Field(max_length=600)]
+Lines = Annotated[str, AfterValidator(_lines_of), Field(max_length=600), PlainSerializer(spaced_out)]
 
 
 class _WithSettings(Model):
@@ -49,10 +64,10 @@ class Question(Model):
 
 
 class LessonStep(Model):
-    text: Prose
+    text: Lines
     choices: tuple[Annotated[Prose, Field(max_length=120)], ...] = Field(default=(), max_length=4)
     answer: Number | None = None
-    watch: Prose = ""
+    watch: Lines = ""
 
     run: str | None = None
 

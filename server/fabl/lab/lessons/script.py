@@ -6,10 +6,10 @@ from typing import Any
 
 from fabl.errors import InputError, Model, reading_a_file, within
 from fabl.lab.lessons.edits import cell_at
-from fabl.lab.lessons.facts import FIGURE, Facts, facts_of, filled_in
+from fabl.lab.lessons.facts import FIGURE, Facts, facts_of
 from fabl.lab.lessons.lesson import Lesson, LessonStep, maze_of
 from fabl.lab.lessons.moments import cut_off, leads_to, moment_of, run_of
-from fabl.lab.lessons.text import Text, rich_text
+from fabl.lab.lessons.text import Text, plain_text, rich_text
 from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, Catalogue
@@ -72,7 +72,7 @@ def script_of(lesson: Lesson, catalogue: Catalogue = LEARNERS) -> Script:
 
 class ScriptWriter:
     def __init__(self, catalogue: Catalogue, plain: bool = False) -> None:
-        self._catalogue, self._text_of = catalogue, filled_in if plain else rich_text
+        self._catalogue, self._text_of = catalogue, plain_text if plain else rich_text
         self._layers: dict[str, Any] = {}
         self._work_left = MAX_WORK
         self._last: SavedRun | None = None

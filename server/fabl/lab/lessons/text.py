@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from fabl.lab.lessons.facts import FIGURE, Facts, filled_in
+from fabl.lab.lessons.lesson import one_line
 from fabl.lab.lessons.maths import Markup, formula_of
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Text = Markup | str
 
 _ELSEWHERE = re.compile(r"https?://[^/]|mailto:", re.IGNORECASE)
+_PASTED_ADDRESS = re.compile(r"(?<!\S)(https?://\w(?:[^\s()]|\(\S*?\))*(?<![.,;:!?]))")
 _IN_THE_LAB = re.compile(r"(\./)?(#(lesson|run)=|(experiments|othello|lessons)(#|$))|\./$")
 _WORDS_IN_TEX = r"(?P<command>\\(?:text[a-z]*|math[a-z]+|mbox|operatorname)\s*)\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}"
 _FIGURES_IN_TEX = re.compile(rf"{_WORDS_IN_TEX}|(?P<subscript>_\{{shortest\}})|{FIGURE.pattern}")
@@ -27,8 +29,14 @@ def rich_text(source: str, facts: Facts) -> Text:
     return "".join(words) if len(words) == len(parts) else Markup(tag="span", children=parts)
 
 
-def escaped(plain: str) -> str:
-    """The source that `rich_text` shows as `plain`."""
+def plain_text(source: str, facts: Facts) -> Text:
+    """As version 1 of the file shows it."""
+    return filled_in(one_line(source), facts)
+
+
+def escaped(source: str) -> str:
+    """What makes `rich_text` show the same words as `plain_text`."""
+    plain = one_line(source)
     marks = re.sub(r"[\\*$[]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", plain)
     return marks if re.search(r"\\|\]\(|\$.*\$|[*_].*[*_]", FIGURE.sub("", plain)) else plain
 
@@ -37,8 +45,9 @@ def escaped(plain: str) -> str:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
+    from mdit_py_plugins.texmath import texmath_plugin
 
-    parser = MarkdownIt("zero").enable(["emphasis", "link", "escape"])
+    parser = MarkdownIt("zero").enable(["emphasis", "link", "escape"]).use(texmath_plugin, delimiters="brackets")
     # As in Pandoc, so that "$5 and $10" is not a formula.
     return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
 
@@ -57,12 +66,20 @@ def _parts(node: "SyntaxTreeNode", facts: Facts) -> list[Text]:
             return [node.markup, *_inside(node, facts), node.markup]
         case "link":
             return _link(str(node.attrs["href"]), _inside(node, facts))
+        case "text" if node.parent and node.parent.type != "link":
+            return _with_links(filled_in(node.content, facts))
         case "math_inline" | "math_inline_double":
             return [*formula_of(_with_figures(node.content, facts))]
     return [filled_in(node.content, facts)]
 
 
+def _with_links(text: str) -> list[Text]:
+    pieces = enumerate(_PASTED_ADDRESS.split(text))
+    return [part for place, piece in pieces if piece for part in (_link(piece, [piece]) if place % 2 else [piece])]
+
+
 def _link(address: str, words: list[Text]) -> list[Text]:
+    address = re.sub(r"^www\.", "https://www.", address)
     if _ELSEWHERE.match(address):
         return [Markup(tag="a", attributes={"href": address, "target": "_blank", "rel": "noreferrer"}, children=words)]
     if _IN_THE_LAB.match(address):

@@ -13,7 +13,7 @@ function momentOf({ recipe, moment }) {
 }
 
 /** The changes up to its moment. @param {Run} run */
-function changesMade(run) {
+export function changesMade(run) {
   const moment = momentOf(run);
   return (run.recipe.changes ?? []).filter(({ at = [] }) => at.every((steps, pane) => steps <= moment[pane]));
 }

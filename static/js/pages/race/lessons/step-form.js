@@ -4,6 +4,7 @@ import { desk, setDesk } from "../../../lessons/store.js";
 import { find, fromTemplate, setText } from "../../../shared/dom.js";
 import { whole } from "../../../shared/format.js";
 import { clamp } from "../../../shared/values.js";
+import { changesMade } from "../runs.js";
 import { changeStep, deleteStep, moveStep, replaceMoment, showMoment } from "./draft.js";
 import { showText } from "./text.js";
 
@@ -75,7 +76,8 @@ export class StepForm {
     this.element.ariaLabel = `Step ${place + 1}`;
     this.part("[data-does=open]").ariaExpanded = String(open);
     setText(this.part(".number"), String(place + 1));
-    setText(this.part(".moment"), `${recipe.maze.name || "Unnamed maze"}, ${movesOf(moment ?? [])}`);
+    const edited = changesMade(step.run).some(({ kind }) => kind === "edit") ? " (edited)" : "";
+    setText(this.part(".moment"), `${recipe.maze.name || "Unnamed maze"}${edited}, ${movesOf(moment ?? [])}`);
     this.part("[data-does=up]").ariaDisabled = String(place === 0);
     this.part("[data-does=down]").ariaDisabled = String(place === count - 1);
     showText(this.part(".says"), text);

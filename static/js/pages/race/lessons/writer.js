@@ -81,9 +81,10 @@ function showSteps({ steps }) {
   });
   if (elements.length === list.children.length && elements.every((item, place) => item === list.children[place]))
     return;
-  const hadFocus = list.contains(focused);
+  const [hadFocus, { scrollTop }] = [list.contains(focused), part("sheet")];
   list.replaceChildren(...elements);
-  // A step that moves loses the focus.
+  // That loses the place in the list, and the focus.
+  part("sheet").scrollTop = scrollTop;
   if (hadFocus) (focused instanceof HTMLElement && focused.isConnected ? focused : part("add")).focus();
 }
 

@@ -1,6 +1,6 @@
 // The Share dialog: a link with its QR code and its frame, and things to save.
 
-import { find, make, pageData } from "../../../shared/dom.js";
+import { find, make, pageData, setText } from "../../../shared/dom.js";
 import { tabStore } from "../../../shared/storage.js";
 import { request, Unavailable } from "../../../shared/transport/api.js";
 import { newestOnly } from "../../../shared/transport/connection.js";
@@ -91,7 +91,11 @@ function runWith(opensWith) {
 
 function refresh() {
   dialog.ariaBusy = "true";
-  caption.disabled = controls.value === "lesson";
+  const lesson = controls.value === "lesson";
+  caption.disabled = lesson;
+  setText(find("#share-title", HTMLElement), lesson ? "Share this lesson" : "Share this moment");
+  const holds = lesson ? "It opens the whole lesson." : "It contains the whole run, and opens at this moment.";
+  setText(find("#share-holds", HTMLElement), holds);
   say("");
   makeLink(++edits);
 }
