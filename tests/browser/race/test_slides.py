@@ -104,6 +104,34 @@ def test_a_phone_gets_the_same_slide_and_peoples_words_stay_text(new_page, serve
     assert "per episode" not in drawing(race, shows="panes")
 
 
+def test_a_slide_says_which_race_it_shows(race):
+    maze = {"name": "Room", "grid": ["S....", ".#...", "....G"]}
+    race.open(maze, moment=[100] * 3)
+    race.drag((1, 2), (1, 3))
+    assert "Room (edited) · seed 1 · step 100" in texts_of(drawing(race))
+    race.keys("Escape", ",")
+    assert "Room · seed 1 · step 99" in texts_of(drawing(race))
+
+    race.open(maze, view={"clock": "episodes"})
+    race.press("Episode")
+    race.press("Episode")
+    assert "Room · seed 1 · episode 2" in texts_of(drawing(race))
+    assert export(race).suggested_filename.endswith("-episode-2.svg")
+
+    race.open(maze)
+    race.choose("Drive", "Drive by hand")
+    race.keys("ArrowRight")
+    assert "A person chooses the moves." in texts_of(drawing(race))
+
+
+def test_a_slide_has_no_empty_curve_and_no_axis_with_one_label(race):
+    race.open(load_maze("loops").model_dump(), ["value-iteration"], moment=[200])
+    assert "no curve here" in choose(race, shows="curve")
+    assert drawing(race, shows="both") == drawing(race, shows="panes")
+    race.open(load_maze("loops").model_dump(), ["fabl"], moment=[10])
+    assert "against steps taken|30|100|0|" in "|".join(texts_of(drawing(race, shows="curve")))
+
+
 def video_frames(path):
     with av.open(path) as file:
         (stream,) = file.streams
@@ -183,7 +211,7 @@ def test_what_cannot_be_made_is_refused_in_plain_words(race):
         ({"width": 641}, "must be even"),
         ({"width": 2000, "height": 1080}, "1920 × 1080"),
         ({"seconds": 61}, "from 1 to 60"),
-        ({"from_": 50}, "“To” must be the larger"),
+        ({"from_": 50}, "“To” must be larger"),
         ({"to": ""}, "whole numbers"),
     ]:
         assert words in choose(race, **usual | choices)
@@ -227,3 +255,22 @@ def test_cancel_a_reload_and_a_lost_server_lose_nothing(page, server, console_er
         race.settle()
         assert (race.state(RUN), saved) == (before, ["race-step-5000.png"])
         console_errors[:] = [error for error in console_errors if not re.search("WebSocket|ERR_", error)]
+
+
+def test_a_link_that_opens_behind_the_dialog_ends_the_film(race):
+    page = race.page
+    race.open("S..../....G", moment=[5000] * 3)
+    choose(race, format="gif", seconds=60, **SMALL)
+    page.click("#slide-save")
+    page.wait_for_selector("#slide-dialog progress[value]")
+    page.evaluate("location.hash = 'lesson=delayed-reward'")
+    expect(page.locator("#notices")).to_contain_text("Another race was opened before your film was ready")
+    assert choose(race, format="png") == ""
+    expect(page.locator("#slide-save")).to_be_visible()
+
+
+def test_a_phone_on_its_side_shows_the_preview_and_save(new_page, server):
+    race = RacePage(new_page(viewport={"width": 740, "height": 340}, has_touch=True), server.url)
+    choose(race)
+    for part in ("#slide-dialog canvas", "#slide-save"):
+        expect(race.page.locator(part)).to_be_in_viewport(ratio=1)

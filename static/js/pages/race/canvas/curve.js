@@ -27,6 +27,11 @@ export function hasCurve(race, pane) {
   return learnerOf(race, pane).walks || state.view.measure === "route";
 }
 
+/** @param {Race} race */
+export function hasAnyCurve(race) {
+  return race.panes.some((_, pane) => hasCurve(race, pane));
+}
+
 /**
  * Where the race stands on the axis in use, how far it has ever got, and where the axis ends.
  * @param {Race} race
@@ -97,7 +102,7 @@ export function drawCurves(surface, race, marks, last = race) {
     stroke(context, underWay, style, width / 2, { alpha: 0.55 });
     if (lastY !== null) tags.push({ text: labels[pane], style, y: lastY });
   }
-  if (!race.panes.some((_, pane) => hasCurve(race, pane))) {
+  if (!hasAnyCurve(race)) {
     Object.assign(context, { fillStyle: colour("faint"), textAlign: "center", textBaseline: "middle" });
     context.fillText(
       "A planner does not walk. Choose the length of the route to see its curve.",
@@ -161,7 +166,14 @@ function verticalAxis(race, mostTicks) {
     const [foot, head] = [Math.log10(low) - 0.12, Math.log10(high) + 0.05];
     const every = Math.ceil((head - foot) / mostTicks);
     const powers = Array.from({ length: 10 }, (_, power) => power).filter((power) => power >= foot && power <= head);
-    const ticks = mostTicks ? powers.filter((_, index) => index % every === 0).map((power) => 10 ** power) : [];
+    // One label alone would not show the scale.
+    const levels =
+      powers.length === 1 && mostTicks >= 2 * (head - foot)
+        ? [0.3, 1, 3]
+            .map((factor) => factor * 10 ** powers[0])
+            .filter((tick) => tick >= 10 ** foot && tick <= 10 ** head)
+        : powers.filter((_, index) => index % every === 0).map((power) => 10 ** power);
+    const ticks = mostTicks ? levels : [];
     return { ticks, share: (/** @type {number} */ value) => Math.max(0, (Math.log10(value) - foot) / (head - foot)) };
   }
   if (low < -1000 && high <= 0) {

@@ -6,12 +6,12 @@ import { themeInUse } from "../../../../shared/palette.js";
 import { tabStore } from "../../../../shared/storage.js";
 import { saveFile } from "../../../../shared/transport/api.js";
 import { notify, statusLine } from "../../../../shared/ui/notices.js";
-import { extentOf } from "../../canvas/curve.js";
+import { extentOf, hasAnyCurve } from "../../canvas/curve.js";
 import { numberedCells } from "../../canvas/numbers.js";
 import { addView, redraw, state } from "../../state.js";
 import { endOf, film } from "./film.js";
 import { gifEncoder, pngOf } from "./gif.js";
-import { drawSlide } from "./slide.js";
+import { drawSlide, placeNow, unitName } from "./slide.js";
 import { svgOf } from "./svg.js";
 import { videoEncoder, whyNoVideo } from "./video.js";
 
@@ -23,6 +23,7 @@ import { videoEncoder, whyNoVideo } from "./video.js";
 
 const [CHOICES_KEY, FILMING_KEY] = ["fabl-slide-1", "fabl-filming-1"];
 const [LEAST_SIDE, MOST_SIDE, MOST_FILM_PIXELS, MOST_SECONDS] = [320, 4096, 1920 * 1080, 60];
+const NO_CURVE = "A planner does not walk, so it has no curve here. On the page, choose the length of the route.";
 // By the file's suffix. A film has an encoder.
 /** @type {Record<string, {name: string, hint: string, encoder?: typeof gifEncoder}>} */
 const FORMATS = {
@@ -70,6 +71,11 @@ export function mountSlides() {
     state.slideGeometries = [];
     redraw();
   };
+  // Back or a pasted link can open another race behind the dialog, and its layers would get into the film.
+  addEventListener("run-opening", () => {
+    if (!cancel.hidden) notify("Another race was opened before your film was ready, so it was not saved.");
+    dialog.close();
+  });
   addView((race) => dialog.open && !FORMATS[choices().format].encoder && replaced(canvas, [race.frame]) && preview());
   if (tabStore.read(FILMING_KEY))
     notify("The page was left before your film was ready, so it was not saved. Make it again from Share.");
@@ -95,10 +101,6 @@ function momentKey() {
   return JSON.stringify([frame.moment, opening.seed, panes, state.work.maze.name, state.caption, state.view.clock]);
 }
 
-function unitName() {
-  return state.view.clock === "steps" ? "step" : "episode";
-}
-
 /** @returns {Choices} */
 function choices() {
   const [format, shows, theme, title] = ["format", "shows", "theme", "title"].map((name) => field(name).value.trim());
@@ -119,8 +121,9 @@ function check({ format, width, height, from, to, seconds }) {
   if (format === "mp4" && (width % 2 || height % 2)) throw new Error("A video's width and height must be even.");
   if (!isIn(seconds, 1, MOST_SECONDS)) throw new Error(`The length must be from 1 to ${MOST_SECONDS} whole seconds.`);
   const most = state.view.clock === "steps" ? 1e9 : 1e6;
-  if (!isIn(from, 0, most) || !(looksAhead || isIn(to, from + 1, most)))
-    throw new Error(`“From” and “To” must be whole numbers from 0 to ${whole(most)}, and “To” must be the larger.`);
+  if (!isIn(from, 0, most) || !(looksAhead || isIn(to, 0, most)))
+    throw new Error(`“From” and “To” must be whole numbers from 0 to ${whole(most)}.`);
+  if (!looksAhead && to <= from) throw new Error("“To” must be larger than “From”.");
 }
 
 /**
@@ -156,15 +159,16 @@ function preview() {
  * @param {AbortController} work
  */
 async function prepare(work) {
-  const chosen = choices();
+  const [chosen, race] = [choices(), /** @type {Race} */ (state.race)];
   canvas.className = "old";
   check(chosen);
+  if (chosen.shows === "curve" && !hasAnyCurve(race)) throw new Error(NO_CURVE);
   Object.assign(canvas, { width: chosen.width, height: chosen.height });
-  state.slideGeometries = drawSlide(context, chosen, /** @type {Race} */ (state.race));
+  state.slideGeometries = drawSlide(context, chosen, race);
   redraw();
   const news = FORMATS[chosen.format].encoder ? await prepareFilm(chosen, work) : "";
   canvas.className = "";
-  return news;
+  return news || (chosen.shows === "both" && !hasAnyCurve(race) ? NO_CURVE : "");
 }
 
 /** @param {Choices} chosen @param {AbortController} work */
@@ -200,7 +204,7 @@ async function save() {
     } else {
       file = chosen.format === "svg" ? svgOf(chosen, (svg) => drawSlide(svg, chosen, race)) : await pngOf(canvas);
     }
-    const when = makeEncoder ? `${unitName()}s ${chosen.from} to ${end?.to}` : `step ${race.frame.time}`;
+    const when = makeEncoder ? `${unitName()}s ${chosen.from} to ${end?.to}` : `${unitName()} ${placeNow(race)}`;
     return `Saved ${saveFile(file, `${state.work.maze.name || "race"} ${when}`, `.${chosen.format}`)}.`;
   });
   if (makeEncoder) showFilming(false);

@@ -6,6 +6,7 @@ import { numberedCells } from "../../canvas/numbers.js";
 import { lookCommand, withFrame } from "../../client.js";
 import { marksOf } from "../../marks.js";
 import { state } from "../../state.js";
+import { placeNow } from "./slide.js";
 
 /** @import { RaceCommand, SessionFrame, SetView } from "../../../../shared/server.js" */
 /** @import { Run } from "../../runs.js" */
@@ -52,7 +53,7 @@ export class Replay {
   async open({ recipe, moment, furthest = moment }, to) {
     const { clock } = state.view;
     // The panes of a rewound race may stand at different steps, and a film up to now must end just there.
-    const isPast = to !== null && state.race && to <= Math.ceil(extentOf(state.race).now);
+    const isPast = to !== null && state.race && to <= placeNow(state.race);
     const needed = (isPast ? moment : furthest)?.map((steps) =>
       clock === "steps" ? Math.min(steps, to ?? steps) : steps,
     );

@@ -8,7 +8,7 @@ import { whole } from "../../../../shared/format.js";
 import { colour, dashOf, inTheme } from "../../../../shared/palette.js";
 import { Sheet } from "../../../../shared/surface.js";
 import { clamp } from "../../../../shared/values.js";
-import { drawCurves, drawMark, extentOf } from "../../canvas/curve.js";
+import { drawCurves, drawMark, extentOf, hasAnyCurve } from "../../canvas/curve.js";
 import { Motion } from "../../canvas/motion.js";
 import { drawScene, sceneOf } from "../../canvas/scene.js";
 import { captionOf } from "../../caption-text.js";
@@ -95,7 +95,7 @@ function layoutOf(sheet, race, shows, room) {
       .reduce((best, grid) => (grid.cell > best.cell ? grid : best));
   const centred = (/** @type {ReturnType<typeof gridOf>} */ { panes, height }) =>
     panes.map((box) => ({ ...box, y: box.y + (room.height - height) / 2 }));
-  if (shows === "panes") return { panes: centred(bestIn(room)) };
+  if (shows === "panes" || !hasAnyCurve(race)) return { panes: centred(bestIn(room)) };
   const [above, beside] = [bestIn({ ...room, height: 0.68 * room.height }), bestIn({ ...room, width: room.width / 2 })];
   // A curve is best when it is wide, so it moves aside only for much larger mazes.
   if (room.width > room.height && beside.cell > 1.25 * above.cell)
@@ -242,13 +242,37 @@ function drawChart(sheet, race, last, box) {
 function drawFooter(sheet, race, room) {
   const [{ time }, { rem }, { x, width }] = [race.frame, sheet, room];
   const [y, isNarrow] = [room.y + room.height - 0.6 * rem, width < NARROW * rem];
-  const facts = [shownMaze(race).name, `seed ${race.opening.seed}`, `step ${whole(time)}`].filter(Boolean).join(" · ");
-  write(sheet, facts, x + width, y, { ...SMALL, size: 0.9, align: "right" }, isNarrow ? width : 0.32 * width);
+  write(sheet, factsOf(race), x + width, y, { ...SMALL, size: 0.9, align: "right" }, isNarrow ? width : 0.32 * width);
   room.height -= (isNarrow ? 4.4 : 1.8) * rem;
   const size = isNarrow ? { width, height: 2.6 * rem } : { width: 0.67 * width, height: 1.7 * rem };
   // The page's other captions speak of its controls.
-  if (time && race.driver !== "hand")
-    writeIn(sheet, captionOf(race), { x, y: room.y + room.height + 0.55 * rem, ...size }, {});
+  const caption = race.driver === "hand" ? "A person chooses the moves." : captionOf(race);
+  if (time) writeIn(sheet, caption, { x, y: room.y + room.height + 0.55 * rem, ...size }, {});
+}
+
+/** @param {Race} race */
+function factsOf(race) {
+  const { name } = shownMaze(race);
+  const isEdited = race.changes.some(
+    ({ kind }, index) => kind === "edit" && race.changeTimes[index] <= race.frame.time,
+  );
+  return [
+    isEdited && !name.includes("(edited)") ? `${name || "Maze"} (edited)` : name,
+    `seed ${race.opening.seed}`,
+    `${unitName()} ${whole(placeNow(race))}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** What the timeline counts. */
+export function unitName() {
+  return state.view.clock === "steps" ? "step" : "episode";
+}
+
+/** The step or the episode that the race has come to. @param {Race} race */
+export function placeNow(race) {
+  return Math.ceil(extentOf(race).now);
 }
 
 /**

@@ -16,11 +16,12 @@ export const LEADING = 1.3;
  * @param {number} x
  * @param {number} y
  * @param {Style} [style]
- * @param {number} [most] the width that it is squeezed into
+ * @param {number} [most] the width that it must fit, in smaller type if need be
  */
 export function write(sheet, text, x, y, style = {}, most = sheet.canvas.width) {
   const width = widthOf(sheet, text, style);
-  const { tint = "ink", align = "left" } = style;
+  const { size = 1, weight = 400, tint = "ink", align = "left" } = style;
+  if (width > most) sheet.font((size * sheet.rem * most) / width, weight);
   Object.assign(sheet.context, { fillStyle: colour(tint), textAlign: align, textBaseline: "middle" });
   sheet.context.fillText(text, x, y, most);
   return Math.min(width, most);
