@@ -85,6 +85,7 @@ HARD = {
     "square cells that nearly fit a stretched picture": 40726,
     "a route in nearly the colour of the blocks": 60750,
     "uneven grid lines over the blocks": 61204,
+    "a window's frame that fits the walls' grid": 70494,
     "blocks that grid lines make broader": 8017,
 }
 

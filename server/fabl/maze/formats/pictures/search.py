@@ -4,22 +4,31 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fabl.maze.formats.choices import Box
 from fabl.maze.formats.pictures.colours import (
     ALIKE,
     WHITE,
-    Mask,
     Palette,
     Pixels,
-    Reals,
     differ,
     is_darker,
     middle,
     palette_of,
 )
 from fabl.maze.formats.pictures.lattice import Axis, Edges, axes_for, edges_of, is_crossed
+from fabl.maze.formats.pictures.patterns import (
+    has_inner_border,
+    has_light_border,
+    has_passages,
+    is_border,
+    is_closed,
+    is_smoothed,
+    is_too_fine,
+    keeps_to_every_few,
+    sides_of,
+    skips_in_turn,
+)
 from fabl.maze.formats.pictures.regions import area, around, boxes_in, inside
 from fabl.maze.formats.pictures.sampling import Sample, misfit_of, sample
 from fabl.maze.model import MAX_SIDE
@@ -142,29 +151,31 @@ class Region:
             return False
         # Thin walls among blocks that are all two cells wide are a route, in a colour like that of the blocks.
         sides_by_line = (np.diff(wall, axis=at, prepend=True, append=True).sum(axis=1 - at) for at in (0, 1))
-        if seen.thin and wall.mean() > 0.1 and all(map(_keeps_to_every_few, sides_by_line)):
+        if seen.thin and wall.mean() > 0.1 and all(map(keeps_to_every_few, sides_by_line)):
             return False
         square = abs(down.pitch / across.pitch - 1) < 0.04
         shares = [each.mean() for each in used]
         if not square and (min(shares) < 0.85 or min(down.cells, across.cells) < 4):
             return False
-        if down.pitch == 1 and _is_smoothed(ink, mark):
+        if down.pitch == 1 and is_smoothed(ink, mark):
             return False
         if down.pitch < 4 and not seen.thin:
-            return _has_passages(~differ(seen.colours, self.blocks.ground)) or (
+            return has_passages(~differ(seen.colours, self.blocks.ground)) or (
                 max(wall.shape) <= 16 and min(shares) >= 0.5
             )
         if any(np.gcd.reduce(np.diff(np.flatnonzero(np.pad(each, 1, constant_values=True)))) > 1 for each in used):
             return False
         # Walls of one width and corridors of another are blocks too, on a grid that leaves lines unused in turn.
-        if _is_closed(_sides(wall)) and all(_skips_in_turn(np.asarray(each)) for each in used):
+        if is_closed(sides_of(wall)) and all(skips_in_turn(np.asarray(each)) for each in used):
             return False
         return bool(np.mean(shares) >= (0.7 if seen.thin else 0.6))
 
     def has_margin(self, found: Found) -> bool:
         """Whether the grid's outer cells are only a margin around a border, which a smaller box will leave out."""
         seen = found.sample
-        if seen.thin and any(side.all() for side in _sides(differ(seen.colours, middle(seen.colours.reshape(-1, 3))))):
+        if seen.thin and any(
+            side.all() for side in sides_of(differ(seen.colours, middle(seen.colours.reshape(-1, 3))))
+        ):
             return True
         if seen.ruled:
             return False
@@ -172,13 +183,13 @@ class Region:
             sides = [seen.level[1], seen.upright[:, 1], seen.level[-2], seen.upright[:, -2]]
             spokes = [seen.upright[0], seen.level[:, 0], seen.upright[-1], seen.level[:, -1]]
             lines = zip(seen.border, sides, spokes, strict=True)
-            return any(
+            return has_inner_border(seen) or any(
                 not (spoke[1:-1].any() or (out.any() and spoke.any()) or 0 < side.mean() < 0.5)
                 for out, side, spoke in lines
             )
         wall = ~differ(seen.colours, self.blocks.ink)
-        if min(wall.shape) >= 7 and all(side.all() for side in _sides(wall)):
-            return _is_border(wall[1:-1, 1:-1])
+        if min(wall.shape) >= 7 and all(side.all() for side in sides_of(wall)):
+            return is_border(wall[1:-1, 1:-1])
         drawn = differ(seen.colours, self.blocks.ground)
         rows, cols = np.flatnonzero(drawn.any(axis=1)), np.flatnonzero(drawn.any(axis=0))
         if not len(rows) or (self.paper is not None and differ(self.blocks.ground, WHITE)):
@@ -187,7 +198,7 @@ class Region:
         on_dark_page = self.paper is not None and not differ(self.paper, self.blocks.ink)
         if on_dark_page and np.array_equal(core, drawn[1:-1, 1:-1]):
             return False  # a ring of one cell is as likely the border of a maze with light walls
-        return core.shape != drawn.shape and min(core.shape) >= 5 and _is_border(core)
+        return core.shape != drawn.shape and min(core.shape) >= 5 and is_border(core)
 
     def goes_on(self, found: Found) -> bool:
         """Whether walls lead on out of the grid, so that it is only a piece of the maze."""
@@ -220,7 +231,7 @@ class Region:
         if (seen.ruled and not in_wall) or self.box == self.wanted.crop:
             return found
         # A blank side is floor only if the picture, or its frame, ends just where the cells do.
-        blanks = [not seen.thin and side.all() for side in _sides(~differ(seen.colours, self.blocks.ground))]
+        blanks = [not seen.thin and side.all() for side in sides_of(~differ(seen.colours, self.blocks.ground))]
         blank = any(blanks)
         off = np.abs(np.subtract(found.box, self.box)).max()
         if blank and off > (1.5 if paper is None else 2.5):
@@ -232,20 +243,20 @@ class Region:
         if blank and self._meets_floor() and not self._is_framed(self.blocks.ground):
             return None
         if seen.thin:
-            return found if _is_closed(seen.border) else None
+            return found if is_closed(seen.border) else None
         wall = ~differ(seen.colours, self.blocks.ink)
-        if in_wall and _has_light_border(~differ(seen.colours, self.blocks.ground)):
+        if in_wall and has_light_border(~differ(seen.colours, self.blocks.ground)):
             return found  # the user is asked which colour is the wall
         if in_wall:
-            top, left, bottom, right = (int((~side).sum() > max(1, len(side) / 5)) for side in _sides(wall))
+            top, left, bottom, right = (int((~side).sum() > max(1, len(side) / 5)) for side in sides_of(wall))
             down, across = down.extended(top, bottom), across.extended(left, right)
             if max(down.cells, across.cells) > MAX_SIDE or misfit_of(self.pixels, self.palette, down, across):
                 return None
             found = self.read(down, across)
-            return found if _is_closed(_sides(~differ(found.sample.colours, paper))) else None
+            return found if is_closed(sides_of(~differ(found.sample.colours, paper))) else None
         drawn = differ(seen.colours, paper)
         hidden = not differ(paper, self.blocks.ground, 20) and not self._is_framed(paper)
-        return None if hidden and not _is_closed(_sides(drawn)) else found
+        return None if hidden and not is_closed(sides_of(drawn)) else found
 
     def _meets_floor(self) -> bool:
         """Whether the floor's colour goes on past the box, above and below it or to its left and right."""
@@ -297,7 +308,7 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
             if misfit_of(pixels, region.palette, down, across):
                 continue
             found = region.read(down, across)
-            if _is_too_fine(found.sample) or not region.has_true_walls(found):
+            if is_too_fine(found.sample) or not region.has_true_walls(found):
                 continue
             if found.sample.misfit:
                 # A plainer grid would pass over the walls that are in doubt.
@@ -348,55 +359,5 @@ def _even(edges: Edges, cells: int) -> Axis:
     return Axis(edges.begin, (edges.end - edges.begin) / cells, cells)
 
 
-def _sides(cells: Mask) -> list[Mask]:
-    return [cells[0], cells[:, 0], cells[-1], cells[:, -1]]
-
-
 def _is_finer(axis: Axis, best: Axis) -> bool:
     return axis.pitch < 0.7 * best.pitch and 0 < axis.fit < best.fit - 0.07
-
-
-def _skips_in_turn(used: Mask) -> bool:
-    return any(not used[at::step].any() for step in (3, 4, 5) if len(used) >= 3 * step for at in range(step))
-
-
-def _is_too_fine(seen: Sample) -> bool:
-    walls_by_line = seen.level.sum(axis=1), seen.upright.sum(axis=0)
-    return seen.route_on_lines or (not seen.ruled and any(map(_keeps_to_every_few, walls_by_line)))
-
-
-def _keeps_to_every_few(walls: NDArray[np.intp]) -> bool:
-    """Whether nearly all the walls are on every second line, or third and so on. A route can suggest such a grid."""
-    cells = len(walls) - 1
-    steps = [step for step in range(2, 6) if cells % step == 0 and cells > 2 * step]
-    return any(walls[step:-1:step].sum() > 0.8 * walls[1:-1].sum() for step in steps)
-
-
-def _is_closed(sides: list[Mask]) -> bool:
-    """Whether walls run all round, but for a few gaps."""
-    gaps = sum(int(np.diff(~side, prepend=False, append=False).sum()) // 2 for side in sides)
-    return bool(gaps <= 4 and min(side.mean() for side in sides) >= 0.5 and np.concatenate(sides).mean() > 0.8)
-
-
-def _is_border(wall: Mask) -> bool:
-    return bool(wall[:: len(wall) - 1, :: wall.shape[1] - 1].all()) and _is_closed(_sides(wall))
-
-
-def _has_light_border(light: Mask) -> bool:
-    """Whether light cells run all round, but for an entrance and an exit, and dark ones touch them on every side."""
-    gaps = sum(int((~side).sum()) for side in _sides(light))
-    return min(light.shape) > 4 and gaps <= 2 and not any(map(np.all, _sides(light[1:-1, 1:-1])))
-
-
-def _is_smoothed(ink: Reals, mark: Mask) -> bool:
-    """Whether many pixels have several shades between floor and wall, as the sides of small blocks do."""
-    between = ink[~mark & (np.abs(ink - 0.5) < 0.35)]
-    return len(between) > max(0.05 * ink.size, 20) and len(np.unique((between * 10).round())) > 3
-
-
-def _has_passages(light: Mask) -> bool:
-    """Any drawing is a grid of pixels, so small blocks must show passages or pillars that are one cell wide."""
-    centre = light[1:-1, 1:-1]
-    flat = (light[1:-1, :-2] != centre) & (light[1:-1, 2:] != centre)
-    upright = (light[:-2, 1:-1] != centre) & (light[2:, 1:-1] != centre)
-    return bool((((flat | upright) & centre) | (flat & upright)).sum() > 0.03 * light.sum())
