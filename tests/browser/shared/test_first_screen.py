@@ -99,6 +99,7 @@ def test_the_question_leads_to_the_first_lesson_and_never_stands_over_one(race, 
 def test_the_first_settings_last_on_their_maze_and_do_not_follow_to_another(race):
     race.drag((0, 1), (0, 2))
     race.keys(".", "r")
+    race.reload()
     assert race.settings == FIRST_SETTINGS
     race.page.get_by_role("button", name="ε 0.1").nth(1).click()
     race.set_number("Exploration ε", "0.3")
@@ -113,6 +114,22 @@ def test_the_first_settings_last_on_their_maze_and_do_not_follow_to_another(race
     race.page.get_by_role("button", name="Settings").nth(1).click()
     race.press("Restore defaults")
     assert race.settings[1] == "α 0.01 γ 0.5 ε 0.1"
+
+
+def test_a_chosen_value_that_the_first_race_has_too_follows_to_every_maze(race):
+    choose_maze(race, "Cliff walk")
+    race.page.get_by_role("button", name="γ 1").first.click()
+    race.set_number("Discount γ", "0.95")
+    choose_maze(race, "Loops")
+    race.reload()
+    choose_maze(race, "Cliff walk")
+    assert race.settings[:2] == ["α 0.5 γ 0.95 ε 0.1", "α 0.5 γ 1 ε 0.1"]
+
+
+def test_a_run_on_another_maze_of_the_first_ones_size_keeps_its_settings(race):
+    race.open("/".join(["S" + "." * 9 + "G"] + ["." * 11] * 8), [("monte-carlo", {"alpha": 0.1, "gamma": 0.95})])
+    choose_maze(race, "Cliff walk")
+    assert race.settings == ["α 0.1 γ 0.95 ε 0.1"]
 
 
 def test_a_setting_is_changed_where_it_stands_by_keyboard_and_keeps_what_was_learnt(race):
@@ -171,3 +188,26 @@ def test_a_phone_shows_a_lesson_with_all_its_panes(on_screen, screen):
     assert len(mazes(race)) == 1
     race.keys("PageDown")
     assert len(mazes(race)) == 3
+
+
+def test_an_upright_phone_explains_its_panes_and_keeps_them_in_view(on_screen):
+    race = on_screen(PHONES[0])
+    page = race.page
+    choose_maze(race, "Cliff walk")
+    expect(page.locator(".summary:visible")).to_have_count(3)
+    race.keys("e")
+    assert page.locator(".legend").evaluate_all("(all) => all.every((one) => one.scrollHeight <= one.clientHeight)")
+    choose_maze(race, "Loops")
+    race.keys("e", "e")
+    scales = ["value (log) 0.1 1", "value (log) 1e−12 1", "confidence (linear) 0 1"]
+    assert [" ".join(text.split()) for text in page.locator(".legend:visible").all_inner_texts()] == scales
+    assert_in_view(race, 3)
+    race.press("Layers")
+    expect(page.get_by_role("checkbox", name="Truth")).to_be_in_viewport()
+    first = page.locator(".board").first.bounding_box()
+    assert page.locator("#layers").bounding_box()["y"] > first["y"] + first["height"]
+    race.keys("Escape")
+    page.mouse.wheel(0, 300)
+    page.wait_for_function("() => scrollY > 200")
+    race.choose("Drive", "Drive by hand")
+    assert_in_view(race, 3)

@@ -2,6 +2,7 @@
 
 import { newestOnly } from "../../shared/transport/connection.js";
 import { currentRun, isRunning, lookCommand, paceCommand, runOnItsWay, send } from "./client.js";
+import { noteChoice } from "./first-race.js";
 import { raceSnapshot, remember } from "./history.js";
 import { driverNow, isRewound, recipeNow } from "./runs.js";
 import { DEFAULT_VIEW, redraw, state } from "./state.js";
@@ -93,6 +94,7 @@ export function removePane(pane) {
  * @param {boolean} restarts
  */
 export function tune(pane, settings, restarts) {
+  if (state.race) noteChoice(state.race.panes[pane].learner, settings);
   if (!restarts) return makeChange({ kind: "tune", pane, settings });
   return replacePane(pane, (old) => ({ ...old, settings: { ...old.settings, ...settings } }));
 }

@@ -7,6 +7,7 @@ import { bundledMazes, labelOf, learnerOf, state } from "./state.js";
 /** @import { LearnerDescription, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
 
+const CLICK = matchMedia("(pointer: coarse)").matches ? "tap" : "click";
 const UPDATES = {
   step: ["updates one cell", "update one cell"],
   spreading: ["learns from this step", "learn from this step"],
@@ -30,7 +31,7 @@ export function captionOf(race, overview = false) {
   const atGoal = first && walkers.every((pane) => panes[pane].ending === "goal" && panes[pane].steps === first.steps);
   if (race.driver === "hand" && !atGoal)
     return `You are driving: use the arrow keys or the arrow buttons. ${everyPane} learns from your walk.`;
-  const use = overview ? "Tap a maze to enlarge it." : "Drag on a maze to draw, or click a cell to inspect it.";
+  const use = overview ? "Tap a maze to enlarge it." : `Drag on a maze to draw, or ${CLICK} a cell to inspect it.`;
   if (time === 0) return `${noteOn(race.world.maze)} Press Play. ${use}`;
   const isFirst = walkers.every((pane) => panes[pane].goals === 1);
   if (atGoal && (isFirst || race.driver === "hand"))

@@ -1,16 +1,29 @@
 // The race that the lab opens with. Its settings were chosen for its maze, so they do not go along to another.
 
-import { sameMaze, sizeOf } from "../../maze/grid.js";
-import { same } from "../../shared/values.js";
-import { firstRace, learners, MOST_PANES } from "./state.js";
+import { sameMaze } from "../../maze/grid.js";
+import { storedEntry } from "../../maze/library/store.js";
+import { tabStore } from "../../shared/storage.js";
+import { bundledMazes, firstRace, learners, MOST_PANES, state } from "./state.js";
 
-/** @import { Maze, Pane, Recipe } from "../../shared/server.js" */
+/** @import { Maze, Pane, Recipe, Settings } from "../../shared/server.js" */
+
+const KEY = `fabl-chosen-1:${location.pathname}`;
 
 /** The paper's three learners on a maze, and the first own one. @param {Maze} maze @returns {Recipe} */
 export function defaultRecipe(maze) {
   const own = [...learners.values()].filter(({ own }) => own).map(({ name }) => name);
   const names = [...firstRace.panes.map(({ learner }) => learner), ...own].slice(0, MOST_PANES);
   return { maze, seed: 1, panes: names.map((learner) => ({ learner, settings: firstSettings(learner, maze) })) };
+}
+
+/**
+ * A recipe does not say who chose a value, and the user may choose the very one that the first race has.
+ * @param {string} learner
+ * @param {Settings} settings
+ */
+export function noteChoice(learner, settings) {
+  const choices = tabStore.read(KEY) ?? {};
+  tabStore.write(KEY, { ...choices, [learner]: { ...choices[learner], ...settings } });
 }
 
 /**
@@ -21,9 +34,10 @@ export function defaultRecipe(maze) {
  * @returns {Pane}
  */
 export function movedPane({ learner, settings }, from, to) {
-  // The first maze may have been drawn on, but that keeps its size.
-  const given = same(sizeOf(from), sizeOf(firstRace.maze)) ? firstSettings(learner, firstRace.maze) : {};
-  const chosen = Object.entries(settings).filter(([name, value]) => value !== given[name]);
+  // The first maze may have been drawn on.
+  const source = state.work.source ?? storedEntry(state.work.draft)?.source ?? "";
+  const [given, choices] = [firstSettings(learner, bundledMazes[source] ?? from), tabStore.read(KEY)?.[learner] ?? {}];
+  const chosen = Object.entries(settings).filter(([name, value]) => value !== given[name] || value === choices[name]);
   return { learner, settings: { ...firstSettings(learner, to), ...Object.fromEntries(chosen) } };
 }
 

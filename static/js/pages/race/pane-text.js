@@ -51,7 +51,7 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
     return result.value === "−∞" ? "the policy may never end" : `return ${result.value}`;
   }
   const { route, fault } = panes[pane];
-  if (!fault) return `route ${route}`;
+  if (!fault) return `route ${whole(route ?? 0)}`;
   return fault === "unlearnt" && standings.results[pane] ? "no route now" : FAULTS[fault];
 }
 

@@ -143,7 +143,7 @@ export class Connection {
   #reconnect(refusal) {
     this.#dropSocket();
     if (this.#onLost) return this.#onLost(refusal || "The server cannot be reached.");
-    const why = refusal ? `${refusal} Trying again…` : "The connection was lost. Reconnecting…";
+    const why = refusal ? `${refusal} Trying again…` : "There is no connection. Reconnecting…";
     notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
     setTimeout(() => this.#connect(), retryDelay(200, this.#failures++));
   }

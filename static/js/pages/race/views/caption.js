@@ -46,7 +46,9 @@ export function mountCaption() {
       lead = allDid ? `Finished ${plural(finish, "episode")}.` : "Finished.";
     }
     if (changed(caption, [lead, text])) {
-      caption.replaceChildren(make("b", {}, lead), ` ${text}`);
+      // A line must not end in "Q-".
+      const parts = ` ${text}`.split(/(Q-learning)/).map((part, index) => (index % 2 ? make("span", {}, part) : part));
+      caption.replaceChildren(make("b", {}, lead), ...parts);
       caption.className = lead.length + text.length > 130 ? "long" : "";
     }
     // Reading out a caption that changes many times a second would drown everything else.

@@ -39,6 +39,8 @@ export function mountDrive() {
   const opener = find("#drive-button", HTMLButtonElement);
   form.onchange = async () => {
     const value = String(new FormData(form).get("driver"));
+    // On a phone this form is far below the mazes that are to be driven in.
+    if (value === "hand") scrollTo(0, 0);
     await makeChange({ kind: "drive", driver: /** @type {Driver} */ (/\d/.test(value) ? Number(value) : value) });
     changed(form, null);
   };

@@ -65,10 +65,10 @@ function columnsOf(race) {
   if (!race.world.maze.rules.slip) {
     columns.push({
       name: "Route",
-      detail: shortest ? `shortest path ${shortest}` : "no path",
+      detail: shortest ? `shortest path ${whole(shortest)}` : "no path",
       help: "The number of steps in its route now",
       cells: panes.map(({ route }) =>
-        route && shortest ? [whole(route), route === shortest ? "shortest" : `+${route - shortest}`] : ["–"],
+        route && shortest ? [whole(route), route === shortest ? "shortest" : `+${whole(route - shortest)}`] : ["–"],
       ),
     });
   }
