@@ -10,7 +10,10 @@
 
   const styleOf = (element) => getComputedStyle(element);
   const isShown = (element) =>
-    element.getClientRects().length && styleOf(element).visibility === "visible" && !element.closest(".unseen");
+    element.getClientRects().length &&
+    styleOf(element).visibility === "visible" &&
+    styleOf(element).opacity !== "0" &&
+    !element.closest(".unseen");
   const report = (fault, element) =>
     faults.add(`${fault}: #${element.closest("[id]")?.id} "${element.textContent.trim().slice(0, 40)}"`);
   const ancestorsOf = (element) => (element === layer ? [element] : [element, ...ancestorsOf(element.parentElement)]);

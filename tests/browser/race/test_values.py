@@ -126,6 +126,21 @@ def test_a_large_maze_gets_numbers_only_when_it_is_enlarged(race):
     assert all(is_rounded_from(text, agent.values()[cell].max()) for cell, text in texts.items())
 
 
+def test_the_editors_shortest_path_runs_under_the_numbers(race):
+    open_at(race, load_maze("loops"), ["q-learning"], 20_000)
+    race.press("Edit")
+    # A dash of the path lies across the edge between these cells, and the upper one's number is at its foot.
+    assert race.colour(4, 0, down=0.08, across=0.5) == race.theme_colour("good")
+    assert race.colour(3, 0, down=0.89, across=0.5) != race.theme_colour("good")
+
+
+def test_the_agent_stands_in_the_middle_of_its_cell_until_there_are_numbers(race):
+    race.open(load_maze("loops").model_dump(mode="json"), ["q-learning"])
+    assert race.state("state.numbered")
+    above, middle, below = (race.colour(0, 0, down=down, across=0.5) for down in (0.28, 0.5, 0.72))
+    assert above == middle == below
+
+
 def legends(race):
     return [" ".join(text.split()) for text in race.page.locator(".legend .scale").all_inner_texts()]
 

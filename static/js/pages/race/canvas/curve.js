@@ -3,7 +3,7 @@
 import { Path } from "../../../maze/canvas/path.js";
 import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { MOVES } from "../../../maze/grid.js";
-import { brief } from "../../../shared/format.js";
+import { brief, whole } from "../../../shared/format.js";
 import { colour, dashOf } from "../../../shared/palette.js";
 import { labelOf, learnerOf, state } from "../state.js";
 
@@ -59,7 +59,9 @@ export function drawCurves(surface, race, marks, last = race) {
   const labels = race.panes.map((_, pane) => labelOf(race, pane));
   const shortest = state.view.measure !== "reward" && race.world.analysis.shortest_steps;
   surface.font(0.86 * rem, 600);
-  const widths = [...labels, shortest ? `shortest ${shortest}` : ""].map((text) => context.measureText(text).width);
+  const widths = [...labels, shortest ? `shortest ${whole(shortest)}` : ""].map(
+    (text) => context.measureText(text).width,
+  );
   const room = slim ? 0 : Math.min(canvas.width / 3.5, Math.max(...widths));
   const [left, right, top, bottom] = [
     2.7 * rem,
@@ -85,7 +87,7 @@ export function drawCurves(surface, race, marks, last = race) {
   if (shortest) {
     context.fillStyle = colour("faint");
     context.fillRect(left, Math.round(plot.y(shortest)), right - left, plot.pixel);
-    tags.push({ text: `shortest ${shortest}`, style: colour("faint"), y: plot.y(shortest) + 1 });
+    tags.push({ text: `shortest ${whole(shortest)}`, style: colour("faint"), y: plot.y(shortest) + 1 });
   }
   // Learners often walk alike, and a solid line would hide a dashed one beneath it.
   const isDashed = (/** @type {number} */ pane) => Number(dashOf(race.styles[pane].dash, 1).length > 0);

@@ -116,10 +116,13 @@ export class Motion {
     fill(context, disc(x, y, radius), style);
     if (surface.live && isSlow() && frame.episode_steps && stepBack(scene, 0).explored) {
       const [badge, offset] = [0.55 * surface.rem, radius + 2 * pixel];
-      fill(context, disc(x + offset, y - offset, badge), colour("ink"));
+      // At the edge of the canvas it goes to the other side.
+      const across = x + offset + badge > surface.canvas.width ? x - offset : x + offset;
+      const down = y - offset < badge ? y + offset : y - offset;
+      fill(context, disc(across, down, badge), colour("ink"));
       surface.font(1.6 * badge, 700);
       Object.assign(context, { fillStyle: colour("card"), textAlign: "center", textBaseline: "middle" });
-      context.fillText("ε", x + offset, y - offset);
+      context.fillText("ε", across, down);
     }
   }
 

@@ -76,6 +76,13 @@ export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
   return null;
 }
 
+/** Whether there is a number for the agent and the arrows to make way for. @param {Scene} scene */
+export function anyNumber({ geometry, planes, codes }) {
+  if (geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS) return true;
+  const written = (/** @type {number} */ number) => number !== 0 && Number.isFinite(number);
+  return planes.numbered.some((cell) => codes[cell] > ZERO) || (planes.numbers ?? planes.counts).some(written);
+}
+
 /**
  * Each number lies on a patch of its own cell's colour, so that nothing runs through it.
  * @param {Scene} scene

@@ -7,7 +7,7 @@ import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
 import { colour } from "../../../shared/palette.js";
 import { learnerOf, shownMaze, state } from "../state.js";
 import * as learning from "./learning.js";
-import { drawNumbers, letteringOf } from "./numbers.js";
+import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
 
 /** @import { Ramp, RampName } from "../../../maze/canvas/ramps.js" */
 /** @import { LearnerDescription, Maze, PaneFrame } from "../../../shared/server.js" */
@@ -38,7 +38,7 @@ import { drawNumbers, letteringOf } from "./numbers.js";
 /** @type {((scene: Scene) => void)[]} */
 const overlays = [];
 
-/** Adds something to draw on top of every pane. @param {(scene: Scene) => void} draw */
+/** Adds something to draw on every pane, under its numbers. @param {(scene: Scene) => void} draw */
 export function addOverlay(draw) {
   overlays.push(draw);
 }
@@ -95,7 +95,8 @@ export function drawScene(scene, motion, troubled) {
   const { view } = state;
   const arrows = view.arrows === "auto" ? learner.arrows : view.arrows;
   const detailed = geometry.cssSize >= ARROWS_FROM;
-  const marks = scene.lettering ? { ...scene, geometry: geometry.raised(scene.lettering.markRise) } : scene;
+  const rise = scene.lettering && anyNumber(scene) ? scene.lettering.markRise : 0;
+  const marks = rise ? { ...scene, geometry: geometry.raised(rise) } : scene;
   if (surface.live) motion.notice(scene);
 
   drawCells(surface, geometry, maze, scene.ramp, scene.codes);
@@ -114,13 +115,13 @@ export function drawScene(scene, motion, troubled) {
   motion.drawJump(marks);
   motion.drawAgent(learner.walks ? marks : scene);
 
+  if (surface.live) for (const draw of overlays) draw(scene);
   if (scene.lettering) drawNumbers(scene, scene.lettering);
   if (!surface.live) return;
   outline(scene, troubled, "#e01b24");
   if (view.cell !== null) outline(scene, [view.cell], colour("accent"));
   if (state.cursor !== null && Object.is(document.activeElement, surface.canvas))
     outline(scene, [state.cursor], "#161b28", true);
-  for (const draw of overlays) draw(scene);
 }
 
 /**
