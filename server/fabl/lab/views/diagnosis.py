@@ -143,7 +143,8 @@ class Diagnoser:
 
     def _cut_off(self, agent: Agent, progress: Progress) -> Diagnosis:
         limit, cut = agent.behaviour.max_steps, progress.episodes - progress.goals - progress.falls
-        text = f"{cut:,} of {progress.episodes:,} episodes hit the step limit, which is now {limit:,}. "
+        which = f"{cut:,} of {progress.episodes:,} episodes" if progress.episodes > 1 else "The first episode"
+        text = f"{which} hit the step limit, which is now {limit:,}. "
         raised = min(10 * limit, int(_setting(agent, "max_steps").most))
         if limit < int(agent.settings["max_steps"]):
             text, remedies = text + "A shared walk has the lowest limit of all the panes.", []

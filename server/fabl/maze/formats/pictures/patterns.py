@@ -39,7 +39,7 @@ def is_border(wall: Mask) -> bool:
 
 def has_inner_border(seen: Sample) -> bool:
     """Whether the outermost of the inner walls are a border, so that the grid's own is only a frame."""
-    rows, cols = (1 + np.flatnonzero(used[1:-1]) for used in (seen.level.any(axis=1), seen.upright.any(axis=0)))
+    rows, cols = (1 + np.flatnonzero(walls[1:-1].any(axis=1)) for walls in (seen.level, seen.upright.T))
     if min(len(rows), len(cols)) < 3:
         return False
     down, across = slice(rows[0], rows[-1]), slice(cols[0], cols[-1])
