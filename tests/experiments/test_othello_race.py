@@ -77,7 +77,7 @@ def test_verdicts_on_moves(restart, backtrack, charged, winner, words):
 def test_verdicts_on_scores(backtrack, winner, text):
     (verdict,) = compare_scores([([60] * len(backtrack), backtrack)])
     assert verdict["winner"] == winner
-    assert verdict["text"].startswith(text)
+    assert verdict["text"].replace("\u00a0", " ").startswith(text)
 
 
 @pytest.mark.parametrize(("seeds", "words"), [(6, "Too few seeds"), (7, "BackTrack wins")])

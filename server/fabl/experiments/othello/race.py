@@ -132,7 +132,7 @@ def _mean_scores(contest: Contest, outcomes: _Trials) -> figures.Figure:
         low, high = middle_half(curves)
         bands.append(figures.band(METHODS[method].label, marks, low, high, f"learner-{LOOKS[method][0]}"))
         lines.append(_line(method, marks, curves.mean(axis=0)))
-    y = figures.axis("Mean, and middle half of the seeds", ticksuffix="%")
+    y = figures.axis("Mean and middle half", ticksuffix="%")
     return figures.figure("Score against the weighted-piece player", bands + lines, _moves_axis(contest), y)
 
 

@@ -62,7 +62,7 @@ def compare_scores(pairs: Sequence[tuple[BySeed, BySeed]]) -> list[PairVerdict]:
 
 
 def _on_scores(gain: Estimate, test: Paired) -> PairVerdict:
-    margin = "" if math.isnan(gain.high) else f" ± {gain.high - gain.value:.1f}"
+    margin = "" if math.isnan(gain.high) else f"\u00a0±\u00a0{gain.high - gain.value:.1f}"
     points = f"{abs(gain.value):.1f}{margin} points {'more' if gain.value > 0 else 'less'}"
     tally = f"{points}, and was ahead in {test.wins} of {test.trials} seeds"
     if not _agrees(test, better_on_average=gain.value > 0):
