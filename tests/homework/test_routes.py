@@ -69,7 +69,8 @@ def test_a_run_goes_into_a_link_and_a_file_and_comes_back(client):
     link = client.post("/api/links", json=run_of(size=7)).json()["fragment"]
     file = client.post("/api/runs/file", json=run_of(size=7))
     assert client.post("/api/files/read", content=file.content).json() == {"fragment": link}
-    assert client.post("/api/links/read", json={"fragment": link}).json() == file.json()
+    opened = client.post("/api/links/read", json={"fragment": link}).json()
+    assert client.post("/api/runs/file", json=opened).content == file.content
     assert file.json()["recipe"]["panes"][0]["settings"]["size"] == 7
 
 

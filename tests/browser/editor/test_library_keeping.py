@@ -155,8 +155,8 @@ def test_whoever_started_the_lab_has_one_library_on_every_port_and_visitors_have
         expect(there.page.locator("#library-where")).to_contain_text(str(tmp_path))
         there.press("Delete Exam")
         agree(here, both)
-        agree(EditorPage(new_page(), first.url), both)
-        for lab in (here, there, visitor):
+        agree(newcomer := EditorPage(new_page(), first.url), both)
+        for lab in (here, there, visitor, newcomer):
             lab.page.close()
 
 

@@ -86,6 +86,7 @@ HARD = {
     "a route in nearly the colour of the blocks": 60750,
     "uneven grid lines over the blocks": 61204,
     "a window's frame that fits the walls' grid": 70494,
+    "a black margin that fits the grid of thin walls": 71373,
     "blocks that grid lines make broader": 8017,
 }
 

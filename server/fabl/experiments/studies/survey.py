@@ -252,7 +252,7 @@ def _answer(plan: Survey, contestants: list[Contestant], found: dict[Kind, _Summ
     if missing := len(lengths) - len(known):
         sentences.append(f"In {missing} of {kinds}, too many of {label}'s trials had no route.")
     hits = _span([row.hit_rate.value for row in rows])
-    return " ".join([*sentences, f"A random walk's final actions were right {hits}% of the time."])
+    return " ".join([*sentences, f"The hit rate was {hits}%."])
 
 
 def _span(values: Sequence[float], digits: int = 2) -> str:

@@ -101,7 +101,10 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     inner = np.concatenate([each[~np.isnan(each)] for each in lines])
     limit, doubt = least_wall(np.sort(inner.clip(0)), lines)
     ruled = len(inner) > 3 and bool((np.abs(inner) > 0.03).mean() > 0.995)
-    if (doubt or ruled) and ((ink > 0.85) & ~mark).mean() > 0.1:
+    solid = (ink > 0.85) & ~mark
+    # Whole rows or columns of blocks may be only a margin.
+    blocks = solid[~solid.all(axis=1)][:, ~solid.all(axis=0)]
+    if (doubt or ruled) and blocks.sum() > 0.1 * blocks.size:
         # Where the walls are blocks, lines of unclear strength, or between all the cells, are grid lines.
         limit = np.inf
     if min(down.width, across.width) >= 4 and ((inner > limit) & (inner < 0.6)).any():
