@@ -1,6 +1,7 @@
 """Random mazes in every form: each is read rightly or refused, and a refused one is read once its grid is given."""
 
 import os
+import random
 
 import numpy as np
 import pytest
@@ -56,6 +57,24 @@ def test_no_drawing_is_read_as_another_maze():
     outcomes = {seed: outcome(drawing(seed)) for seed in range(EXAMPLES)}
     assert [seed for seed, result in outcomes.items() if "misread" in result] == []
     assert list(outcomes.values()).count("read") >= 0.8 * EXAMPLES
+
+
+def loosened(drawn, seed):
+    """A crop by a hurried finger: each side is up to 0.7 of a cell further out."""
+    chance, (left, top, right, bottom) = random.Random(seed), drawn.crop
+    width, height = (right - left) / len(drawn.grid[0]), (bottom - top) / len(drawn.grid)
+    cells = zip(drawn.crop, (-width, -height, width, height), strict=True)
+    return tuple(round(side + cell * chance.uniform(0, 0.7)) for side, cell in cells)
+
+
+def test_a_loose_crop_with_its_counts_gives_the_maze():
+    def is_read(seed):
+        drawn = drawing(seed)
+        grid = {"crop": loosened(drawn, seed), "rows": len(drawn.grid), "cols": len(drawn.grid[0])}
+        return drawn.kinds[0] == "pixels" or is_the_maze(answered(drawn, **grid), drawn)
+
+    thin_walls_in_axes = [118, 142, 181]
+    assert [seed for seed in [*range(EXAMPLES // 4), *thin_walls_in_axes] if not is_read(seed)] == []
 
 
 HARD = {

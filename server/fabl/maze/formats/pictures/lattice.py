@@ -31,6 +31,11 @@ class Axis(NamedTuple):
     def last(self) -> float:
         return self.first + self.pitch * self.cells
 
+    @property
+    def within_border(self) -> slice:
+        """The pixels between the outer lines."""
+        return slice(max(int(self.first + self.width / 2), 0), max(int(self.last - self.width / 2), 0))
+
     def extended(self, before: int, after: int) -> "Axis":
         return self._replace(first=self.first - before * self.pitch, cells=self.cells + before + after)
 
@@ -77,7 +82,7 @@ def axes_for(edges: Edges, count: int | None = None, pitch: float | None = None)
     if not len(edges.places):
         return []
     if count:
-        least, most = max(count - 0.9, 0.7), count + 1.5
+        least, most = max(count - 0.9, 0.7), count + 2
     elif pitch:
         least, most = 0.985 * length / pitch, 1.015 * length / pitch
     else:

@@ -88,8 +88,8 @@ class Region:
         for axes, edges, lender, count in ((downs, self.down, acrosses, rows), (acrosses, self.across, downs, cols)):
             if lender and not count and not any(abs(axis.pitch / lender[0].pitch - 1) < 0.02 for axis in axes):
                 axes += axes_for(edges, pitch=lender[0].pitch)
-        downs = [axis for axis in downs if self._fills(axis, self.down)]
-        acrosses = [axis for axis in acrosses if self._fills(axis, self.across)]
+        downs = [axis for axis in downs if self._fills(axis, self.down, rows)]
+        acrosses = [axis for axis in acrosses if self._fills(axis, self.across, cols)]
         if self.box == self.wanted.crop or self.paper is None:
             downs += [_even(self.down, rows)] if rows else []
             acrosses += [_even(self.across, cols)] if cols else []
@@ -101,7 +101,15 @@ class Region:
         return grids
 
     def read(self, down: Axis, across: Axis) -> Found:
-        palette = self.palette
+        found = self._read_in(self.palette, down, across)
+        within = self.pixels[down.within_border, across.within_border]
+        if self.box != self.wanted.crop or found.sample.thin or not within.size:
+            return found
+        # A loose crop takes in a plot's axes, which may have more ink than thin walls of another colour do.
+        again = self._read_in(palette_of(within), down, across)
+        return again if again.sample.thin else found
+
+    def _read_in(self, palette: Palette, down: Axis, across: Axis) -> Found:
         if down.width > 0.15 * down.pitch:
             # Broad lines cover more of the picture than the cells do.
             rows, cols = ((axis.lines[1:] - axis.pitch / 2).astype(int) for axis in (down, across))
@@ -271,11 +279,13 @@ class Region:
         sides = part[:3], part[-3:], part[:, :3].swapaxes(0, 1), part[:, -3:].swapaxes(0, 1)
         return all(differ(side, paper).any(axis=0).mean() > 0.95 for side in sides)
 
-    def _fills(self, axis: Axis, edges: Edges) -> bool:
-        slack = min(0.45 * axis.pitch, 2.5 + 0.04 * axis.pitch)
+    def _fills(self, axis: Axis, edges: Edges, count: int | None) -> bool:
+        inward = outward = min(0.45 * axis.pitch, 2.5 + 0.04 * axis.pitch)
         if self.box == self.wanted.crop:
-            slack = 0.5 * axis.pitch
-        return max(abs(axis.first - edges.begin), abs(axis.last - edges.end)) <= axis.width / 2 + slack
+            # Without a count, more than half of a cell to spare is another cell.
+            inward, outward = (1 if count else 0.5) * axis.pitch, 0.5 * axis.pitch
+        spare = axis.first - edges.begin, edges.end - axis.last
+        return max(spare) <= axis.width / 2 + inward and -min(spare) <= axis.width / 2 + outward
 
 
 def find(pixels: Pixels, wanted: Wanted) -> Found | str:
