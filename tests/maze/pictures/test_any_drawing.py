@@ -73,8 +73,8 @@ def test_a_loose_crop_with_its_counts_gives_the_maze():
         grid = {"crop": loosened(drawn, seed), "rows": len(drawn.grid), "cols": len(drawn.grid[0])}
         return drawn.kinds[0] == "pixels" or is_the_maze(answered(drawn, **grid), drawn)
 
-    thin_walls_in_axes = [118, 142, 181]
-    assert [seed for seed in [*range(EXAMPLES // 4), *thin_walls_in_axes] if not is_read(seed)] == []
+    misleading_surrounds = [118, 142, 181, 2040, 2647]
+    assert [seed for seed in [*range(EXAMPLES // 4), *misleading_surrounds] if not is_read(seed)] == []
 
 
 HARD = {

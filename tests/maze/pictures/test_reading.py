@@ -277,6 +277,17 @@ def test_a_grid_that_does_not_show_is_read_once_it_is_given(counts):
     assert read_maze(room(), choices=Choices(crop=(11, 15, 135, 92), **counts)).maze.grid == ROOM
 
 
+def test_dots_in_a_ruled_room_with_no_inner_wall_are_its_ends():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (260, 200), "white"))
+    for x, y in np.ndindex(5, 4):
+        pen.rectangle((30 + 40 * x, 20 + 40 * y, 70 + 40 * x, 60 + 40 * y), outline="#cccccc")
+    pen.rectangle((30, 20, 230, 180), outline="black", width=3)
+    pen.ellipse((38, 28, 62, 52), "green")
+    pen.ellipse((198, 148, 222, 172), "red")
+    maze = read_maze(png(image), choices=Choices(crop=(20, 10, 242, 190), rows=4, cols=5)).maze
+    assert maze.grid == ("S....", ".....", ".....", "....G")
+
+
 def test_a_crop_alone_chooses_one_of_two_mazes():
     page = Image.new("L", (420, 200), 255)
     page.paste(picture(14).transpose(Image.Transpose.FLIP_LEFT_RIGHT), (10, 10))

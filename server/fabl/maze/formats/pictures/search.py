@@ -101,15 +101,7 @@ class Region:
         return grids
 
     def read(self, down: Axis, across: Axis) -> Found:
-        found = self._read_in(self.palette, down, across)
-        within = self.pixels[down.within_border, across.within_border]
-        if self.box != self.wanted.crop or found.sample.thin or not within.size:
-            return found
-        # A loose crop takes in a plot's axes, which may have more ink than thin walls of another colour do.
-        again = self._read_in(palette_of(within), down, across)
-        return again if again.sample.thin else found
-
-    def _read_in(self, palette: Palette, down: Axis, across: Axis) -> Found:
+        palette = self._palette_within(down, across) if self.box == self.wanted.crop else self.palette
         if down.width > 0.15 * down.pitch:
             # Broad lines cover more of the picture than the cells do.
             rows, cols = ((axis.lines[1:] - axis.pitch / 2).astype(int) for axis in (down, across))
@@ -265,6 +257,16 @@ class Region:
         drawn = differ(seen.colours, paper)
         hidden = not differ(paper, self.blocks.ground, 20) and not self._is_framed(paper)
         return None if hidden and not is_closed(sides_of(drawn)) else found
+
+    def _palette_within(self, down: Axis, across: Axis) -> Palette:
+        """A loose crop takes in colours that are not the maze's, such as those of a margin or a plot's axes."""
+        within = self.pixels[down.within_border, across.within_border]
+        if not within.size:
+            return self.palette
+        palette = palette_of(within)
+        ink = ~differ(within, palette.ink)
+        # In an open room, only the border shows the walls' colour.
+        return palette if min(ink.any(axis=0).mean(), ink.any(axis=1).mean()) > 1 / 3 else self.palette
 
     def _meets_floor(self) -> bool:
         """Whether the floor's colour goes on past the box, above and below it or to its left and right."""
