@@ -44,6 +44,30 @@ def test_a_saved_agent_scores_the_same_and_trains_on(cli, tmp_path):
     assert "a network for 6 × 6" in cli(*train, "--load", path, "--size", 8).err
 
 
+def test_a_loaded_agent_is_reported_by_what_its_file_knows(cli, tmp_path):
+    winner, beginner, train = tmp_path / "winner", tmp_path / "beginner", ["othello", "train"]
+    cli(*train, "--size", 4, "--method", "restart-backward", "--moves", 10_000, "--save", winner)
+    table = cli(*train, "--load", winner).out
+    assert table.startswith("4 × 4, table, as loaded\n")
+    assert "every Black line in 1 of 1 trial." in table
+    assert "flag" not in table
+    assert cli(*train, "--load", winner, "--json").json["settings"] == {"size": 4, "learner": "table"}
+    assert "--lambda has no effect without training" in cli(*train, "--load", winner, "--lambda", 0.5).err
+
+    cli(*train, "--size", 4, "--moves", 500, "--save", beginner)
+    (won,), (learnt,) = (
+        cli(*train, "--load", path, "--moves", 10_000, "--json").json["trials"] for path in (winner, beginner)
+    )
+    assert "moves_to_win" not in won
+    assert learnt["moves_to_win"] > 500
+    assert "charged_moves_to_win" not in won | learnt
+
+
+def test_only_a_perfect_score_reads_as_100(cli, monkeypatch):
+    monkeypatch.setattr(training, "white_win_chance", lambda _agent: 99.96)
+    assert "99.9%" in cli("othello", "train", "--size", 4, "--moves", 10).out
+
+
 def test_cancelling_leaves_the_old_file(cli, tmp_path, monkeypatch):
     def press_ctrl_c(*_arguments):
         raise KeyboardInterrupt
@@ -61,6 +85,7 @@ def test_the_study_prints_what_its_json_holds(cli):
     study += ["--candidates", 2, "--tuning-trials", 1, "--trials", 3]
     report, table = cli(*study, "--json").json, " ".join(cli(*study).out.split())
     assert "400 moves, judged on seeds 4 to 6" in table
+    assert "needs at least 8 trials, and allows for making 4 comparisons" in table
     names = ["paper, free", "paper, charged", "improved, free", "improved, charged"]
     for name, finding in zip(names, report["findings"], strict=True):
         gain, test = finding["gain"], finding["test"]

@@ -13,6 +13,7 @@ from fabl.cli.files import Force, require_writable, write_file
 from fabl.cli.output import JsonFlag, console, print_json, print_table, progress_bar
 from fabl.errors import InputError
 from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, Settings, has_effect
+from fabl.wording import Name
 
 if TYPE_CHECKING:
     from fabl.experiments.othello.study import Finding, Study, Tuned
@@ -22,15 +23,26 @@ if TYPE_CHECKING:
 app = typer.Typer(name="othello", help="BackTrack on Othello, the task of its paper.", no_args_is_help=True)
 
 _MOST_ROWS = 20
+
+
+def _whole(count: float) -> str:
+    return f"{count:,.0f}"
+
+
+def _percent(share: float) -> str:
+    """Only a perfect score reads as 100%."""
+    return f"{share if share == 100 else min(share, 99.9):.1f}%"
+
+
 _COLUMNS = {
-    "moves": ("Moves", "{:,.0f}"),
-    "games": ("Games", "{:,.0f}"),
-    "games_per_second": ("Games/s", "{:,.0f}"),
-    "moves_to_win": ("Moves to win", "{:,.0f}"),
-    "charged_moves_to_win": ("Charged", "{:,.0f}"),
-    "white_win_chance": ("White wins", "{:.1f}%"),
-    "score_vs_random": ("v. random", "{:.1f}%"),
-    "score_vs_heuristic": ("v. weighted-piece", "{:.1f}%"),
+    "moves": ("Moves", _whole),
+    "games": ("Games", _whole),
+    "games_per_second": ("Games/s", _whole),
+    "moves_to_win": ("Moves to win", _whole),
+    "charged_moves_to_win": ("Charged", _whole),
+    "white_win_chance": ("White wins", _percent),
+    "score_vs_random": ("v. random", _percent),
+    "score_vs_heuristic": ("v. weighted-piece", _percent),
 }
 
 
@@ -97,6 +109,10 @@ def train(
     if moves is None and seconds is None:
         moves = 0 if start else USUAL_MOVES[size]
     plan = TrainingPlan(moves=moves, seconds=seconds, trials=trials, seed=seed, games=games)
+    only_scored = start is not None and moves == 0
+    for name, value in {"method": method, **rule, **backtrack}.items():
+        if only_scored and value is not None:
+            raise InputError(Name(name, name), " has no effect without training. Add --moves or --seconds.")
     if save:
         require_writable(save, force)
 
@@ -113,9 +129,10 @@ def train(
     if save:
         write_file(save, to_bytes(agent), force)
     if json:
-        print_json({"settings": settings.model_dump(), "trials": rows, "summary": _summarise(rows)})
+        used = settings.model_dump(include={"size", "learner"} if only_scored else None)
+        print_json({"settings": used, "trials": rows, "summary": _summarise(rows)})
     else:
-        _print_report(settings, rows)
+        _print_report(settings, rows, only_scored)
         if save:
             console.print(f"Saved the agent of seed {seed} to {save}")
 
@@ -149,12 +166,15 @@ def study(
 
 
 def _print_findings(plan: "Study", findings: list["Finding"]) -> None:
+    from fabl.experiments.wording import plural
+
     def name(side: "Tuned") -> str:
         paying = ", charged" if side.charged else ", free"
         return side.settings.method + (paying if METHODS[side.settings.method].backtracks else "")
 
     fresh = plan.seeds[-1]
-    console.print(f"{plan.size} × {plan.size}, {plan.moves:,} moves, judged on seeds {fresh[0]} to {fresh[-1]}\n")
+    budget = plural(plan.moves, "move")
+    console.print(f"{plan.size} × {plan.size}, {budget}, judged on seeds {fresh[0]} to {fresh[-1]}\n")
     sides = {name(side): side for finding in findings for side in (finding.baseline, finding.backtrack)}
     print_table(
         ["Method", "Score", "Tuned to"],
@@ -168,7 +188,12 @@ def _print_findings(plan: "Study", findings: list["Finding"]) -> None:
         rows.append([name(finding.backtrack), f"{gain.value:+.1f}", interval, tally, test.verdict])
     print_table(["BackTrack", "Gain", "95% interval", "Won–tied–lost", "Verdict"], rows)
     console.print("\nGain: BackTrack's score against the weighted-piece player less its baseline's, in points.")
+    console.print("Free: going back to a flag costs no moves, which only a simulator allows.")
     console.print("Charged: the way back to each flag is paid from the moves too.")
+    console.print(
+        f"Verdict: a sign test on the seeds won and lost. It needs at least {test.trials_needed} trials, "
+        f"and allows for making {test.comparisons} comparisons. The intervals do not allow for that."
+    )
 
 
 def _values(settings: Settings) -> str:
@@ -198,27 +223,31 @@ def _summarise(rows: list[dict[str, Any]]) -> dict[str, dict[str, float | None]]
     }
 
 
-def _print_report(settings: Settings, rows: list[dict[str, Any]]) -> None:
-    method = METHODS[settings.method]
-    console.print(f"{settings.size} × {settings.size}, {settings.learner}, {settings.method}: {_values(settings)}\n")
+def _print_report(settings: Settings, rows: list[dict[str, Any]], only_scored: bool) -> None:
+    from fabl.experiments.wording import plural
 
-    keys = [key for key in _COLUMNS if key in rows[0] and (method.backtracks or key != "charged_moves_to_win")]
+    # A file does not say how its agent was trained.
+    training = "as loaded" if only_scored else f"{settings.method}: {_values(settings)}"
+    backtracks = METHODS[settings.method].backtracks and not only_scored
+    console.print(f"{settings.size} × {settings.size}, {settings.learner}, {training}\n")
+
+    keys = [key for key in _COLUMNS if key in rows[0] and (backtracks or key != "charged_moves_to_win")]
     labelled = {row["seed"]: row for row in rows if len(rows) <= _MOST_ROWS} | (_summarise(rows) if rows[1:] else {})
     print_table(
         ["Seed" if len(rows) <= _MOST_ROWS else f"{len(rows)} seeds", *(_COLUMNS[key][0] for key in keys)],
         [
-            [label, *(None if row[key] is None else _COLUMNS[key][1].format(row[key]) for key in keys)]
+            [label, *(None if row[key] is None else _COLUMNS[key][1](row[key]) for key in keys)]
             for label, row in labelled.items()
         ],
     )
     console.print()
     if settings.size == 4:
-        won = sum(row["moves_to_win"] is not None for row in rows)
-        console.print(f"Greedy White beats every Black line in {won} of {len(rows)} trials.")
+        won = sum(row["white_win_chance"] == 100 for row in rows)
+        console.print(f"Greedy White beats every Black line in {won} of {plural(len(rows), 'trial')}.")
         console.print("White wins: how often it beats a random Black.")
-        if method.backtracks:
+        if "charged_moves_to_win" in keys:
             console.print("Charged: the moves to win, if the way back to each flag is counted too.")
-    if method.backtracks:
+    if backtracks:
         console.print("Going back to a flag costs no moves, which only a simulator allows.")
     if any(row["table_full"] for row in rows):
         console.print("The table reached its cap, and took no new moves after that.")

@@ -104,6 +104,7 @@ def run_trials(
     """
     shares: dict[int, float] = dict.fromkeys(plan.seeds, 0)
     kept: list[OthelloAgent] = []
+    unknown = _forgotten_measures(start)
 
     def trial(settings: Settings, seed: int) -> TrainingResult:
         trainer = Trainer(settings, seed, copy.deepcopy(start))
@@ -125,9 +126,17 @@ def run_trials(
         if seed == plan.seed:
             kept.append(trainer.agent)
         rate, measures = games / seconds if games and seconds else None, measure(trainer, plan.games, seed)
+        measures = {name: value for name, value in measures.items() if name not in unknown}
         return TrainingResult(
             seed, trainer.moves, trainer.games, trainer.returns, seconds, rate, trainer.agent.full, measures
         )
 
     (results,) = in_rounds(job, trial, [settings], plan.seeds)
     return results, kept[0]
+
+
+def _forgotten_measures(start: OthelloAgent | None) -> set[str]:
+    """An agent keeps neither what its earlier returns would have cost, nor when it first won."""
+    if start is None or start.size > 4:
+        return set()
+    return {"charged_moves_to_win", "moves_to_win"} if white_win_chance(start) == 100 else {"charged_moves_to_win"}
