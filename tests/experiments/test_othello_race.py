@@ -13,13 +13,13 @@ from fabl.runtime.job import Job
 
 
 def test_the_race_on_4_by_4_reports_what_the_command_line_does():
-    results = race(Contest(size=4, moves=10_000, seeds=7), Job())
+    results = race(Contest(size=4, moves=10_000, seeds=8), Job())
     lines = dict(zip(METHODS, results["figure"]["data"], strict=True))
     for method in ("restart-backward", "improved"):
-        trials, _ = run_trials(Settings.of(4, method), TrainingPlan(moves=10_000, trials=7), Job())
+        trials, _ = run_trials(Settings.of(4, method), TrainingPlan(moves=10_000, trials=8), Job())
         wins, charged = ([trial.measures[key] for trial in trials] for key in ("moves_to_win", "charged_moves_to_win"))
         assert results["rows"][method] == {"moves": statistics.median(wins), "charged": statistics.median(charged)}
-        shares = [100 * sum(moves <= mark for moves in wins) / 7 for mark in lines[method]["x"]]
+        shares = [100 * sum(moves <= mark for moves in wins) / 8 for mark in lines[method]["x"]]
         assert lines[method]["y"] == pytest.approx(shares, abs=0.001)
     assert results["rows"]["paper"]["moves"] is None
     assert [verdict["winner"] for verdict in results["verdicts"]] == [None, "backtrack"]
@@ -46,16 +46,16 @@ def test_a_race_past_the_limit_is_refused_with_the_number_that_fits():
 @pytest.mark.parametrize(
     ("restart", "backtrack", "charged", "winner", "words"),
     [
-        ([100] * 6, [40] * 6, [90] * 6, "backtrack", "60% fewer moves, and sooner in 6 of 6 seeds"),
-        ([100] * 6, [40] * 6, [90] * 6, "backtrack", "counted, it still needs fewer"),
-        ([100] * 6, [40] * 6, [90] * 4 + [120] * 2, "backtrack", "counted, it has no clear lead"),
-        ([100] * 6, [40] * 6, [120] * 6, "backtrack", "counted, it needs more"),
-        ([100] * 6, [250] * 6, [300] * 6, "restart", "2.5 times the moves"),
-        ([100] * 6, [inf] * 6, [inf] * 6, "restart", "ran out of moves"),
-        ([inf] * 6, [40] * 6, [90] * 6, "backtrack", "restarting ran out"),
-        ([inf] * 6, [inf] * 6, [inf] * 6, None, "need more moves"),
-        ([100] * 5, [40] * 5, [90] * 5, None, "Too few seeds"),
-        ([100] * 6, [40] * 4 + [200] * 2, [300] * 6, None, "No clear difference"),
+        ([100] * 7, [40] * 7, [90] * 7, "backtrack", "60% fewer moves, and sooner in 7 of 7 seeds"),
+        ([100] * 7, [40] * 7, [90] * 7, "backtrack", "counted, it still needs fewer"),
+        ([100] * 7, [40] * 7, [90] * 5 + [120] * 2, "backtrack", "counted, it has no clear lead"),
+        ([100] * 7, [40] * 7, [120] * 7, "backtrack", "counted, it needs more"),
+        ([100] * 7, [250] * 7, [300] * 7, "restart", "2.5 times the moves"),
+        ([100] * 7, [inf] * 7, [inf] * 7, "restart", "ran out of moves"),
+        ([inf] * 7, [40] * 7, [90] * 7, "backtrack", "restarting ran out"),
+        ([inf] * 7, [inf] * 7, [inf] * 7, None, "need more moves"),
+        ([100] * 6, [40] * 6, [90] * 6, None, "Too few seeds"),
+        ([100] * 7, [40] * 5 + [200] * 2, [300] * 7, None, "No clear difference"),
     ],
 )
 def test_verdicts_on_moves(restart, backtrack, charged, winner, words):
@@ -80,8 +80,12 @@ def test_verdicts_on_scores(backtrack, winner, text):
     assert verdict["text"].replace("\u00a0", " ").startswith(text)
 
 
-@pytest.mark.parametrize(("seeds", "words"), [(6, "Too few seeds"), (7, "BackTrack wins")])
-def test_two_pairs_need_a_seed_more_than_one(seeds, words):
-    scores, moves = ([60] * seeds, [65] * seeds), ([100] * seeds, [40] * seeds, [90] * seeds)
-    for verdict in compare_scores([scores] * 2) + compare_moves([moves] * 2):
-        assert verdict["text"].startswith(words)
+@pytest.mark.parametrize(
+    ("compare", "results", "needed"), [(compare_scores, [60, 65], 7), (compare_moves, [100, 40, 90], 8)]
+)
+def test_the_verdicts_allow_for_every_comparison_of_a_race(compare, results, needed):
+    too_few, enough = (compare([[[result] * seeds for result in results]] * 2) for seeds in (needed - 1, needed))
+    for verdict in too_few:
+        assert verdict["text"].startswith("Too few seeds")
+        assert verdict["text"].endswith(f"needs at least {needed}.")
+    assert [verdict["winner"] for verdict in enough] == ["backtrack"] * 2

@@ -221,7 +221,7 @@ def test_each_part_fits_and_passes_axe(new_page, server, options):
 
     go_to(page, "Race")
     page.get_by_label("Moves each").select_option("10000")
-    page.get_by_label("Seeds", exact=False).locator("visible=true").fill("7")
+    page.get_by_label("Seeds", exact=False).locator("visible=true").fill("8")
     press(page, "Start the race")
     expect(page.locator("#race-part .verdict b").last).to_have_text("BackTrack wins")
     expect(page.locator("#race-part [data-method=paper] td").first).to_have_text("over 10,000")

@@ -33,7 +33,7 @@ def load(page, content):
 
 def small_race(page):
     page.get_by_label("Moves each").select_option("10000")
-    page.locator("[name=seeds]").fill("7")
+    page.locator("[name=seeds]").fill("8")
     press(page, "Start the race")
     expect(page.locator("#race-part .verdict b").last).to_have_text("BackTrack wins")
 
@@ -145,7 +145,7 @@ def test_a_finished_race_is_kept_and_is_marked_when_its_settings_change(page, se
 
     page.get_by_role("combobox", name="Flag").select_option("oldest")
     page.reload()
-    expect(standing).to_contain_text("old: 4 × 4, 10,000 moves each, 7 seeds, newest flag first.")
+    expect(standing).to_contain_text("old: 4 × 4, 10,000 moves each, 8 seeds, newest flag first.")
     expect(pairs).not_to_contain_text(re.compile("BackTrack (wins|loses)"))
     page.wait_for_selector("#race-part .trace", state="attached")
     check_look(page)

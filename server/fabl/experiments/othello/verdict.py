@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias, TypedDict
 
 from fabl.experiments.statistics import Estimate, Paired, judged_together, mean_difference, median, paired
+from fabl.experiments.wording import plural
 
 BySeed: TypeAlias = Sequence[float]
 
@@ -22,20 +23,20 @@ def judge(pairs: Sequence[tuple[BySeed, BySeed]], more_is_better: bool = False) 
 
 def compare_moves(pairs: Sequence[tuple[BySeed, BySeed, BySeed]]) -> list[PairVerdict]:
     """Each holds the moves to win of the baseline, of BackTrack, and of BackTrack when charged."""
-    free_tests = judge([(restart, backtrack) for restart, backtrack, _ in pairs])
-    charged_tests = judge([(restart, charged) for restart, _, charged in pairs])
+    # A charged comparison is one more chance to name a winner by luck, so all are judged together.
+    tests = judge([(restart, moves) for restart, backtrack, charged in pairs for moves in (backtrack, charged)])
     return [
         _on_moves(median(restart), median(backtrack), test, _when_charged(restart, charged, charged_test))
-        for (restart, backtrack, charged), test, charged_test in zip(pairs, free_tests, charged_tests, strict=True)
+        for (restart, backtrack, charged), test, charged_test in zip(pairs, tests[::2], tests[1::2], strict=True)
     ]
 
 
 def _on_moves(plain: float, flagged: float, test: Paired, when_charged: str) -> PairVerdict:
     if math.isinf(plain) and math.isinf(flagged):
         return {"winner": None, "text": "With or without BackTrack, most seeds need more moves than this."}
-    tally = f"sooner in {test.wins} of {test.trials} seeds"
+    tally = f"sooner in {_seeds_won(test)}"
     if not _agrees(test, better_on_average=flagged < plain):
-        return {"winner": None, "text": f"{_undecided(test)}: BackTrack was {tally}."}
+        return {"winner": None, "text": _undecided(test, f"BackTrack was {tally}.")}
     if math.isinf(flagged):
         return {"winner": "restart", "text": f"BackTrack loses: it ran out of moves, and was {tally}."}
     if flagged >= plain:
@@ -64,9 +65,9 @@ def compare_scores(pairs: Sequence[tuple[BySeed, BySeed]]) -> list[PairVerdict]:
 def _on_scores(gain: Estimate, test: Paired) -> PairVerdict:
     margin = "" if math.isnan(gain.high) else f"\u00a0±\u00a0{gain.high - gain.value:.1f}"
     points = f"{abs(gain.value):.1f}{margin} points {'more' if gain.value > 0 else 'less'}"
-    tally = f"{points}, and was ahead in {test.wins} of {test.trials} seeds"
+    tally = f"{points}, and was ahead in {_seeds_won(test)}"
     if not _agrees(test, better_on_average=gain.value > 0):
-        return {"winner": None, "text": f"{_undecided(test)}: BackTrack scored {tally}."}
+        return {"winner": None, "text": _undecided(test, f"BackTrack scored {tally}.")}
     if gain.value > 0:
         return {"winner": "backtrack", "text": f"BackTrack wins: it scored {tally}."}
     return {"winner": "restart", "text": f"BackTrack loses: it scored {tally}."}
@@ -76,5 +77,11 @@ def _agrees(test: Paired, better_on_average: bool) -> bool:
     return test.verdict == ("ahead" if better_on_average else "behind")
 
 
-def _undecided(test: Paired) -> str:
-    return "Too few seeds to tell" if test.verdict == "too few trials to tell" else "No clear difference"
+def _seeds_won(test: Paired) -> str:
+    return f"{test.wins} of {plural(test.trials, 'seed')}"
+
+
+def _undecided(test: Paired, grounds: str) -> str:
+    if test.verdict == "too few trials to tell":
+        return f"Too few seeds to tell: {grounds} A verdict needs at least {test.trials_needed}."
+    return f"No clear difference: {grounds}"
