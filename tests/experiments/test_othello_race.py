@@ -31,6 +31,12 @@ def test_the_race_on_6_by_6_reports_what_the_command_line_does():
     assert results["rows"]["paper"]["score"] == trial.measures["score_vs_heuristic"]
 
 
+def test_the_oldest_flag_first_beats_restarting_only_if_it_is_free_as_the_lesson_says():
+    verdict, _ = race(Contest(size=4, moves=50_000, seeds=50, order="oldest"), Job())["verdicts"]
+    assert verdict["winner"] == "backtrack"
+    assert verdict["text"].endswith("it needs more.")
+
+
 def test_results_on_the_way_hold_whole_seeds():
     shown = []
     job = Job(listener=lambda done, _total, partial: partial and shown.append((done, partial()["seeds"])))
