@@ -495,6 +495,7 @@ export type OthelloPage = {
   most_bytes: number;
   race_seeds: Record<number, number>;
   training_mib: number;
+  scoring_games: number;
 };
 /** fabl.othello.settings.Settings */
 export type OthelloSettings = {

@@ -43,6 +43,7 @@ def test_an_agent_and_its_game_come_back_after_a_challenge_a_new_game_and_reload
     page.goto(server.url + "othello#play")
     load(page, to_bytes(agent))
     await_turn(page)
+    expect(page.locator("#agent-about")).to_contain_text("In 400 games each")
     square(page, "d3").click()
     game = Game.start(8, ["d3"])
     game = game.play(agent.choose(game, seed=1))
@@ -101,7 +102,11 @@ def test_a_game_that_version_1_kept_opens(page, server):
 def test_watch_takes_every_quick_step_and_keeps_its_run(page, server):
     page.goto(server.url + "othello")
     page.locator("#watch-size").select_option("6")
-    for _ in range(20):
+    # The first moves are the same by symmetry, so they tie exactly, although a network has a margin.
+    page.keyboard.press(".")
+    expect(page.locator("#caption h2")).to_have_text("A tie: set a flag")
+    expect(page.locator("#watch-part .key")).not_to_contain_text("never tried", use_inner_text=True)
+    for _ in range(19):
         page.keyboard.press(".")
     page.locator("#step").click(click_count=20)
     trainer = Trainer(Settings.of(6, "paper"), 1)
@@ -179,6 +184,12 @@ def test_a_race_says_how_far_it_got_and_a_refusal_goes_with_its_settings(page, s
 
 def test_a_training_goes_on_after_a_reload_and_an_error_goes_at_the_next_success(page, server):
     page.goto(server.url + "othello#play")
+    page.route("**/api/othello/train", lambda route: None)
+    page.get_by_role("button", name="8 × 8").click()
+    expect(page.locator("#game-status h2")).to_have_text("The agent is learning")
+    press(page, "Cancel")
+    expect(page.locator("#game-status h2")).to_have_text("Choose a board")
+    page.unroute_all()
     load(page, b"no agent")
     expect(page.locator("#notices .problem")).to_be_visible()
     load(page, to_bytes(trained(4, 100)))
@@ -187,6 +198,7 @@ def test_a_training_goes_on_after_a_reload_and_an_error_goes_at_the_next_success
 
     page.route("**/api/othello/train", lambda route: None)
     press(page, "Train this one more")
+    expect(page.locator("#game-status")).to_contain_text("When the training ends, a new game begins")
     press(page, "Cancel")
     expect(page.locator("#game-status")).to_contain_text("The training was cancelled")
     press(page, "Train this one more")

@@ -236,7 +236,7 @@ def _print_report(settings: Settings, rows: list[dict[str, Any]], only_scored: b
     print_table(
         ["Seed" if len(rows) <= _MOST_ROWS else f"{len(rows)} seeds", *(_COLUMNS[key][0] for key in keys)],
         [
-            [label, *(None if row[key] is None else _COLUMNS[key][1](row[key]) for key in keys)]
+            [label, *(None if (value := row[key]) is None else _COLUMNS[key][1](value) for key in keys)]
             for label, row in labelled.items()
         ],
     )

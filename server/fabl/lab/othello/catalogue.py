@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TypedDict
 
 from fabl.experiments.othello.race import LOOKS, MOST_SEEDS, PAIRS
+from fabl.experiments.othello.training import QUICK_SCORING_GAMES
 from fabl.lab.othello import limits
 from fabl.othello.files import MOST_BYTES, SUFFIX
 from fabl.othello.settings import LEARNERS, METHODS, SETTINGS, SIZES, Learner, Method, Settings, defaults
@@ -32,6 +33,7 @@ class OthelloPage(TypedDict):
     most_bytes: int
     race_seeds: dict[int, int]
     training_mib: int
+    scoring_games: int
 
 
 def describe_othello() -> OthelloPage:
@@ -48,4 +50,5 @@ def describe_othello() -> OthelloPage:
         "most_bytes": MOST_BYTES,
         "race_seeds": MOST_SEEDS,
         "training_mib": limits.TRAINING_MIB,
+        "scoring_games": QUICK_SCORING_GAMES,
     }

@@ -23,7 +23,7 @@ const SCORED = {
     ["Score", "mean"],
     ["Range", "of seeds"],
   ],
-  note: "The score counts a win as 1 and a draw as ½, against a fixed player that prefers corners and edges.",
+  note: "The score counts a win as 1 and a draw as ½, against a player that prefers corners and edges. No method is tuned for this race.",
 };
 
 export class Standings {

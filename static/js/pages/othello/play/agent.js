@@ -81,7 +81,7 @@ function describe(agent) {
   const { white_win_chance: chance, score_vs_random: random, score_vs_heuristic: heuristic } = measures;
   const strength =
     agent.size > 4
-      ? `It scores ${percent(random)} against random moves, and ${percent(heuristic)} against a player that prefers corners and edges.`
+      ? `In ${catalogue.scoring_games} games each, it scores ${percent(random)} against random moves, and ${percent(heuristic)} against a player that prefers corners and edges.`
       : chance === 100
         ? "As White it wins, whatever Black plays."
         : `As White it wins ${percent(chance)} of its games against random moves.`;

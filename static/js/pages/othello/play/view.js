@@ -14,13 +14,14 @@ export function mountGameView(board) {
   const score = find("#score", HTMLElement);
   addView(() => {
     const { part, game, position, thinking, slow, hints, missed } = state;
-    if (part !== "play" || !changed(status, [game, position, thinking, slow, hints, missed])) return;
+    if (part !== "play" || !changed(status, [game, position, thinking, slow, hints, missed, isLearning()])) return;
     const { agent, you, turns, moves } = game;
     status.ariaBusy = String(thinking);
     find("#game-controls", HTMLFieldSetElement).disabled = !agent;
     find("#take-back", HTMLButtonElement).disabled = !turns.length;
     find("#hints", HTMLElement).ariaPressed = String(hints);
     find("#hint-key", HTMLElement).classList.toggle("unshown", !(hints && agent));
+    find("#hint-key .for-tables", HTMLElement).hidden = agent?.learner === "network";
     find("#play-board", HTMLElement).hidden = score.hidden = !agent;
     if (position) showBoard(board, position);
     else if (agent) board.showWaiting(agent.size, moves.length === 0);
@@ -35,8 +36,15 @@ export function mountGameView(board) {
     const [headline, sentence, kind = ""] = position && !slow ? describe(position) : describeWithoutPosition();
     find(".caption", HTMLElement, status).dataset.kind = kind;
     setText(find("h2", HTMLElement, status), headline);
-    setText(find(".caption p", HTMLElement, status), sentence);
+    const warning = agent && isLearning() ? " When the training ends, a new game begins." : "";
+    setText(find(".caption p", HTMLElement, status), sentence + warning);
   });
+}
+
+/** A file that is only being loaded is a training too, but of no moves. */
+function isLearning() {
+  const { training } = state;
+  return training !== null && training !== "cancelled" && training.moves > 0;
 }
 
 /**
@@ -55,6 +63,8 @@ function showBoard(board, { rows, turn, values, moves }) {
 
 function describeWithoutPosition() {
   const { game, thinking } = state;
+  if (!game.agent && isLearning())
+    return ["The agent is learning", "It plays against itself first, and then against you."];
   if (!game.agent)
     return ["Choose a board", "An agent learns it by self-play in a few seconds, and then plays against you."];
   if (thinking) return ["One moment", "Waiting for the server. Your game is kept."];

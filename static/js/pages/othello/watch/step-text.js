@@ -24,11 +24,13 @@ export function describe(scene) {
     return [OPENING, `${plan} Press Play.`];
   }
   switch (event.kind) {
-    case "flag":
+    case "flag": {
+      const values = new Set([event.move ?? "", ...event.others].map((move) => position.values[move] ?? 0));
       return [
-        settings.margin ? "Almost a tie: set a flag" : "A tie: set a flag",
+        values.size > 1 ? "Almost a tie: set a flag" : "A tie: set a flag",
         `${side} takes ${event.move} now. The flag keeps ${others} for later.`,
       ];
+    }
     case "move":
     case "explore":
       return describeMove(scene, /** @type {Position} */ (scene.before), backward);

@@ -31,6 +31,7 @@ export function mountWatchView() {
     // A pause or a new speed must not cut an animation short.
     if (part !== "watch" || !changed(caption, [!scene, settings, seed, step, rushing])) return;
     [canvas.hidden, waiting.hidden] = [!scene, Boolean(scene)];
+    find("#watch-part .for-tables", HTMLElement).hidden = settings.learner === "network";
     clearTimeout(rewinding);
     if (scene) showScene(scene, step === lastStep + 1 && !rushing, rushing);
     else showWaiting(run, waiting);
