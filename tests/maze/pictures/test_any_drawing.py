@@ -107,6 +107,7 @@ HARD = {
     "a window's frame that fits the walls' grid": 70494,
     "a black margin that fits the grid of thin walls": 71373,
     "blocks that grid lines make broader": 8017,
+    "a route that crosses a line between small blocks": 80011,
 }
 
 

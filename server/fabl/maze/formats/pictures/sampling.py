@@ -104,7 +104,8 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     solid = (ink > 0.85) & ~mark
     # Whole rows or columns of blocks may be only a margin.
     blocks = solid[~solid.all(axis=1)][:, ~solid.all(axis=0)]
-    if (doubt or ruled) and blocks.sum() > 0.1 * blocks.size:
+    of_blocks = blocks.sum() > 0.1 * blocks.size
+    if (doubt or ruled) and of_blocks:
         # Where the walls are blocks, lines of unclear strength, or between all the cells, are grid lines.
         limit = np.inf
     if min(down.width, across.width) >= 4 and ((inner > limit) & (inner < 0.6)).any():
@@ -118,7 +119,11 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
         hiding = beside_marks(result.upright, coloured, *as_drawn) | beside_marks(result.level.T, coloured.T, *turned).T
         result.hiding = [(row + 1, col + 1) for row, col in np.argwhere(hiding).tolist()]
     if min(rim.shape) >= 3:
-        _read_marks(result, seen, rim, palette, lambda row, col: _cell(pixels, rows[row], cols[col]))
+        beside, above = _read_marks(result, seen, rim, palette, lambda row, col: _cell(pixels, rows[row], cols[col]))
+        if of_blocks:
+            # Between small cells, a route that crosses a line can look like a wall on it.
+            result.upright[:, 1:-1] &= ~beside
+            result.level[1:-1] &= ~above
     return result
 
 
@@ -134,8 +139,13 @@ def _within(axis: Axis, length: int, most: int) -> Places:
     return (axis.lines[:-1, None] + axis.width / 2 + steps).astype(np.intp).clip(0, length - 1)
 
 
-def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette, cell: Callable[[int, int], Pixels]) -> None:
-    """A coloured dot gives its cell its colour. A colour that runs from cell to cell is a route, and does not."""
+def _read_marks(
+    result: Sample, seen: Pixels, rim: Mask, palette: Palette, cell: Callable[[int, int], Pixels]
+) -> tuple[Mask, Mask]:
+    """A coloured dot gives its cell its colour. A colour that runs from cell to cell is a route, and does not.
+
+    Gives the upright and the level lines that a route crosses.
+    """
     floor = result.colours.copy()
     odd = differ(seen, floor[:, :, None, None], 64)
     _, coloured = palette.split(seen)
@@ -151,6 +161,7 @@ def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette, cell:
     centre = (..., slice(height // 3, height - height // 3), slice(width // 3, width - width // 3))
     best = np.zeros(floor.shape[:2])
     routes = np.zeros(floor.shape[:2], bool)
+    crossed = np.zeros_like(routes[:, 1:]), np.zeros_like(routes[1:])
     known: list[Palette] = []
     for number, colour in sorted(enumerate(colours), key=lambda each: -_vividness(each[1])):
         # A paler shade of a known colour is its smoothed rim.
@@ -165,6 +176,7 @@ def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette, cell:
         cells = has.any(axis=(2, 3))
         if beside.sum() + above.sum() >= max(2, cells.sum() / 3):
             routes |= cells
+            crossed = crossed[0] | beside, crossed[1] | above
             continue
         share = has[centre].mean(axis=(2, 3))
         # Only a filled mark counts: a red letter may as well be an S as a G.
@@ -178,6 +190,7 @@ def _read_marks(result: Sample, seen: Pixels, rim: Mask, palette: Palette, cell:
     result.route = bool(routes.any())
     result.dots = plain & (odd & ~coloured)[centre].all(axis=(2, 3)) & ~filled
     result.signs = int((plain & ~result.dots & ~filled & (odd[:, :, ~rim].mean(axis=2) > 0.04)).sum())
+    return crossed
 
 
 def _is_small_dot(has: Mask) -> bool:
