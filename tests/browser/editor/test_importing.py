@@ -6,11 +6,17 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from browser.driver import choose_file
 from browser.editor_driver import HAND_OVER, PHONE, EditorPage
 from fabl.maze.formats.reading import parse_legend
 from maze.known_cases import CASES, CLUTTERED_CROP, CLUTTERED_GRID, cluttered_picture
 
 READ = "**/api/mazes/read?*"
+STASHED_FILES = """async () => {
+  const resultOf = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+  const values = (await resultOf(indexedDB.open("fabl-stash"))).transaction("values").objectStore("values");
+  return (await resultOf(values.getAll())).flatMap((value) => value.file?.name ?? []);
+}"""
 
 
 class Importer(EditorPage):
@@ -90,7 +96,9 @@ def test_a_part_is_put_back_and_left_out_again(lab, console_errors):
     expect(lab.problem).to_contain_text("'2' and '3'")
     lab.field("Meaning of 2").select_option("open")
     lab.field("Meaning of 3").select_option("open")
+    lab.reload()
     lab.shows("3 × 4 cells. Place the start.")
+    expect(lab.field("The maze as text")).to_have_value("0\t1\t2\t3\n0\t0\t0\t1\n0\t1\t0\t0\n")
     part.uncheck()
     lab.shows("2 × 4 cells, shortest path 4 steps")
 
@@ -136,10 +144,39 @@ def test_a_pasted_screenshot_is_cropped_with_the_mouse(lab):
     lab.page.locator("#import-crop").dblclick()
     assert lab.frame == pytest.approx(CLUTTERED_CROP, abs=2)
     lab.page.keyboard.press("Escape")
+    lab.reload()
     lab.edit().pick("Maze")
     lab.press("Import")
     lab.accept_import()
     assert lab.grid == "S.#.../#.#.#./....#./.##..G"
+    assert lab.page.evaluate(STASHED_FILES) == []
+
+
+def test_each_tab_keeps_its_own_copy_of_a_file_until_cancel(lab, tmp_path):
+    file = tmp_path / "two.txt"
+    file.write_text("S.#\n..G\n\nS...\n##.G\n")
+    lab.edit().press("Import")
+    choose_file(lab.page, "Choose a file…", file)
+    lab.shows("2 × 3 cells, shortest path 3 steps")
+    file.unlink()
+    lab.press("Next maze")
+    lab.reload()
+    lab.shows("2 × 4 cells, shortest path 4 steps")
+
+    # Like a duplicated tab, it begins with a copy of this tab's store.
+    with lab.page.expect_popup() as opening:
+        lab.page.evaluate("void open()")
+    twin = Importer(opening.value, lab.page.url)
+    twin.shows("2 × 4 cells, shortest path 4 steps")
+    lab.press("Cancel")
+    lab.reload()
+    expect(lab.page.locator("#importing")).to_be_hidden()
+    twin.reload()
+    twin.shows("2 × 4 cells, shortest path 4 steps")
+    assert twin.page.evaluate(STASHED_FILES) == ["two.txt"]
+
+    twin.page.evaluate("location.hash = 'lesson=delayed-reward'")
+    expect(twin.page.locator("#importing")).to_be_hidden()
 
 
 def test_a_picture_is_cropped_by_touch_or_by_keys(new_page, server):
@@ -147,6 +184,14 @@ def test_a_picture_is_cropped_by_touch_or_by_keys(new_page, server):
     lab.bring("desk.png", cluttered_picture())
     lab.touch([lab.on_picture(300, 100)], [lab.on_picture(400, 200)], [lab.on_picture(540, 260)])
     assert lab.frame == pytest.approx(CLUTTERED_CROP, abs=3)
+    one, other = lab.on_picture(100, 50), lab.on_picture(200, 200)
+    lab.touch([one], [one, other], [lab.on_picture(30, 20), other])
+    assert lab.frame == pytest.approx(CLUTTERED_CROP, abs=3), "A pinch draws no frame."
+    for width, height in [(740, 340), (390, 720)]:
+        lab.page.set_viewport_size({"width": width, "height": height})
+        box = lab.page.locator("#import-crop").bounding_box()
+        assert min(box["width"], box["height"]) > 260
+        expect(lab.field("Rows")).to_be_in_viewport(ratio=0.98)
     lab.press("Find it for me")
     expect(lab.page.locator("#import-waiting")).to_contain_text("Drag a frame")
     lab.field("Rows").focus()
@@ -154,6 +199,12 @@ def test_a_picture_is_cropped_by_touch_or_by_keys(new_page, server):
         lab.page.keyboard.type(typed)
         lab.page.keyboard.press("Tab")
     assert tuple(lab.frame) == CLUTTERED_CROP
+    lab.field("Maze").check()
+    lab.page.emulate_media(color_scheme="dark")
+    corner = "(canvas) => [...canvas.getContext('2d').getImageData(0, 0, 1, 1).data.slice(0, 3)]"
+    lab.settle()
+    assert tuple(lab.page.locator("#import-preview").evaluate(corner)) == lab.theme_colour("card")
+    expect(lab.page.locator("#import-crop")).to_be_hidden()
     lab.press("Use the first and last open cells")
     lab.accept_import()
     assert lab.grid.replace("S", ".").replace("G", ".") == "/".join(CLUTTERED_GRID)

@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../../../../maze/grid.js";
 import { find, setText } from "../../../../shared/dom.js";
-import { colour } from "../../../../shared/palette.js";
+import { colour, onThemeChange } from "../../../../shared/palette.js";
 import { Surface } from "../../../../shared/surface.js";
 import { areaOf, sidesNear, surroundings, tidied } from "./frame.js";
 
@@ -20,6 +20,8 @@ const CURSORS = { 0: "ew", 2: "ew", 1: "ns", 3: "ns", "0,1": "nwse", "2,3": "nws
 export class Cropper {
   /** @type {Grid} */
   given = {};
+  /** @type {Box | null} the part on show, when zoomed in */
+  zoom = null;
   /** @type {Grid} as the server read it */
   #found = {};
   #hasGrid = false;
@@ -28,8 +30,6 @@ export class Cropper {
   /** @type {Picture | null} */
   #picture = null;
   #image = new Image();
-  /** @type {Box | null} the part on show, when zoomed in */
-  #zoom = null;
   /** @type {{pointer: number, from: Point, sides: number[], box: Box, before: Grid, moved: boolean} | null} */
   #drag = null;
   #surface = new Surface(find("#import-crop", HTMLCanvasElement), () => this.#draw());
@@ -43,6 +43,7 @@ export class Cropper {
   constructor(onChange) {
     this.#onChange = onChange;
     this.#image.onload = () => this.#draw();
+    onThemeChange(() => this.#draw());
     const { canvas } = this.#surface;
     canvas.onpointerdown = (event) => this.#press(event);
     canvas.onpointermove = (event) => this.#move(event);
@@ -54,18 +55,18 @@ export class Cropper {
     for (const field of this.#sides) field.oninput = () => this.#takeSides();
     for (const field of [...this.#counts, ...this.#sides]) field.onblur = () => this.#showFields();
     this.#zoomButton.onclick = () => {
-      this.#zoom = this.#zoom ? null : surroundings(this.#frame, this.#size);
+      this.zoom = this.zoom ? null : surroundings(this.#frame, this.#size);
       this.#showAll();
     };
     this.#reset.onclick = () => {
-      this.#zoom = null;
+      this.zoom = null;
       this.#give({});
     };
   }
 
   /** For a new file. */
   forget() {
-    [this.given, this.#zoom, this.#drag] = [{}, null, null];
+    [this.given, this.zoom, this.#drag] = [{}, null, null];
     this.show(null, null);
   }
 
@@ -120,6 +121,8 @@ export class Cropper {
 
   /** @param {PointerEvent} event */
   #press(event) {
+    // A pinch must not spoil the frame.
+    if (!event.isPrimary) this.cancelDrag();
     if (!event.isPrimary || event.button) return;
     const { point, sides } = this.#under(event);
     this.#drag = { pointer: event.pointerId, from: point, sides, box: this.#frame, before: this.given, moved: false };
@@ -150,7 +153,7 @@ export class Cropper {
   /** How the picture lies on the canvas. */
   #view() {
     const { width, height } = this.#surface.canvas;
-    const [left, top, right, bottom] = this.#zoom ?? [0, 0, ...this.#size];
+    const [left, top, right, bottom] = this.zoom ?? [0, 0, ...this.#size];
     const padding = 2 * PADDING * devicePixelRatio;
     const scale = Math.min((width - padding) / (right - left), (height - padding) / (bottom - top));
     return { scale, origin: [(width - scale * (left + right)) / 2, (height - scale * (top + bottom)) / 2] };
@@ -158,8 +161,8 @@ export class Cropper {
 
   #showAll() {
     const whole = [0, 0, ...this.#size];
-    this.#zoomButton.hidden = !this.#zoom && areaOf(surroundings(this.#frame, this.#size)) > 0.7 * areaOf(whole);
-    setText(this.#zoomButton, this.#zoom ? "Whole picture" : "Zoom to frame");
+    this.#zoomButton.hidden = !this.zoom && areaOf(surroundings(this.#frame, this.#size)) > 0.7 * areaOf(whole);
+    setText(this.#zoomButton, this.zoom ? "Whole picture" : "Zoom to frame");
     this.#reset.ariaDisabled = String(!Object.values(this.given).some(Boolean));
     this.#showFields();
     this.#draw();

@@ -6,12 +6,15 @@ import { pickFiles } from "../../../../shared/files.js";
 import { newId } from "../../../../shared/storage.js";
 import { request, Unavailable } from "../../../../shared/transport/api.js";
 import { newestOnly } from "../../../../shared/transport/connection.js";
+import { addView, state } from "../../state.js";
 import { open } from "../work.js";
 import { Cropper } from "./cropper.js";
+import { keepImport, keptImport } from "./keeping.js";
 import { showLegend, showParts } from "./lists.js";
 import { Preview } from "./preview.js";
 
 /** @import { Import } from "../../../../shared/server.js" */
+/** @import { Upload } from "./keeping.js" */
 
 /** @typedef {Partial<Import> & {offline?: boolean}} Reading the reply of api/mazes/read, or a refusal in that shape */
 
@@ -21,6 +24,7 @@ const dialog = find("#importing", HTMLDialogElement);
 const text = find("#import-text", HTMLTextAreaElement);
 const scenario = find("#import-scenario", HTMLInputElement);
 const accept = find("#import-accept", HTMLButtonElement);
+const views = [...find("#import-shows", HTMLElement).querySelectorAll("input")];
 const preview = new Preview((ready) => {
   accept.disabled = !ready;
 });
@@ -33,8 +37,8 @@ const cropper = new Cropper(() => {
 
 /**
  * @typedef {object} Source
- * @property {File | null} file
- * @property {File | null} map
+ * @property {Upload | null} file
+ * @property {Upload | null} map
  * @property {Map<string, string>} legend
  * @property {Map<string, string[]>} keep for each part that is put back, the symbols that the legend had before it
  * @property {number} scenario
@@ -55,7 +59,8 @@ export const mazeReader = {
 };
 
 export function mountImport() {
-  // Closing the dialog loses nothing: it opens again as it was left.
+  // Only Cancel forgets. After any other way of closing, the dialog opens again as it was left.
+  find("#import-cancel", HTMLButtonElement).onclick = finish;
   find("#import-button", HTMLButtonElement).onclick = showDialog;
   find("#import-choose", HTMLButtonElement).onclick = () => pickFiles(mazeReader, { multiple: true });
   find("#import-clear", HTMLButtonElement).onclick = () => {
@@ -66,6 +71,11 @@ export function mountImport() {
   dialog.onkeydown = (event) => {
     if (event.key === "Escape" && cropper.cancelDrag()) event.preventDefault();
   };
+  dialog.onclose = keepForTab;
+  // For the choices that need no new reading: the ends, the zoom and the view.
+  dialog.oninput = dialog.onclick = keepForTab;
+  // Back or Forward may bring a lesson, which takes no other maze.
+  addEventListener("run-opening", () => state.visiting && dialog.close());
   text.oninput = () => {
     // Only an edit of the same text keeps what was chosen for it.
     if (source.file?.name) return begin(typedFile());
@@ -88,25 +98,74 @@ export function mountImport() {
   accept.onclick = () => {
     const { maze } = preview;
     if (!maze || dialog.ariaBusy === "true") return;
-    dialog.close();
+    finish();
     open({ maze: { ...maze, name: freeName(maze.name || "Pasted maze") }, draft: newId() });
-    text.value = "";
-    forget();
+  };
+  resume();
+}
+
+function finish() {
+  dialog.close();
+  text.value = "";
+  forget();
+  keepForTab();
+}
+
+function keepForTab() {
+  keepImport(source, choicesNow());
+}
+
+function choicesNow() {
+  const { legend, parts, scenarios } = reading;
+  return {
+    isOpen: dialog.open,
+    legend: [...source.legend],
+    keep: [...source.keep],
+    scenario: source.scenario,
+    // A reply does not list again what these choices were made from.
+    offered: { legend, parts, scenarios },
+    grid: cropper.given,
+    zoom: cropper.zoom,
+    ends: preview.placed,
+    view: viewNow(),
   };
 }
 
+/** After a reload, or a visit to another page. */
+async function resume() {
+  const { signal } = asking;
+  const [kept] = await Promise.all([keptImport(), new Promise(addView)]);
+  if (!kept || signal.aborted) return;
+  /** @type {ReturnType<typeof choicesNow>} */
+  const { isOpen, legend, keep, scenario, offered, grid, zoom, ends, view } = kept.choices;
+  source = { ...kept.uploads, legend: new Map(legend), keep: new Map(keep), scenario };
+  text.value = typeof source.file?.content === "string" ? source.file.content : "";
+  [reading, cropper.given, cropper.zoom, preview.placed] = [offered, grid, zoom, ends];
+  showView(view);
+  show({});
+  if (isOpen && !state.visiting) showDialog();
+  keepForTab();
+}
+
 /** @param {File[]} files */
-function takeFiles(files) {
+async function takeFiles(files) {
   const scenarios = files.find(({ name }) => /\.scen$/i.test(name));
   if (dialog.open && reading.needs === "map" && !scenarios) {
-    source.map = files[0];
+    source.map = await copyOf(files[0]);
     return read();
   }
-  text.value = "";
-  const maps = files.filter((file) => file !== scenarios);
+  const map = scenarios && files.find((file) => file !== scenarios);
   // The map may also have come just before its scenarios.
-  const earlier = dialog.open && reading.format === "MovingAI map" ? source.file : null;
-  begin(scenarios ?? files[0], scenarios ? (maps[0] ?? earlier) : null);
+  const earlier = scenarios && dialog.open && reading.format === "MovingAI map" ? source.file : null;
+  begin(await copyOf(scenarios ?? files[0]), map ? await copyOf(map) : earlier);
+  text.value = "";
+}
+
+/** @param {File} file @returns {Promise<Upload>} */
+async function copyOf(file) {
+  // One byte more shows that it is too large.
+  const beginning = file.slice(0, MOST_BYTES + 1);
+  return { name: file.name, content: await beginning.arrayBuffer().catch(() => null) };
 }
 
 /** @param {string} pasted */
@@ -116,12 +175,12 @@ function takeText(pasted) {
 }
 
 function typedFile() {
-  return text.value.trim() ? new File([text.value], "") : null;
+  return text.value.trim() ? { name: "", content: text.value } : null;
 }
 
 /**
- * @param {File | null} file
- * @param {File | null} [map]
+ * @param {Upload | null} file
+ * @param {Upload | null} [map]
  */
 function begin(file, map = null) {
   forget();
@@ -133,10 +192,12 @@ function begin(file, map = null) {
 function forget() {
   // The next file need not wait for this one's answer.
   asking.abort();
+  readings++;
   asking = new AbortController();
   source = { file: null, map: null, legend: new Map(), keep: new Map(), scenario: 1 };
   reading = {};
   cropper.forget();
+  showView("");
   preview.forgetEnds();
   show({});
 }
@@ -176,6 +237,7 @@ let readings = 0;
 
 function read() {
   dialog.ariaBusy = "true";
+  keepForTab();
   readNewest(++readings);
 }
 
@@ -184,25 +246,26 @@ const readNewest = newestOnly(async (/** @type {number} */ number) => {
   if (number !== readings) return;
   dialog.ariaBusy = "false";
   show(reply);
+  keepForTab();
 });
 
 /** @returns {Promise<Reading>} */
 async function ask() {
   const [{ file, map, legend, keep }, { signal }] = [source, asking];
   if (!file) return {};
-  if (Math.max(file.size, map?.size ?? 0) > MOST_BYTES)
-    return { message: "The file is larger than the limit of 8 MB." };
+  if (file.content === null || map?.content === null)
+    return { message: "That cannot be read. If it is a folder, choose a file in it." };
+  const blobs = [file.content, map?.content ?? ""].map((content) => new Blob([content]));
+  if (blobs.some(({ size }) => size > MOST_BYTES)) return { message: "The file is larger than the limit of 8 MB." };
   const query = new URLSearchParams({
     filename: file.name,
     legend: [...legend].map(([symbol, meaning]) => `${meaning}=${symbol}`).join(","),
     scenario: String(source.scenario),
-    map_size: String(map?.size ?? 0),
+    map_size: String(blobs[1].size),
   });
   for (const id of keep.keys()) query.append("keep", id);
   for (const [name, value] of Object.entries(cropper.given)) if (value) query.set(name, String(value));
-  const bytes = await new Blob(map ? [file, map] : [file]).arrayBuffer().catch(() => null);
-  if (!bytes) return { message: "That cannot be read. If it is a folder, choose a file in it." };
-  return (await request(`api/mazes/read?${query}`, new Blob([bytes]), signal)).json();
+  return (await request(`api/mazes/read?${query}`, new Blob(blobs), signal)).json();
 }
 
 /** A refusal leaves in view the choices that may have caused it, so that they can be taken back. @param {Reading} reply */
@@ -221,6 +284,7 @@ function withChoices(reply) {
 
 /** @param {Reading} reply */
 function show(reply) {
+  if (reply.picture && !viewNow()) showView(reply.maze ? "maze" : "picture");
   reading = withChoices(reply);
   const { maze = null, picture = null, format, legend = [], notes = [], parts = [] } = reading;
   const names = [source.file?.name, source.map?.name].filter(Boolean).join(" + ");
@@ -232,7 +296,7 @@ function show(reply) {
   const isNewProblem = Boolean(reading.message) && reading.message !== problem.textContent;
   setText(problem, reading.message ?? "");
   find("#import-retry", HTMLElement).hidden = !reading.offline;
-  setText(find("#import-waiting", HTMLElement), waitingText());
+  for (const line of dialog.querySelectorAll("#import-waiting, #import-advice")) setText(line, waitingText());
   // The parts and the missing ends have controls of their own.
   const others = notes.filter(
     (note) => !note.startsWith("The file marks no ") && !parts.some(({ name }) => note === `${name} is left out.`),
@@ -252,6 +316,16 @@ function show(reply) {
     find("#import-symbols", HTMLElement).scrollIntoView({ block: "nearest" });
     problem.scrollIntoView({ block: "nearest" });
   }
+}
+
+/** A phone shows either the "picture" or the "maze". Empty until a picture has been read. */
+function viewNow() {
+  return views.find(({ checked }) => checked)?.value ?? "";
+}
+
+/** @param {string} view */
+function showView(view) {
+  for (const radio of views) radio.checked = radio.value === view;
 }
 
 /** What stands in the place of a maze that is not there yet. */

@@ -4,6 +4,7 @@ import { drawThumbnail } from "../../../../maze/canvas/thumbnail.js";
 import { placeOf, sizeOf } from "../../../../maze/grid.js";
 import { find, setText } from "../../../../shared/dom.js";
 import { plural } from "../../../../shared/format.js";
+import { onThemeChange } from "../../../../shared/palette.js";
 import { Surface } from "../../../../shared/surface.js";
 import { newestOnly } from "../../../../shared/transport/connection.js";
 import { analyse, drawAnalysis } from "../analysis.js";
@@ -59,7 +60,7 @@ export class Preview {
   /** @type {Geometry | null} */
   #geometry = null;
   #ends = [new End("S"), new End("G")];
-  /** The ends placed by hand, for each size of grid that the file has been read as. @type {Map<string, number[]>} */
+  /** The ends placed by hand, for each size of grid that the file has been read as. @type {Map<string, number[] | null>} */
   #placed = new Map();
   #form = find("#import-ends", HTMLElement);
   #surface = new Surface(find("#import-preview", HTMLCanvasElement), () => this.#draw());
@@ -68,9 +69,19 @@ export class Preview {
   /** @param {(ready: boolean) => void} onChange told whether the maze has both its ends */
   constructor(onChange) {
     this.#onChange = onChange;
+    onThemeChange(() => this.#draw());
     this.#form.oninput = () => this.#update();
     this.#surface.canvas.onclick = (event) => this.#place(this.#geometry?.cellAt(this.#surface.pointOf(event)) ?? null);
     find("#import-corners", HTMLButtonElement).onclick = () => this.#useCorners();
+  }
+
+  /** The ends placed by hand, as plain data. @returns {[string, number[] | null][]} */
+  get placed() {
+    return [...this.#placed];
+  }
+
+  set placed(ends) {
+    this.#placed = new Map(ends);
   }
 
   /** For another maze. */
@@ -81,16 +92,19 @@ export class Preview {
 
   /** @param {Maze | null} maze */
   show(maze) {
-    const keyOf = (/** @type {End} */ { symbol }) => `${symbol} ${this.#read && sizeInWords(this.#read)}`;
-    for (const end of this.#ends) if (end.place) this.#placed.set(keyOf(end), end.place);
     this.#read = maze;
-    for (const end of this.#ends) end.reset(maze, this.#placed.get(keyOf(end)));
+    for (const end of this.#ends) end.reset(maze, this.#placed.get(this.#keyOf(end)));
     const missing = this.#ends.filter((end) => end.missing);
     const first = missing.find(({ place }) => !place) ?? missing[0];
     this.#form.hidden = !first;
     this.#surface.canvas.classList.toggle("placing", Boolean(first));
     if (first) first.radio.checked = true;
     this.#update();
+  }
+
+  /** @param {End} end */
+  #keyOf({ symbol }) {
+    return `${symbol} ${this.#read && sizeInWords(this.#read)}`;
   }
 
   /** @param {number | null} cell */
@@ -111,6 +125,7 @@ export class Preview {
   }
 
   #update() {
+    for (const end of this.#ends) if (end.missing) this.#placed.set(this.#keyOf(end), end.place);
     const sketch = this.#read && new Sketch(this.#read);
     let ready = sketch !== null;
     for (const { missing, place, symbol } of this.#ends) {
