@@ -232,11 +232,13 @@ def test_a_late_answer_or_a_lost_server_spoils_nothing(lab, console_errors):
     lab.press("Use the first and last open cells")
     lab.shows("2 × 3 cells, shortest path 3 steps")
 
-    lab.page.route(READ, lambda route: route.abort(), times=1)
+    lab.page.route(READ, lambda route: route.abort())
     lab.field("Meaning of 1").select_option("hole")
     expect(lab.problem).to_contain_text("cannot be reached")
     expect(lab.page.get_by_role("button", name="Use this maze")).to_be_disabled()
-    lab.press("Try again")
+    lab.page.route("**/api/mazes/analyse", lambda route: route.abort(), times=1)
+    lab.page.unroute(READ)
+    lab.shows("2 × 3 cells, shortest path 3 steps")
     lab.accept_import()
     assert lab.grid == "S.H/H.G"
     forgive_refusals(console_errors)

@@ -6,6 +6,7 @@ import { pickFiles } from "../../../../shared/files.js";
 import { newId } from "../../../../shared/storage.js";
 import { request, Unavailable } from "../../../../shared/transport/api.js";
 import { newestOnly } from "../../../../shared/transport/connection.js";
+import { withRetries } from "../../../../shared/transport/jobs.js";
 import { addView, state } from "../../state.js";
 import { open } from "../work.js";
 import { Cropper } from "./cropper.js";
@@ -16,7 +17,7 @@ import { Preview } from "./preview.js";
 /** @import { Import } from "../../../../shared/server.js" */
 /** @import { Upload } from "./keeping.js" */
 
-/** @typedef {Partial<Import> & {offline?: boolean}} Reading the reply of api/mazes/read, or a refusal in that shape */
+/** @typedef {Partial<Import>} Reading the reply of api/mazes/read, or a refusal in that shape */
 
 const MOST_BYTES = 8 * 2 ** 20;
 
@@ -67,7 +68,6 @@ export function mountImport() {
     takeText("");
     text.focus();
   };
-  find("#import-retry", HTMLButtonElement).onclick = read;
   dialog.onkeydown = (event) => {
     if (event.key === "Escape" && cropper.cancelDrag()) event.preventDefault();
   };
@@ -237,17 +237,23 @@ let readings = 0;
 
 function read() {
   dialog.ariaBusy = "true";
+  readings++;
   keepForTab();
-  readNewest(++readings);
+  readNewest();
 }
 
-const readNewest = newestOnly(async (/** @type {number} */ number) => {
-  const reply = await ask().catch((error) => ({ message: error.message, offline: error instanceof Unavailable }));
+const readNewest = newestOnly(() => withRetries(readOnce));
+
+async function readOnce() {
+  const number = readings;
+  /** @type {Reading} */
+  const reply = await ask().catch((error) => error);
   if (number !== readings) return;
   dialog.ariaBusy = "false";
-  show(reply);
+  show(reply instanceof Error ? { message: reply.message } : reply);
   keepForTab();
-});
+  if (reply instanceof Unavailable) throw reply;
+}
 
 /** @returns {Promise<Reading>} */
 async function ask() {
@@ -295,7 +301,6 @@ function show(reply) {
   const problem = find("#import-problem", HTMLElement);
   const isNewProblem = Boolean(reading.message) && reading.message !== problem.textContent;
   setText(problem, reading.message ?? "");
-  find("#import-retry", HTMLElement).hidden = !reading.offline;
   for (const line of dialog.querySelectorAll("#import-waiting, #import-advice")) setText(line, waitingText());
   // The parts and the missing ends have controls of their own.
   const others = notes.filter(

@@ -7,6 +7,7 @@ import { plural } from "../../../../shared/format.js";
 import { onThemeChange } from "../../../../shared/palette.js";
 import { Surface } from "../../../../shared/surface.js";
 import { newestOnly } from "../../../../shared/transport/connection.js";
+import { withRetries } from "../../../../shared/transport/jobs.js";
 import { analyse, drawAnalysis } from "../analysis.js";
 import { Sketch } from "../drawing/sketch.js";
 import { sizeInWords } from "../mazes.js";
@@ -140,7 +141,7 @@ export class Preview {
   }
 
   #analyse = newestOnly(async (/** @type {Maze} */ maze) => {
-    const analysis = await analyse(maze);
+    const analysis = await withRetries(() => analyse(maze));
     if (maze === this.maze) this.#analysis = analysis;
     this.#draw();
   });
