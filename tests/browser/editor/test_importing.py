@@ -133,8 +133,14 @@ def test_a_pasted_screenshot_is_cropped_with_the_mouse(lab):
     lab.hold((500, 180), (540, 200))
     lab.page.mouse.up()
     assert lab.frame == pytest.approx(CLUTTERED_CROP, abs=2)
-    lab.fill({"Rows": 4, "Columns": 6})
+    lab.fill({"Rows": 4, "Columns": 5})
+    lab.shows("4 × 5 cells. Place the start.")
+    held = []
+    lab.page.route(READ, lambda route: held.append(route), times=1)
+    lab.fill({"Columns": 6})
     lab.press("Use the first and last open cells")
+    lab.wait_until(lambda: held)
+    held[0].continue_()
     lab.shows("4 × 6 cells, shortest path 8 steps")
 
     # Escape takes back a drag. Then it closes the dialog, which keeps the work.

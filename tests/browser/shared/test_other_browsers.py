@@ -137,8 +137,15 @@ def test_the_race_plays_to_the_engines_result_and_can_be_drawn_on(person):
     person.keys(ESCAPE)
     assert person.each("#settings", "it.getClientRects().length") == [0]
 
+    file = f"new File([Uint8Array.from({list(cluttered_picture())})], 'desk.png')"
+    dropped = f"{{ dataTransfer: {{ files: [{file}], getData: () => '' }} }}"
+    person.browser.evaluate(f"dispatchEvent(Object.assign(new Event('drop'), {dropped}))")
+    person.wait_for("#import-crop")
+    view, picture = person.each("#import-original, #import-crop", "it.getBoundingClientRect().bottom")
+    assert view - 20 < picture < view
 
-def test_links_give_their_moment_and_a_dropped_picture_fits_its_view(person):
+
+def test_a_stored_link_opens_and_a_new_one_gives_the_same_moment(person):
     person.open(f"#{WALKED_LINK}")
     person.wait_for("#timeline-label", "step 5")
     learners = person.texts(".pane .learner :checked")
@@ -150,13 +157,6 @@ def test_links_give_their_moment_and_a_dropped_picture_fits_its_view(person):
     person.open(link.removeprefix(person.url))
     person.wait_for("#timeline-label", "step 4")
     assert person.texts(".pane .learner :checked") == learners
-
-    file = f"new File([Uint8Array.from({list(cluttered_picture())})], 'desk.png')"
-    dropped = f"{{ dataTransfer: {{ files: [{file}], getData: () => '' }} }}"
-    person.browser.evaluate(f"dispatchEvent(Object.assign(new Event('drop'), {dropped}))")
-    person.wait_for("#import-crop")
-    view, picture = person.each("#import-original, #import-crop", "it.getBoundingClientRect().bottom")
-    assert view - 20 < picture < view
 
 
 def test_a_lesson_opens_from_the_list_and_takes_a_prediction(person):

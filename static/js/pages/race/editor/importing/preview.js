@@ -63,6 +63,8 @@ export class Preview {
   #ends = [new End("S"), new End("G")];
   /** The ends placed by hand, for each size of grid that the file has been read as. @type {Map<string, number[] | null>} */
   #placed = new Map();
+  /** The corners were asked for while a new reading was on its way, so they are meant for that one. */
+  #cornersDue = false;
   #form = find("#import-ends", HTMLElement);
   #surface = new Surface(find("#import-preview", HTMLCanvasElement), () => this.#draw());
   #onChange;
@@ -88,6 +90,7 @@ export class Preview {
   /** For another maze. */
   forgetEnds() {
     this.#placed.clear();
+    this.#cornersDue = false;
     for (const end of this.#ends) end.reset(this.#read);
   }
 
@@ -101,6 +104,7 @@ export class Preview {
     this.#surface.canvas.classList.toggle("placing", Boolean(first));
     if (first) first.radio.checked = true;
     this.#update();
+    if (this.#cornersDue) this.#useCorners();
   }
 
   /** @param {End} end */
@@ -118,6 +122,7 @@ export class Preview {
   }
 
   #useCorners() {
+    this.#cornersDue = this.#form.closest("dialog")?.ariaBusy === "true";
     if (!this.#read) return;
     const cells = this.#read.grid.join("");
     const corners = cells.includes(".") ? [cells.indexOf("."), cells.lastIndexOf(".")] : [0, cells.length - 1];
