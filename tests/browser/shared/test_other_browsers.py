@@ -16,6 +16,7 @@ from browser.webdriver import Firefox, WebKit, wait_for
 from fabl import load_maze, train
 from fabl.race.first import PANES
 from lab.stored import WALKED_LINK
+from maze.known_cases import cluttered_picture
 from servers import Server
 
 ESCAPE, PAGE_DOWN = "\ue00c", "\ue00f"
@@ -135,6 +136,13 @@ def test_the_race_plays_to_the_engines_result_and_can_be_drawn_on(person):
         person.wait_for("#settings-title", title)
     person.keys(ESCAPE)
     assert person.each("#settings", "it.getClientRects().length") == [0]
+
+    file = f"new File([Uint8Array.from({list(cluttered_picture())})], 'desk.png')"
+    dropped = f"{{ dataTransfer: {{ files: [{file}], getData: () => '' }} }}"
+    person.browser.evaluate(f"dispatchEvent(Object.assign(new Event('drop'), {dropped}))")
+    person.wait_for("#import-crop")
+    view, picture = person.each("#import-original, #import-crop", "it.getBoundingClientRect().bottom")
+    assert view - 20 < picture < view
 
 
 def test_a_stored_link_opens_and_a_new_one_gives_the_same_moment(person):
