@@ -158,7 +158,7 @@ def test_a_pasted_screenshot_is_cropped_with_the_mouse(lab):
     assert lab.page.evaluate(STASHED_FILES) == []
 
 
-def test_each_tab_keeps_its_own_copy_of_a_file_until_cancel(lab, tmp_path):
+def test_each_tab_keeps_its_own_copy_of_a_file_until_it_is_cleared(lab, tmp_path):
     file = tmp_path / "two.txt"
     file.write_text("S.#\n..G\n\nS...\n##.G\n")
     lab.edit().press("Import")
@@ -177,6 +177,9 @@ def test_each_tab_keeps_its_own_copy_of_a_file_until_cancel(lab, tmp_path):
     lab.press("Cancel")
     lab.reload()
     expect(lab.page.locator("#importing")).to_be_hidden()
+    lab.edit().press("Import")
+    lab.shows("2 × 4 cells, shortest path 4 steps")
+    lab.page.click("#import-clear")
     twin.reload()
     twin.shows("2 × 4 cells, shortest path 4 steps")
     assert twin.page.evaluate(STASHED_FILES) == ["two.txt"]

@@ -60,8 +60,7 @@ export const mazeReader = {
 };
 
 export function mountImport() {
-  // Only Cancel forgets. After any other way of closing, the dialog opens again as it was left.
-  find("#import-cancel", HTMLButtonElement).onclick = finish;
+  // Closing the dialog loses nothing: it opens again as it was left.
   find("#import-button", HTMLButtonElement).onclick = showDialog;
   find("#import-choose", HTMLButtonElement).onclick = () => pickFiles(mazeReader, { multiple: true });
   find("#import-clear", HTMLButtonElement).onclick = () => {
@@ -98,17 +97,13 @@ export function mountImport() {
   accept.onclick = () => {
     const { maze } = preview;
     if (!maze || dialog.ariaBusy === "true") return;
-    finish();
+    dialog.close();
     open({ maze: { ...maze, name: freeName(maze.name || "Pasted maze") }, draft: newId() });
+    text.value = "";
+    forget();
+    keepForTab();
   };
   resume();
-}
-
-function finish() {
-  dialog.close();
-  text.value = "";
-  forget();
-  keepForTab();
 }
 
 function keepForTab() {
