@@ -159,6 +159,18 @@ def test_a_stored_link_opens_and_a_new_one_gives_the_same_moment(person):
     assert person.texts(".pane .learner :checked") == learners
 
 
+def test_a_video_is_offered_or_the_dialog_says_why_not(person):
+    person.open("")
+    person.click("#share")
+    person.click("#share-slide")
+    person.click("#slide-dialog label:has([value=mp4])")
+    person.wait_for("#slide-dialog[aria-busy=false]:has([value=mp4]:checked)")
+    assert person.texts("#slide-status")[0] in (
+        "",
+        "This browser cannot make an MP4 video of this size. Save a GIF, or use Chrome.",
+    )
+
+
 def test_a_lesson_opens_from_the_list_and_takes_a_prediction(person):
     person.open("lessons", ".course")
     assert person.out_of_sight() == []

@@ -23,6 +23,8 @@ function configOf({ width, height }) {
 export async function whyNoVideo(size) {
   if (!isSecureContext)
     return "Browsers make videos only at an https address, or on the computer that runs the lab. You can save a GIF here.";
+  // WebKitGTK 2.50 crashes if it is asked about an encoder before anything has started its media library.
+  document.createElement("video").canPlayType("video/mp4");
   const able = "VideoEncoder" in window && (await VideoEncoder.isConfigSupported(configOf(size))).supported;
   return able ? "" : "This browser cannot make an MP4 video of this size. Save a GIF, or use Chrome.";
 }
