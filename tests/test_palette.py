@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from fabl import palette
-from fabl.palette import line_styles
+from fabl.palette import line_styles, style_numbers
 from sessions import Remote
 
 OTHERS = [f"learner {number}" for number in range(8)]
@@ -47,6 +47,20 @@ def test_adding_a_learner_changes_none_before_it():
     names = ["sarsa", "fabl", "sarsa", "dyna-q", "fabl", "q-learning"]
     for count in range(len(names)):
         assert line_styles(names[:count]) == line_styles(names)[:count]
+
+
+@pytest.mark.parametrize(
+    ("names", "kept", "numbers"),
+    [
+        (["dyna-q", "fabl"], [4, 5], (4, 5)),
+        (["sarsa", "fabl", "dyna-q", "fabl"], [None, None, 3, 2], (4, 5, 3, 2)),
+        (["fabl", "fabl", "sarsa"], [3], (3, 2, 4)),
+        # A file may ask for another learner's style, for one style twice, or for too many.
+        (["sarsa", "dyna-q", "double-q"], [2, 3, 3, 6], (4, 3, 5)),
+    ],
+)
+def test_kept_styles_stay_and_the_others_take_what_is_left(names, kept, numbers):
+    assert style_numbers(names, kept) == numbers
 
 
 def test_every_learners_colour_can_be_read_as_text_in_both_themes():

@@ -2,7 +2,7 @@
 
 import itertools
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypedDict
 
@@ -18,13 +18,35 @@ class LineStyle(TypedDict):
     """A place in the palette's list of dashes."""
 
 
-def line_styles(learners: Iterable[str]) -> list[LineStyle]:
+def line_styles(learners: Iterable[str], kept: Sequence[int | None] = ()) -> list[LineStyle]:
     """A style for each name. No two get the same colour, and a name added at the end changes none before it."""
+    return [_style(number) for number in style_numbers(learners, kept)]
+
+
+def style_numbers(learners: Iterable[str], kept: Sequence[int | None] = ()) -> tuple[int, ...]:
+    """The fixed styles are counted first, and then the free ones. `kept` has the numbers that some had before."""
+    names, fixed = list(learners), _palette()["lines"]["fixed"]
+    numbers: dict[int, int] = {}
+    for place, (name, number) in enumerate(zip(names, kept, strict=False)):
+        if (
+            number is not None
+            and number not in numbers.values()
+            and (number >= len(fixed) or number == fixed.get(name))
+        ):
+            numbers[place] = number
+    for place, name in enumerate(names):
+        choices = itertools.chain([fixed[name]] if name in fixed else [], itertools.count(len(fixed)))
+        numbers.setdefault(place, next(number for number in choices if number not in numbers.values()))
+    return tuple(numbers[place] for place in range(len(names)))
+
+
+def _style(number: int) -> LineStyle:
     lines = _palette()["lines"]
-    fixed = dict(lines["fixed"])
-    free = zip(itertools.cycle(lines["free_colours"]), itertools.cycle(lines["free_dashes"]))
-    pairs = [(fixed.pop(name),) * 2 if name in fixed else next(free) for name in learners]
-    return [{"tint": f"learner-{colour}", "dash": dash} for colour, dash in pairs]
+    free = number - len(lines["fixed"])
+    colour, dash = (
+        number if free < 0 else lines[key][free % len(lines[key])] for key in ("free_colours", "free_dashes")
+    )
+    return {"tint": f"learner-{colour}", "dash": dash}
 
 
 def fixed_style(learner: str) -> int | None:

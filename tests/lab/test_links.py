@@ -53,6 +53,17 @@ def test_only_a_run_that_needs_version_2_is_written_in_it():
     assert read_run(write_run(old.model_copy(update={"view": new.view}))) == new
 
 
+def test_styles_are_written_only_where_they_differ_from_the_usual_ones():
+    def written(*styles):
+        recipe = recipe_of("S.G", ["sarsa", "fabl"]).model_copy(update={"styles": styles})
+        return write_run(SavedRun(recipe=recipe))
+
+    assert written(3, 2) == written()
+    assert b"styles" not in written()
+    saved = read_run(written(4, 2))
+    assert (saved.version, saved.recipe.styles) == (2, (4, 2))
+
+
 def test_a_saved_run_leans_on_no_default():
     (pane,) = json.loads(write_run(SavedRun(recipe=recipe_of("S.G", ["fabl"]))))["recipe"]["panes"]
     assert (pane["settings"]["alpha"], pane["settings"]["max_steps"], pane["chosen"]) == (0.5, 1000, [])

@@ -10,6 +10,7 @@ from fabl.lab.commands import ScaleChoice, Why
 from fabl.lab.playback import Speed
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MAX_SIDE
+from fabl.palette import style_numbers
 from fabl.race.recipe import Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, built_in_catalogue, check_pane
 from fabl.race.stepper import Clock
 from fabl.wording import shown
@@ -83,9 +84,11 @@ class SavedRun(Model):
 def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
     """In version 1 if that can hold it, so that an older lab opens it too."""
     unused = {name for name in _NEW_IN_VERSION_2 if getattr(saved.view, name) == getattr(View(), name)}
-    version = 1 if len(unused) == len(_NEW_IN_VERSION_2) else VERSION
+    names = saved.recipe.learner_names
+    usual_styles = style_numbers(names, saved.recipe.styles) == style_numbers(names)
+    version = 1 if usual_styles and len(unused) == len(_NEW_IN_VERSION_2) else VERSION
     whole = saved.completed(catalogue).model_copy(update={"version": version})
-    data = whole.model_dump_json(exclude={"view": unused}).encode()
+    data = whole.model_dump_json(exclude={"view": unused, "recipe": {"styles"} if usual_styles else set()}).encode()
     check_length("This run", data, MAX_RUN_BYTES)
     return data
 

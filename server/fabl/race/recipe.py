@@ -15,6 +15,8 @@ from fabl.settings import Settings
 from fabl.wording import shown
 
 MAX_PANES = 4
+# The paper's three learners have styles 0 to 2, and each pane may need a free one.
+LAST_STYLE = 2 + MAX_PANES
 MAX_CHANGES = 10_000
 # Over all changes. A recipe with this many still fits in one message.
 MAX_ENTRIES = 350_000
@@ -113,6 +115,8 @@ class Recipe(Model):
     changes: tuple[Change, ...] = Field(default=(), max_length=MAX_CHANGES)
     episodes: int = Field(default=DEFAULT_EPISODES, ge=1, le=MAX_EPISODES)
     """Where each pane finishes. It never alters a step."""
+    styles: tuple[Annotated[int, Field(ge=0, le=LAST_STYLE)] | None, ...] = Field(default=(), max_length=MAX_PANES)
+    """The colour and dash that each pane keeps while others come and go; see `palette.style_numbers`."""
 
     @model_validator(mode="after")
     def _changes_in_order(self) -> Self:

@@ -92,6 +92,21 @@ def test_panes_are_added_changed_and_removed_and_a_learner_may_run_twice(race):
     assert race.state("race.panes.map((pane) => pane.settings.alpha)") == [1]
 
 
+def test_a_pane_keeps_its_colour_while_others_go_or_change_and_in_a_link(race, new_page):
+    race.open("S..G", ["sarsa", "dyna-q", "fabl", "fabl"])
+    styles = race.state("race.styles")
+    race.press("Remove this pane")
+    race.page.get_by_role("button", name="Remove this pane").nth(1).click()
+    race.reload()
+    assert race.state("race.styles") == [styles[1], styles[3]]
+    race.page.get_by_label("Learner of pane 1").select_option("fabl")
+    race.press("Add a learner")
+    race.press("Share")
+    race.page.wait_for_selector("#share-dialog[open][aria-busy=false]")
+    for shown in (race, RacePage(new_page(), race.page.input_value("#share-link"))):
+        assert shown.state("race.styles") == [styles[2], styles[3], styles[0]]
+
+
 def test_a_setting_out_of_range_is_named_and_changes_nothing(race):
     race.press("Settings")
     race.set_number("Learning rate α", "7")

@@ -88,6 +88,7 @@ class ScriptWriter:
             panes=tuple(learner.pane() for learner in given.learners or ())
             or tuple(pane.without_defaults() for pane in self._race.recipe.panes),
             seed=self._race.recipe.seed if given.seed is None else given.seed,
+            styles=() if given.learners else self._race.recipe.styles,
         )
         self._race = Race(recipe, self._catalogue)
         self._last = self._replayed = SavedRun(recipe=self._race.recipe)

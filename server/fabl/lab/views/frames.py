@@ -24,7 +24,7 @@ from fabl.maze.analysis import Analysis, analyse
 from fabl.maze.model import Maze
 from fabl.maze.policy import Score
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
-from fabl.palette import LineStyle, line_styles
+from fabl.palette import LineStyle, line_styles, style_numbers
 from fabl.race.curve import MILESTONES
 from fabl.race.judge import BRIEF_WORK, FULL_WORK
 from fabl.race.race import Race
@@ -98,7 +98,7 @@ class RaceFrame(TypedDict):
     one_random_walk: bool
     """Whether the panes have learnt nothing yet, and have all made the same moves."""
     recipe: NotRequired[Recipe]
-    """Without its changes, in the first frame of a race."""
+    """Without its changes and with every pane's style, in the first frame of a race."""
     learners: NotRequired[list[LearnerDescription]]
     """Own learners, as this race has them, in its first frame."""
     changes: NotRequired[Changes]
@@ -161,7 +161,8 @@ class FrameBuilder:
     def _add_news(self, frame: RaceFrame) -> None:
         race, shown, setup = self._race, self._setup, self._race.setup
         if shown is None:
-            frame["recipe"] = race.opening
+            numbers = style_numbers(race.opening.learner_names, race.opening.styles)
+            frame["recipe"] = race.opening.model_copy(update={"styles": numbers})
             frame["learners"] = [describe_learner(agent.learner) for agent in race.external.agents.values()]
         if shown is None or shown.maze is not setup.maze:
             frame["world"] = {
@@ -171,7 +172,7 @@ class FrameBuilder:
             }
             self._diagnoser, self._truths = Diagnoser(race.judge), {}
         if shown is None or shown.panes is not setup.panes or shown.driver != setup.driver:
-            styles = line_styles(pane.learner for pane in setup.panes)
+            styles = line_styles(race.opening.learner_names, race.opening.styles)
             frame["cast"] = {"panes": setup.panes, "styles": styles, "driver": setup.driver}
         self._setup = setup
         changes = race.timeline.changes

@@ -76,13 +76,21 @@ export function reset() {
  * @param {(pane: Pane) => Pane} alter
  */
 export function replacePane(pane, alter) {
-  return restart(({ panes }) => ({ panes: panes.with(pane, alter(panes[pane])) }));
+  return restart(({ panes, styles }) => {
+    const altered = alter(panes[pane]);
+    const isNew = altered.learner !== panes[pane].learner;
+    return {
+      panes: panes.with(pane, altered),
+      styles: styles?.map((style, index) => (isNew && index === pane ? null : style)),
+    };
+  });
 }
 
 /** Restarts without one pane. @param {number} pane */
 export function removePane(pane) {
   /** @param {Recipe} recipe */
-  const without = ({ panes }) => ({ panes: panes.length > 1 ? panes.toSpliced(pane, 1) : panes });
+  const without = ({ panes, styles }) =>
+    panes.length > 1 ? { panes: panes.toSpliced(pane, 1), styles: styles?.toSpliced(pane, 1) } : {};
   // A cross does not look as if it would end the run.
   return restart(without, raceSnapshot(), "The race has started again without that pane.");
 }

@@ -50,7 +50,7 @@ export function recipeNow(run) {
   for (const change of changesMade(run)) {
     if (change.kind === "tune") Object.assign(panes[change.pane].settings, change.settings);
   }
-  return { maze: mazeNow(run), seed: run.recipe.seed, panes };
+  return { maze: mazeNow(run), seed: run.recipe.seed, panes, styles: run.recipe.styles };
 }
 
 /**
