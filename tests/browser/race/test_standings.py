@@ -28,6 +28,10 @@ def test_on_ice_the_optimal_policy_wins_and_no_route_is_drawn(race):
 
 def test_the_cliff_has_one_winner_and_one_first_goal(race):
     race.open(bundled("cliff"))
+    assert [row[1:] for row in race.scores] == [["–"] * 3] * 3
+    race.keys(".")
+    assert [row[2] for row in race.scores] == ["−64,972", "−65,375 random", "−65,375 random"]
+    assert race.statuses[:2] == ["episode 1 · return −64,972", "episode 1 · return −65,375 at random"]
     race.play_at_full_speed()
     assert winners(race) == ["Q-learning"]
     assert "Highest return with no exploring: Q-learning, with −13." in race.caption

@@ -47,8 +47,9 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
     const result = standings.results[pane];
     if (!result) return "return not known";
     const mayFall = world.maze.rules.slip && world.maze.grid.some((row) => row.includes("H"));
-    if (mayFall) return `success ${result.success}`;
-    return result.value === "−∞" ? "the policy may never end" : `return ${result.value}`;
+    const how = panes[pane].aimless ? " at random" : "";
+    if (mayFall) return `success ${result.success}${how}`;
+    return result.value === "−∞" ? "the policy may never end" : `return ${result.value}${how}`;
   }
   const { route, fault } = panes[pane];
   if (!fault) return `route ${whole(route ?? 0)}`;

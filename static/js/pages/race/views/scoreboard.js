@@ -5,6 +5,7 @@ import { brief, whole } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
 import { addTextView, labelOf, learnerOf } from "../state.js";
 
+/** @import { PolicyResult } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
 
 /**
@@ -76,7 +77,7 @@ function columnsOf(race) {
 }
 
 /** @param {Race} race @returns {Column[]} */
-function resultsOf({ frame: { standings } }) {
+function resultsOf({ frame: { panes, standings } }) {
   if (standings.measure === "steps-to-route") {
     return /** @type {const} */ (["episodes", "steps"]).map((unit) => ({
       name: unit === "steps" ? "Steps" : "Episodes",
@@ -87,18 +88,21 @@ function resultsOf({ frame: { standings } }) {
     }));
   }
   const { results, gamma, best } = standings;
+  /** @param {(result: PolicyResult, pane: number) => Column["cells"][number]} cellOf @returns {Column["cells"]} */
+  const cells = (cellOf) =>
+    results.map((result, pane) => (panes[pane].steps === 0 ? ["–"] : result ? cellOf(result, pane) : ["?"]));
   return [
     {
       name: "Success",
       detail: "of its policy",
       help: "The exact chance that its best moves reach a goal, with no exploring and no step limit",
-      cells: results.map((result) => [result?.success ?? "?"]),
+      cells: cells(({ success }) => [success]),
     },
     {
       name: "Return",
       detail: `at γ ${gamma}`,
-      help: `The exact mean return of its best moves, with no exploring.${best ? ` The best possible is ${best}.` : ""}`,
-      cells: results.map((result) => [result?.value ?? "?", result?.optimal ? "optimal" : ""]),
+      help: `The exact mean return of its best moves, with no exploring. Until it has learnt something, those are random moves.${best ? ` The best possible is ${best}.` : ""}`,
+      cells: cells(({ value, optimal }, pane) => [value, optimal ? "optimal" : panes[pane].aimless ? "random" : ""]),
       decides: true,
     },
   ];
