@@ -125,6 +125,14 @@ def test_a_mistake_is_shown_at_its_step_and_trying_comes_back_to_the_same_race(w
         expect(page.locator("#writer")).to_be_visible()
         writer.settle()
         assert writer.state(PICTURE) == own
+    writer.step(2).locator("[data-does=open]").click()
+    writer.step(2).locator(".playing summary").click()
+    writer.box("Text while it plays").fill("Watch two")
+    page.get_by_role("spinbutton", name="Seconds of play").fill("600")
+    page.get_by_role("button", name="Try it").click()
+    expect(page.locator("#lesson-place")).to_have_text("Step 2 of 2")
+    expect(page.locator("#lesson-text")).to_have_text("Watch two")
+    writer.wait_until(lambda: writer.state("state.playing"))
 
 
 def test_the_keyboard_reorders_and_undo_brings_back_only_the_deleted_step(writer):

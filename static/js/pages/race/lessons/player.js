@@ -49,14 +49,15 @@ export function lessonFragment() {
  */
 export async function startLesson(fragment, script) {
   // The page's history holds the place, so a reload or Back returns to it.
-  const { index = 0, guesses = {}, midway = null } = structuredClone(history.state?.lesson ?? {});
+  const { index = 0, guesses = {}, midway = null, plays = false } = structuredClone(history.state?.lesson ?? {});
   const [steps, scenes] = [script.scenes.length, withLastAnswer(script.scenes)];
   const opened = !framed && desk.opened?.fragment === fragment && ownLesson(desk.opened.id) ? desk.opened : null;
   const whose = { own: opened?.id ?? null, tried: opened !== null && opened.id === desk.writing };
   visit = { fragment, script: { ...script, scenes }, ...whose, steps, index: 0, guesses, arrived: true, ready: false };
   document.title = `${script.title} · FABL Lab`;
   setAudience({ controls: "lesson" });
-  await enter(visit, Math.min(index, scenes.length - 1), midway, false);
+  const first = Math.min(index, scenes.length - 1);
+  await enter(visit, first, plays ? scenes[first].begins : midway, plays);
   if (!opened?.shares) return;
   setDesk({ opened: { ...opened, shares: false } });
   find("#share", HTMLButtonElement).click();
@@ -83,7 +84,7 @@ export function mountLessons(explore) {
     explore();
   };
   mountBar({ back, press, skip: forward, guess, explore: leave, edit: () => edit(leave).catch(showError) });
-  mountWriter();
+  mountWriter((index) => history.replaceState({ lesson: { index, plays: true } }, ""));
   const inLesson = () => visit !== null;
   bindKeys(["PageDown", "ArrowRight"], "In a lesson: go to the next step", forward, inLesson);
   bindKeys(["PageUp", "ArrowLeft"], "In a lesson: go one step back", back, inLesson);

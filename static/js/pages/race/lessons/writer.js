@@ -29,13 +29,19 @@ const forms = new Map();
 let checked = new Map();
 let checkTimer = 0;
 
-export function mountWriter() {
+/** @param {(step: number) => void} beginAt for the lesson that has just come into the address bar */
+export function mountWriter(beginAt) {
   if (framed) return;
   for (const control of document.querySelectorAll(/** @type {"button"} */ ("[data-adds-moment]")))
     control.onclick = add;
   bindKeys(["m"], "Add this moment to a lesson", ({ repeat }) => repeat || add());
   for (const name of WORDS) box(name).oninput = () => change((lesson) => (lesson[name] = box(name).value));
-  part("try").onclick = () => use((lesson) => openLesson(desk.writing ?? "", lesson, false));
+  part("try").onclick = () =>
+    use(async (lesson) => {
+      const open = lesson.steps.findIndex(({ id }) => id === desk.step);
+      await openLesson(desk.writing ?? "", lesson, false);
+      beginAt(Math.max(0, open));
+    });
   part("share").onclick = () => use((lesson) => openLesson(desk.writing ?? "", lesson, true));
   part("download").onclick = () => use(downloadLesson);
   part("fold").onclick = () => unfold(part("fold").ariaExpanded !== "true");
