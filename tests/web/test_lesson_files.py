@@ -93,6 +93,14 @@ def test_a_bad_file_is_named_and_the_others_still_open(course, tmp_path):
     assert course.get("/lessons/course/marks.fabl.toml").status_code == 400
 
 
+def test_a_subfolder_with_lessons_is_named_but_not_offered(course, tmp_path):
+    for name in ("week 2/monday/a.fabl.toml", "pictures/a.png", ".drafts/b.toml"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        write(tmp_path / name, "Below")
+    cause = "The lessons in a subfolder are not offered. Move them into the course's own folder."
+    assert listed(course) == ({}, {"week 2/": cause})
+
+
 def test_files_may_change_while_they_are_served(course, tmp_path):
     for title in ("First", "Second"):
         write(tmp_path / "a.toml", title)

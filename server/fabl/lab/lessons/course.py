@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TypedDict
 
@@ -24,6 +24,11 @@ from fabl.maze.model import Maze
 PREFIX = "course/"
 # A browser numbers a file that is downloaded again, and its link must stay the same.
 _ENDING = re.compile(r"((\(\d+\))?\.fabl( ?\(\d+\)|-\d+)?)?\.toml(\.txt)?$", re.IGNORECASE)
+# Editors keep copies under names that begin with . or ~.
+_IN_SIGHT = "[!.~]*"
+# A subfolder may hold a whole project, and is searched at each visit to the Lessons page.
+_MOST_FILES_SEARCHED = 1000
+_IN_A_SUBFOLDER = "The lessons in a subfolder are not offered. Move them into the course's own folder."
 
 
 class LessonCard(TypedDict):
@@ -55,10 +60,17 @@ class Course:
 
     def following(self, file: bytes, in_course: bool, catalogue: Catalogue) -> str | None:
         """The name of the next lesson that opens, in the course or among the bundled lessons."""
-        names = [card["name"] for card in self.contents(catalogue)[0]] if in_course else bundled_lessons()
+        names = [card["name"] for card in self._lessons(catalogue)[0]] if in_course else bundled_lessons()
         return next((later for name, later in pairwise(names) if self.file(name) == file), None)
 
     def contents(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
+        cards, bad_files = self._lessons(catalogue)
+        passed_over = [path for path in self._entries() if path.is_dir() and _holds_lessons(path)]
+        return cards, bad_files + [
+            BadFile(filename=f"{_shown_name(path)}/", cause=_IN_A_SUBFOLDER) for path in passed_over
+        ]
+
+    def _lessons(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
         """Each lesson is run through once, so that every mistake in it is found."""
         cards: dict[str, LessonCard] = {}
         bad_files: list[BadFile] = []
@@ -84,12 +96,18 @@ class Course:
         return outcome
 
     def _paths(self) -> list[Path]:
-        """In the order of their names, with 2 before 10. Editors keep copies under names that begin with . or ~."""
-        paths = self._folder.glob("[!.~]*") if self._folder else ()
+        return [path for path in self._entries() if _ENDING.search(path.name) and path.is_file()]
+
+    def _entries(self) -> list[Path]:
+        """In the order of their names, with 2 before 10."""
         return sorted(
-            (path for path in paths if _ENDING.search(path.name) and path.is_file()),
+            self._folder.glob(_IN_SIGHT) if self._folder else (),
             key=lambda path: (re.sub(r"\d+", lambda number: number[0].zfill(9), path.name.lower()), path.name),
         )
+
+
+def _holds_lessons(folder: Path) -> bool:
+    return any(_ENDING.search(path.name) for path in islice(folder.rglob(_IN_SIGHT), _MOST_FILES_SEARCHED))
 
 
 def _card_or_cause(name: str, file: bytes, catalogue: Catalogue) -> LessonCard | str:
