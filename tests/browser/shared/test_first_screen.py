@@ -70,6 +70,7 @@ def test_the_whole_race_is_in_view_before_and_during_it(on_screen, screen, theme
     assert violations(race.page) == []
     race.open(load_maze("loops").model_dump(), FOUR, moment=[9000] * 4)
     assert_in_view(race, 4)
+    expect(race.page.locator(".legend:visible")).to_have_count(4)
     if screen not in PHONES:
         assert race.page.evaluate("document.documentElement.scrollHeight") == screen[1]
 

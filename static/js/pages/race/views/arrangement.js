@@ -12,7 +12,7 @@ const KEY = `fabl-enlarged-1:${location.pathname}`;
 // As in phone.css.
 const phone = matchMedia("(width < 600px), (height < 440px)");
 // About the room that a pane's words take, in rem. Only the choice depends on these: the style sheets do the fitting.
-const WORDS = { full: { width: 20, height: 7.5, tallest: 8.5 }, brief: { width: 12, height: 6, tallest: 7 } };
+const WORDS = { full: { width: 20, height: 7.5, tallest: 8.5 }, brief: { width: 12, height: 6.7, tallest: 7 } };
 // A larger cell shows nothing more.
 const AMPLE_CELL = 5;
 // One row is the easiest to compare, so another form, and an empty place, must each earn cells this much larger.
