@@ -155,6 +155,20 @@ def test_mazes_get_the_room_and_the_curve_gets_the_rest(on_screen):
     assert len({maze["x"] for maze in mazes(race)}) == 1
 
 
+def test_on_a_laptop_the_layers_and_the_inspector_leave_the_mazes_their_room(on_screen):
+    race = on_screen((1366, 650))
+    race.keys("e")
+    race.press("Layers")
+    race.page.locator("#layers label", has_text="Final actions").last.hover()
+    pane = race.page.locator(".pane").last.bounding_box()
+    assert race.page.locator("#layers").bounding_box()["y"] > pane["y"] + pane["height"]
+    assert_in_view(race, 3)
+    race.keys("Escape")
+    race.click(2, 0)
+    assert_in_view(race, 3, least_cell=25)
+    assert race.page.locator("#inspector, #timeline, #marks-button").evaluate_all(OUTSIDE) == []
+
+
 @pytest.mark.parametrize("screen", PHONES, ids=str)
 def test_a_tap_enlarges_a_pane_and_changes_nothing(on_screen, screen):
     race = on_screen(screen)
