@@ -95,6 +95,10 @@ def test_the_question_leads_to_the_first_lesson_and_never_stands_over_one(race, 
     expect(race.page.locator("#lesson-title")).to_have_text("Delayed reward")
     for page in (race.page, on_screen(SCREENS[3], "#lesson=cliff").page):
         expect(page.locator("#welcome")).to_be_hidden()
+    race.page.go_back()
+    expect(race.page.locator("#lesson")).to_be_hidden()
+    race.settle()
+    expect(race.page.locator("#welcome")).to_be_visible()
 
 
 def test_the_first_settings_last_on_their_maze_and_do_not_follow_to_another(race):

@@ -20,7 +20,7 @@ import { leaveLesson, mountLessons, startLesson } from "./lessons/player.js";
 import { showRun } from "./saved.js";
 import { mountShare } from "./share/dialog.js";
 import { DEFAULT_VIEW, firstRace, redraw, state } from "./state.js";
-import { endWelcome } from "./views/welcome.js";
+import { endWelcome, offerWelcome } from "./views/welcome.js";
 
 /** @import { SavedRun } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
@@ -73,7 +73,6 @@ async function follow(fragment, brought = false) {
   state.reading = fragment !== "";
   redraw();
   if (!fragment) return state.visiting && showOwn(signal);
-  endWelcome();
   const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
   const found = await notifyIfSlow(withRetries(read, signal), "Opening…").catch((error) => {
     if (!signal.aborted) showError(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);
@@ -112,6 +111,7 @@ async function showOwn(signal) {
   setAddress("");
   setAudience({ caption: saved?.caption });
   Object.assign(state, { visiting: false, work: work ?? state.work });
+  offerWelcome();
   if (saved && ((await showRun(saved)) || signal.aborted)) return;
   // It may need a learner that this server lacks, and that the next one has.
   remember(own);
@@ -125,6 +125,7 @@ async function showOwn(signal) {
 /** Makes the run on show the tab's own. */
 function adopt() {
   state.visiting = false;
+  endWelcome();
   // Left in the address bar, a link would undo later work at a reload. A frame has nothing else to come back to.
   if (!framed) setAddress("");
   remember(own, own?.minor ? undefined : "This has replaced the race that you had open.");

@@ -13,14 +13,21 @@ import { addView, firstRace, state } from "../state.js";
 const KEY = `fabl-begun-1:${location.pathname}`;
 const welcome = find("#welcome", HTMLElement);
 
-/** Call it once the user's own maze is known. */
 export function mountWelcome() {
-  welcome.hidden = framed || tabStore.read(KEY) || !sameMaze(state.work.maze, firstRace.maze);
   find("button", HTMLButtonElement, welcome).onclick = () => {
     togglePlay();
     find("#play", HTMLButtonElement).focus({ preventScroll: true });
   };
-  addView(() => welcome.hidden || isUntouched() || endWelcome());
+  addView(() => {
+    // A look at a lesson does not begin one's own race, so Back finds the question again.
+    if (state.visiting) welcome.hidden = true;
+    if (!welcome.hidden && !isUntouched()) endWelcome();
+  });
+}
+
+/** Call it as the user's own race opens, once its maze is known. */
+export function offerWelcome() {
+  welcome.hidden = framed || tabStore.read(KEY) || !sameMaze(state.work.maze, firstRace.maze);
 }
 
 export function endWelcome() {
