@@ -55,7 +55,7 @@ def test_only_a_run_that_needs_version_2_is_written_in_it():
 
 def test_styles_are_written_only_where_they_differ_from_the_usual_ones():
     def written(*styles):
-        recipe = recipe_of("S.G", ["sarsa", "fabl"]).model_copy(update={"styles": styles})
+        recipe = recipe_of("S.G", ["sarsa", "fabl"]) | {"styles": styles}
         return write_run(SavedRun(recipe=recipe))
 
     assert written(3, 2) == written()

@@ -107,7 +107,7 @@ OPTIONAL = {
     draft.DraftStep: ("origin", "keys"),
     LibraryEntry: ("source",),
     recipe.Pane: ("chosen",),
-    recipe.Recipe: ("version", "changes", "episodes"),
+    recipe.Recipe: ("version", "changes", "episodes", "styles"),
     SavedRun: ("format", "version", "moment", "furthest", "caption", "controls"),
     **{change: change.model_fields for change in get_args(get_args(recipe.Change)[0])},
 }

@@ -661,7 +661,7 @@ export type Recipe = {
   seed: number;
   changes?: Change[];
   episodes?: number;
-  styles: (number | null)[];
+  styles?: (number | null)[];
 };
 /** fabl.lab.live.Refusal */
 export type Refusal = {
