@@ -32,6 +32,8 @@ def test_the_cliff_has_one_winner_and_one_first_goal(race):
     race.keys(".")
     assert [row[2] for row in race.scores] == ["−64,972", "−65,375 random", "−65,375 random"]
     assert race.statuses[:2] == ["episode 1 · return −64,972", "episode 1 · return −65,375 at random"]
+    race.open(bundled("cliff"), moment=[100] * 3)
+    assert "Monte Carlo and FABL, with −65,375, by moving at random." in race.caption
     race.play_at_full_speed()
     assert winners(race) == ["Q-learning"]
     assert "Highest return with no exploring: Q-learning, with −13." in race.caption

@@ -111,10 +111,11 @@ function byReturn(race, { results, winners, best }) {
   const leader = results[winners[0]];
   if (!leader)
     return `With no exploring, ${results.length > 1 ? "every" : "its"} policy may never reach an end.${possible}`;
+  const how = winners.every((pane) => race.frame.panes[pane].aimless) ? ", by moving at random" : "";
   const lead =
     results.length > 1
-      ? `Highest return with no exploring: ${names(race, winners)}, with ${leader.value}.`
-      : `With no exploring, the return of ${names(race, winners)} is ${leader.value}.`;
+      ? `Highest return with no exploring: ${names(race, winners)}, with ${leader.value}${how}.`
+      : `With no exploring, the return of ${names(race, winners)} is ${leader.value}${how}.`;
   return lead + (leader.optimal ? " That is the best possible." : possible);
 }
 
