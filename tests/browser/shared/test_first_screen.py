@@ -101,6 +101,21 @@ def test_the_question_leads_to_the_first_lesson_and_never_stands_over_one(race, 
     expect(race.page.locator("#welcome")).to_be_visible()
 
 
+def test_on_a_phone_the_question_stays_in_place_and_its_lesson_opens_at_its_words(on_screen):
+    race = on_screen(PHONES[0])
+    page, link = race.page, race.page.get_by_role("link", name="First lesson")
+    place = link.bounding_box()
+    waiting = page.context.new_page()
+    waiting.route_web_socket("**/ws/race*", lambda _: None)
+    waiting.goto(page.url)
+    assert waiting.get_by_role("link", name="First lesson").bounding_box() == pytest.approx(place, abs=2)
+    waiting.close()
+    page.evaluate("scrollTo(0, 100)")
+    link.tap()
+    expect(page.locator("#lesson-title")).to_be_visible()
+    assert_in_view(race, 3, least_cell=3)
+
+
 def test_the_first_settings_last_on_their_maze_and_do_not_follow_to_another(race):
     race.drag((0, 1), (0, 2))
     race.keys(".", "r")
@@ -230,3 +245,5 @@ def test_an_upright_phone_explains_its_panes_and_keeps_them_in_view(on_screen):
     page.wait_for_function("() => scrollY > 200")
     race.choose("Drive", "Drive by hand")
     assert_in_view(race, 3)
+    race.open(load_maze("cliff").model_dump(), FOUR, moment=[5] * 4)
+    assert page.evaluate(tours.OUT_OF_SIGHT) == []

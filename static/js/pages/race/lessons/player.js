@@ -56,6 +56,8 @@ export async function startLesson(fragment, script) {
   visit = { fragment, script: { ...script, scenes }, ...whose, steps, index: 0, guesses, arrived: true, ready: false };
   document.title = `${script.title} · FABL Lab`;
   setAudience({ controls: "lesson" });
+  // On a phone the lesson's words stand at the top, and its link may be far below.
+  scrollTo(0, 0);
   const first = Math.min(index, scenes.length - 1);
   await enter(visit, first, plays ? scenes[first].begins : midway, plays);
   if (!opened?.shares) return;

@@ -46,6 +46,7 @@ export function mountArrangement() {
   for (const part of main.children) observer.observe(part);
   addEventListener("resize", remeasure);
 
+  panes.style.setProperty("--room", `${roomFor(arena).height}rem`);
   let lastCount = 0;
   addView((race) => {
     // Nobody should miss that a pane has come or gone.
