@@ -70,6 +70,7 @@ def test_the_whole_race_is_in_view_before_and_during_it(on_screen, screen, theme
     assert violations(race.page) == []
     race.open(load_maze("loops").model_dump(), FOUR, moment=[9000] * 4)
     assert_in_view(race, 4)
+    expect(race.page.locator(".legend:visible")).to_have_count(4)
     if screen not in PHONES:
         assert race.page.evaluate("document.documentElement.scrollHeight") == screen[1]
 
@@ -94,6 +95,25 @@ def test_the_question_leads_to_the_first_lesson_and_never_stands_over_one(race, 
     expect(race.page.locator("#lesson-title")).to_have_text("Delayed reward")
     for page in (race.page, on_screen(SCREENS[3], "#lesson=cliff").page):
         expect(page.locator("#welcome")).to_be_hidden()
+    race.page.go_back()
+    expect(race.page.locator("#lesson")).to_be_hidden()
+    race.settle()
+    expect(race.page.locator("#welcome")).to_be_visible()
+
+
+def test_on_a_phone_the_question_stays_in_place_and_its_lesson_opens_at_its_words(on_screen):
+    race = on_screen(PHONES[0])
+    page, link = race.page, race.page.get_by_role("link", name="First lesson")
+    place = link.bounding_box()
+    waiting = page.context.new_page()
+    waiting.route_web_socket("**/ws/race*", lambda _: None)
+    waiting.goto(page.url)
+    assert waiting.get_by_role("link", name="First lesson").bounding_box() == pytest.approx(place, abs=2)
+    waiting.close()
+    page.evaluate("scrollTo(0, 100)")
+    link.tap()
+    expect(page.locator("#lesson-title")).to_be_visible()
+    assert_in_view(race, 3, least_cell=3)
 
 
 def test_the_first_settings_last_on_their_maze_and_do_not_follow_to_another(race):
@@ -154,6 +174,20 @@ def test_mazes_get_the_room_and_the_curve_gets_the_rest(on_screen):
     assert len({maze["x"] for maze in mazes(race)}) == 1
 
 
+def test_on_a_laptop_the_layers_and_the_inspector_leave_the_mazes_their_room(on_screen):
+    race = on_screen((1366, 650))
+    race.keys("e")
+    race.press("Layers")
+    race.page.locator("#layers label", has_text="Final actions").last.hover()
+    pane = race.page.locator(".pane").last.bounding_box()
+    assert race.page.locator("#layers").bounding_box()["y"] > pane["y"] + pane["height"]
+    assert_in_view(race, 3)
+    race.keys("Escape")
+    race.click(2, 0)
+    assert_in_view(race, 3, least_cell=25)
+    assert race.page.locator("#inspector, #timeline, #marks-button").evaluate_all(OUTSIDE) == []
+
+
 @pytest.mark.parametrize("screen", PHONES, ids=str)
 def test_a_tap_enlarges_a_pane_and_changes_nothing(on_screen, screen):
     race = on_screen(screen)
@@ -211,3 +245,5 @@ def test_an_upright_phone_explains_its_panes_and_keeps_them_in_view(on_screen):
     page.wait_for_function("() => scrollY > 200")
     race.choose("Drive", "Drive by hand")
     assert_in_view(race, 3)
+    race.open(load_maze("cliff").model_dump(), FOUR, moment=[5] * 4)
+    assert page.evaluate(tours.OUT_OF_SIGHT) == []
