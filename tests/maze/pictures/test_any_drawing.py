@@ -108,6 +108,7 @@ HARD = {
     "a black margin that fits the grid of thin walls": 71373,
     "blocks that grid lines make broader": 8017,
     "a route that crosses a line between small blocks": 80011,
+    "a caption that looks like thin walls in a margin": 81462,
 }
 
 

@@ -183,10 +183,12 @@ class Region:
             sides = [seen.level[1], seen.upright[:, 1], seen.level[-2], seen.upright[:, -2]]
             spokes = [seen.upright[0], seen.level[:, 0], seen.upright[-1], seen.level[:, -1]]
             lines = zip(seen.border, sides, spokes, strict=True)
-            return has_inner_border(seen) or any(
+            if has_inner_border(seen) or any(
                 not (spoke[1:-1].any() or (out.any() and spoke.any()) or 0 < side.mean() < 0.5)
                 for out, side, spoke in lines
-            )
+            ):
+                return True
+        # The thin walls beside a maze of blocks may be the letters of a caption.
         wall = ~differ(seen.colours, self.blocks.ink)
         if min(wall.shape) >= 7 and all(side.all() for side in sides_of(wall)):
             return is_border(wall[1:-1, 1:-1])
