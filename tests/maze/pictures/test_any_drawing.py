@@ -109,6 +109,9 @@ HARD = {
     "blocks that grid lines make broader": 8017,
     "a route that crosses a line between small blocks": 80011,
     "a caption that looks like thin walls in a margin": 81462,
+    "a piece of thick walls that JPEG has flawed": 90894,
+    "seven pixels that nearly fit five cells": 91548,
+    "faint grid lines between dark blocks": 92334,
 }
 
 

@@ -147,6 +147,8 @@ class Region:
             differ(seen.colours[1:], seen.colours[:-1]).any(axis=1) | seen.level[1:-1].any(axis=1),
             differ(seen.colours[:, 1:], seen.colours[:, :-1]).any(axis=0) | seen.upright[:, 1:-1].any(axis=0),
         ]
+        if 1 < down.pitch < 1.9:
+            return False  # a cell is one pixel, or enough of them to show its sides
         if 3 < down.pitch < 7.5 and 0 < min(down.fit, across.fit) < 0.85:
             return False
         # Thin walls among blocks that are all two cells wide are a route, in a colour like that of the blocks.
@@ -311,6 +313,8 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
     counted = bool(wanted.rows or wanted.cols)
     reason = NO_GRID
     tried: list[tuple[Region, Axis, Axis]] = []
+    # Grids that the edges show plainly, though a few cells do not fit.
+    flawed: list[tuple[Axis, Axis]] = []
     for box in boxes_in(pixels, whole):
         if area(box) < least:
             break
@@ -320,6 +324,7 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
             tried += [(region, *grid) for grid in grids]
         for down, across in grids:
             if misfit_of(pixels, region.palette, down, across):
+                flawed += [(down, across)] * (min(down.fit, across.fit) > 0.97)
                 continue
             found = region.read(down, across)
             if is_too_fine(found.sample) or not region.has_true_walls(found):
@@ -331,7 +336,7 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
                 return found
             if not region.is_shown(found) and not (counted and abs(down.pitch / across.pitch - 1) < 0.04):
                 continue
-            if region.goes_on(found):
+            if region.goes_on(found) or any(_is_piece_of(grid, down, across) for grid in flawed):
                 break
             if counted and (fills_crop or not wanted.crop):
                 return found
@@ -367,6 +372,12 @@ def _match(down: Axis, across: Axis) -> bool:
     """Whether the two axes can be those of one grid."""
     unlike = abs(down.width / down.pitch - across.width / across.pitch)
     return 0.25 < down.pitch / across.pitch < 4 and unlike < 0.05 + 1.5 / max(down.pitch, across.pitch)
+
+
+def _is_piece_of(grid: tuple[Axis, Axis], *axes: Axis) -> bool:
+    pairs = list(zip(axes, grid, strict=True))
+    alike = all(abs(axis.pitch / whole.pitch - 1) < 0.02 and abs(axis.width - whole.width) < 1 for axis, whole in pairs)
+    return alike and any(axis.cells < whole.cells for axis, whole in pairs)
 
 
 def _even(edges: Edges, cells: int) -> Axis:
