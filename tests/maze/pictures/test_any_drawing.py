@@ -112,6 +112,8 @@ HARD = {
     "a piece of thick walls that JPEG has flawed": 90894,
     "seven pixels that nearly fit five cells": 91548,
     "faint grid lines between dark blocks": 92334,
+    "thin walls that all run one way": 102019,
+    "thick walls that fit twice the rows": 102044,
 }
 
 

@@ -153,9 +153,12 @@ class Region:
             return False
         # Thin walls among blocks that are all two cells wide are a route, in a colour like that of the blocks.
         sides_by_line = (np.diff(wall, axis=at, prepend=True, append=True).sum(axis=1 - at) for at in (0, 1))
-        if seen.thin and wall.mean() > 0.1 and all(map(keeps_to_every_few, sides_by_line)):
+        square, mixed = abs(down.pitch / across.pitch - 1) < 0.04, seen.thin and wall.mean() > 0.1
+        if mixed and all(map(keeps_to_every_few, sides_by_line)):
             return False
-        square = abs(down.pitch / across.pitch - 1) < 0.04
+        # Along an axis that is twice too fine, thick walls look like blocks.
+        if mixed and not square:
+            return False
         shares = [each.mean() for each in used]
         if not square and (min(shares) < 0.85 or min(down.cells, across.cells) < 4):
             return False
@@ -170,6 +173,8 @@ class Region:
         # Walls of one width and corridors of another are blocks too, on a grid that leaves lines unused in turn.
         if is_closed(sides_of(wall)) and all(skips_in_turn(np.asarray(each)) for each in used):
             return False
+        if seen.thin and not (seen.level[1:-1].any() and seen.upright[:, 1:-1].any()):
+            return False  # walls that all run one way do not show how long a cell is
         return bool(np.mean(shares) >= (0.7 if seen.thin else 0.6))
 
     def has_margin(self, found: Found) -> bool:
