@@ -114,6 +114,7 @@ HARD = {
     "faint grid lines between dark blocks": 92334,
     "thin walls that all run one way": 102019,
     "thick walls that fit twice the rows": 102044,
+    "grid lines between dark blocks, some lost to JPEG": 111690,
 }
 
 

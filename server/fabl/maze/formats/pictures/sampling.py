@@ -105,8 +105,8 @@ def sample(pixels: Pixels, palette: Palette, down: Axis, across: Axis) -> Sample
     # Whole rows or columns of blocks may be only a margin.
     blocks = solid[~solid.all(axis=1)][:, ~solid.all(axis=0)]
     of_blocks = blocks.sum() > 0.1 * blocks.size
-    if of_blocks and (doubt or ruled or (inner < 0.5).all()):
-        # Where the walls are blocks, lines that are faint, unclear or between all the cells are grid lines.
+    if of_blocks and (doubt or (inner < 0.5).all() or (np.abs(inner) > 0.03).mean() > 0.8):
+        # Where the walls are blocks, lines that are faint, unclear or between nearly all the cells are grid lines.
         limit = np.inf
     if min(down.width, across.width) >= 4 and ((inner > limit) & (inner < 0.6)).any():
         # A wall fills the width of its line.
