@@ -82,7 +82,7 @@ def axes_for(edges: Edges, count: int | None = None, pitch: float | None = None)
     if not len(edges.places):
         return []
     if count:
-        least, most = max(count - 0.9, 0.7), count + 2
+        least, most = max(count - 0.9, 0.7), count + 2.0
     elif pitch:
         least, most = 0.985 * length / pitch, 1.015 * length / pitch
     else:
