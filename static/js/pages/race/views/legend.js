@@ -12,7 +12,7 @@ import { learnerOf, state } from "../state.js";
 /**
  * @typedef {object} Legend
  * @property {string} subject
- * @property {string} name the subject, and then the kind of scale
+ * @property {string} kind of scale, in brackets
  * @property {string[]} labels from the lowest value to the highest
  * @property {string[][]} bars the colours between each two labels
  * @property {[colour: string, label: string][]} keys the plainest come last
@@ -44,7 +44,7 @@ export function legendOf(race, pane) {
   ];
   return {
     subject,
-    name: `${subject} (${shared ? "shared " : ""}${log ? "log" : "linear"})`,
+    kind: `(${shared ? "shared " : ""}${log ? "log" : "linear"})`,
     labels: signed ? [`${clipped ? "≤ " : ""}−${high}`, log ? `±${low}` : "0", high] : [low, high],
     bars: signed ? [stops.slice(0, middle + 1), stops.slice(middle)] : [stops],
     keys: [
@@ -84,7 +84,7 @@ export function showLegend(element, race, pane) {
   const keys = legend.keys.map(([tint, label]) =>
     make("span", { className: "keyed" }, make("i", { className: "key", style: `background: var(--${tint})` }), label),
   );
-  const kind = make("span", { className: "kind" }, legend.name.slice(legend.subject.length));
+  const kind = make("span", { className: "kind" }, ` ${legend.kind}`);
   const name = make("span", { className: "name" }, legend.subject, kind);
   element.replaceChildren(make("span", { className: "scale" }, name, ...scale), ...keys);
 }

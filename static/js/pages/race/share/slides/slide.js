@@ -182,7 +182,8 @@ function drawPane(sheet, race, pane, { board, remarks, ...box }) {
 function drawLegend(sheet, race, pane, { x, y, width }) {
   const legend = legendOf(race, pane);
   if (!legend) return;
-  const [{ context, rem }, { name, labels, bars, keys }] = [sheet, legend];
+  const [{ context, rem }, { subject, kind, labels, bars, keys }] = [sheet, legend];
+  const name = `${subject} ${kind}`;
   // In em. The type shrinks until the bars have some room.
   const words = [name, ...labels, ...keys.map(([, label]) => label)].map((word) => widthOf(sheet, word, {}) / rem);
   const taken = words.reduce((sum, word) => sum + word, 0.4 + 0.8 * bars.length + 1.7 * keys.length);
