@@ -329,7 +329,8 @@ def _first(pixels: Pixels, wanted: Wanted, whole: Box, least: float = 0) -> Foun
             tried += [(region, *grid) for grid in grids]
         for down, across in grids:
             if misfit_of(pixels, region.palette, down, across):
-                flawed += [(down, across)] * (min(down.fit, across.fit) > 0.97)
+                if min(down.fit, across.fit) > 0.97:
+                    flawed.append((down, across))
                 continue
             found = region.read(down, across)
             if is_too_fine(found.sample) or not region.has_true_walls(found):
