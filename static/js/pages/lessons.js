@@ -5,7 +5,6 @@ import { libraryReader } from "../maze/library/file.js";
 import { changed, find, fromTemplate, pageData, setText } from "../shared/dom.js";
 import { mountFiles, pickFiles } from "../shared/files.js";
 import { plural } from "../shared/format.js";
-import { onThemeChange } from "../shared/palette.js";
 import { RUN_FILES, runReader } from "../shared/run-reader.js";
 import { newId } from "../shared/storage.js";
 import { Surface } from "../shared/surface.js";
@@ -84,7 +83,6 @@ function ownCard(id, lesson) {
 function showMaze(card, maze) {
   const draw = () => drawThumbnail(surface, maze);
   const surface = new Surface(find("canvas", HTMLCanvasElement, card), draw);
-  onThemeChange(draw);
 }
 
 /** @param {string} id */

@@ -1,6 +1,12 @@
 // What the drawing code paints on. Drawing is in device pixels.
 
-import { colour } from "./palette.js";
+import { colour, onThemeChange } from "./palette.js";
+
+/** By canvas, so that one that leaves the page is forgotten. @type {WeakMap<HTMLCanvasElement, () => void>} */
+const redraws = new WeakMap();
+onThemeChange(() => {
+  for (const canvas of document.querySelectorAll("canvas")) redraws.get(canvas)?.();
+});
 
 /** A canvas on the page, or a part of a slide. */
 export class Sheet {
@@ -36,9 +42,9 @@ export class Surface extends Sheet {
 
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {() => void} onResize
+   * @param {() => void} redraw called when its size or the theme changes
    */
-  constructor(canvas, onResize) {
+  constructor(canvas, redraw) {
     // Without a GPU, an opaque canvas is much cheaper to put on the screen.
     super(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false })), canvas);
     this.canvas = canvas;
@@ -48,9 +54,10 @@ export class Surface extends Sheet {
       const root = getComputedStyle(document.documentElement);
       [this.cssWidth, this.cssHeight] = [entry.contentRect.width, entry.contentRect.height];
       [this.cssRem, this.family] = [Number.parseFloat(root.fontSize), root.fontFamily];
-      onResize();
+      redraw();
     });
     this.observer.observe(canvas);
+    redraws.set(canvas, redraw);
   }
 
   /** Fits and clears the canvas. Returns false if it is not on show. */

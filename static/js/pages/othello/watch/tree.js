@@ -3,7 +3,7 @@
 import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { reducedMotion } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
-import { colour, onThemeChange } from "../../../shared/palette.js";
+import { colour } from "../../../shared/palette.js";
 import { Surface } from "../../../shared/surface.js";
 import { keyOf, layOut } from "./tree-layout.js";
 
@@ -28,7 +28,6 @@ export class Tree {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.#surface = new Surface(canvas, () => this.#draw());
-    onThemeChange(() => this.#draw());
   }
 
   /**

@@ -6,7 +6,6 @@ import { libraryReader, loadLibrary, saveLibrary } from "../../../maze/library/f
 import { onLibraryChange, storedEntries } from "../../../maze/library/store.js";
 import { button, changed, find, fromTemplate, make, replaced, setText } from "../../../shared/dom.js";
 import { pickFiles } from "../../../shared/files.js";
-import { onThemeChange } from "../../../shared/palette.js";
 import { Surface } from "../../../shared/surface.js";
 import { statusLine } from "../../../shared/ui/notices.js";
 import { addView, bundledMazes, redraw, state } from "../state.js";
@@ -52,7 +51,6 @@ export function mountLibrary() {
     if (dialog.open) queueMicrotask(showShelves);
     redraw();
   });
-  onThemeChange(() => dialog.open && showShelves());
   find("#library-button", HTMLButtonElement).onclick = () => {
     deleted.clear();
     say("");

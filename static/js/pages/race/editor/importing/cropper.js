@@ -2,7 +2,7 @@
 
 import { sizeOf } from "../../../../maze/grid.js";
 import { find, setText } from "../../../../shared/dom.js";
-import { colour, onThemeChange } from "../../../../shared/palette.js";
+import { colour } from "../../../../shared/palette.js";
 import { Surface } from "../../../../shared/surface.js";
 import { areaOf, sidesNear, surroundings, tidied } from "./frame.js";
 
@@ -43,7 +43,6 @@ export class Cropper {
   constructor(onChange) {
     this.#onChange = onChange;
     this.#image.onload = () => this.#draw();
-    onThemeChange(() => this.#draw());
     const { canvas } = this.#surface;
     canvas.onpointerdown = (event) => this.#press(event);
     canvas.onpointermove = (event) => this.#move(event);

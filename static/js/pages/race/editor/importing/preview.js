@@ -4,7 +4,6 @@ import { drawThumbnail } from "../../../../maze/canvas/thumbnail.js";
 import { placeOf, sizeOf } from "../../../../maze/grid.js";
 import { find, setText } from "../../../../shared/dom.js";
 import { plural } from "../../../../shared/format.js";
-import { onThemeChange } from "../../../../shared/palette.js";
 import { Surface } from "../../../../shared/surface.js";
 import { newestOnly } from "../../../../shared/transport/connection.js";
 import { withRetries } from "../../../../shared/transport/jobs.js";
@@ -72,7 +71,6 @@ export class Preview {
   /** @param {(ready: boolean) => void} onChange told whether the maze has both its ends */
   constructor(onChange) {
     this.#onChange = onChange;
-    onThemeChange(() => this.#draw());
     this.#form.oninput = () => this.#update();
     this.#surface.canvas.onclick = (event) => this.#place(this.#geometry?.cellAt(this.#surface.pointOf(event)) ?? null);
     find("#import-corners", HTMLButtonElement).onclick = () => this.#useCorners();
