@@ -11,15 +11,17 @@ import time
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import psutil
+from typing import TYPE_CHECKING, Any
 
 from fabl.errors import InputError
 from fabl.homework.messages import MOST_MEMORY, Code, Fault, Heartbeat, Request, place
 from fabl.homework.mistakes import TOO_MUCH_MEMORY
 from fabl.maze.table import Table
 from fabl.runtime.pool import WorkerPool
+
+# psutil is imported where it is used, because a browser has none.
+if TYPE_CHECKING:
+    import psutil
 
 # One file never has them all, so that its endless loop holds up no other file.
 MOST_PROCESSES, MOST_FOR_A_FILE = 4, 3
@@ -106,6 +108,8 @@ class _Process:
         return self._popen.poll() is not None
 
     def ask(self, code: Code, request: Code | Request) -> Any:
+        import psutil
+
         while self._python is None:
             if (message := self._next()) is EOFError:
                 raise InputError("The process for an own learner ended as it started.")
@@ -121,6 +125,8 @@ class _Process:
         return self._await_answer(code, self._python)
 
     def end(self) -> None:
+        import psutil
+
         if self._python:
             with contextlib.suppress(psutil.Error):
                 for process in (*self._python.children(recursive=True), self._python):
@@ -131,7 +137,9 @@ class _Process:
             assert self._popen.stdin
             self._popen.stdin.close()
 
-    def _await_answer(self, code: Code, python: psutil.Process) -> Any:
+    def _await_answer(self, code: Code, python: "psutil.Process") -> Any:
+        import psutil
+
         beat, since, waited, heard_at = Heartbeat(0, None, 0), None, 0.0, 0.0
         while True:
             began, message = time.monotonic(), self._next()

@@ -44,7 +44,7 @@ def _race(maze: Maze, view: SetView) -> None:
 
 
 def _othello() -> None:
-    # Imported here, because they load numba, which the first page must not wait for.
+    # Imported here, so that the first page need not wait for them.
     from fabl.experiments.othello import training
     from fabl.othello import exact
     from fabl.othello.agent import OthelloAgent

@@ -59,6 +59,9 @@ class Job:
         # Only a few of its tasks ask for a turn at a time, so a job with thousands of them holds up no other job.
         with closing(WorkerPool(self._workers, "job")) as own:
             try:
+                if self._workers == 1:
+                    yield from map(in_turn, tasks)
+                    return
                 results = deque(own.submit(partial(in_turn, task)) for task in tasks)
                 while results:
                     yield results.popleft().result()

@@ -5,10 +5,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 Result = TypeVar("Result")
 _Task = Callable[[], None]
@@ -25,12 +25,16 @@ def cores() -> int:
 class WorkerPool:
     """Work runs only while it holds one of the pool's places. All other work waits in one queue, in order."""
 
+    new_threads: ClassVar[Callable[[str], Executor]] = staticmethod(partial(ThreadPoolExecutor, _MOST_THREADS))
+    """A browser has no threads, and puts its own way of taking turns here (`fabl/site/browser/turns.py`)."""
+    between_turns: ClassVar[Callable[[], None]] = staticmethod(lambda: None)
+
     def __init__(self, places: int, name: str = "") -> None:
         self.places = self._free = places
         self._queue: deque[_Task | threading.Event] = deque()
         """Tasks that need a thread, and the events that threads wait on for a place."""
         self._lock = threading.Lock()
-        self._threads = ThreadPoolExecutor(_MOST_THREADS, name)
+        self._threads = WorkerPool.new_threads(name)
 
     def submit(self, work: Callable[[], Result]) -> Future[Result]:
         """Runs the work on one of the pool's threads."""
@@ -72,6 +76,7 @@ class WorkerPool:
             self._threads.shutdown(wait=False)
 
     def _take_place(self) -> None:
+        WorkerPool.between_turns()
         self._join_queue(given := threading.Event())
         given.wait()
 

@@ -1,6 +1,7 @@
 """Names this copy of the lab, so that a tab left open over an upgrade can tell. See shared/transport/edition.js."""
 
 import hashlib
+import os
 from pathlib import Path
 
 from fabl.data import STATIC, TEMPLATES
@@ -15,4 +16,5 @@ def _edition() -> str:
     return digest.hexdigest()[:12]
 
 
-EDITION = _edition()
+# A static site's engine has no pages or source to read, so it is told the edition that it was built from.
+EDITION = os.environ.get("FABL_EDITION") or _edition()

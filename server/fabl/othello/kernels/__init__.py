@@ -4,5 +4,5 @@ from fabl.runtime.compiling import Function, kernel
 
 
 def entry_point(function: Function) -> Function:
-    """A kernel that cannot run uncompiled, because it counts bits with the processor's own instructions."""
+    """A kernel that cannot run uncompiled, because Python's integers do not wrap round at 64 bits."""
     return kernel(function, as_python=False)

@@ -1,28 +1,20 @@
 """Sets of squares as signed 64-bit integers. Square 8 × row + column is that bit, on boards of every size."""
 
-from typing import Any
-
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
 from fabl.chance import below
-from fabl.runtime.compiling import inlined, unsigned
+from fabl.runtime.compiling import inlined, instruction, unsigned
 
 
-def _count(_typing: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+@instruction("ctpop")
+def count(bits: int) -> int:
+    return (int(bits) % 2**64).bit_count()
 
 
-def _lowest(_typing: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], context.get_constant(types.boolean, False))
-
-    return types.int64(types.int64), emit
-
-
-count = intrinsic(_count)
-lowest = intrinsic(_lowest)
+@instruction("cttz")
+def lowest(bits: int) -> int:
+    """The first square in the set, or 64 if it is empty."""
+    return count(~int(bits) & (int(bits) - 1))
 
 
 @inlined
@@ -36,8 +28,7 @@ def pick(bits: int, random: int) -> int:
     """A uniform choice from a set that is not empty, made with the high half of `random`."""
     for _ in range(below(random, count(bits))):
         bits = without_lowest(bits)
-    square: int = lowest(bits)
-    return square
+    return lowest(bits)
 
 
 @inlined

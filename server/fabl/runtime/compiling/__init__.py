@@ -1,19 +1,20 @@
 """Kernels: functions that numba compiles, and keeps on disk. numba is loaded by the first call, so pages come sooner.
 
 A program compiles a kernel when it first calls it. A server has that done in another process (`service.py`), and
-meanwhile runs the same source uncompiled, or lets only that caller wait.
+meanwhile runs the same source uncompiled, or lets only that caller wait. A browser has no numba, and is given
+every kernel ready made (`fabl/site/kernels.py`).
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
 from fabl.runtime.compiling.caller import Caller
 from fabl.runtime.compiling.kernels import Kernel
-from fabl.runtime.compiling.source import CALLEES
+from fabl.runtime.compiling.source import CALLEES, INSTRUCTIONS
 
-__all__ = ["Caller", "Function", "Kernel", "inlined", "jitable", "kernel", "quick_kernel", "unsigned"]
+__all__ = ["Caller", "Function", "Kernel", "inlined", "instruction", "jitable", "kernel", "quick_kernel", "unsigned"]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,6 +43,16 @@ def inlined(function: Function) -> Function:
     """As `jitable`, for small functions on the hot path."""
     CALLEES[function] = True
     return function
+
+
+def instruction(name: Literal["ctpop", "cttz"]) -> Callable[[Function], Function]:
+    """Kernels use LLVM's instruction of that name in place of the function, which takes and gives one int64."""
+
+    def register(function: Function) -> Function:
+        INSTRUCTIONS[function] = name
+        return function
+
+    return register
 
 
 # An index of this type skips the check for negative indices, which costs as much as the look-up.

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import WeakSet
 
 from fabl.runtime.compiling.caller import Caller, GaveUp
 
@@ -44,8 +45,11 @@ class Order:
 
 
 class Kernel:
+    all: ClassVar[WeakSet["Kernel"]] = WeakSet()
     compile: ClassVar[Callable[[Order], object]] = Order.compile_here
     """Fills an order that the cache cannot, now or later."""
+    ready_made: ClassVar[Callable[[Entry], Entry] | None] = None
+    """Where there is no compiler, this gives the machine code for a kernel's function."""
 
     def __init__(self, function: Entry, nogil: bool, same_types: bool, as_python: bool) -> None:
         self.function, self.as_python = function, as_python
@@ -55,11 +59,19 @@ class Kernel:
         self._orders: dict[tuple[Any, ...], Order] = {}
         self._guard = threading.Lock()
         self.loaded = False
+        Kernel.all.add(self)
 
     def __call__(self, *arguments: object) -> Any:
         return self._entry(*arguments)
 
+    def compiled(self) -> list[tuple["Variant", Any]]:
+        """Each variant that it has been called with, and numba's result for that."""
+        return [(order.variant, self._dispatcher.overloads[types]) for types, order in self._orders.items()]
+
     def _call_unloaded(self, *arguments: object) -> Any:
+        if Kernel.ready_made:
+            self._entry, self.loaded = Kernel.ready_made(self.function), True
+            return self._entry(*arguments)
         order = self._order_for(arguments)
         if not order.ready.done():
             caller = Caller.present()

@@ -13,9 +13,9 @@ from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
 from numba.core.types.containers import BaseTuple
-from numba.extending import register_jitable
+from numba.extending import lower_builtin, register_jitable, type_callable
 
-from fabl.runtime.compiling.source import CALLEES, fingerprint
+from fabl.runtime.compiling.source import CALLEES, INSTRUCTIONS, fingerprint
 
 # Reference counting halves the speed, so kernels cannot allocate: callers pass every array in.
 # There is no fast-math, because a run must replay alike on any machine.
@@ -48,10 +48,22 @@ class Variant:
             for callee in CALLEES.keys() - _registered:
                 register_jitable(forceinline=CALLEES[callee], **_OPTIONS)(callee)
                 _registered.add(callee)
+            for function in INSTRUCTIONS.keys() - _registered:
+                _register_instruction(function, INSTRUCTIONS[function])
+                _registered.add(function)
             compiled = dispatcher(self.function, self.nogil)
             compiled.compile(self.signature)
             code: bytes = dumps(compiled.overloads[self.signature]._reduce())
             return code
+
+
+def _register_instruction(function: Callable[[int], int], name: str) -> None:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        zero_is_poison = [context.get_constant(numba.boolean, False)] if name == "cttz" else []
+        return getattr(builder, name)(*values, *zero_is_poison)
+
+    type_callable(function)(lambda _context: lambda bits: numba.int64(numba.int64))
+    lower_builtin(function, numba.int64)(emit)
 
 
 def dispatcher(function: Callable[..., Any], nogil: bool) -> Any:

@@ -12,6 +12,8 @@ import numpy as np
 
 CALLEES: dict[Callable[..., Any], bool] = {}
 """The functions that kernels may call, and whether each is inlined."""
+INSTRUCTIONS: dict[Callable[[int], int], str] = {}
+"""The functions that a kernel replaces with one of the processor's instructions, and LLVM's name for it."""
 
 
 def fingerprint(*things: object) -> str:
@@ -24,7 +26,7 @@ def _words(thing: Any, names: tuple[str, ...], seen: set[object]) -> Iterator[st
     """`names` are those in the code at hand, which it may look up in a module."""
     parts: list[object] = []
     if callable(thing) and isinstance(function := inspect.unwrap(thing), FunctionType):
-        yield f"{function.__qualname__} {CALLEES.get(function)}"
+        yield f"{function.__qualname__} {CALLEES.get(function, INSTRUCTIONS.get(function))}"
         if function not in seen:
             seen.add(function)
             uses = list(_uses(function.__code__))
