@@ -9,9 +9,9 @@ from fabl.errors import InputError
 from fabl.maze.drawing import thin_rows
 from fabl.maze.formats import ends
 from fabl.maze.formats.choices import Box, Choices
-from fabl.maze.formats.pictures import png
+from fabl.maze.formats.pictures import pillow, png
 from fabl.maze.formats.pictures.colours import differ
-from fabl.maze.formats.pictures.decoding import Decoded, decode, recognises
+from fabl.maze.formats.pictures.decoding import Decoded, recognises
 from fabl.maze.formats.pictures.meanings import MOST_COLOURS, OURS, names_of, usual_meanings
 from fabl.maze.formats.pictures.regions import around
 from fabl.maze.formats.pictures.sampling import Sample
@@ -23,7 +23,7 @@ __all__ = ["png", "read", "recognises"]
 
 
 def read(data: bytes, given: Legend, choices: Choices) -> Reading:
-    decoded = decode(data)
+    decoded = pillow.decode(data)
     pixels, picture = decoded.pixels, decoded.picture
     wanted = Wanted(_crop(decoded, choices.crop), choices.rows, choices.cols, given.get("white") == "wall")
     stated = png.stated_cells(pixels, decoded.hint)

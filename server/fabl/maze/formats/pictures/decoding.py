@@ -1,14 +1,12 @@
-"""Turns a picture's file into upright pixels."""
+"""What holds for any picture's file, whichever decoder opens it: its format, the limits, and the paper under it."""
 
 import base64
-import io
 import math
 import re
-import struct
-import warnings
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fabl.errors import InputError
 from fabl.maze.formats.pictures.colours import Pixels
@@ -18,16 +16,26 @@ MAX_PIXELS = 25_000_000
 """Enough for a phone's usual photo, or a screenshot of a 6K screen."""
 MAX_LENGTH = 20_000
 """The longest side. Each row takes memory too, however narrow it is."""
+PREVIEW_SIDE = 1200
+STRIP_ROWS = 128
+"""Pixels are converted in strips, so that there is never a second copy at full size."""
+DAMAGED = "The picture's file is damaged or cut short."
 
 _WORKING_SIDE = 4200
-_PREVIEW_SIDE = 1200
-_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
-_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0{4}|RIFF.{4}WEBP|II[*+]\0|MM\0[*+]", re.S)
+_PALE = 208
+_SIGNATURES = {
+    "PNG": rb"\x89PNG",
+    "JPEG": rb"\xff\xd8\xff",
+    "GIF": rb"GIF8[79]a",
+    "BMP": rb"BM.{4}\0{4}",
+    "WebP": rb"RIFF.{4}WEBP",
+    "TIFF": rb"II[*+]\0|MM\0[*+]",
+}
 _UNREAD = {
-    re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!].{0,2000}?)?<svg\b", re.S): (
+    rb"(\xef\xbb\xbf)?\s*(<[?!].{0,2000}?)?<svg\b": (
         "An SVG drawing cannot be read. Open it in a browser and take a screenshot, or save it as PNG."
     ),
-    re.compile(rb"\0\0..ftyp(hei[cxms]|hev[cx]|m[is]f1|avi[fs])", re.S): (
+    rb"\0\0..ftyp(hei[cxms]|hev[cx]|m[is]f1|avi[fs])": (
         "A HEIC or AVIF picture cannot be read. Save it as JPEG or PNG, or take a screenshot of it."
     ),
 }
@@ -35,6 +43,7 @@ _UNREAD = {
 
 class Decoded(NamedTuple):
     pixels: Pixels
+    """Upright, at the working size, and on paper."""
     scale: int
     """How many of the file's pixels, along a side, make one of `pixels`."""
     format: str
@@ -44,48 +53,51 @@ class Decoded(NamedTuple):
 
 
 def recognises(data: bytes) -> bool:
-    return any(pattern.match(data[:4096]) for pattern in (_SIGNATURE, *_UNREAD))
+    return any(_begins(data, pattern) for pattern in (*_SIGNATURES.values(), *_UNREAD))
 
 
-def decode(data: bytes) -> Decoded:
-    from PIL import Image, ImageOps
-
+def format_of(data: bytes) -> str:
+    """For a file that `recognises` accepts."""
     for pattern, refusal in _UNREAD.items():
-        if pattern.match(data[:4096]):
+        if _begins(data, pattern):
             raise InputError(refusal)
-    limit = f"the limit is {MAX_PIXELS // 10**6} million pixels, and {MAX_LENGTH:,} a side. Crop it or make it smaller."
-    try:
-        # Pillow warns of sizes that we refuse, and of faults in tags that we do not use.
-        with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(io.BytesIO(data), formats=_FORMATS)
-            if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_LENGTH:
-                raise InputError(f"The picture has {image.width} × {image.height} pixels; {limit}")
-            ImageOps.exif_transpose(image, in_place=True)
-        (width, height), hint = image.size, str(image.info.get("FABL", ""))
-        format = {"MPO": "JPEG", "WEBP": "WebP"}.get(str(image.format), str(image.format))
-        scale = math.ceil(max(image.size) / _WORKING_SIDE)
-        flat = Image.new("RGBA", (math.ceil(width / scale), math.ceil(height / scale)))
-        # In strips, so that there is never a second copy at full size.
-        for top in range(0, height, 128 * scale):
-            strip = image.crop((0, top, width, min(top + 128 * scale, height)))
-            if strip.mode.startswith("I;16"):
-                strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
-            flat.paste(strip.convert("RGBA").reduce(scale), (0, top // scale))
-        del image
-    except InputError:
-        raise
-    except Image.DecompressionBombError:
-        raise InputError(f"The picture has too many pixels; {limit}") from None
-    except (OSError, SyntaxError, ValueError, TypeError, EOFError, LookupError, OverflowError, struct.error):
-        raise InputError("The picture's file is damaged or cut short.") from None
-    # White paper would hide a drawing that is all in white.
-    shades = flat.convert("L").histogram(flat.getchannel("A"))
-    shown = Image.new("RGB", flat.size, "white" if any(shades[:208]) else "black")
-    shown.paste(flat, mask=flat)
-    del flat
-    pixels, file = np.asarray(shown), io.BytesIO()
-    shown.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.BOX)
-    kind = "png" if shown.getcolors(4096) else "jpeg"
-    shown.save(file, kind)
-    preview = f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
-    return Decoded(pixels, scale, format, hint, Picture(width=width, height=height, preview=preview))
+    return next(format for format, pattern in _SIGNATURES.items() if _begins(data, pattern))
+
+
+def working_scale(width: int, height: int) -> int:
+    """Refuses a picture that is past the limits, so call it before any pixel is decoded."""
+    if width * height > MAX_PIXELS or max(width, height) > MAX_LENGTH:
+        raise too_large(f"{width} × {height}")
+    return math.ceil(max(width, height) / _WORKING_SIDE)
+
+
+def too_large(count: str) -> InputError:
+    limit = f"{MAX_PIXELS // 10**6} million pixels, and {MAX_LENGTH:,} a side"
+    return InputError(f"The picture has {count} pixels; the limit is {limit}. Crop it or make it smaller.")
+
+
+def on_paper(strips: list[NDArray[np.uint8]]) -> Pixels:
+    """Joins strips of RGBA. The paper is white, unless that would hide a drawing that is all in white."""
+    paper = 255 if any(map(_has_ink, strips)) else 0
+    return np.concatenate([_over(paper, strip) for strip in strips])
+
+
+def preview_of(file: bytes) -> str:
+    return f"data:image/{format_of(file).lower()};base64,{base64.b64encode(file).decode()}"
+
+
+def _begins(data: bytes, pattern: bytes) -> bool:
+    return bool(re.match(pattern, data[:4096], re.S))
+
+
+def _has_ink(rgba: NDArray[np.uint8]) -> bool:
+    # The usual weights of brightness, in parts of 2¹⁶.
+    shades = (rgba[..., :3] @ np.array([19595, 38470, 7471], np.int32) + 2**15) >> 16
+    return bool(rgba[..., 3][shades < _PALE].any())
+
+
+def _over(paper: int, rgba: NDArray[np.uint8]) -> Pixels:
+    colours, opacity = rgba[..., :3], rgba[..., 3:].astype(np.uint16)
+    if opacity.min() == 255:
+        return colours
+    return ((colours * opacity + paper * (255 - opacity) + 127) // 255).astype(np.uint8)

@@ -1,7 +1,8 @@
 """Our own pictures, which state their grid, since an open room shows none."""
 
-import io
 import re
+import struct
+import zlib
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,13 +26,12 @@ COLOURS = {
 }
 """What we write. A picture that uses these colours needs no legend."""
 
+_BITS, _USES_PALETTE = 4, 3
 # The version, rows, columns and width of the walls.
 _HINT = re.compile(r"(\d{1,9}) ([1-9]\d{0,2}) ([1-9]\d{0,2}) (\d{1,2})")
 
 
 def write(maze: Maze) -> bytes:
-    from PIL import Image, PngImagePlugin
-
     pitch = min(32, max(4, 2048 // max(maze.rows, maze.cols)))
     wall = max(1, pitch // 8) if has_thin_walls(maze) else 0
     inks = sum(ink * maze.where(MEANINGS[meaning]) for ink, meaning in enumerate(COLOURS))
@@ -42,11 +42,17 @@ def write(maze: Maze) -> bytes:
         bands[1::2, 1::2], bands[1::2, 2:-1:2], bands[2:-1:2, 1::2] = cells, ~right[:, :-1], ~below[:-1]
     for axis, count in enumerate((maze.rows, maze.cols)):
         bands = bands.repeat(_band_widths(count * pitch + wall, count, wall), axis)
-    image, text, file = Image.fromarray(bands), PngImagePlugin.PngInfo(), io.BytesIO()
-    image.putpalette(bytes.fromhex("".join(COLOURS.values()).replace("#", "")))
-    text.add_text("FABL", f"{VERSION} {maze.rows} {maze.cols} {wall}")
-    image.save(file, "PNG", pnginfo=text)
-    return file.getvalue()
+    height, width = bands.shape
+    # A byte holds two pixels. Each row begins with a byte of 0, which says that it is not filtered.
+    padded = np.pad(bands, ((0, 0), (2, width % 2)))
+    chunks = {
+        b"IHDR": struct.pack(">2I2B3x", width, height, _BITS, _USES_PALETTE),
+        b"PLTE": bytes.fromhex("".join(COLOURS.values()).replace("#", "")),
+        b"tEXt": f"FABL\0{VERSION} {maze.rows} {maze.cols} {wall}".encode(),
+        b"IDAT": zlib.compress((padded[:, ::2] << _BITS | padded[:, 1::2]).tobytes()),
+        b"IEND": b"",
+    }
+    return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(kind, body) for kind, body in chunks.items())
 
 
 def stated_cells(pixels: Pixels, hint: str) -> Sample | None:
@@ -72,6 +78,10 @@ def stated_cells(pixels: Pixels, hint: str) -> Sample | None:
         return Sample(bands, np.zeros((rows, cols + 1), bool), np.zeros((rows + 1, cols), bool), no_dots)
     walls = ~differ(bands, bands[0, 0])
     return Sample(bands[1::2, 1::2], walls[1::2, ::2], walls[::2, 1::2], no_dots)
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return len(body).to_bytes(4) + kind + body + zlib.crc32(kind + body).to_bytes(4)
 
 
 def _band_widths(length: int, cells: int, wall: int) -> NDArray[np.intp]:
