@@ -1,8 +1,10 @@
 """Calls kernels as the lab does, on tiny inputs, so that they are compiled before anyone needs them."""
 
+import zlib
 from itertools import product
 
 from fabl.lab.commands import Episode, Open, SetView
+from fabl.lab.gif import gif_frame
 from fabl.lab.session import Session
 from fabl.learning.agent import new_agent
 from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS
@@ -30,6 +32,7 @@ def compile_everything() -> None:
         new_agent(table_of(_CORRIDOR), learner, resolve(learner, _CORRIDOR, {}), 0).compile(shares_walk)
     for name in GENERATORS:
         generate(Blueprint(generator=name, loops=0.1))
+    gif_frame(zlib.compress(bytes(4)), 1, 1, 100, first=True)
     warm_up()
 
 

@@ -38,8 +38,6 @@ class Scheduler:
         self.commands = WorkerPool(4 + cores(), "command")
         # Work that mostly waits for another process or thread, so there can be a place for each page.
         self.waiting = WorkerPool(most_pages, "waiting")
-        # Frames of GIFs. Each thread that encoded one would hold on to some 60 MB.
-        self.gifs = WorkerPool(1, "gif")
         # All jobs together keep one thread a core busy. Races have other pools, and never queue behind them.
         for_jobs = WorkerPool(cores())
         self.jobs, self.brief_jobs = SharedJobs(for_jobs), SharedJobs(for_jobs)
@@ -60,7 +58,7 @@ class Scheduler:
         return self.short_load.share > _CROWDED_SHARE
 
     def close(self) -> None:
-        for pool in (self.short, self.long, self.commands, self.waiting, self.gifs):
+        for pool in (self.short, self.long, self.commands, self.waiting):
             pool.close()
 
 

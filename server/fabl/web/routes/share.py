@@ -17,6 +17,7 @@ from fabl.lab.lessons.lesson import read_lesson
 from fabl.lab.lessons.script import script_of
 from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
+from fabl.runtime.job import Job
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
 
@@ -91,11 +92,16 @@ def export_curves(saved: SavedRun, files: Files) -> JobResponse:
 
 @router.post("/api/gif/frame")
 def encode_frame(
-    request: Request, png: Body, milliseconds: Annotated[int, Query(ge=20, le=MAX_MILLISECONDS)], first: bool
+    pixels: Body, width: int, height: int, milliseconds: Annotated[int, Query(ge=20, le=MAX_MILLISECONDS)], first: bool
 ) -> Response:
     """The next part of a GIF, in Base64."""
-    pool, encode = request.app.state.scheduler.gifs, partial(gif_frame, png, milliseconds, first)
-    return BriefJobResponse(lambda _: b64encode(pool.submit(encode).result()).decode(), png, milliseconds, first)
+    frame = (pixels, width, height, milliseconds, first)
+
+    def encode(job: Job) -> str:
+        with job.turn():
+            return b64encode(gif_frame(*frame)).decode()
+
+    return BriefJobResponse(encode, frame)
 
 
 @router.post("/api/files/read")

@@ -10,7 +10,7 @@ import { extentOf, hasAnyCurve } from "../../canvas/curve.js";
 import { numberedCells } from "../../canvas/numbers.js";
 import { addView, redraw, state } from "../../state.js";
 import { endOf, film } from "./film.js";
-import { gifEncoder, pngOf } from "./gif.js";
+import { gifEncoder } from "./gif.js";
 import { drawSlide, placeNow, unitName } from "./slide.js";
 import { svgOf } from "./svg.js";
 import { videoEncoder, whyNoVideo } from "./video.js";
@@ -217,4 +217,11 @@ function showFilming(filming) {
   cancel.hidden = progress.hidden = !filming;
   progress.removeAttribute("value");
   (filming ? cancel : saveButton).focus();
+}
+
+/** @param {HTMLCanvasElement} canvas @returns {Promise<Blob>} */
+async function pngOf(canvas) {
+  const png = await new Promise((resolve) => canvas.toBlob(resolve));
+  if (!png) throw new Error("The browser has too little memory for a picture of this size.");
+  return png;
 }

@@ -1,6 +1,5 @@
 // A GIF, which the server encodes one frame at a time. It is sent only the pixels that have changed.
 
-import { make } from "../../../../shared/dom.js";
 import { request } from "../../../../shared/transport/api.js";
 import { withRetries } from "../../../../shared/transport/jobs.js";
 import { fromBase64 } from "../../../../shared/values.js";
@@ -17,31 +16,30 @@ const TRAILER = ";";
  */
 export async function gifEncoder(context, signal) {
   const { width, height } = context.canvas;
-  const [changes, shown] = [make("canvas", { width, height }), new Uint32Array(width * height)];
+  const shown = new Uint32Array(width * height);
   /** @type {Uint8Array<ArrayBuffer>[]} */
   const parts = [];
   return {
     rate: RATE,
     async add(frames) {
-      const image = context.getImageData(0, 0, width, height);
-      const pixels = new Uint32Array(image.data.buffer);
+      const pixels = new Uint32Array(context.getImageData(0, 0, width, height).data.buffer);
       for (let at = 0; at < pixels.length; at++) {
         if (pixels[at] === shown[at]) pixels[at] = 0;
         else shown[at] = pixels[at];
       }
-      changes.getContext("2d")?.putImageData(image, 0, 0);
-      const png = await pngOf(changes);
-      const query = `milliseconds=${(1000 * frames) / RATE}&first=${!parts.length}`;
-      const part = await withRetries(async () => (await request(`api/gif/frame?${query}`, png, signal)).json(), signal);
-      parts.push(fromBase64(part));
+      const body = await packed(pixels);
+      const query = `width=${width}&height=${height}&milliseconds=${(1000 * frames) / RATE}&first=${!parts.length}`;
+      const encode = async () => (await request(`api/gif/frame?${query}`, body, signal)).json();
+      parts.push(fromBase64(await withRetries(encode, signal)));
     },
     finish: async () => new Blob([...parts, TRAILER], { type: "image/gif" }),
   };
 }
 
-/** @param {HTMLCanvasElement} canvas @returns {Promise<Blob>} */
-export async function pngOf(canvas) {
-  const png = await new Promise((resolve) => canvas.toBlob(resolve));
-  if (!png) throw new Error("The browser has too little memory for a picture of this size.");
-  return png;
+/** Passing the pixels through a Blob would take twice as long. @param {Uint32Array<ArrayBuffer>} pixels */
+async function packed(pixels) {
+  const { readable, writable } = new CompressionStream("deflate");
+  const writer = writable.getWriter();
+  const [blob] = await Promise.all([new Response(readable).blob(), writer.write(pixels), writer.close()]);
+  return blob;
 }
