@@ -25,7 +25,7 @@ def gif_frame(packed: bytes, width: int, height: int, milliseconds: int, first: 
     """From RGBA, packed by zlib. Where it is transparent, the frame before shows. The first part has the header."""
     pixels = _unpacked(packed, width, height)
     changed = pixels >= 1 << 24
-    (top, bottom), (left, right) = _span(changed.any(axis=1)), _span(changed.any(axis=0))
+    (top, bottom), (left, right) = _rows_with(changed), _rows_with(changed.T)
     pixels, changed = pixels[top:bottom, left:right], changed[top:bottom, left:right]
     places = np.full(changed.shape, _TRANSPARENT, np.uint8)
     places[changed], palette = _in_palette(pixels[changed])
@@ -48,9 +48,9 @@ def _unpacked(packed: bytes, width: int, height: int) -> NDArray[np.uint32]:
     return np.frombuffer(data, "<u4").reshape(height, width)
 
 
-def _span(changed: NDArray[np.bool_]) -> tuple[int, int]:
+def _rows_with(changed: NDArray[np.bool_]) -> tuple[int, int]:
     """A frame in which nothing changed still needs one pixel."""
-    at = np.flatnonzero(changed)
+    at = np.flatnonzero(changed.any(axis=1))
     return (int(at[0]), int(at[-1]) + 1) if len(at) else (0, 1)
 
 

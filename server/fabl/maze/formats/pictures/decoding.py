@@ -100,4 +100,4 @@ def _over(paper: int, rgba: NDArray[np.uint8]) -> Pixels:
     colours, opacity = rgba[..., :3], rgba[..., 3:].astype(np.uint16)
     if opacity.min() == 255:
         return colours
-    return ((colours * opacity + paper * (255 - opacity) + 127) // 255).astype(np.uint8)
+    return np.asarray((colours * opacity + paper * (255 - opacity) + 127) // 255, np.uint8)
