@@ -25,7 +25,7 @@ _BATCH_SIZE, _BATCH_SECONDS = 24, 0.1
 class Scheduler:
     """A stream queues for one slice of work at a time, which is fair."""
 
-    def __init__(self, most_pages: int) -> None:
+    def __init__(self, most_pages: int, timed_jobs: bool = True) -> None:
         self.streams = 0
         self.uncompiled: set[object] = set()
         """The streams whose last turn ran a kernel uncompiled."""
@@ -40,7 +40,7 @@ class Scheduler:
         self.waiting = WorkerPool(most_pages, "waiting")
         # All jobs together keep one thread a core busy. Races have other pools, and never queue behind them.
         for_jobs = WorkerPool(cores())
-        self.jobs, self.brief_jobs = SharedJobs(for_jobs), SharedJobs(for_jobs)
+        self.jobs, self.brief_jobs = SharedJobs(for_jobs, timed=timed_jobs), SharedJobs(for_jobs)
 
     async def answer(self, work: Callable[[], Result]) -> Result:
         """Runs a request's brief work. If that must wait for a kernel, it holds no thread, and then begins again."""

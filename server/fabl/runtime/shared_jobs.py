@@ -5,6 +5,7 @@ A job lives as long as any page listens to it. It tells its progress as lines of
 
 import asyncio
 import logging
+import math
 import threading
 import time
 from collections import OrderedDict
@@ -43,8 +44,8 @@ class JobProgress(TypedDict):
 class SharedJob:
     """One computation. What it tells is serialised once, for all who listen."""
 
-    def __init__(self, pool: WorkerPool) -> None:
-        self.job, self.listeners = Job(listener=self._note_progress, pool=pool, seconds=MAX_SECONDS), 0
+    def __init__(self, pool: WorkerPool, seconds: float = math.inf) -> None:
+        self.job, self.listeners = Job(listener=self._note_progress, pool=pool, seconds=seconds), 0
         self.outcome: Future[bytes | Exception] = Future()
         """The result as JSON, or an error whose text is for the page."""
         self.outcome.set_running_or_notify_cancel()  # so that no listener who leaves can cancel it
@@ -91,8 +92,9 @@ class SharedJob:
 class SharedJobs:
     """The jobs that are running, and the results that were last asked for, each under its key."""
 
-    def __init__(self, pool: WorkerPool, places: int = MAX_JOBS, most_bytes: int = MAX_KEPT_BYTES) -> None:
-        """The jobs take turns in `pool` for their heavy parts."""
+    def __init__(self, pool: WorkerPool, places: int = MAX_JOBS, most_bytes: int = MAX_KEPT_BYTES, timed: bool = True) -> None:
+        """The jobs take turns in `pool` for their heavy parts. If `timed`, each is stopped after `MAX_SECONDS`."""
+        self._timed = timed
         self._pool, self._leaders = pool, WorkerPool(places, "leader")
         self._free_places, self._free_bytes, self._most_bytes = places, most_bytes, most_bytes
         self._running: dict[object, SharedJob] = {}
@@ -121,7 +123,7 @@ class SharedJobs:
     def _start(self, key: object, work: Work) -> SharedJob | None:
         if not self._free_places:
             return None
-        shared = SharedJob(self._pool)
+        shared = SharedJob(self._pool, MAX_SECONDS if self._timed else math.inf)
         self._leaders.submit(partial(self._run, key, shared, work))
         self._running[key] = shared
         self._free_places -= 1

@@ -23,6 +23,7 @@ _FIRST_PAGE_SECONDS = 2
 def create_app(config: Config | None = None) -> FastAPI:
     config = config or Config()
     app = create_lab(config, _lifespan)
+    app.state.routes.load("assets", "race")
     # It flushes after each part of a stream, so a job's lines are not held back.
     app.add_middleware(GZipMiddleware, compresslevel=5, thread_minimum_size=2**15)
     if config.prefix:

@@ -2,6 +2,23 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypedDict
+
+
+class Archive(TypedDict):
+    address: str
+    size: int
+
+
+class EngineFiles(TypedDict):
+    """Where a static site has its engine."""
+
+    worker: str
+    pyodide: str
+    """The folder of its scripts."""
+    archives: list[Archive]
+    extras: dict[str, str]
+    """By name, the packages that it fetches only if it needs them."""
 
 
 @dataclass(frozen=True)
@@ -14,6 +31,10 @@ class Config:
     """If so, a request that comes from this computer may be any visitor's."""
     join_url: str | None = None
     """Where other people reach it, if they can."""
+    in_browser: bool = False
+    """If so, it runs in a visitor's own browser, and serves nobody else."""
+    engine: EngineFiles | None = None
+    """If given, pages are for a static site, and run this in place of asking a server."""
     learner_files: tuple[Path, ...] = ()
     lessons: Path | None = None
     """The folder with a course's lessons."""

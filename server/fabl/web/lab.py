@@ -25,7 +25,8 @@ def create_lab(config: Config, lifespan: Lifespan[FastAPI] | None = None) -> Fas
         lifespan=lifespan,
         max_body_size=limits.MAX_BODY_BYTES,
     )
-    app.state.scheduler, app.state.config, app.state.routes = Scheduler(limits.MAX_CONNECTIONS), config, Routes(app)
+    app.state.config, app.state.routes = config, Routes(app)
+    app.state.scheduler = Scheduler(limits.MAX_CONNECTIONS, timed_jobs=not config.in_browser)
     app.state.learner_files = LearnerFiles(config.learner_files, serving=True)
     app.state.course = Course(config.lessons)
     for kind in (InputError, ValidationError, RequestValidationError):

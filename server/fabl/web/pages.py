@@ -4,22 +4,24 @@ import base64
 import hashlib
 import json
 import re
-from typing import TypedDict
+from functools import cache
+from typing import TYPE_CHECKING, TypedDict
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from fastapi.templating import Jinja2Templates
 from pydantic_core import to_jsonable_python
 
 from fabl import palette
 from fabl.data import TEMPLATES
 from fabl.web import assets
+from fabl.web.config import EngineFiles
 from fabl.web.edition import EDITION
 from fabl.web.guard import POLICY
 
-_templates = Jinja2Templates(TEMPLATES)
-_templates.env.policies["json.dumps_kwargs"] = {"sort_keys": False, "default": to_jsonable_python}
-_PAGES = (("Race", "./"), ("Experiments", "experiments"), ("Othello", "othello"), ("Lessons", "lessons"))
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+PAGES = {"Race": "", "Experiments": "experiments", "Othello": "othello", "Lessons": "lessons"}
 _SCRIPT = re.compile(r'<script type="module" src="static/(js/pages/[\w-]+)\.js">')
 _ADDRESS = re.compile(r'(?:(?<= href=")|(?<= src="))static/[^"?]+(?=")')
 
@@ -29,6 +31,9 @@ class PageData(TypedDict):
 
     join_url: str | None
     edition: str
+    engine: EngineFiles | None
+    addresses: dict[str, str]
+    """Of the pages, by their titles."""
     plotly: str
     """The address of its script."""
     dashes: list[list[float]]
@@ -36,13 +41,17 @@ class PageData(TypedDict):
 
 def page(request: Request, template: str, **data: object) -> HTMLResponse:
     """The page's script reads `data`, which may hold models, with `pageData()`."""
+    config = request.app.state.config
+    ending = ".html" if config.engine else ""
     common: PageData = {
-        "join_url": request.app.state.config.join_url,
+        "join_url": config.join_url,
         "edition": EDITION,
+        "engine": config.engine,
+        "addresses": {title: name + ending if name else "./" for title, name in PAGES.items()},
         "plotly": assets.versioned(assets.PLOTLY),
         "dashes": palette.dashes(),
     }
-    html = _templates.get_template(template).render(data={**data, **common}, pages=_PAGES)
+    html = _templates().get_template(template).render(data={**data, **common})
     script = _SCRIPT.search(html)
     assert script, f"{template} loads no script from static/js/pages"
     bundle = assets.versioned(f"static/{script[1]}.bundle.js")
@@ -55,6 +64,16 @@ def page(request: Request, template: str, **data: object) -> HTMLResponse:
     }
     unchanged = headers["ETag"] in request.headers.get("if-none-match", "")
     return HTMLResponse(None, 304, headers) if unchanged else HTMLResponse(html, headers=headers)
+
+
+@cache
+def _templates() -> "Environment":
+    """Loaded on first use, because a browser's engine renders no page."""
+    from jinja2 import Environment, FileSystemLoader
+
+    templates = Environment(loader=FileSystemLoader(TEMPLATES), autoescape=True)
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": False, "default": to_jsonable_python}
+    return templates
 
 
 def _digest(text: str) -> str:

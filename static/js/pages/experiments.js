@@ -1,6 +1,7 @@
 import { loadPlotly } from "../shared/figure.js";
 import { mountFiles } from "../shared/files.js";
 import { runReader } from "../shared/run-reader.js";
+import { expectRequests } from "../shared/transport/api.js";
 import { mountShell } from "../shared/ui/shell.js";
 import { begin, restoreState } from "./experiments/actions.js";
 import { mountAxes } from "./experiments/axes.js";
@@ -12,6 +13,7 @@ import { mountResults } from "./experiments/results.js";
 import { mountStatus } from "./experiments/status.js";
 
 loadPlotly();
+expectRequests();
 await restoreState();
 mountShell();
 mountFiles("Drop a saved run or a lesson, to open it on the Race page", [runReader()], runReader);

@@ -2,7 +2,8 @@
 
 import { make, pageData } from "./dom.js";
 import { onThemeChange, rgb } from "./palette.js";
-import { download, Unavailable } from "./transport/api.js";
+import { download } from "./transport/api.js";
+import { Unavailable } from "./transport/unavailable.js";
 import { withRetries } from "./transport/jobs.js";
 import { fromBase64 } from "./values.js";
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from starlette.types import Message, Scope
 from fabl.runtime.compiling import Kernel
 from fabl.runtime.pool import WorkerPool
 from fabl.site.browser.kernels import ReadyMade
+from fabl.site.browser.extras import Extras, Fetch
 from fabl.site.browser.turns import Turns
 from fabl.web.config import Config
 from fabl.web.lab import create_lab
@@ -23,38 +25,34 @@ KERNELS, COURSE = "kernels", "course"
 
 
 class Host:
-    def __init__(self, folder: str, post: Callable[[int, Message], None]) -> None:
-        """`post` hands the page an event of the request or socket with that number. The last has the type "end"."""
-        turns = Turns()
+    """static/js/engine/messages.d.ts describes what it hears and says."""
+
+    def __init__(self, folder: str, post: Callable[[int, Message], None], extras: dict[str, str], fetch: Fetch) -> None:
+        self._turns, self._post = Turns(), post
         asyncio._set_running_loop(None)  # Pyodide says that its own loop is always running
-        WorkerPool.new_threads, WorkerPool.between_turns = lambda _name: turns, turns.let_the_loop_run
+        WorkerPool.new_threads, WorkerPool.between_turns = lambda _name: self._turns, self._turns.let_the_loop_run
         Kernel.ready_made = ReadyMade(Path(folder, KERNELS)).entry_of
-        self._app = create_lab(Config(lessons=Path(folder, COURSE), in_browser=True))
         anyio.to_thread.run_sync = self._run_route  # type: ignore[assignment]
-        self._loop, self.take_turn, self._post = turns.loop, turns.take_turn, post
+        sys.meta_path.insert(0, Extras(folder, extras, fetch))
+        self._app = create_lab(Config(lessons=Path(folder, COURSE), in_browser=True))
         self._open: dict[int, tuple[asyncio.Task[None], asyncio.Queue[Message]]] = {}
 
-    def open(self, number: int, kind: str, method: str, address: str, content_type: str) -> None:
-        """`kind` is "http" or "websocket", and `address` is relative to the lab."""
-        path, _, query = address.partition("?")
-        scope = {
-            "type": kind,
-            "asgi": {"version": "3.0", "spec_version": "2.4"},
-            "method": method,
-            "path": f"/{unquote(path)}",
-            "query_string": query.encode(),
-            "headers": [(b"content-type", content_type.encode())],
-        }
-        inbox: asyncio.Queue[Message] = asyncio.Queue()
-        self._open[number] = self._loop.create_task(self._serve(number, scope, inbox)), inbox
-
-    def receive(self, number: int, event: Message) -> None:
-        if number in self._open:
-            self._open[number][1].put_nowait(event)
-
-    def close(self, number: int) -> None:
-        if number in self._open:
-            self._open.pop(number)[0].cancel()
+    def take_turn(self, calls: list[dict[str, Any]]) -> float:
+        """Returns the seconds until it has more to do."""
+        for call in calls:
+            number = call["number"]
+            if call["type"] == "open":
+                inbox: asyncio.Queue[Message] = asyncio.Queue()
+                serving = self._serve(number, _scope(**call["scope"]), inbox)
+                self._open[number] = self._turns.loop.create_task(serving), inbox
+            elif number not in self._open:
+                continue
+            elif call["type"] == "close":
+                self._open.pop(number)[0].cancel()
+            else:
+                event = call["event"]
+                self._open[number][1].put_nowait(event | {"body": bytes(event["body"])} if "body" in event else event)
+        return self._turns.take_turn()
 
     async def _serve(self, number: int, scope: Scope, inbox: asyncio.Queue[Message]) -> None:
         async def send(event: Message) -> None:
@@ -71,3 +69,15 @@ class Host:
     async def _run_route(self, route: Callable[..., Any], *arguments: object, **_options: object) -> Any:
         """FastAPI would start a thread for a route that is not async."""
         return await self._app.state.scheduler.commands.run(partial(route, *arguments))
+
+
+def _scope(type: str, address: str, method: str = "GET", content_type: str = "") -> Scope:
+    path, _, query = address.partition("?")
+    return {
+        "type": type,
+        "asgi": {"version": "3.0", "spec_version": "2.4"},
+        "method": method,
+        "path": f"/{unquote(path)}",
+        "query_string": query.encode(),
+        "headers": [(b"content-type", content_type.encode())],
+    }

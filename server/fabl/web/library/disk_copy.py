@@ -11,8 +11,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from fabl.errors import Model
 
 Record = dict[str, Any]
@@ -32,6 +30,8 @@ class Holdings(Model):
 
 
 def library_folder() -> Path | None:
+    import platformdirs
+
     chosen = os.environ.get("FABL_LIBRARY")
     if chosen is None:
         return platformdirs.user_data_path("fabl", appauthor=False)

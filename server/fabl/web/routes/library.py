@@ -8,7 +8,6 @@ from fastapi import APIRouter, Request
 from fabl.errors import Model
 from fabl.lab.library import EntryId, Library, Time, read_library
 from fabl.web.library.disk_copy import Change, Holdings, exchange, library_folder
-from fabl.web.library.owner import is_owner
 from fabl.web.routes.mazes import Body
 
 router = APIRouter(prefix="/api/library")
@@ -33,6 +32,10 @@ def read_file(body: Body) -> Library:
 
 @router.post("/copy")
 def update_copy(offer: Offer, request: Request) -> Copy:
+    if request.app.state.config.in_browser:
+        return Copy()
+    from fabl.web.library.owner import is_owner  # it needs psutil, which a browser lacks
+
     folder = library_folder()
     if folder is None or not is_owner(request):
         return Copy()

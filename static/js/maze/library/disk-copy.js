@@ -2,7 +2,8 @@
 
 import { find, framed, setText } from "../../shared/dom.js";
 import { browserStore } from "../../shared/storage.js";
-import { request, Unavailable } from "../../shared/transport/api.js";
+import { request } from "../../shared/transport/api.js";
+import { Unavailable } from "../../shared/transport/unavailable.js";
 import { newestOnly } from "../../shared/transport/connection.js";
 import { same } from "../../shared/values.js";
 import { sameMaze } from "../grid.js";

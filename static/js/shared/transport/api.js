@@ -1,21 +1,11 @@
-// Requests to our own server, and saving what comes back.
+// Requests to the lab's routes, and saving what comes back.
 
 import { make } from "../dom.js";
 import { checkEdition } from "./edition.js";
+import { end } from "./end.js";
+import { Unavailable } from "./unavailable.js";
 
 /** @import { Api } from "../server.js" */
-
-/** The server is offline or full, so the same request may succeed later. */
-export class Unavailable extends Error {}
-
-/**
- * How long to wait before trying again. It is partly random, so that a whole class does not come back at once.
- * @param {number} firstMs the wait doubles with each failure, up to a limit
- * @param {number} failures
- */
-export function retryDelay(firstMs, failures) {
-  return Math.min(firstMs * 2 ** failures, 3000) * (0.5 + Math.random());
-}
 
 /** @type {Record<number, string>} by status, for a reply that brings no words of ours */
 const REFUSALS = {
@@ -30,17 +20,16 @@ const REFUSALS = {
  * @param {Path} path
  * @param {Api[Path]["body"]} [body]
  * @param {AbortSignal} [signal]
+ * @param {boolean} [isJob] for `runJob`
  * @returns {Promise<Omit<Response, "json"> & {json(): Promise<Api[Path]["reply"]>}>}
  */
-export async function request(path, body, signal) {
+export async function request(path, body, signal, isJob = false) {
   /** @type {RequestInit} */
   const options =
     body instanceof Blob
       ? { method: "POST", body }
       : { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(path, { ...(body === undefined ? {} : options), signal }).catch((error) => {
-    throw signal?.aborted ? error : new Unavailable("The server cannot be reached. Is fabl still running?");
-  });
+  const response = await end.fetch(path, { ...(body === undefined ? {} : options), signal }, isJob);
   if (!checkEdition(response.headers.get("Fabl-Edition")))
     throw new Unavailable("The lab has been upgraded. This page is reloading.");
   if (response.ok) return response;
@@ -50,6 +39,11 @@ export async function request(path, body, signal) {
   throw new Error(
     reply.error ?? REFUSALS[response.status] ?? "The server could not do this. The reason is in its log.",
   );
+}
+
+/** For a page that is sure to make a request soon. */
+export function expectRequests() {
+  end.prepare();
 }
 
 /**

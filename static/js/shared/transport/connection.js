@@ -1,15 +1,16 @@
 // The socket to a live session. It reconnects by itself, and sends again whatever was not answered.
 
 import { dismiss, notify, showError } from "../ui/notices.js";
-import { retryDelay } from "./api.js";
+import { end } from "./end.js";
+import { retryDelay, TRY_AGAIN_LATER } from "./unavailable.js";
 import { Unpacker } from "./wire.js";
 
 /** @import { Compiling, Malformed, SessionFrame } from "../server.js" */
+/** @import { Socket } from "./end.js" */
 
 /** @typedef {Record<string, Uint8Array | Uint32Array | Float64Array>} Planes */
 /** @template Sent @typedef {Sent & {planes: Planes[]}} Frame what the server sent, with its arrays unpacked */
 
-const TRY_AGAIN_LATER = 1013;
 // The server closes a socket with too many commands waiting, as there may be after an outage.
 const MOST_IN_FLIGHT = 200;
 // Seconds of silence after which the page asks for a sign of life, and after which it gives the socket up.
@@ -22,7 +23,7 @@ const [ASK_AFTER, GIVE_UP_AFTER] = [2, 7];
 export class Connection {
   /** @type {Map<number, {command: Command, settle: (done: boolean) => void}>} */
   #unanswered = new Map();
-  /** @type {WebSocket | undefined} */
+  /** @type {Socket | undefined} */
   #socket;
   #lastId = 0;
   #lastSent = 0;
@@ -51,7 +52,7 @@ export class Connection {
     this.#onFrame = onFrame;
     this.#onLost = onLost;
     this.#connect();
-    this.#watch = setInterval(() => this.#checkAlive(), 1000);
+    if (end.canFallSilent) this.#watch = setInterval(() => this.#checkAlive(), 1000);
   }
 
   /** For good. Commands that still wait are never answered. */
@@ -97,13 +98,10 @@ export class Connection {
   }
 
   #connect() {
-    const address = new URL(this.#path, location.href);
-    address.protocol = address.protocol.replace("http", "ws");
-    const [socket, unpacker] = [new WebSocket(address), new Unpacker()];
+    const [socket, unpacker] = [end.openSocket(this.#path), new Unpacker()];
     this.#socket = socket;
     this.#silentSeconds = 0;
     this.#caughtUp = false;
-    socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       this.#silentSeconds = 0;
       const waiting = [...this.#unanswered].filter(([id]) => id > this.#resumedAt);
@@ -159,7 +157,7 @@ export class Connection {
   }
 
   /**
-   * @param {WebSocket} socket
+   * @param {Socket} socket
    * @param {Frame<Sent>} frame
    */
   #show(socket, frame) {

@@ -1,7 +1,9 @@
 // Runs a job on the server, and follows its progress. The other end is fabl/web/jobs.py.
 
 import { dismiss, notify } from "../ui/notices.js";
-import { request, retryDelay, Unavailable } from "./api.js";
+import { request } from "./api.js";
+import { end } from "./end.js";
+import { retryDelay, Unavailable } from "./unavailable.js";
 
 /** @import { Api, JobProgress } from "../server.js" */
 
@@ -22,9 +24,10 @@ export async function withRetries(attempt, signal) {
       return await attempt();
     } catch (error) {
       if (!(error instanceof Unavailable)) throw error;
+      // Under the socket's key, so that one outage makes one notice.
+      const why = end.canFallSilent ? "The server is offline or busy." : error.message;
+      notify(`${why} Trying again… Nothing is lost.`, { key: "connection", problem: true });
     }
-    // Under the socket's key, so that one outage makes one notice.
-    notify("The server is offline or busy. Trying again… Nothing is lost.", { key: "connection", problem: true });
     await new Promise((wake) => {
       setTimeout(wake, retryDelay(400, failures));
       signal?.addEventListener("abort", wake);
@@ -45,12 +48,14 @@ export async function withRetries(attempt, signal) {
  * @returns {Promise<Api[Path]["reply"]>}
  */
 export async function runJob(path, body, { signal, onProgress, onPartial } = {}) {
-  const stream = /** @type {ReadableStream} */ ((await request(path, body, signal)).body);
+  const stream = /** @type {ReadableStream} */ ((await request(path, body, signal, true)).body);
   const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
   for (let unfinished = ""; ; ) {
-    const alarm = setTimeout(() => reader.cancel(), SILENT_MILLISECONDS);
-    const { value } = await reader.read().catch(() => ({ value: undefined }));
-    clearTimeout(alarm);
+    const alarm = setTimeout(() => end.canFallSilent && reader.cancel(), SILENT_MILLISECONDS);
+    const { value } = await reader
+      .read()
+      .catch((error) => (error instanceof Unavailable ? Promise.reject(error) : { value: undefined }))
+      .finally(() => clearTimeout(alarm));
     signal?.throwIfAborted();
     if (value === undefined)
       throw new Unavailable("The connection to the server was lost before the job was done. Is fabl still running?");

@@ -3,23 +3,25 @@
 import { button, changed, find, make, setText } from "../dom.js";
 
 /** @typedef {{label: string, run: () => void}} Offer */
-/** @typedef {{key?: string, problem?: boolean, sticky?: boolean, offer?: Offer}} NoticeOptions */
+/** @typedef {{key?: string, problem?: boolean, sticky?: boolean, offer?: Offer, progress?: number}} NoticeOptions */
 
 /** @type {Map<string, {element: HTMLElement, timer: number}>} */
 const shown = new Map();
 
 /**
  * A notice replaces the one with its `key`. A `sticky` one stays until it is dismissed in code.
+ * `progress` is the share that is done.
  * @param {string} text
  * @param {NoticeOptions} [options]
  */
-export function notify(text, { key = text, problem = false, sticky = false, offer } = {}) {
+export function notify(text, { key = text, problem = false, sticky = false, offer, progress } = {}) {
   const element = shown.get(key)?.element ?? find("#notices", HTMLElement).appendChild(make("div"));
   clearTimeout(shown.get(key)?.timer);
   element.className = problem ? "problem" : "";
   // A button that is rebuilt between press and release loses the click.
-  if (changed(element, [offer?.label, sticky])) {
+  if (changed(element, [offer?.label, sticky, progress === undefined])) {
     element.replaceChildren(make("span"));
+    if (progress !== undefined) element.append(make("progress", { ariaLabel: "Progress" }));
     if (offer) element.append(button(offer.label, () => {}, "small offer"));
     if (!sticky) element.append(button("Close", () => dismiss(key), "small quiet"));
   }
@@ -29,6 +31,7 @@ export function notify(text, { key = text, problem = false, sticky = false, offe
       offer.run();
     };
   }
+  if (progress !== undefined) find("progress", HTMLProgressElement, element).value = progress;
   setText(find("span", HTMLElement, element), text);
   const seconds = (problem || offer ? 8 : 3) + text.length / 20;
   shown.set(key, { element, timer: sticky ? 0 : setTimeout(() => dismiss(key), 1000 * seconds) });

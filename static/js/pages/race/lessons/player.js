@@ -2,7 +2,7 @@
 
 import { copyLesson } from "../../../lessons/actions.js";
 import { desk, ownLesson, setDesk } from "../../../lessons/store.js";
-import { find, framed } from "../../../shared/dom.js";
+import { find, framed, pageData } from "../../../shared/dom.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
@@ -170,7 +170,7 @@ function forward() {
   else if (index + 1 < script.scenes.length) enter(visit, index + 1, script.scenes[index + 1].begins);
   else if (visit.tried) showOwnRace();
   else if (framed) enter(Object.assign(visit, { guesses: {} }), 0);
-  else location.assign(script.following ? `#lesson=${script.following}` : "lessons");
+  else location.assign(script.following ? `#lesson=${script.following}` : pageData().addresses.Lessons);
 }
 
 function back() {

@@ -2,7 +2,8 @@
 
 import { find, make, pageData, setText } from "../../../shared/dom.js";
 import { tabStore } from "../../../shared/storage.js";
-import { request, Unavailable } from "../../../shared/transport/api.js";
+import { request } from "../../../shared/transport/api.js";
+import { Unavailable } from "../../../shared/transport/unavailable.js";
 import { newestOnly } from "../../../shared/transport/connection.js";
 import { statusLine } from "../../../shared/ui/notices.js";
 import { audience } from "../audience.js";

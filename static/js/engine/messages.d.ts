@@ -1,0 +1,30 @@
+// What a page and its engine's worker tell each other. Requests and sockets speak ASGI, as they do to a server.
+
+/** The page's first message. Addresses are whole. */
+export type Start = { archives: string[]; pyodide: string; extras: Record<string, string>; edition: string };
+
+export type Scope = { type: "http" | "websocket"; address: string; method?: string; content_type?: string };
+
+export type PageEvent =
+  | { type: "http.request"; body: Uint8Array }
+  | { type: "websocket.connect" }
+  | { type: "websocket.receive"; text: string };
+
+/** A number names one request or socket. */
+export type Call =
+  | { type: "open"; number: number; scope: Scope }
+  | { type: "event"; number: number; event: PageEvent }
+  | { type: "close"; number: number };
+
+export type EngineEvent =
+  | { type: "http.response.start"; status: number; headers: [Uint8Array, Uint8Array][] }
+  | { type: "http.response.body"; body: Uint8Array }
+  | { type: "websocket.accept" }
+  | { type: "websocket.send"; text?: string; bytes?: Uint8Array<ArrayBuffer> }
+  | { type: "websocket.close"; code: number; reason: string }
+  | { type: "end" };
+
+export type Report =
+  | { type: "fetched"; bytes: number }
+  | { type: "failed"; cause: string }
+  | { type: "event"; number: number; event: EngineEvent };
