@@ -45,10 +45,16 @@ def test_the_join_address_is_printed_with_a_qr_code():
     assert all("█" in row and len(row) == len(rows[0]) for row in rows)
 
 
-def test_half_an_address_is_refused(cli):
-    outcome = cli("serve", "--public-url", "lab.example/course")
+@pytest.mark.parametrize("flag", ["--public-url", "--site-url"])
+def test_half_an_address_is_refused(cli, flag):
+    outcome = cli("serve", flag, "lab.example/course")
     assert outcome.code
-    assert "whole address" in outcome.err
+    assert f"{flag} needs a whole address" in outcome.err
+
+
+def test_any_address_of_the_site_gives_its_folder():
+    for ending in ("", "/", "/index.html", "/lessons.html", "/?from=mail#lesson=cliff"):
+        assert addresses.read_site_url(f"https://me.example/v1.0{ending}") == "https://me.example/v1.0/"
 
 
 @pytest.mark.parametrize("passed_on", ["", "/course"])

@@ -20,6 +20,14 @@ LearnerOption = Annotated[
         "--learner", metavar="FILE.py", exists=True, dir_okay=False, help="A learner of your own. May repeat."
     ),
 ]
+LessonsOption = Annotated[
+    Path | None,
+    typer.Option("--lessons", metavar="DIR", exists=True, file_okay=False, help="A folder with a course's lessons."),
+]
+MazesOption = Annotated[
+    Path | None,
+    typer.Option("--mazes", metavar="DIR", exists=True, file_okay=False, help="A folder with a course's mazes."),
+]
 
 
 def catalogue_with(context: typer.Context, files: list[Path] | None) -> "Catalogue":

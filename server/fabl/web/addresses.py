@@ -23,6 +23,7 @@ _VIRTUAL_NAME = re.compile(
 )
 # Windows may call such an adapter just "Ethernet 2". VirtualBox's and VMware's hardware addresses still show it.
 _VIRTUAL_HARDWARE = re.compile(r"0a.00.27|00.50.56.c0", re.IGNORECASE)
+_SITE_PAGE = re.compile(r"/(index|experiments|othello|lessons)\.html/$")
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -51,14 +52,20 @@ def join_urls(listener: socket.socket) -> list[str]:
     return [_url(found, port) for found in addresses if not ipaddress.ip_address(found).is_loopback]
 
 
-def read_public_url(text: str) -> SplitResult:
+def read_url(flag: str, text: str) -> SplitResult:
     try:
-        url = urlsplit(text)
+        url = urlsplit(text.strip())
     except ValueError:
         url = urlsplit("")
     if url.scheme not in ("http", "https") or not url.hostname:
-        raise InputError(f"--public-url needs a whole address, such as https://example.edu/lab/, but it is {text!r}.")
+        raise InputError(f"{flag} needs a whole address, such as https://example.edu/lab/, but it is {text!r}.")
     return url._replace(path=url.path.rstrip("/") + "/", query="", fragment="")
+
+
+def read_site_url(text: str) -> str:
+    """The site's folder, which is its Race page. The address of any of its pages will do."""
+    url = read_url("--site-url", text)
+    return url._replace(path=_SITE_PAGE.sub("/", url.path)).geturl()
 
 
 def _network_addresses() -> list[str]:

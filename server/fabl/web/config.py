@@ -17,3 +17,7 @@ class Config:
     learner_files: tuple[Path, ...] = ()
     lessons: Path | None = None
     """The folder with a course's lessons."""
+    mazes: Path | None = None
+    """The folder with a course's mazes."""
+    site_url: str | None = None
+    """Where the lab is published as a static site. Shared links lead there. The server never contacts it."""

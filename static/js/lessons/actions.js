@@ -2,6 +2,7 @@
 
 import { newId } from "../shared/storage.js";
 import { request, saveFile } from "../shared/transport/api.js";
+import { notifyIfSlow } from "../shared/ui/notices.js";
 import { setDesk, storeLesson, titleOf } from "./store.js";
 
 /** @import { Draft } from "../shared/server.js" */
@@ -40,7 +41,7 @@ export async function downloadLesson(lesson) {
 
 /** @param {Draft} lesson */
 async function fragmentOf(lesson) {
-  const { fragment, mistake } = await checkLesson(lesson);
+  const { fragment, mistake } = await notifyIfSlow(checkLesson(lesson), "Checking the lesson…");
   if (!fragment) throw new Mistake(mistake ?? "");
   return fragment;
 }

@@ -2,6 +2,7 @@ import { mountShell } from "../shared/ui/shell.js";
 import { mountController } from "./race/controller.js";
 import { mountCursor } from "./race/editor/drawing/keyboard.js";
 import { mountEditor } from "./race/editor/editor.js";
+import { mountOutline } from "./race/outline.js";
 import { mountArrangement } from "./race/views/arrangement.js";
 import { mountCaption } from "./race/views/caption.js";
 import { mountDrive } from "./race/views/drive.js";
@@ -13,6 +14,7 @@ import { mountTimeline } from "./race/views/timeline.js";
 import { mountToolbar } from "./race/views/toolbar.js";
 import { mountWelcome } from "./race/views/welcome.js";
 
+mountOutline();
 mountToolbar();
 mountTimeline();
 mountDrive();

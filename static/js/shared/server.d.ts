@@ -56,7 +56,7 @@ export type Axis = {
   setting: string;
   values: Value[];
 };
-/** fabl.lab.lessons.course.BadFile */
+/** fabl.lab.course_folder.BadFile */
 export type BadFile = {
   filename: string;
   cause: string;
@@ -237,6 +237,7 @@ export type ExperimentsPage = {
   usual: Record<string, Record<string, Value[]>>;
   most_learners: number;
   mazes: Record<string, Maze>;
+  course_mazes: Record<string, Maze>;
   scores: Partial<Record<"final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return", ScoreDescription>>;
   generators: Record<string, string>;
 };
@@ -356,6 +357,14 @@ export type LessonCard = {
   summary: string;
   topic: string;
   maze: Maze;
+};
+/** fabl.lab.lessons.opening.LessonOpening */
+export type LessonOpening = {
+  title: string;
+  steps: number;
+  text: string;
+  choices: string[];
+  recipe: Recipe;
 };
 /** fabl.lab.lessons.script.Scene */
 export type LessonScene = {
@@ -651,6 +660,9 @@ export type RaceFrame = {
 export type RacePage = {
   learners: LearnerDescription[];
   mazes: Record<string, Maze>;
+  course_mazes: Record<string, Maze>;
+  lessons: Record<string, LessonOpening>;
+  site_url: string | null;
   curve_columns: string[];
   first_panes: Pane[];
 };

@@ -29,7 +29,7 @@ class Person:
     def __init__(self, browser, url):
         self.browser, self.url = browser, url
 
-    def open(self, address, ready=".pane"):
+    def open(self, address, ready="main:not(.waiting) .pane"):
         self.browser.visit("about:blank")
         self.browser.visit(self.url + address)
         self.wait_for(ready)

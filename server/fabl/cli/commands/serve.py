@@ -1,5 +1,6 @@
 """`fabl serve`, which is also what `fabl` alone does."""
 
+import logging
 import platform
 import socket
 import sys
@@ -10,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from fabl.cli.options import LearnerOption
+from fabl.cli.options import LearnerOption, LessonsOption, MazesOption
 from fabl.cli.output import console
 from fabl.runtime.pool import cores
 from fabl.web.limits import CLASS_WORKERS
@@ -29,16 +30,18 @@ def serve(
     public_url: Annotated[str | None, typer.Option(help="The lab's address behind a proxy.")] = None,
     allow_host: Annotated[list[str] | None, typer.Option(help="A host name to answer to. May repeat.")] = None,
     files: LearnerOption = None,
-    lessons: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", exists=True, file_okay=False, help="A folder with a course's lessons."),
+    lessons: LessonsOption = None,
+    mazes: MazesOption = None,
+    site_url: Annotated[
+        str | None, typer.Option(help="Where you have published the lab as a site. Shared links then lead there.")
     ] = None,
 ) -> None:
     """Serve the lab, and open it in the browser."""
     from fabl.web import addresses
     from fabl.web.config import Config
 
-    public = addresses.read_public_url(public_url) if public_url else None
+    public = addresses.read_url("--public-url", public_url) if public_url else None
+    site = addresses.read_site_url(site_url) if site_url else None
     listener = addresses.listen(host, port)
     own_url, join_urls = addresses.own_url(listener), [public.geturl()] if public else addresses.join_urls(listener)
     console.print(f"FABL Lab is at {own_url} (Ctrl-C stops it)", soft_wrap=True)
@@ -56,7 +59,11 @@ def serve(
         join_url=join_urls[0] if join_urls else None,
         learner_files=tuple(files or ()),
         lessons=lessons,
+        mazes=mazes,
+        site_url=site,
     )
+    if mazes:
+        _warn_of_bad_mazes(mazes)
 
     from fabl.web import server
 
@@ -70,6 +77,13 @@ def _worker_count(asked: int | None, for_a_class: bool) -> int:
             console.print("On Windows, one process serves all visitors.")
         return 1
     return asked or (min(CLASS_WORKERS, cores()) if for_a_class else 1)
+
+
+def _warn_of_bad_mazes(folder: Path) -> None:
+    from fabl.lab.course_mazes import course_mazes
+
+    for bad in course_mazes(folder)[1]:
+        logging.getLogger(__name__).warning("%s is not offered as a maze. %s", bad["filename"], bad["cause"])
 
 
 def _invite(urls: list[str]) -> None:

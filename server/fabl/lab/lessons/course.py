@@ -3,11 +3,13 @@
 import re
 import threading
 import unicodedata
+from contextlib import suppress
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import TypedDict
 
 from fabl.errors import InputError
+from fabl.lab.course_folder import IN_SIGHT, LESSON_ENDING, BadFile, entries_of, refusing_unreadable, shown_name
 from fabl.lab.lessons.lesson import (
     MAX_LESSON_BYTES,
     Lesson,
@@ -16,16 +18,13 @@ from fabl.lab.lessons.lesson import (
     no_such_lesson,
     read_lesson,
 )
+from fabl.lab.lessons.opening import LessonOpening, opening_of
 from fabl.lab.lessons.script import script_of
 from fabl.learning.catalogue import Catalogue
 from fabl.maze.model import Maze
 
 # Before each name, so that no lesson of ours, today's or a later one, takes over a course's link.
 PREFIX = "course/"
-# A browser numbers a file that is downloaded again, and its link must stay the same.
-_ENDING = re.compile(r"((\(\d+\))?\.fabl( ?\(\d+\)|-\d+)?)?\.toml(\.txt)?$", re.IGNORECASE)
-# Editors keep copies under names that begin with . or ~.
-_IN_SIGHT = "[!.~]*"
 # A subfolder may hold a whole project, and is searched at each visit to the Lessons page.
 _MOST_FILES_SEARCHED = 1000
 _IN_A_SUBFOLDER = "The lessons in a subfolder are not offered. Move them into the course's own folder."
@@ -37,11 +36,6 @@ class LessonCard(TypedDict):
     summary: str
     topic: str
     maze: Maze
-
-
-class BadFile(TypedDict):
-    filename: str
-    cause: str
 
 
 class Course:
@@ -63,11 +57,19 @@ class Course:
         names = [card["name"] for card in self._lessons(catalogue)[0]] if in_course else bundled_lessons()
         return next((later for name, later in pairwise(names) if self.file(name) == file), None)
 
+    def openings(self) -> dict[str, LessonOpening]:
+        """By name: of the course's lessons and the bundled ones. No lesson is run for this."""
+        files = dict(bundled_lessons())
+        for path in self._paths():
+            with suppress(InputError):
+                files.setdefault(_name_of(path), _bytes_of(path))
+        return {name: opening for name, file in files.items() if (opening := opening_of(file))}
+
     def contents(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
         cards, bad_files = self._lessons(catalogue)
-        passed_over = [path for path in self._entries() if path.is_dir() and _holds_lessons(path)]
+        passed_over = [path for path in entries_of(self._folder) if path.is_dir() and _holds_lessons(path)]
         return cards, bad_files + [
-            BadFile(filename=f"{_shown_name(path)}/", cause=_IN_A_SUBFOLDER) for path in passed_over
+            BadFile(filename=f"{shown_name(path)}/", cause=_IN_A_SUBFOLDER) for path in passed_over
         ]
 
     def _lessons(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
@@ -79,10 +81,10 @@ class Course:
             name = _name_of(path)
             try:
                 if (owner := owners.setdefault(name, path)) != path:
-                    raise InputError(f"Its link would be the same as that of {_shown_name(owner)}. Rename one of them.")
+                    raise InputError(f"Its link would be the same as that of {shown_name(owner)}. Rename one of them.")
                 cards[name] = self._card(name, _bytes_of(path), catalogue)
             except InputError as error:
-                bad_files.append(BadFile(filename=_shown_name(path), cause=str(error)))
+                bad_files.append(BadFile(filename=shown_name(path), cause=str(error)))
         return list(cards.values()), bad_files
 
     def _card(self, name: str, file: bytes, catalogue: Catalogue) -> LessonCard:
@@ -96,18 +98,11 @@ class Course:
         return outcome
 
     def _paths(self) -> list[Path]:
-        return [path for path in self._entries() if _ENDING.search(path.name) and path.is_file()]
-
-    def _entries(self) -> list[Path]:
-        """In the order of their names, with 2 before 10."""
-        return sorted(
-            self._folder.glob(_IN_SIGHT) if self._folder else (),
-            key=lambda path: (re.sub(r"\d+", lambda number: number[0].zfill(9), path.name.lower()), path.name),
-        )
+        return [path for path in entries_of(self._folder) if LESSON_ENDING.search(path.name) and path.is_file()]
 
 
 def _holds_lessons(folder: Path) -> bool:
-    return any(_ENDING.search(path.name) for path in islice(folder.rglob(_IN_SIGHT), _MOST_FILES_SEARCHED))
+    return any(LESSON_ENDING.search(path.name) for path in islice(folder.rglob(IN_SIGHT), _MOST_FILES_SEARCHED))
 
 
 def _card_or_cause(name: str, file: bytes, catalogue: Catalogue) -> LessonCard | str:
@@ -126,18 +121,11 @@ def card_of(name: str, lesson: Lesson, maze: Maze) -> LessonCard:
 
 def _name_of(path: Path) -> str:
     """Without a number in front, so that links last when the lessons are put in another order."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", _ENDING.sub("", path.name)).lower()) or ["lesson"]
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", LESSON_ENDING.sub("", path.name)).lower()) or ["lesson"]
     return PREFIX + "-".join(words[1:] if words[1:] and words[0].isdigit() else words)
-
-
-def _shown_name(path: Path) -> str:
-    return path.name.encode(errors="replace").decode()
 
 
 def _bytes_of(path: Path) -> bytes:
     """Just enough to tell that a file is too large."""
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_LESSON_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"The server cannot read it: {error.strerror}.") from None
+    with refusing_unreadable(), path.open("rb") as file:
+        return file.read(MAX_LESSON_BYTES + 1)

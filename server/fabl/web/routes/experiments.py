@@ -25,6 +25,7 @@ from fabl.experiments.report import Report
 from fabl.experiments.running import run_experiment
 from fabl.experiments.scores import SCORES
 from fabl.homework.files import file_versions
+from fabl.lab.course_mazes import course_mazes
 from fabl.lab.views.learners import LearnerDescription, describe_learners
 from fabl.learning.catalogue import Catalogue
 from fabl.maze.bundled import bundled_mazes
@@ -57,6 +58,7 @@ class ExperimentsPage(TypedDict):
     """By learner and setting: the values that a sweep tries when it is given none."""
     most_learners: int
     mazes: dict[str, Maze]
+    course_mazes: dict[str, Maze]
     scores: dict[Score, ScoreDescription]
     generators: dict[str, str]
 
@@ -69,10 +71,11 @@ class ExportRequest(Model):
 @router.get("/experiments")
 def experiments_page(request: Request) -> HTMLResponse:
     files = request.app.state.learner_files
-    return page(request, "experiments.html", **_page_data(files.catalogue(files.names)))
+    course = course_mazes(request.app.state.config.mazes)[0]
+    return page(request, "experiments.html", **_page_data(files.catalogue(files.names), course))
 
 
-def _page_data(catalogue: Catalogue) -> ExperimentsPage:
+def _page_data(catalogue: Catalogue, course: dict[str, Maze]) -> ExperimentsPage:
     mazes = bundled_mazes()
     first = mazes["paper-multi"]
     sweep = Sweep(maze=first, learner=Pane(learner="monte-carlo"), axes=(Axis(setting="epsilon"),))
@@ -83,6 +86,7 @@ def _page_data(catalogue: Catalogue) -> ExperimentsPage:
         "usual": {name: {item.name: usual_values(item) for item in row.settings} for name, row in catalogue.items()},
         "most_learners": MAX_LEARNERS,
         "mazes": dict(mazes),
+        "course_mazes": course,
         "scores": {name: {"label": scoring.label, "help": scoring.help} for name, scoring in SCORES.items()},
         "generators": {name: generator.label for name, generator in GENERATORS.items()},
     }

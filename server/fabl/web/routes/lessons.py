@@ -7,7 +7,8 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, Response
 
 from fabl.homework.files import file_versions
-from fabl.lab.lessons.course import PREFIX, BadFile, Course, LessonCard, card_of
+from fabl.lab.course_folder import BadFile
+from fabl.lab.lessons.course import PREFIX, Course, LessonCard, card_of
 from fabl.lab.lessons.draft import Draft, check, draft_of
 from fabl.lab.lessons.lesson import SUFFIX, bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import Script, script_of

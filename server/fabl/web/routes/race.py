@@ -7,6 +7,8 @@ from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
 from fabl.lab.commands import COMMAND
+from fabl.lab.course_mazes import course_mazes
+from fabl.lab.lessons.opening import LessonOpening
 from fabl.lab.session import Session
 from fabl.lab.views.learners import LearnerDescription, describe_learners
 from fabl.maze.bundled import bundled_mazes
@@ -24,15 +26,22 @@ router = APIRouter()
 class RacePage(TypedDict):
     learners: list[LearnerDescription]
     mazes: dict[str, Maze]
+    course_mazes: dict[str, Maze]
+    lessons: dict[str, LessonOpening]
+    site_url: str | None
     curve_columns: tuple[str, ...]
     first_panes: tuple[Pane, ...]
 
 
 @router.get("/")
 def race_page(request: Request) -> HTMLResponse:
+    config = request.app.state.config
     data = RacePage(
         learners=describe_learners(request.app.state.learner_files.catalogue()),
         mazes=bundled_mazes(),
+        course_mazes=course_mazes(config.mazes)[0],
+        lessons=request.app.state.course.openings(),
+        site_url=config.site_url,
         curve_columns=COLUMNS,
         first_panes=first.PANES,
     )

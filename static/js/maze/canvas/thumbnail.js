@@ -1,6 +1,6 @@
 // A maze on a canvas of its own, with nothing learnt on it: a thumbnail or a preview.
 
-import { Geometry } from "./geometry.js";
+import { Geometry, WHOLE_MAZE } from "./geometry.js";
 import { drawCells, drawEdges, drawLandmarks } from "./maze.js";
 import { rampOf } from "./ramps.js";
 
@@ -12,9 +12,9 @@ import { rampOf } from "./ramps.js";
  * @param {Surface} surface
  * @param {Maze} maze
  */
-export function drawThumbnail(surface, maze) {
+export function drawThumbnail(surface, maze, camera = WHOLE_MAZE) {
   if (!surface.begin()) return null;
-  const geometry = new Geometry(maze, surface.canvas);
+  const geometry = new Geometry(maze, surface.canvas, camera);
   drawCells(surface, geometry, maze, rampOf("none"));
   drawEdges(surface, geometry, maze);
   drawLandmarks(surface, geometry, maze);

@@ -10,7 +10,7 @@ import { sameMaze } from "../grid.js";
  * The maze that the user is working on.
  * @typedef {object} Work
  * @property {Maze} maze
- * @property {string | null} [source] the bundled or saved maze that it began as
+ * @property {string | null} [source] the bundled, course's or saved maze that it began as
  * @property {string} [draft] its entry, once it has been drawn on
  * @property {boolean} [borrowed] it came with a link or a lesson, and so is not stored as the current maze
  */

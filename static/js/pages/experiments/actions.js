@@ -85,7 +85,7 @@ export function changePlan(changes, open = state.drawers[state.kind]) {
   run({ plans: { ...plans, [kind]: next }, drawers: { ...drawers, [kind]: open }, [kind]: null }, shown().report);
 }
 
-/** @param {string | Maze} chosen a bundled maze's name, or the race's maze */
+/** @param {string | Maze} chosen a bundled or a course's maze by its id, or the race's maze */
 export function setMaze(chosen) {
   const next = site(chosen);
   if (same(maze(next), maze())) return update(next);
@@ -105,9 +105,9 @@ export function cancel() {
 
 /** @param {string | Maze} chosen @returns {{choice: MazeChoice, raceMaze: Maze | null}} */
 function site(chosen) {
-  return typeof chosen === "string"
-    ? { choice: { bundled: chosen, followsRace: false }, raceMaze: null }
-    : { choice: { bundled: null, followsRace: true }, raceMaze: chosen };
+  if (typeof chosen !== "string") return { choice: { bundled: null, followsRace: true }, raceMaze: chosen };
+  const ofCourse = data.course_mazes[chosen] ?? null;
+  return { choice: { bundled: ofCourse ? null : chosen, followsRace: false }, raceMaze: ofCourse };
 }
 
 /** @param {Kind[]} kinds */

@@ -1,7 +1,7 @@
 // The tabs, the maze, and the plain fields of a plan.
 
 import { storedMaze } from "../../maze/library/store.js";
-import { changed, find, setText } from "../../shared/dom.js";
+import { changed, find, make, replaced, setText } from "../../shared/dom.js";
 import { field } from "../../shared/ui/fields.js";
 import { showError } from "../../shared/ui/notices.js";
 import { same } from "../../shared/values.js";
@@ -9,9 +9,10 @@ import { changePlan, kindInAddress, setMaze, showKind } from "./actions.js";
 import { typed, valuesIn } from "./plan-text.js";
 import { addView, data, FIRST_MAZE, needsMaze, plan, state } from "./state.js";
 
+/** @import { Maze } from "../../shared/server.js" */
 /** @import { Kind } from "./state.js" */
 
-// In the Maze menu. No bundled maze has a colon in its name.
+// In the Maze menu. No other maze has a colon in its id.
 const [RACE, EARLIER] = ["race:now", "race:earlier"];
 
 export function mountControls() {
@@ -30,21 +31,40 @@ export function mountControls() {
 
 function mountMaze() {
   const [select, current] = [find("#maze", HTMLSelectElement), storedMaze()];
-  // Mazes may be large, so they are compared only when the chosen one changes.
-  let [compared, earlier] = [/** @type {unknown} */ (null), false];
+  let chosen = FIRST_MAZE;
+  /** The option that stands for the chosen maze. */
+  const optionNow = () => {
+    const { raceMaze, choice } = state;
+    if (!raceMaze) return choice?.bundled ?? FIRST_MAZE;
+    const offered = choice?.followsRace ? { [RACE]: current } : data.course_mazes;
+    return Object.entries(offered).find(([, maze]) => same(maze, raceMaze))?.[0] ?? EARLIER;
+  };
   addView(() => {
-    const { raceMaze } = state;
+    const { raceMaze, choice } = state;
     find("#maze-field", HTMLElement).hidden = !needsMaze();
-    if (raceMaze !== compared) [compared, earlier] = [raceMaze, raceMaze !== null && !same(raceMaze, current)];
-    if (!changed(select, earlier && raceMaze?.name)) return;
+    // Mazes may be large, so they are compared only when the chosen one changes.
+    if (replaced(select, [raceMaze, choice])) chosen = optionNow();
+    const origin = choice?.followsRace ? "From an earlier race" : "Earlier in this course";
+    const earlier = chosen === EARLIER && `${origin}: ${raceMaze?.name || "your maze"}`;
+    if (!changed(select, earlier)) return;
     select.replaceChildren(
+      ...groupOf("This course", data.course_mazes),
       ...(current ? [new Option(`From the race: ${current.name || "your maze"}`, RACE)] : []),
-      ...(earlier ? [new Option(`From an earlier race: ${raceMaze?.name || "your maze"}`, EARLIER)] : []),
-      ...Object.entries(data.mazes).map(([name, maze]) => new Option(maze.name, name)),
+      ...(earlier ? [new Option(earlier, EARLIER)] : []),
+      ...groupOf("Bundled", data.mazes),
     );
   });
-  const chosen = () => (state.raceMaze ? (earlier ? EARLIER : RACE) : (state.choice?.bundled ?? FIRST_MAZE));
-  addView(field(select, chosen, (name) => name === EARLIER || setMaze(name === RACE && current ? current : name)));
+  const choose = (/** @type {string} */ id) => id === EARLIER || setMaze(id === RACE && current ? current : id);
+  addView(field(select, () => chosen, choose));
+}
+
+/**
+ * @param {string} label
+ * @param {Record<string, Maze>} mazes
+ */
+function groupOf(label, mazes) {
+  const options = Object.entries(mazes).map(([id, { name }]) => new Option(name, id));
+  return options.length ? [make("optgroup", { label }, ...options)] : [];
 }
 
 /** @param {HTMLElement} holder */

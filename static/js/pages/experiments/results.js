@@ -1,12 +1,14 @@
 // A report's figures, tables and notes.
 
-import { changed, find, make, setText } from "../../shared/dom.js";
+import { drawThumbnail } from "../../maze/canvas/thumbnail.js";
+import { changed, find, make, replaced, setText } from "../../shared/dom.js";
 import { drawFigure } from "../../shared/figure.js";
 import { swatch } from "../../shared/palette.js";
+import { Surface } from "../../shared/surface.js";
 import { field } from "../../shared/ui/fields.js";
 import { showError } from "../../shared/ui/notices.js";
 import { openInRace } from "./open-in-race.js";
-import { addView, isStale, pickOption, shown, state } from "./state.js";
+import { addView, isStale, maze, needsMaze, pickOption, shown, state } from "./state.js";
 
 /** @import { Cell, Chart, Report, ResultTable } from "../../shared/server.js" */
 /** @import { View } from "./state.js" */
@@ -39,6 +41,20 @@ export function mountResults() {
         });
     }
     showBusy();
+  });
+  mountNoFigures();
+}
+
+/** Until there are trials, the maze stands in the place of the figures. */
+function mountNoFigures() {
+  const holder = find("#no-figures", HTMLElement);
+  const draw = () => drawThumbnail(surface, maze());
+  const surface = new Surface(find("canvas", HTMLCanvasElement, holder), draw);
+  addView(() => {
+    holder.hidden = shown().report !== null;
+    find("p", HTMLElement, holder).hidden = shown().status !== "running";
+    surface.canvas.hidden = !needsMaze();
+    if (replaced(holder, [maze()])) draw();
   });
 }
 

@@ -16,8 +16,8 @@ import { tabStore } from "../../shared/storage.js";
 /** @typedef {{status: "done" | "cancelled" | "refused", report: Report | null, problem?: string}} Outcome */
 /**
  * @typedef {object} MazeChoice
- * @property {string | null} bundled its name, or null for the race's maze
- * @property {boolean} followsRace until the user picks a bundled one
+ * @property {string | null} bundled its name, or null for the race's maze or a course's
+ * @property {boolean} followsRace until the user picks another
  */
 
 /** @type {ExperimentsPage} */
@@ -41,7 +41,7 @@ export const { state, update, addView, load } = pageState(
     plans: { ...data.plans, ...tabStore.read("fabl-experiments-1") },
     /** Null until the page has chosen. */
     choice: /** @type {MazeChoice | null} */ (null),
-    /** The race's maze as it was when it was chosen, if it is the chosen one. */
+    /** The chosen maze as it was then, unless it is a bundled one. The race and a course's files may change. */
     raceMaze: /** @type {Maze | null} */ (null),
     ...outcomes,
     /** The options that the user has picked. @type {Record<Kind, View>} */

@@ -33,7 +33,8 @@ export function mountStatus() {
 
 function sentence() {
   const { status, report, problem = "" } = shown();
-  const doing = state.progress.compiling ? "Compiling a learner. This is needed only once…" : "Running trials…";
+  const { compiling, total } = state.progress;
+  const doing = compiling ? "Compiling a learner. This is needed only once…" : total ? "Running trials…" : "Starting…";
   if (status === "running") return isStale() ? `${doing} The faded results are old.` : doing;
   if (status === "cancelled") return report ? "Cancelled. These are the trials so far." : "Cancelled.";
   return status === "refused" ? problem : (report?.answer ?? "");

@@ -26,7 +26,10 @@ export function openRun(run, view = {}) {
   setView({ ...DEFAULT_VIEW, ...view });
   // The editor must know whose maze is on show.
   dispatchEvent(new CustomEvent("run-opening", { detail: run }));
-  return open(run, before);
+  const opening = open(run, before);
+  if (state.playAsked) send({ type: "play" });
+  state.playAsked = false;
+  return opening;
 }
 
 /**
@@ -127,8 +130,17 @@ export function canContinue({ frame }) {
   return frame.finish < MOST_EPISODES && frame.panes.some((pane) => pane.episodes >= frame.finish);
 }
 
+/** Whether the page's first link or lesson is still being read. */
+export function hasNoRunYet() {
+  return state.waiting && state.reading;
+}
+
 export function togglePlay() {
   const running = isRunning();
+  if (hasNoRunYet()) {
+    state.playAsked = !running;
+    return redraw();
+  }
   if (!running && state.race && isFinished(state.race)) send({ type: "continue" });
   send({ type: running ? "pause" : "play" });
 }

@@ -4,7 +4,7 @@ import { find, framed, setText } from "../../shared/dom.js";
 import { restrictKeys } from "../../shared/ui/keys.js";
 import { setView } from "./actions.js";
 import { remember } from "./history.js";
-import { addView, redraw, state } from "./state.js";
+import { addLineupView, redraw, state } from "./state.js";
 import { paneViews } from "./views/panes.js";
 
 /** @import { Controls } from "../../shared/server.js" */
@@ -45,13 +45,13 @@ export function mountAudience() {
   panes.addEventListener("pointerdown", (event) => isGuarded(event) && event.stopPropagation(), true);
   panes.addEventListener("click", (event) => isGuarded(event) && event.detail < 2 && inspect(event));
   const [caption, words] = [find("#link-caption", HTMLElement), find("#link-caption p", HTMLElement)];
-  addView((race) => {
+  addLineupView((race) => {
     caption.hidden = !state.caption;
     setText(words, state.caption);
     for (const control of panes.querySelectorAll(".learner, .tweaks button"))
       control.toggleAttribute("disabled", isLocked());
     document.body.classList.toggle("diagnosing", state.consulted !== null);
-    document.body.classList.toggle("unstarted", race.frame.time === 0);
+    document.body.classList.toggle("unstarted", "frame" in race ? race.frame.time === 0 : !race.begun.includes(true));
   });
 }
 

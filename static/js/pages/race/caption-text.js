@@ -2,7 +2,7 @@
 
 import { list, plural, whole } from "../../shared/format.js";
 import { groupBy } from "../../shared/values.js";
-import { bundledMazes, labelOf, learnerOf, state } from "./state.js";
+import { labelOf, learnerOf, offeredMazes, state } from "./state.js";
 
 /** @import { LearnerDescription, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
@@ -46,12 +46,12 @@ export function captionOf(race, overview = false) {
   return leader + (standings.measure === "return" ? byReturn(race, standings) : byRoute(race, standings));
 }
 
-/** A bundled maze's note need not be true of a copy that was edited. @param {Maze} maze */
+/** An offered maze's note need not be true of a copy that was edited. @param {Maze} maze */
 function noteOn(maze) {
   const task = (/** @type {Maze} */ { grid, thin, rewards, rules }) =>
     JSON.stringify([grid, thin, rewards, Object.entries(rules).sort()]);
-  const original = Object.values(bundledMazes).find(({ note }) => note === maze.note);
-  return original && task(original) !== task(maze) ? "" : maze.note;
+  const originals = Object.values(offeredMazes).filter(({ note }) => note && note === maze.note);
+  return originals.length && !originals.map(task).includes(task(maze)) ? "" : maze.note;
 }
 
 /**

@@ -49,7 +49,7 @@ export function currentRun() {
 /** Whether the race plays or replays, or will once the server has caught up. */
 export function isRunning() {
   const last = connection.waiting.findLast(({ type }) => type === "play" || type === "pause");
-  return last ? last.type === "play" : state.playing || state.progress !== null;
+  return state.playAsked || (last ? last.type === "play" : state.playing || state.progress !== null);
 }
 
 /** @param {Open} command @returns {Run} */

@@ -19,7 +19,7 @@ import { raceSnapshot, remember, savedRun } from "./history.js";
 import { leaveLesson, mountLessons, startLesson } from "./lessons/player.js";
 import { showRun } from "./saved.js";
 import { mountShare } from "./share/dialog.js";
-import { DEFAULT_VIEW, firstRace, redraw, state } from "./state.js";
+import { DEFAULT_VIEW, firstRace, lessonOpenings, redraw, state } from "./state.js";
 import { endWelcome, offerWelcome } from "./views/welcome.js";
 
 /** @import { SavedRun } from "../../shared/server.js" */
@@ -73,12 +73,15 @@ async function follow(fragment, brought = false) {
   state.reading = fragment !== "";
   redraw();
   if (!fragment) return state.visiting && showOwn(signal);
+  if (state.waiting) expect(fragment, isLesson);
   const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
   const found = await notifyIfSlow(withRetries(read, signal), "Opening…").catch((error) => {
     if (!signal.aborted) showError(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);
   });
   if (signal.aborted) return;
   state.reading = false;
+  // Play was meant for this link. A lesson asks its question first, and with no controls nobody could pause.
+  if (!found || "scenes" in found || found.controls === "none") state.playAsked = false;
   redraw();
   if (!found) return !state.visiting || visited ? setAddress(visited) : showOwn(signal);
   keep();
@@ -88,6 +91,22 @@ async function follow(fragment, brought = false) {
   visited = location.hash.slice(1);
   if ("scenes" in found) startLesson(visited, found);
   else await showLinked(found, signal);
+}
+
+/**
+ * With no race on show yet, the page takes the form of what is coming. If that cannot be opened, the tab's own run is.
+ * @param {string} fragment
+ * @param {boolean} isLesson
+ */
+function expect(fragment, isLesson) {
+  keep();
+  leaveLesson();
+  visited = "";
+  // After a reload, a lesson goes on at its step, which may have another maze.
+  const name = history.state?.lesson?.index ? null : new URLSearchParams(fragment).get("lesson");
+  Object.assign(state, { visiting: true, awaitedLesson: lessonOpenings.get(name ?? "") ?? null, camera: WHOLE_MAZE });
+  Object.assign(state, { view: { ...DEFAULT_VIEW }, why: null });
+  setAudience({ controls: isLesson ? "lesson" : "all" });
 }
 
 /**

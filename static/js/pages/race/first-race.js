@@ -3,7 +3,7 @@
 import { sameMaze } from "../../maze/grid.js";
 import { storedEntry } from "../../maze/library/store.js";
 import { tabStore } from "../../shared/storage.js";
-import { bundledMazes, firstRace, learners, MOST_PANES, state } from "./state.js";
+import { firstRace, learners, MOST_PANES, offeredMazes, state } from "./state.js";
 
 /** @import { Maze, Pane, Recipe, Settings } from "../../shared/server.js" */
 
@@ -36,7 +36,7 @@ export function noteChoice(learner, settings) {
 export function movedPane({ learner, settings }, from, to) {
   // The first maze may have been drawn on.
   const source = state.work.source ?? storedEntry(state.work.draft)?.source ?? "";
-  const [given, choices] = [firstSettings(learner, bundledMazes[source] ?? from), tabStore.read(KEY)?.[learner] ?? {}];
+  const [given, choices] = [firstSettings(learner, offeredMazes[source] ?? from), tabStore.read(KEY)?.[learner] ?? {}];
   const chosen = Object.entries(settings).filter(([name, value]) => value !== given[name] || value === choices[name]);
   return { learner, settings: { ...firstSettings(learner, to), ...Object.fromEntries(chosen) } };
 }

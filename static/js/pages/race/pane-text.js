@@ -4,7 +4,7 @@ import { decimal, plural, whole } from "../../shared/format.js";
 import { learnerOf, state } from "./state.js";
 
 /** @import { Accuracy } from "../../shared/server.js" */
-/** @import { Race } from "./state.js" */
+/** @import { Lineup, Race } from "./state.js" */
 
 const MAIN_SETTINGS = ["alpha", "gamma", "epsilon"];
 const FAULTS = {
@@ -58,7 +58,7 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
 
 /**
  * The settings that a pane shows: its α, γ and ε, and any other that someone chose.
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 export function settingsOnShow(race, pane) {
@@ -79,7 +79,7 @@ export function settingsOnShow(race, pane) {
 
 /**
  * What must be said of this pane here, for a comparison to be fair.
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 export function notesOn(race, pane) {

@@ -4,7 +4,7 @@ import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
 import { pageData } from "../../shared/dom.js";
 import { onThemeChange } from "../../shared/palette.js";
 
-/** @import { Change, Driver, LearnerDescription, LineStyle, Maze, MazeFacts, Pane, RaceFrame, RacePage, Recipe, View } from "../../shared/server.js" */
+/** @import { Change, Driver, LearnerDescription, LessonOpening, LineStyle, Maze, MazeFacts, Pane, RaceFrame, RacePage, Recipe, View } from "../../shared/server.js" */
 /** @import { Planes } from "../../shared/transport/connection.js" */
 
 /** @typedef {Omit<View, "why" | "camera" | "consulted">} Layers what is on show, but for the parts that the state keeps apart */
@@ -14,6 +14,11 @@ const data = pageData();
 
 export const learners = new Map(data.learners.map((learner) => [learner.name, learner]));
 export const bundledMazes = data.mazes;
+export const courseMazes = data.course_mazes;
+/** The mazes that the lab offers, by id. */
+export const offeredMazes = { ...bundledMazes, ...courseMazes };
+export const lessonOpenings = new Map(Object.entries(data.lessons));
+export const siteUrl = data.site_url;
 export const curveColumns = data.curve_columns;
 export const MOST_PANES = 4;
 /** The race that the lab opens with. */
@@ -55,9 +60,23 @@ export const DEFAULT_VIEW = {
  * @property {Bin[][] | null} earlierCurves the curves before the last fork, drawn faintly
  */
 
+/** @typedef {Pick<Race, "panes" | "styles" | "driver"> & {world: {maze: Maze}}} Lineup who races, and where */
+/**
+ * What a recipe alone tells of a race: its lineup, which panes have taken steps, and whether it leaves settings open.
+ * @typedef {Lineup & {begun: boolean[], settingsGuessed: boolean}} Outline
+ */
+
 export const state = {
   /** @type {Race | null} */
   race: null,
+  /** Until the page has its first race to show. Views get no race before that. */
+  waiting: true,
+  /** @type {Outline | null} what is shown meanwhile, if it is known */
+  outline: null,
+  /** @type {LessonOpening | null} the lesson that is read meanwhile */
+  awaitedLesson: null,
+  /** Whether Play was pressed before there was a run to play. */
+  playAsked: false,
   playing: false,
   /** @type {number | null} the share done of a long replay */
   progress: null,
@@ -91,13 +110,13 @@ export const state = {
   camera: WHOLE_MAZE,
 };
 
-/** The maze on show. @param {Race} race */
+/** The maze on show. @param {Lineup} race */
 export function shownMaze(race) {
   return state.draft ?? race.world.maze;
 }
 
 /**
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 export function learnerOf(race, pane) {
@@ -106,7 +125,7 @@ export function learnerOf(race, pane) {
 
 /**
  * The learner's name, told apart from others of its kind.
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 export function labelOf(race, pane) {
@@ -115,7 +134,7 @@ export function labelOf(race, pane) {
 
 /**
  * Empty if no other pane is of its kind.
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 export function twinLetter(race, pane) {
@@ -124,7 +143,7 @@ export function twinLetter(race, pane) {
 }
 
 /**
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 function kindOf(race, pane) {
@@ -134,13 +153,31 @@ function kindOf(race, pane) {
 // At speed, words and curves change faster than anyone reads. Laying them out less often leaves time for the mazes.
 const [SKIP_FROM_SPEED, TEXT_EVERY_MS] = [1000, 80];
 
-/** @type {((race: Race, withWords: boolean) => void)[]} */
+/** @type {((withWords: boolean) => void)[]} */
 const views = [];
 let [due, wordsAt, lateWords] = [false, 0, 0];
 
+/** The race on show. Null while the page waits for its first one. */
+export function shownRace() {
+  return state.waiting ? null : state.race;
+}
+
+/** A view that runs with or without a race. @param {(withWords: boolean) => void} view */
+export function addPageView(view) {
+  views.push(view);
+}
+
+/** A view that runs for an outline too. @param {(lineup: Race | Outline, withWords: boolean) => void} view */
+export function addLineupView(view) {
+  addPageView((withWords) => {
+    const lineup = shownRace() ?? state.outline;
+    if (lineup) view(lineup, withWords);
+  });
+}
+
 /** @param {(race: Race, withWords: boolean) => void} view */
 export function addView(view) {
-  views.push(view);
+  addLineupView((race, withWords) => "frame" in race && view(race, withWords));
 }
 
 /** A view that may skip frames while the race runs fast. @param {(race: Race) => void} view */
@@ -153,12 +190,12 @@ export function redraw() {
   due = true;
   requestAnimationFrame((now) => {
     due = false;
-    const { race, playing, view } = state;
+    const { playing, view } = state;
     const withWords = !playing || (view.speed ?? Infinity) < SKIP_FROM_SPEED || now - wordsAt >= TEXT_EVERY_MS;
     clearTimeout(lateWords);
     if (withWords) wordsAt = now;
     else lateWords = setTimeout(redraw, TEXT_EVERY_MS);
-    if (race) for (const show of views) show(race, withWords);
+    for (const show of views) show(withWords);
   });
 }
 

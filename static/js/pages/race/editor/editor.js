@@ -5,7 +5,7 @@ import { tabStore } from "../../../shared/storage.js";
 import { bindKeys, listKeys } from "../../../shared/ui/keys.js";
 import { setView } from "../actions.js";
 import { addOverlay } from "../canvas/scene.js";
-import { addView, redraw, state } from "../state.js";
+import { addLineupView, addView, redraw, state } from "../state.js";
 import { onNewPane } from "../views/panes.js";
 import { analysisOf, drawAnalysis, showAnalysis } from "./analysis.js";
 import { zoomToFit } from "./drawing/camera.js";
@@ -50,7 +50,7 @@ function keepOverReload() {
   const radios = [...document.querySelectorAll(/** @type {"input"} */ (".editor-card [type=radio]"))];
   /** @type {{open: boolean, chosen: string[]} | null} */
   let kept = tabStore.read(KEY);
-  addView(() => {
+  addLineupView(() => {
     if (!kept || state.visiting) return;
     for (const radio of radios) if (kept.chosen.includes(radio.value)) radio.click();
     if (kept.open) setOpen(true);
@@ -83,7 +83,7 @@ function mountSwitch() {
 
 /** @param {boolean} open */
 function setOpen(open) {
-  if (!state.race) return;
+  if (!state.race && !state.outline) return;
   Stroke.current?.cancel();
   const toggle = find("#edit", HTMLButtonElement);
   if (!open && document.activeElement?.closest(".editor-card")) toggle.focus();

@@ -8,7 +8,7 @@ import { button, changed, find, fromTemplate, make, replaced, setText } from "..
 import { pickFiles } from "../../../shared/files.js";
 import { Surface } from "../../../shared/surface.js";
 import { statusLine } from "../../../shared/ui/notices.js";
-import { addView, bundledMazes, redraw, state } from "../state.js";
+import { addLineupView, bundledMazes, courseMazes, offeredMazes, redraw, state } from "../state.js";
 import { Stroke } from "./drawing/stroke.js";
 import { remove } from "./library-actions.js";
 import { sizeInWords } from "./mazes.js";
@@ -65,10 +65,13 @@ export function mountLibrary() {
 
 /** @param {Entry[]} stored @returns {Record<string, Item[]>} */
 function shelvesOf(stored) {
+  const itemsOf = (/** @type {Record<string, Maze>} */ mazes) =>
+    Object.entries(mazes).map(([id, maze]) => ({ id, maze }));
   return {
+    "This course": itemsOf(courseMazes),
     Saved: stored.filter(({ draft }) => !draft),
     Drafts: stored.filter(({ draft }) => draft),
-    Bundled: Object.entries(bundledMazes).map(([id, maze]) => ({ id, maze })),
+    Bundled: itemsOf(bundledMazes),
   };
 }
 
@@ -91,7 +94,7 @@ function mountMenu() {
     if (item) choose(item);
     changed(menu, null);
   };
-  addView((race) => {
+  addLineupView((race) => {
     if (Stroke.current || !replaced(menu, [race.world, state.draft, state.work, entries])) return;
     const { maze, listed = "" } = workOn(currentMaze());
     const groups = Object.entries(shelvesOf(entries)).map(([label, items]) => ({
@@ -106,7 +109,7 @@ function mountMenu() {
       ...filled.map(({ label, options }) => make("optgroup", { label }, ...options.map((pair) => new Option(...pair)))),
     );
     // After a rewind, or a Replace in another tab, the maze on show is not the one that is listed under its name.
-    const taken = [...entries.map((entry) => entry.maze), ...Object.values(bundledMazes)].map(nameOf);
+    const taken = [...entries.map((entry) => entry.maze), ...Object.values(offeredMazes)].map(nameOf);
     if (!listed) menu.prepend(new Option(nameOf(maze) + (taken.includes(maze.name) ? " (other version)" : ""), ""));
     menu.value = listed;
     menu.title = menu.selectedOptions[0]?.text ?? "";
@@ -121,7 +124,7 @@ function showShelves() {
   const { listed } = workOn(currentMaze());
   for (const [label, items] of Object.entries(shelvesOf(all))) {
     const cards = items.map((item) => cardOf(item, item.id === listed));
-    find(`[data-shelf=${label}]`, HTMLElement, shelves).replaceChildren(...cards);
+    find(`[data-shelf="${label}"]`, HTMLElement, shelves).replaceChildren(...cards);
     const again = cards.find((card) => card.dataset.id === focused);
     if (again) find(":scope > button:last-child", HTMLButtonElement, again).focus();
   }

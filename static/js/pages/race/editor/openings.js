@@ -3,7 +3,7 @@
 import { sameMaze } from "../../../maze/grid.js";
 import { claimCurrent, storedCurrent, storedEntries } from "../../../maze/library/store.js";
 import { latestMaze, mazeNow } from "../runs.js";
-import { bundledMazes, redraw, state } from "../state.js";
+import { bundledMazes, offeredMazes, redraw, state } from "../state.js";
 
 /** @import { Work } from "../../../maze/library/store.js" */
 /** @import { Run } from "../runs.js" */
@@ -29,7 +29,8 @@ function workOf(run) {
   const isOfRun = (/** @type {Work} */ work) => [maze, mazeNow(run)].some((other) => sameMaze(work.maze, other));
   const own = !state.visiting && [state.work, ownWork()].find(isOfRun);
   if (own) return own;
-  const source = Object.keys(bundledMazes).find((name) => sameMaze(bundledMazes[name], maze));
+  const alike = Object.keys(offeredMazes).filter((id) => sameMaze(offeredMazes[id], maze));
+  const source = alike.find((id) => offeredMazes[id].name === maze.name) ?? alike.at(0);
   const entry = !source && !state.visiting && storedEntries().find((entry) => sameMaze(entry.maze, maze));
   if (!entry) return { maze, source, borrowed: true };
   return { maze: entry.maze, borrowed: true, ...(entry.draft ? { draft: entry.id } : { source: entry.id }) };

@@ -15,7 +15,7 @@ import { drawingSnapshot, mountHistory, raceSnapshot, remember } from "../histor
 import { editMaze, isLoading, loadMaze } from "../maze-actions.js";
 import { isRewound, mazeNow } from "../runs.js";
 import { showRun } from "../saved.js";
-import { addView, bundledMazes, redraw, shownMaze, state } from "../state.js";
+import { addView, offeredMazes, redraw, shownMaze, state } from "../state.js";
 
 /** @import { DraftChange, Entry, Work } from "../../../maze/library/store.js" */
 /** @import { Maze } from "../../../shared/server.js" */
@@ -48,16 +48,16 @@ export function currentMaze() {
 /**
  * The work as it stands with this maze: it has a `draft` only if that entry holds this very maze.
  * @param {Maze} maze
- * @returns {Work & {listed?: string}} `listed` is the id of the library's or the bundled maze that it is
+ * @returns {Work & {listed?: string}} `listed` is the id of the library's or the offered maze that it is
  */
 export function workOn(maze) {
   const { draft, source, borrowed } = state.work;
-  const bundled = source && bundledMazes[source] ? { id: source, maze: bundledMazes[source] } : null;
+  const offered = source && offeredMazes[source] ? { id: source, maze: offeredMazes[source] } : null;
   /** @param {{maze: Maze} | null} item */
   const holds = (item) => item !== null && sameMaze(item.maze, maze);
   /** @type {Partial<Entry> | null | undefined} */
   const found =
-    [storedEntry(draft), storedEntry(source), bundled].find(holds) ??
+    [storedEntry(draft), storedEntry(source), offered].find(holds) ??
     (draft && !borrowed ? storedEntries().find(holds) : null);
   if (!found?.maze) return { maze, source, borrowed };
   const origin = found.draft ? { draft: found.id, source: found.source ?? source } : { source: found.id };
@@ -94,8 +94,8 @@ export function commit(edit, after, notice) {
     workOn(before),
   ];
   const stem = [...base.name.replace(/ \(edited\)( \d+)?$/, "")].slice(0, 66).join("") || "Maze";
-  // A bundled maze's note may no longer be true.
-  const note = source && source in bundledMazes ? "" : base.note;
+  // An offered maze's note may no longer be true.
+  const note = source && source in offeredMazes ? "" : base.note;
   const maze = { ...after, note, name: id ? base.name : freeName(`${stem} (edited)`) };
   const entry = newEntry({ id, draft: true, maze, source });
   const draft = { id: entry.id, entry: storedEntry(id), from: entry.time };

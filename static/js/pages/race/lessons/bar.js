@@ -4,7 +4,7 @@ import { changed, find, framed, make, setText } from "../../../shared/dom.js";
 import { state } from "../state.js";
 import { nodeOf, showText } from "./text.js";
 
-/** @import { LessonScene } from "../../../shared/server.js" */
+/** @import { LessonOpening, LessonScene } from "../../../shared/server.js" */
 /** @import { Text } from "./text.js" */
 /** @import { Visit } from "./player.js" */
 
@@ -19,9 +19,28 @@ export function mountBar(actions) {
   part("choices").onchange = ({ target }) => target instanceof HTMLInputElement && actions.guess(Number(target.value));
 }
 
+/**
+ * The bar while a lesson is being read. Blank words keep the room of those that are coming.
+ * @param {boolean} awaited whether any lesson is
+ * @param {LessonOpening | null} opening
+ */
+export function showAwaited(awaited, opening) {
+  Object.assign(bar, { hidden: !awaited, inert: true, ariaBusy: "true" });
+  const { title = "Lesson", steps = 0, text = "", choices = [] } = opening ?? {};
+  setText(part("title"), title);
+  setText(part("place"), steps ? `Step 1 of ${steps}` : "");
+  showText(part("text"), text);
+  setText(part("press"), "Opening…");
+  setText(part("verdict"), "Predict:");
+  part("skip").hidden = part("earlier").hidden = true;
+  part("question").hidden = choices.length === 0;
+  if (changed(part("choices"), choices))
+    part("choices").replaceChildren(...choices.map((label, choice) => newChoice(label, choice, false, false)));
+}
+
 /** @param {Visit | null} visit */
 export function showBar(visit) {
-  bar.hidden = !visit;
+  Object.assign(bar, { hidden: !visit, inert: false });
   if (!visit) return;
   const { script, steps, index, arrived, guesses } = visit;
   const scene = script.scenes[index];

@@ -6,11 +6,11 @@ import { find, framed } from "../../../shared/dom.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
-import { setAudience } from "../audience.js";
+import { audience, setAudience } from "../audience.js";
 import { send } from "../client.js";
 import { showRun } from "../saved.js";
-import { addView, redraw, state } from "../state.js";
-import { mountBar, showBar } from "./bar.js";
+import { addPageView, addView, redraw, state } from "../state.js";
+import { mountBar, showAwaited, showBar } from "./bar.js";
 import { mountWriter } from "./writer.js";
 
 /** @import { LessonScene, SavedRun, Script } from "../../../shared/server.js" */
@@ -41,6 +41,11 @@ const pageTitle = document.title;
 /** The link to the lesson on show. */
 export function lessonFragment() {
   return visit?.fragment ?? null;
+}
+
+/** The runs of all its steps. */
+export function lessonRuns() {
+  return visit?.script.scenes.map(({ run }) => run) ?? [];
 }
 
 /**
@@ -93,6 +98,9 @@ export function mountLessons(explore) {
   bindKeys([..."1234"], "In a lesson: make your prediction", ({ key }) => guess(Number(key) - 1), inLesson);
   bindKeys([" ", "b"], "", press, inLesson);
   bindKeys(["ArrowUp", "ArrowDown"], "", () => {}, inLesson);
+  addPageView(() => {
+    if (state.waiting && !visit) showAwaited(audience.controls === "lesson", state.awaitedLesson);
+  });
   addView((race) => {
     if (visit?.ready && !visit.arrived) noticeArrival(visit, race);
     if (visit?.ready) remember(visit, race.frame.moment);

@@ -8,7 +8,7 @@ import { newestOnly } from "../../../shared/transport/connection.js";
 import { withRetries } from "../../../shared/transport/jobs.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { notify, showError } from "../../../shared/ui/notices.js";
-import { addView, state } from "../state.js";
+import { addPageView, state } from "../state.js";
 import { addMoment, change, currentDraft, showMoment } from "./draft.js";
 import { StepForm, setValue } from "./step-form.js";
 
@@ -53,7 +53,7 @@ export function mountWriter(beginAt) {
     setDesk({ writing: null });
   };
   onLessonsChange(show);
-  addView(() => changed(panel, state.visiting) && show());
+  addPageView(() => changed(panel, state.visiting) && show());
 }
 
 function show() {

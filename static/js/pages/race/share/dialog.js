@@ -1,8 +1,8 @@
 // The Share dialog: a link with its QR code and its frame, and things to save.
 
-import { find, make, pageData, setText } from "../../../shared/dom.js";
+import { find, make, setText } from "../../../shared/dom.js";
 import { tabStore } from "../../../shared/storage.js";
-import { request, Unavailable } from "../../../shared/transport/api.js";
+import { Unavailable } from "../../../shared/transport/api.js";
 import { newestOnly } from "../../../shared/transport/connection.js";
 import { statusLine } from "../../../shared/ui/notices.js";
 import { audience } from "../audience.js";
@@ -11,16 +11,16 @@ import { savedRun } from "../history.js";
 import { lessonFragment } from "../lessons/player.js";
 import { redraw, state } from "../state.js";
 import { save } from "./exports.js";
+import { lessonHandout, runHandout } from "./links.js";
 import { mountSlides, openSlides } from "./slides/dialog.js";
 
 /** @import { Controls, SavedRun } from "../../../shared/server.js" */
+/** @import { Handout } from "./links.js" */
 
-const LONGEST_LINK = 8000;
 const RETRY_MS = 1000;
 const CONTROLS_KEY = "fabl-share-controls-1";
-const onLoopback = /^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
-/** Where other devices find this server. @type {string | null} */
-const publicBase = onLoopback ? pageData().join_url : location.origin + location.pathname;
+/** @type {Handout} */
+const NO_LINK = { url: "", image: null, notes: [] };
 
 const dialog = find("#share-dialog", HTMLDialogElement);
 const [link, frame, caption] = ["link", "frame", "caption"].map((name) => find(`#share-${name}`, HTMLInputElement));
@@ -77,7 +77,7 @@ function open() {
   find("[data-saves=lesson]", HTMLElement).hidden = !lessonFragment();
   const chosen = audience.controls === "all" ? (tabStore.read(CONTROLS_KEY) ?? "all") : audience.controls;
   [controls.value, caption.value] = [chosen, state.caption];
-  showLink("", null, "");
+  showLink(NO_LINK);
   if (dialog.classList.contains("code-only")) find("#share-code", HTMLButtonElement).click();
   dialog.showModal();
   find("#share-link-copy", HTMLButtonElement).focus();
@@ -103,17 +103,11 @@ function refresh() {
 const makeLink = newestOnly(async (/** @type {number} */ edit) => {
   try {
     const lesson = controls.value === "lesson" && lessonFragment();
-    const fragment = lesson || (await (await request("api/links", runWith(controls.value))).json()).fragment;
-    const url = `${publicBase ?? location.origin + location.pathname}#${fragment}`;
-    if (fragment.length > LONGEST_LINK) showLink("", null, lesson ? "long-lesson" : "long-run");
-    else {
-      const { image } = await (await request("api/links/qr", { url })).json();
-      showLink(url, image, !publicBase ? "local" : image ? "code" : "no-code");
-    }
+    showLink(await (lesson ? lessonHandout(lesson) : runHandout(runWith(controls.value))));
     if (retrying) say("");
     retrying = false;
   } catch (error) {
-    showLink("", null, "");
+    showLink(NO_LINK);
     say(error);
     retrying = error instanceof Unavailable;
     if (retrying) setTimeout(() => dialog.open && edit === edits && makeLink(edit), RETRY_MS);
@@ -122,12 +116,8 @@ const makeLink = newestOnly(async (/** @type {number} */ edit) => {
   dialog.ariaBusy = String(edit !== edits || (state.playing && !retrying));
 });
 
-/**
- * @param {string} url empty if there is none
- * @param {string | null} image
- * @param {string} reach the note to show
- */
-function showLink(url, image, reach) {
+/** @param {Handout} handout */
+function showLink({ url, image, notes }) {
   const embed = make("iframe", { src: url, title: "FABL Lab", width: "100%", height: "640", allow: "fullscreen" });
   embed.setAttribute("style", "border: 0");
   [link.value, frame.value] = url ? [url, embed.outerHTML] : ["", ""];
@@ -137,7 +127,7 @@ function showLink(url, image, reach) {
   find("#share-code", HTMLButtonElement).hidden = !image;
   if (image) find("#share-code img", HTMLImageElement).src = image;
   for (const note of dialog.querySelectorAll(/** @type {"p"} */ ("[data-reach]")))
-    note.hidden = note.dataset.reach !== reach;
+    note.hidden = !notes.includes(note.dataset.reach ?? "");
 }
 
 /** @param {HTMLInputElement} field */

@@ -4,7 +4,7 @@ import { sizeOf } from "../../../maze/grid.js";
 import { changed, find, framed } from "../../../shared/dom.js";
 import { tabStore } from "../../../shared/storage.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
-import { addView, redraw, shownMaze, state } from "../state.js";
+import { addLineupView, redraw, shownMaze, shownRace, state } from "../state.js";
 
 /** @typedef {{width: number, height: number}} Size in rem */
 
@@ -20,7 +20,7 @@ const WORTH_IT = 1.15;
 
 /** Whether the panes are too small to be used, until one is enlarged. */
 export function isOverview() {
-  return phone.matches && !state.closeUp && (state.race?.panes.length ?? 0) > 1;
+  return phone.matches && !state.closeUp && ((shownRace() ?? state.outline)?.panes.length ?? 0) > 1;
 }
 
 /** @param {number | null} pane null shows them all */
@@ -48,7 +48,7 @@ export function mountArrangement() {
 
   panes.style.setProperty("--room", `${roomFor(arena).height}rem`);
   let lastCount = 0;
-  addView((race) => {
+  addLineupView((race) => {
     // Nobody should miss that a pane has come or gone.
     if (lastCount && lastCount !== race.panes.length) enlarge(null);
     lastCount = race.panes.length;

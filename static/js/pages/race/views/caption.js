@@ -4,7 +4,8 @@ import { button, changed, find, make } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
 import { isFinished, makeChange, replacePane, reset, restart, setView, tune } from "../actions.js";
 import { captionOf } from "../caption-text.js";
-import { addTextView, labelOf, learnerOf, redraw, state } from "../state.js";
+import { isRunning } from "../client.js";
+import { addPageView, addTextView, labelOf, learnerOf, redraw, state } from "../state.js";
 import { isOverview } from "./arrangement.js";
 
 /** @import { Remedy } from "../../../shared/server.js" */
@@ -31,6 +32,10 @@ export function toggleDiagnosis(pane) {
 
 export function mountCaption() {
   const [caption, actions] = [find("#caption", HTMLElement), find("#caption-actions", HTMLElement)];
+  addPageView(() => {
+    const text = isRunning() ? "The race will play as soon as the lab is ready." : "The lab is getting ready.";
+    if (state.waiting && changed(caption, text)) caption.replaceChildren(text);
+  });
   addTextView((race) => {
     const pane = diagnosedPane(race);
     const diagnosis = pane === null ? null : race.frame.panes[pane].diagnosis;

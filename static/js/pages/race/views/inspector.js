@@ -8,27 +8,31 @@ import { swatch } from "../../../shared/palette.js";
 import { USUAL_DIGITS, workedOut } from "../../../shared/sums.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { seek, setView, setWhy } from "../actions.js";
-import { addTextView, labelOf, learnerOf, state } from "../state.js";
+import { addLineupView, addTextView, labelOf, learnerOf, state } from "../state.js";
 
 /** @import { Inspection, LearnerDescription } from "../../../shared/server.js" */
-/** @import { Race } from "../state.js" */
+/** @import { Lineup, Race } from "../state.js" */
 
 export function mountInspector() {
   const [row, arena] = [find("#inspector", HTMLElement), find(".arena", HTMLElement)];
+  const why = find("#why", HTMLElement);
   bindKeys(
     ["Escape"],
     "Close the inspector",
     () => (state.why ? setWhy(null) : setView({ cell: null })),
     () => state.view.cell !== null,
   );
-  addTextView((race) => {
+  addLineupView((race, withWords) => {
+    if (!withWords) return;
     const { cell } = state.view;
     row.hidden = cell === null;
     arena.classList.toggle("inspecting", cell !== null);
     arena.classList.toggle("asking", state.why !== null);
+    why.hidden = !state.why;
     if (cell === null) return;
     const names = race.panes.map((_, pane) => labelOf(race, pane));
     if (changed(row, [names, race.styles])) row.replaceChildren(...race.panes.map((_, pane) => newCard(race, pane)));
+    if (!("frame" in race)) return;
     for (const [pane, { inspection }] of race.frame.panes.entries()) {
       if (inspection) showCard(row.children[pane], race, pane, inspection);
     }
@@ -45,7 +49,7 @@ export function turnToCard(pane) {
 }
 
 /**
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 function newCard(race, pane) {
@@ -171,13 +175,11 @@ function explained(learner, update) {
 }
 
 function mountWhy() {
-  const panel = find("#why", HTMLElement);
   const [title, hint, list] = ["title", "hint", "list"].map((part) => find(`#why-${part}`, HTMLElement));
   find("#why-close", HTMLButtonElement).onclick = () => setWhy(null);
   addTextView((race) => {
     const { why } = state;
     const inspection = why && race.frame.panes[why.pane]?.inspection;
-    panel.hidden = !why;
     if (!why || !inspection?.updates || inspection.action === null) return;
     const { cell, action, updates, all_listed, forgotten_at, q } = inspection;
     const learner = learnerOf(race, why.pane);

@@ -1,5 +1,6 @@
 // The row of panes: for each learner a header, its maze and its standing.
 
+import { drawThumbnail } from "../../../maze/canvas/thumbnail.js";
 import { placeName, sizeOf } from "../../../maze/grid.js";
 import { changed, find, fromTemplate, replaced, setText } from "../../../shared/dom.js";
 import { swatch } from "../../../shared/palette.js";
@@ -10,14 +11,24 @@ import { Motion } from "../canvas/motion.js";
 import { numberedCells } from "../canvas/numbers.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
-import { addView, labelOf, learnerOf, learners, redraw, shownMaze, state, twinLetter } from "../state.js";
+import {
+  addPageView,
+  labelOf,
+  learnerOf,
+  learners,
+  redraw,
+  shownMaze,
+  shownRace,
+  state,
+  twinLetter,
+} from "../state.js";
 import { enlarge } from "./arrangement.js";
 import { diagnosedPane, toggleDiagnosis } from "./caption.js";
 import { showLegend } from "./legend.js";
 import { openSettings, showTweaks } from "./settings.js";
 
 /** @import { Geometry } from "../../../maze/canvas/geometry.js" */
-/** @import { Race } from "../state.js" */
+/** @import { Lineup, Outline, Race } from "../state.js" */
 
 /** @type {PaneView[]} */
 export const paneViews = [];
@@ -31,20 +42,27 @@ export function onNewPane(listener) {
 
 export function mountPanes() {
   const row = find("#panes", HTMLElement);
-  addView((race, withWords) => {
-    while (paneViews.length < race.panes.length) {
+  addPageView((withWords) => {
+    const race = shownRace() ?? state.outline;
+    const count = race?.panes.length ?? 0;
+    while (paneViews.length < count) {
       const view = new PaneView(paneViews.length);
       paneViews.push(view);
       row.append(view.element);
       for (const listener of newPaneListeners) listener(view);
     }
-    for (const view of paneViews.splice(race.panes.length)) view.element.remove();
-    state.pane = Math.min(state.pane, race.panes.length - 1);
+    for (const view of paneViews.splice(count)) view.element.remove();
+    if (!race) return;
+    state.pane = Math.min(state.pane, count - 1);
     for (const view of paneViews) {
       view.element.classList.toggle("enlarged", view.pane === state.pane);
-      if (withWords) view.showWords(race);
-      view.draw(race);
+      view.element.classList.toggle("guessed", "settingsGuessed" in race && race.settingsGuessed);
+      if ("frame" in race) {
+        if (withWords) view.showWords(race);
+        view.draw(race);
+      } else view.showOutline(race);
     }
+    if (state.waiting) return;
     state.numbered = numberedCells([...paneViews.map(({ geometry }) => geometry), ...state.slideGeometries]);
     if (changed(paneViews, state.numbered)) setView({});
   });
@@ -96,6 +114,17 @@ export class PaneView {
     return find(selector, HTMLElement, this.element);
   }
 
+  /** @param {Outline} outline */
+  showOutline(outline) {
+    const [{ pane }, { maze }] = [this, outline.world];
+    const { rows, cols } = sizeOf(maze);
+    if (replaced(this, [outline.panes, outline.world])) this.#showHeader(outline);
+    this.element.classList.toggle("unstarted", !outline.begun[pane]);
+    setText(this.#notes, this.#caveats);
+    this.canvas.ariaLabel = `${labelOf(outline, pane)} in a maze of ${rows} by ${cols}.`;
+    drawThumbnail(this.surface, maze, state.camera);
+  }
+
   /** @param {Race} race */
   showWords(race) {
     const [{ pane }, frame, learner] = [this, race.frame.panes[this.pane], learnerOf(race, this.pane)];
@@ -130,7 +159,7 @@ export class PaneView {
     drawScene(scene, this.#motion, diagnosedPane(race) === pane ? (diagnosis?.cells ?? []) : []);
   }
 
-  /** @param {Race} race */
+  /** @param {Lineup} race */
   #showHeader(race) {
     const [{ pane }, learner, label] = [this, learnerOf(race, this.pane), labelOf(race, this.pane)];
     this.element.ariaLabel = label;

@@ -3,7 +3,7 @@
 import { changed, find, make } from "../../../shared/dom.js";
 import { brief, whole } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
-import { addTextView, labelOf, learnerOf } from "../state.js";
+import { addLineupView, labelOf, learnerOf } from "../state.js";
 
 /** @import { PolicyResult } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -19,8 +19,9 @@ import { addTextView, labelOf, learnerOf } from "../state.js";
 
 export function mountScoreboard() {
   const table = find("#scoreboard", HTMLTableElement);
-  addTextView((race) => {
-    const [columns, { winners }] = [columnsOf(race), race.frame.standings];
+  addLineupView((race, withWords) => {
+    if (!withWords) return;
+    const [columns, winners] = "frame" in race ? [columnsOf(race), race.frame.standings.winners] : [[], []];
     const rows = race.panes.map((_, pane) => ({
       label: labelOf(race, pane),
       style: race.styles[pane],

@@ -7,7 +7,7 @@ import { makeChange, replacePane, tune } from "../actions.js";
 import { settingsOnShow } from "../pane-text.js";
 import { addView, labelOf, learnerOf, redraw } from "../state.js";
 
-/** @import { Race } from "../state.js" */
+/** @import { Lineup } from "../state.js" */
 
 let [shown, only] = [0, ""];
 
@@ -24,7 +24,7 @@ export function openSettings(pane, name = "") {
 /**
  * A button for each setting that the pane shows. They outlast a change of value, as one may have opened the settings.
  * @param {HTMLElement} holder
- * @param {Race} race
+ * @param {Lineup} race
  * @param {number} pane
  */
 export function showTweaks(holder, race, pane) {

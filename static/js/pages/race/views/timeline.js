@@ -9,7 +9,7 @@ import { seek, setView } from "../actions.js";
 import { drawCurves, extentOf, hasCurve } from "../canvas/curve.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
-import { addTextView, labelOf, redraw, state } from "../state.js";
+import { addPageView, addTextView, labelOf, redraw, state } from "../state.js";
 
 /** @import { Layers, Race } from "../state.js" */
 
@@ -40,10 +40,14 @@ export function mountTimeline() {
   };
   mountJumps();
 
+  addPageView(() => {
+    if (measure.value !== state.view.measure) measure.value = state.view.measure;
+    if (clock.value !== state.view.clock) clock.value = state.view.clock;
+    // Until it is first cleared, the canvas is black.
+    if (state.waiting) surface.begin();
+  });
   addTextView((race) => {
-    const [{ now, furthest }, { view }, { time, furthest_time }] = [extentOf(race), state, race.frame];
-    if (measure.value !== view.measure) measure.value = view.measure;
-    if (clock.value !== view.clock) clock.value = view.clock;
+    const [{ now, furthest }, { time, furthest_time }] = [extentOf(race), race.frame];
     setText(routeOption, race.world.maze.rules.slip ? "Length of the route, if no move slips" : routeLabel);
     const text =
       time < furthest_time ? `rewound to step ${whole(time)} of ${whole(furthest_time)}` : `step ${whole(time)}`;

@@ -6,19 +6,26 @@ import { dismiss, notify } from "../../../shared/ui/notices.js";
 import { mountPlayback } from "../../../shared/ui/playback.js";
 import * as actions from "../actions.js";
 import { isBusy, isRunning, runOnItsWay, send } from "../client.js";
-import { addTextView, addView, learners, MOST_PANES, state } from "../state.js";
+import { addPageView, addTextView, learners, MOST_PANES, shownRace, state } from "../state.js";
+
+/** @import { RaceCommand } from "../../../shared/server.js" */
 
 export function mountToolbar() {
+  // The keys work even while the buttons are inert.
+  const move = (/** @type {RaceCommand} */ command) => actions.hasNoRunYet() || send(command);
   const showPlayback = mountPlayback({
     toggle: actions.togglePlay,
-    step: () => send({ type: "step" }),
-    back: () => send({ type: "step", back: true }),
-    finish: () => send({ type: "episode" }),
+    step: () => move({ type: "step" }),
+    back: () => move({ type: "step", back: true }),
+    finish: () => move({ type: "episode" }),
     reset: actions.reset,
     setSpeed: (speed) => actions.setView({ speed }),
   });
   const onward = ["#play", "#step", "#finish"].map((selector) => find(selector, HTMLButtonElement));
   const [seed, add] = [find("#seed", HTMLInputElement), find("#add-pane", HTMLButtonElement)];
+  const partsOf = (/** @type {string} */ selector) => document.querySelectorAll(/** @type {"div"} */ (selector));
+  const needRun = partsOf("#back, #step, #finish, #reset, .speed, #maze-controls, #race-controls");
+  const needRace = partsOf("#share, #drive-button, .arena, #inspector, .results");
   const main = find("main", HTMLElement);
   const chosenSeed = () => (runOnItsWay()?.recipe ?? state.race?.opening)?.seed ?? "";
   const changeSeed = () => seed.checkValidity() && actions.restart(() => ({ seed: seed.valueAsNumber }));
@@ -31,16 +38,20 @@ export function mountToolbar() {
       return { panes: [...panes, { learner: fresh ?? "fabl", settings: {} }].slice(0, MOST_PANES) };
     });
 
-  addView((race) => {
-    const finished = actions.isFinished(race);
+  addPageView(() => {
+    const race = shownRace();
+    const finished = race !== null && actions.isFinished(race);
     const label = finished && actions.canContinue(race) ? "Continue" : undefined;
     showPlayback({ playing: isRunning(), speed: state.view.speed, label });
-    const waitsForMove = race.driver === "hand" && race.frame.time === race.frame.furthest_time;
+    const waitsForMove = race?.driver === "hand" && race.frame.time === race.frame.furthest_time;
     for (const control of onward) control.disabled = waitsForMove || (finished && !(label && control.id === "play"));
-    add.disabled = race.panes.length >= MOST_PANES;
+    add.disabled = ((race ?? state.outline)?.panes.length ?? 0) >= MOST_PANES;
+    for (const part of needRun) part.inert = actions.hasNoRunYet();
+    for (const part of needRace) part.inert = state.waiting;
     showSeed();
-    main.classList.toggle("loading", runOnItsWay() !== null && state.progress === null);
-    main.ariaBusy = String(isBusy() || state.reading || state.draft !== null);
+    main.classList.toggle("waiting", state.waiting);
+    main.classList.toggle("loading", !state.waiting && runOnItsWay() !== null && state.progress === null);
+    main.ariaBusy = String(state.waiting || isBusy() || state.reading || state.draft !== null);
   });
   addTextView(showProgress);
   mountLayers();
@@ -58,7 +69,7 @@ function mountLayers() {
     if (target instanceof HTMLInputElement)
       actions.setView({ [target.name]: target.type === "radio" ? target.value : target.checked });
   };
-  addView(() => {
+  addPageView(() => {
     if (!changed(form, state.view)) return;
     const view = new Map(Object.entries(state.view));
     for (const input of form.querySelectorAll("input"))

@@ -8,7 +8,7 @@ import { togglePlay } from "../actions.js";
 import { currentRun, isRunning } from "../client.js";
 import { defaultRecipe } from "../first-race.js";
 import { hasBegun, recipeNow } from "../runs.js";
-import { addView, firstRace, state } from "../state.js";
+import { addPageView, firstRace, state } from "../state.js";
 
 const KEY = `fabl-begun-1:${location.pathname}`;
 const welcome = find("#welcome", HTMLElement);
@@ -18,7 +18,7 @@ export function mountWelcome() {
     togglePlay();
     find("#play", HTMLButtonElement).focus({ preventScroll: true });
   };
-  addView(() => {
+  addPageView(() => {
     // A look at a lesson does not begin one's own race, so Back finds the question again.
     if (state.visiting) welcome.hidden = true;
     if (!welcome.hidden && !isUntouched()) endWelcome();
