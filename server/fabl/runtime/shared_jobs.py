@@ -92,7 +92,9 @@ class SharedJob:
 class SharedJobs:
     """The jobs that are running, and the results that were last asked for, each under its key."""
 
-    def __init__(self, pool: WorkerPool, places: int = MAX_JOBS, most_bytes: int = MAX_KEPT_BYTES, timed: bool = True) -> None:
+    def __init__(
+        self, pool: WorkerPool, places: int = MAX_JOBS, most_bytes: int = MAX_KEPT_BYTES, timed: bool = True
+    ) -> None:
         """The jobs take turns in `pool` for their heavy parts. If `timed`, each is stopped after `MAX_SECONDS`."""
         self._timed = timed
         self._pool, self._leaders = pool, WorkerPool(places, "leader")

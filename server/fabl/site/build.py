@@ -32,7 +32,7 @@ def build_site(out: Path, lessons: Path | None, mazes: Path | None, say: Callabl
     say("Writing the pages")
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), course)
-        files |= render_pages(Config(lessons=Path(folder), engine=engine))
+        files |= render_pages(Config(lessons=Path(folder), mazes=mazes, engine=engine))
     write_files(out, files)
 
 

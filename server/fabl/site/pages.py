@@ -51,7 +51,9 @@ async def _get(app: ASGIApp, address: str) -> tuple[bytes, dict[bytes, bytes]]:
     async def send(event: Message) -> None:
         events.append(event)
 
-    await app({"type": "http", "method": "GET", "path": f"/{address}", "query_string": b"", "headers": []}, receive, send)
+    await app(
+        {"type": "http", "method": "GET", "path": f"/{address}", "query_string": b"", "headers": []}, receive, send
+    )
     start, *parts = events
     assert start["status"] == 200, address
     return b"".join(part["body"] for part in parts), dict(start["headers"])

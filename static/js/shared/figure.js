@@ -3,8 +3,8 @@
 import { make, pageData } from "./dom.js";
 import { onThemeChange, rgb } from "./palette.js";
 import { download } from "./transport/api.js";
-import { Unavailable } from "./transport/unavailable.js";
 import { withRetries } from "./transport/jobs.js";
+import { Unavailable } from "./transport/unavailable.js";
 import { fromBase64 } from "./values.js";
 
 /** @import { Chart } from "./server.js" */

@@ -51,12 +51,17 @@ export type Analysis = {
   unreachable: number[];
   missing: ("start" | "goal")[];
 };
+/** fabl.web.config.Archive */
+export type Archive = {
+  address: string;
+  size: number;
+};
 /** fabl.experiments.plans.Axis */
 export type Axis = {
   setting: string;
   values: Value[];
 };
-/** fabl.lab.lessons.course.BadFile */
+/** fabl.lab.course_folder.BadFile */
 export type BadFile = {
   filename: string;
   cause: string;
@@ -221,6 +226,13 @@ export type Edit = {
   rewards?: ([number, number | null])[];
   rules?: Rules | null;
 };
+/** fabl.web.config.EngineFiles */
+export type EngineFiles = {
+  worker: string;
+  pyodide: string;
+  archives: Archive[];
+  extras: Record<string, string>;
+};
 /** fabl.lab.commands.Episode */
 export type Episode = {
   id?: number;
@@ -237,6 +249,7 @@ export type ExperimentsPage = {
   usual: Record<string, Record<string, Value[]>>;
   most_learners: number;
   mazes: Record<string, Maze>;
+  course_mazes: Record<string, Maze>;
   scores: Partial<Record<"final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return", ScoreDescription>>;
   generators: Record<string, string>;
 };
@@ -356,6 +369,14 @@ export type LessonCard = {
   summary: string;
   topic: string;
   maze: Maze;
+};
+/** fabl.lab.lessons.opening.LessonOpening */
+export type LessonOpening = {
+  title: string;
+  steps: number;
+  text: string;
+  choices: string[];
+  recipe: Recipe;
 };
 /** fabl.lab.lessons.script.Scene */
 export type LessonScene = {
@@ -529,6 +550,8 @@ export type PaceSelfPlay = {
 export type PageData = {
   join_url: string | null;
   edition: string;
+  engine: EngineFiles | null;
+  addresses: Record<string, string>;
   plotly: string;
   dashes: number[][];
 };
@@ -651,6 +674,9 @@ export type RaceFrame = {
 export type RacePage = {
   learners: LearnerDescription[];
   mazes: Record<string, Maze>;
+  course_mazes: Record<string, Maze>;
+  lessons: Record<string, LessonOpening>;
+  site_url: string | null;
   curve_columns: string[];
   first_panes: Pane[];
 };

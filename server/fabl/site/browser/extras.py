@@ -20,7 +20,9 @@ class Extras:
         if name not in self._addresses:
             return
         if not (archive := self._fetch(self._addresses[name])):
-            raise InputError("This needs a part of the lab that cannot be loaded now. Check the connection, and reload.")
+            raise InputError(
+                "This needs a part of the lab that cannot be loaded now. Check the connection, and reload."
+            )
         zipfile.ZipFile(io.BytesIO(archive)).extractall(self._folder)
         importlib.invalidate_caches()
         del self._addresses[name]

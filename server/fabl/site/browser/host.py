@@ -14,8 +14,8 @@ from starlette.types import Message, Scope
 
 from fabl.runtime.compiling import Kernel
 from fabl.runtime.pool import WorkerPool
-from fabl.site.browser.kernels import ReadyMade
 from fabl.site.browser.extras import Extras, Fetch
+from fabl.site.browser.kernels import ReadyMade
 from fabl.site.browser.turns import Turns
 from fabl.web.config import Config
 from fabl.web.lab import create_lab
