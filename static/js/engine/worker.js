@@ -13,8 +13,8 @@ const report = (message) => postMessage(message);
 const calls = [];
 let wake = () => {};
 
-onmessage = (/** @type {MessageEvent<Start>} */ { data: start }) => {
-  onmessage = ({ data }) => {
+self.onmessage = (/** @type {MessageEvent<Start>} */ { data: start }) => {
+  self.onmessage = ({ data }) => {
     calls.push(data);
     wake();
   };
