@@ -5,7 +5,9 @@ import shutil
 
 # No name resolves, so a page that needed the network would fail here too.
 _OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-ARGUMENTS = [_OFFLINE, "--disable-quic", "--disable-gpu"]
+# While a debugger listens, as Playwright does, V8 would parse functions a second time to find their lines.
+_PARSE_ONCE = "--js-flags=--no-enable-lazy-source-positions"
+ARGUMENTS = [_OFFLINE, _PARSE_ONCE, "--disable-quic", "--disable-gpu"]
 
 
 def installed():

@@ -23,8 +23,8 @@ def server():
         yield running
 
 
-# Playwright holds the thread's event loop, which tests of other kinds need too.
-@pytest.fixture(scope="module")
+# Playwright holds the thread's event loop, which tests outside this package need too.
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         yield chromium.launch(playwright)

@@ -2,7 +2,7 @@
 
 import time
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from fabl.maze.model import Maze
@@ -22,13 +22,18 @@ CELL_POINT = """async ([pane, row, col]) => {
   return { x: box.left + x / devicePixelRatio, y: box.top + y / devicePixelRatio, colour };
 }"""
 
+VIOLATIONS = """async (part) => {
+  const { violations } = await axe.run(part ?? document, { resultTypes: ["violations"], preload: false });
+  return violations.map(({ id, nodes }) => [id, nodes.map(({ target }) => target)]);
+}"""
+
 
 def violations(page, part=None):
     """What axe-core finds in the page, or in the parts that match a selector."""
-    found = (
-        Axe().run(page, context=part, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-    )
-    return [(rule["id"], [node["target"] for node in rule["nodes"]]) for rule in found]
+    # Loading it takes as long as a check.
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    return page.evaluate(VIOLATIONS, part)
 
 
 def choose_file(page, button, file):

@@ -78,7 +78,7 @@ def test_compressed_commands_cannot_fill_the_memory():
     def peak_bytes():
         return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1])
 
-    with Server() as server, peer_of(server) as bystander, connect(server.socket_url()) as link:
+    with Server() as server, peer_of(server) as bystander, connect(server.socket_url(), close_timeout=0) as link:
         # A buffer of the usual size grows with a sender's traffic.
         for _ in range(20):
             link.send(random.randbytes(2**18))

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from browser.driver import CELL_POINT, SETTLED
+from browser.relay import Relay
 from browser.tours import OUT_OF_SIGHT
 from browser.webdriver import Firefox, WebKit, wait_for
 from fabl import load_maze, train
@@ -92,11 +93,25 @@ def other_browser(request, tmp_path_factory):
         yield browser
 
 
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    return tmp_path_factory.mktemp("library")
+
+
+@pytest.fixture(scope="module")
+def watched_server(library):
+    command = (sys.executable, "-P", Path(__file__).parents[1] / "watched_lab.py")
+    with Server(command=command, env={**os.environ, "FABL_LIBRARY": str(library)}) as server:
+        yield server
+
+
 @pytest.fixture
-def person(other_browser):
-    """A server of its own gives each test an empty library, and empty storage at a new address."""
-    with Server(command=(sys.executable, "-P", Path(__file__).parents[1] / "watched_lab.py")) as server:
-        person = Person(other_browser, server.url)
+def person(other_browser, watched_server, library):
+    """Each test has an empty library, and empty storage at a new address."""
+    for file in library.iterdir():
+        file.unlink()
+    with Relay(watched_server.port) as relay:
+        person = Person(other_browser, relay.url)
         yield person
         errors = person.take_errors()
         other_browser.visit("about:blank")
