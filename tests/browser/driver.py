@@ -36,6 +36,16 @@ def violations(page, part=None):
     return page.evaluate(VIOLATIONS, part)
 
 
+def violations_in_both_themes(page, part=None):
+    """The page is left in the light theme."""
+    found = []
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        page.evaluate(SETTLED)
+        found += [(theme, *violation) for violation in violations(page, part)]
+    return found
+
+
 def choose_file(page, button, file):
     """Presses a button that asks for a file. `file` is a path, or a name and content."""
     with page.expect_file_chooser() as choosing:

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import violations
+from browser.driver import violations_in_both_themes
 from browser.editor_driver import PHONE, EditorPage
 
 ROOM = "S..../...../...../....G"
@@ -286,12 +286,11 @@ def test_two_fingers_zoom_and_draw_nothing(new_page, server):
     assert lab.state("state.camera.zoom") == 1
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_editor_fits_and_axe_finds_nothing(new_page, server, theme):
-    lab = EditorPage(new_page(color_scheme=theme), server.url).edit()
+def test_the_editor_fits_and_axe_finds_nothing(page, server):
+    lab = EditorPage(page, server.url).edit()
 
     def check(selector):
-        assert violations(lab.page, selector) == []
+        assert violations_in_both_themes(lab.page, selector) == []
 
     lab.click(0, 1)
     assert lab.page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [

@@ -3,7 +3,7 @@
 import pytest
 
 from browser import tours
-from browser.driver import RacePage, violations
+from browser.driver import RacePage, violations, violations_in_both_themes
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 OVERFLOW = "({ documentElement: root }) => [root.scrollWidth - root.clientWidth, root.scrollHeight - innerHeight]"
@@ -34,13 +34,11 @@ def test_axe_finds_no_violation(new_page, server, theme):
         race.keys("Escape")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_no_violation_in_an_import(new_page, server, theme):
-    race = RacePage(new_page(color_scheme=theme), server.url)
+def test_axe_finds_no_violation_in_an_import(race):
     race.press("Edit")
     race.page.get_by_role("radio", name="Maze", exact=True).check()
     for state in tours.importing(race.page):
-        assert violations(race.page, "dialog[open]") == [], state
+        assert violations_in_both_themes(race.page, "dialog[open]") == [], state
 
 
 def test_it_fits_a_projector_without_scrolling(race):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import tours
-from browser.driver import RacePage, violations
+from browser.driver import RacePage, violations, violations_in_both_themes
 from fabl import load_maze
 
 SCREENS = [(390, 720), (740, 340), (1366, 650), (1280, 720)]
@@ -53,12 +53,11 @@ def assert_in_view(race, panes, least_cell=11):
     assert race.page.evaluate(tours.OUT_OF_SIGHT) == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("screen", SCREENS, ids=str)
-def test_the_whole_race_is_in_view_before_and_during_it(on_screen, screen, theme):
-    race = on_screen(screen, color_scheme=theme)
+def test_the_whole_race_is_in_view_before_and_during_it(on_screen, screen):
+    race = on_screen(screen, color_scheme="dark")
     assert_in_view(race, 3)
-    assert violations(race.page) == []
+    assert violations_in_both_themes(race.page) == []
     still = mazes(race)
     race.press("Play the race")
     race.wait_until(lambda: race.moment[0] > 0)
@@ -67,7 +66,7 @@ def test_the_whole_race_is_in_view_before_and_during_it(on_screen, screen, theme
     assert "FABL, with 800" in race.caption
     assert mazes(race) == still
     assert_in_view(race, 3)
-    assert violations(race.page) == []
+    assert violations_in_both_themes(race.page) == []
     race.open(load_maze("loops").model_dump(), FOUR, moment=[9000] * 4)
     assert_in_view(race, 4)
     expect(race.page.locator(".legend:visible")).to_have_count(4)
