@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+import sites
 from fabl.cli.main import main
 
 # Seeded, and never timed: the first example may have to compile a kernel.
@@ -35,3 +36,15 @@ def cli(capsys):
         return Outcome(1, out, err + code) if isinstance(code, str) else Outcome(code, out, err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def site_folder(tmp_path_factory):
+    """A built site. A test that changes it must work on a copy."""
+    return sites.build(tmp_path_factory.mktemp("host") / "lab")
+
+
+@pytest.fixture(scope="session")
+def site(site_folder):
+    with sites.StaticHost(site_folder) as host:
+        yield host

@@ -1,0 +1,32 @@
+"""A real `fabl site`, served under a sub-path by `python -m http.server`, which sets no headers of ours."""
+
+import re
+import subprocess
+import sys
+
+
+def build(folder, *arguments):
+    subprocess.run([sys.executable, "-m", "fabl", "site", *map(str, (folder, *arguments))], check=True)
+    return folder
+
+
+class StaticHost:
+    def __init__(self, site, port=0):
+        """It serves the folder above the site."""
+        command = [sys.executable, "-u", "-m", "http.server", "--bind", "127.0.0.1", "--directory", site.parent]
+        self.process = subprocess.Popen(
+            [*command, str(port)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8"
+        )
+        self.port = int(re.search(r"port (\d+)", self.process.stdout.readline())[1])
+        self.folder, self.url = site, f"http://127.0.0.1:{self.port}/{site.name}/"
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
