@@ -30,6 +30,10 @@ class Server:
         assert found, f"The server did not start: {self.greeting!r}"
         self.url, self.port = found[0], int(found[1])
 
+    def address(self, page):
+        """`page` may have a fragment, as in "othello#race"."""
+        return self.url + page
+
     def socket_url(self, path="ws/race"):
         return self.url.replace("http", "ws", 1) + path
 

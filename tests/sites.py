@@ -20,6 +20,10 @@ class StaticHost:
         self.port = int(re.search(r"port (\d+)", self.process.stdout.readline())[1])
         self.folder, self.url = site, f"http://127.0.0.1:{self.port}/{site.name}/"
 
+    def address(self, page):
+        """As the pages link to each other. `page` may have a fragment, as in "othello#race"."""
+        return self.url + re.sub(r"^\w+", r"\g<0>.html", page)
+
     def stop(self):
         self.process.kill()
         self.process.wait()

@@ -1,4 +1,4 @@
-"""Real Chromium against a real server. Without Chromium these tests fail; they never skip."""
+"""Real Chromium against a real server or a real site. Without Chromium these tests fail; they never skip."""
 
 import os
 
@@ -13,11 +13,28 @@ from servers import Server
 PATIENCE_MS = 90_000
 expect.set_options(timeout=2 * PATIENCE_MS / 3)
 # Animations would take a third of the tests' time, so only the tests of them ask for motion.
-USUAL = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce"}
+USUAL = {"viewport": {"width": 1280, "height": 720}, "reduced_motion": "reduce", "service_workers": "block"}
+ON_SITE = bool(os.environ.get("ON_SITE"))
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_ends") and not ON_SITE:
+        metafunc.parametrize("server", ["fabl_serve", "site"], indirect=True)
+
+
+def pytest_runtest_setup(item):
+    if ON_SITE and item.get_closest_marker("server_only"):
+        pytest.skip("It is about a server.")
+
+
+@pytest.fixture
+def server(request):
+    """Whatever serves the pages: `fabl serve`, or a site's static host."""
+    return request.getfixturevalue(getattr(request, "param", "site" if ON_SITE else "fabl_serve"))
 
 
 @pytest.fixture(scope="session")
-def server():
+def fabl_serve():
     # With a library on disk, each test would meet the mazes of those before it.
     with Server(env={**os.environ, "FABL_LIBRARY": ""}) as running:
         yield running

@@ -37,8 +37,8 @@ def ask_why(race, row=1, col=0):
     race.settle()
 
 
-def race(page, url):
-    race = RacePage(page, url)
+def race(page, server):
+    race = RacePage(page, server.url)
     yield "start"
     yield from opened(page, "Layers", "Drive", "γ 0.95", "Share", "Help and keys")
     race.enlarge()
@@ -65,8 +65,8 @@ def race(page, url):
     yield "driving"
 
 
-def editor(page, url):
-    RacePage(page, url).press("Edit")
+def editor(page, server):
+    RacePage(page, server.url).press("Edit")
     yield "tools"
     for panel in ("Generate", "World", "Maze"):
         page.get_by_role("radio", name=panel, exact=True).check()
@@ -89,9 +89,9 @@ def importing(page):
     page.keyboard.press("Escape")
 
 
-def embedded(page, url, controls):
+def embedded(page, server, controls):
     """A finished race in a frame that fills the window, with one value's updates listed."""
-    race = RacePage(page, url)
+    race = RacePage(page, server.url)
     race.play_at_full_speed()
     race.press("Share")
     field = page.locator("#share-frame")
@@ -104,7 +104,7 @@ def embedded(page, url, controls):
     course = f"<!doctype html><style>body {{ margin: 0 }} iframe {{ display: block; height: 100vh }}</style>{snippet}"
     course += "<meta name=viewport content='width=device-width'>"
     page.route("**/course", lambda route: route.fulfill(content_type="text/html", body=course))
-    page.goto(url + "course")
+    page.goto(server.url + "course")
     inside = page.frame_locator("iframe")
     inside.get_by_role("button", name="Continue").wait_for()
     inside.locator(".pane canvas").first.focus()
@@ -115,13 +115,13 @@ def embedded(page, url, controls):
     return page.frames[-1]
 
 
-def frame(page, url):
-    embedded(page, url, "playback")
+def frame(page, server):
+    embedded(page, server, "playback")
     yield "why"
 
 
-def lessons(page, url):
-    page.goto(url + "lessons")
+def lessons(page, server):
+    page.goto(server.address("lessons"))
     yield "list"
     page.locator(".course h3 a").first.click()
     for step in (1, 2):
@@ -130,8 +130,8 @@ def lessons(page, url):
         page.keyboard.press("PageDown")
 
 
-def experiments(page, url):
-    page.goto(url + "experiments")
+def experiments(page, server):
+    page.goto(server.address("experiments"))
     for kind in ("Compare", "Sweep", "Survey", "Reproduce the paper"):
         press(page, kind)
         page.get_by_label("Trials", exact=True).fill("6")
@@ -143,8 +143,8 @@ def experiments(page, url):
     yield from opened(page, "Export")
 
 
-def othello(page, url):
-    page.goto(url + "othello")
+def othello(page, server):
+    page.goto(server.address("othello"))
     press(page, "Game")
     page.wait_for_selector("#watch-board .disc:not(.gone) >> nth=8")
     yield "watch"

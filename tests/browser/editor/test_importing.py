@@ -231,6 +231,7 @@ def test_a_picture_that_needs_only_a_legend_asks_for_nothing_else(new_page, serv
     expect(lab.field("Rows")).to_have_attribute("aria-invalid", "false")
 
 
+@pytest.mark.server_only
 def test_a_late_answer_or_a_lost_server_spoils_nothing(lab, console_errors):
     held = []
     lab.page.route(READ, lambda route: held.append(route), times=1)

@@ -119,6 +119,7 @@ def test_a_whole_library_goes_into_a_file_and_loads_beside_what_is_there(lab, ne
     assert "status of 400" in console_errors.pop()
 
 
+@pytest.mark.server_only
 def test_whoever_started_the_lab_has_one_library_on_every_port_and_visitors_have_their_own(new_page, tmp_path):
     def agree(lab, wanted):
         lab.wait_until(lambda: lab.page.evaluate("dispatchEvent(new Event('focus'))") and mazes(lab) == wanted)

@@ -60,7 +60,7 @@ class Experiments:
 
 @pytest.fixture
 def lab(page, server):
-    return Experiments(page, server.url + "experiments")
+    return Experiments(page, server.address("experiments"))
 
 
 def test_it_opens_on_a_result_that_follows_a_setting(lab):
@@ -146,7 +146,7 @@ def test_exports_of_the_current_maze(lab, tmp_path, cli):
 
 
 def test_the_best_of_a_sweep_opens_in_the_race(page, server):
-    lab = Experiments(page, server.url + "experiments#sweep")
+    lab = Experiments(page, server.address("experiments#sweep"))
     page.get_by_label("Learner 1").select_option("fabl")
     page.get_by_label("Score").select_option("steps-per-goal")
     lab.type("Values of the first setting", "0.4 0.02")
@@ -177,7 +177,7 @@ def test_a_refusal_names_the_limit_and_the_page_goes_on(lab, console_errors):
 
 @pytest.mark.parametrize(("scheme", "tabs"), [("light", ("compare", "survey")), ("dark", ("paper", "sweep"))])
 def test_each_tab_fits_and_is_accessible(new_page, server, scheme, tabs, tmp_path):
-    lab = Experiments(new_page(color_scheme=scheme), f"{server.url}experiments#{tabs[0]}")
+    lab = Experiments(new_page(color_scheme=scheme), server.address(f"experiments#{tabs[0]}"))
     for tab in tabs:
         lab.page.locator(f"#kinds [value={tab}]").click()
         if tab == "survey":

@@ -15,10 +15,10 @@ LEARNERS = [{"learner": "fabl", "settings": {"epsilon": 0.3}}, {"learner": "q-le
 @pytest.fixture
 def lab(page, server):
     """It opens on a small set-up, as version 1 kept it."""
-    page.goto(server.url + "lessons")
+    page.goto(server.address("lessons"))
     stored = json.dumps({"compare": {**SMALL, "learners": LEARNERS}})
     page.evaluate("(text) => sessionStorage.setItem('fabl-experiments-1', text)", stored)
-    return Experiments(page, server.url + "experiments")
+    return Experiments(page, server.address("experiments"))
 
 
 def pick_maze(lab, name):

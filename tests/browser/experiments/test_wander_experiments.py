@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from browser.wander import Visitor, action, wander
 
 SMALL_MAZES = ("corridor", "dyna", "two-ways", "frozen-lake-4x4", "cliff", "loops", "race:now")
@@ -123,5 +125,6 @@ class ExperimentsVisitor(Visitor):
             self.keys("Escape")
 
 
+@pytest.mark.server_only
 def test_nothing_is_lost_or_false(page, server, console_errors):
     wander(ExperimentsVisitor, page, server, console_errors)

@@ -171,6 +171,7 @@ def test_a_long_list_keeps_its_place_when_a_step_is_deleted(writer):
     expect(writer.step(10)).to_be_in_viewport()
 
 
+@pytest.mark.server_only
 def test_a_draft_outlasts_a_second_tab_and_a_server_that_is_down(page, server, console_errors):
     with Relay(server.port) as relay:
         writer = Writer(page, relay.url)
@@ -226,11 +227,12 @@ def test_a_lesson_from_a_file_is_copied_on_a_phone_and_kept_on_the_lessons_page(
     expect(page.locator("#lesson-edit")).to_have_text("Back to editing")
 
 
+@pytest.mark.server_only
 def test_a_courses_lessons_stand_first_and_can_be_copied(page, tmp_path):
     (tmp_path / "01 Week one.toml").write_text(LESSON_FILE, "utf-8")
     (tmp_path / "broken.toml").write_text("title = ")
     with Server("--lessons", tmp_path, env={**os.environ, "FABL_LIBRARY": ""}) as server:
-        page.goto(server.url + "lessons")
+        page.goto(server.address("lessons"))
         expect(page.locator("#bad-files")).to_contain_text("broken.toml")
         page.locator("h3 a").first.click()
         expect(page.locator("#lesson-title")).to_have_text("Every key")
@@ -244,7 +246,7 @@ def test_a_courses_lessons_stand_first_and_can_be_copied(page, tmp_path):
 
 @pytest.mark.parametrize("address", ["lessons", "experiments"])
 def test_a_plain_maze_is_not_called_a_damaged_lesson(page, server, address):
-    page.goto(server.url + address)
+    page.goto(server.address(address))
     page.wait_for_selector("body[data-drop-hint]")
     drop(page, "maze.txt", b"S.#\n..G\n")
     expect(page.locator("#notices")).to_contain_text("If it is a maze, import it on the Race page.")

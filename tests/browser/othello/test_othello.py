@@ -67,7 +67,7 @@ def has_pass(game):
 
 def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, server, tmp_path):
     page = new_page(reduced_motion="no-preference")
-    page.goto(server.url + "othello")
+    page.goto(server.address("othello"))
     headline, trainer = page.locator("#caption h2"), Trainer(Settings.of(4, "paper"), 1)
     press(page, "Step")
     first = trainer.step()
@@ -112,7 +112,7 @@ def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, 
 
 
 def test_play_by_keyboard_as_white_with_hints_then_save_load_and_cancel(page, server, tmp_path):
-    page.goto(server.url + "othello#play")
+    page.goto(server.address("othello#play"))
     page.get_by_label("Moves", exact=False).locator("visible=true").select_option("1000")
     press(page, "Train a new agent")
     page.get_by_label("You play").select_option("white")
@@ -156,6 +156,7 @@ def test_play_by_keyboard_as_white_with_hints_then_save_load_and_cancel(page, se
     expect(page.get_by_label("You play")).to_have_value("white")
 
 
+@pytest.mark.server_only
 def test_nothing_is_lost_when_the_server_restarts(page, console_errors):
     with Server() as first:
         page.goto(first.url + "othello")
@@ -188,7 +189,7 @@ def test_nothing_is_lost_when_the_server_restarts(page, console_errors):
 
 
 def test_the_lesson_answers_a_prediction_with_a_run(page, server):
-    page.goto(server.url + "othello#lesson")
+    page.goto(server.address("othello#lesson"))
     press(page, "BackTrack")
     page.wait_for_selector("#reveal-next")
     expect(page.locator("#reveal-title")).to_contain_text("but with the paper's rule, restarting needs fewer moves")
@@ -213,7 +214,7 @@ def check_look(page):
 @pytest.mark.parametrize("options", [{"color_scheme": "dark"}, PHONE], ids=["dark", "light phone"])
 def test_each_part_fits_and_passes_axe(new_page, server, options):
     page = new_page(**options)
-    page.goto(server.url + "othello")
+    page.goto(server.address("othello"))
     press(page, "Game")
     press(page, "Step")
     expect(page.locator("#caption h2")).to_have_text("Back to the flag")

@@ -40,7 +40,7 @@ def small_race(page):
 
 def test_an_agent_and_its_game_come_back_after_a_challenge_a_new_game_and_reloads(page, server, tmp_path):
     agent = trained(8, 2000)
-    page.goto(server.url + "othello#play")
+    page.goto(server.address("othello#play"))
     load(page, to_bytes(agent))
     await_turn(page)
     expect(page.locator("#agent-about")).to_contain_text("In 400 games each")
@@ -70,7 +70,7 @@ def test_an_agent_too_large_for_the_tabs_storage_outlasts_a_reload(page, server,
     agent = trained(8, 0)
     weights = agent.network.weights
     weights[:] = np.random.default_rng(0).integers(-(2**20), 2**20, weights.shape)
-    page.goto(server.url + "othello#play")
+    page.goto(server.address("othello#play"))
     content = to_bytes(agent)
     # What is left of the tab's storage is less than the file.
     page.evaluate("(size) => sessionStorage.setItem('filler', 'x'.repeat(size))", STORAGE_LIMIT - len(content) // 2)
@@ -88,9 +88,9 @@ def test_a_game_that_version_1_kept_opens(page, server):
     about = {"size": 4, "learner": "table", "moves": 1000, "games": agent.games, "full": False}
     file = {"file": base64.b64encode(to_bytes(agent)).decode(), "measures": {"white_win_chance": 50}}
     stored = {"agent": about | file, "you": "black", "moves": game.moves, "turns": [0], "seed": 3, "hints": True}
-    page.goto(server.url + "lessons")
+    page.goto(server.address("lessons"))
     page.evaluate("(text) => sessionStorage.setItem('fabl-othello-1', text)", json.dumps(stored))
-    page.goto(server.url + "othello#play")
+    page.goto(server.address("othello#play"))
     for _ in range(2):
         expect_board(page, "play", game)
         expect(page.locator("#hints")).to_have_attribute("aria-pressed", "true")
@@ -100,7 +100,7 @@ def test_a_game_that_version_1_kept_opens(page, server):
 
 
 def test_watch_takes_every_quick_step_and_keeps_its_run(page, server):
-    page.goto(server.url + "othello")
+    page.goto(server.address("othello"))
     page.locator("#watch-size").select_option("6")
     # The first moves are the same by symmetry, so they tie exactly, although a network has a margin.
     page.keyboard.press(".")
@@ -130,7 +130,7 @@ def test_watch_takes_every_quick_step_and_keeps_its_run(page, server):
 
 def test_watch_shows_the_board_and_says_that_it_waits(page, server):
     page.route_web_socket("**/ws/othello", lambda socket: None)
-    page.goto(server.url + "othello")
+    page.goto(server.address("othello"))
     expect_board(page, "watch", Game.start(4))
     expect(page.get_by_role("progressbar", name="Preparing the agent")).to_be_visible()
     expect(page.locator("#tree")).to_be_hidden()
@@ -138,7 +138,7 @@ def test_watch_shows_the_board_and_says_that_it_waits(page, server):
 
 
 def test_a_finished_race_is_kept_and_is_marked_when_its_settings_change(page, server):
-    page.goto(server.url + "othello#race")
+    page.goto(server.address("othello#race"))
     small_race(page)
     pairs, standing = page.locator("#race-part .pairs"), page.locator("#race-part .standing")
     finished = pairs.inner_text()
@@ -165,7 +165,7 @@ def test_a_finished_race_is_kept_and_is_marked_when_its_settings_change(page, se
 
 
 def test_a_race_says_how_far_it_got_and_a_refusal_goes_with_its_settings(page, server, console_errors):
-    page.goto(server.url + "othello#race")
+    page.goto(server.address("othello#race"))
     standing = page.locator("#race-part .standing")
     page.get_by_label("Moves each").select_option("1000000")
     press(page, "Start the race")
@@ -183,7 +183,7 @@ def test_a_race_says_how_far_it_got_and_a_refusal_goes_with_its_settings(page, s
 
 
 def test_a_training_goes_on_after_a_reload_and_an_error_goes_at_the_next_success(page, server):
-    page.goto(server.url + "othello#play")
+    page.goto(server.address("othello#play"))
     page.route("**/api/othello/train", lambda route: None)
     page.get_by_role("button", name="8 × 8").click()
     expect(page.locator("#game-status h2")).to_have_text("The agent is learning")

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from browser.driver import choose_file
 from browser.wander import Visitor, action, wander
 from fabl.othello.files import to_bytes
@@ -179,5 +181,6 @@ class OthelloVisitor(Visitor):
         self.click_if_still_there(self.find(".job button"))
 
 
+@pytest.mark.server_only
 def test_nothing_is_lost_or_false(page, server, console_errors):
     wander(OthelloVisitor, page, server, console_errors)

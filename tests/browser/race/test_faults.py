@@ -1,5 +1,6 @@
 """A killed server, a silent link, a hidden tab and a proxy cost the page nothing."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.driver import RacePage
@@ -15,6 +16,7 @@ def begin(race):
     race.click(0, 0)
 
 
+@pytest.mark.server_only
 def test_a_race_goes_on_after_the_server_is_killed_and_ends_as_an_unbroken_one(race, new_page, console_errors):
     begin(race)
     race.play_at_full_speed()
@@ -41,6 +43,7 @@ def test_a_race_goes_on_after_the_server_is_killed_and_ends_as_an_unbroken_one(r
     console_errors.clear()
 
 
+@pytest.mark.server_only
 def test_a_socket_that_falls_silent_is_replaced_and_its_commands_are_sent_again(page, server):
     sockets, dead, heard = [], [], []
 
@@ -80,6 +83,7 @@ def test_a_hidden_tab_waits(race):
     race.wait_until(lambda: race.moment > moment)
 
 
+@pytest.mark.server_only
 def test_every_page_works_under_a_sub_path(page):
     with Server("--workers", 1, "--public-url", "http://127.0.0.1/course/lab") as server:
         asked = []

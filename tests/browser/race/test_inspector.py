@@ -123,6 +123,7 @@ main()
 """
 
 
+@pytest.mark.server_only
 def test_a_learner_with_state_values_shows_one_value_and_no_move(page):
     with Server(command=(sys.executable, "-c", WITH_STATE_VALUES)) as server:
         race = RacePage(page, server.url)

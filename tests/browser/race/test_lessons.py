@@ -117,7 +117,7 @@ def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, se
 
 
 def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, server, console_errors):
-    page.goto(server.url + "lessons")
+    page.goto(server.address("lessons"))
     assert page.locator("h3 a").last.get_attribute("href") == "othello#lesson"
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the file of One cell an episode").click()
@@ -152,7 +152,7 @@ def test_a_step_can_show_why_and_a_diagnosis(race):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_index_and_a_lesson_are_accessible(new_page, server, theme):
     page = new_page(color_scheme=theme)
-    page.goto(server.url + "lessons")
+    page.goto(server.address("lessons"))
     assert page.locator(".course li").count() == len(bundled_lessons()) + 1  # and Othello's
     assert page.evaluate("document.documentElement.scrollWidth") == 1280
     assert violations(page) == []

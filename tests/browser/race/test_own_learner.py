@@ -1,5 +1,6 @@
 """A student's round: race a file, break it, read why, mend it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.driver import RacePage
@@ -7,6 +8,7 @@ from own_files import EXAMPLES, UPDATE, q_learning_that, saved
 from servers import Server
 
 
+@pytest.mark.server_only
 def test_a_file_is_raced_inspected_broken_and_mended(page, tmp_path):
     file = saved(tmp_path, "mine.py", EXAMPLES["my_q.py"])
     with Server("--learner", file) as server:

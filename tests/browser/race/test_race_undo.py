@@ -103,6 +103,7 @@ def test_the_menu_names_the_maze_on_show_through_a_rewind_and_a_reset(lab):
     assert (lab.grid, lab.chosen) == (loops, "Loops")
 
 
+@pytest.mark.server_only
 def test_what_is_done_with_the_server_down_outlasts_a_reload(page, server, line):
     lab = EditorPage(page, line.url)
     lab.keys("e")
@@ -123,6 +124,7 @@ def test_what_is_done_with_the_server_down_outlasts_a_reload(page, server, line)
     assert (lab.grid, lab.moment, lab.chosen) == (drawn, moment, "Loops (edited)")
 
 
+@pytest.mark.server_only
 def test_a_race_that_is_being_replaced_fades_while_the_server_is_down(page, server, line):
     lab = EditorPage(page, line.url)
     line.cut()
@@ -134,6 +136,7 @@ def test_a_race_that_is_being_replaced_fades_while_the_server_is_down(page, serv
 
 
 @pytest.mark.parametrize("how", ["reload", "outage"])
+@pytest.mark.server_only
 def test_an_interrupted_replay_ends_at_the_step_that_was_shown(page, server, line, how):
     lab = EditorPage(page, line.url)
     lab.open(SLOW["maze"], SLOW["learners"], moment=[SLOW["steps"]])
@@ -162,6 +165,7 @@ def test_a_cancelled_replay_can_be_taken_up_again(lab):
     assert lab.moment == [SLOW["steps"]]
 
 
+@pytest.mark.server_only
 def test_share_gives_the_true_reason_with_the_server_down_and_the_link_once_it_is_back(page, server, line):
     lab = EditorPage(page, line.url)
     lab.press("Play")

@@ -72,6 +72,7 @@ def come_back(race):
     return race.state(PICTURE)
 
 
+@pytest.mark.server_only
 def test_a_link_opens_on_the_same_picture_on_a_freshly_started_server(race, new_page, server):
     picture = work_a_little(race)
     link = share(race, caption="<i>Why?</i>")

@@ -224,6 +224,7 @@ def test_what_cannot_be_made_is_refused_in_plain_words(race):
     assert choose(race, format="gif") == ""
 
 
+@pytest.mark.server_only
 def test_cancel_a_reload_and_a_lost_server_lose_nothing(page, server, console_errors):
     saved = []
     page.on("download", lambda download: saved.append(download.suggested_filename))

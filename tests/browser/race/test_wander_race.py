@@ -1,5 +1,7 @@
 """The Race page and its lessons, used at random."""
 
+import pytest
+
 from browser.driver import CELL_POINT, SETTLED
 from browser.wander import Visitor, action, wander
 
@@ -274,9 +276,11 @@ class LessonVisitor(RaceWatcher):
         assert self.line.down or self.work() == before
 
 
+@pytest.mark.server_only
 def test_the_race_page_loses_nothing_whatever_is_done(page, server, console_errors):
     wander(RaceVisitor, page, server, console_errors)
 
 
+@pytest.mark.server_only
 def test_a_lesson_keeps_its_place_whatever_is_done(page, server, console_errors):
     wander(LessonVisitor, page, server, console_errors)

@@ -67,7 +67,7 @@ def test_a_bundle_runs_as_its_modules_do(page, server, newline):
         route.fulfill(body=files[route.request.url.partition("/made/")[2]], content_type="text/javascript")
 
     page.route("**/made/**", serve)
-    page.goto(f"{server.url}lessons")
+    page.goto(server.address("lessons"))
     run = "async (name) => { window.log = []; await import(`./made/${name}`); return log; }"
     expected = ["counter", "first", "odd", "even", "main", 3, 3, True, False, 1, 2, True, "shape", "function", None]
     assert page.evaluate(run, "main.js") == page.evaluate(run, "bundle.js") == expected
@@ -115,6 +115,7 @@ def test_an_import_from_the_console_gets_the_module_that_the_page_runs(race):
     assert [name for name in names if ".js" in name and ".alias.js" not in name and ".bundle.js" not in name] == []
 
 
+@pytest.mark.server_only
 def test_the_next_visit_asks_for_no_file(new_page, server):
     sizes = "performance.getEntriesByType('resource').filter((entry) => entry.name.includes('?v='))"
     page = new_page()
@@ -127,12 +128,13 @@ def test_the_next_visit_asks_for_no_file(new_page, server):
 
 def test_a_figure_is_drawn_though_plotly_failed_to_load_at_first(page, server, console_errors):
     page.route("**/vendor/plotly.min.js*", lambda route: route.abort(), times=1)
-    page.goto(f"{server.url}experiments")
+    page.goto(server.address("experiments"))
     page.wait_for_selector(".js-plotly-plot")
     assert ["ERR_FAILED" in error for error in console_errors] == [True]
     console_errors.clear()
 
 
+@pytest.mark.server_only
 def test_the_race_runs_under_a_sub_path(page):
     with Server("--workers", 1, "--public-url", "http://localhost/course/lab") as server:
         race = RacePage(page, f"{server.url}course/lab/")

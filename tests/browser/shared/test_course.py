@@ -51,6 +51,7 @@ def share(race, controls):
     return link, said
 
 
+@pytest.mark.server_only
 def test_a_courses_maze_stands_first_and_goes_whole_into_a_link_to_the_site(page, course):
     url, log = course
     race = RacePage(page, url)
@@ -69,6 +70,7 @@ def test_a_courses_maze_stands_first_and_goes_whole_into_a_link_to_the_site(page
     assert decode_link(link).recipe.maze.grid == ("S..", ".#G")
 
 
+@pytest.mark.server_only
 def test_a_link_to_the_site_carries_a_courses_lesson_or_says_that_it_does_not(page, course):
     link, said = share(RacePage(page, f"{course[0]}#lesson=course/short"), "lesson")
     assert (link.partition("#")[0], decode_lesson(link)) == (SITE, LESSON_FILE.encode())
@@ -78,6 +80,7 @@ def test_a_link_to_the_site_carries_a_courses_lesson_or_says_that_it_does_not(pa
     assert "only if the site was built with this lesson" in said
 
 
+@pytest.mark.server_only
 def test_an_experiment_keeps_its_courses_maze_when_the_file_has_gone(page, course, folder):
     file = saved(folder, "week 2.txt", "S.G")
     page.goto(f"{course[0]}experiments")

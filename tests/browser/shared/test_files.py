@@ -22,7 +22,7 @@ def drop(page, name, content):
 
 @pytest.mark.parametrize("address", ["experiments#paper", "othello#race", "lessons"])
 def test_a_run_that_is_dropped_on_another_page_opens_on_the_race_page(page, server, address):
-    page.goto(server.url + address)
+    page.goto(server.address(address))
     page.wait_for_selector("body[data-drop-hint]")
     drop(page, "renamed.txt", WALKED_FILE.encode())
     expect(page.locator(".pane")).to_have_count(len(json.loads(WALKED_FILE)["recipe"]["panes"]))
@@ -31,7 +31,7 @@ def test_a_run_that_is_dropped_on_another_page_opens_on_the_race_page(page, serv
 def test_an_agent_that_is_dropped_on_othello_is_ready_to_play(page, server):
     trainer = Trainer(Settings.of(4), 0)
     trainer.run(300)
-    page.goto(server.url + "othello#race")
+    page.goto(server.address("othello#race"))
     drop(page, "mine.fabl-agent", to_bytes(trainer.agent))
     expect(page.locator("#agent-about")).to_be_visible()
     expect(page.locator("#agent-about")).to_contain_text("after 300 moves")
@@ -53,7 +53,7 @@ def test_a_file_on_the_wrong_page_is_told_where_it_opens(page, server):
     maze = ("cliff.txt", write_maze(load_maze("cliff"), "txt").data, "It is a maze. Open it on the Race page.")
     picture = ("cliff.png", write_maze(load_maze("cliff"), "png").data, "If it shows a maze, open it on the Race page.")
     for address, files in [("", [agent, experiment]), ("lessons", [agent, maze, picture]), ("othello", [maze])]:
-        page.goto(server.url + address)
+        page.goto(server.address(address))
         page.wait_for_selector("body[data-drop-hint]")
         for name, content, advice in files:
             drop(page, name, content)
@@ -61,7 +61,7 @@ def test_a_file_on_the_wrong_page_is_told_where_it_opens(page, server):
 
 
 def test_a_refused_agent_leaves_othello_where_it_was(page, server, console_errors):
-    page.goto(server.url + "othello#race")
+    page.goto(server.address("othello#race"))
     drop(page, "mine.fabl-agent", b"no agent")
     expect(page.locator("#notices")).to_contain_text("agent")
     expect(page.locator("#race-part")).to_be_visible()

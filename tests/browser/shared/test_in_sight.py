@@ -54,7 +54,7 @@ def test_no_state_of_a_page_hides_or_shrinks_its_words(new_page, server, device,
     if on_phone:
         page.add_init_script(AS_SAFARI_16)
     faults = []
-    for state in tour(page, server.url):
+    for state in tour(page, server):
         for width, height in reversed(sizes):
             if "presenting" in state and width < 1000:
                 continue
@@ -90,7 +90,7 @@ def test_edit_shows_the_whole_maze_and_every_tool_at_once(new_page, server):
 
 @pytest.mark.parametrize("controls", ["all", "playback"])
 def test_the_list_of_updates_leaves_play_and_the_caption_clear_in_a_frame(new_page, server, controls):
-    frame = tours.embedded(new_page(viewport=window(800, 640)), server.url, controls)
+    frame = tours.embedded(new_page(viewport=window(800, 640)), server, controls)
     frame.evaluate("scrollTo(0, 0)")
     why = box_of(frame.locator("#why"))
     assert 0 < why[1] < why[3] - 150 < why[3] <= 640
@@ -99,7 +99,7 @@ def test_the_list_of_updates_leaves_play_and_the_caption_clear_in_a_frame(new_pa
 
 def test_a_phone_names_every_figure_of_a_result(new_page, server):
     page = new_page(viewport=window(390, 720), **TOUCH)
-    page.goto(server.url + "experiments")
+    page.goto(server.address("experiments"))
     page.wait_for_selector("main[aria-busy=false] #tables td")
     cells = page.locator("#tables > table tbody tr").first.locator("td")
     headings = cells.evaluate_all("(cells) => cells.map((cell) => getComputedStyle(cell, '::before').content)")
@@ -125,7 +125,7 @@ def test_a_saved_figure_of_eight_learners_keeps_its_title_legend_and_plot_apart(
     maze = load_maze("corridor").model_copy(update={"name": "A maze with the longest name " + "that is allowed " * 3})
     report = run_experiment(Compare(maze=maze, learners=learners, trials=2, episodes=5))
     save = "async (it) => (await import('./static/js/shared/figure.js')).saveFigure(it, 'svg', 'figure')"
-    page.goto(server.url + "experiments")
+    page.goto(server.address("experiments"))
     pictures = []
     for chart in (report.charts[0], report.charts[-1]):
         with page.expect_download() as download:

@@ -32,7 +32,7 @@ def test_a_browser_that_lacks_a_feature_shows_a_message_and_nothing_else(page, s
 
     page.route(re.compile(r"\.css"), without_feature)
     for address in ("", "experiments", "othello", "lessons"):
-        page.goto(server.url + address)
+        page.goto(server.address(address))
         words = page.locator("body").inner_text().strip()
         assert re.fullmatch(r"This browser is too old for FABL Lab\. .*Safari 16\.4.*", words), address
 
@@ -42,7 +42,7 @@ def test_the_theme_follows_the_system_until_one_is_chosen_and_then_lasts(new_pag
     expect(race.page.locator("#old-browser")).to_be_hidden()
     expect(race.page.locator("body")).to_have_css("background-color", "rgb(16, 19, 25)")
     race.press("Switch between light and dark")
-    race.page.goto(server.url + "lessons")
+    race.page.goto(server.address("lessons"))
     expect(race.page.locator("body")).to_have_css("background-color", "rgb(244, 245, 248)")
 
 

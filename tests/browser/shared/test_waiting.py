@@ -97,7 +97,7 @@ def test_a_link_shows_no_other_maze_and_plays_if_it_was_asked_to_and_can_be_paus
 
 def test_an_experiment_shows_its_maze_until_it_has_figures(page, server):
     page.add_init_script(HOLD)
-    page.goto(f"{server.url}experiments")
+    page.goto(server.address("experiments"))
     expect(page.locator("#answer")).to_have_text("Starting…")
     expect(page.get_by_role("img", name="The experiment's maze")).to_be_visible()
     page.evaluate("release()")

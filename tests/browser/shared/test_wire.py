@@ -4,6 +4,7 @@ import json
 import sys
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from browser.driver import RacePage
@@ -37,7 +38,7 @@ def changing_frames(dice):
 def test_the_page_unpacks_what_the_server_packed(page, server):
     frames, packer = list(changing_frames(np.random.default_rng(1))), Packer()
     frames.insert(50, ({"text": "x" * PIECE_BYTES}, [{"heat": np.arange(PIECE_BYTES).astype(np.uint8)}]))
-    page.goto(f"{server.url}lessons")
+    page.goto(server.address("lessons"))
     messages = [list(piece) for frame in frames for piece in pieces_of(packer.pack(*frame))]
     found = json.loads(page.evaluate(UNPACK, messages))
     assert found == [
@@ -50,6 +51,7 @@ def edition_of(page):
     return json.loads(page.locator("#page-data").text_content())["edition"]
 
 
+@pytest.mark.server_only
 def test_an_open_race_reloads_after_an_upgrade_but_not_after_a_restart(page, console_errors):
     with Server() as old:
         race = RacePage(page, old.url)
@@ -67,8 +69,9 @@ def test_an_open_race_reloads_after_an_upgrade_but_not_after_a_restart(page, con
     console_errors.clear()
 
 
+@pytest.mark.server_only
 def test_an_answer_from_another_edition_reloads_the_page(page, server):
-    page.goto(f"{server.url}lessons")
+    page.goto(server.address("lessons"))
     page.route("**/api/mazes", lambda route: route.fulfill(json=[], headers={"Fabl-Edition": "newer"}))
     ask = "import('./static/js/shared/transport/api.js').then((api) => api.request('api/mazes')).catch(() => {})"
     page.evaluate("window.stayed = true")
