@@ -56,6 +56,17 @@ def console_errors():
 
 
 @pytest.fixture
+def forgive_one_refusal(console_errors, server):
+    """Chromium logs a refused request as an error, if it went over the network."""
+
+    def forgive():
+        assert ["status of 400" in error for error in console_errors] == [True] * isinstance(server, Server)
+        console_errors.clear()
+
+    return forgive
+
+
+@pytest.fixture
 def new_page(browser, console_errors):
     """Makes a page in a browser profile of its own. Takes Playwright's options for a context."""
     contexts = []

@@ -30,7 +30,7 @@ EVERYTHING = object()
 RAW_TEXT = re.compile(
     r"Input should|should (have|be) at (most|least)|after validation|Field required|Extra inputs|Value error"
     r"|validation error|\bbody\.\w|\b[a-z_]+\.\d+\.[a-z_]+|Traceback|\b[A-Z][a-z]+Error\b|\bundefined\b|\bNaN\b"
-    r"|\[object |Cannot read prop|is not a function|is not iterable|Failed to fetch|log has the cause"
+    r"|\[object |Cannot read prop|is not a function|is not iterable|Failed to fetch|a fault in the lab"
 )
 FLAG = re.compile(r"(?<![\w-])--[a-z]")
 NETWORK_ERROR = re.compile(r"Failed to load resource: net::ERR_|WebSocket connection to .* failed")

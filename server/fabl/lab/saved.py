@@ -75,8 +75,8 @@ class SavedRun(Model):
         for name in self.recipe.learner_names:
             if name not in catalogue:
                 raise InputError(
-                    f"It needs a learner called {shown(name)}, which this server lacks. "
-                    "If that is someone's own rule, start the server with --learner and the rule's file."
+                    f"It needs a learner called {shown(name)}, which this lab lacks. "
+                    "If that is someone's own rule, it opens only in a lab that was started with the rule's file."
                 )
         return self.model_copy(update={"recipe": self.recipe.completed(catalogue)})
 

@@ -32,7 +32,7 @@ class Quota:
         with self._budget.lock:
             growth = 0 if self._closed else size - self._held
             if growth > 0 and size > ASSURED_BYTES and self._budget.held + growth > self._budget.total:
-                raise InputError("The server's memory is full. Use a smaller maze, or try again later.")
+                raise InputError("The lab's memory is full. Use a smaller maze, or try again later.")
             self._budget.held += growth
             self._held += growth
 

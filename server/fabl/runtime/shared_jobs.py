@@ -63,7 +63,7 @@ class SharedJob:
             return InputError(explain(error))
         except Exception:
             logging.getLogger(__name__).exception("A job failed")
-            return RuntimeError("The job failed. The server's log has the cause.")
+            return RuntimeError("The job failed, because of a fault in the lab.")
 
     async def lines(self) -> AsyncIterator[bytes]:
         finished, sent = asyncio.wrap_future(self.outcome), b""

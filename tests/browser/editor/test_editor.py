@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from browser.driver import violations_in_both_themes
 from browser.editor_driver import PHONE, EditorPage
+from fabl.maze.generators import Blueprint, generate
 
 ROOM = "S..../...../...../....G"
 
@@ -213,7 +214,7 @@ def test_the_world_changes_in_mid_run(lab):
     expect(lab.page.get_by_label("Goal reward")).to_have_value("10")
 
 
-def test_generated_mazes_are_the_servers_and_one_step_to_undo(lab, server):
+def test_generated_mazes_are_the_servers_and_one_step_to_undo(lab):
     before = lab.edit().grid
     lab.pick("Generate")
     lab.page.get_by_label("Generator").select_option("wilson")
@@ -223,7 +224,7 @@ def test_generated_mazes_are_the_servers_and_one_step_to_undo(lab, server):
     expect(lab.analysis).to_contain_text("Several routes")
     expect(lab.page.locator("#generating")).to_have_attribute("aria-busy", "false")
     blueprint = {"generator": "wilson", "rows": 15, "cols": 21, "seed": 2, "loops": 0.3}
-    assert lab.maze == lab.page.request.post(f"{server.url}api/mazes/generate", data=blueprint).json()
+    assert lab.maze == generate(Blueprint(**blueprint)).model_dump(mode="json")
     lab.press("Undo")
     assert lab.grid == before
 

@@ -90,12 +90,11 @@ def test_scenarios_come_with_their_map_in_any_order(lab):
     assert lab.grid == "S#./..G"
 
 
-def test_a_refused_file_says_why_and_changes_nothing(lab, console_errors):
+def test_a_refused_file_says_why_and_changes_nothing(lab, forgive_one_refusal):
     before = lab.grid
     lab.drop({"photo.jpg": b"\xff\xd8\xff\xe0\0"})
     expect(lab.page.locator("#import-problem")).to_contain_text("damaged or cut short")
-    assert ["Failed to load resource" in error for error in console_errors] == [True]
-    console_errors.clear()
+    forgive_one_refusal()
     choose_file(lab.page, "Choose a file…", ("big.txt", b"." * (8 * 2**20 + 1)))
     expect(lab.page.locator("#import-problem")).to_contain_text("limit of 8 MB")
     expect(lab.page.get_by_role("button", name="Use this maze")).to_be_disabled()

@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.editor_driver import EditorPage
+from fabl.lab.links import encode_link
+from fabl.lab.saved import SavedRun
 
 STORED_MAZE = "async () => (await import('./static/js/maze/library/store.js')).storedMaze()"
 
@@ -120,7 +122,7 @@ def test_drawing_on_a_run_from_elsewhere_leaves_the_users_maze_alone(lab, server
 def test_a_link_to_the_users_very_maze_is_still_only_borrowed(lab, server):
     lab.drag((0, 1), (0, 2))
     run = {"recipe": {"maze": lab.maze, "panes": [{"learner": "fabl"}]}, "moment": [0]}
-    fragment = lab.page.request.post(f"{server.url}api/links", data=run).json()["fragment"]
+    fragment = encode_link(SavedRun.model_validate(run).completed())
     visitor = EditorPage(lab.page.context.new_page(), f"{server.url}#{fragment}")
     visitor.drag((0, 3), (0, 4))
     assert visitor.grid != lab.grid == "/".join(visitor.page.evaluate(STORED_MAZE)["grid"])

@@ -121,6 +121,7 @@ def test_one_of_several_mazes_is_chosen(lab):
     assert lab.grid == "S.../##.G"
 
 
+@pytest.mark.server_only
 def test_a_pasted_screenshot_is_cropped_with_the_mouse(lab):
     lab.paste("..\n..")
     lab.field("Start row").evaluate(

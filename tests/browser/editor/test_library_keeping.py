@@ -95,7 +95,7 @@ def test_a_deleted_draft_is_not_said_to_be_kept_and_can_be_brought_back(lab):
     assert (mazes(lab), lab.chosen) == (drawn, "Loops (edited)")
 
 
-def test_a_whole_library_goes_into_a_file_and_loads_beside_what_is_there(lab, new_page, server, console_errors):
+def test_a_whole_library_goes_into_a_file_and_loads_beside_what_is_there(lab, new_page, server, forgive_one_refusal):
     new_maze(lab)
     lab.save_as("Old")
     lab.click(0, 1)
@@ -116,7 +116,7 @@ def test_a_whole_library_goes_into_a_file_and_loads_beside_what_is_there(lab, ne
         choose_file(other.page, "Load a library…", (name, content))
         expect(other.page.locator("#library-status")).to_contain_text(said)
     assert mazes(other) == {"Old": "S.H/#CG", "Old 2": "S.../...G", "Old (edited)": "S#../...G"}
-    assert "status of 400" in console_errors.pop()
+    forgive_one_refusal()
 
 
 @pytest.mark.server_only

@@ -162,7 +162,7 @@ def test_the_best_of_a_sweep_opens_in_the_race(page, server):
     expect(race.get_by_label("Exploration ε", exact=True)).to_have_value("0.02")
 
 
-def test_a_refusal_names_the_limit_and_the_page_goes_on(lab, console_errors):
+def test_a_refusal_names_the_limit_and_the_page_goes_on(lab, forgive_one_refusal):
     lab.type("Trials", 9000)
     expect(lab.page.locator("#answer")).to_contain_text("at most 5,000 trials in all, but this has 27,000")
     expect(lab.page.locator("#tables table")).to_have_count(0)
@@ -171,8 +171,7 @@ def test_a_refusal_names_the_limit_and_the_page_goes_on(lab, console_errors):
     lab.type("Trials", 2)
     lab.settle()
     assert lab.row(0)[-1] == "0 of 2"
-    assert ["400" in error for error in console_errors] == [True]
-    console_errors.clear()
+    forgive_one_refusal()
 
 
 @pytest.mark.parametrize(("scheme", "tabs"), [("light", ("compare", "survey")), ("dark", ("paper", "sweep"))])

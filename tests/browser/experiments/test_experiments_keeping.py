@@ -96,6 +96,7 @@ def test_the_races_maze_comes_along_by_a_link_but_not_by_a_reload(lab):
     expect(chosen).to_have_text(load_maze("dyna").name)
 
 
+@pytest.mark.server_only
 def test_results_are_called_old_until_new_ones_come_and_a_cancel_is_kept(lab):
     lab.page.route("**/api/experiments", lambda route: None)
     lab.type("Seed", 6)

@@ -5,6 +5,7 @@ import json
 import re
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from browser.driver import choose_file
@@ -128,6 +129,7 @@ def test_watch_takes_every_quick_step_and_keeps_its_run(page, server):
         expect_the_run()
 
 
+@pytest.mark.server_only
 def test_watch_shows_the_board_and_says_that_it_waits(page, server):
     page.route_web_socket("**/ws/othello", lambda socket: None)
     page.goto(server.address("othello"))
@@ -137,6 +139,7 @@ def test_watch_shows_the_board_and_says_that_it_waits(page, server):
     check_look(page)
 
 
+@pytest.mark.server_only
 def test_a_finished_race_is_kept_and_is_marked_when_its_settings_change(page, server):
     page.goto(server.address("othello#race"))
     small_race(page)
@@ -164,7 +167,7 @@ def test_a_finished_race_is_kept_and_is_marked_when_its_settings_change(page, se
     expect(pairs).to_have_text(finished, use_inner_text=True)
 
 
-def test_a_race_says_how_far_it_got_and_a_refusal_goes_with_its_settings(page, server, console_errors):
+def test_a_race_says_how_far_it_got_and_a_refusal_goes_with_its_settings(page, server, forgive_one_refusal):
     page.goto(server.address("othello#race"))
     standing = page.locator("#race-part .standing")
     page.get_by_label("Moves each").select_option("1000000")
@@ -178,10 +181,10 @@ def test_a_race_says_how_far_it_got_and_a_refusal_goes_with_its_settings(page, s
     seeds = re.search(r"\d+ of 20 seeds", page.locator("#race-part .seeds").inner_text())[0]
     page.reload()
     expect(standing).to_contain_text(f"The race was cancelled. It had finished {seeds}, so no winner is named.")
-    assert ["400" in error for error in console_errors] == [True]
-    console_errors.clear()
+    forgive_one_refusal()
 
 
+@pytest.mark.server_only
 def test_a_training_goes_on_after_a_reload_and_an_error_goes_at_the_next_success(page, server):
     page.goto(server.address("othello#play"))
     page.route("**/api/othello/train", lambda route: None)

@@ -116,7 +116,7 @@ def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, se
     assert (race.grid, race.moment) == own
 
 
-def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, server, console_errors):
+def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, server, forgive_one_refusal):
     page.goto(server.address("lessons"))
     assert page.locator("h3 a").last.get_attribute("href") == "othello#lesson"
     with page.expect_download() as download:
@@ -128,8 +128,7 @@ def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, se
 
     load(text.replace('"corridor"', '"coridor"'))
     expect(page.locator("#notices")).to_contain_text("There is no maze called 'coridor'")
-    assert len(console_errors) == 1
-    console_errors.clear()
+    forgive_one_refusal()
     load(text.replace('"corridor"', f"'''\n{'#' * 16}\nS{'.' * 14}G\n'''"))
     expect(page.locator("#lesson-text")).to_contain_text("The goal is 15 steps away")
     page.get_by_role("button", name="Share").click()

@@ -1,4 +1,4 @@
-"""What the pages show and keep while the server has not yet answered."""
+"""What the pages show and keep while the lab has not yet answered."""
 
 import pytest
 from playwright.sync_api import expect
@@ -12,10 +12,13 @@ from sessions import recipe_of
 # Holds back each request and command of a page, until `release()`. A ping passes, so the socket stays.
 HOLD = """{
   const released = new Promise((release) => Object.assign(window, { release }));
-  const [ask, send] = [fetch, WebSocket.prototype.send];
+  const [ask, send, post] = [fetch, WebSocket.prototype.send, Worker.prototype.postMessage];
   window.fetch = (...request) => released.then(() => ask(...request));
   WebSocket.prototype.send = function (text) {
     (text === "ping" ? Promise.resolve() : released).then(() => send.call(this, text));
+  };
+  Worker.prototype.postMessage = function (message) {
+    released.then(() => post.call(this, message));
   };
 }"""
 # Where each pane's canvas lies, if all of them show a goal.

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,37 +23,60 @@ from fabl.web.lab import create_lab
 
 KERNELS, COURSE = "kernels", "course"
 """Folders beside the engine's packages."""
+_LEASE_SECONDS = 0.1
 
 
 class Host:
     """static/js/engine/messages.d.ts describes what it hears and says."""
 
     def __init__(self, folder: str, post: Callable[[int, Message], None], extras: dict[str, str], fetch: Fetch) -> None:
-        self._turns, self._post = Turns(), post
+        self._turns, self._post, self._fetch = Turns(), post, fetch
         asyncio._set_running_loop(None)  # Pyodide says that its own loop is always running
-        WorkerPool.new_threads, WorkerPool.between_turns = lambda _name: self._turns, self._turns.let_the_loop_run
+        WorkerPool.new_threads, WorkerPool.between_turns = lambda _name: self._turns, self._look_up
         Kernel.ready_made = ReadyMade(Path(folder, KERNELS)).entry_of
         anyio.to_thread.run_sync = self._run_route  # type: ignore[assignment]
         sys.meta_path.insert(0, Extras(folder, extras, fetch))
         self._app = create_lab(Config(lessons=Path(folder, COURSE), in_browser=True))
         self._open: dict[int, tuple[asyncio.Task[None], asyncio.Queue[Message]]] = {}
+        self._leases: dict[int, str] = {}
+        self._leases_due = 0.0
 
     def take_turn(self, calls: list[dict[str, Any]]) -> float:
         """Returns the seconds until it has more to do."""
         for call in calls:
             number = call["number"]
             if call["type"] == "open":
-                inbox: asyncio.Queue[Message] = asyncio.Queue()
-                serving = self._serve(number, _scope(**call["scope"]), inbox)
-                self._open[number] = self._turns.loop.create_task(serving), inbox
+                self._begin(number, **call["scope"])
             elif number not in self._open:
                 continue
             elif call["type"] == "close":
-                self._open.pop(number)[0].cancel()
+                self._open[number][0].cancel()
             else:
                 event = call["event"]
                 self._open[number][1].put_nowait(event | {"body": bytes(event["body"])} if "body" in event else event)
         return self._turns.take_turn()
+
+    def _begin(self, number: int, lease: str | None = None, **scope: str) -> None:
+        inbox: asyncio.Queue[Message] = asyncio.Queue()
+        task = self._turns.loop.create_task(self._serve(number, _scope(**scope), inbox))
+        task.add_done_callback(lambda _: self._end(number))
+        self._open[number] = task, inbox
+        if lease:
+            self._leases[number] = lease
+
+    def _end(self, number: int) -> None:
+        del self._open[number]
+        self._leases.pop(number, None)
+        self._post(number, {"type": "end"})
+
+    def _look_up(self) -> None:
+        """Long work hears no message. But a page that no longer wants it revokes its lease, which is an address."""
+        if time.monotonic() > self._leases_due:
+            for number, lease in self._leases.items():
+                if self._fetch(lease) is None:
+                    self._open[number][0].cancel()
+            self._leases_due = time.monotonic() + _LEASE_SECONDS
+        self._turns.let_the_loop_run()
 
     async def _serve(self, number: int, scope: Scope, inbox: asyncio.Queue[Message]) -> None:
         async def send(event: Message) -> None:
@@ -62,9 +86,6 @@ class Host:
             await self._app(scope, inbox.get, send)
         except Exception:
             logging.getLogger(__name__).exception("%s failed", scope["path"])
-        finally:
-            self._open.pop(number, None)
-            self._post(number, {"type": "end"})
 
     async def _run_route(self, route: Callable[..., Any], *arguments: object, **_options: object) -> Any:
         """FastAPI would start a thread for a route that is not async."""

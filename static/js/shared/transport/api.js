@@ -10,7 +10,7 @@ import { Unavailable } from "./unavailable.js";
 /** @type {Record<number, string>} by status, for a reply that brings no words of ours */
 const REFUSALS = {
   403: "The server refuses requests from this address. Ask whoever started it.",
-  404: "The server does not know this request. Reload the page.",
+  404: "The lab does not know this request. Reload the page.",
   413: "That is too large to send.",
 };
 
@@ -36,9 +36,7 @@ export async function request(path, body, signal, isJob = false) {
   const reply = await response.json().catch(() => ({}));
   if ([502, 503, 504].includes(response.status))
     throw new Unavailable(reply.error ?? "The server is offline or busy. Try again in a moment.");
-  throw new Error(
-    reply.error ?? REFUSALS[response.status] ?? "The server could not do this. The reason is in its log.",
-  );
+  throw new Error(reply.error ?? REFUSALS[response.status] ?? "This failed, because of a fault in the lab.");
 }
 
 /** For a page that is sure to make a request soon. */

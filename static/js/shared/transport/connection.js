@@ -2,7 +2,7 @@
 
 import { dismiss, notify, showError } from "../ui/notices.js";
 import { end } from "./end.js";
-import { retryDelay, TRY_AGAIN_LATER } from "./unavailable.js";
+import { RESTING, retryDelay, TRY_AGAIN_LATER } from "./unavailable.js";
 import { Unpacker } from "./wire.js";
 
 /** @import { Compiling, Malformed, SessionFrame } from "../server.js" */
@@ -117,7 +117,8 @@ export class Connection {
       const frame = unpacker.unpack(data);
       if (frame) this.#show(socket, frame);
     };
-    socket.onclose = ({ code, reason }) => this.#reconnect(code === TRY_AGAIN_LATER ? reason : "");
+    socket.onclose = ({ code, reason }) =>
+      code === RESTING ? this.#connect() : this.#reconnect(code === TRY_AGAIN_LATER ? reason : "");
   }
 
   /** After sleep or lost Wi-Fi, a socket is dead for minutes before the browser closes it. */

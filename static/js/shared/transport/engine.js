@@ -3,13 +3,15 @@
 import { pageData } from "../dom.js";
 import { dismiss, notify } from "../ui/notices.js";
 import { checkEdition } from "./edition.js";
+import { untilInSight } from "./sight.js";
 
 /** @import { Call, EngineEvent, PageEvent, Report, Scope, Start } from "../../engine/messages.js" */
 /** @import { EngineFiles } from "../server.js" */
 
-/** @typedef {EngineEvent | {type: "lost", why: string}} Heard */
+/** @typedef {EngineEvent | {type: "lost", why: string} | {type: "resting"}} Heard */
 
 const MEGABYTE = 1e6;
+const LAST_EVENTS = ["end", "lost", "resting"];
 
 export class Engine {
   /** The requests and sockets that are open. @type {Map<number, (event: Heard) => void>} */
@@ -17,6 +19,7 @@ export class Engine {
   #lastNumber = 0;
   #fetched = 0;
   #answers = false;
+  /** @type {Promise<Worker | null>} */
   #worker;
   #files;
   ended = false;
@@ -25,12 +28,17 @@ export class Engine {
   constructor(files) {
     const whole = (/** @type {string} */ address) => new URL(address, location.href).href;
     this.#files = files;
-    this.#worker = new Worker(files.worker, { type: "module" });
-    this.#worker.onmessage = ({ data }) => this.#hear(data);
-    this.#worker.onerror = ({ message }) => this.#fail(message ?? "");
+    this.#worker = untilInSight().then(() => (this.ended ? null : this.#startWorker()));
     const archives = files.archives.map(({ address }) => whole(address));
     const extras = Object.fromEntries(Object.entries(files.extras).map(([name, address]) => [name, whole(address)]));
     this.#post({ archives, extras, pyodide: whole(files.pyodide), edition: pageData().edition });
+  }
+
+  #startWorker() {
+    const worker = new Worker(this.#files.worker, { type: "module" });
+    worker.onmessage = ({ data }) => this.ended || this.#hear(data);
+    worker.onerror = ({ message }) => this.ended || this.#fail(message ?? "Its script did not load.");
+    return worker;
   }
 
   get idle() {
@@ -38,7 +46,7 @@ export class Engine {
   }
 
   /**
-   * Begins a request or a socket. Its last event is "end" or "lost", unless it is closed first.
+   * Begins a request or a socket. Its last event is "end", "lost" or "resting", unless it is closed first.
    * @param {Scope} scope
    * @param {(event: Heard) => void} listener
    */
@@ -49,28 +57,43 @@ export class Engine {
     this.#showProgress();
     return {
       send: (/** @type {PageEvent} */ event) => this.#post({ type: "event", number, event }),
-      close: () => {
-        this.#listeners.delete(number);
-        this.#post({ type: "close", number });
-        this.#showProgress();
-      },
+      close: () => this.#close(number),
     };
   }
 
-  /** Whether it has answered yet. Until then, it is not at work on anything. */
-  get started() {
-    return this.#answers;
+  /** Resolves when the worker has let go of it. @param {number} number @returns {Promise<void>} */
+  #close(number) {
+    return new Promise((resolve) => {
+      this.#post({ type: "close", number });
+      if (this.#listeners.delete(number) && this.#answers)
+        this.#listeners.set(number, ({ type }) => LAST_EVENTS.includes(type) && resolve());
+      else resolve();
+      this.#showProgress();
+    });
+  }
+
+  /** Ends it, unless more is open than the page's own socket, which loses nothing by beginning again. */
+  rest() {
+    if (this.#listeners.size > 1) return;
+    this.end();
+    this.#tellAll({ type: "resting" });
   }
 
   end() {
     this.ended = true;
-    this.#worker.terminate();
-    this.#worker.onmessage = null;
+    this.#worker.then((worker) => worker?.terminate());
+  }
+
+  /** @param {Heard} last */
+  #tellAll(last) {
+    const listeners = [...this.#listeners.values()];
+    this.#listeners.clear();
+    for (const listener of listeners) listener(last);
   }
 
   /** @param {Start | Call} message */
   #post(message) {
-    this.#worker.postMessage(message);
+    this.#worker.then((worker) => worker?.postMessage(message));
   }
 
   /** @param {Report} report */
@@ -88,7 +111,7 @@ export class Engine {
   }
 
   #showProgress() {
-    if (this.#answers) return;
+    if (this.#answers || this.ended) return;
     if (this.idle) return dismiss("engine");
     const total = this.#files.archives.reduce((sum, { size }) => sum + size, 0);
     const [text, progress] =
@@ -104,8 +127,7 @@ export class Engine {
     console.warn(cause);
     const why = await this.#explain(cause);
     dismiss("engine");
-    for (const listener of this.#listeners.values()) listener({ type: "lost", why });
-    this.#listeners.clear();
+    this.#tellAll({ type: "lost", why });
   }
 
   /** A new build takes the old one's files away. The page then reloads. @param {string} cause */
@@ -119,6 +141,10 @@ export class Engine {
     const { worker, pyodide, archives } = this.#files;
     const named = [worker, pyodide, ...archives.map(({ address }) => address)].every((file) => page.includes(file));
     if (!named && page.includes('id="page-data"')) checkEdition("newer");
-    return `The lab cannot be started in this browser. ${cause.trim().split("\n").pop()}`;
+    return `The lab cannot be started. ${cause
+      .trim()
+      .split("\n")
+      .pop()
+      ?.replace(/^Error: /, "")}`;
   }
 }

@@ -57,8 +57,7 @@ export async function runJob(path, body, { signal, onProgress, onPartial } = {})
       .catch((error) => (error instanceof Unavailable ? Promise.reject(error) : { value: undefined }))
       .finally(() => clearTimeout(alarm));
     signal?.throwIfAborted();
-    if (value === undefined)
-      throw new Unavailable("The connection to the server was lost before the job was done. Is fabl still running?");
+    if (value === undefined) throw new Unavailable("The connection to the lab was lost before the job was done.");
     const lines = value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";

@@ -5,6 +5,8 @@ export class Unavailable extends Error {}
 
 /** The code with which a socket is closed when the reason is fit to show. */
 export const TRY_AGAIN_LATER = 1013;
+/** The code with which a socket is closed while nobody looks. It is opened again without a word. */
+export const RESTING = 4000;
 
 /**
  * How long to wait before trying again. It is partly random, so that a whole class does not come back at once.

@@ -1,11 +1,17 @@
 // The transport's end on a static site: the lab's own routes, in Web Workers.
-// A worker hears nothing while it computes. So a job has one to itself, and is stopped by ending that worker.
+// A worker gets no message while it computes, so a job has one to itself. All that it can do meanwhile is fetch. So a
+// job comes with a lease: an address that the page revokes to stop it. If the job still goes on, its worker is ended.
 
 import { Engine } from "./engine.js";
-import { TRY_AGAIN_LATER, Unavailable } from "./unavailable.js";
+import { onLongUnseen } from "./sight.js";
+import { RESTING, TRY_AGAIN_LATER, Unavailable } from "./unavailable.js";
 
 /** @import { EngineFiles } from "../server.js" */
 /** @import { End, Socket } from "./end.js" */
+
+// About what it costs to start another engine.
+const STOP_WITHIN_MS = 3000;
+const FAULT = "The lab's engine has met a fault.";
 
 /** @param {EngineFiles} files @returns {End} */
 export function workerEnd(files) {
@@ -13,6 +19,8 @@ export function workerEnd(files) {
   let engines = [];
   /** @type {Set<Engine>} */
   const atJobs = new Set();
+  /** The jobs that are no longer wanted. The next one waits for their engines. @type {Promise<unknown>} */
+  let stopping = Promise.resolve();
 
   /** @param {boolean} forJob */
   function engineFor(forJob) {
@@ -21,6 +29,28 @@ export function workerEnd(files) {
     return free ?? engines[engines.push(new Engine(files)) - 1];
   }
 
+  /** One engine is kept for the next job. @param {Engine} engine */
+  function release(engine) {
+    atJobs.delete(engine);
+    if (engine.ended) return;
+    for (const other of engines) if (other !== engine && other.idle && !atJobs.has(other)) other.end();
+  }
+
+  /** @param {string} address @param {Request} request @param {Uint8Array} body */
+  function startJob(address, request, body) {
+    const [engine, lease] = [engineFor(true), URL.createObjectURL(new Blob())];
+    atJobs.add(engine);
+    return exchange(engine, { address, lease }, request, body, (closed) => {
+      URL.revokeObjectURL(lease);
+      const released = endIfLate(engine, closed).then(() => release(engine));
+      stopping = Promise.all([stopping, released]).then(() => {});
+    });
+  }
+
+  onLongUnseen(() => {
+    for (const engine of engines) if (!atJobs.has(engine)) engine.rest();
+  });
+
   return {
     canFallSilent: false,
     prepare: () => void engineFor(false),
@@ -28,29 +58,30 @@ export function workerEnd(files) {
     async fetch(address, options, isJob) {
       const request = new Request(address, options);
       const body = new Uint8Array(await request.arrayBuffer());
+      if (isJob) await stopping;
       request.signal.throwIfAborted();
-      const engine = engineFor(isJob);
-      if (isJob) atJobs.add(engine);
-      return exchange(engine, address, request, body, (cutShort) => {
-        if (!isJob) return;
-        atJobs.delete(engine);
-        if (!cutShort || !engine.started) return;
-        engine.end();
-        engineFor(false);
-      });
+      return isJob ? startJob(address, request, body) : exchange(engineFor(false), { address }, request, body);
     },
   };
 }
 
+/** @param {Engine} engine @param {Promise<void>} closed @returns {Promise<void>} */
+function endIfLate(engine, closed) {
+  return new Promise((resolve) => {
+    const alarm = setTimeout(() => resolve(engine.end()), STOP_WITHIN_MS);
+    closed.then(() => resolve(clearTimeout(alarm)));
+  });
+}
+
 /**
  * @param {Engine} engine
- * @param {string} address
+ * @param {{address: string, lease?: string}} target
  * @param {Request} request
  * @param {Uint8Array} body
- * @param {(cutShort: boolean) => void} onOver
+ * @param {(closed: Promise<void>) => void} [onOver]
  * @returns {Promise<Response>}
  */
-function exchange(engine, address, { method, headers, signal }, body, onOver) {
+function exchange(engine, target, { method, headers, signal }, body, onOver) {
   return new Promise((resolve, reject) => {
     /** @type {ReadableStreamDefaultController<Uint8Array>} */
     let output;
@@ -65,13 +96,11 @@ function exchange(engine, address, { method, headers, signal }, body, onOver) {
       if (error) output.error(error);
       else output.close();
       reject(error);
+      const closed = line.close();
+      onOver?.(closed);
     }
-    function abort() {
-      line.close();
-      finish(signal.reason);
-      onOver(true);
-    }
-    const scope = { address, method, content_type: headers.get("Content-Type") ?? "" };
+    const abort = () => finish(signal.reason);
+    const scope = { ...target, method, content_type: headers.get("Content-Type") ?? "" };
     const line = engine.open({ type: "http", ...scope }, (event) => {
       if (event.type === "http.response.start") {
         const sent = event.headers.map((pair) => pair.map((bytes) => new TextDecoder().decode(bytes)));
@@ -79,8 +108,9 @@ function exchange(engine, address, { method, headers, signal }, body, onOver) {
       } else if (event.type === "http.response.body") {
         output.enqueue(event.body);
       } else {
-        finish(event.type === "lost" ? new Unavailable(event.why) : undefined);
-        onOver(false);
+        finish(
+          event.type === "end" ? undefined : new Unavailable(event.type === "lost" ? event.why : "The lab is at rest."),
+        );
       }
     });
     signal.addEventListener("abort", abort);
@@ -102,9 +132,10 @@ function openSocket(engine, address) {
     }
     if (event.type === "websocket.send")
       socket.onmessage?.(new MessageEvent("message", { data: event.text ?? event.bytes?.buffer }));
-    if (event.type === "websocket.close") closed(event.code, event.reason);
+    if (event.type === "websocket.close") closed(TRY_AGAIN_LATER, event.reason || FAULT);
+    if (event.type === "resting") closed(RESTING, "");
     if (event.type === "lost") closed(TRY_AGAIN_LATER, event.why);
-    if (event.type === "end") closed(TRY_AGAIN_LATER, "The lab's engine has met a fault.");
+    if (event.type === "end") closed(TRY_AGAIN_LATER, FAULT);
   });
   /** @type {Socket & {readyState: number}} */
   const socket = {

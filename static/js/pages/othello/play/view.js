@@ -67,7 +67,7 @@ function describeWithoutPosition() {
     return ["The agent is learning", "It plays against itself first, and then against you."];
   if (!game.agent)
     return ["Choose a board", "An agent learns it by self-play in a few seconds, and then plays against you."];
-  if (thinking) return ["One moment", "Waiting for the server. Your game is kept."];
+  if (thinking) return ["One moment", "Waiting for the lab. Your game is kept."];
   return ["This game cannot go on", "Train a new agent, or load one."];
 }
 

@@ -98,6 +98,6 @@ export class Replay {
   /** @param {RaceCommand} command */
   async #send(command) {
     if (!(await Promise.race([this.#aborted, this.#connection.send(command)])))
-      throw new Error("The server could not replay this race.");
+      throw new Error("The lab could not replay this race.");
   }
 }
