@@ -47,6 +47,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      # The tests build a static site, which needs npm. On Linux, .ci/run installs it.
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+          package-manager-cache: false
       # With CI set, the tests that need Linux's Firefox and WebKit would fail, where they should skip.
       - run: CI='' python tests/run
         shell: bash

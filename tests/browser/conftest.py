@@ -1,6 +1,8 @@
 """Real Chromium against a real server or a real site. Without Chromium these tests fail; they never skip."""
 
 import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -92,3 +94,20 @@ def page(new_page):
 @pytest.fixture
 def race(page, server):
     return RacePage(page, server.url)
+
+
+@pytest.fixture
+def course_site():
+    """Another origin, which serves whatever is put in its `html`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(site.html.encode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as site:
+        threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
+        yield site
+        site.shutdown()

@@ -1,4 +1,6 @@
-"""`fabl`, whose pages note their errors from the first moment on. WebKit's driver has no way to report them."""
+"""`fabl`, or a site, whose pages note their errors from the start. WebKit's driver has no way to report them."""
+
+import shutil
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
@@ -15,6 +17,15 @@ addEventListener("securitypolicyviolation", ({ violatedDirective }) => note(`Ref
 console.error = note;
 """
 TAG = b'<script src="/watch.js"></script>'
+
+
+def watched_site(site, root):
+    """A copy of it in `root`, which is to be served."""
+    (root / "watch.js").write_text(WATCH)
+    copy = shutil.copytree(site, root / site.name)
+    for page in copy.glob("*.html"):
+        page.write_bytes(page.read_bytes().replace(b"<head>", b"<head>" + TAG))
+    return copy
 
 
 def watching(app):

@@ -1,7 +1,5 @@
 import json
 import random
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import segno
@@ -217,23 +215,6 @@ def test_the_tables_are_of_the_moment_on_show(page, server):
     assert q.suggested_filename == "café-step-5-q.csv"
     assert "Café,2,monte-carlo,1,3,,0.5,,0.405,2" in q.path().read_text("utf-8-sig")
     assert "Café,3,fabl,1,5,5,1.0,3,goal,0" in save(race, "Save the curves").path().read_text("utf-8-sig")
-
-
-@pytest.fixture
-def course_site():
-    """Another origin, which serves whatever is put in its `html`."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html")
-            self.end_headers()
-            self.wfile.write(site.html.encode())
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as site:
-        threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
-        yield site
-        site.shutdown()
 
 
 def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, new_page, course_site):

@@ -13,12 +13,14 @@ from PIL import Image
 from browser.driver import CELL_POINT, SETTLED
 from browser.relay import Relay
 from browser.tours import OUT_OF_SIGHT
+from browser.watched_lab import watched_site
 from browser.webdriver import Firefox, WebKit, wait_for
 from fabl import load_maze, train
 from fabl.race.first import PANES
 from lab.stored import WALKED_LINK
 from maze.known_cases import cluttered_picture
 from servers import Server
+from sites import StaticHost
 
 ESCAPE, PAGE_DOWN = "\ue00c", "\ue00f"
 WALL, OPEN = (0x87, 0x90, 0xA1), (255, 255, 255)
@@ -106,18 +108,30 @@ def watched_server(library):
 
 
 @pytest.fixture
-def person(other_browser, watched_server, library):
+def fabl_serve(watched_server, library):
     """Each test has an empty library, and empty storage at a new address."""
     for file in library.iterdir():
         file.unlink()
     with Relay(watched_server.port) as relay:
-        person = Person(other_browser, relay.url)
-        yield person
-        errors = person.take_errors()
-        other_browser.visit("about:blank")
+        yield relay
+
+
+@pytest.fixture
+def site(site_folder, tmp_path):
+    with StaticHost(watched_site(site_folder, tmp_path)) as host:
+        yield host
+
+
+@pytest.fixture
+def person(other_browser, server):
+    person = Person(other_browser, server.url)
+    yield person
+    errors = person.take_errors()
+    other_browser.visit("about:blank")
     assert errors == []
 
 
+@pytest.mark.both_ends
 def test_the_race_plays_to_the_engines_result_and_can_be_drawn_on(person):
     person.open("")
     person.settle()
