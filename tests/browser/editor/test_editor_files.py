@@ -102,6 +102,7 @@ def test_a_refused_file_says_why_and_changes_nothing(lab, forgive_one_refusal):
     assert lab.grid == before
 
 
+@pytest.mark.both_ends
 def test_what_is_exported_comes_back(lab):
     lab.edit({"grid": ["S.#.", ".HC.", "...G"], "rewards": [[1, 2]], "rules": {"slip": 0.1}, "name": "Étude 1"})
     maze = lab.maze

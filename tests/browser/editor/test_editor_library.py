@@ -30,6 +30,7 @@ def new_tab_with(lab, records):
     return EditorPage(lab.page.context.new_page(), lab.page.url)
 
 
+@pytest.mark.both_ends
 def test_a_drawing_survives_a_reload_and_a_preset(lab):
     loops = lab.grid
     lab.drag((0, 1), (0, 2))

@@ -116,6 +116,7 @@ def test_a_long_job_streams_results_and_can_be_cancelled(lab):
     assert lab.row(1)[-1] == "0 of 2"
 
 
+@pytest.mark.both_ends
 def test_exports_of_the_current_maze(lab, tmp_path, cli):
     name = "=1+1 <img src=x onerror=alert(1)>"
     lab.page.evaluate(STORE, Maze(grid=("S...", ".#..", "...G"), name=name).model_dump(mode="json"))

@@ -65,6 +65,7 @@ def has_pass(game):
     return any(Game.start(4, game.moves[:depth]).passed == "black" for depth in range(len(game.moves)))
 
 
+@pytest.mark.both_ends
 def test_step_through_a_return_then_train_and_play_a_game_with_a_pass(new_page, server, tmp_path):
     page = new_page(reduced_motion="no-preference")
     page.goto(server.address("othello"))

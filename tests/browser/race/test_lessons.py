@@ -66,6 +66,7 @@ def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
     page.wait_for_url("**/lessons")
 
 
+@pytest.mark.both_ends
 def test_a_prediction_is_marked_once_the_race_has_played_to_its_end(page, server):
     lesson = LessonPage(page, f"{server.url}#lesson=cliff")
     page.get_by_role("radio", name="Q-learning").check()
@@ -116,6 +117,7 @@ def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, se
     assert (race.grid, race.moment) == own
 
 
+@pytest.mark.both_ends
 def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, server, forgive_one_refusal):
     page.goto(server.address("lessons"))
     assert page.locator("h3 a").last.get_attribute("href") == "othello#lesson"

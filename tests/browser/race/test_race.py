@@ -45,6 +45,7 @@ def test_episode_shows_one_update_against_a_whole_route(race):
     race.wait_until(lambda: race.colour(1, 0, pane=0) == zero and race.colour(1, 0, pane=2) != zero)
 
 
+@pytest.mark.both_ends
 def test_a_drawn_maze_is_raced_and_scored_as_the_engine_says(race):
     race.open("S....../......./......./......./......G")
     race.drag((0, 2), (3, 2))

@@ -207,6 +207,7 @@ def test_a_lesson_too_long_for_a_link_is_saved_as_its_own_file(page, server):
     assert (file.suggested_filename, file.path().read_text("utf-8")) == ("long-one.fabl.toml", text)
 
 
+@pytest.mark.both_ends
 def test_the_tables_are_of_the_moment_on_show(page, server):
     race = RacePage(page, f"{server.url}#{WALKED_LINK}")
     expect(page.locator("#why-title")).to_contain_text("0.405")
@@ -217,6 +218,7 @@ def test_the_tables_are_of_the_moment_on_show(page, server):
     assert "Café,3,fabl,1,5,5,1.0,3,goal,0" in save(race, "Save the curves").path().read_text("utf-8-sig")
 
 
+@pytest.mark.both_ends
 def test_the_snippet_plays_in_another_sites_page_where_storage_is_refused(race, new_page, course_site):
     race.open("S..../....G")
     race.keys(".", ".")

@@ -179,6 +179,7 @@ def test_a_film_shows_an_edit_and_ends_at_the_races_last_moment(race, kind, fram
     assert difference(frames[0], picture(race)) < ALIKE
 
 
+@pytest.mark.both_ends
 def test_a_race_that_has_not_begun_is_filmed_until_all_have_routes(race):
     assert choose(race, format="gif", **SMALL) == ""
     end = int(race.page.input_value("#slide-dialog [name=to]"))
