@@ -128,9 +128,9 @@ def python_loop(rule: Rule[Any], plain: bool) -> Loop:
 @inlined
 def _has_plain_sizes(world: Table, policy: ActionValues) -> bool:
     target, reward, ending = world.target.shape, world.reward.shape, world.ending.shape
-    return bool(
-        policy.shape[1] == target[1] == reward[1] == ending[1] == 4 and target[2] == reward[2] == ending[2] == 1
-    )
+    # Each is compared with a number. From a chain of comparisons, the compiler learns only the last one's size.
+    four_actions = policy.shape[1] == 4 and target[1] == 4 and reward[1] == 4 and ending[1] == 4
+    return bool(four_actions and target[2] == 1 and reward[2] == 1 and ending[2] == 1)
 
 
 @inlined
