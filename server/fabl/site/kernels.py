@@ -14,12 +14,10 @@ from typing import Any
 
 from fabl.errors import InputError
 from fabl.site.browser.kernels import INDEX, LIBRARY, ArrayForm, Description, Form, name_of
+from fabl.site.wasm import link, object_code
 
-_TRIPLE = "wasm32-unknown-emscripten"
 # Code that was first optimised for this computer would be slower in a browser, and take longer to make.
 _NUMBA_OPTIONS = {"NUMBA_OPT": "0", "NUMBA_CPU_NAME": "generic", "NUMBA_LOOP_VECTORIZE": "0"}
-# What the oldest supported browsers have.
-_FEATURES = "+bulk-memory,+nontrapping-fptoint,+sign-ext,-reference-types"
 _LETTERS = {"bool": "?", "int64": "q", "uint64": "Q", "float64": "d"}
 
 
@@ -48,8 +46,8 @@ def _main() -> None:
             "arguments": [_form(kind) for kind in variant.signature],
             "result": None if str(result) == "none" else _form(result),
         }
-        objects.append(_cached_object(cache / "objects", variant, compiled, symbol))
-    _link(objects, folder / LIBRARY, [description["symbol"] for description in descriptions.values()])
+        objects.append(_cached_object(cache / "objects", variant, compiled, descriptions[name]))
+    link(objects, folder / LIBRARY, sorted(description["symbol"] for description in descriptions.values()))
     (folder / INDEX).write_text(json.dumps(descriptions, sort_keys=True), "utf-8")
 
 
@@ -73,57 +71,19 @@ def _form(kind: Any) -> Form:
     from numba.np.numpy_support import as_dtype
 
     if isinstance(kind, types.Array):
-        return ArrayForm(dtype=as_dtype(kind.dtype).str, ndim=kind.ndim)
+        dtype = as_dtype(kind.dtype)
+        return ArrayForm(kind=dtype.kind, itemsize=dtype.itemsize, ndim=kind.ndim)
     return [_form(member) for member in kind] if isinstance(kind, types.BaseTuple) else _LETTERS[str(kind)]
 
 
-def _cached_object(folder: Path, variant: Any, compiled: Any, symbol: str) -> Path:
+def _cached_object(folder: Path, variant: Any, compiled: Any, description: Description) -> Path:
     from fabl.runtime.compiling.source import fingerprint
 
-    path = folder / f"{variant.file_name()}-{fingerprint(_object_code)}.o"
+    path = folder / f"{variant.file_name()}-{fingerprint(object_code)}.o"
     if not path.exists():
         print(variant.function.__name__, flush=True)
         folder.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(_object_code(compiled, symbol))
+        draft.write_bytes(object_code(compiled, description))
         draft.replace(path)
     return path
-
-
-def _object_code(compiled: Any, symbol: str) -> bytes:
-    import llvmlite.binding as llvm
-
-    llvm.initialize_all_targets()
-    llvm.initialize_all_asmprinters()
-    target = llvm.Target.from_triple(_TRIPLE)
-    machine = target.create_target_machine(features=_FEATURES, opt=3, codemodel="default", reloc="pic")
-    native = compiled.library._get_module_for_linking()
-    function = native.get_function(compiled.fndesc.llvm_func_name)
-    module = llvm.parse_assembly(str(native).replace("@numba_ldexp(", "@ldexp(") + _entry(function, symbol))
-    module.triple, module.data_layout = _TRIPLE, str(machine.target_data)
-    # So that all but the kernel is dropped, above all its wrapper for CPython.
-    for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and value.name != symbol:
-            value.linkage = "internal"
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
-    builder.getModulePassManager().run(module, builder)
-    code: bytes = machine.emit_object(module)
-    return code
-
-
-def _entry(function: Any, symbol: str) -> str:
-    """LLVM code that reads the function's arguments from slots, and calls it."""
-    kinds = [str(argument.type) for argument in function.arguments]
-    lines = [f"define i32 @{symbol}(ptr %slots) {{"]
-    for at, kind in enumerate(kinds):
-        lines += [f"%slot{at} = getelementptr i64, ptr %slots, i32 {at}", f"%value{at} = load {kind}, ptr %slot{at}"]
-    arguments = ", ".join(f"{kind} %value{at}" for at, kind in enumerate(kinds))
-    return "\n".join([*lines, f'%status = call i32 @"{function.name}"({arguments})', "ret i32 %status", "}"])
-
-
-def _link(objects: list[Path], library: Path, symbols: list[str]) -> None:
-    options = ["-shared", "--experimental-pic", "--unresolved-symbols=import-dynamic", "--strip-all"]
-    exports = [f"--export={symbol}" for symbol in symbols]
-    names = sorted(path.name for path in objects)
-    command = [sys.executable, "-m", "ziglang", "wasm-ld", *options, *exports, "-o", str(library), *names]
-    subprocess.run(command, check=True, cwd=objects[0].parent)

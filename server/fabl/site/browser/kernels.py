@@ -1,8 +1,7 @@
 """Calls the kernels that `fabl/site/kernels.py` has compiled to WebAssembly.
 
 A kernel takes one array of 64-bit slots. The first two point to room for its result and for an exception. Then come
-its arguments, flattened as numba does it: a tuple is its members, and an array is 0, 0, its size, the size of an
-item, its address, its shape and its strides.
+its arguments: a slot for each number, the address of each NumPy array object, and the members of each tuple.
 """
 
 import ctypes
@@ -24,7 +23,8 @@ _RETURNED = (0, -2)
 
 
 class ArrayForm(TypedDict):
-    dtype: str
+    kind: str
+    itemsize: int
     ndim: int
 
 
@@ -79,7 +79,7 @@ class _Call:
 def _slot_format(form: Form) -> str:
     if isinstance(form, str):
         return f"{form}{8 - struct.calcsize(form)}x"
-    return "".join(map(_slot_format, form)) if isinstance(form, list) else "q" * (5 + 2 * form["ndim"])
+    return "".join(map(_slot_format, form)) if isinstance(form, list) else "q"
 
 
 def _flatten(
@@ -91,9 +91,10 @@ def _flatten(
         elif isinstance(form, list):
             _flatten(value, form, slots, widened)
         else:
-            # NumPy's indices have 32 bits in a browser, and 64 where the kernel was compiled.
-            if form["dtype"] == "<i8" and value.dtype == np.int32:
+            if value.itemsize != form["itemsize"] and value.dtype == np.intp and form["itemsize"] == 8:
+                # NumPy's indices have 32 bits in a browser, and 64 where the kernel was compiled.
                 widened.append((value, value := value.astype(np.int64)))
-            if value.dtype.str != form["dtype"] or value.ndim != form["ndim"] or not value.flags.c_contiguous:
-                raise TypeError(f"A kernel takes a contiguous {form}, but got {value.dtype.str} {value.shape}.")
-            slots += (0, 0, value.size, value.itemsize, value.ctypes.data, *value.shape, *value.strides)
+            fits = value.itemsize == form["itemsize"] and value.dtype.kind == form["kind"]
+            if not (fits and value.ndim == form["ndim"] and value.flags.c_contiguous):
+                raise TypeError(f"A kernel takes a contiguous {form}, but got {value.dtype} {value.shape}.")
+            slots.append(id(value))
