@@ -4,9 +4,10 @@ A failed trial is an infinite value: it ranks worst, and is never left out.
 """
 
 import math
+import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from itertools import islice
 from statistics import NormalDist
 from typing import Literal, TypeVar
@@ -115,6 +116,11 @@ def finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def added_in_order(values: Iterable[float]) -> float:
+    """`sum` rounds floats in another way since Python 3.12, and a report must be the same in every version."""
+    return reduce(operator.add, values, 0.0)
+
+
 def estimate(values: Iterable[float], average: Average) -> Estimate:
     ranked = np.sort(np.fromiter(values, np.float64))
     count, failed = len(ranked), int(np.isinf(ranked).sum())
@@ -161,7 +167,7 @@ def t_value(degrees: int) -> float:
         (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
         (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     )
-    return float(sum(term / degrees**power for power, term in enumerate(terms)))
+    return added_in_order(term / degrees**power for power, term in enumerate(terms))
 
 
 def _median(ranked: Values) -> Values:

@@ -4,8 +4,10 @@ import base64
 import json
 from pathlib import Path
 
+from fabl.data import STATIC
 from fabl.site.engine import _archive
 
+_WIRE = "static/js/shared/transport/wire.js"
 _SERVER_END = """async () => { window.end = (await import("./static/js/shared/transport/end.js")).end; }"""
 _WORKER_END = """async (bytes) => {
   const { workerEnd } = await import("./static/js/shared/transport/worker-end.js");
@@ -23,7 +25,7 @@ _ASK = """([address, body]) => {
   });
 }"""
 _TALK = """async ([address, commands]) => {
-  const unpacker = new (await import("./static/js/shared/transport/wire.js")).Unpacker();
+  const unpacker = new Unpacker();
   const socket = end.openSocket(address);
   await new Promise((open) => (socket.onopen = open));
   let frame;
@@ -46,7 +48,10 @@ _TALK = """async ([address, commands]) => {
 
 class End:
     def __init__(self, page):
+        """It is given the Lessons page, which starts no engine and no run of its own. But that page lacks wire.js."""
         self.page = page
+        page.route(f"**/{_WIRE}", lambda route: route.fulfill(path=STATIC.parent / _WIRE), times=1)
+        page.evaluate("async (wire) => { window.Unpacker = (await import(`./${wire}`)).Unpacker; }", _WIRE)
 
     @classmethod
     def of_server(cls, page, server):

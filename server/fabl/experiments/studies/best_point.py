@@ -9,7 +9,7 @@ from fabl.experiments.contestants import setting_in_words
 from fabl.experiments.plans import Sweep, setting_of
 from fabl.experiments.runner import TrialResult
 from fabl.experiments.scores import scoring_of
-from fabl.experiments.statistics import Estimate, Paired, is_worse, judged_together, paired
+from fabl.experiments.statistics import Estimate, Paired, added_in_order, is_worse, judged_together, paired
 from fabl.experiments.wording import number, plural
 from fabl.learning.learner import Learner
 from fabl.race.judge import about_equal
@@ -95,7 +95,7 @@ class BestPoint:
 
     def _rank(self, tried: Tried) -> tuple[float, ...]:
         """The fewest failures, then the best average. Ties go to the better sum, then to the present settings."""
-        sign, total = self._scoring.sign, sum(filter(math.isfinite, map(self._scoring.of, tried.outcomes)))
+        sign, total = self._scoring.sign, added_in_order(filter(math.isfinite, map(self._scoring.of, tried.outcomes)))
         return tried.score.failed, sign * tried.score.value, sign * total, tried.point != self._plan.present
 
     def _pair(self, ours: Tried, theirs: Tried) -> Paired:
