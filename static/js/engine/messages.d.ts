@@ -28,3 +28,11 @@ export type Report =
   | { type: "fetched"; bytes: number }
   | { type: "failed"; cause: string }
   | { type: "event"; number: number; event: EngineEvent };
+
+/** Upright strips of RGBA at the working size, and a small PNG on each colour of paper. */
+export type DecodedPicture =
+  | { width: number; height: number; strips: Uint8ClampedArray[]; previews: Record<"white" | "black", ArrayBuffer> }
+  | { failed: "file" | "canvas" };
+
+/** What the worker itself answers to Python. */
+export type Answer = { type: "picture"; number: number; picture: DecodedPicture };

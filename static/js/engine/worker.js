@@ -2,24 +2,28 @@
 // page, and fabl/site/browser/host.py.
 
 import { fetchArchives } from "./archives.js";
+import { decodePicture } from "./pictures.js";
 
-/** @import { Call, Report, Start } from "./messages.js" */
+/** @import { Answer, Call, Report, Start } from "./messages.js" */
 
 const FOLDER = "/lab";
 
 /** @type {(report: Report) => void} */
 const report = (message) => postMessage(message);
-/** What the page has asked for since the last turn. @type {Call[]} */
+/** What has come for Python since the last turn. @type {(Call | Answer)[]} */
 const calls = [];
 let wake = () => {};
 
 self.onmessage = (/** @type {MessageEvent<Start>} */ { data: start }) => {
-  self.onmessage = ({ data }) => {
-    calls.push(data);
-    wake();
-  };
+  self.onmessage = ({ data }) => pass(data);
   startHost(start).then(serve).catch(fail);
 };
+
+/** @param {Call | Answer} call */
+function pass(call) {
+  calls.push(call);
+  wake();
+}
 
 /** @param {unknown} error */
 function fail(error) {
@@ -54,7 +58,10 @@ async function startHost({ archives, pyodide: scripts, edition, extras }) {
     report({ type: "event", number, event: event.toJs({ dict_converter: Object.fromEntries }) });
   const Host = pyodide.pyimport("fabl.site.browser.start").import_host();
   const fetchExtra = (/** @type {string} */ address) => pyodide.toPy(fetchAtOnce(address));
-  return { host: Host(FOLDER, post, pyodide.toPy(extras), fetchExtra), toPython: pyodide.toPy };
+  /** @type {(number: number, file: any, ...sizes: [number, number, number]) => void} */
+  const decode = (number, file, ...sizes) =>
+    void decodePicture(file.toJs(), ...sizes).then((picture) => pass({ type: "picture", number, picture }));
+  return { host: Host(FOLDER, post, pyodide.toPy(extras), fetchExtra, decode), toPython: pyodide.toPy };
 }
 
 /** Python cannot wait for a promise. @param {string} address */

@@ -12,10 +12,12 @@ from urllib.parse import unquote
 import anyio.to_thread
 from starlette.types import Message, Scope
 
+from fabl.maze.formats import pictures
 from fabl.runtime.compiling import Kernel
 from fabl.runtime.pool import WorkerPool
 from fabl.site.browser.extras import Extras, Fetch
 from fabl.site.browser.kernels import ReadyMade
+from fabl.site.browser.pictures import AskBrowser, Pictures
 from fabl.site.browser.turns import Turns
 from fabl.web.config import Config
 from fabl.web.lab import create_lab
@@ -27,11 +29,19 @@ KERNELS, COURSE = "kernels", "course"
 class Host:
     """static/js/engine/messages.d.ts describes what it hears and says."""
 
-    def __init__(self, folder: str, post: Callable[[int, Message], None], extras: dict[str, str], fetch: Fetch) -> None:
-        self._turns, self._post = Turns(), post
+    def __init__(
+        self,
+        folder: str,
+        post: Callable[[int, Message], None],
+        extras: dict[str, str],
+        fetch: Fetch,
+        decode: AskBrowser,
+    ) -> None:
+        self._turns, self._post, self._pictures = Turns(), post, Pictures(decode)
         asyncio._set_running_loop(None)  # Pyodide says that its own loop is always running
         WorkerPool.new_threads, WorkerPool.between_turns = lambda _name: self._turns, self._turns.let_the_loop_run
         Kernel.ready_made = ReadyMade(Path(folder, KERNELS)).entry_of
+        pictures.decode = self._pictures.decode
         anyio.to_thread.run_sync = self._run_route  # type: ignore[assignment]
         sys.meta_path.insert(0, Extras(folder, extras, fetch))
         self._app = create_lab(Config(lessons=Path(folder, COURSE), in_browser=True))
@@ -45,6 +55,8 @@ class Host:
                 inbox: asyncio.Queue[Message] = asyncio.Queue()
                 serving = self._serve(number, _scope(**call["scope"]), inbox)
                 self._open[number] = self._turns.loop.create_task(serving), inbox
+            elif call["type"] == "picture":
+                self._pictures.hear(number, call["picture"])
             elif number not in self._open:
                 continue
             elif call["type"] == "close":
@@ -68,7 +80,7 @@ class Host:
 
     async def _run_route(self, route: Callable[..., Any], *arguments: object, **_options: object) -> Any:
         """FastAPI would start a thread for a route that is not async."""
-        return await self._app.state.scheduler.commands.run(partial(route, *arguments))
+        return await self._pictures.run(self._app.state.scheduler.commands.run, partial(route, *arguments))
 
 
 def _scope(type: str, address: str, method: str = "GET", content_type: str = "") -> Scope:

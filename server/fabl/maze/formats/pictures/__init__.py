@@ -3,6 +3,8 @@
 `regions` proposes boxes, `lattice` proposes grids for each, `sampling` reads a grid, and `search` judges it.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from fabl.errors import InputError
@@ -21,9 +23,12 @@ from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze
 
 __all__ = ["png", "read", "recognises"]
 
+decode: Callable[[bytes], Decoded] = pillow.decode
+"""A browser has no Pillow, and puts its own decoder here."""
+
 
 def read(data: bytes, given: Legend, choices: Choices) -> Reading:
-    decoded = pillow.decode(data)
+    decoded = decode(data)
     pixels, picture = decoded.pixels, decoded.picture
     wanted = Wanted(_crop(decoded, choices.crop), choices.rows, choices.cols, given.get("white") == "wall")
     stated = png.stated_cells(pixels, decoded.hint)

@@ -3,7 +3,7 @@
 import base64
 import math
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,10 @@ _UNREAD = {
         "A HEIC or AVIF picture cannot be read. Save it as JPEG or PNG, or take a screenshot of it."
     ),
 }
+
+Strips = list[NDArray[np.uint8]]
+"""Each is [row, column, red/green/blue/opacity]."""
+Paper = Literal["white", "black"]
 
 
 class Decoded(NamedTuple):
@@ -76,10 +80,13 @@ def too_large(count: str) -> InputError:
     return InputError(f"The picture has {count} pixels; the limit is {limit}. Crop it or make it smaller.")
 
 
-def on_paper(strips: list[NDArray[np.uint8]]) -> Pixels:
-    """Joins strips of RGBA. The paper is white, unless that would hide a drawing that is all in white."""
-    paper = 255 if any(map(_has_ink, strips)) else 0
-    return np.concatenate([_over(paper, strip) for strip in strips])
+def paper_for(strips: Strips) -> Paper:
+    """White paper would hide a drawing that is all in white."""
+    return "white" if any(map(_has_ink, strips)) else "black"
+
+
+def on_paper(strips: Strips, paper: Paper) -> Pixels:
+    return np.concatenate([_over(255 if paper == "white" else 0, strip) for strip in strips])
 
 
 def preview_of(file: bytes) -> str:

@@ -34,7 +34,7 @@ def decode(data: bytes) -> decoding.Decoded:
         raise decoding.too_large("too many") from None
     except (OSError, SyntaxError, ValueError, TypeError, EOFError, LookupError, OverflowError, struct.error):
         raise InputError(decoding.DAMAGED) from None
-    pixels = decoding.on_paper(strips)
+    pixels = decoding.on_paper(strips, decoding.paper_for(strips))
     del strips
     small, file = Image.fromarray(pixels), io.BytesIO()
     small.thumbnail((decoding.PREVIEW_SIDE, decoding.PREVIEW_SIDE), Image.Resampling.BOX)
