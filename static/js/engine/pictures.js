@@ -2,28 +2,41 @@
 
 /** @import { DecodedPicture } from "./messages.js" */
 
+/** For each of EXIF's orientations, from 1: where a step to the right goes, and where a step down goes. */
+const TURNS = [
+  [1, 0, 0, 1],
+  [-1, 0, 0, 1],
+  [-1, 0, 0, -1],
+  [1, 0, 0, -1],
+  [0, 1, 1, 0],
+  [0, 1, -1, 0],
+  [0, -1, -1, 0],
+  [0, -1, 1, 0],
+];
+
 /**
  * @param {Uint8Array<ArrayBuffer>} file
+ * @param {number} orientation
  * @param {number} scale how many of the file's pixels, along a side, make one
  * @param {number} stripRows a phone allows no canvas as large as a photo
  * @param {number} previewSide
  * @returns {Promise<DecodedPicture>}
  */
-export async function decodePicture(file, scale, stripRows, previewSide) {
-  // It is turned upright by default.
+export async function decodePicture(file, orientation, scale, stripRows, previewSide) {
   const bitmap = await createImageBitmap(new Blob([file]), { colorSpaceConversion: "none" }).catch(() => null);
   if (!bitmap) return { failed: "file" };
   try {
-    const { width, height } = bitmap;
+    const picture = upright(bitmap, orientation);
+    const { width, height } = picture;
     const [strips, rows] = [[], stripRows * scale];
     const context = contextOf(width, rows);
     for (let top = 0; top < height; top += rows) {
       context.clearRect(0, 0, width, rows);
-      context.drawImage(bitmap, 0, -top);
+      picture.draw(context, 1, top);
       strips.push(reduced(context.getImageData(0, 0, width, Math.min(rows, height - top)), scale));
     }
     // Python chooses the paper afterwards.
-    const [white, black] = await Promise.all(["white", "black"].map((paper) => previewOf(bitmap, previewSide, paper)));
+    const [white, black] = await Promise.all(["white", "black"].map((paper) => previewOf(picture, previewSide, paper)));
     return { width, height, strips, previews: { white, black } };
   } catch (error) {
     console.warn(error);
@@ -31,6 +44,20 @@ export async function decodePicture(file, scale, stripRows, previewSide) {
   } finally {
     bitmap.close();
   }
+}
+
+/** @param {ImageBitmap} bitmap @param {number} orientation */
+function upright(bitmap, orientation) {
+  const [a, b, c, d] = TURNS[orientation - 1];
+  const [width, height] = a ? [bitmap.width, bitmap.height] : [bitmap.height, bitmap.width];
+  /** @param {OffscreenCanvasRenderingContext2D} context @param {number} zoom @param {number} top */
+  function draw(context, zoom, top) {
+    context.setTransform(zoom, 0, 0, zoom, 0, -top);
+    context.transform(a, b, c, d, a + c < 0 ? width : 0, b + d < 0 ? height : 0);
+    context.drawImage(bitmap, 0, 0);
+    context.resetTransform();
+  }
+  return { width, height, draw };
 }
 
 /** @param {number} width @param {number} height */
@@ -66,12 +93,12 @@ function reduced({ data, width, height }, scale) {
   return means;
 }
 
-/** @param {ImageBitmap} bitmap @param {number} side @param {string} paper */
-async function previewOf(bitmap, side, paper) {
-  const share = Math.min(1, side / Math.max(bitmap.width, bitmap.height));
-  const [width, height] = [bitmap.width, bitmap.height].map((length) => Math.max(1, Math.round(length * share)));
+/** @param {ReturnType<typeof upright>} picture @param {number} side @param {string} paper */
+async function previewOf(picture, side, paper) {
+  const zoom = Math.min(1, side / Math.max(picture.width, picture.height));
+  const [width, height] = [picture.width, picture.height].map((length) => Math.max(1, Math.round(length * zoom)));
   const context = Object.assign(contextOf(width, height), { fillStyle: paper, imageSmoothingQuality: "high" });
   context.fillRect(0, 0, width, height);
-  context.drawImage(bitmap, 0, 0, width, height);
+  picture.draw(context, zoom, 0);
   return (await context.canvas.convertToBlob()).arrayBuffer();
 }

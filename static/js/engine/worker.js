@@ -58,9 +58,9 @@ async function startHost({ archives, pyodide: scripts, edition, extras }) {
     report({ type: "event", number, event: event.toJs({ dict_converter: Object.fromEntries }) });
   const Host = pyodide.pyimport("fabl.site.browser.start").import_host();
   const fetchExtra = (/** @type {string} */ address) => pyodide.toPy(fetchAtOnce(address));
-  /** @type {(number: number, file: any, ...sizes: [number, number, number]) => void} */
-  const decode = (number, file, ...sizes) =>
-    void decodePicture(file.toJs(), ...sizes).then((picture) => pass({ type: "picture", number, picture }));
+  /** @type {(number: number, file: any, ...how: [number, number, number, number]) => void} */
+  const decode = (number, file, ...how) =>
+    void decodePicture(file.toJs(), ...how).then((picture) => pass({ type: "picture", number, picture }));
   return { host: Host(FOLDER, post, pyodide.toPy(extras), fetchExtra, decode), toPython: pyodide.toPy };
 }
 

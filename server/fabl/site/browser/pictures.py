@@ -15,10 +15,10 @@ from fabl.errors import InputError
 from fabl.maze.formats.pictures import decoding
 from fabl.maze.formats.reading import Picture
 from fabl.runtime.pool import Result
-from fabl.site.browser.picture_headers import header_of
+from fabl.site.browser.picture_files import prepare
 
-AskBrowser = Callable[[int, bytes, int, int, int], None]
-"""Takes a number for the answer, the file, the working scale, the rows in a strip, and the side of a preview."""
+AskBrowser = Callable[[int, bytes, int, int, int, int], None]
+"""Takes a number for the answer, and then the arguments of `decodePicture`."""
 
 _FAILURES = {"file": decoding.DAMAGED, "canvas": "The browser has too little memory for a picture of this size."}
 
@@ -55,10 +55,10 @@ class Pictures:
         return work()
 
     async def _decoded(self, file: bytes) -> decoding.Decoded:
-        header = header_of(file, format := decoding.format_of(file))
-        scale, number = decoding.working_scale(header.width, header.height), next(self._numbers)
+        prepared = prepare(file, format := decoding.format_of(file))
+        scale, number = decoding.working_scale(prepared.width, prepared.height), next(self._numbers)
         self._awaited[number] = asyncio.get_running_loop().create_future()
-        self._ask(number, file, scale, decoding.STRIP_ROWS, decoding.PREVIEW_SIDE)
+        self._ask(number, prepared.file, prepared.orientation, scale, decoding.STRIP_ROWS, decoding.PREVIEW_SIDE)
         answer = await self._awaited[number]
         if "failed" in answer:
             raise InputError(_FAILURES[answer["failed"]])
@@ -66,4 +66,4 @@ class Pictures:
         strips = [np.frombuffer(strip, np.uint8).reshape(-1, -(-width // scale), 4) for strip in answer["strips"]]
         paper = decoding.paper_for(strips)
         picture = Picture(width=width, height=height, preview=decoding.preview_of(bytes(answer["previews"][paper])))
-        return decoding.Decoded(decoding.on_paper(strips, paper), scale, format, header.hint, picture)
+        return decoding.Decoded(decoding.on_paper(strips, paper), scale, format, prepared.hint, picture)
