@@ -28,8 +28,9 @@ export async function decodePicture(file, orientation, scale, stripRows, preview
   try {
     const picture = upright(bitmap, orientation);
     const { width, height } = picture;
-    const [strips, rows] = [[], stripRows * scale];
+    const rows = stripRows * scale;
     const context = contextOf(width, rows);
+    const strips = [];
     for (let top = 0; top < height; top += rows) {
       context.clearRect(0, 0, width, rows);
       picture.draw(context, 1, top);
