@@ -38,7 +38,7 @@ def finish_a_short_experiment(page, trials):
     expect(page.locator("main[aria-busy=false] #tables")).to_contain_text(f"0 of {trials}")
 
 
-def test_one_engine_serves_every_plan_and_is_ended_only_if_it_will_not_stop(page, site, workers):
+def test_an_engine_serves_plan_after_plan_and_is_ended_only_if_it_will_not_stop(page, site, workers):
     held = []
     page.context.route(ARCHIVES, lambda route: held.append(route))
     page.goto(site.address("experiments"))
@@ -63,6 +63,11 @@ def test_one_engine_serves_every_plan_and_is_ended_only_if_it_will_not_stop(page
 
     page.evaluate(NEVER_REVOKE)
     start_a_long_experiment(page, seed=4)
+    # Meanwhile, a second engine makes a link.
+    page.evaluate("() => void (window.open = (address) => (window.opened = address))")
+    page.get_by_role("combobox", name="Trial", exact=True).select_option(index=1)
+    press(page, "Open in the race")
+    page.wait_for_function("() => window.opened?.startsWith('./#run=')")
     with workers[0].expect_event("close"):
         press(page, "Cancel")
     finish_a_short_experiment(page, 3)
