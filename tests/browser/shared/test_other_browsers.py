@@ -214,6 +214,7 @@ def test_a_lesson_opens_from_the_list_and_takes_a_prediction(person):
     assert person.out_of_sight() == []
 
 
+@pytest.mark.both_ends
 def test_experiments_and_othello_draw_and_an_error_would_be_noticed(person):
     person.open("experiments", "main[aria-busy=false] #charts .scatterlayer .point")
     assert "FABL" in person.texts("#answer")[0]

@@ -73,7 +73,7 @@ class Host:
         task = self._turns.loop.create_task(self._serve(number, _scope(**scope), inbox))
         task.add_done_callback(lambda _: self._end(number))
         self._open[number] = task, inbox
-        if lease:
+        if lease and self._fetch(lease) is not None:  # a host's own headers may forbid reading it
             self._leases[number] = lease
 
     def _end(self, number: int) -> None:
