@@ -72,14 +72,14 @@ def test_a_reload_in_mid_play_keeps_the_moment_and_does_not_give_the_answer_away
 
 
 @pytest.mark.parametrize("way_out", ["Lessons", "Explore", "another lesson"])
-def test_back_returns_to_the_step_and_its_predictions(quiz, way_out):
+def test_back_returns_to_the_step_and_its_predictions(quiz, server, way_out):
     page = quiz.page
     quiz.keys("2")
     quiz.go_on()
     quiz.keys("2")
     if way_out == "Lessons":
         page.get_by_role("link", name="Lessons").click()
-        page.wait_for_url("**/lessons")
+        page.wait_for_url(server.address("lessons"))
     elif way_out == "Explore":
         quiz.press("Explore")
     else:

@@ -63,7 +63,7 @@ def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
             if number < len(file.steps):
                 lesson.go_on()
         page.keyboard.press("PageDown")
-    page.wait_for_url("**/lessons")
+    page.wait_for_url(server.address("lessons"))
 
 
 @pytest.mark.both_ends
@@ -120,7 +120,7 @@ def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, se
 @pytest.mark.both_ends
 def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, server, forgive_one_refusal):
     page.goto(server.address("lessons"))
-    assert page.locator("h3 a").last.get_attribute("href") == "othello#lesson"
+    assert server.url + page.locator("h3 a").last.get_attribute("href") == server.address("othello#lesson")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the file of One cell an episode").click()
     text = download.value.path().read_text("utf-8").replace("One cell an episode", "<b>Mine</b>")
