@@ -246,3 +246,14 @@ def test_a_planner_finishes_at_the_sweep_that_settles_it_whatever_the_speed():
     assert singly.race.moment == flat_out.race.moment
     assert flat_out.panes[0]["route"] == fabl.shortest_steps(LOOPS)
     assert flat_out.panes[0]["episodes"] < 100
+
+
+@pytest.mark.parametrize("hungry", ["fabl.race.curve.Curve.add", "fabl.lab.views.frames.picture_of"])
+def test_a_race_that_runs_out_of_memory_is_closed_in_plain_words(monkeypatch, hungry):
+    remote = Remote("S..G")
+    with monkeypatch.context() as patch:
+        patch.setattr(hungry, lambda *_: bytes(2**62))
+        frame = remote.attempt("episode", id=7)
+    assert [(refusal["id"], refusal["text"][:18]) for refusal in frame["refusals"]] == [(7, "The memory is full")]
+    assert (frame["answered"], frame["playing"], "race" in frame) == (7, False, False)
+    assert remote.send("open", recipe=recipe_of("S.G"))["race"]["moment"] == (0, 0, 0)

@@ -117,6 +117,8 @@ class Session(LiveSession[Command]):
             if self._task is None:
                 self._playback.pause()
             self._task, self._answered, self._changed = None, self._command_id, True
+        except MemoryError:
+            self._close_for_lack_of_memory()
 
     def frame(self) -> tuple[SessionFrame, list[Planes]]:
         playback = self._playback
@@ -130,8 +132,21 @@ class Session(LiveSession[Command]):
         if self._frames is None:
             return frame, []
         close_up = playback.holding or not playback.playing or playback.no_faster_than(_CLOSE_UP_SPEED)
-        frame["race"], planes = self._frames.frame(self._view, close_up and not self._task)
+        try:
+            frame["race"], planes = self._frames.frame(self._view, close_up and not self._task)
+        except MemoryError:
+            self._refusals = frame["refusals"]
+            self._close_for_lack_of_memory()
+            return self.frame()
         return frame, planes
+
+    def _close_for_lack_of_memory(self) -> None:
+        """A phone may have less than the quota. A step or a change may be half made, so the race cannot go on."""
+        text = "The memory is full, so this race was closed. Reload the page, and use fewer panes or a smaller maze."
+        self._refusals.append({"id": self._command_id, "text": text})
+        self._playback.pause()
+        self._stepper = self._frames = self._task = None
+        self._answered, self._changed = self._command_id, True
 
     def _work_a_little(self) -> bool:
         if self._task is None and self._waiting:
