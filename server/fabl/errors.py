@@ -104,6 +104,8 @@ def reading_a_file() -> Iterator[None]:
 
 
 def _refusal(error: Exception, model: type[BaseModel] | None = None) -> InputError:
+    if isinstance(error, MemoryError):
+        return InputError("There is not enough memory for this. Ask for less, or use a smaller maze.")
     # pydantic's and FastAPI's errors share this method, but no base class.
     if not hasattr(error, "errors"):
         return error if isinstance(error, InputError) else InputError(str(error))

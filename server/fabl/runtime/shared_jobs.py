@@ -59,7 +59,7 @@ class SharedJob:
         except Stopped:
             advice = "Ask for less, or use the command line."
             return InputError(f"The server stops a job after {MAX_SECONDS} seconds. {advice}")
-        except REFUSALS as error:
+        except (*REFUSALS, MemoryError) as error:
             return InputError(explain(error))
         except Exception:
             logging.getLogger(__name__).exception("A job failed")

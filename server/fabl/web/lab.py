@@ -29,7 +29,7 @@ def create_lab(config: Config, lifespan: Lifespan[FastAPI] | None = None) -> Fas
     app.state.scheduler = Scheduler(limits.MAX_CONNECTIONS, timed_jobs=not config.in_browser)
     app.state.learner_files = LearnerFiles(config.learner_files, serving=True)
     app.state.course = Course(config.lessons)
-    for kind in (InputError, ValidationError, RequestValidationError):
+    for kind in (InputError, ValidationError, RequestValidationError, MemoryError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)
     return app

@@ -43,6 +43,12 @@ async function startHost({ archives, pyodide: scripts, edition, extras }) {
     new Response(files[`pyodide/${String(address).split("/").pop()}`], {
       headers: { "Content-Type": "application/wasm" },
     });
+  // Above 2 GiB, Pyodide hands over the wrong bytes. So Python must run out of memory before that.
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * 2 ** 16 > 2 ** 31) throw new RangeError("The memory is full.");
+    return grow.call(this, pages);
+  };
   const env = { FABL_EDITION: edition, PYTHONPATH: FOLDER, PYTHONDONTWRITEBYTECODE: "1" };
   const fsInit = async (/** @type {any} */ disk) => {
     for (const [path, content] of Object.entries(files).filter(([path]) => path.startsWith("lab/"))) {

@@ -60,11 +60,10 @@ class End:
         return cls(page)
 
     @classmethod
-    def of_site(cls, page, site):
-        """The site's own worker and archives. One more archive adds the probe to the routes."""
+    def of_site(cls, page, site, added):
+        """The site's own worker and archives. One more archive has the `added` files of the package, such as routes."""
         page.goto(f"{site.url}lessons.html")
-        probe = Path(__file__).with_name("probe.py").read_bytes()
-        page.evaluate(_WORKER_END, list(_archive({"lab/fabl/web/routes/probe.py": probe})))
+        page.evaluate(_WORKER_END, list(_archive({f"lab/fabl/{path}": code for path, code in added.items()})))
         return cls(page)
 
     def ask(self, address, body=None):

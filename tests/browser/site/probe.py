@@ -86,6 +86,11 @@ def unimportable_modules() -> dict[str, str]:
     return lacking
 
 
+@router.post("/hold")
+def hold(mebibytes: int) -> int:
+    return sum(map(len, [np.empty(2**20, np.uint8) for _ in range(mebibytes)]))
+
+
 def _bytes(value):
     if isinstance(value, np.ndarray):
         if value.dtype.names:  # without its padding

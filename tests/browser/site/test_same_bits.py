@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -24,7 +25,7 @@ def context(browser):
 
 @pytest.fixture(scope="module")
 def worker(context, site):
-    return End.of_site(context.new_page(), site)
+    return End.of_site(context.new_page(), site, {"web/routes/probe.py": Path(probe.__file__).read_bytes()})
 
 
 @pytest.fixture(scope="module")
@@ -121,3 +122,9 @@ def test_an_agent_from_either_end_plays_the_same_on_both(ends, size):
         agent = result([end], "api/othello/train", {"settings": {"size": size}, "moves": 5000})["file"]
         turns.add(same(ends, "api/othello/turn", {"agent": agent, "moves": [], "you": "white"}))
     assert len(turns) == 1
+
+
+def test_an_engine_refuses_memory_past_2_gib_where_its_replies_would_be_wrong(worker):
+    with pytest.raises(AssertionError, match="There is not enough memory for this"):
+        worker.post("api/probe/hold?mebibytes=2048")
+    assert json.loads(worker.post("api/probe/hold?mebibytes=3")) == 3 * 2**20
