@@ -25,7 +25,9 @@ _LETTERS = {"bool": "?", "int64": "q", "uint64": "Q", "float64": "d"}
 
 def compile_kernels(cache: Path, folder: Path, on_kernel: Callable[[str], None]) -> None:
     """Writes the library and its index into `folder`. Only a kernel that has changed is compiled again."""
-    program = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _main; _main()"
+    # Ctrl-C reaches this program too, and must end it without a traceback.
+    program = "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "
+    program += f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _main; _main()"
     options = _NUMBA_OPTIONS | {"NUMBA_CACHE_DIR": str(cache / "numba"), "OPENBLAS_NUM_THREADS": "1"}
     command = [sys.executable, "-P", "-c", program, str(cache), str(folder)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | options) as process:

@@ -1,5 +1,7 @@
 // Fetches and unpacks the engine's archives, which fabl/site/engine.py describes.
 
+import { handOver } from "./hand-over.js";
+
 /** @typedef {Record<string, Uint8Array<ArrayBuffer>>} Files contents by path */
 
 /**
@@ -10,7 +12,9 @@
 export async function fetchArchives(addresses, onProgress) {
   let bytes = 0;
   const archives = addresses.map(async (address) => {
-    const response = await fetch(address);
+    const download = fetch(address);
+    handOver(address, download);
+    const response = await download;
     if (!response.ok || !response.body) throw new Error(`The host answered ${response.status} for ${address}.`);
     const counter = new TransformStream({
       transform(part, output) {

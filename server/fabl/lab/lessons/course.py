@@ -54,8 +54,15 @@ class Course:
 
     def following(self, file: bytes, in_course: bool, catalogue: Catalogue) -> str | None:
         """The name of the next lesson that opens, in the course or among the bundled lessons."""
-        names = [card["name"] for card in self._lessons(catalogue)[0]] if in_course else bundled_lessons()
-        return next((later for name, later in pairwise(names) if self.file(name) == file), None)
+        if not in_course:
+            return next((later for name, later in pairwise(bundled_lessons()) if self.file(name) == file), None)
+        passed = False
+        for name, path in self._owners().items():
+            with suppress(InputError):
+                if passed:  # checking runs the lesson, so no other is checked
+                    return self._card(name, _bytes_of(path), catalogue)["name"]
+                passed = _bytes_of(path) == file
+        return None
 
     def openings(self) -> dict[str, LessonOpening]:
         """By name: of the course's lessons and the bundled ones. No lesson is run for this."""
@@ -96,6 +103,13 @@ class Course:
         if isinstance(outcome, str):
             raise InputError(outcome)
         return outcome
+
+    def _owners(self) -> dict[str, Path]:
+        """The first file of each name."""
+        owners: dict[str, Path] = {}
+        for path in self._paths():
+            owners.setdefault(_name_of(path), path)
+        return owners
 
     def _paths(self) -> list[Path]:
         return [path for path in entries_of(self._folder) if LESSON_ENDING.search(path.name) and path.is_file()]

@@ -115,10 +115,10 @@ export class Engine {
       (response) => response.text(),
       () => null,
     );
-    if (page === null || !navigator.onLine) return "The lab cannot be loaded, because there is no connection.";
     const { worker, pyodide, archives } = this.#files;
-    const named = [worker, pyodide, ...archives.map(({ address }) => address)].every((file) => page.includes(file));
-    if (!named && page.includes('id="page-data"')) checkEdition("newer");
+    const named = [worker, pyodide, ...archives.map(({ address }) => address)].every((file) => page?.includes(file));
+    if (!named && page?.includes('id="page-data"')) checkEdition("newer");
+    if (page === null || !navigator.onLine) return "The lab cannot be loaded, because there is no connection.";
     return `The lab cannot be started in this browser. ${cause.trim().split("\n").pop()}`;
   }
 }

@@ -2,6 +2,7 @@
 // A worker hears nothing while it computes. So a job has one to itself, and is stopped by ending that worker.
 
 import { Engine } from "./engine.js";
+import { storeForOffline } from "./offline.js";
 import { TRY_AGAIN_LATER, Unavailable } from "./unavailable.js";
 
 /** @import { EngineFiles } from "../server.js" */
@@ -13,6 +14,7 @@ export function workerEnd(files) {
   let engines = [];
   /** @type {Set<Engine>} */
   const atJobs = new Set();
+  storeForOffline();
 
   /** @param {boolean} forJob */
   function engineFor(forJob) {
