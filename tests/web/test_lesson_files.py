@@ -5,8 +5,10 @@ import re
 import pytest
 from fastapi.testclient import TestClient
 
+from fabl.lab.lessons import course as courses
 from fabl.lab.lessons.lesson import bundled_lessons
 from fabl.lab.links import MAX_LINK_LENGTH, encode_lesson
+from fabl.learning.catalogue import LEARNERS
 from fabl.web.app import create_app
 from fabl.web.config import Config
 from lab.stored import LESSON_FILE
@@ -109,3 +111,13 @@ def test_files_may_change_while_they_are_served(course, tmp_path):
     tmp_path.rmdir()
     assert listed(course) == ({}, {})
     assert "no lesson called 'course/a'" in script_at(course, "course/a")["error"]
+
+
+def test_naming_the_next_lesson_runs_no_more_than_it_must(tmp_path, monkeypatch):
+    for name in "abde":
+        write(tmp_path / f"{name}.toml", name)
+    (tmp_path / "c.toml").write_text("bad")
+    checked, check = [], courses._card_or_cause
+    monkeypatch.setattr(courses, "_card_or_cause", lambda name, *rest: checked.append(name) or check(name, *rest))
+    assert courses.Course(tmp_path).following((tmp_path / "b.toml").read_bytes(), True, LEARNERS) == "course/d"
+    assert checked == ["course/c", "course/d"]

@@ -145,7 +145,7 @@ def _installed() -> list[_Part]:
     notices = {
         "The notices in plotly.min.js": b"\n\n".join(re.findall(rb"\A/\*.*?\*/|^/\*!.*?\*/", script, re.S | re.M))
     }
-    plotly = "It includes D3, MapLibre GL JS and other libraries, each under one of the licences below."
+    plotly = "It includes other libraries, such as D3 (BSD and ISC) and MapLibre GL JS (BSD)."
     numba = "The lab's kernels hold code that numba has generated, and parts of numba's own."
     return [
         _Part(

@@ -83,8 +83,8 @@ def _record(names: Iterable[str]) -> bytes:
 
 
 def _recorded(record: Path) -> list[str]:
-    with suppress(ValueError):
-        match json.loads(record.read_bytes()):
+    with suppress(json.JSONDecodeError):
+        match json.loads(record.read_text("utf-8", "replace")):
             case {"version": int(version)} if version > _VERSION:
                 raise InputError(f"A newer fabl built {record.parent}. Upgrade fabl, or name a new folder.")
             case {"version": int(), "files": list(names)} if all(isinstance(name, str) for name in names):

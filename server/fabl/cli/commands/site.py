@@ -33,7 +33,8 @@ def site(
     with _progress() as say:
         built = build_site(out, lessons, mazes, say)
     if as_json:
-        return print_json(built)
+        print_json(built)
+        return
     for warning in built["warnings"]:
         typer.echo(f"fabl: warning: {warning}", err=True)
     print(_summary(built))
