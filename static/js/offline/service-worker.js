@@ -59,8 +59,8 @@ async function fromHost(request, stored) {
 
 /** `fabl serve` now has the site's address. */
 async function makeWayForServer() {
-  await worker.registration.unregister();
   await caches.delete(NAME);
+  await worker.registration.unregister();
 }
 
 /** One file at a time, and only while no page is loading its engine. It fails if the host lacks any of them. */

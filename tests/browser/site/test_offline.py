@@ -30,6 +30,9 @@ START_A_JOB = """async () => {
   const { request } = await import("./static/js/shared/transport/api.js");
   request("api/job", {}, undefined, true).catch(() => {});
 }"""
+GIVEN_UP = """async () => {
+  while (await navigator.serviceWorker.getRegistration()) await new Promise(requestAnimationFrame);
+}"""
 KEPT = """async () => {
   const keys = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()));
   return keys.flat().map(({ url }) => decodeURI(new URL(url).pathname));
@@ -46,6 +49,7 @@ def test_after_one_visit_to_any_page_a_lesson_plays_without_the_host(page, site_
     card = page.locator("[data-lesson=cliff]")
     with page.expect_download() as downloading:
         card.get_by_role("link", name="Download the file of The cliff").click()
+    assert downloading.value.suggested_filename == "cliff.fabl.toml"
     assert downloading.value.path().read_bytes() == (site_folder / "lessons/cliff.fabl.toml").read_bytes()
     card.get_by_role("link", name="The cliff", exact=True).click()
     expect(page.get_by_text("who will lose less in each episode?")).to_be_visible()
@@ -156,15 +160,16 @@ def test_a_new_build_replaces_the_old_one_once_it_is_whole(page, site_folder, fo
     expect(page).to_have_title("Race · New")
     page.wait_for_selector(".pane")
     race.settle()
-    assert race.state("race.recipe.maze.grid") == ["S..#", "...G"]
+    assert race.state("race.world.maze.grid") == ["S..#", "...G"]
     page.close()
 
     host.stop()
     with Server("--public-url", url, port=host.server_port):
+        second.goto(f"{url}lessons")  # if the server is slow to answer, the stored site still does
+        second.evaluate(GIVEN_UP)
         second.goto(f"{url}lessons")
         expect(second).to_have_title("Lessons · FABL Lab")
         assert set(second.evaluate(KEPT)) == others
-        assert second.evaluate("navigator.serviceWorker.getRegistration().then(Boolean)") is False
     assert all("404" in error or "lacks this build's" in error for error in console_errors), console_errors
     console_errors.clear()
 

@@ -11,4 +11,16 @@ export function storeForOffline() {
     navigator.serviceWorker.controller?.postMessage("check");
   };
   addEventListener("load", () => setTimeout(() => register().catch(console.warn), DELAY_MS));
+  addEventListener("click", downloadFromStore);
+}
+
+/** Chromium passes the service worker by when it downloads a link's file. @param {MouseEvent} event */
+async function downloadFromStore(event) {
+  const link = /** @type {Element} */ (event.target).closest("a[download]:not([href^='blob:'])");
+  if (!(link instanceof HTMLAnchorElement && navigator.serviceWorker.controller)) return;
+  event.preventDefault();
+  const file = await (await fetch(link.href)).blob();
+  link.download = decodeURIComponent(link.pathname.replace(/.*\//, ""));
+  link.href = URL.createObjectURL(file);
+  link.click();
 }
