@@ -67,9 +67,9 @@ class Course:
     def openings(self) -> dict[str, LessonOpening]:
         """By name: of the course's lessons and the bundled ones. No lesson is run for this."""
         files = dict(bundled_lessons())
-        for path in self._paths():
+        for name, path in self._owners().items():
             with suppress(InputError):
-                files.setdefault(_name_of(path), _bytes_of(path))
+                files[name] = _bytes_of(path)
         return {name: opening for name, file in files.items() if (opening := opening_of(file))}
 
     def contents(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
@@ -83,11 +83,11 @@ class Course:
         """Each lesson is run through once, so that every mistake in it is found."""
         cards: dict[str, LessonCard] = {}
         bad_files: list[BadFile] = []
-        owners: dict[str, Path] = {}
+        owners = self._owners()
         for path in self._paths():
             name = _name_of(path)
             try:
-                if (owner := owners.setdefault(name, path)) != path:
+                if (owner := owners.get(name, path)) != path:
                     raise InputError(f"Its link would be the same as that of {shown_name(owner)}. Rename one of them.")
                 cards[name] = self._card(name, _bytes_of(path), catalogue)
             except InputError as error:
