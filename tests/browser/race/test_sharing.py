@@ -109,7 +109,7 @@ def test_drawing_after_a_reload_is_still_the_users_own_maze(race, server):
 
 
 def test_a_run_that_an_earlier_release_kept_comes_back(page, server):
-    page.add_init_script(f"sessionStorage.setItem('fabl-run:/', {json.dumps(WALKED_FILE)})")
+    page.add_init_script(f"sessionStorage.setItem('fabl-run:' + location.pathname, {json.dumps(WALKED_FILE)})")
     race = RacePage(page, server.url)
     assert (race.grid, race.moment, race.state("state.view.fill")) == ("S..G", [5], "wedges")
 

@@ -54,15 +54,22 @@ class Course:
 
     def following(self, file: bytes, in_course: bool, catalogue: Catalogue) -> str | None:
         """The name of the next lesson that opens, in the course or among the bundled lessons."""
-        names = [card["name"] for card in self._lessons(catalogue)[0]] if in_course else bundled_lessons()
-        return next((later for name, later in pairwise(names) if self.file(name) == file), None)
+        if not in_course:
+            return next((later for name, later in pairwise(bundled_lessons()) if self.file(name) == file), None)
+        passed = False
+        for name, path in self._owners().items():
+            with suppress(InputError):
+                if passed:  # checking runs the lesson, so no other is checked
+                    return self._card(name, _bytes_of(path), catalogue)["name"]
+                passed = _bytes_of(path) == file
+        return None
 
     def openings(self) -> dict[str, LessonOpening]:
         """By name: of the course's lessons and the bundled ones. No lesson is run for this."""
         files = dict(bundled_lessons())
-        for path in self._paths():
+        for name, path in self._owners().items():
             with suppress(InputError):
-                files.setdefault(_name_of(path), _bytes_of(path))
+                files[name] = _bytes_of(path)
         return {name: opening for name, file in files.items() if (opening := opening_of(file))}
 
     def contents(self, catalogue: Catalogue) -> tuple[list[LessonCard], list[BadFile]]:
@@ -76,11 +83,11 @@ class Course:
         """Each lesson is run through once, so that every mistake in it is found."""
         cards: dict[str, LessonCard] = {}
         bad_files: list[BadFile] = []
-        owners: dict[str, Path] = {}
+        owners = self._owners()
         for path in self._paths():
             name = _name_of(path)
             try:
-                if (owner := owners.setdefault(name, path)) != path:
+                if (owner := owners.get(name, path)) != path:
                     raise InputError(f"Its link would be the same as that of {shown_name(owner)}. Rename one of them.")
                 cards[name] = self._card(name, _bytes_of(path), catalogue)
             except InputError as error:
@@ -96,6 +103,13 @@ class Course:
         if isinstance(outcome, str):
             raise InputError(outcome)
         return outcome
+
+    def _owners(self) -> dict[str, Path]:
+        """The first file of each name."""
+        owners: dict[str, Path] = {}
+        for path in self._paths():
+            owners.setdefault(_name_of(path), path)
+        return owners
 
     def _paths(self) -> list[Path]:
         return [path for path in entries_of(self._folder) if LESSON_ENDING.search(path.name) and path.is_file()]

@@ -137,14 +137,11 @@ export class Engine {
       (response) => response.text(),
       () => null,
     );
-    if (page === null || !navigator.onLine) return "The lab cannot be loaded, because there is no connection.";
     const { worker, pyodide, archives } = this.#files;
-    const named = [worker, pyodide, ...archives.map(({ address }) => address)].every((file) => page.includes(file));
-    if (!named && page.includes('id="page-data"')) checkEdition("newer");
-    return `The lab cannot be started. ${cause
-      .trim()
-      .split("\n")
-      .pop()
-      ?.replace(/^Error: /, "")}`;
+    const named = [worker, pyodide, ...archives.map(({ address }) => address)].every((file) => page?.includes(file));
+    if (!named && page?.includes('id="page-data"')) checkEdition("newer");
+    if (page === null || !navigator.onLine) return "The lab cannot be loaded, because there is no connection.";
+    const lastLine = cause.trim().split("\n").pop();
+    return `The lab cannot be started. ${lastLine?.replace(/^Error: /, "")}`;
   }
 }

@@ -3,6 +3,7 @@
 // job comes with a lease: an address that the page revokes to stop it. If the job still goes on, its worker is ended.
 
 import { Engine } from "./engine.js";
+import { storeForOffline } from "./offline.js";
 import { onLongUnseen } from "./sight.js";
 import { RESTING, TRY_AGAIN_LATER, Unavailable } from "./unavailable.js";
 
@@ -21,6 +22,7 @@ export function workerEnd(files) {
   const atJobs = new Set();
   /** The jobs that are no longer wanted. The next one waits for their engines. @type {Promise<unknown>} */
   let stopping = Promise.resolve();
+  storeForOffline();
 
   /** @param {boolean} forJob */
   function engineFor(forJob) {
