@@ -14,6 +14,12 @@ NEVER_REVOKE = "() => void (URL.revokeObjectURL = () => {})"
 
 
 @pytest.fixture
+def page(new_page):
+    """With no service worker, which would answer before a test's routes."""
+    return new_page()
+
+
+@pytest.fixture
 def workers(page):
     """Every one that the page has ever started."""
     started = []
