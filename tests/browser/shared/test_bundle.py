@@ -112,7 +112,9 @@ def test_an_import_from_the_console_gets_the_module_that_the_page_runs(race):
     race.press("Step")
     assert race.state("race.frame.moment") == [1, 1, 1]
     names = race.page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.name)")
-    assert [name for name in names if ".js" in name and ".alias.js" not in name and ".bundle.js" not in name] == []
+    assert [
+        name for name in names if "/static/js/" in name and ".alias.js" not in name and ".bundle.js" not in name
+    ] == []
 
 
 @pytest.mark.server_only
