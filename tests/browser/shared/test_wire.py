@@ -38,7 +38,7 @@ def changing_frames(dice):
 def test_the_page_unpacks_what_the_server_packed(page, server):
     frames, packer = list(changing_frames(np.random.default_rng(1))), Packer()
     frames.insert(50, ({"text": "x" * PIECE_BYTES}, [{"heat": np.arange(PIECE_BYTES).astype(np.uint8)}]))
-    page.goto(server.address("lessons"))
+    page.goto(server.url)
     messages = [list(piece) for frame in frames for piece in pieces_of(packer.pack(*frame))]
     found = json.loads(page.evaluate(UNPACK, messages))
     assert found == [

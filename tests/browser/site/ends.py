@@ -2,7 +2,6 @@
 
 import base64
 import json
-from pathlib import Path
 
 from fabl.data import STATIC
 from fabl.site.engine import _archive
