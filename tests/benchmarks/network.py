@@ -1,4 +1,4 @@
-"""Measures what the pages cost on the network, in Chromium. Run it as `.venv/bin/python tests/bench_network.py`."""
+"""Measures what the pages cost on the network, in Chromium. docs/benchmarks.md says how to run it."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
 import fabl
-from bench_pages import COUNT_FRAMES, RATE
+from benchmarks.pages import COUNT_FRAMES, RATE
 from browser import chromium
 from browser.driver import RacePage
 from fabl.lab.session import DEFAULT_SPEED

@@ -1,4 +1,4 @@
-"""Measures a static site in Chromium, over loopback. Run it as `.venv/bin/python tests/bench_site.py`."""
+"""Measures a static site in Chromium, over loopback. docs/benchmarks.md says how to run it."""
 
 import gzip
 import json

@@ -1,4 +1,4 @@
-"""Measures the pages in Chromium, with no GPU. Run it as `.venv/bin/python tests/bench_pages.py`.
+"""Measures the pages in Chromium, with no GPU. docs/benchmarks.md says how to run it.
 
 With the argument `films`, it measures only those.
 """
@@ -19,7 +19,7 @@ from fabl.maze.generators import Blueprint, generate
 from servers import Server
 from sessions import PAPER_THREE
 
-BRAID = next((Path(__file__).parents[2] / "shared").rglob("braid200.png"), None)
+BRAID = next((Path(__file__).parents[3] / "shared").rglob("braid200.png"), None)
 SECONDS = 5
 
 # Counts the redraws that show a new frame from the server, or a new stroke.
