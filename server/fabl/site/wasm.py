@@ -1,5 +1,6 @@
 """Turns numba's LLVM code into a library that Pyodide can load."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ _TRIPLE = "wasm32-unknown-emscripten"
 _FEATURES = "+bulk-memory,+nontrapping-fptoint,+sign-ext,-reference-types"
 # Places in NumPy's PyArrayObject, in 32-bit words. Reading them here makes a call three times as fast as in Python.
 _DATA, _SHAPE, _STRIDES = 2, 4, 5
+# LLVM's form of `first if first > second else second`.
+_MAXIMUM = re.compile(r"(%\S+) = fcmp ogt double (%\S+), (%\S+)\n +(%\S+) = select i1 \1, double \2, double \3\n")
 
 
 def object_code(compiled: Any, description: Description) -> bytes:
@@ -23,7 +26,11 @@ def object_code(compiled: Any, description: Description) -> bytes:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     target = llvm.Target.from_triple(_TRIPLE)
-    machine = target.create_target_machine(features=_FEATURES, opt=3, codemodel="default", reloc="pic")
+    # The optimiser is not told of vectors, because the loops that it makes of them are slower.
+    machine, with_vectors = (
+        target.create_target_machine(features=features, opt=3, codemodel="default", reloc="pic")
+        for features in (_FEATURES, f"{_FEATURES},+simd128")
+    )
     native = compiled.library._get_module_for_linking()
     entry = _entry(native.get_function(compiled.fndesc.llvm_func_name), description)
     module = llvm.parse_assembly(str(native).replace("@numba_ldexp(", "@ldexp(") + entry)
@@ -34,7 +41,7 @@ def object_code(compiled: Any, description: Description) -> bytes:
             value.linkage = "internal"
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     builder.getModulePassManager().run(module, builder)
-    code: bytes = machine.emit_object(module)
+    code: bytes = with_vectors.emit_object(llvm.parse_assembly(_with_quick_maxima(str(module))))
     return code
 
 
@@ -44,6 +51,21 @@ def link(objects: list[Path], library: Path, symbols: list[str]) -> None:
     names = sorted(path.name for path in objects)
     command = [sys.executable, "-m", "ziglang", "wasm-ld", *options, *exports, "-o", str(library), *names]
     subprocess.run(command, check=True, cwd=objects[0].parent)
+
+
+def _with_quick_maxima(code: str) -> str:
+    """WebAssembly has this maximum only for vectors. Without it a browser branches, and Q-learning is a third slower."""
+
+    def as_vectors(found: re.Match[str]) -> str:
+        (test, first, second, larger), name, vector = found.groups(), f"%maximum{found.start()}", "<2 x double>"
+        return f"""{test} = fcmp ogt double {first}, {second}
+            {name}.first = insertelement {vector} poison, double {first}, i64 0
+            {name}.second = insertelement {vector} poison, double {second}, i64 0
+            {name} = call {vector} @llvm.wasm.pmax.v2f64({vector} {name}.second, {vector} {name}.first)
+            {larger} = extractelement {vector} {name}, i64 0
+            """
+
+    return _MAXIMUM.sub(as_vectors, code) + "declare <2 x double> @llvm.wasm.pmax.v2f64(<2 x double>, <2 x double>)"
 
 
 def _entry(function: Any, description: Description) -> str:

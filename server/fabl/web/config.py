@@ -31,8 +31,8 @@ class Config:
     """If so, a request that comes from this computer may be any visitor's."""
     join_url: str | None = None
     """Where other people reach it, if they can."""
-    in_browser: bool = False
-    """If so, it runs in a visitor's own browser, and serves nobody else."""
+    timed_jobs: bool = True
+    """False in a visitor's own browser, where a long job holds up nobody else."""
     engine: EngineFiles | None = None
     """If given, pages are for a static site, and run this in place of asking a server."""
     learner_files: tuple[Path, ...] = ()

@@ -26,7 +26,7 @@ def create_lab(config: Config, lifespan: Lifespan[FastAPI] | None = None) -> Fas
         max_body_size=limits.MAX_BODY_BYTES,
     )
     app.state.config, app.state.routes = config, Routes(app)
-    app.state.scheduler = Scheduler(limits.MAX_CONNECTIONS, timed_jobs=not config.in_browser)
+    app.state.scheduler = Scheduler(limits.MAX_CONNECTIONS, config.timed_jobs)
     app.state.learner_files = LearnerFiles(config.learner_files, serving=True)
     app.state.course = Course(config.lessons)
     for kind in (InputError, ValidationError, RequestValidationError, MemoryError):

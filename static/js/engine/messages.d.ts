@@ -3,7 +3,8 @@
 /** The page's first message. Addresses are whole. */
 export type Start = { archives: string[]; pyodide: string; extras: Record<string, string>; edition: string };
 
-export type Scope = { type: "http" | "websocket"; address: string; method?: string; content_type?: string };
+/** A job is wanted for as long as the address `lease` can be fetched. */
+export type Scope = { type: "http" | "websocket"; address: string; method?: string; content_type?: string; lease?: string };
 
 export type PageEvent =
   | { type: "http.request"; body: Uint8Array }

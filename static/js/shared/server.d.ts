@@ -677,6 +677,7 @@ export type RacePage = {
   course_mazes: Record<string, Maze>;
   lessons: Record<string, LessonOpening>;
   site_url: string | null;
+  library_on_disk: boolean;
   curve_columns: string[];
   first_panes: Pane[];
 };

@@ -46,7 +46,7 @@ class Host:
         pictures.decode = self._pictures.decode
         anyio.to_thread.run_sync = self._run_route  # type: ignore[assignment]
         sys.meta_path.insert(0, Extras(folder, extras, fetch))
-        self._app = create_lab(Config(lessons=Path(folder, COURSE), in_browser=True))
+        self._app = create_lab(Config(lessons=Path(folder, COURSE), timed_jobs=False))
         self._open: dict[int, tuple[asyncio.Task[None], asyncio.Queue[Message]]] = {}
         self._leases: dict[int, str] = {}
         self._leases_due = 0.0

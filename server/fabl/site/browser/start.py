@@ -7,13 +7,15 @@ from types import ModuleType
 
 
 def import_host() -> type:
-    # Start-up makes a million objects that all stay, and the usual threshold would search them over and over.
-    gc.set_threshold(50_000)
+    # Start-up makes a million objects that all stay, and the collector would search them over and over.
+    gc.disable()
     # FastAPI imports this but never uses it, and it needs a part of Python that Pyodide lacks.
     sys.modules["anyio.to_interpreter"] = ModuleType("anyio.to_interpreter")
     _import_fastapi()
     from fabl.site.browser.host import Host
 
+    gc.freeze()
+    gc.enable()
     return Host
 
 

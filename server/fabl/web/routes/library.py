@@ -32,8 +32,6 @@ def read_file(body: Body) -> Library:
 
 @router.post("/copy")
 def update_copy(offer: Offer, request: Request) -> Copy:
-    if request.app.state.config.in_browser:
-        return Copy()
     from fabl.web.library.owner import is_owner  # it needs psutil, which a browser lacks
 
     folder = library_folder()

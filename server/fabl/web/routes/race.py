@@ -29,6 +29,8 @@ class RacePage(TypedDict):
     course_mazes: dict[str, Maze]
     lessons: dict[str, LessonOpening]
     site_url: str | None
+    library_on_disk: bool
+    """Whether the lab may keep a copy of its owner's library."""
     curve_columns: tuple[str, ...]
     first_panes: tuple[Pane, ...]
 
@@ -42,6 +44,7 @@ def race_page(request: Request) -> HTMLResponse:
         course_mazes=course_mazes(config.mazes)[0],
         lessons=request.app.state.course.openings(),
         site_url=config.site_url,
+        library_on_disk=not config.engine,
         curve_columns=COLUMNS,
         first_panes=first.PANES,
     )

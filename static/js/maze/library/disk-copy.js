@@ -1,6 +1,6 @@
 // Keeps the library of whoever started the lab in step with its copy on disk. The other end is fabl/web/library/disk_copy.py.
 
-import { find, framed, setText } from "../../shared/dom.js";
+import { find, framed, pageData, setText } from "../../shared/dom.js";
 import { browserStore } from "../../shared/storage.js";
 import { request } from "../../shared/transport/api.js";
 import { newestOnly } from "../../shared/transport/connection.js";
@@ -18,7 +18,7 @@ import {
   storeEntry,
 } from "./store.js";
 
-/** @import { Holdings, Offer } from "../../shared/server.js" */
+/** @import { Holdings, Offer, RacePage } from "../../shared/server.js" */
 
 /** @typedef {Record<string, number>} Known the version of each entry that the copy and this browser last shared */
 /** @typedef {Offer["changes"]} Changes */
@@ -31,7 +31,9 @@ let role = "unknown";
 let retry = 0;
 
 export function mountLibraryCopy() {
-  if (framed) return;
+  /** @type {RacePage} */
+  const { library_on_disk } = pageData();
+  if (framed || !library_on_disk) return;
   onLibraryChange(() => role === "owner" && Object.keys(changesSince(readKnown())).length && update());
   // Another lab, on another port, may have changed the copy.
   addEventListener("focus", () => update());
