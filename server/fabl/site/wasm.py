@@ -54,7 +54,7 @@ def link(objects: list[Path], library: Path, symbols: list[str]) -> None:
 
 
 def _with_quick_maxima(code: str) -> str:
-    """WebAssembly has this maximum only for vectors. Without it a browser branches, and Q-learning is a third slower."""
+    """WebAssembly has this maximum only for vectors. Without it, Q-learning is a third slower."""
 
     def as_vectors(found: re.Match[str]) -> str:
         (test, first, second, larger), name, vector = found.groups(), f"%maximum{found.start()}", "<2 x double>"
