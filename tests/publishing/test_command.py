@@ -35,10 +35,10 @@ def tools(tmp_path, monkeypatch):
     [
         ({"out": b""}, "out", "out is not a folder"),
         ({"out": b""}, "out/lab", "out is not a folder"),
-        ({"out/index.html": b"mine"}, "out", "is not a site that fabl built, and it holds index.html"),
+        ({"out/index.html": b"mine"}, "out", "is not a site that this command built, and it holds index.html"),
         ({"out/.htaccess": b""}, "out", "it holds .htaccess"),
         ({f"out/{RECORD}": b"[1"}, "out", "is damaged"),
-        ({f"out/{RECORD}": b'{"version": 2}'}, "out", "A newer fabl built"),
+        ({f"out/{RECORD}": b'{"version": 2}'}, "out", "A newer version of FABL Lab built"),
     ],
 )
 def test_a_place_that_is_not_its_own_is_refused_first(cli, tools, tmp_path, files, out, words):

@@ -28,7 +28,7 @@ def own_files(folder: Path) -> set[str]:
     if (folder / RECORD).is_file():
         return {name for name in _recorded(folder / RECORD) if _is_inside(folder, name)}
     if others := sorted({path.name for path in folder.glob("*")} - _AS_GOOD_AS_EMPTY):
-        raise InputError(f"{folder} is not a site that fabl built, and it holds {others[0]}. {_ADVICE}")
+        raise InputError(f"{folder} is not a site that this command built, and it holds {others[0]}. {_ADVICE}")
     return set()
 
 
@@ -40,7 +40,7 @@ def replace_site(folder: Path, files: Files) -> None:
     for name in changed:
         path = folder / name
         if not _is_inside(folder, name) or path.is_dir() or (os.path.lexists(path) and name not in own):
-            raise InputError(f"The site needs {path}, but something that fabl did not write is in the way. Move it.")
+            raise InputError(f"The site needs {path}, but something of yours is in the way. Move it.")
     stale = sorted(name for name in own - files.keys() if (folder / name).is_file())
     draft = folder / _DRAFT
     shutil.rmtree(draft, ignore_errors=True)
@@ -86,10 +86,12 @@ def _recorded(record: Path) -> list[str]:
     with suppress(json.JSONDecodeError):
         match json.loads(record.read_text("utf-8", "replace")):
             case {"version": int(version)} if version > _VERSION:
-                raise InputError(f"A newer fabl built {record.parent}. Upgrade fabl, or name a new folder.")
+                raise InputError(
+                    f"A newer version of FABL Lab built {record.parent}. Upgrade it, or name a new folder."
+                )
             case {"version": int(), "files": list(names)} if all(isinstance(name, str) for name in names):
                 return names
-    raise InputError(f"{record} is damaged, so fabl cannot tell which files are its own. {_ADVICE}")
+    raise InputError(f"{record} is damaged, so it is not known which files are the site's. {_ADVICE}")
 
 
 def _is_inside(folder: Path, name: str) -> bool:

@@ -29,8 +29,8 @@ def worker(context, site):
 
 
 @pytest.fixture(scope="module")
-def ends(context, server, worker):
-    return End.of_server(context.new_page(), server), worker
+def ends(context, fabl_serve, worker):
+    return End.of_server(context.new_page(), fabl_serve), worker
 
 
 def same(ends, address, body, part=lambda reply: reply):
