@@ -18,8 +18,8 @@ Detail = Mapping[str, Any]
 """One of the errors that pydantic lists."""
 Words = list[str | Named]
 
-# Outside a model there is no schema, and only the first word of the error's type tells what was expected.
 _TYPES = {"int": "integer", "float": "number", "bool": "boolean", "string": "string", "list": "array", "tuple": "array"}
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 _PLAIN = {"boolean": "true or false", "array": "a list", "object": "a table of keys and values"}
 
 
@@ -38,7 +38,9 @@ def words_for(detail: Detail, model: type[BaseModel] | None = None) -> Words:
         subject, schema = _follow(path, model)
     else:
         subject = [_name_of(str(path[-1]))] if path else ["What was sent"]
-        schema = {"type": _TYPES.get(kind.partition("_")[0], "object")}
+        schema = _schema_from(detail)
+        if isinstance(value, str) and schema.keys() & _BOUNDS.values():
+            value = int(value) if value.isdecimal() else float(value)  # an address holds its numbers as text
     if kind == "missing":
         return [*subject, f" is missing. It must be {_expected(schema)}."]
     if kind.endswith(("too_long", "too_short")):
@@ -54,6 +56,13 @@ def place_of(path: Sequence[int | str], model: type[BaseModel]) -> str:
     if len(path) > 1 and isinstance(path[1], int):
         return f"{_singular(name.label.lower())} {path[1] + 1}"
     return f"in {shown(name.name)}"
+
+
+def _schema_from(detail: Detail) -> Schema:
+    """Outside a model there is no schema. Only the error's bound, or its type's first word, tells of one."""
+    if bounds := {_BOUNDS[key]: bound for key, bound in detail.get("ctx", {}).items() if key in _BOUNDS}:
+        return {"type": "number", **bounds}
+    return {"type": _TYPES.get(detail["type"].partition("_")[0], "object")}
 
 
 def _follow(path: Sequence[int | str], model: type[BaseModel]) -> tuple[Words, Schema]:

@@ -66,3 +66,8 @@ def test_among_too_many_colours_the_commonest_stay_exact_and_a_rare_one_stays_ne
 def test_a_bad_frame_is_refused_in_plain_words(data, size, words):
     reply = post(data, *size)
     assert (reply.status_code, words in reply.json()["error"]) == (400, True)
+
+
+@pytest.mark.parametrize(("milliseconds", "bound"), [(19, "20 or more, but it is 19."), (10**7, "120,000 or less")])
+def test_a_time_out_of_bounds_is_told_its_bound(milliseconds, bound):
+    assert bound in post(b"", 9, 9, milliseconds).json()["error"]
