@@ -3,13 +3,18 @@
 import csv
 import io
 import json
+import json.scanner
 import re
 import tomllib
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Any
 
 from fabl.errors import InputError
 from fabl.wording import must_be, shown, too_new
+
+_SAFE_DEPTH = 200
+_NOT_A_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[^][{}"]+')
 
 
 def text_of(data: bytes, errors: str = "strict") -> str:
@@ -17,16 +22,27 @@ def text_of(data: bytes, errors: str = "strict") -> str:
     return data.decode(json.detect_encoding(data), errors)
 
 
+def parse_json(text: str) -> Any:
+    """In a browser, deep text makes the fast parser overflow the stack. The one in Python raises RecursionError."""
+    depths = accumulate(1 if bracket in "[{" else -1 for bracket in _NOT_A_BRACKET.sub("", text))
+    decoder: Any = json.JSONDecoder()
+    if max(depths, default=0) > _SAFE_DEPTH:
+        decoder.scan_once = vars(json.scanner)["py_make_scanner"](decoder)
+    return decoder.decode(text)
+
+
 def read_json(data: bytes, name: str, newest: int, most_bytes: int) -> dict[str, Any]:
     """A document in the format `name`, of a version up to `newest`."""
     check_length("It", data, most_bytes)
     try:
-        found = json.loads(data)
+        found = parse_json(text_of(data, "surrogatepass"))
     except json.JSONDecodeError as error:
         if not error.doc.rstrip().endswith("}") and error.doc.lstrip().startswith("{"):
             raise InputError(f"It is cut short at line {error.lineno}. Get a whole copy of it.") from None
         raise InputError(f"It is damaged at line {error.lineno}, column {error.colno}, where it is not JSON.") from None
-    except (ValueError, RecursionError):
+    except RecursionError:
+        raise InputError("It holds too many lists within lists.") from None
+    except ValueError:
         raise InputError("It is not JSON text. Save it as UTF-8.") from None
     return _checked_format(found if isinstance(found, dict) else {}, name, newest)
 

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from fabl.documents import parse_json
 from fabl.errors import InputError, Model, reading_a_file
 from fabl.maze.drawing import draw
 from fabl.maze.formats.reading import Legend, Reading, too_large, translate
@@ -77,7 +78,7 @@ def write(maze: Maze) -> bytes:
 def _value(key: str, text: str, number: int) -> object:
     is_text = key in ("name", "note")
     try:
-        return text if is_text and not text.startswith('"') else json.loads(text)
+        return text if is_text and not text.startswith('"') else parse_json(text)
     except (ValueError, RecursionError):
         if is_text:
             return text

@@ -1,9 +1,9 @@
 """Gives a text to the parser for its language."""
 
-import json
 import re
 from itertools import groupby
 
+from fabl.documents import parse_json
 from fabl.errors import InputError
 from fabl.maze.formats.code import dialects
 from fabl.maze.formats.code.mazes import mazes_in
@@ -67,7 +67,7 @@ def _json(text: str) -> object:
     if sum(map(text.count, ",[{")) > 2 * MAX_TOKENS:
         raise too_long()
     try:
-        return json.loads(text)
+        return parse_json(text)
     except RecursionError:
         raise too_long() from None
     except ValueError:
