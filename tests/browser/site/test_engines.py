@@ -11,6 +11,9 @@ from lab.stored import WALKED_LINK
 
 ARCHIVES = re.compile(r"/engine/.*\.bin")
 NEVER_REVOKE = "() => void (URL.revokeObjectURL = () => {})"
+DIE_AT_A_REQUEST = """() => addEventListener("message", ({data}) => {
+    if (data.scope?.type === "http") throw new Error("A planted fault");
+})"""
 
 
 @pytest.fixture
@@ -49,6 +52,8 @@ def test_an_engine_serves_plan_after_plan_and_is_ended_only_if_it_will_not_stop(
     page.context.route(ARCHIVES, lambda route: held.append(route))
     page.goto(site.address("experiments"))
     expect(page.locator("#notices")).to_contain_text(re.compile(r"Loading the lab \(\d+ MB\)"))
+    bar = page.locator("#cancel").bounding_box()
+    assert bar["y"] + bar["height"] <= page.locator("#notices > *").bounding_box()["y"]
     press(page, "Cancel")
     expect(page.locator("#answer")).to_have_text("Cancelled.")
     expect(page.locator("#notices > *")).to_have_count(0)
@@ -128,6 +133,17 @@ def test_a_race_outlasts_a_failed_download_and_an_engine_that_dies(page, site, w
     page.locator("#back").click()
     expect(page.locator("#timeline-label")).to_contain_text("step 4")
     assert page.workers == workers[-1:]
+
+    deep = {"name": "deep.fabl.json", "mimeType": "application/json", "buffer": b'{"a":' * 4000 + b"1" + b"}" * 4000}
+    press(page, "Share")
+    with page.expect_file_chooser() as chooser:
+        page.locator("#share-open").click()
+    chooser.value.set_files(deep)
+    expect(notices).to_contain_text("It holds too many lists within lists.")
+
+    page.workers[0].evaluate(DIE_AT_A_REQUEST)
+    page.evaluate("() => void (location.hash = 'lesson=cliff')")
+    expect(notices).to_contain_text("This lesson cannot be opened. The lab's engine has stopped.")
     console_errors[:] = [error for error in console_errors if not re.search("503|A planted fault", error)]
 
 

@@ -8,9 +8,11 @@ import { untilInSight } from "./sight.js";
 /** @import { Call, EngineEvent, PageEvent, Report, Scope, Start } from "../../engine/messages.js" */
 /** @import { EngineFiles } from "../server.js" */
 
-/** @typedef {EngineEvent | {type: "lost", why: string} | {type: "resting"}} Heard */
+/** @typedef {EngineEvent | {type: "lost", why: string, crashed: boolean} | {type: "resting"}} Heard */
 
 const MEGABYTE = 1e6;
+// A download that cannot go on fails sooner than this.
+const UNDER_WAY_MS = 1000;
 const LAST_EVENTS = ["end", "lost", "resting"];
 
 export class Engine {
@@ -18,6 +20,7 @@ export class Engine {
   #listeners = new Map();
   #lastNumber = 0;
   #fetched = 0;
+  #begun = performance.now();
   #answers = false;
   /** @type {Promise<Worker | null>} */
   #worker;
@@ -101,6 +104,7 @@ export class Engine {
     if (report.type === "failed") return this.#fail(report.cause);
     if (report.type === "fetched") {
       this.#fetched = report.bytes;
+      if (performance.now() - this.#begun > UNDER_WAY_MS) dismiss("connection");
       return this.#showProgress();
     }
     if (!this.#answers) dismiss("engine");
@@ -118,7 +122,7 @@ export class Engine {
       this.#fetched < total
         ? [`Loading the lab (${Math.round(total / MEGABYTE)} MB)…`, this.#fetched / total]
         : ["Starting the lab…", 1];
-    notify(text, { key: "engine", sticky: true, progress });
+    notify(text, { key: "engine", sticky: true, progress, look: "strip" });
   }
 
   /** @param {string} cause */
@@ -127,12 +131,12 @@ export class Engine {
     console.warn(cause);
     const why = await this.#explain(cause);
     dismiss("engine");
-    this.#tellAll({ type: "lost", why });
+    this.#tellAll({ type: "lost", why, crashed: this.#answers });
   }
 
   /** A new build takes the old one's files away. The page then reloads. @param {string} cause */
   async #explain(cause) {
-    if (this.#answers) return "The lab's engine has stopped. The browser may have run out of memory.";
+    if (this.#answers) return "The lab's engine has stopped.";
     const page = await fetch(location.href, { cache: "no-cache" }).then(
       (response) => response.text(),
       () => null,

@@ -54,7 +54,7 @@ export async function runJob(path, body, { signal, onProgress, onPartial } = {})
     const alarm = setTimeout(() => end.canFallSilent && reader.cancel(), SILENT_MILLISECONDS);
     const { value } = await reader
       .read()
-      .catch((error) => (error instanceof Unavailable ? Promise.reject(error) : { value: undefined }))
+      .catch((error) => (end.canFallSilent ? { value: undefined } : Promise.reject(error)))
       .finally(() => clearTimeout(alarm));
     signal?.throwIfAborted();
     if (value === undefined) throw new Unavailable("The connection to the lab was lost before the job was done.");

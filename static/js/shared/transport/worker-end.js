@@ -109,6 +109,9 @@ function exchange(engine, target, { method, headers, signal }, body, onOver) {
         resolve(new Response(reply, { status: event.status, headers: Object.fromEntries(sent) }));
       } else if (event.type === "http.response.body") {
         output.enqueue(event.body);
+      } else if (event.type === "lost" && event.crashed) {
+        // It is not tried again, because it may be the cause, and would then stop every engine.
+        finish(new Error(`${event.why} This may be too much for a browser.`));
       } else {
         finish(
           event.type === "end" ? undefined : new Unavailable(event.type === "lost" ? event.why : "The lab is at rest."),

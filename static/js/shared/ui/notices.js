@@ -2,8 +2,9 @@
 
 import { button, changed, find, make, setText } from "../dom.js";
 
+/** @typedef {"strip" | "wait"} Look a strip lies along the window's edge, and takes the place of each wait */
 /** @typedef {{label: string, run: () => void}} Offer */
-/** @typedef {{key?: string, problem?: boolean, sticky?: boolean, offer?: Offer, progress?: number}} NoticeOptions */
+/** @typedef {{key?: string, problem?: boolean, sticky?: boolean, offer?: Offer, progress?: number, look?: Look}} NoticeOptions */
 
 /** @type {Map<string, {element: HTMLElement, timer: number}>} */
 const shown = new Map();
@@ -14,10 +15,10 @@ const shown = new Map();
  * @param {string} text
  * @param {NoticeOptions} [options]
  */
-export function notify(text, { key = text, problem = false, sticky = false, offer, progress } = {}) {
+export function notify(text, { key = text, problem = false, sticky = false, offer, progress, look } = {}) {
   const element = shown.get(key)?.element ?? find("#notices", HTMLElement).appendChild(make("div"));
   clearTimeout(shown.get(key)?.timer);
-  element.className = problem ? "problem" : "";
+  element.className = problem ? "problem" : (look ?? "");
   // A button that is rebuilt between press and release loses the click.
   if (changed(element, [offer?.label, sticky, progress === undefined])) {
     element.replaceChildren(make("span"));
@@ -44,7 +45,7 @@ export function notify(text, { key = text, problem = false, sticky = false, offe
  * @param {string} text
  */
 export function notifyIfSlow(work, text, milliseconds = 500) {
-  const timer = setTimeout(() => notify(text, { sticky: true }), milliseconds);
+  const timer = setTimeout(() => notify(text, { sticky: true, look: "wait" }), milliseconds);
   return work.finally(() => {
     clearTimeout(timer);
     dismiss(text);
