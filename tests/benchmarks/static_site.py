@@ -76,16 +76,22 @@ def download(browser, site):
 
 
 def memory(playwright, site):
+    def processes():
+        return [part for part in psutil.Process().children(recursive=True) if "chrom" in part.name()]
+
+    def whole():
+        """Memory that its processes share counts once."""
+        return sum(part.memory_full_info().pss for part in processes()) / 1e6
+
     with chromium.launch(playwright) as browser:
-        RacePage(browser.new_page(), site.url).play_at_full_speed()
-        parts = [part for part in psutil.Process().children(recursive=True) if "chrom" in part.name()]
-        tab = max(parts, key=lambda part: part.memory_info().rss)
+        page = browser.new_page()
+        empty = whole()
+        RacePage(page, site.url).play_at_full_speed()
+        tab = max(processes(), key=lambda part: part.memory_info().rss)
         status = dict(line.split(":") for line in Path(f"/proc/{tab.pid}/status").read_text().splitlines())
         now, peak = tab.memory_info().rss / 1e6, int(status["VmHWM"].split()[0]) * 1024 / 1e6
-        whole = sum(part.memory_full_info().pss for part in parts) / 1e6
-        print(
-            f"After the first race, the tab holds {now:.0f} MB (at most {peak:.0f}), and all of Chromium {whole:.0f} MB"
-        )
+        print(f"After the first race, the tab's process holds {now:.0f} MB (at most {peak:.0f})")
+        print(f"All of Chromium holds {whole():.0f} MB, and held {empty:.0f} MB with an empty tab")
 
 
 def speed(browser, site):
