@@ -1,6 +1,5 @@
 """Holds kernels back from this process, as a slow compiler would."""
 
-import gc
 import importlib
 import pkgutil
 import time
@@ -16,7 +15,7 @@ def all_kernels():
     for module in pkgutil.walk_packages(fabl.__path__, "fabl."):
         if module.name != "fabl.__main__":
             importlib.import_module(module.name)
-    kernels = [thing for thing in gc.get_objects() if type(thing) is Kernel and "fabl." in thing.function.__module__]
+    kernels = [kernel for kernel in Kernel.all if "fabl." in kernel.function.__module__]
     # A loop is made for each learner, and other tests leave those of their own learners behind.
     loops = {agent_in("S.G", name)._loop(shares_walk) for name in LEARNERS for shares_walk in (False, True)}
     return [*loops, *(kernel for kernel in kernels if not kernel.function.__closure__)]
