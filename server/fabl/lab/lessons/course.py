@@ -47,9 +47,8 @@ class Course:
         """Of a lesson of the course, or of a bundled one."""
         if not name.startswith(PREFIX):
             return bundled_lesson(name)
-        for path in self._paths():
-            if _name_of(path) == name:
-                return _bytes_of(path)
+        if path := self._owners().get(name):
+            return _bytes_of(path)
         raise no_such_lesson(name)
 
     def following(self, file: bytes, in_course: bool, catalogue: Catalogue) -> str | None:
