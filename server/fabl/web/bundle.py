@@ -3,6 +3,7 @@
 Each module keeps its text and becomes a function, which runs when the module would. This reads only the forms that
 Biome leaves at the start of a line: `import { a, b as c }`, `import * as a`, `import "a"`, and `export` before a
 constant, a class or a function. It refuses any other form, and modules that import each other in a cycle.
+`import(address)` is left as it is, for a library whose whole address is in a variable.
 """
 
 import json
@@ -14,7 +15,7 @@ from functools import cached_property
 
 _IMPORT = re.compile(r'^import (?:(?:\{(?P<names>[^}]*)\}|\* as (?P<whole>\w+)) from )?"(?P<path>\.[^"]+)";', re.M)
 _EXPORT = re.compile(r"^export (?=(?:const|class|(?:async )?function\*?) (\w+|\[[\w\s,]+\]|\{[\w\s,]+\}))", re.M)
-_UNREADABLE = re.compile(r"^(?:import|export)\b.*|^[^*/\n]*\bimport(?:\(|\.meta).*", re.M)
+_UNREADABLE = re.compile(r"^(?:import|export)\b.*|^[^*/\n]*\bimport(?:\((?!\w+\))|\.meta).*", re.M)
 _WAITS = re.compile(r"^(?:\w[^=\n]* = )?await\b", re.M)
 
 _OPENING = "export const $modules = {};\n"

@@ -5,9 +5,11 @@ import { libraryReader } from "../maze/library/file.js";
 import { changed, find, fromTemplate, pageData, setText } from "../shared/dom.js";
 import { mountFiles, pickFiles } from "../shared/files.js";
 import { plural } from "../shared/format.js";
+import { exerciseSlot, onRulesChange, storedRule } from "../shared/rule-store.js";
 import { RUN_FILES, runReader } from "../shared/run-reader.js";
 import { newId } from "../shared/storage.js";
 import { Surface } from "../shared/surface.js";
+import { ruleEngine } from "../shared/transport/rules.js";
 import { notify, notifyIfSlow, showError } from "../shared/ui/notices.js";
 import { mountShell } from "../shared/ui/shell.js";
 import { undoable } from "../shared/ui/undo.js";
@@ -15,7 +17,7 @@ import { undoable } from "../shared/ui/undo.js";
 /** @import { Draft, LessonsPage, Maze } from "../shared/server.js" */
 
 /** @type {LessonsPage} */
-const { course, bundled } = pageData();
+const { course, bundled, exercises } = pageData();
 const runs = runReader();
 const remember = undoable(
   "lesson",
@@ -35,6 +37,15 @@ for (const { name, maze } of [...course, ...bundled]) {
 }
 showOwn();
 onLessonsChange(showOwn);
+for (const { name, maze } of ruleEngine ? exercises : []) {
+  const card = find(`[data-exercise="${name}"]`, HTMLElement);
+  const showPassed = () => {
+    find(".chip", HTMLElement, card).hidden = !storedRule(exerciseSlot(name)).passed;
+  };
+  showMaze(card, maze);
+  showPassed();
+  onRulesChange(showPassed);
+}
 
 function showOwn() {
   const [lessons, list] = [ownLessons(), find("#own ul", HTMLElement)];

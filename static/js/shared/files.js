@@ -20,7 +20,7 @@ import { showError } from "./ui/notices.js";
  */
 
 const BEGINNING_BYTES = 2 ** 20;
-const TEXT_FIELD = "textarea, input:not([type=radio], [type=checkbox], [type=range])";
+const TEXT_FIELD = "textarea, input:not([type=radio], [type=checkbox], [type=range]), [contenteditable]";
 
 /** @type {Reader[]} */
 let readers = [];
@@ -66,6 +66,7 @@ function take(event, transfer, fallback) {
   const [files, text] = [[...(transfer?.files ?? [])], transfer?.getData("text") ?? ""];
   const field = event.target instanceof Element && event.target.closest(TEXT_FIELD);
   const pasted = event.type === "paste";
+  if (pasted && event.target instanceof HTMLElement && event.target.closest("[contenteditable]")) return;
   // A spreadsheet offers its cells both as text and as a picture, and a file manager offers a file with its name.
   const meansText = pasted && (/[\t\n]/.test(text.trim()) || (text !== "" && field instanceof HTMLInputElement));
   if (files.length && !meansText) {

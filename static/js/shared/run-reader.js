@@ -4,7 +4,7 @@ import { request } from "./transport/api.js";
 
 // A browser saves a second copy as "name.fabl (1).json".
 const OUR_FILE = /\.fabl\b.*\.json$|\.toml(\.txt)?$/i;
-const OUR_LINK = /^\s*<?\S*#(run|lesson)=/;
+const OUR_LINK = /^\s*<?\S*#(run|lesson|exercise)=/;
 const OUR_TEXT = /format"?\s*[:=]\s*["']fabl-(run|lesson)["']/;
 // What a run or a lesson still has if its format is missing or mistyped.
 const OUR_PARTS = /"recipe"|\[\[steps]]|fabl-(run|lesson)/;

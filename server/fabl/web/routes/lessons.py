@@ -10,6 +10,7 @@ from fabl.homework.files import file_versions
 from fabl.lab.course_folder import BadFile
 from fabl.lab.lessons.course import PREFIX, Course, LessonCard, card_of
 from fabl.lab.lessons.draft import Draft, check, draft_of
+from fabl.lab.lessons.exercises import EXERCISES, Exercise
 from fabl.lab.lessons.lesson import SUFFIX, bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import Script, script_of
 from fabl.lab.links import decode_lesson
@@ -32,12 +33,21 @@ class LessonsPage(TypedDict):
     course: list[LessonCard]
     bad_files: list[BadFile]
     bundled: list[LessonCard]
+    exercises: tuple[Exercise, ...]
+    site_url: str | None
 
 
 @router.get("/lessons")
 def lessons_page(request: Request, course: TheCourse, files: Files) -> HTMLResponse:
     cards, bad_files = course.contents(files.catalogue())
-    return page(request, "lessons.html", **LessonsPage(course=cards, bad_files=bad_files, bundled=_bundled_cards()))
+    data = LessonsPage(
+        course=cards,
+        bad_files=bad_files,
+        bundled=_bundled_cards(),
+        exercises=EXERCISES,
+        site_url=request.app.state.config.site_url,
+    )
+    return page(request, "lessons.html", **data)
 
 
 @router.get("/lessons/{name:path}" + SUFFIX)

@@ -6,11 +6,14 @@ from typing import TypedDict
 from fastapi import APIRouter, Request, WebSocket
 from fastapi.responses import HTMLResponse
 
+from fabl.homework.carried import WAITING
+from fabl.homework.check.tasks import TASKS
 from fabl.lab.commands import COMMAND
 from fabl.lab.course_mazes import course_mazes
+from fabl.lab.lessons.exercises import EXERCISES, FREE_SKELETON, Exercise
 from fabl.lab.lessons.opening import LessonOpening
 from fabl.lab.session import Session
-from fabl.lab.views.learners import LearnerDescription, describe_learners
+from fabl.lab.views.learners import LearnerDescription, describe_learner, describe_learners
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Maze
 from fabl.race import first
@@ -23,6 +26,11 @@ from fabl.web.stream import Stream
 router = APIRouter()
 
 
+class TaskDescription(TypedDict):
+    label: str
+    asks: str
+
+
 class RacePage(TypedDict):
     learners: list[LearnerDescription]
     mazes: dict[str, Maze]
@@ -33,6 +41,12 @@ class RacePage(TypedDict):
     """Whether the lab may keep a copy of its owner's library."""
     curve_columns: tuple[str, ...]
     first_panes: tuple[Pane, ...]
+    my_rule: LearnerDescription
+    """As it is until its code has run."""
+    free_skeleton: str
+    tasks: dict[str, TaskDescription]
+    """What a rule can be checked as."""
+    exercises: tuple[Exercise, ...]
 
 
 @router.get("/")
@@ -47,6 +61,10 @@ def race_page(request: Request) -> HTMLResponse:
         library_on_disk=not config.engine,
         curve_columns=COLUMNS,
         first_panes=first.PANES,
+        my_rule=describe_learner(WAITING),
+        free_skeleton=FREE_SKELETON,
+        tasks={name: {"label": task.label, "asks": task.asks} for name, task in TASKS.items()},
+        exercises=EXERCISES,
     )
     return page(request, "race.html", **data)
 

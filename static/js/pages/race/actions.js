@@ -1,11 +1,13 @@
 // Everything that a person can do to the race.
 
 import { newestOnly } from "../../shared/transport/connection.js";
+import { showError } from "../../shared/ui/notices.js";
 import { currentRun, isRunning, lookCommand, paceCommand, runOnItsWay, send } from "./client.js";
 import { noteChoice } from "./first-race.js";
 import { raceSnapshot, remember } from "./history.js";
+import { ownCode } from "./rule/state.js";
 import { driverNow, isRewound, recipeNow } from "./runs.js";
-import { DEFAULT_VIEW, redraw, state } from "./state.js";
+import { DEFAULT_VIEW, isFileLearner, learners, redraw, state, usesMyRule } from "./state.js";
 
 /** @import { Change, Pane, Recipe, Settings } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
@@ -56,9 +58,11 @@ export async function restart(alter, discarded = raceSnapshot(), notice = undefi
   if (!run) return false;
   const [current, driver] = [recipeNow(run), driverNow(run)];
   const recipe = { ...current, ...alter(current) };
+  if (!canRaceTogether(recipe)) return false;
+  recipe.code = usesMyRule(recipe) ? (recipe.code ?? ownCode()) : null;
   const samePanes = recipe.panes.every(({ learner }, pane) => learner === current.panes[pane]?.learner);
   if (driver === "hand" || (driver !== "own" && samePanes && driver < recipe.panes.length)) {
-    recipe.changes = [{ kind: "drive", driver, at: recipe.panes.map(() => 0) }];
+    recipe.changes ??= [{ kind: "drive", driver, at: recipe.panes.map(() => 0) }];
   }
   const takeBack = remember(discarded, discarded?.minor ? undefined : notice);
   if (!samePanes || recipe.panes.length !== current.panes.length) setWhy(null);
@@ -66,6 +70,15 @@ export async function restart(alter, discarded = raceSnapshot(), notice = undefi
   const done = await open({ recipe }, run);
   if (!done) takeBack();
   return done;
+}
+
+/** If not, it says why. @param {Recipe} recipe */
+export function canRaceTogether(recipe) {
+  const file = usesMyRule(recipe) && recipe.panes.find(({ learner }) => isFileLearner(learner));
+  if (!file) return true;
+  const name = learners.get(file.learner)?.label;
+  showError(`“My own rule” runs in your browser and ${name} runs on the server, so one race cannot have both.`);
+  return false;
 }
 
 export function reset() {

@@ -2,7 +2,7 @@
 
 import { list, plural, whole } from "../../shared/format.js";
 import { groupBy } from "../../shared/values.js";
-import { labelOf, learnerOf, offeredMazes, state } from "./state.js";
+import { isWaiting, labelOf, learnerOf, offeredMazes, state } from "./state.js";
 
 /** @import { LearnerDescription, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
@@ -23,6 +23,8 @@ const UPDATES = {
  */
 export function captionOf(race, overview = false) {
   const { panes, time, standings, one_random_walk } = race.frame;
+  const unrun = panesWhere(race, (pane) => isWaiting(race, pane));
+  if (unrun.length) return `The code of ${names(race, unrun)} has not run, so there is no result yet.`;
   const walkers = panesWhere(race, (pane) => learnerOf(race, pane).walks);
   const [first, everyPane] = [
     panes[walkers[0]],

@@ -1,4 +1,4 @@
-// Decides what the Race page shows: a link, a lesson, a file, the tab's own run, or a new race.
+// Decides what the Race page shows: a link, a lesson, an exercise, a file, the tab's own run, or a new race.
 // It stands above the editor, the lessons and the Share dialog, and joins them. None of them imports it.
 
 import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
@@ -17,6 +17,8 @@ import { ownWork } from "./editor/openings.js";
 import { defaultRecipe } from "./first-race.js";
 import { raceSnapshot, remember, savedRun } from "./history.js";
 import { leaveLesson, mountLessons, startLesson } from "./lessons/player.js";
+import { exerciseRun } from "./rule/exercise.js";
+import { fileReader } from "./rule/text.js";
 import { showRun } from "./saved.js";
 import { mountShare } from "./share/dialog.js";
 import { DEFAULT_VIEW, firstRace, lessonOpenings, redraw, state } from "./state.js";
@@ -42,7 +44,7 @@ export function mountController() {
   mountAudience();
   mountShare(() => pickFiles(runs, RUN_FILES));
   mountLessons(explore);
-  mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs], () => (isLocked() ? runs : mazeReader));
+  mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs, fileReader], () => (isLocked() ? runs : mazeReader));
   const kept = framed ? null : tabStore.read(KEY);
   if (kept?.format === "fabl-run" && kept.version === 1 && kept.view) own = raceSnapshot(kept);
   addEventListener("hashchange", () => follow(location.hash.slice(1)));
@@ -74,7 +76,8 @@ async function follow(fragment, brought = false) {
   redraw();
   if (!fragment) return state.visiting && showOwn(signal);
   if (state.waiting) expect(fragment, isLesson);
-  const read = async () => (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
+  const read = async () =>
+    exerciseRun(fragment) ?? (await request(isLesson ? "api/lessons/read" : "api/links/read", { fragment })).json();
   const found = await notifyIfSlow(withRetries(read, signal), "Opening…").catch((error) => {
     if (!signal.aborted) showError(`This ${isLesson ? "lesson" : "link"} cannot be opened. ${error.message}`);
   });

@@ -3,7 +3,7 @@
 import { sameMaze } from "../../maze/grid.js";
 import { storedEntry } from "../../maze/library/store.js";
 import { tabStore } from "../../shared/storage.js";
-import { firstRace, learners, MOST_PANES, offeredMazes, state } from "./state.js";
+import { firstRace, isFileLearner, learners, MOST_PANES, offeredMazes, state } from "./state.js";
 
 /** @import { Maze, Pane, Recipe, Settings } from "../../shared/server.js" */
 
@@ -11,7 +11,7 @@ const KEY = `fabl-chosen-1:${location.pathname}`;
 
 /** The paper's three learners on a maze, and the first own one. @param {Maze} maze @returns {Recipe} */
 export function defaultRecipe(maze) {
-  const own = [...learners.values()].filter(({ own }) => own).map(({ name }) => name);
+  const own = [...learners.keys()].filter(isFileLearner);
   const names = [...firstRace.panes.map(({ learner }) => learner), ...own].slice(0, MOST_PANES);
   return { maze, seed: 1, panes: names.map((learner) => ({ learner, settings: firstSettings(learner, maze) })) };
 }

@@ -2,7 +2,7 @@
 
 import { list } from "../../shared/format.js";
 import { groupBy } from "../../shared/values.js";
-import { labelOf, state } from "./state.js";
+import { isWaiting, labelOf, state } from "./state.js";
 
 /** @import { Change } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
@@ -26,7 +26,7 @@ export function marksOf(race) {
   const marks = [];
   const { panes } = race.frame;
   const goals = groupBy(
-    [...panes.keys()].filter((pane) => panes[pane].firsts.goal),
+    [...panes.keys()].filter((pane) => panes[pane].firsts.goal && !isWaiting(race, pane)),
     (pane) => Number(panes[pane].firsts.goal?.[2]),
   );
   for (const [time, group] of goals) {
@@ -36,6 +36,7 @@ export function marksOf(race) {
     marks.push({ kind: "goal", time, style: "goal", label, place });
   }
   for (const [pane, { firsts }] of panes.entries()) {
+    if (isWaiting(race, pane)) continue;
     for (const [kind, words] of /** @type {const} */ ([
       ["route", "first route"],
       ["shortest", "first shortest route"],

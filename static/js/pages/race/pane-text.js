@@ -1,7 +1,7 @@
 // What the page says of each pane.
 
 import { decimal, plural, whole } from "../../shared/format.js";
-import { learnerOf, state } from "./state.js";
+import { isWaiting, learnerOf, state } from "./state.js";
 
 /** @import { Accuracy } from "../../shared/server.js" */
 /** @import { Lineup, Race } from "./state.js" */
@@ -16,6 +16,7 @@ const FAULTS = {
 /** A diagnosis in a word or two, and its tone. @type {Record<string, [words: string, tone?: "good" | "plain"]>} */
 export const CHIPS = {
   failed: ["Error"],
+  waiting: ["Waiting", "plain"],
   unreachable: ["No path"],
   trapped: ["Trapped"],
   "cut-off": ["Cut off"],
@@ -33,6 +34,7 @@ export const CHIPS = {
  * @param {number} pane
  */
 export function statusOf(race, pane) {
+  if (isWaiting(race, pane)) return "its code has not run";
   const [{ episodes, episode_steps, ending }, { walks }] = [race.frame.panes[pane], learnerOf(race, pane)];
   const underWay = walks ? ending === "goes-on" || ending === "not-begun" : episode_steps > 0 || !episodes;
   return `${walks ? "episode" : "sweep"} ${whole(episodes + Number(underWay))} · ${achievementOf(race, pane)}`;

@@ -44,13 +44,17 @@ export function driverNow(run) {
   return changesMade(run).findLast((change) => change.kind === "drive")?.driver ?? "own";
 }
 
-/** The maze, learners and seed at its moment, with only the settings that someone chose. @param {Run} run @returns {Recipe} */
+/**
+ * The maze, learners, code and seed at its moment, with only the settings that someone chose.
+ * @param {Run} run
+ * @returns {Recipe}
+ */
 export function recipeNow(run) {
   const panes = run.recipe.panes.map(withoutDefaults);
   for (const change of changesMade(run)) {
     if (change.kind === "tune") Object.assign(panes[change.pane].settings, change.settings);
   }
-  return { maze: mazeNow(run), seed: run.recipe.seed, panes, styles: run.recipe.styles };
+  return { maze: mazeNow(run), seed: run.recipe.seed, panes, styles: run.recipe.styles, code: run.recipe.code };
 }
 
 /**

@@ -12,7 +12,11 @@ import { onThemeChange } from "../../shared/palette.js";
 /** @type {RacePage} */
 const data = pageData();
 
-export const learners = new Map(data.learners.map((learner) => [learner.name, learner]));
+export const learners = new Map([...data.learners, data.my_rule].map((learner) => [learner.name, learner]));
+/** The learner whose code is in the recipe. */
+export const MY_RULE = data.my_rule.name;
+export const { exercises, tasks } = data;
+export const freeSkeleton = data.free_skeleton;
 export const bundledMazes = data.mazes;
 export const courseMazes = data.course_mazes;
 /** The mazes that the lab offers, by id. */
@@ -109,6 +113,25 @@ export const state = {
   /** The cell in the middle of every pane, and how far it is enlarged. */
   camera: WHOLE_MAZE,
 };
+
+/** Whether it comes from a file on the server. @param {string} name */
+export function isFileLearner(name) {
+  return name !== MY_RULE && Boolean(learners.get(name)?.own);
+}
+
+/** @param {{panes: Pane[]}} lineup a race or a recipe */
+export function usesMyRule({ panes }) {
+  return panes.some(({ learner }) => learner === MY_RULE);
+}
+
+/**
+ * Whether that pane's code has not run. Whatever steps it has taken are then not the rule's, and are not shown.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function isWaiting(race, pane) {
+  return race.frame.panes[pane].diagnosis?.kind === "waiting";
+}
 
 /** The maze on show. @param {Lineup} race */
 export function shownMaze(race) {

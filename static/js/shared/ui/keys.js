@@ -64,10 +64,11 @@ export function focusIsByKeyboard() {
 }
 
 /**
- * @param {Element} control
+ * @param {HTMLElement} control
  * @param {string} key
  */
 function keepsKey(control, key) {
+  if (control.isContentEditable) return true;
   if (control.closest("dialog")) return !(control.closest("[data-undoes]") && UNDO_KEY.test(key));
   if (key === "Escape") return openPopover() !== null || typing === "under-way";
   if (control.matches(FIELD)) return fieldKeepsKey(control.matches("[type=number]"), key);

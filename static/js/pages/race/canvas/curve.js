@@ -5,7 +5,7 @@ import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { MOVES } from "../../../maze/grid.js";
 import { brief, whole } from "../../../shared/format.js";
 import { colour, dashOf } from "../../../shared/palette.js";
-import { labelOf, learnerOf, state } from "../state.js";
+import { isWaiting, labelOf, learnerOf, state } from "../state.js";
 
 /** @import { Sheet } from "../../../shared/surface.js" */
 /** @import { Bin, Race } from "../state.js" */
@@ -24,7 +24,7 @@ function placeOf(bin) {
  * @param {number} pane
  */
 export function hasCurve(race, pane) {
-  return learnerOf(race, pane).walks || state.view.measure === "route";
+  return !isWaiting(race, pane) && (learnerOf(race, pane).walks || state.view.measure === "route");
 }
 
 /** @param {Race} race */
@@ -104,7 +104,7 @@ export function drawCurves(surface, race, marks, last = race) {
     stroke(context, underWay, style, width / 2, { alpha: 0.55 });
     if (lastY !== null) tags.push({ text: labels[pane], style, y: lastY });
   }
-  if (!hasAnyCurve(race)) {
+  if (!hasAnyCurve(race) && race.panes.some((_, pane) => !isWaiting(race, pane))) {
     Object.assign(context, { fillStyle: colour("faint"), textAlign: "center", textBaseline: "middle" });
     context.fillText(
       "A planner does not walk. Choose the length of the route to see its curve.",

@@ -66,6 +66,7 @@ function mountSwitch() {
   const [toggle, main] = [find("#edit", HTMLButtonElement), find("main", HTMLElement)];
   toggle.onclick = () => setOpen(!editor.open);
   addEventListener("open-editor", () => setOpen(true));
+  addEventListener("open-code", () => setOpen(false));
   addEventListener("run-opening", () => state.visiting && setOpen(false));
   bindKeys(["d"], "Draw: open or close the editor", () => setOpen(!editor.open));
   listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow key");

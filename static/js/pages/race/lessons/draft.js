@@ -7,7 +7,7 @@ import { undoable } from "../../../shared/ui/undo.js";
 import { isRunning, send } from "../client.js";
 import { raceSnapshot, remember, savedRun } from "../history.js";
 import { showRun } from "../saved.js";
-import { state } from "../state.js";
+import { state, usesMyRule } from "../state.js";
 
 /** @import { Draft, DraftStep } from "../../../shared/server.js" */
 
@@ -91,7 +91,10 @@ export function deleteStep(id) {
 
 async function momentOnShow() {
   if (isRunning()) await Promise.race([send({ type: "pause" }), new Promise((done) => setTimeout(done, PAUSE_MS))]);
-  return structuredClone(savedRun());
+  const run = savedRun();
+  if (!run || !usesMyRule(run.recipe)) return structuredClone(run);
+  showError("A lesson cannot have “My own rule” in it. Choose another learner, or share this race as a link.");
+  return null;
 }
 
 /**

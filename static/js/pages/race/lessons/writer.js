@@ -8,6 +8,7 @@ import { newestOnly } from "../../../shared/transport/connection.js";
 import { withRetries } from "../../../shared/transport/jobs.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { notify, showError } from "../../../shared/ui/notices.js";
+import { setRule } from "../rule/state.js";
 import { addPageView, state } from "../state.js";
 import { addMoment, change, currentDraft, showMoment } from "./draft.js";
 import { StepForm, setValue } from "./step-form.js";
@@ -71,6 +72,8 @@ function show() {
   }
   if (desk.shows && state.race) {
     setDesk({ shows: false, step: lesson.steps[0]?.id });
+    // The code would hide this panel.
+    setRule({ open: false });
     if (lesson.steps.length) showMoment(lesson.steps[0], "This has replaced the race that you had open.");
     unfold(true);
   }

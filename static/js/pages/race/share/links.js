@@ -3,7 +3,8 @@
 import { pageData } from "../../../shared/dom.js";
 import { request } from "../../../shared/transport/api.js";
 import { lessonRuns } from "../lessons/player.js";
-import { learners, siteUrl } from "../state.js";
+import { currentText } from "../rule/text.js";
+import { isFileLearner, siteUrl } from "../state.js";
 
 /** @import { SavedRun } from "../../../shared/server.js" */
 
@@ -23,7 +24,9 @@ const publicBase = onLoopback ? pageData().join_url : here;
 /** @param {SavedRun} run */
 export async function runHandout(run) {
   const { fragment } = await (await request("api/links", run)).json();
-  return handoutOf(fragment, [run], "long-run");
+  const [handout, { code }] = [await handoutOf(fragment, [run], "long-run"), run.recipe];
+  if (typeof code === "string") handout.notes.push("has-code", ...(code === currentText() ? [] : ["older-code"]));
+  return handout;
 }
 
 /** @param {string} fragment of the lesson on show @returns {Promise<Handout>} */
@@ -46,7 +49,7 @@ export async function lessonHandout(fragment) {
  */
 async function handoutOf(fragment, runs, tooLong) {
   if (fragment.length > LONGEST_LINK) return { url: "", image: null, notes: [tooLong] };
-  const needsServer = runs.some(({ recipe }) => recipe.panes.some(({ learner }) => learners.get(learner)?.own));
+  const needsServer = runs.some(({ recipe }) => recipe.panes.some(({ learner }) => isFileLearner(learner)));
   const base = (!needsServer && siteUrl) || publicBase;
   const url = `${base ?? here}#${fragment}`;
   const { image } = await (await request("api/links/qr", { url })).json();

@@ -57,6 +57,7 @@ export function mountArrangement() {
     const closeUp = main.classList.toggle("close-up", !editing && isCloseUp());
     const [count, words] = [editing || closeUp ? 1 : race.panes.length, WORDS[overview ? "brief" : "full"]];
     if (!changed(panes, [maze, count, editing, overview])) return;
+    main.style.setProperty("--arena-top", `${arena.offsetTop}px`);
     const room = roomFor(arena);
     const { columns, beside, size } = bestArrangement(count, maze, room, words);
     main.classList.toggle("beside", beside && !editing);

@@ -5,6 +5,7 @@ import { plural } from "../../../shared/format.js";
 import { isFinished, makeChange, replacePane, reset, restart, setView, tune } from "../actions.js";
 import { captionOf } from "../caption-text.js";
 import { isRunning } from "../client.js";
+import { showCode } from "../rule/state.js";
 import { addPageView, addTextView, labelOf, learnerOf, redraw, state } from "../state.js";
 import { isOverview } from "./arrangement.js";
 
@@ -12,7 +13,7 @@ import { isOverview } from "./arrangement.js";
 /** @import { Race } from "../state.js" */
 
 // These speak up unasked, the gravest first. The others wait for a click on their chip.
-const URGENT = ["failed", "unreachable", "trapped", "never-found", "cut-off"];
+const URGENT = ["failed", "waiting", "unreachable", "trapped", "never-found", "cut-off"];
 
 /** The pane whose diagnosis is on show. @param {Race} race */
 export function diagnosedPane({ frame: { panes } }) {
@@ -61,7 +62,7 @@ export function mountCaption() {
     const remedies = (diagnosis?.remedies ?? []).filter(({ action }) => action !== "truth" || !state.view.truth);
     if (changed(actions, [pane, remedies])) {
       actions.replaceChildren(
-        ...remedies.map((remedy) => button(remedy.label, () => apply(remedy, pane ?? 0), "small")),
+        ...remedies.map((remedy) => button(remedy.label, () => apply(remedy, pane ?? 0), `small to-${remedy.action}`)),
       );
     }
   });
@@ -81,6 +82,7 @@ function apply({ action, settings = {}, learner = "" }, pane) {
     learner: () => replacePane(pane, () => ({ learner, settings: {} })),
     seed: () => restart(({ seed }) => ({ seed: (seed + 1) % 2 ** 32 })),
     reset,
+    code: showCode,
     truth: () => setView({ truth: true }),
   };
   remedies[action]();

@@ -5,17 +5,20 @@ import { placeName, sizeOf } from "../../../maze/grid.js";
 import { changed, find, fromTemplate, replaced, setText } from "../../../shared/dom.js";
 import { swatch } from "../../../shared/palette.js";
 import { Surface } from "../../../shared/surface.js";
+import { ruleEngine } from "../../../shared/transport/rules.js";
 import { learnerOptions } from "../../../shared/ui/settings-form.js";
 import { removePane, replacePane, setView } from "../actions.js";
 import { Motion } from "../canvas/motion.js";
 import { numberedCells } from "../canvas/numbers.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
+import { setRule, showCode } from "../rule/state.js";
 import {
   addPageView,
   labelOf,
   learnerOf,
   learners,
+  MY_RULE,
   redraw,
   shownMaze,
   shownRace,
@@ -78,6 +81,7 @@ export class PaneView {
   #select = find(".learner", HTMLSelectElement, this.element);
   #chip = find(".diagnosis", HTMLButtonElement, this.element);
   #remove = find("[data-role=remove]", HTMLButtonElement, this.element);
+  #code = this.#part("[data-role=code]");
   #enlarge = this.#part(".enlarge");
   #status = this.#part(".status");
   #legend = this.#part(".legend");
@@ -89,11 +93,14 @@ export class PaneView {
   constructor(pane) {
     this.pane = pane;
     this.#select.ariaLabel = `Learner of pane ${pane + 1}`;
-    this.#select.append(...learnerOptions(learners.values()));
     this.#select.onchange = async () => {
-      await replacePane(pane, () => ({ learner: this.#select.value, settings: {} }));
+      const learner = this.#select.value;
+      const done = await replacePane(pane, () => ({ learner, settings: {} }));
       replaced(this, []);
+      if (done && learner === MY_RULE) showCode();
+      redraw();
     };
+    this.#code.onclick = () => (this.#code.ariaExpanded === "true" ? setRule({ open: false }) : showCode());
     this.#part("[data-role=settings]").onclick = () => openSettings(pane);
     this.#remove.onclick = () => removePane(pane);
     this.#chip.onclick = () => toggleDiagnosis(pane);
@@ -163,6 +170,10 @@ export class PaneView {
   #showHeader(race) {
     const [{ pane }, learner, label] = [this, learnerOf(race, this.pane), labelOf(race, this.pane)];
     this.element.ariaLabel = label;
+    const hasCode = learner.name === MY_RULE;
+    const offered = [...learners.values()].filter(({ name }) => name !== MY_RULE || ruleEngine || hasCode);
+    if (changed(this.#select, offered.length)) this.#select.replaceChildren(...learnerOptions(offered));
+    this.#code.hidden = !hasCode;
     Object.assign(this.#select, { value: learner.name, title: learner.summary });
     this.#select.style.setProperty("--letters", `${learner.label.length}`);
     this.#part(".swatch-slot").replaceChildren(swatch(race.styles[pane]));

@@ -3,7 +3,7 @@
 import { changed, find, make } from "../../../shared/dom.js";
 import { brief, whole } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
-import { addLineupView, labelOf, learnerOf } from "../state.js";
+import { addLineupView, isWaiting, labelOf, learnerOf } from "../state.js";
 
 /** @import { PolicyResult } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -74,6 +74,7 @@ function columnsOf(race) {
       ),
     });
   }
+  for (const { cells } of columns) for (const pane of cells.keys()) if (isWaiting(race, pane)) cells[pane] = ["–"];
   return columns;
 }
 

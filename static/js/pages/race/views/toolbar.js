@@ -33,7 +33,7 @@ export function mountToolbar() {
   add.onclick = () =>
     actions.restart(({ panes }) => {
       const fresh = ["fabl-shortest", ...learners.keys()].find(
-        (name) => learners.has(name) && !panes.some(({ learner }) => learner === name),
+        (name) => learners.has(name) && !learners.get(name)?.own && !panes.some(({ learner }) => learner === name),
       );
       return { panes: [...panes, { learner: fresh ?? "fabl", settings: {} }].slice(0, MOST_PANES) };
     });
