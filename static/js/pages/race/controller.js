@@ -44,7 +44,9 @@ export function mountController() {
   mountAudience();
   mountShare(() => pickFiles(runs, RUN_FILES));
   mountLessons(explore);
-  mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs, fileReader], () => (isLocked() ? runs : mazeReader));
+  mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs, fileReader], () =>
+    isLocked() ? runs : mazeReader,
+  );
   const kept = framed ? null : tabStore.read(KEY);
   if (kept?.format === "fabl-run" && kept.version === 1 && kept.view) own = raceSnapshot(kept);
   addEventListener("hashchange", () => follow(location.hash.slice(1)));

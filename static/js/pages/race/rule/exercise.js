@@ -12,7 +12,8 @@ export function exerciseRun(fragment) {
   const name = new URLSearchParams(fragment).get("exercise");
   if (name === null) return null;
   const exercise = exerciseOf(exerciseSlot(name));
-  if (!exercise) throw new Error(`The lab has no such exercise. It has ${exercises.map(({ name }) => name).join(", ")}.`);
+  if (!exercise)
+    throw new Error(`The lab has no such exercise. It has ${exercises.map(({ name }) => name).join(", ")}.`);
   const { maze, learner, settings } = exercise;
   chooseSlot(exerciseSlot(name));
   setRule({ task: name });

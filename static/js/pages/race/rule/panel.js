@@ -39,7 +39,14 @@ export function mountRule() {
     () => rule.task,
     (name) => setRule({ task: name }),
   );
-  const actions = { run: runAndShow, check: checkAndShow, again: startAgain, open: openFile, download: downloadText, close };
+  const actions = {
+    run: runAndShow,
+    check: checkAndShow,
+    again: startAgain,
+    open: openFile,
+    download: downloadText,
+    close,
+  };
   for (const [name, onclick] of Object.entries(actions)) part(name).onclick = onclick;
   if (ruleEngine) bindKeys(["Ctrl+Enter"], "In your own rule: run the code", runAndShow, () => !panel.hidden);
   addEventListener("run-opening", (event) => {
@@ -74,7 +81,10 @@ function show() {
   setText(part("origin"), originOf(text));
   setText(part("status"), statusOf(text));
   const refusal = refusalOf(rule.slot);
-  setText(part("unkept"), refusal ? `${REFUSALS[refusal]}, so it cannot keep your code. Download it before you leave.` : "");
+  setText(
+    part("unkept"),
+    refusal ? `${REFUSALS[refusal]}, so it cannot keep your code. Download it before you leave.` : "",
+  );
   const line = showReport(part("report"), text);
   loading ??= load();
   if (editor) editor.show(rule.slot, text, !canEdit, line);
@@ -89,7 +99,11 @@ function showSlots(menu) {
   menu.replaceChildren(
     new Option("My own rule", FREE_SLOT),
     ...(link ? [new Option("Code from a link", link)] : []),
-    make("optgroup", { label: "Exercises" }, ...exercises.map(({ name, title }) => new Option(title, exerciseSlot(name)))),
+    make(
+      "optgroup",
+      { label: "Exercises" },
+      ...exercises.map(({ name, title }) => new Option(title, exerciseSlot(name))),
+    ),
   );
 }
 
@@ -101,7 +115,8 @@ function originOf(text) {
     return `${origin}It cannot run here, because this lab has not been set up to run Python in a browser.`;
   }
   if (!isLinks) return "";
-  if (text !== firstText()) return "This is your changed copy of the link's code. Start again brings back the original.";
+  if (text !== firstText())
+    return "This is your changed copy of the link's code. Start again brings back the original.";
   return isAllowed(text)
     ? "This code came with the link."
     : "This code came with the link, and has not been run. Read it before you press Run.";
