@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import dataclass
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import settings
 
 import sites
 from fabl.cli.main import main
+from servers import Server
 
 # Seeded, and never timed: the first example may have to compile a kernel.
 settings.register_profile("fabl", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -48,3 +50,16 @@ def site_folder(tmp_path_factory):
 def site(site_folder):
     with sites.StaticHost(site_folder) as host:
         yield host
+
+
+@pytest.fixture(scope="session")
+def serve_with_engine(site_folder):
+    """Building the site has left an engine for it."""
+    with Server(env={**os.environ, "FABL_LIBRARY": ""}, engine=True) as running:
+        yield running
+
+
+@pytest.fixture(params=["serve_with_engine", "site"])
+def lab_with_engine(request):
+    """Each of the two ends where a student's rule can run."""
+    return request.getfixturevalue(request.param)

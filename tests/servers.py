@@ -13,16 +13,22 @@ INTERRUPT, KILL = (signal.CTRL_BREAK_EVENT, signal.SIGTERM) if WINDOWS else (sig
 
 
 class Server:
-    def __init__(self, *arguments, port=0, command=(sys.executable, "-m", "fabl"), env=None, **popen):
-        """It keeps its library in a folder of its own, unless `env` names one."""
+    def __init__(self, *arguments, port=0, command=(sys.executable, "-m", "fabl"), env=None, engine=False, **popen):
+        """It keeps its library in a folder of its own, unless `env` names one.
+
+        It offers the browser's engine only if `engine` is true, and one has been built.
+        """
         self._library = tempfile.TemporaryDirectory(prefix="fabl-library-")
+        env = {"FABL_LIBRARY": self._library.name, **(os.environ if env is None else env)}
+        if not engine:
+            env["FABL_SITE_CACHE"] = self._library.name
         ports = () if port is None else ("--port", str(port))
         self.process = subprocess.Popen(
             [*command, "serve", "--no-browser", *ports, *map(str, arguments)],
             stdout=subprocess.PIPE,
             encoding="utf-8",
             creationflags=subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0,
-            env={"FABL_LIBRARY": self._library.name, **(os.environ if env is None else env)},
+            env=env,
             **popen,
         )
         self.greeting = self.process.stdout.readline()

@@ -1,22 +1,23 @@
 """Builds a site."""
 
-import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypedDict
-
-import platformdirs
+from typing import NamedTuple, TypedDict
 
 from fabl.site import packages
 from fabl.site.course import CheckedCourse
-from fabl.site.engine import pack_engine
+from fabl.site.editor import editor_scripts
+from fabl.site.engine import pack_engine, with_course
 from fabl.site.folder import write_files
+from fabl.site.for_server import leave_for_server
 from fabl.site.licences import licences
 from fabl.site.offline import service_worker
 from fabl.site.own_folder import own_files, replace_site
+from fabl.site.packages import EDITOR, LICENCE_TEXTS, PYODIDE, Files
 from fabl.site.pages import render_pages
-from fabl.web.config import Config
+from fabl.web.built_engine import cache_folder
+from fabl.web.config import Config, EngineFiles
 
 
 class Built(TypedDict):
@@ -30,8 +31,20 @@ class Built(TypedDict):
     warnings: list[str]
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("FABL_SITE_CACHE") or platformdirs.user_cache_path("fabl", appauthor=False) / "site")
+class _Engine(NamedTuple):
+    addresses: EngineFiles
+    files: Files
+    licences: Files
+    folder: Path
+    """Where a server finds it."""
+
+
+def build_engine(say: Callable[[str], None]) -> Built:
+    """Only what a server needs, to let its pages run a student's rule."""
+    packages.require_tools()
+    engine = _build_engine(say)
+    size = sum(map(len, engine.files.values()))
+    return Built(folder=str(engine.folder), files=len(engine.files), bytes=size, lessons=[], mazes=[], warnings=[])
 
 
 def build_site(out: Path, lessons: Path | None, mazes: Path | None, say: Callable[[str], None]) -> Built:
@@ -40,12 +53,10 @@ def build_site(out: Path, lessons: Path | None, mazes: Path | None, say: Callabl
     packages.require_tools()
     if lessons or mazes:
         say("Checking the course")
-    course, cache = CheckedCourse(lessons, mazes), cache_folder().absolute()
-    pyodide, wheels = packages.npm_package(packages.PYODIDE, cache, say), packages.wheels(cache, say)
-    standard_licences = packages.npm_package(packages.LICENCE_TEXTS, cache, say)
-    engine, files = pack_engine(pyodide, wheels, course.lessons, cache, say)
+    course, built = CheckedCourse(lessons, mazes), _build_engine(say)
     say("Writing the pages")
-    files |= licences(pyodide, wheels, standard_licences) | {".nojekyll": b""}
+    engine, files = with_course(built.addresses, built.files, course.lessons)
+    files = files | built.licences | {".nojekyll": b""}
     with tempfile.TemporaryDirectory() as folder:
         write_files(Path(folder), course.lessons)
         files |= render_pages(Config(lessons=Path(folder), mazes=mazes, engine=engine))
@@ -59,3 +70,12 @@ def build_site(out: Path, lessons: Path | None, mazes: Path | None, say: Callabl
         mazes=course.maze_names,
         warnings=course.warnings,
     )
+
+
+def _build_engine(say: Callable[[str], None]) -> _Engine:
+    cache = cache_folder()
+    fetched, wheels = packages.npm_packages([PYODIDE, LICENCE_TEXTS, *EDITOR], cache, say), packages.wheels(cache, say)
+    pyodide, editor = fetched[PYODIDE], {package: fetched[package] for package in EDITOR}
+    addresses, files = pack_engine(pyodide, wheels, editor_scripts(editor), cache, say)
+    texts = licences(pyodide, wheels, editor, fetched[LICENCE_TEXTS])
+    return _Engine(addresses, files, texts, leave_for_server(addresses, files, cache))

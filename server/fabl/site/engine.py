@@ -2,12 +2,12 @@
 
 An archive is gzipped here, since a host may not compress. It holds a 4-byte length, that much JSON with each file's
 path and size, and then the files. One archive has Python and the packages, and the other has the lab itself. So a
-visitor fetches only the small one again after most changes.
+visitor fetches only the small one again after most changes. A course's lessons are a third, so that a server can use
+the same engine without them.
 """
 
 import contextlib
 import gzip
-import hashlib
 import io
 import json
 import re
@@ -21,7 +21,8 @@ from fabl.data import MAZES, STATIC, TEMPLATES
 from fabl.errors import InputError
 from fabl.experiments.charts.figures import plotly_script
 from fabl.site.browser.host import COURSE, KERNELS
-from fabl.site.folder import read_folder, write_files
+from fabl.site.editor import ENTRY
+from fabl.site.folder import digest_of, read_folder, write_files
 from fabl.site.kernels import compile_kernels
 from fabl.site.packages import Files
 from fabl.web.config import Archive, EngineFiles
@@ -30,25 +31,29 @@ _PACKAGE = Path(__file__).parents[1]
 _COMPILER = Path(__file__).with_name("bytecode.cjs")
 _UNUSED_IN_PACKAGES = re.compile(
     r".*(/tests/|\.(pyi|pxd|pyx|h|c|a|typed|md|ini|pc|csv)$|-linux-gnu\.so$|\.dist-info/(?!entry_points|METADATA))"
-    r"|numpy/(f2py|fft|polynomial|random|testing|_pyinstaller)/|pydantic/(v1/|mypy)|anyio/_backends/"
+    r"|numpy/(f2py|fft|polynomial|random/_examples|testing|_pyinstaller)/|pydantic/(v1/|mypy)|anyio/_backends/"
 )
 _UNUSED_IN_PYTHON = re.compile(
     r"(_pyrepl|multiprocessing|unittest|wsgiref|xmlrpc)/"
     r"|(doctest|ftplib|imaplib|mailbox|optparse|pdb|pickletools|pydoc|smtplib|http/server|http/cookiejar)\.py"
 )
 # The package whose import fetches an extra, and the folders in that extra.
-_EXTRAS = {"openpyxl": ("openpyxl/", "et_xmlfile/"), "jinja2": ("jinja2/", "markupsafe/")}
+_EXTRAS = {
+    "openpyxl": ("openpyxl/", "et_xmlfile/"),
+    "jinja2": ("jinja2/", "markupsafe/"),
+    "numpy.random": ("numpy/random/",),
+}
 _UNUSED_IN_LAB = re.compile(r".*__pycache__|(bench|cli|gym)/|site/(?!browser/|__init__)|(static|templates|mazes)/")
 
 
 def pack_engine(
-    pyodide: Files, wheels: Files, course: Files, cache: Path, say: Callable[[str], None]
+    pyodide: Files, wheels: Files, editor: Files, cache: Path, say: Callable[[str], None]
 ) -> tuple[EngineFiles, Files]:
     """The addresses that pages are given, and the files at them. Each address changes with its content."""
     site: Files = {}
 
     def publish(files: Files) -> str:
-        folder = f"engine/{_digest(files)}/"
+        folder = _folder_of(files)
         site.update(_under(folder, files))
         return folder
 
@@ -58,7 +63,7 @@ def pack_engine(
     # Many hosts do not know .mjs, and would send it as a type that browsers refuse to run.
     scripts = {name.replace(".mjs", ".js"): pyodide[name] for name in ("pyodide.mjs", "pyodide.asm.mjs")}
     python = _cached_python(pyodide, wheels, cache, say)
-    lab = _archive(_under("lab/", _lab(pyodide, cache, say) | _under(f"{COURSE}/", course)))
+    lab = _archive(_under("lab/", _lab(pyodide, cache, say)))
     # An exported report holds Plotly's script, which is all that the lab uses of that package.
     plotly = _zip({"plotly/__init__.py": b"", "plotly/package_data/plotly.min.js": plotly_script().read_bytes()})
     extras = {name: python[f"{name}.zip"] for name in _EXTRAS} | {"plotly": plotly}
@@ -69,14 +74,23 @@ def pack_engine(
         # Not .gz, which some hosts take as a sign to unpack it on the way.
         "archives": [publish_archive("python.bin", python["python.bin"]), publish_archive("lab.bin", lab)],
         "extras": {name: publish_archive(f"{name}.zip", extra)["address"] for name, extra in extras.items()},
+        "editor": publish(editor) + ENTRY,
     }
     return engine, site
+
+
+def with_course(engine: EngineFiles, files: Files, course: Files) -> tuple[EngineFiles, Files]:
+    if not course:
+        return engine, files
+    content = _archive(_under(f"lab/{COURSE}/", course))
+    archive: Archive = {"address": _folder_of({"course.bin": content}) + "course.bin", "size": len(content)}
+    return engine | {"archives": [*engine["archives"], archive]}, files | {archive["address"]: content}
 
 
 def _cached_python(pyodide: Files, wheels: Files, cache: Path, say: Callable[[str], None]) -> Files:
     packages = {name: content for name, content in wheels.items() if not _UNUSED_IN_PACKAGES.match(name)}
     recipe = {path.name: path.read_bytes() for path in (Path(__file__), _COMPILER)}
-    folder = cache / f"python-{_digest(pyodide | packages | recipe)}"
+    folder = cache / f"python-{digest_of(pyodide | packages | recipe)}"
     if not folder.exists():
         say("Packing Python and NumPy")
         with tempfile.TemporaryDirectory(dir=cache) as draft:
@@ -142,8 +156,5 @@ def _under(folder: str, files: Files) -> Files:
     return {folder + name: content for name, content in files.items()}
 
 
-def _digest(files: Files) -> str:
-    digest = hashlib.sha256()
-    for name, content in sorted(files.items()):
-        digest.update(name.encode() + content)
-    return digest.hexdigest()[:12]
+def _folder_of(files: Files) -> str:
+    return f"engine/{digest_of(files)}/"

@@ -1,5 +1,6 @@
 """Reads and writes the files of a site."""
 
+import hashlib
 from pathlib import Path
 
 from fabl.site.packages import Files
@@ -15,3 +16,10 @@ def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def digest_of(files: Files) -> str:
+    digest = hashlib.sha256()
+    for name, content in sorted(files.items()):
+        digest.update(name.encode() + content)
+    return digest.hexdigest()[:12]

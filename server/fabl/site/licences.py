@@ -9,7 +9,7 @@ from importlib.metadata import distribution
 from typing import Any, NamedTuple
 
 from fabl.experiments.charts.figures import plotly_script
-from fabl.site.packages import PYODIDE, Files
+from fabl.site.packages import PYODIDE, Files, NpmPackage
 
 _LICENCE_FILE = re.compile(r"(^|[/_])(licen[cs]es?|copying|notice|authors)\b(?!.*\.py[ci]?$)", re.IGNORECASE)
 _INDEX = """<!doctype html>
@@ -73,11 +73,11 @@ _IN_PYODIDE = [
 _SYMBOLS = _Part("unimathsymbols", "LPPL-1.3c", "https://milde.users.sourceforge.net/LUCR/Math/", "© 2011 Günter Milde")
 
 
-def licences(pyodide: Files, wheels: Files, standard: Files) -> Files:
+def licences(pyodide: Files, wheels: Files, editor: dict[NpmPackage, Files], standard: Files) -> Files:
     """`standard` is SPDX's list."""
     files: Files = {}
     items = []
-    for part in (*_runtime(pyodide), *_in_wheels(wheels), _SYMBOLS, *_installed()):
+    for part in (*_runtime(pyodide), *_in_wheels(wheels), _SYMBOLS, *_from_npm(editor), *_installed()):
         name = re.sub(r"[^a-z0-9]+", "-", part.name.lower()).strip("-") + ".txt"
         # The mark at the start tells a browser the encoding, which a static host does not.
         files[f"licences/{name}"] = _text_of(part, standard).encode("utf-8-sig")
@@ -132,6 +132,12 @@ def _compiled_into(package: str, source: str, components: list[dict[str, Any]]) 
     ]
     licence = " AND ".join(f"({term})" for term in sorted(set(terms)))
     return _Part(f"Libraries in {package}", licence, source, "\n".join(lines))
+
+
+def _from_npm(packages: dict[NpmPackage, Files]) -> Iterator[_Part]:
+    for (name, version, _), files in packages.items():
+        source = f"https://www.npmjs.com/package/{name}/v/{version}"
+        yield _Part(f"{name} {version}", "", source, "", {"LICENSE": files["LICENSE"]})
 
 
 def _installed() -> list[_Part]:

@@ -4,6 +4,7 @@ static/NAME                       a file of the static folder; theme.css gains t
 static/js/pages/PAGE.bundle.js    that page's script with all that it imports; add .map for its source map
 static/NAME.alias.js              the exports of NAME.js as the page runs it, for the console and for tests
 vendor/plotly.min.js              from Plotly's Python package
+engine/HASH/NAME                  a file of the browser's engine, once that has been built
 """
 
 import gzip
@@ -23,6 +24,7 @@ PLOTLY = "vendor/plotly.min.js"
 # Not from the system, as Windows may call a script plain text, which browsers then refuse to run.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".map": "application/json"}
 _STATIC = re.compile(r"static/([\w-]+(?:/[\w-]+)*)(\.js|\.css|\.svg|\.alias\.js|\.bundle\.js(?:\.map)?)", re.ASCII)
+_ENGINE = re.compile(r"engine/[0-9a-f]{12}/\w[\w.-]{0,80}\.(?:js|bin|zip)", re.ASCII)
 _plotly_script = cache(plotly_script)
 
 
@@ -55,6 +57,13 @@ def find(address: str) -> Asset | None:
         return _bundled(bundle_of(name), ending.endswith(".map")) if stem.startswith("js/pages/") else None
     file = _file(STATIC / name)
     return _theme(file, palette.css_variables()) if name.endswith("/theme.css") else file
+
+
+def find_in_engine(folder: Path | None, address: str) -> Asset | Path | None:
+    """An archive is large and already compressed, so it stays on the disk."""
+    if not (folder and _ENGINE.fullmatch(address) and (path := folder / address).is_file()):
+        return None
+    return _file(path) if path.suffix == ".js" else path
 
 
 def versioned(address: str) -> str:

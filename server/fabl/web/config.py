@@ -11,7 +11,7 @@ class Archive(TypedDict):
 
 
 class EngineFiles(TypedDict):
-    """Where a static site has its engine."""
+    """The addresses of the browser's engine."""
 
     worker: str
     pyodide: str
@@ -19,6 +19,8 @@ class EngineFiles(TypedDict):
     archives: list[Archive]
     extras: dict[str, str]
     """By name, the packages that it fetches only if it needs them."""
+    editor: str
+    """A module that exports CodeMirror."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Config:
     """False in a visitor's own browser, where a long job holds up nobody else."""
     engine: EngineFiles | None = None
     """If given, pages are for a static site, and run this in place of asking a server."""
+    site_cache: Path | None = None
+    """Where `fabl site` leaves an engine. If there is one, a server's pages can run a student's rule."""
     learner_files: tuple[Path, ...] = ()
     lessons: Path | None = None
     """The folder with a course's lessons."""

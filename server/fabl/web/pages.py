@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 from fabl import palette
 from fabl.data import TEMPLATES
 from fabl.web import assets
+from fabl.web.built_engine import built_engine
 from fabl.web.config import EngineFiles
 from fabl.web.edition import EDITION
 from fabl.web.guard import POLICY
@@ -32,6 +33,9 @@ class PageData(TypedDict):
     join_url: str | None
     edition: str
     engine: EngineFiles | None
+    """A static site's, which answers in place of a server."""
+    rule_engine: EngineFiles | None
+    """What can run a student's rule in the browser, if anything can."""
     addresses: dict[str, str]
     """Of the pages, by their titles."""
     plotly: str
@@ -47,6 +51,7 @@ def page(request: Request, template: str, **data: object) -> HTMLResponse:
         "join_url": config.join_url,
         "edition": EDITION,
         "engine": config.engine,
+        "rule_engine": config.engine or built_engine(config.site_cache),
         "addresses": {title: name + ending if name else "./" for title, name in PAGES.items()},
         "plotly": assets.versioned(assets.PLOTLY),
         "dashes": palette.dashes(),

@@ -6,14 +6,15 @@ import { handOver } from "./hand-over.js";
 
 /**
  * @param {string[]} addresses
+ * @param {boolean} forOffline whether a site's service worker should get them too
  * @param {(bytes: number) => void} onProgress is told how much has come in all
  * @returns {Promise<Files>}
  */
-export async function fetchArchives(addresses, onProgress) {
+export async function fetchArchives(addresses, forOffline, onProgress) {
   let bytes = 0;
   const archives = addresses.map(async (address) => {
     const download = fetch(address);
-    handOver(address, download);
+    if (forOffline) handOver(address, download);
     const response = await download;
     if (!response.ok || !response.body) throw new Error(`The host answered ${response.status} for ${address}.`);
     const counter = new TransformStream({

@@ -1,7 +1,7 @@
 // What a page and its engine's worker tell each other. Requests and sockets speak ASGI, as they do to a server.
 
-/** The page's first message. Addresses are whole. */
-export type Start = { archives: string[]; pyodide: string; extras: Record<string, string>; edition: string };
+/** The page's first message. Addresses are whole. An engine for students' rules is sealed. */
+export type Start = { archives: string[]; pyodide: string; extras: Record<string, string>; edition: string; sealed: boolean };
 
 /** A job is wanted for as long as the address `lease` can be fetched. */
 export type Scope = { type: "http" | "websocket"; address: string; method?: string; content_type?: string; lease?: string };
@@ -15,7 +15,9 @@ export type PageEvent =
 export type Call =
   | { type: "open"; number: number; scope: Scope }
   | { type: "event"; number: number; event: PageEvent }
-  | { type: "close"; number: number };
+  | { type: "close"; number: number }
+  | { type: "allow"; code: string }
+  | { type: "ping" };
 
 export type EngineEvent =
   | { type: "http.response.start"; status: number; headers: [Uint8Array, Uint8Array][] }
@@ -25,7 +27,9 @@ export type EngineEvent =
   | { type: "websocket.close"; code: number; reason: string }
   | { type: "end" };
 
+/** A sealed engine reports a "turn" whenever it takes up calls, with the number of the last that it has opened. */
 export type Report =
+  | { type: "turn"; opened: number }
   | { type: "fetched"; bytes: number }
   | { type: "failed"; cause: string }
   | { type: "event"; number: number; event: EngineEvent };

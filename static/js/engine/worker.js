@@ -1,12 +1,17 @@
-// A static site's engine: the lab's Python, run by Pyodide. The other sides are shared/transport/engine.js in the
+// The browser's engine: the lab's Python, run by Pyodide. The other sides are shared/transport/engine.js in the
 // page, and fabl/site/browser/host.py.
 
 import { fetchArchives } from "./archives.js";
+import { fetcherOf } from "./fetch-at-once.js";
 import { decodePicture } from "./pictures.js";
+import { seal } from "./seal.js";
 
 /** @import { Answer, Call, Report, Start } from "./messages.js" */
 
 const FOLDER = "/lab";
+
+// Sealing takes these from the global scope.
+const { postMessage, setTimeout, clearTimeout, MessageChannel } = globalThis;
 
 /** @type {(report: Report) => void} */
 const report = (message) => postMessage(message);
@@ -31,9 +36,9 @@ function fail(error) {
 }
 
 /** @param {Start} start */
-async function startHost({ archives, pyodide: scripts, edition, extras }) {
+async function startHost({ archives, pyodide: scripts, edition, extras, sealed }) {
   const [files, { loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-    fetchArchives(archives, (bytes) => report({ type: "fetched", bytes })),
+    fetchArchives(archives, !sealed, (bytes) => report({ type: "fetched", bytes })),
     import(`${scripts}pyodide.js`),
     import(`${scripts}pyodide.asm.js`),
   ]);
@@ -63,32 +68,29 @@ async function startHost({ archives, pyodide: scripts, edition, extras }) {
   const post = (number, event) =>
     report({ type: "event", number, event: event.toJs({ dict_converter: Object.fromEntries }) });
   const Host = pyodide.pyimport("fabl.site.browser.start").import_host();
+  const fetchAtOnce = fetcherOf(Object.values(extras));
   const fetchExtra = (/** @type {string} */ address) => pyodide.toPy(fetchAtOnce(address));
   /** @type {(number: number, file: any, ...how: [number, number, number, number]) => void} */
   const decode = (number, file, ...how) =>
     void decodePicture(file.toJs(), ...how).then((picture) => pass({ type: "picture", number, picture }));
-  return { host: Host(FOLDER, post, pyodide.toPy(extras), fetchExtra, decode), toPython: pyodide.toPy };
-}
-
-/** Python cannot wait for a promise. @param {string} address */
-function fetchAtOnce(address) {
-  const request = new XMLHttpRequest();
-  request.open("GET", address, false);
-  request.responseType = "arraybuffer";
-  try {
-    request.send();
-  } catch {
-    return undefined;
+  const host = Host(FOLDER, post, pyodide.toPy(extras), fetchExtra, decode);
+  if (sealed) {
+    // The lab seeds it for every rule. Later, a slow download would pass for a rule that hangs.
+    pyodide.pyimport("numpy.random");
+    seal();
   }
-  return request.status === 200 ? new Uint8Array(request.response) : undefined;
+  return { host, toPython: pyodide.toPy, sealed };
 }
 
-/** @param {{host: any, toPython: (value: unknown) => any}} engine */
-async function serve({ host, toPython }) {
+/** @param {{host: any, toPython: (value: unknown) => any, sealed: boolean}} engine */
+async function serve({ host, toPython, sealed }) {
+  let opened = 0;
   // A timer waits for at least 4 ms, and a message does not.
   const soon = new MessageChannel();
   soon.port1.onmessage = () => wake();
   for (;;) {
+    for (const call of calls) if (call.type === "open") opened = call.number;
+    if (sealed && calls.length) report({ type: "turn", opened });
     const asked = toPython(calls.splice(0));
     const seconds = host.take_turn(asked);
     asked.destroy();

@@ -232,6 +232,7 @@ export type EngineFiles = {
   pyodide: string;
   archives: Archive[];
   extras: Record<string, string>;
+  editor: string;
 };
 /** fabl.lab.commands.Episode */
 export type Episode = {
@@ -551,6 +552,7 @@ export type PageData = {
   join_url: string | null;
   edition: string;
   engine: EngineFiles | null;
+  rule_engine: EngineFiles | null;
   addresses: Record<string, string>;
   plotly: string;
   dashes: number[][];

@@ -10,9 +10,10 @@ _WIRE = "static/js/shared/transport/wire.js"
 _SERVER_END = """async () => { window.end = (await import("./static/js/shared/transport/end.js")).end; }"""
 _WORKER_END = """async (bytes) => {
   const { workerEnd } = await import("./static/js/shared/transport/worker-end.js");
+  const { Engine } = await import("./static/js/shared/transport/engine.js");
   const { engine } = JSON.parse(document.getElementById("page-data").textContent);
   const added = { address: URL.createObjectURL(new Blob([Uint8Array.from(bytes)])), size: bytes.length };
-  window.end = workerEnd({ ...engine, archives: [...engine.archives, added] });
+  window.end = workerEnd(() => new Engine({ ...engine, archives: [...engine.archives, added] }));
 }"""
 _ASK = """([address, body]) => {
   const options = { method: "POST", body, headers: { "Content-Type": "application/json" } };

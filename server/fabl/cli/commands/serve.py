@@ -38,6 +38,7 @@ def serve(
 ) -> None:
     """Serve the lab, and open it in the browser."""
     from fabl.web import addresses
+    from fabl.web.built_engine import cache_folder
     from fabl.web.config import Config
 
     public = addresses.read_url("--public-url", public_url) if public_url else None
@@ -57,6 +58,7 @@ def serve(
         prefix=public.path.rstrip("/") if public else "",
         behind_proxy=public is not None,
         join_url=join_urls[0] if join_urls else None,
+        site_cache=cache_folder(),
         learner_files=tuple(files or ()),
         lessons=lessons,
         mazes=mazes,

@@ -13,31 +13,44 @@ from rich.console import Console
 
 from fabl.cli.options import LessonsOption, MazesOption
 from fabl.cli.output import JsonFlag, print_json
+from fabl.errors import InputError
 
 if TYPE_CHECKING:
     from fabl.site.build import Built
+
+_ENGINE_BUILT = "The engine is built. `fabl serve` now offers My own rule. Reload any page that is open."
 
 app = typer.Typer()
 
 
 @app.command()
 def site(
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A new or empty folder, or a site to replace.")],
+    out: Annotated[
+        Path | None, typer.Argument(metavar="OUT", help="A new or empty folder, or a site to replace.")
+    ] = None,
     lessons: LessonsOption = None,
     mazes: MazesOption = None,
+    engine_only: Annotated[
+        bool,
+        typer.Option("--engine-only", help="Write no site. Build only what `fabl serve` needs for its code editor."),
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Write the lab as a folder that any static host can serve. The first build takes about two minutes."""
-    from fabl.site.build import build_site
+    from fabl.site.build import build_engine, build_site
 
+    if engine_only and (out or lessons or mazes):
+        raise InputError("--engine-only writes no site, so it takes no folder, --lessons or --mazes.")
+    if not (engine_only or out):
+        raise InputError("Name a folder for the site, as in: fabl site my-lab")
     with _progress() as say:
-        built = build_site(out, lessons, mazes, say)
+        built = build_site(out, lessons, mazes, say) if out else build_engine(say)
     if as_json:
         print_json(built)
         return
     for warning in built["warnings"]:
         typer.echo(f"fabl: warning: {warning}", err=True)
-    print(_summary(built))
+    print(_summary(built) if out else _ENGINE_BUILT)
 
 
 @contextmanager

@@ -54,8 +54,10 @@ class Host:
     def take_turn(self, calls: list[dict[str, Any]]) -> float:
         """Returns the seconds until it has more to do."""
         for call in calls:
-            number = call["number"]
-            if call["type"] == "open":
+            number = call.get("number", 0)
+            if call["type"] == "allow":
+                self._allow(call["code"])
+            elif call["type"] == "open":
                 self._begin(number, **call["scope"])
             elif call["type"] == "picture":
                 self._pictures.hear(number, call["picture"])
@@ -67,6 +69,12 @@ class Host:
                 event = call["event"]
                 self._open[number][1].put_nowait(event | {"body": bytes(event["body"])} if "body" in event else event)
         return self._turns.take_turn()
+
+    def _allow(self, code: str) -> None:
+        """Only an engine for rules is asked this, so no other spends its start on the import."""
+        from fabl.site.browser.rules import allow
+
+        allow(self._app, code)
 
     def _begin(self, number: int, lease: str | None = None, **scope: str) -> None:
         inbox: asyncio.Queue[Message] = asyncio.Queue()

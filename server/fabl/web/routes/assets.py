@@ -1,10 +1,14 @@
 """Scripts and styles: compressed once, and kept by the browser for as long as their content is the same."""
 
 from functools import partial
+from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import FileResponse
 
 from fabl.web import assets
+from fabl.web.built_engine import engine_folder
+from fabl.web.guard import ENGINE_POLICY
 
 _FOR_EVER = "max-age=31536000, immutable"
 
@@ -19,6 +23,20 @@ async def static(request: Request, name: str) -> Response:
 @router.get(f"/{assets.PLOTLY}")
 async def plotly(request: Request) -> Response:
     return await _respond(request, await request.app.state.scheduler.waiting.run(partial(assets.find, assets.PLOTLY)))
+
+
+@router.get("/engine/{name:path}")
+async def engine(request: Request, name: str) -> Response:
+    found = assets.find_in_engine(engine_folder(request.app.state.config.site_cache), f"engine/{name}")
+    # The gzip middleware leaves this type alone.
+    response = (
+        FileResponse(found, media_type="application/gzip")
+        if isinstance(found, Path)
+        else await _respond(request, found)
+    )
+    if found:
+        response.headers.update({"Cache-Control": _FOR_EVER, "Content-Security-Policy": ENGINE_POLICY})
+    return response
 
 
 async def _respond(request: Request, asset: assets.Asset | None) -> Response:

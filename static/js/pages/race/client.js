@@ -84,8 +84,10 @@ export function paceCommand() {
   return { type: "pace", speed: state.view.speed, clock: state.view.clock };
 }
 
-function resume() {
+/** @param {boolean} moving */
+function resume(moving) {
   const commands = [paceCommand(), lookCommand()];
+  if (moving) return commands;
   if (reached) commands.push({ type: "open", ...reached });
   if (state.playing) commands.push({ type: "play" });
   return commands;

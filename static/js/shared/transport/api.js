@@ -3,6 +3,7 @@
 import { make } from "../dom.js";
 import { checkEdition } from "./edition.js";
 import { end } from "./end.js";
+import { routeOf } from "./rules.js";
 import { Unavailable } from "./unavailable.js";
 
 /** @import { Api } from "../server.js" */
@@ -29,7 +30,8 @@ export async function request(path, body, signal, isJob = false) {
     body instanceof Blob
       ? { method: "POST", body }
       : { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await end.fetch(path, { ...(body === undefined ? {} : options), signal }, isJob);
+  const route = routeOf(body);
+  const response = await route.end.fetch(path, { ...(body === undefined ? {} : options), signal }, isJob, route.code);
   if (!checkEdition(response.headers.get("Fabl-Edition")))
     throw new Unavailable("The lab has been upgraded. This page is reloading.");
   if (response.ok) return response;

@@ -1,7 +1,8 @@
 // The socket to a live session. It reconnects by itself, and sends again whatever was not answered.
+// It follows the run: one with an allowed rule is on the end for rules, and any other is on the ordinary end.
 
 import { dismiss, notify, showError } from "../ui/notices.js";
-import { end } from "./end.js";
+import { isAllowed, routeOf } from "./rules.js";
 import { RESTING, retryDelay, TRY_AGAIN_LATER } from "./unavailable.js";
 import { Unpacker } from "./wire.js";
 
@@ -34,6 +35,10 @@ export class Connection {
   #patience = GIVE_UP_AFTER;
   /** Whether this socket has ever had all its commands answered. */
   #caughtUp = false;
+  #route = routeOf(null);
+  /** The `open` for which the socket last moved. @type {Command | undefined} */
+  #movedFor;
+  #retry = 0;
   #path;
   #resume;
   #onFrame;
@@ -42,7 +47,8 @@ export class Connection {
 
   /**
    * @param {string} path relative, such as "ws/race"
-   * @param {() => Command[]} resume the commands that bring a new session to where the page stands
+   * @param {(moving: boolean) => Command[]} resume the commands that bring a new session to where the page stands.
+   *   If `moving`, an `open` follows, so they must leave out the run
    * @param {(frame: Frame<Sent>, resuming: boolean) => void} onFrame
    * @param {(why: string) => void} [onLost] if given, it is told in place of reconnecting
    */
@@ -52,7 +58,7 @@ export class Connection {
     this.#onFrame = onFrame;
     this.#onLost = onLost;
     this.#connect();
-    if (end.canFallSilent) this.#watch = setInterval(() => this.#checkAlive(), 1000);
+    this.#watch = setInterval(() => this.#checkAlive(), 1000);
   }
 
   /** For good. Commands that still wait are never answered. */
@@ -76,7 +82,27 @@ export class Connection {
    * @returns {Promise<boolean>}
    */
   send(command) {
+    if (command.type === "open" && routeOf(command).code !== this.#route.code) this.#moveFor(command);
     return new Promise((settle) => this.#post(command, settle));
+  }
+
+  /** What still waits was for the run that `open` replaces, or is repeated by `resume`. @param {Command} open */
+  #moveFor(open) {
+    this.#dropSocket();
+    dismiss("connection");
+    for (const id of this.#unanswered.keys()) this.#settle(id, true);
+    [this.#movedFor, this.#route, this.#failures] = [open, routeOf(open), 0];
+    this.#connect();
+  }
+
+  #resuming() {
+    return this.#resume(this.waiting.some((command) => command === this.#movedFor));
+  }
+
+  /** The rule may no longer be allowed, or the `open` that had it may have been refused. */
+  #connectAgain() {
+    this.#route = routeOf([...this.#resuming(), ...this.waiting].findLast(({ type }) => type === "open"));
+    this.#connect();
   }
 
   /**
@@ -98,15 +124,16 @@ export class Connection {
   }
 
   #connect() {
-    const [socket, unpacker] = [end.openSocket(this.#path), new Unpacker()];
+    const [socket, unpacker] = [this.#route.end.openSocket(this.#path, this.#route.code), new Unpacker()];
     this.#socket = socket;
     this.#silentSeconds = 0;
     this.#caughtUp = false;
     socket.onopen = () => {
       this.#silentSeconds = 0;
       const waiting = [...this.#unanswered].filter(([id]) => id > this.#resumedAt);
+      const resuming = this.#resuming();
       this.#unanswered.clear();
-      for (const command of this.#resume()) this.#post(command, () => {});
+      for (const command of resuming) this.#post(command, () => {});
       this.#resumedAt = this.#lastId;
       for (const [, { command, settle }] of waiting) this.#post(command, settle);
     };
@@ -118,13 +145,13 @@ export class Connection {
       if (frame) this.#show(socket, frame);
     };
     socket.onclose = ({ code, reason }) =>
-      code === RESTING ? this.#connect() : this.#reconnect(code === TRY_AGAIN_LATER ? reason : "");
+      code === RESTING ? this.#connectAgain() : this.#reconnect(code === TRY_AGAIN_LATER ? reason : "");
   }
 
   /** After sleep or lost Wi-Fi, a socket is dead for minutes before the browser closes it. */
   #checkAlive() {
     const socket = this.#socket;
-    if (!socket || document.hidden) return;
+    if (!socket || document.hidden || !this.#route.end.canFallSilent) return;
     const open = socket.readyState === WebSocket.OPEN;
     if (++this.#silentSeconds === ASK_AFTER && open) socket.send("ping");
     if (this.#silentSeconds < this.#patience) return;
@@ -134,6 +161,7 @@ export class Connection {
   }
 
   #dropSocket() {
+    clearTimeout(this.#retry);
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = undefined;
   }
@@ -142,9 +170,11 @@ export class Connection {
   #reconnect(refusal) {
     this.#dropSocket();
     if (this.#onLost) return this.#onLost(refusal || "The server cannot be reached.");
+    // The page hears of a stopped rule from `onRuleStopped`.
+    if (this.#route.code !== null && !isAllowed(this.#route.code)) return this.#connectAgain();
     const why = refusal ? `${refusal} Trying again…` : "There is no connection. Reconnecting…";
     notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
-    setTimeout(() => this.#connect(), retryDelay(200, this.#failures++));
+    this.#retry = setTimeout(() => this.#connectAgain(), retryDelay(200, this.#failures++));
   }
 
   /** @param {Compiling | Malformed} message */

@@ -1,6 +1,8 @@
 // Where requests and sockets go: to the server or, on a static site, to Web Workers. Only the transport imports this.
 
 import { pageData } from "../dom.js";
+import { Engine } from "./engine.js";
+import { storeForOffline } from "./offline.js";
 import { Unavailable } from "./unavailable.js";
 import { workerEnd } from "./worker-end.js";
 
@@ -15,9 +17,9 @@ import { workerEnd } from "./worker-end.js";
  */
 
 /**
- * @typedef {object} End
- * @property {(address: string, options: RequestInit, isJob: boolean) => Promise<Response>} fetch
- * @property {(address: string) => Socket} openSocket
+ * @typedef {object} End `code` is the rule that is to run, and only the end in rules.js is given one
+ * @property {(address: string, options: RequestInit, isJob: boolean, code?: string | null) => Promise<Response>} fetch
+ * @property {(address: string, code?: string | null) => Socket} openSocket
  * @property {() => void} prepare makes it ready to answer at once
  * @property {boolean} canFallSilent whether it can be lost without a word. If not, silence means that it is busy
  */
@@ -38,4 +40,5 @@ const serverEnd = {
 };
 
 const { engine } = pageData();
-export const end = engine ? workerEnd(engine) : serverEnd;
+export const end = engine ? workerEnd(() => new Engine(engine)) : serverEnd;
+if (engine) storeForOffline();

@@ -1,4 +1,4 @@
-// One Web Worker that runs a static site's engine. The other side is engine/worker.js.
+// One Web Worker that runs the lab's engine. The other side is engine/worker.js.
 
 import { pageData } from "../dom.js";
 import { dismiss, notify } from "../ui/notices.js";
@@ -21,25 +21,27 @@ export class Engine {
   #lastNumber = 0;
   #fetched = 0;
   #begun = performance.now();
-  #answers = false;
   /** @type {Promise<Worker | null>} */
   #worker;
   #files;
+  #name;
+  started = false;
   ended = false;
 
-  /** @param {EngineFiles} files */
-  constructor(files) {
+  /** @param {EngineFiles} files @param {boolean} [sealed] for students' rules */
+  constructor(files, sealed = false) {
     const whole = (/** @type {string} */ address) => new URL(address, location.href).href;
     this.#files = files;
+    this.#name = sealed ? "Python" : "the lab";
     this.#worker = untilInSight().then(() => (this.ended ? null : this.#startWorker()));
     const archives = files.archives.map(({ address }) => whole(address));
     const extras = Object.fromEntries(Object.entries(files.extras).map(([name, address]) => [name, whole(address)]));
-    this.#post({ archives, extras, pyodide: whole(files.pyodide), edition: pageData().edition });
+    this.post({ archives, extras, pyodide: whole(files.pyodide), edition: pageData().edition, sealed });
   }
 
   #startWorker() {
     const worker = new Worker(this.#files.worker, { type: "module" });
-    worker.onmessage = ({ data }) => this.ended || this.#hear(data);
+    worker.onmessage = ({ data }) => this.ended || this.hear(data);
     worker.onerror = ({ message }) => this.ended || this.#fail(message ?? "Its script did not load.");
     return worker;
   }
@@ -52,14 +54,16 @@ export class Engine {
    * Begins a request or a socket. Its last event is "end", "lost" or "resting", unless it is closed first.
    * @param {Scope} scope
    * @param {(event: Heard) => void} listener
+   * @param {string | null} [_code] the rule that it runs. Only a `RuleEngine` is given one
    */
-  open(scope, listener) {
+  open(scope, listener, _code) {
     const number = ++this.#lastNumber;
     this.#listeners.set(number, listener);
-    this.#post({ type: "open", number, scope });
+    this.post({ type: "open", number, scope });
     this.#showProgress();
     return {
-      send: (/** @type {PageEvent} */ event) => this.#post({ type: "event", number, event }),
+      number,
+      send: (/** @type {PageEvent} */ event) => this.post({ type: "event", number, event }),
       close: () => this.#close(number),
     };
   }
@@ -67,8 +71,8 @@ export class Engine {
   /** Resolves when the worker has let go of it. @param {number} number @returns {Promise<void>} */
   #close(number) {
     return new Promise((resolve) => {
-      this.#post({ type: "close", number });
-      if (this.#listeners.delete(number) && this.#answers)
+      this.post({ type: "close", number });
+      if (this.#listeners.delete(number) && this.started)
         this.#listeners.set(number, ({ type }) => LAST_EVENTS.includes(type) && resolve());
       else resolve();
       this.#showProgress();
@@ -94,34 +98,35 @@ export class Engine {
     for (const listener of listeners) listener(last);
   }
 
-  /** @param {Start | Call} message */
-  #post(message) {
+  /** @protected @param {Start | Call} message */
+  post(message) {
     this.#worker.then((worker) => worker?.postMessage(message));
   }
 
-  /** @param {Report} report */
-  #hear(report) {
+  /** @protected @param {Report} report */
+  hear(report) {
     if (report.type === "failed") return this.#fail(report.cause);
     if (report.type === "fetched") {
       this.#fetched = report.bytes;
       if (performance.now() - this.#begun > UNDER_WAY_MS) dismiss("connection");
       return this.#showProgress();
     }
-    if (!this.#answers) dismiss("engine");
-    this.#answers = true;
+    if (!this.started) dismiss("engine");
+    this.started = true;
+    if (report.type === "turn") return;
     const listener = this.#listeners.get(report.number);
     if (report.event.type === "end") this.#listeners.delete(report.number);
     listener?.(report.event);
   }
 
   #showProgress() {
-    if (this.#answers || this.ended) return;
+    if (this.started || this.ended) return;
     if (this.idle) return dismiss("engine");
     const total = this.#files.archives.reduce((sum, { size }) => sum + size, 0);
     const [text, progress] =
       this.#fetched < total
-        ? [`Loading the lab (${Math.round(total / MEGABYTE)} MB)…`, this.#fetched / total]
-        : ["Starting the lab…", 1];
+        ? [`Loading ${this.#name} (${Math.round(total / MEGABYTE)} MB)…`, this.#fetched / total]
+        : [`Starting ${this.#name}…`, 1];
     notify(text, { key: "engine", sticky: true, progress, look: "strip" });
   }
 
@@ -129,14 +134,18 @@ export class Engine {
   async #fail(cause) {
     this.end();
     console.warn(cause);
-    const why = await this.#explain(cause);
+    this.lose(await this.#explain(cause));
+  }
+
+  /** Tells all that is open why it has ended. @protected @param {string} why */
+  lose(why) {
     dismiss("engine");
-    this.#tellAll({ type: "lost", why, crashed: this.#answers });
+    this.#tellAll({ type: "lost", why, crashed: this.started });
   }
 
   /** A new build takes the old one's files away. The page then reloads. @param {string} cause */
   async #explain(cause) {
-    if (this.#answers) return "The lab's engine has stopped.";
+    if (this.started) return "The lab's engine has stopped.";
     const page = await fetch(location.href, { cache: "no-cache" }).then(
       (response) => response.text(),
       () => null,

@@ -3,6 +3,7 @@
 import { dismiss, notify } from "../ui/notices.js";
 import { request } from "./api.js";
 import { end } from "./end.js";
+import { routeOf } from "./rules.js";
 import { retryDelay, Unavailable } from "./unavailable.js";
 
 /** @import { Api, JobProgress } from "../server.js" */
@@ -48,13 +49,14 @@ export async function withRetries(attempt, signal) {
  * @returns {Promise<Api[Path]["reply"]>}
  */
 export async function runJob(path, body, { signal, onProgress, onPartial } = {}) {
+  const { canFallSilent } = routeOf(body).end;
   const stream = /** @type {ReadableStream} */ ((await request(path, body, signal, true)).body);
   const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
   for (let unfinished = ""; ; ) {
-    const alarm = setTimeout(() => end.canFallSilent && reader.cancel(), SILENT_MILLISECONDS);
+    const alarm = setTimeout(() => canFallSilent && reader.cancel(), SILENT_MILLISECONDS);
     const { value } = await reader
       .read()
-      .catch((error) => (end.canFallSilent ? { value: undefined } : Promise.reject(error)))
+      .catch((error) => (canFallSilent ? { value: undefined } : Promise.reject(error)))
       .finally(() => clearTimeout(alarm));
     signal?.throwIfAborted();
     if (value === undefined) throw new Unavailable("The connection to the lab was lost before the job was done.");

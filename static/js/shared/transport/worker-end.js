@@ -1,34 +1,33 @@
-// The transport's end on a static site: the lab's own routes, in Web Workers.
+// The transport's end in the browser: the lab's own routes, in Web Workers.
 // A worker gets no message while it computes, so a job has one to itself. All that it can do meanwhile is fetch. So a
 // job comes with a lease: an address that the page revokes to stop it. If the job still goes on, its worker is ended.
 
-import { Engine } from "./engine.js";
-import { storeForOffline } from "./offline.js";
 import { onLongUnseen } from "./sight.js";
 import { RESTING, TRY_AGAIN_LATER, Unavailable } from "./unavailable.js";
 
-/** @import { EngineFiles } from "../server.js" */
 /** @import { End, Socket } from "./end.js" */
+/** @import { Engine, Heard } from "./engine.js" */
+
+/** @typedef {{address: string, code?: string | null, lease?: string}} Target */
 
 // About what it costs to start another engine.
 const STOP_WITHIN_MS = 3000;
 const FAULT = "The lab's engine has met a fault.";
 
-/** @param {EngineFiles} files @returns {End} */
-export function workerEnd(files) {
+/** @param {() => Engine} newEngine @returns {End} */
+export function workerEnd(newEngine) {
   /** @type {Engine[]} */
   let engines = [];
   /** @type {Set<Engine>} */
   const atJobs = new Set();
   /** The jobs that are no longer wanted. The next one waits for their engines. @type {Promise<unknown>} */
   let stopping = Promise.resolve();
-  storeForOffline();
 
   /** @param {boolean} forJob */
   function engineFor(forJob) {
     engines = engines.filter((engine) => !engine.ended);
     const free = engines.find((engine) => !atJobs.has(engine) && (engine.idle || !forJob));
-    return free ?? engines[engines.push(new Engine(files)) - 1];
+    return free ?? engines[engines.push(newEngine()) - 1];
   }
 
   /** One engine is kept for the next job. @param {Engine} engine */
@@ -38,11 +37,11 @@ export function workerEnd(files) {
     for (const other of engines) if (other !== engine && other.idle && !atJobs.has(other)) other.end();
   }
 
-  /** @param {string} address @param {Request} request @param {Uint8Array} body */
-  function startJob(address, request, body) {
+  /** @param {Target} target @param {Request} request @param {Uint8Array} body */
+  function startJob(target, request, body) {
     const [engine, lease] = [engineFor(true), URL.createObjectURL(new Blob())];
     atJobs.add(engine);
-    return exchange(engine, { address, lease }, request, body, (closed) => {
+    return exchange(engine, { ...target, lease }, request, body, (closed) => {
       URL.revokeObjectURL(lease);
       const released = endIfLate(engine, closed).then(() => release(engine));
       stopping = Promise.all([stopping, released]).then(() => {});
@@ -56,13 +55,14 @@ export function workerEnd(files) {
   return {
     canFallSilent: false,
     prepare: () => void engineFor(false),
-    openSocket: (address) => openSocket(engineFor(false), address),
-    async fetch(address, options, isJob) {
+    openSocket: (address, code) => openSocket(engineFor(false), address, code),
+    async fetch(address, options, isJob, code) {
       const request = new Request(address, options);
       const body = new Uint8Array(await request.arrayBuffer());
       if (isJob) await stopping;
       request.signal.throwIfAborted();
-      return isJob ? startJob(address, request, body) : exchange(engineFor(false), { address }, request, body);
+      const target = { address, code };
+      return isJob ? startJob(target, request, body) : exchange(engineFor(false), target, request, body);
     },
   };
 }
@@ -77,13 +77,13 @@ function endIfLate(engine, closed) {
 
 /**
  * @param {Engine} engine
- * @param {{address: string, lease?: string}} target
+ * @param {Target} target
  * @param {Request} request
  * @param {Uint8Array} body
  * @param {(closed: Promise<void>) => void} [onOver]
  * @returns {Promise<Response>}
  */
-function exchange(engine, target, { method, headers, signal }, body, onOver) {
+function exchange(engine, { code, ...target }, { method, headers, signal }, body, onOver) {
   return new Promise((resolve, reject) => {
     /** @type {ReadableStreamDefaultController<Uint8Array>} */
     let output;
@@ -102,8 +102,8 @@ function exchange(engine, target, { method, headers, signal }, body, onOver) {
       onOver?.(closed);
     }
     const abort = () => finish(signal.reason);
-    const scope = { ...target, method, content_type: headers.get("Content-Type") ?? "" };
-    const line = engine.open({ type: "http", ...scope }, (event) => {
+    /** @param {Heard} event */
+    function hear(event) {
       if (event.type === "http.response.start") {
         const sent = event.headers.map((pair) => pair.map((bytes) => new TextDecoder().decode(bytes)));
         resolve(new Response(reply, { status: event.status, headers: Object.fromEntries(sent) }));
@@ -111,26 +111,29 @@ function exchange(engine, target, { method, headers, signal }, body, onOver) {
         output.enqueue(event.body);
       } else if (event.type === "lost" && event.crashed) {
         // It is not tried again, because it may be the cause, and would then stop every engine.
-        finish(new Error(`${event.why} This may be too much for a browser.`));
+        finish(new Error(code ? event.why : `${event.why} This may be too much for a browser.`));
       } else {
         finish(
           event.type === "end" ? undefined : new Unavailable(event.type === "lost" ? event.why : "The lab is at rest."),
         );
       }
-    });
+    }
+    const scope = { ...target, method, content_type: headers.get("Content-Type") ?? "" };
+    const line = engine.open({ type: "http", ...scope }, hear, code);
     signal.addEventListener("abort", abort);
     line.send({ type: "http.request", body });
   });
 }
 
-/** @param {Engine} engine @param {string} address @returns {Socket} */
-function openSocket(engine, address) {
+/** @param {Engine} engine @param {string} address @param {string | null} [rule] its code @returns {Socket} */
+function openSocket(engine, address, rule) {
   /** @type {(code: number, reason: string) => void} */
   const closed = (code, reason) => {
     socket.close();
     socket.onclose?.(new CloseEvent("close", { code, reason }));
   };
-  const line = engine.open({ type: "websocket", address }, (event) => {
+  /** @param {Heard} event */
+  function hear(event) {
     if (event.type === "websocket.accept") {
       socket.readyState = WebSocket.OPEN;
       socket.onopen?.(new Event("open"));
@@ -141,7 +144,8 @@ function openSocket(engine, address) {
     if (event.type === "resting") closed(RESTING, "");
     if (event.type === "lost") closed(TRY_AGAIN_LATER, event.why);
     if (event.type === "end") closed(TRY_AGAIN_LATER, FAULT);
-  });
+  }
+  const line = engine.open({ type: "websocket", address }, hear, rule);
   /** @type {Socket & {readyState: number}} */
   const socket = {
     readyState: WebSocket.CONNECTING,

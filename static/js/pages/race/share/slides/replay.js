@@ -19,6 +19,8 @@ export class Replay {
   #race = /** @type {Race} */ (/** @type {unknown} */ (null));
   #playing = false;
   #onFrame = () => {};
+  /** A run with a rule moves the socket, and the new session needs these too. @type {RaceCommand[]} */
+  #settings = [];
   /** @type {Connection<SessionFrame, RaceCommand>} */
   #connection;
   /** @type {Promise<never>} */
@@ -29,7 +31,7 @@ export class Replay {
     const fail = (/** @type {string} */ why) => work.abort(new Error(why));
     this.#connection = new Connection(
       "ws/race",
-      () => [],
+      () => this.#settings,
       ({ race, planes, playing, refusals }) => {
         if (refusals.length) return fail(refusals[0].text);
         if (race) this.#race = withFrame(this.#race, race, planes);
@@ -57,14 +59,15 @@ export class Replay {
     const needed = (isPast ? moment : furthest)?.map((steps) =>
       clock === "steps" ? Math.min(steps, to ?? steps) : steps,
     );
-    await this.#send({
-      .../** @type {SetView} */ (lookCommand(numberedCells(state.slideGeometries))),
-      cell: null,
-      why: null,
-      hidden: false,
-    });
-    await this.#send({ type: "pace", speed: null, clock });
-    await this.#send({ type: "open", recipe, moment: needed ?? null, furthest: null });
+    const look = /** @type {SetView} */ (lookCommand(numberedCells(state.slideGeometries)));
+    this.#settings = [
+      { ...look, cell: null, why: null, hidden: false },
+      { type: "pace", speed: null, clock },
+    ];
+    await Promise.all([
+      ...this.#settings.map((command) => this.#send(command)),
+      this.#send({ type: "open", recipe, moment: needed ?? null, furthest: null }),
+    ]);
     const reach = () => Math.ceil(extentOf(this.#race).furthest);
     if (to !== null) {
       // Any pane may be in the middle of the episode in which the others have arrived.
