@@ -1,13 +1,30 @@
 """A real `fabl site`, served under a sub-path by `python -m http.server`, which sets no headers of ours."""
 
+import gzip
+import io
+import json
 import re
 import subprocess
 import sys
+import zipfile
 
 
 def build(folder, *arguments):
     subprocess.run([sys.executable, "-m", "fabl", "site", *map(str, (folder, *arguments))], check=True)
     return folder
+
+
+def unpacked(name, content):
+    """Every file, also those in archives."""
+    if name.endswith(".bin"):
+        data = io.BytesIO(gzip.decompress(content))
+        for inner, size in json.loads(data.read(int.from_bytes(data.read(4), "little"))):
+            yield from unpacked(inner, data.read(size))
+    elif name.endswith(".zip"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            yield from ((inner, archive.read(inner)) for inner in archive.namelist())
+    else:
+        yield name, content
 
 
 class StaticHost:

@@ -11,6 +11,7 @@ from fabl.lab.lessons.lesson import bundled_lesson
 from fabl.site import build, packages
 from fabl.site.folder import read_folder, write_files
 from fabl.site.own_folder import RECORD
+from sites import unpacked
 
 needs_a_shell = pytest.mark.skipif(os.name == "nt", reason="the fake tools are shell scripts")
 LESSON = bundled_lesson("cliff")
@@ -71,7 +72,7 @@ def test_a_package_that_cannot_be_had_is_refused(cli, tools, tmp_path, monkeypat
     tools("node", "")
     tools("npm", script)
     if tool == "pip":
-        monkeypatch.setattr(packages, "npm_package", lambda *_: {})
+        monkeypatch.setattr(packages, "npm_packages", lambda *_: {})
         monkeypatch.setattr(sys, "executable", tools("python", script))
     outcome = cli("site", tmp_path / "out", "--json")
     assert (outcome.code, outcome.out) == (1, "")
@@ -91,13 +92,15 @@ def test_every_bad_file_of_a_course_is_named(cli, tmp_path):
 
 
 def test_of_a_course_only_its_lessons_and_mazes_are_published(cli, tmp_path, monkeypatch):
-    def pack_engine(_pyodide, _wheels, course, _cache, say):
+    def pack_engine(_pyodide, _wheels, _editor, _cache, say):
         for kernel in "ab":
             say(f"Compiling: {kernel}")
-        return {"worker": "worker.js"}, {f"engine/{name}": file for name, file in course.items()}
+        return {"worker": "worker.js", "archives": []}, {}
 
-    # The engine would take most of the time. What it is given is kept in its place.
+    # The engine would take most of the time. Other tests need the real one in the cache.
+    left = []
     monkeypatch.setattr(build, "pack_engine", pack_engine)
+    monkeypatch.setattr(build, "leave_for_server", lambda engine, files, cache: left.append((engine, files)) or cache)
     course, out = tmp_path / "course", tmp_path / "out"
     private = dict.fromkeys(("README.md", "exam.pdf", ".draft.toml", "old/a.toml"), LESSON + b"\n# Private!")
     write_files(course, private | {"1 Übung 迷路.toml": LESSON, "mine.txt": (MAZES / "corridor.txt").read_bytes()})
@@ -107,8 +110,10 @@ def test_of_a_course_only_its_lessons_and_mazes_are_published(cli, tmp_path, mon
     assert (report["lessons"], len(report["mazes"])) == (["The cliff"], 1)
     site = read_folder(out)
     assert (report["files"], report["bytes"]) == (len(site) + 1, sum(map(len, site.values())))  # and .nojekyll
-    assert site["lessons/course/übung-迷路.fabl.toml"] == site["engine/0-übung-迷路.fabl.toml"] == LESSON
-    assert [name for name, content in site.items() if b"Private!" in content or bytes(tmp_path) in content] == []
+    files = dict(file for name, content in site.items() for file in unpacked(name, content))
+    assert site["lessons/course/übung-迷路.fabl.toml"] == files["lab/course/0-übung-迷路.fabl.toml"] == LESSON
+    assert next(name for name in site if name.endswith("course.bin")).encode() in site["index.html"]
+    assert [name for name, content in files.items() if b"Private!" in content or bytes(tmp_path) in content] == []
 
     outcome = cli(*arguments)
     assert read_folder(out) == site
@@ -116,3 +121,13 @@ def test_of_a_course_only_its_lessons_and_mazes_are_published(cli, tmp_path, mon
     assert "-m http.server" in outcome.out
     assert outcome.err.splitlines()[:3] == ["Checking the course", "Compiling", "Writing the pages"]
     assert f"warning: {course / 'old'}: The lessons in a subfolder" in outcome.err
+
+    assert "My own rule" in cli("site", "--engine-only").out
+    assert left == [({"worker": "worker.js", "archives": []}, {})] * 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"), [((), "Name a folder"), (("out", "--engine-only"), "--engine-only writes no site")]
+)
+def test_it_needs_either_a_folder_or_engine_only(cli, tools, arguments, words):
+    assert words in cli("site", *arguments).err

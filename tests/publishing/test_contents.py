@@ -1,14 +1,10 @@
 """What a built site carries."""
 
 import ast
-import gzip
-import io
-import json
 import re
 import sys
 import tempfile
 import tomllib
-import zipfile
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
@@ -16,8 +12,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from fabl.site import packages
-from fabl.site.build import cache_folder
 from fabl.site.folder import read_folder
+from fabl.web.built_engine import cache_folder
+from sites import unpacked
 
 ROOT = Path(__file__).parents[2]
 LINES = [line for line in packages.WHEELS.read_text("utf-8").splitlines() if not line.startswith("#")]
@@ -32,19 +29,6 @@ NEVER_IN_A_BROWSER = {
     "plotly": "only its script is used",
     "pyodide": "it comes from npm",
 }
-
-
-def unpacked(name, content):
-    """Every file, also those in archives."""
-    if name.endswith(".bin"):
-        data = io.BytesIO(gzip.decompress(content))
-        for inner, size in json.loads(data.read(int.from_bytes(data.read(4), "little"))):
-            yield from unpacked(inner, data.read(size))
-    elif name.endswith(".zip"):
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            yield from ((inner, archive.read(inner)) for inner in archive.namelist())
-    else:
-        yield name, content
 
 
 def test_the_pins_suit_the_project_and_each_other():
@@ -89,7 +73,15 @@ def test_each_bundled_package_has_its_licence(site_folder):
         canonicalize_name(title): (site_folder / "licences" / name).read_text("utf-8-sig")
         for name, title in re.findall(r'<li><a href="(.*?)">([^ <]*)', index)
     }
-    for name in (*PINS, "pyodide", "cpython", "emscripten", "plotly-js", "numba"):
+    for name in (
+        *PINS,
+        *(package.name for package in packages.EDITOR),
+        "pyodide",
+        "cpython",
+        "emscripten",
+        "plotly-js",
+        "numba",
+    ):
         assert re.search("permission|redistribution|grants", texts[name], re.IGNORECASE), name
     assert f"github.com/pyodide/pyodide/tree/{packages.PYODIDE.version}" in texts["pyodide"]
     assert (site_folder / ".nojekyll").exists()

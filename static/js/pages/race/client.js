@@ -15,7 +15,11 @@ const connection = new Connection("ws/race", resume, show);
 /** @param {RaceCommand} command */
 export async function send(command) {
   redraw();
-  const done = await connection.send(command);
+  const playsOn = command.type === "open" && (playOrPause() ?? state.playing);
+  const answered = connection.send(command);
+  // A session plays on through an `open`, but a new one begins paused.
+  if (playsOn && connection.moving) connection.send({ type: "play" });
+  const done = await answered;
   redraw();
   return done;
 }
@@ -48,8 +52,13 @@ export function currentRun() {
 
 /** Whether the race plays or replays, or will once the server has caught up. */
 export function isRunning() {
+  return state.playAsked || (playOrPause() ?? (state.playing || state.progress !== null));
+}
+
+/** True if the last of these two that waits is Play, false if it is Pause, and undefined if neither waits. */
+function playOrPause() {
   const last = connection.waiting.findLast(({ type }) => type === "play" || type === "pause");
-  return state.playAsked || (last ? last.type === "play" : state.playing || state.progress !== null);
+  return last && last.type === "play";
 }
 
 /** @param {Open} command @returns {Run} */

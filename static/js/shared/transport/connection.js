@@ -71,6 +71,11 @@ export class Connection {
     return this.#unanswered.size > 0;
   }
 
+  /** Whether the newest run is on its way to another end, whose session knows nothing of the one before. */
+  get moving() {
+    return this.waiting.some((command) => command === this.#movedFor);
+  }
+
   /** The page's commands that no frame shows yet, the oldest first. */
   get waiting() {
     return [...this.#unanswered].flatMap(([id, { command }]) => (id > this.#resumedAt ? command : []));
@@ -95,13 +100,9 @@ export class Connection {
     this.#connect();
   }
 
-  #resuming() {
-    return this.#resume(this.waiting.some((command) => command === this.#movedFor));
-  }
-
   /** The rule may no longer be allowed, or the `open` that had it may have been refused. */
   #connectAgain() {
-    this.#route = routeOf([...this.#resuming(), ...this.waiting].findLast(({ type }) => type === "open"));
+    this.#route = routeOf([...this.#resume(this.moving), ...this.waiting].findLast(({ type }) => type === "open"));
     this.#connect();
   }
 
@@ -131,7 +132,7 @@ export class Connection {
     socket.onopen = () => {
       this.#silentSeconds = 0;
       const waiting = [...this.#unanswered].filter(([id]) => id > this.#resumedAt);
-      const resuming = this.#resuming();
+      const resuming = this.#resume(this.moving);
       this.#unanswered.clear();
       for (const command of resuming) this.#post(command, () => {});
       this.#resumedAt = this.#lastId;
