@@ -23,7 +23,7 @@ def fingerprint(race):
 class Remote:
     def __init__(self, maze, learners=PAPER_THREE, quota=None, files=None, **more):
         self.now = 100.0
-        self.session = Session(lambda: self.now, quota, files.catalogue if files else built_in_catalogue)
+        self.session = Session(lambda: self.now, quota, files.catalogue_for if files else built_in_catalogue)
         self.send("open", recipe=recipe_of(maze, learners, **more))
 
     @property

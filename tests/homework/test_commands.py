@@ -26,7 +26,9 @@ def test_the_documented_commands_run(cli, my_q):
     assert cli(*run, "--q", "--json").json["trials"] == ours["trials"]
     assert r"--algo own-my-q --algo sarsa --learner \"my_q.py\"" in cli(*compare, "--json").out
     assert "own-my-q" not in LEARNERS
-    assert not [child for child in psutil.Process().children() if "homework.worker" in " ".join(child.cmdline())]
+    assert not [
+        child for child in psutil.Process().children() if "homework.running.worker" in " ".join(child.cmdline())
+    ]
 
 
 def test_an_export_names_the_rule_by_its_hash_and_a_rerun_notices_a_change(cli, my_q, tmp_path):

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from fabl import InputError, Maze
-from fabl.homework import processes
+from fabl.homework import messages, processes
 from own_files import PAGE, UPDATE, q_learning_that
 from sessions import Remote, fingerprint
 
@@ -18,7 +18,7 @@ HEAD = "def step(Q, s, a, r, s2):\n    "
 @pytest.fixture
 def impatient(monkeypatch):
     for limit in ("STEP_SECONDS", "LOAD_SECONDS"):
-        monkeypatch.setattr(processes, limit, 0.5)
+        monkeypatch.setattr(messages, limit, 0.5)
 
 
 @pytest.fixture
@@ -156,7 +156,9 @@ def test_prints_are_shown_once_and_bounded(train, rule, capsys):
 def test_a_class_shares_a_few_processes(train):
     def one(seed):
         steps = train(MAZE, ("own-my-q", "own-my-sarsa")[seed % 2], episodes=3, seed=seed).steps
-        return steps, sum("homework.worker" in " ".join(child.cmdline()) for child in psutil.Process().children())
+        return steps, sum(
+            "homework.running.worker" in " ".join(child.cmdline()) for child in psutil.Process().children()
+        )
 
     with ThreadPoolExecutor(50) as pool:
         steps, counts = zip(*pool.map(one, range(50)), strict=True)

@@ -66,7 +66,7 @@ def test_it_stays_equal_through_edits_tuning_driving_and_seeking(files):
     assert np.array_equal(*(curve.rows for curve in remote.race.curves))
 
     run = SavedRun(recipe=remote.race.recipe, moment=remote.race.moment)
-    linked = read_run(write_run(run, files.catalogue()), files.catalogue)
+    linked = read_run(write_run(run, files.catalogue()), files.catalogue_for)
     assert "Q[" not in linked.model_dump_json()
     assert fingerprint(replay(Race(linked.recipe, files.catalogue()), linked.moment)) == end
 
@@ -175,7 +175,7 @@ def test_a_link_opens_without_a_setting_that_the_file_has_lost(files):
     recipe = recipe_of("SG", [("own-my-q", {"alpha": 0.3, "lost": 1})])
     recipe["changes"] = [{"kind": "tune", "at": [1], "pane": 0, "settings": {"lost": 2, "alpha": 0.1}}]
     recipe = read_run(
-        json.dumps({"format": "fabl-run", "version": 1, "recipe": recipe}).encode(), files.catalogue
+        json.dumps({"format": "fabl-run", "version": 1, "recipe": recipe}).encode(), files.catalogue_for
     ).recipe
     assert replay(Race(recipe, files.catalogue()), (2,)).agents[0].values()[0, 1] == 0.3 + 0.1 * (1 - 0.3)
 

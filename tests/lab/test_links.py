@@ -110,7 +110,7 @@ def test_links_from_a_newer_release_and_past_the_limit_say_so():
     ("old", "new", "message"),
     [
         ('"seed":1,', '"seed":1,,', "damaged at line 6"),
-        ('"version":1,"recipe"', '"version":3,"recipe"', "newer FABL Lab"),
+        ('"version":1,"recipe"', '"version":4,"recipe"', "newer FABL Lab"),
         ("fabl-run", "notes", "'format' must be 'fabl-run', but it is 'notes'"),
         ("monte-carlo", "my-rule", "'my-rule'"),
         ('"moment":[5]', '"moment":[5,5]', "each of the 1 panes"),

@@ -42,6 +42,7 @@ from fabl.web.routes.experiments import ExperimentsPage
 from fabl.web.routes.lessons import LessonsPage
 from fabl.web.routes.mazes import Import
 from fabl.web.routes.race import RacePage
+from fabl.web.routes.rule import CheckedRule, LoadedRule
 from fabl.web.routes.share import Link
 from fabl.web.stream import Compiling, Malformed
 
@@ -78,6 +79,8 @@ REPLIES = {
     "api/othello/race": ContestResults,
     "api/othello/train": Trained,
     "api/othello/turn": list[Position],
+    "api/rule/check": CheckedRule,
+    "api/rule/load": LoadedRule,
     "api/runs/curves": str,
     "api/runs/q": str,
 }
@@ -107,7 +110,7 @@ OPTIONAL = {
     draft.DraftStep: ("origin", "keys"),
     LibraryEntry: ("source",),
     recipe.Pane: ("chosen",),
-    recipe.Recipe: ("version", "changes", "episodes", "styles"),
+    recipe.Recipe: ("version", "changes", "episodes", "styles", "code"),
     SavedRun: ("format", "version", "moment", "furthest", "caption", "controls"),
     **{change: change.model_fields for change in get_args(get_args(recipe.Change)[0])},
 }

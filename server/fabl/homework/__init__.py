@@ -1,5 +1,5 @@
-"""A student's own learner: a rule in plain Python, run in a process that can be ended.
+"""A student's own rule, in plain Python: as a learner, and under check.
 
-The lab's side is files, version, agent and processes. The other modules run beside the student's code.
-A process keeps nothing of a run: each request brings a pane's whole state, and the answer takes it back.
+This folder is the lab's side. `running/` stands beside the student's code, and the two speak only in `messages`.
+A runner keeps nothing of a run: each request brings a pane's whole state, and the answer takes it back.
 """

@@ -130,6 +130,9 @@ class OwnAgent(Agent):
             raise InputError(self.fault.text + (f" (at step {self.fault.step:,})" if self.fault.step else ""))
         self._version.report(self.fault)
         # It must keep up with a shared walk, and reach the moments of a recipe's changes.
+        if not self.fault.step and not len(task.moves):
+            log.counts[AT.steps] += task.steps  # code that never ran must leave no episodes that look like its own
+            return
         with np.errstate(over="ignore"):
             python_loop(Rule(OnlyQ), plain=False)(table, state, log, how, task)
 
@@ -143,12 +146,12 @@ class OwnAgent(Agent):
         allowed = min([steps, *(step - first - 1 for step in list(known) if step > first + 1)])
         state = (self._version.code, self.table, q, log, self.behaviour, self.settings, self._variables)
         request = Request(*state, allowed, episodes, moves[:allowed], scripted, _REQUEST_SECONDS + travel)
-        answer, fault = self._version.processes.ask(request), None
+        answer, fault = self._version.runner.ask(request), None
         while isinstance(answer, Fault):
             # The state from just before the fault is lost with it, so go there once more.
             fault, good_steps = answer, min(answer.step - 1 - first, request.steps - 1)
             request = replace(request, steps=good_steps, seconds=float("inf"))
-            answer = self._version.processes.ask(request) if good_steps > 0 else None
+            answer = self._version.runner.ask(request) if good_steps > 0 else None
         if answer and answer.steps:
             fitting = answer.steps * (SLICE_SECONDS + travel) / max(answer.seconds, 1e-6)
             self.pace = max(1, min(4 * self.pace, int(fitting)))

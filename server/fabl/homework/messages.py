@@ -1,7 +1,7 @@
-"""What the lab and a learner's process say to each other."""
+"""What the lab and the runner of a student's rule say to each other."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,8 @@ from fabl.maze.table import Table
 from fabl.settings import Settings
 
 MOST_MEMORY = 2**30
+STEP_SECONDS, LOAD_SECONDS = 2.0, 5.0
+SECONDS_FOR_EACH_STEP_OF_AN_EPISODE = 20e-6
 
 
 class OnlyQ(NamedTuple):
@@ -40,6 +42,11 @@ class FileSummary:
     updates: tuple[tuple[int, str], ...]
     """The number and the text of each line that assigns to Q."""
     printed: str
+    notes: tuple[str, ...] = ()
+    """On functions that would never be called."""
+
+    def asks_for(self, name: str) -> bool:
+        return any(name in wanted for wanted in self.parameters.values())
 
 
 @dataclass(frozen=True)
@@ -75,25 +82,101 @@ class Result:
     printed: str
 
 
+class Call(NamedTuple):
+    hook: str
+    values: dict[str, Any]
+    """What it may ask for, beside Q and the settings."""
+
+
+@dataclass(frozen=True)
+class Script:
+    """Calls to make on a freshly loaded rule. A turn has all the calls between two choices of a move."""
+
+    q: ActionValues
+    settings: Settings
+    turns: list[list[Call]]
+
+
+class Entry(NamedTuple):
+    """One value of Q in one turn of a replay's first script."""
+
+    turn: int
+    state: int
+    action: int
+
+
+@dataclass(frozen=True)
+class Replay:
+    code: Code
+    scripts: list[Script]
+    explained: Entry | None = None
+
+
+class Assignment(NamedTuple):
+    line: int
+    code: str
+    numbers: str
+    """The value's formula with numbers in place of its names. Empty if that cannot be worked out."""
+    value: float
+
+
+@dataclass
+class Replayed:
+    """As far as the rule got. Each list of lists has one for each script that was begun."""
+
+    tables: list[list[ActionValues]]
+    """Q after each turn in which it could learn."""
+    choices: list[list[int]]
+    assignments: list[Assignment]
+    """To the entry that was to be explained."""
+    fault: "Fault | None" = None
+    printed: str = ""
+
+
 @dataclass(frozen=True)
 class Heartbeat:
-    """Where a busy process is."""
+    """Where a busy runner is."""
 
     step: int
     line: int | None
     episode_steps: int
 
+    @property
+    def allowed_seconds(self) -> float:
+        """For this step, or for loading the file."""
+        usual = STEP_SECONDS if self.step else LOAD_SECONDS
+        return usual + SECONDS_FOR_EACH_STEP_OF_AN_EPISODE * self.episode_steps
+
 
 @dataclass(frozen=True)
 class Fault:
-    text: str
-    """Names the file and, where it is known, the line."""
+    file: str
+    line: int | None
+    cause: str
     step: int = 0
     """The step that failed, counted from 1; 0 if that is not known."""
     printed: str = ""
     fatal: bool = False
-    """Whether it cost a process."""
+    """Whether it cost a process, or seconds of waiting."""
+    waiting: bool = False
+    """Whether nothing is wrong but that nobody has let the code run."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+    @property
+    def text_without_file(self) -> str:
+        return f"Line {self.line}: {self.cause}" if self.line else self.cause
 
 
-def place(code: Code, line: int | None) -> str:
-    return f"{code.file}, line {line}" if line else code.file
+Question = Code | Request | Replay
+
+
+class Runner(Protocol):
+    def ask(self, question: Question) -> Any:
+        """A `FileSummary` for a `Code`, a `Result` for a `Request`, a `Replayed` for a `Replay`; or a `Fault`."""
+
+
+def code_in(question: Question) -> Code:
+    return question if isinstance(question, Code) else question.code

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fabl.errors import InputError
-from fabl.homework.messages import MOST_MEMORY, Code, Fault, Heartbeat, Request, place
-from fabl.homework.mistakes import TOO_MUCH_MEMORY
+from fabl.homework.messages import MOST_MEMORY, Code, Fault, Heartbeat, Question, Request, code_in
+from fabl.homework.running.mistakes import TOO_MUCH_MEMORY, too_slow
 from fabl.maze.table import Table
 from fabl.runtime.pool import WorkerPool
 
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 MOST_PROCESSES, MOST_FOR_A_FILE = 4, 3
 
 # Limits count processor time, so that a busy machine does not make a rule look endless.
-STEP_SECONDS, LOAD_SECONDS = 2.0, 5.0
-SECONDS_FOR_EACH_STEP_OF_AN_EPISODE = 20e-6
 # For code that waits without computing, wall-clock time may be this many times as long.
 _WALL_FACTOR = 5
 _POLL_SECONDS = 0.02
@@ -36,7 +34,8 @@ _POLL_SECONDS = 0.02
 _FRESH_SECONDS = 1.5
 
 _START = (
-    f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); from fabl.homework.worker import main; main()"
+    f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
+    "from fabl.homework.running.worker import main; main()"
 )
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -50,9 +49,9 @@ class Processes:
         self._fatal: dict[Code, tuple[int, Fault]] = {}
         self._closed = threading.Event()
 
-    def ask(self, request: Code | Request) -> Any:
-        """A `FileSummary` for a `Code`, a `Result` for a `Request`, or a `Fault`. Any thread may call it."""
-        code = request.code if isinstance(request, Request) else request
+    def ask(self, request: Question) -> Any:
+        """See `Runner`. Any thread may call it."""
+        code = code_in(request)
         with self._lock:
             pool_of_file, ended_before = self._pool_of_file[code.file], self._ended(code)
         with pool_of_file.place(), self._pool.place():
@@ -107,7 +106,7 @@ class _Process:
     def ended(self) -> bool:
         return self._popen.poll() is not None
 
-    def ask(self, code: Code, request: Code | Request) -> Any:
+    def ask(self, code: Code, request: Question) -> Any:
         import psutil
 
         while self._python is None:
@@ -147,7 +146,7 @@ class _Process:
                 since, beat = since if message.step == beat.step else None, message
                 heard_at = began
             elif message is EOFError:
-                return Fault(f"{code.file}: It ended or crashed the process that ran it.", beat.step, fatal=True)
+                return Fault(code.file, None, "It ended or crashed the process that ran it.", beat.step, fatal=True)
             elif message:
                 return message
             try:
@@ -157,16 +156,15 @@ class _Process:
             if since is None:
                 since, waited = computed, 0.0
             waited += min(time.monotonic() - began, 10 * _POLL_SECONDS)  # a laptop's sleep does not count
-            limit = STEP_SECONDS if beat.step else LOAD_SECONDS
-            limit += SECONDS_FOR_EACH_STEP_OF_AN_EPISODE * beat.episode_steps
+            limit = beat.allowed_seconds
             if memory > MOST_MEMORY:
                 text = TOO_MUCH_MEMORY
             elif computed - since > limit or waited > _WALL_FACTOR * limit:
-                text = f"It was stopped after more than {limit:.0f} seconds without an answer. Is a loop endless?"
+                text = too_slow(limit)
             else:
                 continue
             line = beat.line if began - heard_at < _FRESH_SECONDS else None
-            return Fault(f"{place(code, line)}: {text}", beat.step, fatal=True)
+            return Fault(code.file, line, text, beat.step, fatal=True)
 
     def _next(self) -> Any:
         """The next message, None if there is none yet, or `EOFError` if the process has ended."""

@@ -5,8 +5,7 @@ import itertools
 import sys
 import threading
 
-from fabl.homework.messages import Code, Fault
-from fabl.homework.processes import Processes
+from fabl.homework.messages import Code, Fault, FileSummary, Runner
 
 # Replays and a class of pages print the same again and again.
 MOST_LINES_ECHOED = 1000
@@ -15,18 +14,26 @@ _numbers = itertools.count()
 
 
 class Version:
-    def __init__(self, code: Code, processes: Processes, reports_faults: bool) -> None:
-        self.code, self.processes = code, processes
+    def __init__(self, code: Code, runner: Runner, reports_faults: bool, fault: Fault | None = None) -> None:
+        """Loads the code, unless a `fault` says why that cannot be done."""
+        self.code, self.runner = code, runner
         self.number = next(_numbers)
         """No other version has it, not even a later one with the same code."""
-        self.fault: Fault | None = None
-        """Why it could not be loaded."""
         self.fatal_steps: dict[int, tuple[bytes, Fault]] = {}
         """Steps that cost a process, each with a digest of the state before it, so that no replay runs them again."""
         self._reports_faults = reports_faults
         self._reported: set[str] = set()
         self._lines_left = MOST_LINES_ECHOED
         self._lock = threading.Lock()
+        answer = fault or runner.ask(code)
+        self.summary = answer if isinstance(answer, FileSummary) else None
+        self.fault = answer if isinstance(answer, Fault) else None
+        """Why it could not be loaded."""
+        self.echo(answer.printed)
+        if self.fault:
+            self.report(self.fault)
+        for note in self.summary.notes if self.summary else ():
+            _say(f"fabl: warning: {code.file}: {note}")
 
     def echo(self, printed: str) -> None:
         """Shows what the rule printed, on standard error so that `--json` stays JSON."""

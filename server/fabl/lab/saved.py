@@ -11,11 +11,11 @@ from fabl.lab.playback import Speed
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import MAX_SIDE
 from fabl.palette import style_numbers
-from fabl.race.recipe import Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, built_in_catalogue, check_pane
+from fabl.race.recipe import OWN_RULE, Cell, CurrentCatalogue, Moment, PaneIndex, Recipe, built_in_catalogue, check_pane
 from fabl.race.stepper import Clock
 from fabl.wording import shown
 
-VERSION = 2
+VERSION = 3
 _NEW_IN_VERSION_2 = ("scale", "one_scale", "numbers")
 # It must fit in one message to the race's socket.
 MAX_RUN_BYTES = 6 * 2**20
@@ -51,7 +51,7 @@ class View(Model):
 
 class SavedRun(Model):
     format: Literal["fabl-run"] = "fabl-run"
-    version: Literal[1, 2] = 1
+    version: Literal[1, 2, 3] = 1
     recipe: Recipe
     moment: Moment | None = None
     """None is the beginning."""
@@ -73,7 +73,7 @@ class SavedRun(Model):
     def completed(self, catalogue: Catalogue = LEARNERS) -> "SavedRun":
         """With every setting written out, so that it never depends on a later release's defaults."""
         for name in self.recipe.learner_names:
-            if name not in catalogue:
+            if name not in catalogue and not (name == OWN_RULE and self.recipe.has_own_rule):
                 raise InputError(
                     f"It needs a learner called {shown(name)}, which this lab lacks. "
                     "If that is someone's own rule, it opens only in a lab that was started with the rule's file."
@@ -82,13 +82,15 @@ class SavedRun(Model):
 
 
 def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
-    """In version 1 if that can hold it, so that an older lab opens it too."""
+    """In the oldest version that can hold it, so that an older lab opens it too."""
     unused = {name for name in _NEW_IN_VERSION_2 if getattr(saved.view, name) == getattr(View(), name)}
     names = saved.recipe.learner_names
     usual_styles = style_numbers(names, saved.recipe.styles) == style_numbers(names)
-    version = 1 if usual_styles and len(unused) == len(_NEW_IN_VERSION_2) else VERSION
+    has_code = saved.recipe.has_own_rule
+    version = 3 if has_code else 1 if usual_styles and len(unused) == len(_NEW_IN_VERSION_2) else 2
     whole = saved.completed(catalogue).model_copy(update={"version": version})
-    data = whole.model_dump_json(exclude={"view": unused, "recipe": {"styles"} if usual_styles else set()}).encode()
+    absent = {name for name, needed in (("styles", not usual_styles), ("code", has_code)) if not needed}
+    data = whole.model_dump_json(exclude={"view": unused, "recipe": absent}).encode()
     check_length("This run", data, MAX_RUN_BYTES)
     return data
 
@@ -97,5 +99,5 @@ def read_run(data: bytes, current_catalogue: CurrentCatalogue = built_in_catalog
     document = read_json(data, "fabl-run", VERSION, MAX_RUN_BYTES)
     with reading_a_file():
         saved = SavedRun.model_validate(document)
-        catalogue = current_catalogue(saved.recipe.learner_names)
+        catalogue = current_catalogue(saved.recipe)
         return saved.model_copy(update={"recipe": saved.recipe.without_lost_settings(catalogue)}).completed(catalogue)

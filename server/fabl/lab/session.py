@@ -197,7 +197,7 @@ class Session(LiveSession[Command]):
                 yield from self._set_view(command)
 
     def _open(self, recipe: Recipe) -> None:
-        catalogue = self._current_catalogue(recipe.learner_names)
+        catalogue = self._current_catalogue(recipe)
         race = Race(recipe.without_lost_settings(catalogue), catalogue)
         self._quota.claim(race.bytes())
         race.compile()

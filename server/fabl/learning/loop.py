@@ -117,7 +117,9 @@ def python_loop(rule: Rule[Any], plain: bool) -> Loop:
             counts[AT.state], counts[AT.ending], log.amounts[EPISODE_REWARD] = state, ending, earned
             if ending != GOES_ON:
                 if waits:
-                    learn(agent, log, _last_step(world, policy, log, how))
+                    legal = unsigned(world.legal[state])
+                    preferred = rule_chooses(agent, log, state, legal) if ending == CUT_OFF else unsigned(0)
+                    learn(agent, log, _last_step(policy, log, how, legal, preferred))
                 end(agent, log, EpisodeEnd(reward, ending != CUT_OFF, ending == REACHED_GOAL))
                 record_episode(world, policy, log, how, task, finished)
                 finished += 1
@@ -201,12 +203,12 @@ def _waiting_step(log: Log, next_state: int, next_action: int, ending: int) -> T
 
 
 @inlined
-def _last_step(world: Table, policy: ActionValues, log: Log, how: Behaviour) -> Transition:
+def _last_step(policy: ActionValues, log: Log, how: Behaviour, legal: int, preferred: int) -> Transition:
     """An episode that is cut off bootstraps from the action that would have come next."""
     state, ending, action = unsigned(log.counts[AT.state]), log.counts[AT.ending], unsigned(0)
     if ending == CUT_OFF:
         bits = draw(how.choice_key, log.counts[AT.steps])
-        action = _follow_policy(policy, log, how, state, unsigned(world.legal[state]), unsigned(0), bits)[0]
+        action = _follow_policy(policy, log, how, state, legal, preferred, bits)[0]
     return _waiting_step(log, state, action, ending)
 
 

@@ -1,6 +1,6 @@
 """A run is a pure function of its recipe: the maze, the learners, the seed and the changes made on the way."""
 
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Sized
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
@@ -22,6 +22,9 @@ MAX_CHANGES = 10_000
 MAX_ENTRIES = 350_000
 TOO_MANY_CHANGES = f"A race holds at most {MAX_CHANGES:,} changes, of {MAX_ENTRIES:,} cells in all."
 DEFAULT_EPISODES = 1000
+OWN_RULE = "my-rule"
+"""The learner whose code the recipe itself carries."""
+MOST_CODE_BYTES = 100_000
 
 Moment = Annotated[tuple[Annotated[int, Field(ge=0, le=MAX_STEPS)], ...], Field(max_length=MAX_PANES)]
 """One step count for each pane."""
@@ -31,11 +34,11 @@ Driver = Literal["own", "hand"] | PaneIndex
 """Who picks the actions: each learner for itself, a person, or one pane for all."""
 
 
-CurrentCatalogue = Callable[[Iterable[str]], Catalogue]
-"""Gives the learners as they are now. Students' files among the given names are read again first."""
+CurrentCatalogue = Callable[["Recipe"], Catalogue]
+"""Gives a recipe's learners as they are now. Students' files among them are read again first."""
 
 
-def built_in_catalogue(_names: Iterable[str]) -> Catalogue:
+def built_in_catalogue(_recipe: "Recipe") -> Catalogue:
     return LEARNERS
 
 
@@ -45,7 +48,14 @@ def _some_moves(moves: str) -> str:
     raise InputError("A walk needs at least one of the moves U, R, D and L, but this has none.")
 
 
+def _short_code(code: str) -> str:
+    if len(code.encode()) > MOST_CODE_BYTES:
+        raise InputError(f"A rule may have at most {MOST_CODE_BYTES:,} bytes.")
+    return code
+
+
 Moves = Annotated[str, Field(max_length=100_000), AfterValidator(_some_moves)]
+RuleCode = Annotated[str, AfterValidator(_short_code)]
 
 
 class Pane(Model):
@@ -117,6 +127,8 @@ class Recipe(Model):
     """Where each pane finishes. It never alters a step."""
     styles: tuple[Annotated[int, Field(ge=0, le=LAST_STYLE)] | None, ...] = Field(default=(), max_length=MAX_PANES)
     """The colour and dash that each pane keeps while others come and go; see `palette.style_numbers`."""
+    code: RuleCode | None = None
+    """Python for the panes of `OWN_RULE`. To hold it is not to run it: see homework/carried.py."""
 
     @model_validator(mode="after")
     def _changes_in_order(self) -> Self:
@@ -137,9 +149,16 @@ class Recipe(Model):
     def learner_names(self) -> list[str]:
         return [pane.learner for pane in self.panes]
 
+    @property
+    def has_own_rule(self) -> bool:
+        return self.code is not None and OWN_RULE in self.learner_names
+
     def completed(self, catalogue: Catalogue = LEARNERS) -> "Recipe":
+        """Only its code knows an own rule's settings. If the catalogue lacks that rule, they stay as they are."""
         self.maze.require_ends()
-        return self.model_copy(update={"panes": completed_panes(self.panes, self.maze, catalogue)})
+        unknown = OWN_RULE if self.has_own_rule and OWN_RULE not in catalogue else None
+        panes = completed_panes(self.panes, self.maze, catalogue, unknown)
+        return self.model_copy(update={"panes": panes, "code": self.code if self.has_own_rule else None})
 
     def without_lost_settings(self, catalogue: Catalogue) -> "Recipe":
         """A student's file may have lost a setting since the recipe was made. The recipe must still open."""
@@ -166,11 +185,13 @@ class Recipe(Model):
             raise InputError(f"A moment needs a step count for each of the {len(self.panes)} panes.")
 
 
-def completed_panes(panes: tuple[Pane, ...], maze: Maze, catalogue: Catalogue = LEARNERS) -> tuple[Pane, ...]:
+def completed_panes(
+    panes: tuple[Pane, ...], maze: Maze, catalogue: Catalogue = LEARNERS, but: str | None = None
+) -> tuple[Pane, ...]:
     completed = []
     for number, pane in enumerate(panes, start=1):
         with within(f"learner {number}"):
-            completed.append(pane.completed(maze, catalogue))
+            completed.append(pane if pane.learner == but else pane.completed(maze, catalogue))
     return tuple(completed)
 
 

@@ -22,6 +22,8 @@ export type Api = {
   "api/othello/race": { body: Contest; reply: ContestResults };
   "api/othello/train": { body: Training; reply: Trained };
   "api/othello/turn": { body: Turn; reply: Position[] };
+  "api/rule/check": { body: RuleToCheck; reply: CheckedRule };
+  "api/rule/load": { body: WrittenRule; reply: LoadedRule };
   "api/runs/curves": { body: SavedRun; reply: string };
   "api/runs/file": { body: SavedRun; reply: never };
   "api/runs/q": { body: SavedRun; reply: string };
@@ -131,6 +133,11 @@ export type CheckedDraft = {
   fragment: string | null;
   mistake: string | null;
 };
+/** fabl.web.routes.rule.CheckedRule */
+export type CheckedRule = {
+  verdict: Verdict;
+  run: SavedRun | null;
+};
 /** fabl.lab.lessons.draft.CheckedStep */
 export type CheckedStep = {
   mistake: string | null;
@@ -184,7 +191,7 @@ export type Copy = {
 };
 /** fabl.lab.views.diagnosis.Diagnosis */
 export type Diagnosis = {
-  kind: "failed" | "unreachable" | "trapped" | "cut-off" | "never-found" | "loops" | "not-shortest" | "shortest" | "not-optimal" | "optimal-at-own-gamma" | "optimal";
+  kind: "waiting" | "failed" | "unreachable" | "trapped" | "cut-off" | "never-found" | "loops" | "not-shortest" | "shortest" | "not-optimal" | "optimal-at-own-gamma" | "optimal";
   title: string;
   text: string;
   cells: number[];
@@ -257,6 +264,11 @@ export type ExperimentsPage = {
 export type ExportRequest = {
   report: Report;
   name: string;
+};
+/** fabl.homework.check.verdict.Failure */
+export type Failure = {
+  kind: "failure";
+  situation: string;
 };
 /** fabl.othello.trainer.Flag */
 export type Flag = {
@@ -427,6 +439,13 @@ export type LineUp = {
 /** fabl.web.routes.share.Link */
 export type Link = {
   fragment: string;
+};
+/** fabl.web.routes.rule.LoadedRule */
+export type LoadedRule = {
+  problem: string | null;
+  line: number | null;
+  notes: string[];
+  printed: string;
 };
 /** fabl.web.routes.share.MadeLink */
 export type MadeLink = {
@@ -690,6 +709,7 @@ export type Recipe = {
   changes?: Change[];
   episodes?: number;
   styles?: (number | null)[];
+  code?: string | null;
 };
 /** fabl.lab.live.Refusal */
 export type Refusal = {
@@ -699,7 +719,7 @@ export type Refusal = {
 /** fabl.lab.views.diagnosis.Remedy */
 export type Remedy = {
   label: string;
-  action: "edit" | "forget" | "tune" | "learner" | "seed" | "truth" | "reset";
+  action: "edit" | "forget" | "tune" | "learner" | "seed" | "truth" | "reset" | "code";
   settings?: Settings;
   learner?: string;
 };
@@ -741,6 +761,11 @@ export type RouteStandings = {
   results: (RouteResult | null)[];
   winners: number[];
 };
+/** fabl.web.routes.rule.RuleToCheck */
+export type RuleToCheck = {
+  code: string;
+  name: string;
+};
 /** fabl.maze.model.Rules */
 export type Rules = {
   step_reward: number;
@@ -753,7 +778,7 @@ export type Rules = {
 /** fabl.lab.saved.SavedRun */
 export type SavedRun = {
   format?: "fabl-run";
-  version?: 1 | 2;
+  version?: 1 | 2 | 3;
   recipe: Recipe;
   moment?: number[] | null;
   furthest?: number[] | null;
@@ -925,6 +950,21 @@ export type Turn = {
   seed?: number;
 };
 export type Value = boolean | number | string;
+/** fabl.homework.check.verdict.Verdict */
+export type Verdict = {
+  name: string;
+  label: string;
+  passed: boolean;
+  summary: string;
+  updates: "right" | "wrong" | "not checked";
+  choices: "right" | "wrong" | "not checked";
+  first_difference: WrongUpdate | WrongChoice | Failure | null;
+  mistake: string | null;
+  hint: string | null;
+  line: number | null;
+  notes: string[];
+  printed: string;
+};
 /** fabl.lab.saved.View */
 export type View = {
   fill: "heat" | "wedges" | "visits" | "none";
@@ -967,4 +1007,36 @@ export type Why = {
 export type WorkingsDescription = {
   label: string;
   help: string;
+};
+/** fabl.web.routes.rule.WrittenRule */
+export type WrittenRule = {
+  code: string;
+};
+/** fabl.homework.check.verdict.WrongChoice */
+export type WrongChoice = {
+  kind: "choice";
+  situation: string;
+  values: (number | null)[];
+  epsilon: number;
+  draws: number;
+  expected: number[];
+  got: number[];
+};
+/** fabl.homework.check.verdict.WrongUpdate */
+export type WrongUpdate = {
+  kind: "update";
+  situation: string;
+  world: string;
+  settings: Settings;
+  step: number;
+  state: number;
+  action: number;
+  entry: string;
+  old: number;
+  expected: number;
+  got: number;
+  expected_formula: string;
+  expected_sum: string;
+  got_formula: string;
+  got_sum: string;
 };

@@ -11,9 +11,11 @@ from fabl.maze.model import GOAL, HOLE
 from fabl.maze.paths import shortest_path
 from fabl.maze.policy import Score
 from fabl.maze.table import CUT_OFF, GOES_ON
+from fabl.race.external import Fault
 from fabl.race.judge import Judge
 from fabl.race.numbers import formatter_for, percent
 from fabl.race.race import Race
+from fabl.race.recipe import OWN_RULE
 from fabl.settings import Setting, Settings
 
 # For how many episodes each of these must last before it is reported.
@@ -21,6 +23,7 @@ _LOOPING, _NO_GOAL, _SHORTEST, _SETTLED = 5, 20, 20, 50
 _MOST_CELLS = 400
 
 DiagnosisKind = Literal[
+    "waiting",
     "failed",
     "unreachable",
     "trapped",
@@ -37,7 +40,7 @@ DiagnosisKind = Literal[
 
 class Remedy(TypedDict):
     label: str
-    action: Literal["edit", "forget", "tune", "learner", "seed", "truth", "reset"]
+    action: Literal["edit", "forget", "tune", "learner", "seed", "truth", "reset", "code"]
     settings: NotRequired[Settings]
     learner: NotRequired[str]
 
@@ -54,6 +57,8 @@ _EDIT: Remedy = {"label": "Edit the maze", "action": "edit"}
 _FORGET: Remedy = {"label": "Forget what it learnt", "action": "forget"}
 _SEED: Remedy = {"label": "Try another seed", "action": "seed"}
 _TRUTH: Remedy = {"label": "Check its arrows", "action": "truth"}
+_RESET: Remedy = {"label": "Reset with the saved file", "action": "reset"}
+_CODE: Remedy = {"label": "Show the code", "action": "code"}
 
 _OUTLOOKS = {
     "step": "It learns at each step, so this may still change.",
@@ -95,10 +100,7 @@ class Diagnoser:
     ) -> Diagnosis | None:
         agent, forgot = race.agents[pane], race.forgot[pane]
         if pane in race.external.agents and (fault := race.external.agents[pane].fault):
-            title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
-            file = agent.learner.label
-            text = fault.text.removeprefix(f"{file}: ").replace(f"{file}, line", "Line", 1)
-            return _found("failed", title, text, [], {"label": "Reset with the saved file", "action": "reset"})
+            return _stopped(fault, _CODE if agent.learner.name == OWN_RULE else _RESET)
         if race.shortest is None:
             text = "There is no path from the start to a goal, so no episode can succeed."
             return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)
@@ -231,6 +233,13 @@ def _looping(case: _Case) -> Diagnosis:
         text += " At a high α, one unlucky episode overwrites what the good ones taught."
         remedies = [_tune(f"Lower α to {alpha.default}", alpha=float(alpha.default))]
     return _found("loops", "The policy loops", text, states[states.index(states[-1]) : -1][:_MOST_CELLS], *remedies)
+
+
+def _stopped(fault: Fault, remedy: Remedy) -> Diagnosis:
+    if fault.waiting:
+        return _found("waiting", "Its code has not been run", fault.text_without_file, [], remedy)
+    title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
+    return _found("failed", title, fault.text_without_file, [], remedy)
 
 
 def _more_exploration(agent: Agent, epsilon: float) -> list[Remedy]:

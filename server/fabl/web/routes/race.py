@@ -54,5 +54,5 @@ def race_page(request: Request) -> HTMLResponse:
 @router.websocket("/ws/race")
 async def race_socket(socket: WebSocket) -> None:
     with closing(Quota(socket.app.state.scheduler.memory)) as quota:
-        session = Session(quota=quota, current_catalogue=socket.app.state.learner_files.catalogue)
+        session = Session(quota=quota, current_catalogue=socket.app.state.learner_files.catalogue_for)
         await Stream(socket, session, COMMAND.validate_json).serve()

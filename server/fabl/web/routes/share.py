@@ -1,6 +1,7 @@
 """Turns runs into links, files and tables, and back. Nothing is stored."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from fabl.documents import text_of
-from fabl.errors import Model
+from fabl.errors import InputError, Model
 from fabl.homework.files import LearnerFiles, file_versions
 from fabl.lab.exports import curves_csv, q_csv
 from fabl.lab.gif import MAX_MILLISECONDS, gif_frame
@@ -17,6 +18,7 @@ from fabl.lab.lessons.lesson import read_lesson
 from fabl.lab.lessons.script import script_of
 from fabl.lab.links import MAX_LINK_LENGTH, decode_link, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, read_run, write_run
+from fabl.learning.catalogue import Catalogue
 from fabl.runtime.job import Job
 from fabl.web.jobs import BriefJobResponse, JobResponse
 from fabl.web.routes.mazes import Body
@@ -61,7 +63,7 @@ def make_link(saved: SavedRun, files: Files) -> MadeLink:
 
 @router.post("/api/links/read")
 def read_link(link: Link, files: Files) -> SavedRun:
-    return decode_link(link.fragment, files.catalogue)
+    return decode_link(link.fragment, files.catalogue_for)
 
 
 @router.post("/api/links/qr")
@@ -80,14 +82,12 @@ def make_file(saved: SavedRun, files: Files) -> Response:
 
 @router.post("/api/runs/q")
 def export_q(saved: SavedRun, files: Files) -> JobResponse:
-    catalogue = files.catalogue()
-    return JobResponse(partial(q_csv, saved, catalogue), saved, file_versions(catalogue))
+    return _table(q_csv, saved, files)
 
 
 @router.post("/api/runs/curves")
 def export_curves(saved: SavedRun, files: Files) -> JobResponse:
-    catalogue = files.catalogue()
-    return JobResponse(partial(curves_csv, saved, catalogue), saved, file_versions(catalogue))
+    return _table(curves_csv, saved, files)
 
 
 @router.post("/api/gif/frame")
@@ -110,9 +110,16 @@ def read_file(file: Body, files: Files) -> Response:
     return BriefJobResponse(lambda _: Link(fragment=_fragment_of(file, files)), file, file_versions(files.catalogue()))
 
 
+def _table(write: Callable[[SavedRun, Catalogue, Job], str], saved: SavedRun, files: LearnerFiles) -> JobResponse:
+    if saved.recipe.has_own_rule and not files.carried.allows(saved.recipe.code):
+        raise InputError("The code of My own rule has not been run, so this race has no table yet.")
+    catalogue = files.catalogue_for(saved.recipe)
+    return JobResponse(partial(write, saved, catalogue), saved, file_versions(catalogue))
+
+
 def _fragment_of(file: bytes, files: LearnerFiles) -> str:
     if text_of(file, "replace").lstrip().startswith("{"):
-        return encode_link(read_run(file, files.catalogue), files.catalogue())
+        return encode_link(read_run(file, files.catalogue_for), files.catalogue())
     # So that every mistake is reported where the file was picked.
     script_of(read_lesson(file), files.catalogue())
     return encode_lesson(file)

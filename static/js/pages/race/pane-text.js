@@ -15,6 +15,7 @@ const FAULTS = {
 };
 /** A diagnosis in a word or two, and its tone. @type {Record<string, [words: string, tone?: "good" | "plain"]>} */
 export const CHIPS = {
+  waiting: ["Not run"],
   failed: ["Error"],
   unreachable: ["No path"],
   trapped: ["Trapped"],

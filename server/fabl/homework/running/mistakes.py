@@ -4,10 +4,11 @@ import traceback
 from collections.abc import Container, Iterable
 from types import FrameType
 
-from fabl.homework.messages import MOST_MEMORY, Code, place
+from fabl.homework.messages import MOST_MEMORY, Fault
 
 TOO_MUCH_MEMORY = f"It asked for more than {MOST_MEMORY // 2**30} GiB of memory. Does a list grow without end?"
 _LONGEST_TEXT = 300
+_USUAL_IMPORTS: dict[str | None, str] = {"np": "import numpy as np", "random": "import random", "math": "import math"}
 
 
 class Mistake(BaseException):
@@ -18,14 +19,22 @@ class Mistake(BaseException):
         self.line = line
 
 
-def line_in(code: Code, frames: Iterable[tuple[FrameType, int]]) -> int | None:
-    """The first line of the learner's file among `frames`."""
-    return next((line for frame, line in frames if frame.f_code.co_filename == code.file), None)
+class TooSlow(Mistake):
+    """Raised into a rule that does not return, where no process can be ended instead."""
 
 
-def describe(code: Code, error: BaseException, offered: Container[str]) -> str:
-    """`offered` are the names that a hook can ask for."""
-    line = line_in(code, reversed(list(traceback.walk_tb(error.__traceback__))))
+def too_slow(seconds: float) -> str:
+    return f"It was stopped after more than {seconds:.0f} seconds without an answer. Is a loop endless?"
+
+
+def line_in(files: Container[str], frames: Iterable[tuple[FrameType, int]]) -> int | None:
+    """The first line of the student's files among `frames`."""
+    return next((line for frame, line in frames if frame.f_code.co_filename in files), None)
+
+
+def fault_of(error: BaseException, name: str, files: Container[str], offered: Container[str]) -> Fault:
+    """`name` is what the student calls the rule. `offered` are the names that a hook can ask for."""
+    line = line_in(files, reversed(list(traceback.walk_tb(error.__traceback__))))
     text = f"{type(error).__name__}: {str(error)[:_LONGEST_TEXT]}".removesuffix(": ")
     match error:
         case Mistake():
@@ -42,6 +51,8 @@ def describe(code: Code, error: BaseException, offered: Container[str]) -> str:
             text += ". To change a top-level variable, declare it global in the function."
         case NameError() if error.name in offered:
             text += f". Add {error.name} to the function's parameters, and the lab fills it in."
+        case NameError() if error.name in _USUAL_IMPORTS:
+            text += f". Write {_USUAL_IMPORTS[error.name]} at the top."
         case ModuleNotFoundError():
             text += ". A learner is one file, and can import only installed packages."
-    return f"{place(code, line)}: {text}"
+    return Fault(name, line, text, fatal=isinstance(error, MemoryError | TooSlow))

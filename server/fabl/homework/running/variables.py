@@ -4,14 +4,16 @@ import io
 import pickle
 import random
 from collections.abc import Iterator
+from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from fabl.homework.mistakes import Mistake
+from fabl.homework.running.mistakes import Mistake
 
 MOST_BYTES = 16 * 2**20
+_THE_GENERATOR = -1
 
 
 class SortedSet(set[Any]):
@@ -97,6 +99,14 @@ def seed_generators(seed: int) -> None:
     np.random.seed(seed % 2**32)
 
 
+@cache
+def seeded_generator() -> "np.random.Generator":
+    """Makes `default_rng()` draw from NumPy's one seeded stream, where it would take a seed from the system."""
+    shared, with_seed = np.random.Generator(np.random.mtrand.get_bit_generator()), np.random.default_rng
+    np.random.default_rng = lambda seed=None: shared if seed is None else with_seed(seed)
+    return shared
+
+
 class _Pickler(pickle.Pickler):
     """Also takes the file's lambdas, as in `defaultdict(lambda: 0)`."""
 
@@ -109,6 +119,8 @@ class _Pickler(pickle.Pickler):
         return self._buffer.getvalue()
 
     def persistent_id(self, value: Any) -> int | None:
+        if value is seeded_generator():
+            return _THE_GENERATOR
         if type(value) is set:
             raise TypeError("a set in braces has no fixed order, so make it with set(...)")
         if type(value) is FunctionType and value.__name__ == "<lambda>" and value.__code__ in self._codes:
@@ -121,8 +133,8 @@ class _Unpickler(pickle.Unpickler):
         super().__init__(io.BytesIO(pickled))
         self._codes, self._names = codes, names
 
-    def persistent_load(self, index: int) -> FunctionType:
-        return FunctionType(self._codes[index], self._names)
+    def persistent_load(self, index: int) -> object:
+        return seeded_generator() if index == _THE_GENERATOR else FunctionType(self._codes[index], self._names)
 
 
 def _codes_in(code: CodeType) -> Iterator[CodeType]:

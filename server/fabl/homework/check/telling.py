@@ -1,0 +1,114 @@
+"""Puts one step of a check into words and sums, and into a race that shows it."""
+
+import re
+from collections.abc import Sequence
+
+from fabl.homework.check.verdict import Finding, WrongUpdate
+from fabl.homework.check.walks import SEED, Update, Walk
+from fabl.homework.messages import Assignment, Fault, FileSummary
+from fabl.homework.running.sums import figure, term
+from fabl.lab.commands import Why
+from fabl.lab.saved import SavedRun, View
+from fabl.learning.learner import Learner
+from fabl.learning.settings import COMMON
+from fabl.learning.state import ActionValues
+from fabl.maze.model import MOVE_NAMES, Maze
+from fabl.race.recipe import OWN_RULE, Drive, Pane, Recipe
+
+# Round a negative number that begins a sum or a bracket.
+_NEEDLESS_BRACKETS, _FIGURE = re.compile(r"(?<![^(])\((−[^ ()]+)\)(?! \*\*)"), r"\1"
+_MOST_SUMS = 4
+_STEPS_A_SECOND = 4
+
+
+def wrong_update(
+    walk: Walk,
+    turn: int,
+    entry: tuple[int, int],
+    table: ActionValues,
+    ours: Sequence[Update],
+    theirs: Sequence[Assignment],
+) -> WrongUpdate:
+    (state, action), maze = entry, walk.world.maze
+    old, expected, got = (values.item(entry) for values in (walk.tables[turn], walk.tables[turn + 1], table))
+    ours = [update for update in ours if update.numbers["action"] == action]
+    digits = next(digits for digits in range(6, 18) if figure(expected, digits) != figure(got, digits))
+    our_sums = [(_numbers_in(update), update.numbers["new"]) for update in ours]
+    return WrongUpdate(
+        kind="update",
+        situation=situation(walk, turn),
+        world=maze.name,
+        settings=walk.world.settings,
+        step=turn + 1,
+        state=state,
+        action=action,
+        entry=f"Q[{state}, {action}] ({_cell(maze, state)}, {MOVE_NAMES[action]})",
+        old=old,
+        expected=expected,
+        got=got,
+        expected_formula=ours[0].formula.symbols if ours else "",
+        expected_sum=_sums(our_sums, expected, digits),
+        got_formula="; ".join(dict.fromkeys(assignment.code for assignment in theirs)),
+        got_sum=_sums([(assignment.numbers, assignment.value) for assignment in theirs], got, digits),
+    )
+
+
+def failure_at(walk: Walk, turn: int, fault: Fault, run: SavedRun) -> Finding:
+    hint = fault.text_without_file
+    if walk.steps[turn].done and fault.cause.startswith(("ValueError", "ZeroDivisionError", "IndexError")):
+        hint = f"{hint.removesuffix('.')}. This step ends the episode, so Q.actions(s2) is empty. Test done first."
+    return Finding({"kind": "failure", "situation": situation(walk, turn)}, hint, line=fault.line, run=run)
+
+
+def situation(walk: Walk, turn: int) -> str:
+    step, maze, settings = walk.steps[turn], walk.world.maze, walk.settings
+    rates = f"α {figure(float(settings['alpha']))}, γ {figure(float(settings['gamma']))}, ε {figure(step.epsilon, 3)}"
+    ending = ""
+    if step.episode:
+        how = "reaches the goal" if step.reached_goal else "ends in a hole" if step.done else "is cut off"
+        ending = f" The episode {how} after {len(step.episode)} steps."
+    return (
+        f"{maze.name}, with {rates}. At step {turn + 1} the agent moves {MOVE_NAMES[step.a]} from "
+        f"{_cell(maze, step.s)}: s = {step.s}, a = {step.a}, r = {figure(step.r)}, s2 = {step.s2}.{ending}"
+    )
+
+
+def run_at(
+    walk: Walk, learner: Learner, rule: FileSummary, turn: int, state: int, action: int | None = None
+) -> SavedRun:
+    """Our learner leads, and the student's rule follows. The rule's code is still to be put in."""
+    ours = {setting.name: walk.settings[setting.name] for setting in learner.settings}
+    known = {*rule.settings, *(setting.name for setting in COMMON)}
+    theirs = {name: value for name, value in walk.settings.items() if name in known}
+    panes = Pane(learner=learner.name, settings=ours), Pane(learner=OWN_RULE, settings=theirs)
+    # In a race, a rule that asks for a2 learns from a step only after the next one.
+    waits = learner.rule.needs_next_action or rule.asks_for("a2")
+    steps = turn + 1 + (waits and not walk.steps[turn].episode)
+    recipe = Recipe(maze=walk.world.maze, panes=panes, seed=SEED, changes=(Drive(at=(0, 0), driver=0),))
+    why = None if action is None else Why(pane=1, action=action)
+    view = View(fill="wedges", cell=state, why=why, speed=_STEPS_A_SECOND)
+    return SavedRun(recipe=recipe, moment=(steps, steps), view=view)
+
+
+def _cell(maze: Maze, state: int) -> str:
+    return f"row {state // maze.cols + 1}, column {state % maze.cols + 1}"
+
+
+def _numbers_in(update: Update) -> str:
+    """In the brackets of a student's sum, so that the two can be read side by side."""
+    text = update.formula.numbers.format_map({name: term(value) for name, value in update.numbers.items()})
+    return text.replace(" [ ", " × (").replace(" ]", ")")
+
+
+def _sums(sums: list[tuple[str, float]], result: float, digits: int) -> str:
+    if not sums:
+        return f"It stays at {figure(result, digits)}."
+    lines = [
+        f"{_NEEDLESS_BRACKETS.sub(_FIGURE, numbers)} = {figure(value, digits)}"
+        if numbers not in ("", term(value))
+        else figure(value, digits)
+        for numbers, value in sums
+    ]
+    if len(lines) > _MOST_SUMS:
+        lines[_MOST_SUMS - 1 : -1] = [f"{len(lines) - _MOST_SUMS} more"]
+    return "; then ".join(lines)

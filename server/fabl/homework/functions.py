@@ -1,0 +1,100 @@
+"""A rule that is given as plain functions, as in a notebook. They run in the caller's own process and variables."""
+
+import inspect
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from types import FunctionType
+from typing import Any, Self
+
+import numpy as np
+
+from fabl.errors import InputError
+from fabl.homework.learners import learner_of
+from fabl.homework.messages import Code, Fault, FileSummary, Question, Replay, Replayed, Request, Result
+from fabl.homework.running import stepping
+from fabl.homework.running.hooks import HOOKS, LONG_NAMES, OFFERED, Hooks
+from fabl.homework.running.mistakes import Mistake, fault_of
+from fabl.homework.running.replay import replay
+from fabl.homework.running.variables import seed_generators
+from fabl.homework.version import Version
+from fabl.learning.learner import Learner
+from fabl.race.recipe import OWN_RULE
+from fabl.wording import listed, shown
+
+_BEGUN = b"begun"
+
+
+class Functions:
+    """A `Runner`. Use it in a `with`, which puts back the random generators that a run seeds."""
+
+    def __init__(self, functions: Iterable[Callable[..., Any]]) -> None:
+        self.by_hook: dict[str, FunctionType] = {}
+        for function in functions:
+            if not isinstance(function, FunctionType):
+                raise InputError(f"A rule is made of plain functions, but one of them is {shown(function)}.")
+            if (first := self.by_hook.setdefault(hook := _hook_of(function), function)) is not function:
+                raise InputError(f"Both {first.__name__} and {function.__name__} would be the rule's {hook}.")
+        self.code = Code(listed([function.__name__ for function in self.by_hook.values()] or ["The rule"]), b"")
+        self.formula_of_line: dict[int, int] = {}
+        try:
+            self.hooks = Hooks(self.by_hook)
+            self.hooks.check_that_it_acts()
+        except Mistake as mistake:
+            raise InputError(self._fault(mistake).text) from None
+
+    def __enter__(self) -> Self:
+        self._generators = random.getstate(), np.random.get_state()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        random.setstate(self._generators[0])
+        np.random.set_state(self._generators[1])
+
+    def learner(self) -> Learner:
+        return learner_of(Version(self.code, self, reports_faults=False), OWN_RULE, "plain functions", "")
+
+    def resume(self, variables: bytes, seed: int) -> None:
+        if not variables:
+            seed_generators(seed)
+
+    def ask(self, question: Question) -> FileSummary | Result | Replayed:
+        if isinstance(question, Code):
+            return FileSummary("", self.hooks.parameters, self.hooks.settings, (), "")
+        with np.errstate(all="ignore"):
+            return self._do(question) if isinstance(question, Request) else self._replay(question)
+
+    def _do(self, request: Request) -> Result:
+        assert request.table
+        try:
+            done = stepping.do(self, request, request.table, request.steps, request.seconds, _unwatched)
+        except (Exception, Mistake) as error:
+            # With its cause, so that the student's own traceback and debugger are at hand.
+            raise InputError(self._fault(error).text) from error
+        return replace(done, variables=_BEGUN)
+
+    def _replay(self, request: Replay) -> Replayed:
+        done = Replayed([], [], [])
+        try:
+            replay(self, request, done, _unwatched)
+        except (Exception, Mistake) as error:
+            done.fault = self._fault(error)
+        return done
+
+    def _fault(self, error: BaseException) -> Fault:
+        files = {function.__code__.co_filename for function in self.by_hook.values()}
+        return fault_of(error, self.code.file, files, OFFERED)
+
+
+def _hook_of(function: FunctionType) -> str:
+    """By its name or, as a notebook holds several rules at once, by what it asks for."""
+    if function.__name__ in HOOKS:
+        return function.__name__
+    asked = {LONG_NAMES.get(name, name) for name in inspect.signature(function).parameters}
+    if asked & {"episode", "reached_goal"}:
+        return "end_episode"
+    return "choose_action" if asked & {*HOOKS["step"]} - {"Q"} == {"s"} else "step"
+
+
+def _unwatched(_step: int, _episode_steps: int) -> None:
+    """Ctrl-C stops an endless loop here."""

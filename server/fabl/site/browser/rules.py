@@ -1,0 +1,64 @@
+"""Runs a student's rule in the engine itself. A browser has no process to end, so a slow step is interrupted."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from types import CodeType
+from typing import Any
+
+from fastapi import FastAPI
+
+from fabl.homework.carried import LABEL
+from fabl.homework.messages import Heartbeat, Question
+from fabl.homework.running.mistakes import TooSlow, too_slow
+from fabl.homework.running.runner import LocalRunner
+
+# Python 3.12 brought it. A browser has that, but a server, which the types are checked for, may not.
+_monitoring: Any = getattr(sys, "monitoring", None)
+_TOOL = 4
+
+
+def allow(app: FastAPI, code: str) -> None:
+    app.state.learner_files.carried.allow(code, _runner())
+
+
+class TimedRunner:
+    """It looks at the clock at each call and each turn of a loop in the student's code.
+
+    One endless call into C is out of its reach. The page ends the whole engine for that.
+    """
+
+    def __init__(self) -> None:
+        self._runner = LocalRunner()
+        self._step, self._began = 0, 0.0
+        _monitoring.use_tool_id(_TOOL, "fabl")
+        for event in (_monitoring.events.JUMP, _monitoring.events.PY_START):
+            _monitoring.register_callback(_TOOL, event, self._look_at_clock)
+
+    def ask(self, question: Question) -> Any:
+        with self._watching():
+            return self._runner.ask(question)
+
+    @contextmanager
+    def _watching(self) -> Iterator[None]:
+        self._step = -1
+        _monitoring.set_events(_TOOL, _monitoring.events.JUMP | _monitoring.events.PY_START)
+        try:
+            yield
+        finally:
+            _monitoring.set_events(_TOOL, 0)
+
+    def _look_at_clock(self, code: CodeType, *_offsets: int) -> object:
+        if code.co_filename != LABEL:
+            return _monitoring.DISABLE
+        runner, now = self._runner, time.monotonic()
+        if runner.step != self._step:
+            self._step, self._began = runner.step, now
+        elif now - self._began > (allowed := Heartbeat(runner.step, None, runner.episode_steps).allowed_seconds):
+            raise TooSlow(too_slow(allowed))
+        return None
+
+
+_runner = cache(TimedRunner)
