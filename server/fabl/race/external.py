@@ -23,6 +23,9 @@ class Fault(Protocol):
     @property
     def step(self) -> int: ...
 
+    @property
+    def line(self) -> int | None: ...
+
 
 class ExternalAgent(Protocol):
     """What a race needs of such an agent, beside what every `Agent` does."""

@@ -195,6 +195,7 @@ export type Diagnosis = {
   title: string;
   text: string;
   cells: number[];
+  line?: number | null;
   remedies: Remedy[];
 };
 /** fabl.lab.lessons.draft.Draft */
@@ -245,6 +246,16 @@ export type EngineFiles = {
 export type Episode = {
   id?: number;
   type: "episode";
+};
+/** fabl.lab.lessons.exercises.Exercise */
+export type Exercise = {
+  name: string;
+  title: string;
+  summary: string;
+  maze: Maze;
+  learner: string;
+  settings: Settings;
+  skeleton: string;
 };
 /** fabl.web.routes.experiments.ExperimentRequest */
 export type ExperimentRequest = {
@@ -406,6 +417,8 @@ export type LessonsPage = {
   course: LessonCard[];
   bad_files: BadFile[];
   bundled: LessonCard[];
+  exercises: Exercise[];
+  site_url: string | null;
 };
 /** fabl.lab.library.Library */
 export type Library = {
@@ -701,6 +714,10 @@ export type RacePage = {
   library_on_disk: boolean;
   curve_columns: string[];
   first_panes: Pane[];
+  my_rule: LearnerDescription;
+  free_skeleton: string;
+  tasks: Record<string, TaskDescription>;
+  exercises: Exercise[];
 };
 /** fabl.race.recipe.Recipe */
 export type Recipe = {
@@ -912,6 +929,11 @@ export type Sweep = {
   learner: Pane;
   axes: Axis[];
   score: "final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return";
+};
+/** fabl.web.routes.race.TaskDescription */
+export type TaskDescription = {
+  label: string;
+  asks: string;
 };
 /** fabl.lab.othello.play.Trained */
 export type Trained = {

@@ -50,6 +50,8 @@ class Diagnosis(TypedDict):
     title: str
     text: str
     cells: list[int]
+    line: NotRequired[int | None]
+    """Of the code, where a rule has failed."""
     remedies: list[Remedy]
 
 
@@ -239,7 +241,7 @@ def _stopped(fault: Fault, remedy: Remedy) -> Diagnosis:
     if fault.waiting:
         return _found("waiting", "Its code has not been run", fault.text_without_file, [], remedy)
     title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
-    return _found("failed", title, fault.text_without_file, [], remedy)
+    return {**_found("failed", title, fault.text_without_file, [], remedy), "line": fault.line}
 
 
 def _more_exploration(agent: Agent, epsilon: float) -> list[Remedy]:

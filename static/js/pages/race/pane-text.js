@@ -17,7 +17,6 @@ const FAULTS = {
 export const CHIPS = {
   waiting: ["Not run"],
   failed: ["Error"],
-  waiting: ["Waiting", "plain"],
   unreachable: ["No path"],
   trapped: ["Trapped"],
   "cut-off": ["Cut off"],
