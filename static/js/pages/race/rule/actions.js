@@ -59,7 +59,8 @@ export function showMoment() {
   setRule({ detour: { maze: moment.recipe.maze.grid.join(), stashed } });
   claim(moment.recipe.code);
   state.caption = moment.caption ?? "";
-  return showRun(moment);
+  // The list of updates would leave the mazes no room, and the panel has the sums.
+  return showRun({ ...moment, view: { ...moment.view, why: null } });
 }
 
 /** Whether the race on show is a check's. */

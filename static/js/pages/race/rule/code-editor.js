@@ -13,7 +13,19 @@ export async function loadEditor(address, parent, { onChange, onRun, onLeave }) 
   const { state, view, language, commands, autocomplete, python, highlight } = await import(address);
   const cm = { ...state, ...view, ...language, ...commands, ...autocomplete, ...python, ...highlight };
   const { EditorState, EditorView, tags } = cm;
-  const [marking, failing] = [new cm.Compartment(), cm.Decoration.line({ class: "failing" })];
+  const failing = cm.Decoration.line({ class: "failing" });
+  /** Where the marked line begins. @type {import("./codemirror.js").LineMarking} */
+  const marking = cm.StateEffect.define();
+  // Any change to the text takes the mark away.
+  const marks = cm.StateField.define({
+    create: () => cm.Decoration.none,
+    update(now, { docChanged, effects }) {
+      const start = effects.find((effect) => effect.is(marking))?.value;
+      if (typeof start === "number") return cm.Decoration.set(failing.range(start));
+      return docChanged || start === null ? cm.Decoration.none : now;
+    },
+    provide: (field) => EditorView.decorations.from(field),
+  });
   const colours = cm.HighlightStyle.define([
     { tag: [tags.keyword, tags.bool, tags.null], class: "keyword" },
     { tag: tags.function(tags.definition(tags.variableName)), class: "defined" },
@@ -37,7 +49,7 @@ export async function loadEditor(address, parent, { onChange, onRun, onLeave }) 
     cm.indentOnInput(),
     cm.bracketMatching(),
     cm.closeBrackets(),
-    marking.of([]),
+    marks,
     cm.keymap.of([
       { key: "Mod-Enter", run: handled(onRun) },
       { key: "Ctrl-Enter", run: handled(onRun) },
@@ -52,7 +64,7 @@ export async function loadEditor(address, parent, { onChange, onRun, onLeave }) 
     EditorView.domEventHandlers({ drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length) }),
     EditorView.updateListener.of(({ docChanged, state }) => {
       if (!docChanged || state.doc.toString() === shown.text) return;
-      shown.text = state.doc.toString();
+      Object.assign(shown, { text: state.doc.toString(), line: null });
       onChange(shown.text);
     }),
   ];
@@ -80,8 +92,7 @@ export async function loadEditor(address, parent, { onChange, onRun, onLeave }) 
       } else if (line === before.line) return;
       const { doc } = editor.state;
       const start = line && line <= doc.lines ? doc.line(line).from : null;
-      const marks = start === null ? [] : EditorView.decorations.of(cm.Decoration.set(failing.range(start)));
-      editor.dispatch({ effects: marking.reconfigure(marks) });
+      editor.dispatch({ effects: marking.of(start) });
       if (start !== null) editor.dispatch({ effects: EditorView.scrollIntoView(start) });
     },
   };

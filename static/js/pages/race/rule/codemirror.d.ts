@@ -1,5 +1,7 @@
 // What `ruleEngine.editor` exports. The types come from the same versions, in tests/package.json.
 
+export type LineMarking = import("@codemirror/state").StateEffectType<number | null>;
+
 export type CodeMirror = {
   state: typeof import("@codemirror/state");
   view: typeof import("@codemirror/view");
