@@ -152,7 +152,7 @@ async function enter() {
 
 function close() {
   setRule({ open: false });
-  document.querySelector(/** @type {"button"} */ ("[data-role=code]:not([hidden])"))?.focus();
+  afterDrawing(() => document.querySelector(/** @type {"button"} */ ("[data-role=code]:not([hidden])"))?.focus());
 }
 
 // On a phone the panel stands below the race, so each action brings its result into view.

@@ -1,7 +1,7 @@
 // What the lab says of a rule's code: its errors, its check, its notes and what it printed.
 
 import { MOVES } from "../../../maze/grid.js";
-import { button, changed, make } from "../../../shared/dom.js";
+import { button, changed, find, make } from "../../../shared/dom.js";
 import { decimal } from "../../../shared/format.js";
 import { formula } from "../../../shared/formula.js";
 import { MY_RULE, shownRace } from "../state.js";
@@ -86,7 +86,7 @@ function fill(box, tone, isOld, parts) {
 
 /** @param {string} title */
 function heading(title, isOld = false) {
-  const age = isOld ? [make("span", { className: "chip" }, "Old: the code has changed since")] : [];
+  const age = isOld ? [make("span", { className: "chip" }, "Old: the code has changed")] : [];
   return make("header", {}, make("b", {}, title), ...age);
 }
 
@@ -98,13 +98,19 @@ function heading(title, isOld = false) {
 function verdictParts({ passed, label, summary, hint, first_difference: difference }, isOld, hasMoment) {
   if (passed) return [heading(`✓ Passed as ${label}`, isOld), make("p", {}, summary)];
   const top = heading(summary, isOld);
-  if (hasMoment && !isOld) top.append(button("Show this moment", showMoment, "small"));
+  if (hasMoment && !isOld) top.append(button("Show this moment", turnToMoment, "small"));
   const parts = [top, make("p", { className: "lead" }, hint ?? "")];
   // Without a moment, a failure came as the code was loaded, and there is no place to tell of.
   if (difference && (hasMoment || difference.kind !== "failure")) parts.push(make("p", {}, difference.situation));
   if (difference?.kind === "update") parts.push(sumsOf(difference));
   if (difference?.kind === "choice") parts.push(sharesOf(difference));
   return parts;
+}
+
+async function turnToMoment() {
+  await showMoment();
+  // On a phone the race is above the panel.
+  find("#panes", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
 /** @param {WrongUpdate} update */

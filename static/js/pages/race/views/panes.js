@@ -15,6 +15,7 @@ import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
 import { setRule, showCode } from "../rule/state.js";
 import {
   addPageView,
+  isWaiting,
   labelOf,
   learnerOf,
   learners,
@@ -138,6 +139,7 @@ export class PaneView {
     if (replaced(this, [race.panes, race.world])) this.#showHeader(race);
     const [{ diagnosis }, status] = [frame, statusOf(race, pane)];
     this.element.classList.toggle("unstarted", frame.steps === 0 && !diagnosis);
+    this.element.classList.toggle("unrun", isWaiting(race, pane));
     setText(this.#status, status);
     this.#chip.hidden = !diagnosis;
     if (diagnosis && changed(this.#chip, [diagnosis.kind, diagnosis.title])) {
