@@ -68,9 +68,8 @@ RESTART_WITH = """async (code) => {
 def test_a_rule_has_numpy_and_no_way_out_even_where_the_host_sets_no_policy(page, site_folder):
     with StaticHost(site_folder) as host:
         page.goto(f"{host.url}lessons.html")  # it starts no engine
+        page.evaluate(TRANSPORT)
         page.evaluate(STORED)
-    page.reload()
-    page.evaluate(TRANSPORT)
     exported = page.evaluate("import(rules.ruleEngine.editor).then(Object.keys)")
     assert exported == ["autocomplete", "commands", "highlight", "language", "lint", "python", "state", "view"]
 
