@@ -25,7 +25,7 @@ Q[0] == max(Q[0]); max(Q[0]) == Q[0]; Q[0] > 0; Q[0] != 1; np.where(Q[0] == Q[0]
 Q[0] + 1; 2 * Q[0]; Q[0] / 2; -Q[0]; abs(Q[0]); Q[0] ** 2; 1 - Q[0]; Q[0] - Q[1]; Q[0] + Q[1]; np.float64(2) * Q[0]
 Q[0] @ Q[1]; Q[0] * [1, 0, 2, 0]; np.ones(4) @ Q[0]; np.dot([1, 0, 2, 0], Q[0]); np.exp(Q[0] - np.max(Q[0]))
 Q[0][[1, 3]]; Q[0, [1, 3]]; Q[0][Q[1] > 0]; Q[0][1:]; Q[0, 1:3].max(); Q[0][np.int64(2)]
-Q[np.int64(1), np.argmax(Q[0])]
+np.stack([Q[0], Q[1]]); np.maximum(Q[0], Q[1]); np.maximum.reduce(Q[0]); Q[np.int64(1), np.argmax(Q[0])]
 """
 WRITINGS = """
 Q[0] *= 0.5; Q[0, :] -= 0.25 * Q[0]; Q[0] = Q[1] + 1; Q[0] += np.arange(4); Q[0][[1, 3]] *= 2; Q[0, [0, 2]] = 7
@@ -70,6 +70,25 @@ def test_a_row_is_still_a_list():
         assert kept.max() == 9
     row[:] = 0
     assert array.tolist() == [[0, 0, -np.inf, 0]]
+
+
+@pytest.mark.parametrize(
+    "expression",
+    each("""
+np.dot(pi, Q[0]); Q[0].dot(pi); pi @ Q[0]; Q[0] @ pi.tolist(); (pi * Q[0]).sum(); sum(Q[0] * pi)
+np.average(Q[0], weights=pi); sum(pi[a] * Q[0, a] for a in range(4)); sum(q * p for q, p in zip(Q[0], pi.tolist()))
+"""),
+)
+def test_a_wall_with_no_chance_adds_nothing_to_an_expected_value(expression):
+    q = table_over(np.array([[1.0, 3.0, -np.inf, 5.0]]))
+    assert eval(expression, {"np": np, "Q": q, "pi": np.array([0.25, 0.25, 0, 0.5])}) == 3.5
+    assert eval(expression, {"np": np, "Q": q, "pi": np.full(4, 0.25)}) == -np.inf
+
+
+@pytest.mark.parametrize("result", ["Q", "Q[s, a]", "True"])
+def test_a_rule_that_assigns_may_also_return_something(train, rule, result):
+    own, ours = (train(MAZE, name, episodes=5) for name in (rule(f"{STEP}    return {result}"), "q-learning"))
+    assert np.array_equal(own.q, ours.q, equal_nan=True)
 
 
 def test_a_rule_that_chooses_takes_just_its_own_moves(train, rule):

@@ -44,7 +44,10 @@ class Hooks:
         line = function.__code__.co_firstlineno
 
         def call(values: dict[str, Any]) -> None:
-            if function(*[values[parameter] for parameter in wanted]) is not None:
+            before = values["Q"].assignments
+            result = function(*[values[parameter] for parameter in wanted])
+            # To return Q or the error as well does no harm. To return the new value in place of assigning it does.
+            if isinstance(result, float) and result and values["Q"].assignments == before:
                 text = f"{name} returns a value, which nothing uses. To learn, assign to the table: Q[s, a] = ..."
                 raise Mistake(text, line)
 

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from fabl.homework.running.mistakes import Mistake
-from fabl.homework.running.rows import Row, as_index, is_many
+from fabl.homework.running.rows import WALL, Row, as_index, is_many
 from fabl.learning.state import ActionValues
 from fabl.learning.values import ILLEGAL
 
@@ -27,6 +27,7 @@ class QTable:
     def __init__(self, q: ActionValues, store: Store) -> None:
         self._q, self._store = q, store
         self.shape = self._states, self._actions = q.shape
+        self.assignments = 0
 
     def actions(self, state: int) -> list[int]:
         """The actions that are possible in a state. There are none where episodes end."""
@@ -48,6 +49,7 @@ class QTable:
         return value if value != ILLEGAL else self._row(state)[action]
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        self.assignments += 1
         # One number for a whole row is more often a forgotten action than meant.
         state, action = self._split(key if type(key) is tuple or not np.ndim(value) else (key, slice(None)))
         if type(action) is int or not is_many(action):
@@ -85,7 +87,9 @@ class QTable:
     def _row(self, state: int) -> Row:
         values = self._q[state].tolist()
         # As in the textbook, a state that ends the episode is worth 0.
-        return Row.of(values if max(values) != ILLEGAL else [0.0] * self._actions, self, state)
+        if max(values) == ILLEGAL:
+            return Row.of([0.0] * self._actions, self, state)
+        return Row.of([WALL if value == ILLEGAL else value for value in values], self, state)
 
     def _state(self, state: Any) -> int:
         return state if type(state) is int and 0 <= state < self._states else _index(state, self._states, "A state")

@@ -1,13 +1,47 @@
 """`Q[s]`: a list of one state's values that also does what a NumPy array does."""
 
-import operator
+import math
 from collections.abc import Callable
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Operation = Callable[[Any, Any], Any]
+_ARITHMETIC: dict[str, Operation] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "truediv": np.divide,
+    "pow": np.power,
+    "matmul": np.matmul,
+}
+_COMPARISONS: dict[str, Operation] = {
+    "eq": np.equal,
+    "ne": np.not_equal,
+    "lt": np.less,
+    "le": np.less_equal,
+    "gt": np.greater,
+    "ge": np.greater_equal,
+}
+# NumPy's functions that multiply two arrays.
+_WEIGHING = (np.multiply, np.matmul, np.dot, np.inner, np.vdot, np.average)
+
+
+class _Wall(np.float64):
+    """-inf. But a move with no chance adds nothing to an expected value, so 0 times it is 0, and not NaN."""
+
+    def __mul__(self, other: Any) -> Any:
+        return 0.0 if isinstance(other, Real) and other == 0 else -math.inf * other
+
+    __rmul__ = __mul__
+
+    def __repr__(self) -> str:
+        return "-inf"
+
+
+WALL = _Wall(-math.inf)
 
 
 class Row(list[float]):
@@ -43,10 +77,19 @@ class Row(list[float]):
         super().__setitem__(index, value)
 
     def __getattr__(self, name: str) -> Any:
-        """Such as max, argmax, dot and shape. NumPy's functions call these too."""
+        """Such as max, argmax and shape."""
         if name.startswith("_") or not hasattr(np.ndarray, name):
             raise AttributeError(f"Q[s] is a list of values, and has no {name}")
         return getattr(self._array(), name)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:
+        return _on_arrays(ufunc if method == "__call__" else getattr(ufunc, method), operands, options)
+
+    def __array_function__(self, function: Any, _types: object, operands: Any, options: dict[str, Any]) -> Any:
+        return _on_arrays(function, operands, options)
+
+    def dot(self, other: Any) -> Any:
+        return np.dot(self, other)
 
     def __neg__(self) -> NDArray[np.float64]:
         return -self._array()
@@ -79,13 +122,29 @@ def as_index(index: Any) -> Any:
     return index if isinstance(index, slice) or len(index) else slice(0)
 
 
+def _on_arrays(function: Any, operands: Any, options: dict[str, Any]) -> Any:
+    arrays, options = _without_rows([*operands]), {name: _without_rows(value) for name, value in options.items()}
+    factors = [*arrays[:2], *([options["weights"]] if "weights" in options else [])]
+    if function in _WEIGHING and len(factors) == 2:
+        for index, operand in enumerate(operands[:2]):
+            if isinstance(operand, Row) and np.shape(weights := factors[1 - index]) in ((), operand.shape):
+                arrays[index] = np.where(np.equal(weights, 0), 0.0, arrays[index])
+    return function(*arrays, **options)
+
+
+def _without_rows(value: Any) -> Any:
+    if isinstance(value, Row):
+        return value._array()
+    return type(value)(map(_without_rows, value)) if type(value) in (list, tuple) else value
+
+
 def _operator(name: str, operation: Operation, list_operands: tuple[type, ...]) -> Operation:
     def apply(row: Row, other: Any) -> Any:
         if type(other) in list_operands:
             return getattr(list, name)(row, other) if hasattr(list, name) else NotImplemented
         if not name.startswith("__i"):
-            return operation(row._array(), other)
-        row[:] = operation(row._array(), other)
+            return operation(row, other)
+        row[:] = operation(row, other)
         return row
 
     return apply
@@ -96,12 +155,11 @@ def _reflected(operation: Operation) -> Operation:
 
 
 def _add_operators() -> None:
-    for word in ("add", "sub", "mul", "truediv", "pow", "matmul"):
-        usual = getattr(operator, word)
+    for word, usual in _ARITHMETIC.items():
         for name, operation in {f"__{word}__": usual, f"__i{word}__": usual, f"__r{word}__": _reflected(usual)}.items():
             setattr(Row, name, _operator(name, operation, (list,) if word == "add" else ()))
-    for word in ("eq", "ne", "lt", "le", "gt", "ge"):
-        setattr(Row, f"__{word}__", _operator(f"__{word}__", getattr(operator, word), (list, Row, type(None))))
+    for word, usual in _COMPARISONS.items():
+        setattr(Row, f"__{word}__", _operator(f"__{word}__", usual, (list, Row, type(None))))
 
 
 _add_operators()

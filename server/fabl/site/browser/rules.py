@@ -18,6 +18,8 @@ from fabl.homework.running.runner import LocalRunner
 # Python 3.12 brought it. A browser has that, but a server, which the types are checked for, may not.
 _monitoring: Any = getattr(sys, "monitoring", None)
 _TOOL = 4
+# In seconds. A phone may freeze the tab in the middle of a step, and that time does not count.
+_LONGEST_GAP = 1.0
 
 
 def allow(app: FastAPI, code: str) -> None:
@@ -32,7 +34,7 @@ class TimedRunner:
 
     def __init__(self) -> None:
         self._runner = LocalRunner()
-        self._step, self._began = 0, 0.0
+        self._step, self._spent, self._looked = 0, 0.0, 0.0
         _monitoring.use_tool_id(_TOOL, "fabl")
         for event in (_monitoring.events.JUMP, _monitoring.events.PY_START):
             _monitoring.register_callback(_TOOL, event, self._look_at_clock)
@@ -54,9 +56,9 @@ class TimedRunner:
         if code.co_filename != LABEL:
             return _monitoring.DISABLE
         runner, now = self._runner, time.monotonic()
-        if runner.step != self._step:
-            self._step, self._began = runner.step, now
-        elif now - self._began > (allowed := Heartbeat(runner.step, None, runner.episode_steps).allowed_seconds):
+        self._spent = self._spent + min(now - self._looked, _LONGEST_GAP) if runner.step == self._step else 0.0
+        self._step, self._looked = runner.step, now
+        if self._spent > (allowed := Heartbeat(runner.step, None, runner.episode_steps).allowed_seconds):
             raise TooSlow(too_slow(allowed))
         return None
 
