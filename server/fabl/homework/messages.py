@@ -95,6 +95,8 @@ class Script:
     q: ActionValues
     settings: Settings
     turns: list[list[Call]]
+    seed: int
+    """Of the rule's own random numbers."""
 
 
 class Entry(NamedTuple):

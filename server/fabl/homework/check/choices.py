@@ -114,6 +114,13 @@ _USUAL: tuple[Usual, ...] = (
 )
 
 
+_OCCASIONS: dict[str, Callable[[Case], bool]] = {
+    "In this check, it goes wrong only when several moves are equally good. ": lambda case: len(case.within()) > 1,
+    "In this check, it goes wrong only beside a wall. ": lambda case: len(case.possible) < 4,
+    "In this check, it goes wrong only when it may explore. ": lambda case: case.epsilon > 0,
+}
+
+
 def check_choices(code: Code, runner: Runner) -> tuple[Finding | None, str]:
     """Also gives what the rule printed."""
     done: Replayed | Fault = runner.ask(Replay(code, [_script(case) for case in CASES]))
@@ -136,7 +143,7 @@ def _script(case: Case) -> Script:
     q[_STATE] = case.values
     settings = {setting.name: setting.default for setting in (ALPHA, GAMMA, *COMMON)} | {"epsilon": float(case.epsilon)}
     choose = Call("choose_action", {"s": _STATE})
-    return Script(q, settings, [[Call("begin_episode", {}), choose], *[[choose]] * (DRAWS - 1)])
+    return Script(q, settings, [[Call("begin_episode", {}), choose], *[[choose]] * (DRAWS - 1)], seed=CASES.index(case))
 
 
 def _fits(got: Shares, expected: Shares) -> bool:
@@ -162,7 +169,9 @@ def _explained(case: Case, expected: Shares, got: Shares, seen: list[tuple[Case,
             return Finding(difference, f"This is what you would get {hint}", name)
     worst = max(range(4), key=lambda action: abs(got[action] - expected[action]))
     shares_of = f"{got[worst]:.0%} of the time, and ε-greedy would in {expected[worst]:.0%}"
-    return Finding(difference, f"Your rule chose {MOVE_NAMES[worst]} {shares_of}.")
+    wrong = [other for other, shares in seen if not _fits(shares, other.shares(other.within()))]
+    occasion = next((text for text, holds in _OCCASIONS.items() if all(map(holds, wrong))), "")
+    return Finding(difference, f"{occasion}It chose {MOVE_NAMES[worst]} {shares_of}.")
 
 
 def _situation(case: Case) -> str:

@@ -1,12 +1,12 @@
 """Compares a rule's table with ours before each choice of a move, and explains the first difference."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 import numpy as np
 
 from fabl.homework.check.telling import failure_at, run_at, wrong_update
-from fabl.homework.check.usual.naming import Observed, mistakes_in
+from fabl.homework.check.usual.naming import Observed, mistakes_in, occasion_of
 from fabl.homework.check.usual.parts import Family
 from fabl.homework.check.verdict import Finding
 from fabl.homework.check.walks import WORLDS, Step, Walk, walk_through
@@ -17,6 +17,7 @@ from fabl.settings import Value
 
 # As a share of the largest value, or of 1. Sums in another order, even of 32-bit floats, stay well within it.
 TOLERANCE = 1e-6
+_SECOND_MISTAKE = " The values also show a second mistake: they are those that you get "
 
 
 @dataclass(frozen=True)
@@ -60,17 +61,19 @@ class UpdateCheck:
         again = self.runner.ask(Replay(self.code, [walk.script(turn + 1)], Entry(turn, state, action)))
         theirs = again.assignments if isinstance(again, Replayed) else []
         difference = wrong_update(walk, turn, (state, action), tables[turn + 1], ours, theirs)
-        observed = [_observed(walk, tables, turn), *self._all_observed(done)]
-        mistakes = mistakes_in(self.usual, observed)
-        if len(mistakes) == 2:
-            hint = f"This is what you would get {mistakes[0].hint} The values also show a second mistake: "
-            hint += f"they are those that you get {mistakes[1].hint}"
-        elif mistakes:
-            hint = f"This is what you would get {mistakes[0].hint}"
+        by_world = {
+            other.world: _observed(other, [other.tables[0], *after])
+            for other, after in zip(self.walks, done.tables, strict=False)
+        }
+        here, everywhere = by_world[walk.world], [*chain(*by_world.values())]
+        if mistakes := mistakes_in(self.usual, here[turn], here, everywhere):
+            first, *second = (mistake.hint for mistake in mistakes)
+            hint = _SECOND_MISTAKE.join([f"This is what you would get {first}", *second])
         else:
-            hint = self._plain_hint(
-                walk.steps[turn], _changed(walk.tables, turn), _changed(tables, turn), (state, action)
-            )
+            ours_changed, theirs_changed = _changed(walk.tables, turn), _changed(tables, turn)
+            hint = self._plain_hint(walk.steps[turn], ours_changed, theirs_changed, (state, action))
+            if occasion := occasion_of(self.usual, everywhere):
+                hint = f"In this check, it goes wrong only {occasion}. {hint}"
         if self.learner.rule.needs_next_action and not self.summary.asks_for("a2"):
             hint += " Add a2 to the parameters of step: only the lab knows the next move, also at a cut-off."
         name = "+".join(mistake.name for mistake in mistakes) or None
@@ -81,11 +84,6 @@ class UpdateCheck:
             theirs[-1].line if theirs else None,
             run_at(walk, self.learner, self.summary, turn, state, action),
         )
-
-    def _all_observed(self, done: Replayed) -> Iterator[Observed]:
-        for walk, after in zip(self.walks, done.tables, strict=False):
-            tables = [walk.tables[0], *after]
-            yield from (_observed(walk, tables, turn) for turn in range(len(after)))
 
     def _plain_hint(self, step: Step, ours: np.ndarray, theirs: np.ndarray, entry: tuple[int, int]) -> str:
         """`ours` and `theirs` say which values changed."""
@@ -102,9 +100,7 @@ class UpdateCheck:
             return f"Your rule changes a value that {label} leaves as it is."
         if not theirs[entry]:
             return f"Your rule leaves out a value that {label} changes."
-        ending = "ends the episode" if step.done else "is cut off by the step limit" if step.cut_off else ""
-        first = f"It goes wrong at a step that {ending}. " if ending and at_each_step else ""
-        return f"{first}This is not a mistake that the check knows. Compare the two sums, term by term."
+        return "Compare the two sums, term by term."
 
 
 def _differs(ours: ActionValues, theirs: ActionValues) -> np.ndarray:
@@ -134,6 +130,7 @@ def _plainest_entry(walk: Walk, tables: list[ActionValues], turn: int) -> tuple[
     return min(wrong, key=lambda entry: (0, moves.count(entry), moves.index(entry)) if entry in moves else (1, *entry))
 
 
-def _observed(walk: Walk, tables: list[ActionValues], turn: int) -> Observed:
+def _observed(walk: Walk, tables: list[ActionValues]) -> list[Observed]:
     alpha, gamma = float(walk.settings["alpha"]), float(walk.settings["gamma"])
-    return Observed(walk.steps[turn], alpha, gamma, tables[turn].tolist(), tables[turn + 1].tolist())
+    changes = pairwise(table.tolist() for table in tables)
+    return [Observed(step, alpha, gamma, *change) for step, change in zip(walk.steps, changes, strict=False)]

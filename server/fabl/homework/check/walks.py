@@ -139,11 +139,13 @@ class Walk:
     """Q at the beginning, and then after each step."""
     updates: list[list[Update]]
     """For each step, those of the watched state that changed a value."""
+    random_key: int
+    """As in a race, so that a rule which draws random numbers does the same there."""
 
     def script(self, steps: int | None = None) -> Script:
         turns = [_calls_after(step) for step in self.steps[:steps]]
         turns[0].insert(0, Call("begin_episode", {"epsilon": self.steps[0].epsilon}))
-        return Script(self.tables[0], self.settings, turns)
+        return Script(self.tables[0], self.settings, turns, self.random_key)
 
 
 @cache
@@ -155,7 +157,7 @@ def walk_through(world: World, learner: Learner, options: tuple[tuple[str, Value
     notes = [recorder.update_of(note) for note in recorder.notes().tolist()]
     updates = [Update(learner.formulas[int(numbers["formula"])], numbers) for numbers in notes]
     by_step = [updates[first:last] for first, last in zip([0, *recorder.noted], recorder.noted, strict=False)]
-    return Walk(world, world.settings | settings, recorder.taken, recorder.tables, by_step)
+    return Walk(world, world.settings | settings, recorder.taken, recorder.tables, by_step, recorder.log.random_key)
 
 
 class _Recorder(Agent):

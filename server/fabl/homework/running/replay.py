@@ -25,8 +25,8 @@ def replay(program: Loaded, request: Replay, done: Replayed, on_step: OnStep) ->
         if time.perf_counter() > deadline:
             raise Mistake(f"The check was stopped after {CHECK_SECONDS} seconds. A rule usually needs less than one.")
 
-    for seed, script in enumerate(request.scripts):
-        program.resume(b"", seed)
+    for script in request.scripts:
+        program.resume(b"", script.seed)
         _follow(program, request, script, done, begin_turn)
 
 

@@ -50,6 +50,12 @@ _FIRST_VISIT = Usual(
     lambda visits: _last_of_each(reversed(visits)),
     "if only the first visit of each move counted. That is another Monte Carlo method. Here every visit counts.",
 )
+_FIRST_IN_CELL = Usual(
+    "first-visit-to-cell",
+    "visits",
+    lambda visits: {visit[0]: visit for visit in reversed(visits)}.values(),
+    "if only the first visit to each cell counted. Count each move, a pair (s, a), on its own.",
+)
 _FORWARD_ORDER = Usual(
     "forward-order",
     "order",
@@ -110,4 +116,4 @@ def _monte_carlo_family(right: Usual, *wrong: Usual) -> Family:
 
 
 MONTE_CARLO = _monte_carlo_family(_EVERY_VISIT, _FIRST_VISIT, _FORWARD_ORDER)
-FIRST_VISIT_MONTE_CARLO = _monte_carlo_family(_FIRST_VISIT, _EVERY_VISIT)
+FIRST_VISIT_MONTE_CARLO = _monte_carlo_family(_FIRST_VISIT, _EVERY_VISIT, _FIRST_IN_CELL)

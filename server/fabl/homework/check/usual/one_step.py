@@ -151,6 +151,12 @@ _IN_ONE_STEP = (
         "by updating all of Q[s]. Only the move that was made, Q[s, a], changes.",
     ),
     Usual(
+        "reward-as-end",
+        "at_end",
+        lambda step, later: 0.0 if step.r else later(),
+        "if every reward ended the episode. A step can also cost or pay on the way, so ask for done.",
+    ),
+    Usual(
         "only-upwards",
         "move",
         lambda old, alpha, to: max(old, old + alpha * (to - old)),
@@ -185,7 +191,7 @@ _IN_EXPECTATION = (
     ),
     _weighing(
         "explores-only-others",
-        lambda values, epsilon: (1 - epsilon) * max(values) + epsilon * _others(values) / max(1, len(values) - 1),
+        lambda values, epsilon: (1 - epsilon) * max(values) + epsilon * _mean(sorted(values)[:-1] or values),
         "if a random move never picked the best one. ε is shared among all possible moves.",
     ),
     _weighing(
