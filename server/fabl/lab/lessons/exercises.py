@@ -69,7 +69,8 @@ def end_episode(Q, episode, reached_goal, alpha):
     reward = episode[-1][2]
     prize = reward if reward > 0 else 1
     # episode is a list of (s, a, r), in order.
-    # This rewards every move, even the wrong turns.
+    # A cell's final action is its last a there.
+    # This rewards every move, even wrong turns.
     for s, a, r in episode:
         Q[s, a] += alpha * (prize - Q[s, a])
 '''

@@ -60,9 +60,7 @@ export function mountRule() {
     const lineup = shownRace() ?? state.outline;
     panel.hidden = !(rule.open && lineup && usesMyRule(lineup)) || main.matches(".editing");
     document.body.classList.toggle("coding", !panel.hidden);
-    if (!withWords) return;
-    for (const opener of document.querySelectorAll("[data-role=code]")) opener.ariaExpanded = String(!panel.hidden);
-    if (panel.hidden) return;
+    if (panel.hidden || !withWords) return;
     showSlots(slots);
     showSlot();
     showTask();
@@ -147,7 +145,8 @@ async function enter() {
   panel.scrollIntoView({ block: "nearest" });
   await loading;
   // A phone's keyboard would cover what has just opened.
-  if (!matchMedia("(pointer: coarse)").matches) editor?.focus();
+  if (editor && !matchMedia("(pointer: coarse)").matches) editor.focus();
+  else part("close").focus({ preventScroll: true });
 }
 
 function close() {

@@ -12,7 +12,11 @@ const KEY = `fabl-enlarged-1:${location.pathname}`;
 // As in phone.css.
 const phone = matchMedia("(width < 600px), (height < 440px)");
 // About the room that a pane's words take, in rem. Only the choice depends on these: the style sheets do the fitting.
-const WORDS = { full: { width: 20, height: 7.5, tallest: 8.5 }, brief: { width: 12, height: 6.7, tallest: 7 } };
+const WORDS = {
+  full: { width: 20, narrowest: 16, height: 7.5, tallest: 8.5 },
+  brief: { width: 12, narrowest: 9.6, height: 6.7, tallest: 7 },
+  besideCode: { width: 20, narrowest: 10, height: 9, tallest: 8.5 },
+};
 // A larger cell shows nothing more.
 const AMPLE_CELL = 5;
 // One row is the easiest to compare, so another form, and an empty place, must each earn cells this much larger.
@@ -55,8 +59,10 @@ export function mountArrangement() {
     const [editing, maze] = [main.matches(".editing"), sizeOf(shownMaze(race))];
     const overview = main.classList.toggle("overview", !editing && isOverview());
     const closeUp = main.classList.toggle("close-up", !editing && isCloseUp());
-    const [count, words] = [editing || closeUp ? 1 : race.panes.length, WORDS[overview ? "brief" : "full"]];
-    if (!changed(panes, [maze, count, editing, overview])) return;
+    const coding = document.body.matches(".coding");
+    const words = WORDS[overview ? "brief" : coding ? "besideCode" : "full"];
+    const count = editing || closeUp ? 1 : race.panes.length;
+    if (!changed(panes, [maze, count, editing, overview, coding])) return;
     main.style.setProperty("--arena-top", `${arena.offsetTop}px`);
     const room = roomFor(arena);
     const { columns, beside, size } = bestArrangement(count, maze, room, words);
@@ -89,7 +95,7 @@ function bestArrangement(count, maze, room, words) {
   for (let columns = count; columns > 0; columns--) {
     const [width, height] = [room.width / columns, room.height / Math.ceil(count / columns)];
     for (const beside of [false, true]) {
-      if (beside ? height < words.tallest : width < 0.8 * words.width && columns > 1) continue;
+      if (beside ? height < words.tallest : width < words.narrowest && columns > 1) continue;
       const [across, down] = beside ? [width - words.width, height] : [width, height - words.height];
       const size = Math.min((across - 1.5) / maze.cols, (down - 1) / maze.rows);
       const merit = Math.min(size, AMPLE_CELL) / WORTH_IT ** (Number(beside || columns < count) + (count % columns));

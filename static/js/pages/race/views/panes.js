@@ -12,7 +12,7 @@ import { Motion } from "../canvas/motion.js";
 import { numberedCells } from "../canvas/numbers.js";
 import { drawScene, sceneOf } from "../canvas/scene.js";
 import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
-import { setRule, showCode } from "../rule/state.js";
+import { showCode } from "../rule/state.js";
 import {
   addPageView,
   isWaiting,
@@ -101,7 +101,7 @@ export class PaneView {
       if (done && learner === MY_RULE) showCode();
       redraw();
     };
-    this.#code.onclick = () => (this.#code.ariaExpanded === "true" ? setRule({ open: false }) : showCode());
+    this.#code.onclick = showCode;
     this.#part("[data-role=settings]").onclick = () => openSettings(pane);
     this.#remove.onclick = () => removePane(pane);
     this.#chip.onclick = () => toggleDiagnosis(pane);
