@@ -14,6 +14,7 @@ RIGHT = HEAD + "Q[s, a] += alpha * (r + gamma * max(Q[s2]) - Q[s, a])"
 NO_GAMMA = RIGHT.replace("gamma * ", "")
 ENDLESS = HEAD + "while True: pass"
 OVERFLOW = "(({ scrollWidth, scrollHeight }) => [scrollWidth - innerWidth, scrollHeight - innerHeight])"
+STORE_FREE_WORK = "async (text) => (await import('./static/js/shared/rule-store.js')).storeRule('free', { text })"
 
 
 class RulePage(RacePage):
@@ -118,6 +119,15 @@ def test_code_in_a_link_waits_for_run_and_leaves_the_readers_own(page, serve_wit
     expect(page.get_by_text("It holds the code that is in the race.")).to_be_visible()
     race.keys("Escape")
     page.get_by_label("Which code to show").select_option(label="My own rule")
+    race.expect_code(NO_GAMMA)
+
+    other_tab = page.context.new_page()
+    other_tab.goto(serve_with_engine.address("lessons"))
+    other_tab.evaluate(STORE_FREE_WORK, ENDLESS)
+    other_tab.close()
+    race.expect_code(ENDLESS)
+    expect(page.locator("#notices")).to_contain_text("Your code was changed in another tab.")
+    race.press("Bring it back")
     race.expect_code(NO_GAMMA)
     page.locator(".learner").last.select_option("sarsa")
     expect(page.locator("#rule")).to_be_hidden()

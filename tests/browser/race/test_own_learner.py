@@ -41,4 +41,8 @@ def test_a_file_is_raced_inspected_broken_and_mended(page, tmp_path):
         race.press("Step")
         race.click(0, 0)
         expect(own.locator(".values")).to_contain_text("→ 0.75")
+
+        race.open("S..G", ["own-mine", "my-rule"], code=EXAMPLES["my_q.py"])
+        race.press("Reset")
+        expect(page.locator("#notices")).to_contain_text("mine.py runs on the server, so one race cannot have both.")
         page.close()

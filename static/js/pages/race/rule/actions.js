@@ -108,4 +108,7 @@ async function withCode(doing, use) {
   }
 }
 
-onRuleStopped((code, why) => setRule({ loading: { code, problem: why, line: null, notes: [], printed: "" } }));
+onRuleStopped((code, why) => {
+  setRule({ loading: { code, problem: why, line: null, notes: [], printed: "" } });
+  if (code === currentRun()?.recipe.code) send({ type: "pause" });
+});

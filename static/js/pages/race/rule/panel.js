@@ -115,7 +115,7 @@ function originOf(text) {
   if (!isLinks) return "";
   if (text !== firstText())
     return "This is your changed copy of the link's code. Start again brings back the original.";
-  return isAllowed(text)
+  return isAllowed(text) || rule.loading?.code === text
     ? "This code came with the link."
     : "This code came with the link, and has not been run. Read it before you press Run.";
 }

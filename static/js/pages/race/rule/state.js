@@ -86,15 +86,14 @@ export function turnTo(code) {
   const owner = rule.owners[raced];
   const isOwn = owner === FREE_SLOT || exerciseOf(owner ?? "");
   // A link must show the code that it holds, even if that was once the reader's.
-  if (owner in rule.links || (isOwn && (!state.visiting || textOf(owner) === code))) {
-    if (raced !== rule.raced || state.visiting) chooseSlot(owner);
-  } else {
-    const slot = `link/${raced}`;
-    setRule({ links: withLatest(rule.links, slot, code, MOST_LINKS), open: true });
-    chooseSlot(slot);
-  }
-  if (state.visiting) setRule({ open: true });
-  if (raced !== rule.raced || state.visiting) claim(code);
+  const isKnown = state.visiting ? isOwn && textOf(owner) === code : isOwn || owner in rule.links;
+  const slot = isKnown ? owner : `link/${raced}`;
+  if (!isKnown) setRule({ links: withLatest(rule.links, slot, code, MOST_LINKS) });
+  if (!isKnown || state.visiting) setRule({ open: true });
+  // The same code again, as after a reload. The user may have turned to another slot since.
+  else if (raced === rule.raced) return;
+  chooseSlot(slot);
+  claim(code);
 }
 
 /**
