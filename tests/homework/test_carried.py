@@ -64,6 +64,13 @@ def test_only_the_allowed_text_runs_and_no_setting_was_lost_while_it_waited():
     assert race.agents[0].settings["n"] == 9
 
 
+def test_code_that_has_not_run_wins_nothing():
+    maze = Maze(grid=("S.G",), rules={"step_reward": -1, "goal_reward": -1, "slip": 0.1})
+    with closing(LearnerFiles()) as files:
+        remote = opened(files, SavedRun(recipe=Recipe(maze=maze, panes=PANES, code=CODE), moment=(1, 1)))
+    assert remote.frame["race"]["standings"]["winners"] == [1]
+
+
 def test_a_run_needs_the_new_format_only_if_a_pane_uses_its_code():
     assert json.loads(write_run(run_with(CODE)))["version"] == 3
     assert decode_link(encode_link(run_with(CODE))).recipe.code == CODE

@@ -21,7 +21,7 @@ _VERSIONS_KEPT = 8
 
 class _Nobody:
     def ask(self, _question: Question) -> Fault:
-        return Fault(LABEL, None, "Read the code, and press Run to race it.", waiting=True)
+        return Fault(LABEL, None, "This pane learns nothing until you run the code.", waiting=True)
 
 
 _NOT_RUN = Version(Code(LABEL, b""), _Nobody(), reports_faults=False)

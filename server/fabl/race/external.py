@@ -54,6 +54,11 @@ class ExternalPanes:
         for agent in self.agents.values():
             agent.racing = True
 
+    def has_run(self, pane: int) -> bool:
+        """False if its code is not allowed to run, or cannot be loaded."""
+        fault = self.agents[pane].fault if pane in self.agents else None
+        return not fault or fault.step > 0
+
     def limit_steps(self, steps: list[int], episodes: Sequence[int], alone: bool) -> list[int]:
         """`steps`, limited for all panes alike to what the slowest can take in one slice."""
         most = min(

@@ -57,7 +57,8 @@ def _by_route(race: Race) -> RouteStandings:
 def _by_return(race: Race, scores: Sequence[Score | None]) -> PolicyStandings:
     judge, values = race.judge, [score.value for score in scores if score]
     best = judge.best if values else None
-    write, highest = formatter_for([*values, best]), max(values, default=-math.inf)
+    rivals = {pane: score.value for pane, score in enumerate(scores) if score and race.external.has_run(pane)}
+    write, highest = formatter_for([*values, best]), max(rivals.values(), default=-math.inf)
     decided = len(values) == len(scores) and highest > -math.inf and any(race.moment)
     return {
         "measure": "return",
@@ -67,7 +68,7 @@ def _by_return(race: Race, scores: Sequence[Score | None]) -> PolicyStandings:
             else None
             for score in scores
         ],
-        "winners": [pane for pane, value in enumerate(values) if decided and about_equal(value, highest)],
+        "winners": [pane for pane, value in rivals.items() if decided and about_equal(value, highest)],
         "gamma": judge.gamma,
         "best": None if best is None else write(best),
     }

@@ -80,7 +80,10 @@ def run_at(
     ours = {setting.name: walk.settings[setting.name] for setting in learner.settings}
     known = {*rule.settings, *(setting.name for setting in COMMON)}
     theirs = {name: value for name, value in walk.settings.items() if name in known}
-    panes = Pane(learner=learner.name, settings=ours), Pane(learner=OWN_RULE, settings=theirs)
+    panes = tuple(
+        Pane(learner=name, settings=settings, chosen=tuple(walk.world.settings))
+        for name, settings in ((learner.name, ours), (OWN_RULE, theirs))
+    )
     # In a race, a rule that asks for a2 learns from a step only after the next one.
     waits = learner.rule.needs_next_action or rule.asks_for("a2")
     steps = turn + 1 + (waits and not walk.steps[turn].episode)
