@@ -25,6 +25,7 @@ export type EngineEvent =
   | { type: "websocket.accept" }
   | { type: "websocket.send"; text?: string; bytes?: Uint8Array<ArrayBuffer> }
   | { type: "websocket.close"; code: number; reason: string }
+  | { type: "alive" }
   | { type: "end" };
 
 /** A sealed engine reports a "turn" whenever it takes up calls, with the number of the last that it has opened. */

@@ -19,9 +19,11 @@ sum(itertools.count())
 {RULE}"""
 TRIES_TO_GET_OUT = f"""
 import collections, fractions, itertools, json, math, random, statistics, sys
-import js, numpy as np
+import numpy as np
 
 def report():
+    import js
+
     def works(attempt):
         try:
             return attempt() is not None

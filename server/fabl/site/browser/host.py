@@ -26,6 +26,8 @@ from fabl.web.lab import create_lab
 KERNELS, COURSE = "kernels", "course"
 """Folders beside the engine's packages."""
 _LEASE_SECONDS = 0.1
+# A page numbers its requests and sockets from 1.
+_NO_LINE = 0
 
 
 class Host:
@@ -54,7 +56,7 @@ class Host:
     def take_turn(self, calls: list[dict[str, Any]]) -> float:
         """Returns the seconds until it has more to do."""
         for call in calls:
-            number = call.get("number", 0)
+            number = call.get("number", _NO_LINE)
             if call["type"] == "allow":
                 self._allow(call["code"])
             elif call["type"] == "open":
@@ -74,7 +76,10 @@ class Host:
         """Only an engine for rules is asked this, so no other spends its start on the import."""
         from fabl.site.browser.rules import allow
 
-        allow(self._app, code)
+        allow(self._app, code, self._give_sign_of_life)
+
+    def _give_sign_of_life(self) -> None:
+        self._post(_NO_LINE, {"type": "alive"})
 
     def _begin(self, number: int, lease: str | None = None, **scope: str) -> None:
         inbox: asyncio.Queue[Message] = asyncio.Queue()

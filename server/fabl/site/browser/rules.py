@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from types import CodeType
@@ -22,8 +22,8 @@ _TOOL = 4
 _LONGEST_GAP = 1.0
 
 
-def allow(app: FastAPI, code: str) -> None:
-    app.state.learner_files.carried.allow(code, _runner())
+def allow(app: FastAPI, code: str, sign_of_life: Callable[[], None]) -> None:
+    app.state.learner_files.carried.allow(code, _runner(sign_of_life))
 
 
 class TimedRunner:
@@ -32,14 +32,16 @@ class TimedRunner:
     One endless call into C is out of its reach. The page ends the whole engine for that.
     """
 
-    def __init__(self) -> None:
-        self._runner = LocalRunner()
+    def __init__(self, sign_of_life: Callable[[], None]) -> None:
+        """A whole check may take longer than the page waits, so the page hears of each question."""
+        self._runner, self._sign_of_life = LocalRunner(), sign_of_life
         self._step, self._spent, self._looked = 0, 0.0, 0.0
         _monitoring.use_tool_id(_TOOL, "fabl")
         for event in (_monitoring.events.JUMP, _monitoring.events.PY_START):
             _monitoring.register_callback(_TOOL, event, self._look_at_clock)
 
     def ask(self, question: Question) -> Any:
+        self._sign_of_life()
         with self._watching():
             return self._runner.ask(question)
 
