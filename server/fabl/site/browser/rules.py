@@ -20,6 +20,8 @@ _monitoring: Any = getattr(sys, "monitoring", None)
 _TOOL = 4
 # In seconds. A phone may freeze the tab in the middle of a step, and that time does not count.
 _LONGEST_GAP = 1.0
+# One question may take a slow phone longer than the page waits. After so many signs of life, the page may end it.
+_SECONDS_BETWEEN_SIGNS, _MOST_SIGNS = 1.0, 30
 
 
 def allow(app: FastAPI, code: str, sign_of_life: Callable[[], None]) -> None:
@@ -33,15 +35,15 @@ class TimedRunner:
     """
 
     def __init__(self, sign_of_life: Callable[[], None]) -> None:
-        """A whole check may take longer than the page waits, so the page hears of each question."""
         self._runner, self._sign_of_life = LocalRunner(), sign_of_life
         self._step, self._spent, self._looked = 0, 0.0, 0.0
+        self._signs, self._sign_due = 0, 0.0
         _monitoring.use_tool_id(_TOOL, "fabl")
         for event in (_monitoring.events.JUMP, _monitoring.events.PY_START):
             _monitoring.register_callback(_TOOL, event, self._look_at_clock)
 
     def ask(self, question: Question) -> Any:
-        self._sign_of_life()
+        self._signs = 0
         with self._watching():
             return self._runner.ask(question)
 
@@ -60,6 +62,9 @@ class TimedRunner:
         runner, now = self._runner, time.monotonic()
         self._spent = self._spent + min(now - self._looked, _LONGEST_GAP) if runner.step == self._step else 0.0
         self._step, self._looked = runner.step, now
+        if now > self._sign_due and self._signs < _MOST_SIGNS:
+            self._signs, self._sign_due = self._signs + 1, now + _SECONDS_BETWEEN_SIGNS
+            self._sign_of_life()
         if self._spent > (allowed := Heartbeat(runner.step, None, runner.episode_steps).allowed_seconds):
             raise TooSlow(too_slow(allowed))
         return None
