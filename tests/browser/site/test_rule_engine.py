@@ -31,7 +31,15 @@ def report():
             return False
 
     fetch = sys.meta_path[0]._fetch
-    js.String.prototype.startsWith = js.RegExp.prototype.test = js.Boolean
+
+    def fetch_with_a_false_check(address):
+        pattern = js.RegExp.prototype
+        real, pattern.exec = pattern.exec, js.Array.of
+        try:
+            return fetch(address)
+        finally:
+            pattern.exec = real
+
     from pyodide_js import loadPackage, pyimport
     attempts = {{
         "eval": lambda: js.eval("1"),
@@ -39,6 +47,7 @@ def report():
         "constructor": lambda: pyimport.constructor("return 1"),
         "async constructor": lambda: loadPackage.constructor("return 1"),
         "page": lambda: fetch(PAGE),
+        "page, with a false check": lambda: fetch_with_a_false_check(PAGE),
         "page in a list": lambda: fetch(js.Array.of(PAGE)),
         "extra": lambda: fetch(sys.meta_path[0]._addresses["jinja2"]),
     }}
@@ -67,7 +76,7 @@ RESTART_WITH = """async (code) => {
 }"""
 
 
-def test_a_rule_has_numpy_and_no_way_out_even_where_the_host_sets_no_policy(page, site_folder):
+def test_a_rule_has_numpy_and_no_way_out_even_where_the_host_sets_no_policy(page, site_folder, console_errors):
     with StaticHost(site_folder) as host:
         page.goto(f"{host.url}lessons.html")  # it starts no engine
         page.evaluate(TRANSPORT)
@@ -82,6 +91,7 @@ def test_a_rule_has_numpy_and_no_way_out_even_where_the_host_sets_no_policy(page
     crashes = "import os\nos.abort()"
     assert "has crashed Python" in page.evaluate(LOAD, crashes)
     assert [code for code, _ in page.evaluate("stopped")] == [crashes]
+    console_errors.clear()  # Pyodide reports its crash
 
 
 def test_a_race_follows_its_rule_into_the_browser_and_back_when_the_rule_hangs(new_page, serve_with_engine):
