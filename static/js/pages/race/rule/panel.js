@@ -71,6 +71,7 @@ export function mountRule() {
 function show() {
   const [text, canEdit] = [currentText(), ruleEngine !== null && !isLocked()];
   panel.classList.toggle("read-only", !canEdit);
+  panel.classList.toggle("linked", rule.slot in rule.links);
   panel.ariaBusy = String(work.doing !== null);
   for (const name of ["run", "check"]) part(name).ariaDisabled = String(work.doing !== null);
   part("again").ariaDisabled = String(text === firstText());
@@ -124,7 +125,7 @@ function originOf(text) {
 function statusOf(text) {
   if (work.doing) return work.doing === "run" ? "Starting your code…" : "Checking your code…";
   if (!ruleEngine || isLocked()) return "";
-  if (isDetour()) return "This is the check's own walk. Run goes back to your race.";
+  if (isDetour()) return "This is the check's own maze. Run goes back to your race.";
   return text === currentRun()?.recipe.code || isUnrun() ? "" : "The race still has other code. Run races this text.";
 }
 
