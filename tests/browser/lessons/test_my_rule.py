@@ -22,9 +22,12 @@ class RulePage(RacePage):
         super().__init__(page, url)
         self.report, self.origin = page.locator("#rule-report"), page.locator("#rule-origin")
 
-    def write(self, code):
+    def select_code(self):
         self.page.locator(".cm-content").click()
         self.page.keyboard.press("Control+a")
+
+    def write(self, code):
+        self.select_code()
         self.page.keyboard.insert_text(code)
 
     def expect_code(self, code):
@@ -63,8 +66,7 @@ def test_a_wrong_rule_is_explained_mended_raced_and_kept(page, lab_with_engine):
     assert violations_in_both_themes(page, "#rule") == []
 
     # The page's keys would play, reset and draw.
-    race.write("")
-    page.keyboard.press("Backspace")
+    race.select_code()
     page.keyboard.type(RIGHT.replace("\n    ", "\n"))
     race.expect_code(RIGHT)
     expect(race.report).to_contain_text("Old: the code has changed")
