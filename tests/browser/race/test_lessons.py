@@ -120,7 +120,8 @@ def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, se
 @pytest.mark.both_ends
 def test_a_lecturer_downloads_edits_loads_and_shares_a_lesson(page, new_page, server, forgive_one_refusal):
     page.goto(server.address("lessons"))
-    assert server.url + page.locator("h3 a").last.get_attribute("href") == server.address("othello#lesson")
+    othello = page.get_by_role("link", name="BackTrack in Othello")
+    assert server.url + othello.get_attribute("href") == server.address("othello#lesson")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the file of One cell an episode").click()
     text = download.value.path().read_text("utf-8").replace("One cell an episode", "<b>Mine</b>")
@@ -154,7 +155,7 @@ def test_a_step_can_show_why_and_a_diagnosis(race):
 def test_the_index_and_a_lesson_are_accessible(new_page, server, theme):
     page = new_page(color_scheme=theme)
     page.goto(server.address("lessons"))
-    assert page.locator(".course li").count() == len(bundled_lessons()) + 1  # and Othello's
+    assert page.locator(".course li:not([data-exercise])").count() == len(bundled_lessons()) + 1  # and Othello's
     assert page.evaluate("document.documentElement.scrollWidth") == 1280
     assert violations(page) == []
     lesson = LessonPage(page, f"{server.url}#lesson=cliff")
