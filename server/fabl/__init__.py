@@ -10,22 +10,34 @@ if TYPE_CHECKING:
     from fabl.maze.generators import Blueprint, generate
     from fabl.maze.model import Maze, Rules
     from fabl.maze.paths import shortest_steps
-    from fabl.race.trials import Trial, train
+    from fabl.notebook.checking import CheckResult, check
+    from fabl.notebook.training import Trial, train
 
 __all__ = [
     "LEARNERS",
     "Blueprint",
+    "CheckResult",
     "InputError",
     "Maze",
     "Rules",
     "Trial",
+    "check",
     "generate",
     "load_maze",
     "shortest_steps",
     "train",
 ]
 
-_HOMES = ("errors", "maze.model", "maze.paths", "maze.bundled", "maze.generators", "learning.catalogue", "race.trials")
+_HOMES = (
+    "errors",
+    "maze.model",
+    "maze.paths",
+    "maze.bundled",
+    "maze.generators",
+    "learning.catalogue",
+    "notebook.training",
+    "notebook.checking",
+)
 
 
 def __getattr__(name: str) -> object:

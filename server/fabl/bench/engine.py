@@ -14,9 +14,9 @@ from fabl.maze.bundled import load_maze
 from fabl.maze.generators import Blueprint, generate
 from fabl.maze.model import Maze
 from fabl.maze.table import table_of
+from fabl.notebook.training import train
 from fabl.race.recipe import DEFAULT_EPISODES
 from fabl.race.running import run_episodes
-from fabl.race.trials import train
 
 _RATE = "steps a second"
 _SEEDS = range(1, 11)

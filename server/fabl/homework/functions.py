@@ -2,7 +2,7 @@
 
 import inspect
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from types import FunctionType
 from typing import Any, Self
@@ -22,21 +22,26 @@ from fabl.learning.learner import Learner
 from fabl.race.recipe import OWN_RULE
 from fabl.wording import listed, shown
 
+RuleFunctions = Callable[..., Any] | Sequence[Callable[..., Any]]
+
 _BEGUN = b"begun"
 
 
 class Functions:
     """A `Runner`. Use it in a `with`, which puts back the random generators that a run seeds."""
 
-    def __init__(self, functions: Iterable[Callable[..., Any]]) -> None:
+    def __init__(self, functions: RuleFunctions) -> None:
         self.by_hook: dict[str, FunctionType] = {}
-        for function in functions:
+        for function in functions if isinstance(functions, list | tuple) else [functions]:
             if not isinstance(function, FunctionType):
-                raise InputError(f"A rule is made of plain functions, but one of them is {shown(function)}.")
+                given = "None. Give the function itself, without ()" if function is None else shown(function)
+                raise InputError(f"A rule is a plain function or a list of them, but this has {given}.")
             if (first := self.by_hook.setdefault(hook := _hook_of(function), function)) is not function:
                 raise InputError(f"Both {first.__name__} and {function.__name__} would be the rule's {hook}.")
         self.code = Code(listed([function.__name__ for function in self.by_hook.values()] or ["The rule"]), b"")
         self.formula_of_line: dict[int, int] = {}
+        self.error: BaseException | None = None
+        """The first that the functions raised in a check."""
         try:
             self.hooks = Hooks(self.by_hook)
             self.hooks.check_that_it_acts()
@@ -78,7 +83,7 @@ class Functions:
         try:
             replay(self, request, done, _unwatched)
         except (Exception, Mistake) as error:
-            done.fault = self._fault(error)
+            done.fault, self.error = self._fault(error), self.error or error
         return done
 
     def _fault(self, error: BaseException) -> Fault:
@@ -93,7 +98,9 @@ def _hook_of(function: FunctionType) -> str:
     asked = {LONG_NAMES.get(name, name) for name in inspect.signature(function).parameters}
     if asked & {"episode", "reached_goal"}:
         return "end_episode"
-    return "choose_action" if asked & {*HOOKS["step"]} - {"Q"} == {"s"} else "step"
+    if not (of_a_step := asked & {*HOOKS["step"]} - {"Q"}):
+        raise InputError(f"It is not clear when {function.__name__} should be called. Name it {listed(HOOKS, 'or')}.")
+    return "choose_action" if of_a_step == {"s"} else "step"
 
 
 def _unwatched(_step: int, _episode_steps: int) -> None:

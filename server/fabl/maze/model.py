@@ -1,6 +1,6 @@
 """The maze: one immutable value that files, recipes, messages and the Python API share."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from fabl.errors import InputError, Model
 from fabl.wording import shown
 
 MAX_SIDE = 512
+_MOST_CELLS_AS_TEXT = 64 * 64
 
 OPEN, WALL, START, GOAL, HOLE, CLIFF = SYMBOLS = tuple(".#SGHC")
 # A digit of `Maze.thin` is a sum of these.
@@ -120,6 +121,16 @@ class Maze(Model):
         if start is None or missing:
             raise InputError(f"The maze has no {' and no '.join(missing)}. Place what is missing, then try again.")
         return start
+
+    def _repr_html_(self) -> str:
+        """Its picture in a notebook."""
+        from fabl.maze.picture import maze_html
+
+        return maze_html(self)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        """A notebook stores this text beside the picture."""
+        printer.text(repr(self) if self.size <= _MOST_CELLS_AS_TEXT else f"<Maze of {self.rows} × {self.cols} cells>")
 
 
 def checked_moves(moves: str) -> str:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,17 +10,14 @@ from numpy.typing import NDArray
 from fabl.chance import MAX_SEED
 from fabl.errors import InputError
 from fabl.learning.agent import MAX_EPISODES, Agent, Episodes, new_agent
-from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
 from fabl.learning.learner import Learner
-from fabl.maze.bundled import load_maze
 from fabl.maze.model import WALL, Maze, checked_moves
 from fabl.maze.table import CUT_OFF, REACHED_GOAL, open_moves, table_of
 from fabl.race.judge import Judge
 from fabl.race.race import actions_of
-from fabl.race.recipe import DEFAULT_EPISODES
 from fabl.race.running import run_episodes
-from fabl.settings import Settings, Value
+from fabl.settings import Settings
 from fabl.wording import Name, must_be, number_between
 
 
@@ -85,34 +81,25 @@ class Trial(Record):
         ]
 
 
-def train(
-    maze: Maze | str | Path,
-    learner: str,
-    /,
-    *,
-    episodes: int = DEFAULT_EPISODES,
-    seed: int = 1,
-    moves: str | None = None,
-    **settings: Value,
-) -> Trial:
-    """Run a learner for some episodes, or along `moves` (such as "RRD") in place of its own choices.
-
-    `maze` may be a bundled name or a file. Settings that are left out take defaults that suit the maze.
-    A trial also ends at 10⁹ steps.
-    """
-    maze = maze if isinstance(maze, Maze) else load_maze(maze)
-    return run_trial(maze, LEARNERS.named(learner), with_lambda_renamed(settings), episodes, seed, moves)
-
-
 def run_trial(
     maze: Maze, learner: Learner, settings: Settings, episodes: int, seed: int, moves: str | None = None
 ) -> Trial:
-    """As `train`, for a learner from any catalogue."""
+    return trial_of(maze, seed, *run_agent(maze, learner, settings, episodes, seed, moves))
+
+
+def run_agent(
+    maze: Maze, learner: Learner, settings: Settings, episodes: int, seed: int, moves: str | None
+) -> tuple[Agent, Episodes]:
+    """For some episodes, or along `moves`. Settings that are left out take defaults that suit the maze."""
     check_run(episodes, seed)
     agent = new_agent(table_of(maze), learner, resolve(learner, maze, settings), seed)
     finished = run_episodes(agent, episodes) if moves is None else agent.follow(actions_of(checked_moves(moves)))
+    return agent, finished
+
+
+def trial_of(maze: Maze, seed: int, agent: Agent, finished: Episodes) -> Trial:
     score = Judge(maze, agent.table).score(agent.policy())
-    settled_at = None if learner.walks else agent.settled_at
+    settled_at = None if agent.learner.walks else agent.settled_at
     return Trial(
         **vars(Record.of(agent, seed, finished)),
         maze=maze,

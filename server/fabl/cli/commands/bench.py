@@ -13,14 +13,14 @@ from fabl.web.limits import CLASS_WORKERS
 
 app = typer.Typer()
 
-Part = StrEnum("Part", "loop paper learners growth rewind experiments load crowd first-start othello")
-_SLOW = ("first-start", "othello")
+Part = StrEnum("Part", "loop paper learners growth rewind experiments load crowd check first-start othello")
+_SLOW = ("check", "first-start", "othello")
 
 
 @app.command()
 def bench(
     parts: Annotated[
-        list[Part] | None, typer.Argument(help="By default all but the slow first-start and othello.")
+        list[Part] | None, typer.Argument(help="By default all but the slow check, first-start and othello.")
     ] = None,
     clients: Annotated[int, typer.Option(min=1, max=200, help="For the load test, which stays on loopback.")] = 100,
     seconds: Annotated[float, typer.Option(min=2, max=3600, help="How long the load test lasts.")] = 10,
@@ -28,7 +28,7 @@ def bench(
     as_json: JsonFlag = False,
 ) -> None:
     """Measure this machine's speed at learning, rewinding and serving a class."""
-    from fabl.bench import crowd, engine, experiments, first_start, load, othello, rewind
+    from fabl.bench import check, crowd, engine, experiments, first_start, load, othello, rewind
 
     measures: dict[str, tuple[str, Callable[[], Figures]]] = {
         "loop": ("Q-learning on paper-single", engine.loop),
@@ -39,6 +39,7 @@ def bench(
         "experiments": ("Experiments", experiments.experiments),
         "load": ("A class watching paper-multi", partial(load.load, clients, seconds, workers)),
         "crowd": ("A class asking for the same thing at once", partial(crowd.crowd, workers)),
+        "check": ("Checking rules as Q-learning", check.check),
         "first-start": ("Starting with nothing compiled", partial(first_start.first_start, workers)),
         "othello": ("Othello, 8 × 8", othello.othello),
     }
