@@ -20,8 +20,9 @@ _INKS = {WALL: "wall", GOAL: "goal", HOLE: "ink", CLIFF: "bad"}
 _NAMES = {START: "start", GOAL: "goal", HOLE: "hole", CLIFF: "cliff"}
 
 
-def colour(name: str) -> str:
-    return colours()[name][0]
+def colour(name: str, pale: bool = False) -> str:
+    """As in the light theme. A text colour's other form is pale, so that ink can be read on it."""
+    return colours()[name][pale]
 
 
 def signed(value: float) -> str:
@@ -39,7 +40,7 @@ def card(*parts: str) -> str:
 
 
 def paragraph(text: str, ink: str = "ink", bold: bool = False) -> str:
-    style = f"margin:8px 0;max-width:44em;overflow-wrap:anywhere;color:{colour(ink)}{';font-weight:600' * bold}"
+    style = f"margin:8px 0;max-width:46em;overflow-wrap:anywhere;color:{colour(ink)}{';font-weight:600' * bold}"
     return f'<div style="{style}">{escape(text)}</div>'
 
 
@@ -62,15 +63,15 @@ def text_at(x: float, y: float, text: str, size: float = 12, ink: str = "ink", a
     return f'<text {place} font-size="{size:.0f}" fill="{colour(ink)}">{escape(text)}</text>'
 
 
-def stroke(path: str, ink: str, width: float) -> str:
+def stroke(path: str, ink: str, width: float, pale: bool = False) -> str:
     ends = 'stroke-linecap="round" stroke-linejoin="round"'
-    return f'<path d="{path}" fill="none" stroke="{colour(ink)}" stroke-width="{width:.1f}" {ends}/>'
+    return f'<path d="{path}" fill="none" stroke="{colour(ink, pale)}" stroke-width="{width:.1f}" {ends}/>'
 
 
-def arrow(x: float, y: float, move: int, reach: float) -> str:
-    """A path to `stroke`, with its middle at that place."""
-    way = reach * (-1j, 1, 1j, -1)[move]
-    tip = complex(x, y) + way
+def arrow(x: float, y: float, move: int, reach: float, outwards: bool = False) -> str:
+    """A path to `stroke`, with its middle at that place. If it points `outwards`, it begins there."""
+    way = reach * (-1j, 1, 1j, -1)[move] * (0.6 if outwards else 1)
+    tip = complex(x, y) + way * (1 + outwards)
     points = (tip - 2 * way, tip, tip - way * (0.7 + 0.6j), tip, tip - way * (0.7 - 0.6j))
     return "M" + " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in points)
 
@@ -164,10 +165,10 @@ def maze_html(maze: Maze) -> str:
     rewards |= {
         _NAMES[sign]: getattr(rules, f"{_NAMES[sign]}_reward") for sign in (HOLE, CLIFF) if maze.where(sign).any()
     }
-    facts = f"Rewards: {', '.join(f'{name} {signed(reward)}' for name, reward in rewards.items())}."
+    facts = f"{maze.rows} × {maze.cols} cells. Rewards: {', '.join(f'{name} {signed(reward)}' for name, reward in rewards.items())}."
     facts += " Tinted cells have their own." * bool(maze.rewards)
     facts += f" A move slips with a chance of {rules.slip:.3g}." * bool(rules.slip)
-    title = f"{maze.name or 'A maze'}, {maze.rows} × {maze.cols}"
+    title = maze.name or "A maze"
     return card(
         paragraph(title, bold=True), picture.draw(title), paragraph(picture.key(), "faint"), paragraph(facts, "faint")
     )

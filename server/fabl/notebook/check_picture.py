@@ -52,6 +52,7 @@ def _table(rows: Rows) -> str:
     )
     style = (
         f"display:grid;grid-template-columns:minmax(5.5em,auto) repeat({len(rows[0]) - 1},auto);gap:0 14px;"
-        f"justify-content:start;margin:8px 0;padding:6px 10px;border-radius:6px;overflow-x:auto;background:{colour('page')}"
+        f"justify-content:start;margin:8px 0;padding:6px 10px;border-radius:6px;overflow-x:auto;"
+        f"background:{colour('page')}"
     )
     return f'<div style="{style}">{cells}</div>'

@@ -49,7 +49,7 @@ class Trial(trials.Trial):
         return trial_link(self, self._making, site_url)
 
     def __repr__(self) -> str:
-        route = f"a route of {self.route[-1]:,} steps" if self.route and self.route[-1] else "no route"
+        route = f"route length {self.route[-1]:,}" if self.route and self.route[-1] else "no route"
         return f"<Trial of {self._making.label}, seed {self.seed}, episodes {len(self.steps):,}: {route}>"
 
     def _repr_html_(self) -> str:

@@ -54,12 +54,13 @@ def trial_html(trial: Trial, making: "Making") -> str:
     route = greedy_route(table, making.policy, initial, maze.require_ends())
     if route.steps and judge.shows_routes:
         marks.append(_route(picture, route.states))
-        keys.append("pink: greedy route")
+        keys.append("pink: route")
     if picture.cell >= CELL_FOR_SIGNS:
         marks += _arrows_and_numbers(picture, making.policy, cells, values)
         keys.append("arrows: best moves")
 
-    title = f"{making.label} in {name_of(maze)}, after {plural(len(trial.steps), 'episode' if walks else 'sweep')}"
+    who = f"Your rule ({making.label})" if making.source else making.label
+    title = f"{who} in {name_of(maze)}, after {plural(len(trial.steps), 'episode' if walks else 'sweep')}"
     return card(
         paragraph(title, bold=True),
         paragraph(_outcome(trial, route.steps, judge)),
@@ -74,7 +75,8 @@ def trial_html(trial: Trial, making: "Making") -> str:
 def _outcome(trial: Trial, route: int | None, judge: Judge) -> str:
     if trial.success is not None and trial.policy_return is not None:
         value = "−∞" if trial.policy_return == -math.inf else signed(trial.policy_return)
-        return f"Its greedy policy reaches a goal with a chance of {percent(trial.success)}, and its return is {value}."
+        chance = f"Its greedy policy reaches a goal with a chance of {percent(trial.success)}."
+        return f"{chance} Its return is {value}, at γ {judge.gamma:g}."
     if not judge.shows_routes:
         return ""
     return f"Its greedy route takes {plural(route, 'step')}." if route else "It has no greedy route to a goal yet."
@@ -87,9 +89,8 @@ def _shade(picture: MazePicture, cells: NDArray[np.intp], values: NDArray[np.flo
     low, high = (positive if log else values).min(), values.max()
     places = np.log(np.maximum(values, low)) if log else values
     shades = np.rint((places - places.min()) / (np.ptp(places) or 1) * (_SHADES - 1))
-    ends = [list(bytes.fromhex(colour(name)[1:])) for name in ("good-wash", "good")]
-    # It stops short of the full colour, on which arrows and numbers could not be read.
-    paints = ["#" + rgb.astype(np.uint8).tobytes().hex() for rgb in np.linspace(*ends, 2 * _SHADES - 3)[:_SHADES]]
+    ends = [list(bytes.fromhex(end[1:])) for end in (colour("good-wash"), colour("learner-5", pale=True))]
+    paints = ["#" + rgb.astype(np.uint8).tobytes().hex() for rgb in np.linspace(*ends, _SHADES)]
     for shade, paint in enumerate(paints):
         picture.fill(cells[shades == shade], paint)
     title = "Best value of a cell" + " (log scale)" * log
@@ -107,7 +108,7 @@ def _route(picture: MazePicture, states: NDArray[np.uint32]) -> str:
         picture.fill(states, colour("learner-2"))
         return ""
     path = "M" + " ".join("{:g},{:g}".format(*picture.centre(state)) for state in states.tolist())
-    return f'<g opacity="0.3">{stroke(path, "learner-2", 0.3 * picture.cell + 3)}</g>'
+    return stroke(path, "learner-2", 0.15 * picture.cell + 7, pale=True)
 
 
 def _arrows_and_numbers(
@@ -118,7 +119,7 @@ def _arrows_and_numbers(
         (x, y), best = picture.centre(cell), np.flatnonzero(policy[cell] == policy[cell].max())
         # Where all moves are equally good, none is the best.
         if len(best) < max(2, (policy[cell] != ILLEGAL).sum()):
-            arrows += [arrow(x, y, move, size * (0.15 if numbered else 0.27)) for move in best.tolist()]
+            arrows += [arrow(x, y, move, size * (0.15 if numbered else 0.27), len(best) > 1) for move in best.tolist()]
         if numbered:
             yield text_at(x, y + size / 2 - 7, signed(value), min(12, size / 4))
     yield stroke("".join(arrows), "ink", 1.5 if numbered else 1.1)
@@ -148,7 +149,7 @@ def _curve(trial: Trial, of_steps: bool) -> str:
         marks.append(text_at(_LEFT - 6, y_of(height), label, 11, "faint", "end"))
     episodes = [10**power for power in range(0, 7, 1 + (count > 10_000)) if x_of(10**power) < x_of(count) - 45]
     marks += [text_at(x_of(episode), _BOTTOM + 12, number(episode), 11, "faint") for episode in (*episodes, count)]
-    axis = "Episode" + ", averaged where they crowd" * (len(lasts) < count)
+    axis = "Episode (log scale" + "; later points are means" * (len(lasts) < count) + ")"
     marks.append(text_at((_LEFT + _RIGHT) / 2, _BOTTOM + 30, axis, 12, "faint"))
     points = " ".join(f"{x_of(last):.1f},{y_of(height):.1f}" for last, height in zip(lasts, heights, strict=True))
     marks.append(stroke(f"M{points}h0", "accent", 2 if count > 1 else 6))
