@@ -13,6 +13,7 @@ from fastapi.testclient import TestClient
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from fabl.lab.urls import read_site_url
 from fabl.runtime import rates
 from fabl.web import addresses, limits, stream
 from fabl.web.app import create_app
@@ -54,7 +55,7 @@ def test_half_an_address_is_refused(cli, flag):
 
 def test_any_address_of_the_site_gives_its_folder():
     for ending in ("", "/", "/index.html", "/lessons.html", "/?from=mail#lesson=cliff"):
-        assert addresses.read_site_url(f"https://me.example/v1.0{ending}") == "https://me.example/v1.0/"
+        assert read_site_url(f"https://me.example/v1.0{ending}") == "https://me.example/v1.0/"
 
 
 @pytest.mark.parametrize("passed_on", ["", "/course"])

@@ -12,9 +12,8 @@ from fabl.homework.check.verdict import Verdict
 from fabl.homework.marking import Marked, common_mistakes
 from fabl.homework.report import details_text, headline, printable
 from fabl.lab.links import encode_link
-from fabl.web.addresses import DEFAULT_PORT
+from fabl.lab.urls import OWN_LAB
 
-_OWN_LAB = f"http://127.0.0.1:{DEFAULT_PORT}/"
 _COLUMNS = (
     "file",
     "passed",
@@ -47,13 +46,11 @@ class NotChecked(NamedTuple):
 Row = Result | NotChecked
 
 
-def result_of(file: str, marked: Marked, site: str | None) -> Result:
-    return {"file": file, **marked.verdict, "link": marked.run and f"{site or _OWN_LAB}#{encode_link(marked.run)}"}
+def result_of(file: str, marked: Marked, site: str) -> Result:
+    return {"file": file, **marked.verdict, "link": f"{site}#{encode_link(marked.run)}" if marked.run else None}
 
 
-def rows_of(
-    folder: Path, found: Mapping[Path, str | None], marked: Mapping[Path, Marked], site: str | None
-) -> list[Row]:
+def rows_of(folder: Path, found: Mapping[Path, str | None], marked: Mapping[Path, Marked], site: str) -> list[Row]:
     names = {path: path.relative_to(folder).as_posix() for path in found}
     return [
         NotChecked(names[path], why) if why else result_of(names[path], marked[path], site)
@@ -134,7 +131,7 @@ def gradescope_of(result: Result, points: float) -> bytes:
 def _paragraphs(result: Result, width: int) -> list[str]:
     parts = details_text(result, width)
     if link := result["link"]:
-        first = "Start fabl, and open" if link.startswith(_OWN_LAB) else "Open"
+        first = "Start fabl, and open" if link.startswith(OWN_LAB) else "Open"
         parts.append(f"{first} this link to see that step:\n{link}")
     return parts
 

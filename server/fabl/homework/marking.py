@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from fabl.errors import InputError
 from fabl.homework.check.checker import check_code, unloaded
-from fabl.homework.check.verdict import Check, Verdict
+from fabl.homework.check.verdict import Verdict
 from fabl.homework.files import read_code
 from fabl.homework.messages import Fault
 from fabl.homework.processes import Processes
@@ -84,7 +84,7 @@ def _mark(path: Path, name: str, processes: Processes) -> Marked:
     except InputError as error:
         return failed(str(error).removeprefix(f"{path}: "))
     try:
-        check: Check = check_code(code, name, processes)
+        check = check_code(code, name, processes)
     except InputError:
         raise  # our own trouble, such as no process to be had, must fail no student
     except Exception as error:  # a file that alters the lab's code in its process may answer with anything

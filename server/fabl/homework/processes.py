@@ -41,7 +41,9 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THR
 
 
 class Processes:
-    def __init__(self) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
+        """Given a `folder`, the processes work there, and can write nothing to the terminal."""
+        self._folder = folder
         self._pool = WorkerPool(MOST_PROCESSES)
         self._pool_of_file: dict[str, WorkerPool] = defaultdict(lambda: WorkerPool(MOST_FOR_A_FILE))
         self._lock = threading.Lock()
@@ -61,7 +63,7 @@ class Processes:
             with self._lock:
                 process = self._idle.pop() if self._idle else None
             if process is None or process.ended:
-                process = _Process(self._closed)
+                process = _Process(self._closed, self._folder)
             try:
                 answer = process.ask(code, request)
             except BaseException:
@@ -90,8 +92,8 @@ class Processes:
 
 
 class _Process:
-    def __init__(self, closed: threading.Event) -> None:
-        self._closed = closed
+    def __init__(self, closed: threading.Event, folder: Path | None) -> None:
+        self._closed, self._folder = closed, folder
         self._check_open()
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._table: Table | None = None
@@ -185,6 +187,8 @@ class _Process:
                 [sys.executable, "-P", "-c", _START],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL if self._folder else None,
+                cwd=self._folder,
                 env=os.environ | _ENVIRONMENT,
                 # Ctrl-C is for the lab, which then ends the process. Each system ignores the other's option.
                 start_new_session=True,

@@ -86,7 +86,7 @@ class MazePicture:
         self._cells = np.zeros(maze.size, np.uint8)
         self.fill([cell for cell, _ in maze.rewards], colour("warn-wash"))
 
-    def fill(self, cells: Sequence[int] | NDArray[np.generic], paint: str) -> None:
+    def fill(self, cells: Sequence[int] | NDArray[np.integer | np.bool_], paint: str) -> None:
         self._cells[cells] = self._ink(paint)
 
     def centre(self, cell: int) -> tuple[float, float]:
@@ -165,7 +165,8 @@ def maze_html(maze: Maze) -> str:
     rewards |= {
         _NAMES[sign]: getattr(rules, f"{_NAMES[sign]}_reward") for sign in (HOLE, CLIFF) if maze.where(sign).any()
     }
-    facts = f"{maze.rows} × {maze.cols} cells. Rewards: {', '.join(f'{name} {signed(reward)}' for name, reward in rewards.items())}."
+    facts = f"{maze.rows} × {maze.cols} cells. "
+    facts += f"Rewards: {', '.join(f'{name} {signed(reward)}' for name, reward in rewards.items())}."
     facts += " Tinted cells have their own." * bool(maze.rewards)
     facts += f" A move slips with a chance of {rules.slip:.3g}." * bool(rules.slip)
     title = maze.name or "A maze"

@@ -6,7 +6,7 @@ from pathlib import Path
 from fabl.errors import InputError
 from fabl.homework.check.checker import check_code
 from fabl.homework.check.tasks import task_named
-from fabl.homework.check.verdict import Difference, Mark, Verdict
+from fabl.homework.check.verdict import Difference, Mark
 from fabl.homework.functions import Functions, RuleFunctions
 from fabl.homework.marking import Marked, mark_file
 from fabl.homework.report import details_text, headline
@@ -47,7 +47,7 @@ class CheckResult:
         return self.passed
 
     def __repr__(self) -> str:
-        verdict: Verdict = self._marked.verdict
+        verdict = self._marked.verdict
         return "\n\n".join([headline(verdict), *details_text(verdict)])
 
     def _repr_html_(self) -> str:

@@ -10,11 +10,12 @@ import numpy as np
 from fabl.errors import REFUSALS, InputError, explain
 from fabl.homework.carried import CarriedCode, code_of
 from fabl.homework.check.checker import check_code
-from fabl.homework.check.verdict import Check, Verdict
+from fabl.homework.check.verdict import Verdict
 from fabl.homework.marking import Marked
 from fabl.homework.processes import Processes
 from fabl.lab.links import encode_link
 from fabl.lab.saved import SavedRun
+from fabl.lab.urls import OWN_LAB, read_site_url
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.maze.model import checked_moves
 from fabl.notebook.source import Source
@@ -23,7 +24,6 @@ from fabl.race.race import Race
 from fabl.race.recipe import OWN_RULE, Change, Drive, Pane, Recipe, Walk
 from fabl.race.stepper import replay
 from fabl.race.trials import Trial, q_grid
-from fabl.web.addresses import DEFAULT_PORT, read_site_url, read_url
 
 if TYPE_CHECKING:
     from fabl.notebook.training import Making
@@ -58,7 +58,7 @@ def check_link(marked: Marked, source: Source | None, site_url: str | None) -> s
     with _no_link():
         if run and source:
             with closing(Processes()) as processes:
-                again: Check = check_code(code_of(source.required()), verdict["name"], processes)
+                again = check_code(code_of(source.required()), verdict["name"], processes)
             if _outcome(again.verdict) != _outcome(verdict):
                 fails = _outcome(again.verdict)[0] == "failure"
                 raise InputError(f"In the page, it would stop. {again.verdict['hint']}" if fails else _OTHER_VALUES)
@@ -69,7 +69,7 @@ def check_link(marked: Marked, source: Source | None, site_url: str | None) -> s
 
 
 def _site(site_url: str | None) -> str:
-    return read_site_url(read_url("site_url", site_url).geturl()) if site_url else f"http://127.0.0.1:{DEFAULT_PORT}/"
+    return read_site_url(site_url, "site_url") if site_url else OWN_LAB
 
 
 @contextmanager

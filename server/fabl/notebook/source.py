@@ -1,7 +1,6 @@
 """Writes plain functions out as one file, with the imports, helpers and values that they use, for a link to carry."""
 
 import ast
-import builtins
 import dis
 import inspect
 import math
@@ -123,7 +122,7 @@ class _File:
             return f'float("{value}")'
         if value is None or kind in (bool, float, str, bytes, range) or (kind is int and value.bit_length() < 4096):
             return repr(value)
-        if kind is type and getattr(builtins, value.__name__, None) is value:
+        if isinstance(value, type) and value.__module__ == "builtins":
             return str(value.__name__)
         if kind is list:
             return f"[{', '.join(map(of, value))}]"

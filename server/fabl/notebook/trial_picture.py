@@ -89,8 +89,8 @@ def _shade(picture: MazePicture, cells: NDArray[np.intp], values: NDArray[np.flo
     low, high = (positive if log else values).min(), values.max()
     places = np.log(np.maximum(values, low)) if log else values
     shades = np.rint((places - places.min()) / (np.ptp(places) or 1) * (_SHADES - 1))
-    ends = [list(bytes.fromhex(end[1:])) for end in (colour("good-wash"), colour("learner-5", pale=True))]
-    paints = ["#" + rgb.astype(np.uint8).tobytes().hex() for rgb in np.linspace(*ends, _SHADES)]
+    first, last = (list(bytes.fromhex(end[1:])) for end in (colour("accent-wash"), colour("learner-0", pale=True)))
+    paints = ["#" + rgb.astype(np.uint8).tobytes().hex() for rgb in np.linspace(first, last, _SHADES)]
     for shade, paint in enumerate(paints):
         picture.fill(cells[shades == shade], paint)
     title = "Best value of a cell" + " (log scale)" * log

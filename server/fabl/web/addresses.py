@@ -4,13 +4,12 @@ import errno
 import ipaddress
 import re
 import socket
-from urllib.parse import SplitResult, urlsplit
 
 import psutil
 
 from fabl.errors import InputError
+from fabl.lab.urls import DEFAULT_PORT
 
-DEFAULT_PORT = 8000
 _PORTS_TRIED = 50
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 # Windows reserves ports by the hundred, and refuses them with EACCES or its own number for it.
@@ -23,7 +22,6 @@ _VIRTUAL_NAME = re.compile(
 )
 # Windows may call such an adapter just "Ethernet 2". VirtualBox's and VMware's hardware addresses still show it.
 _VIRTUAL_HARDWARE = re.compile(r"0a.00.27|00.50.56.c0", re.IGNORECASE)
-_SITE_PAGE = re.compile(r"/(index|experiments|othello|lessons)\.html/$")
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -50,22 +48,6 @@ def join_urls(listener: socket.socket) -> list[str]:
     address, port = listener.getsockname()[:2]
     addresses = _network_addresses() if address in _LOOPBACK_FOR else [address]
     return [_url(found, port) for found in addresses if not ipaddress.ip_address(found).is_loopback]
-
-
-def read_url(flag: str, text: str) -> SplitResult:
-    try:
-        url = urlsplit(text.strip())
-    except ValueError:
-        url = urlsplit("")
-    if url.scheme not in ("http", "https") or not url.hostname:
-        raise InputError(f"{flag} needs a whole address, such as https://example.edu/lab/, but it is {text!r}.")
-    return url._replace(path=url.path.rstrip("/") + "/", query="", fragment="")
-
-
-def read_site_url(text: str) -> str:
-    """The site's folder, which is its Race page. The address of any of its pages will do."""
-    url = read_url("--site-url", text)
-    return url._replace(path=_SITE_PAGE.sub("/", url.path)).geturl()
 
 
 def _network_addresses() -> list[str]:

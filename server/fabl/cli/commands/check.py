@@ -44,9 +44,9 @@ def check(
     from fabl.experiments.wording import plural
     from fabl.homework.check.tasks import task_named
     from fabl.homework.marking import handed_in, mark_file, mark_files
-    from fabl.web.addresses import read_site_url
+    from fabl.lab.urls import OWN_LAB, read_site_url
 
-    task, site = task_named(name), read_site_url(site_url) if site_url else None
+    task, site = task_named(name), read_site_url(site_url) if site_url else OWN_LAB
     outputs = [out for out in (csv, gradescope) if out]
     _check_paths(path, outputs, for_gradescope=gradescope is not None)
     for out in outputs:

@@ -37,11 +37,12 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the lab, and open it in the browser."""
+    from fabl.lab.urls import read_site_url, read_url
     from fabl.web import addresses
     from fabl.web.config import Config
 
-    public = addresses.read_url("--public-url", public_url) if public_url else None
-    site = addresses.read_site_url(site_url) if site_url else None
+    public = read_url("--public-url", public_url) if public_url else None
+    site = read_site_url(site_url) if site_url else None
     listener = addresses.listen(host, port)
     own_url, join_urls = addresses.own_url(listener), [public.geturl()] if public else addresses.join_urls(listener)
     console.print(f"FABL Lab is at {own_url} (Ctrl-C stops it)", soft_wrap=True)
