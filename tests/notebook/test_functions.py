@@ -154,3 +154,15 @@ def test_a_check_links_to_its_wrong_value_from_a_function_and_from_a_file(tmp_pa
     assert fabl.check(tmp_path / "rule.py", "q-learning").link("https://example.edu/lab/") == link
     with pytest.raises(fabl.InputError, match=r"There is no link\. The rule passed"):
         fabl.check(q_learning, "q-learning").link()
+
+
+def test_the_sum_of_a_rule_with_its_own_counts_ends_at_the_value_that_it_really_gave():
+    counts = np.zeros((25, 4))
+
+    def mean(Q, s, a, r):
+        counts[s, a] += 1
+        Q[s, a] += (r - Q[s, a]) / counts[s, a]
+
+    result = fabl.check(mean, "q-learning")
+    assert (result.first_difference["got"], result.first_difference["got_sum"]) == (-1, "−1")
+    assert "change a variable outside them" in result.notes[0]

@@ -11,7 +11,7 @@ import numpy as np
 
 from fabl.errors import InputError
 from fabl.homework.learners import learner_of
-from fabl.homework.messages import Code, Fault, FileSummary, Question, Replay, Replayed, Request, Result
+from fabl.homework.messages import Code, Fault, FileSummary, Question, Replay, Replayed, Request, Result, Script
 from fabl.homework.running import stepping
 from fabl.homework.running.hooks import HOOKS, LONG_NAMES, OFFERED, Hooks
 from fabl.homework.running.mistakes import Mistake, fault_of
@@ -19,6 +19,7 @@ from fabl.homework.running.replay import replay
 from fabl.homework.running.variables import seed_generators
 from fabl.homework.version import Version
 from fabl.learning.learner import Learner
+from fabl.learning.state import ActionValues
 from fabl.race.recipe import OWN_RULE
 from fabl.wording import listed, shown
 
@@ -42,6 +43,7 @@ class Functions:
         self.formula_of_line: dict[int, int] = {}
         self.error: BaseException | None = None
         """The first that the functions raised in a check."""
+        self._seen: list[tuple[Script, list[ActionValues]]] = []
         try:
             self.hooks = Hooks(self.by_hook)
             self.hooks.check_that_it_acts()
@@ -84,6 +86,14 @@ class Functions:
             replay(self, request, done, _unwatched)
         except (Exception, Mistake) as error:
             done.fault, self.error = self._fault(error), self.error or error
+        if not request.explained:
+            self._seen += zip(request.scripts, done.tables, strict=False)
+        elif done.assignments:
+            # The caller's variables cannot be put back, so a second run may differ. Its sums would explain nothing.
+            turn, *entry = request.explained
+            first = next(tables[turn].item(*entry) for script, tables in self._seen if script.q is request.scripts[0].q)
+            if done.assignments[-1].value != first:
+                done.assignments[:] = [done.assignments[-1]._replace(numbers="", value=first)]
         return done
 
     def _fault(self, error: BaseException) -> Fault:

@@ -14,6 +14,11 @@ from fabl.notebook.check_picture import check_html
 from fabl.notebook.links import check_link
 from fabl.notebook.source import Source, source_of
 
+_KEEPS_VARIABLES = (
+    "Your functions change a variable outside them. It keeps its value from one world of the check to the next, "
+    "and to the next check. Run its cell again first, or reset it in begin_episode."
+)
+
 
 @dataclass(frozen=True, repr=False)
 class CheckResult:
@@ -65,4 +70,6 @@ def check(rule: RuleFunctions | str | Path, name: str, /) -> CheckResult:
     with Functions(rule) as functions:
         source = source_of(functions.by_hook)
         found = check_code(functions.code, name, functions)
+    if not found.verdict["passed"] and source_of(functions.by_hook) != source:
+        found.verdict["notes"].append(_KEEPS_VARIABLES)
     return CheckResult(**found.verdict, error=functions.error, _marked=Marked(found.verdict, found.run), _source=source)
