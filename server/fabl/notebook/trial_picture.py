@@ -66,7 +66,7 @@ def trial_html(trial: Trial, making: "Making") -> str:
         paragraph(_outcome(trial, route.steps, judge)),
         side_by_side(
             picture.draw(title, marks, in_corners=True) + scale,
-            _curve(trial, judge.by_route) if walks and trial.steps else "",
+            _curve(trial, judge.by_route) if walks and len(trial.steps) > 1 else "",
         ),
         paragraph(" · ".join([*keys, "white: nothing learnt"]), "faint"),
     )
@@ -89,7 +89,7 @@ def _shade(picture: MazePicture, cells: NDArray[np.intp], values: NDArray[np.flo
     low, high = (positive if log else values).min(), values.max()
     places = np.log(np.maximum(values, low)) if log else values
     shades = np.rint((places - places.min()) / (np.ptp(places) or 1) * (_SHADES - 1))
-    first, last = (list(bytes.fromhex(end[1:])) for end in (colour("accent-wash"), colour("learner-0", pale=True)))
+    first, last = (list(bytes.fromhex(end[1:])) for end in (colour("good-wash"), colour("learner-10", pale=True)))
     paints = ["#" + rgb.astype(np.uint8).tobytes().hex() for rgb in np.linspace(first, last, _SHADES)]
     for shade, paint in enumerate(paints):
         picture.fill(cells[shades == shade], paint)
@@ -108,7 +108,7 @@ def _route(picture: MazePicture, states: NDArray[np.uint32]) -> str:
         picture.fill(states, colour("learner-2"))
         return ""
     path = "M" + " ".join("{:g},{:g}".format(*picture.centre(state)) for state in states.tolist())
-    return stroke(path, "learner-2", 0.15 * picture.cell + 7, pale=True)
+    return stroke(path, "learner-2", 0.1 * picture.cell + 4, pale=True)
 
 
 def _arrows_and_numbers(
@@ -138,7 +138,7 @@ def _curve(trial: Trial, of_steps: bool) -> str:
         ticks, heights = {tick: number(tick) for tick in _round_ticks(means.min(), means.max())}, means
 
     def x_of(episode: float) -> float:
-        return float(np.interp(math.log(episode), (0, math.log(max(count, 2))), (_LEFT, _RIGHT)))
+        return float(np.interp(math.log(episode), (0, math.log(count)), (_LEFT, _RIGHT)))
 
     def y_of(height: float) -> float:
         return float(np.interp(height, (min(ticks), max(ticks)), (_BOTTOM, _TOP)))
@@ -152,7 +152,7 @@ def _curve(trial: Trial, of_steps: bool) -> str:
     axis = "Episode (log scale" + "; later points are means" * (len(lasts) < count) + ")"
     marks.append(text_at((_LEFT + _RIGHT) / 2, _BOTTOM + 30, axis, 12, "faint"))
     points = " ".join(f"{x_of(last):.1f},{y_of(height):.1f}" for last, height in zip(lasts, heights, strict=True))
-    marks.append(stroke(f"M{points}h0", "accent", 2 if count > 1 else 6))
+    marks.append(stroke(f"M{points}", "accent", 2))
     return svg(_RIGHT + 28, _BOTTOM + 40, title, marks)
 
 
