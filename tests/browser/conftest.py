@@ -44,9 +44,14 @@ def fabl_serve():
 
 # Playwright holds the thread's event loop, which tests outside this package need too.
 @pytest.fixture(scope="package")
-def browser():
-    with sync_playwright() as playwright:
-        yield chromium.launch(playwright)
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    return chromium.launch(playwright, optimise_wasm=False)
 
 
 @pytest.fixture

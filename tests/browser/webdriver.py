@@ -109,7 +109,9 @@ class WebKit(_Browser):
         display = self._logged(r"^(\d+)\n")
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        env = {"DISPLAY": f":{display}", "NO_AT_BRIDGE": "1"}
+        # Painting with an emulated GPU, and optimising a site's WebAssembly, would be a third of its work.
+        thrift = {"WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1", "JSC_useOMGJIT": "0"}
+        env = {"DISPLAY": f":{display}", "NO_AT_BRIDGE": "1", **thrift}
         self._start("WebKitWebDriver", f"--port={port}", **env)
         self._address = f"http://127.0.0.1:{port}"
         self._http = urllib.request.build_opener(urllib.request.ProxyHandler({}))

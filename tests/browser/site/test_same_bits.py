@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from browser import chromium
 from browser.site import probe
 from browser.site.ends import End
 from fabl.chance import MAX_SEED
@@ -17,8 +18,9 @@ EFFORT = int(os.environ.get("SAME_EFFORT", "1"))
 
 
 @pytest.fixture(scope="module")
-def context(browser):
-    with browser.new_context() as context:
+def context(playwright):
+    """As in a visitor's browser, WebAssembly is optimised while it runs."""
+    with chromium.launch(playwright) as browser, browser.new_context() as context:
         context.on("console", lambda message: print(message.text))  # Python's errors in the worker
         yield context
 
