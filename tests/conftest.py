@@ -1,5 +1,7 @@
 import json
+import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -41,6 +43,8 @@ def cli(capsys):
 @pytest.fixture(scope="session")
 def site_folder(tmp_path_factory):
     """A built site. A test that changes it must work on a copy."""
+    if built := os.environ.get("BUILT_SITE"):
+        return Path(built)
     return sites.build(tmp_path_factory.mktemp("host") / "lab")
 
 
