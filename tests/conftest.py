@@ -1,11 +1,14 @@
 import json
+import os
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import sites
 from fabl.cli.main import main
+from servers import Server
 
 # Seeded, and never timed: the first example may have to compile a kernel.
 settings.register_profile("fabl", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -41,6 +44,8 @@ def cli(capsys):
 @pytest.fixture(scope="session")
 def site_folder(tmp_path_factory):
     """A built site. A test that changes it must work on a copy."""
+    if built := os.environ.get("BUILT_SITE"):
+        return Path(built)
     return sites.build(tmp_path_factory.mktemp("host") / "lab")
 
 
@@ -48,3 +53,16 @@ def site_folder(tmp_path_factory):
 def site(site_folder):
     with sites.StaticHost(site_folder) as host:
         yield host
+
+
+@pytest.fixture(scope="session")
+def serve_with_engine(site_folder):
+    """Building the site has left an engine for it."""
+    with Server(env={**os.environ, "FABL_LIBRARY": ""}, engine=True) as running:
+        yield running
+
+
+@pytest.fixture(params=["serve_with_engine", "site"])
+def lab_with_engine(request):
+    """Each of the two ends where a student's rule can run."""
+    return request.getfixturevalue(request.param)

@@ -239,6 +239,7 @@ export type EngineFiles = {
   pyodide: string;
   archives: Archive[];
   extras: Record<string, string>;
+  editor: string;
 };
 /** fabl.lab.commands.Episode */
 export type Episode = {
@@ -570,6 +571,7 @@ export type PageData = {
   join_url: string | null;
   edition: string;
   engine: EngineFiles | null;
+  rule_engine: EngineFiles | null;
   addresses: Record<string, string>;
   plotly: string;
   dashes: number[][];

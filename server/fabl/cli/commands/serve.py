@@ -39,6 +39,7 @@ def serve(
     """Serve the lab, and open it in the browser."""
     from fabl.lab.urls import read_site_url, read_url
     from fabl.web import addresses
+    from fabl.web.built_engine import cache_folder
     from fabl.web.config import Config
 
     public = read_url("--public-url", public_url) if public_url else None
@@ -58,6 +59,7 @@ def serve(
         prefix=public.path.rstrip("/") if public else "",
         behind_proxy=public is not None,
         join_url=join_urls[0] if join_urls else None,
+        site_cache=cache_folder(),
         learner_files=tuple(files or ()),
         lessons=lessons,
         mazes=mazes,
