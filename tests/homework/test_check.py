@@ -14,7 +14,7 @@ from fabl.homework.check.tasks import TASKS
 from fabl.homework.check.usual.naming import Observed, explains
 from fabl.homework.check.walks import WORLDS, walk_through
 from fabl.homework.messages import Code
-from fabl.homework.running import replay
+from fabl.homework.running import replay, runner
 from fabl.homework.running.runner import LocalRunner
 from fabl.lab.links import decode_link, encode_link
 from fabl.learning.catalogue import LEARNERS, Catalogue
@@ -186,6 +186,13 @@ def test_a_rule_that_cannot_run_fails_with_its_cause(code, name, line, words):
 def test_a_rule_that_is_slow_at_every_step_is_stopped(monkeypatch):
     monkeypatch.setattr(replay, "CHECK_SECONDS", 0)
     assert "The check was stopped" in check(HEAD + UPDATE).verdict["hint"]
+
+
+@pytest.mark.parametrize("name", ["q-learning", "epsilon-greedy"])
+def test_a_rule_that_gives_no_answers_does_not_pass(monkeypatch, name):
+    monkeypatch.setattr(runner, "replay", lambda *_: None)
+    verdict = check(f"{HEAD}{UPDATE}\ndef choose_action(s):\n    pass", name).verdict
+    assert (verdict["passed"], verdict["hint"]) == (False, "It skipped a part of the check. Does it alter a module?")
 
 
 def test_an_unknown_check_is_refused():

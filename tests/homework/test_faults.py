@@ -1,6 +1,8 @@
 """Whatever a rule does wrong is named with its line, and harms nothing else."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -100,6 +102,19 @@ def test_a_process_that_does_not_answer_is_replaced(complaint, impatient, text, 
     message = complaint(text)
     assert message.startswith(place)
     assert words in message
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no groups of processes")
+def test_a_process_that_a_rule_started_ends_with_it(complaint, tmp_path):
+    start = "__import__('subprocess').Popen([sys.executable, '-c', 'import time; time.sleep(60)'])"
+    complaint(
+        q_learning_that(f"print({start}.pid, file=open({str(tmp_path / 'pid')!r}, 'w'), flush=True); os._exit(1)")
+    )
+    with suppress(psutil.NoSuchProcess):
+        orphan = psutil.Process(int((tmp_path / "pid").read_text()))
+        with suppress(psutil.TimeoutExpired):
+            orphan.wait(1)
+        assert orphan.status() == psutil.STATUS_ZOMBIE
 
 
 def test_runaway_memory_is_stopped(complaint, monkeypatch):

@@ -4,6 +4,7 @@ import contextlib
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -132,6 +133,9 @@ class _Process:
             with contextlib.suppress(psutil.Error):
                 for process in (*self._python.children(recursive=True), self._python):
                     process.kill()
+        if sys.platform != "win32":  # what it started has no parent to be found by, if it has died
+            with contextlib.suppress(OSError):
+                os.killpg(self._popen.pid, signal.SIGKILL)
         self._popen.kill()
         self._popen.wait()
         with contextlib.suppress(OSError):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fabl.homework.check.verdict import Finding, WrongChoice
+from fabl.homework.check.verdict import SKIPPED, Finding, WrongChoice
 from fabl.homework.messages import Call, Code, Fault, Replay, Replayed, Runner, Script
 from fabl.homework.running.sums import figure
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
@@ -104,7 +104,7 @@ _USUAL: tuple[Usual, ...] = (
         "if values that are nearly equal counted as tied. Far from a goal, very small values show the way, so use ==.",
     ),
     (
-        "worst",
+        "min-for-max",
         lambda case: case.shares(
             [a for a in case.possible if case.values[a] == min(case.values[b] for b in case.possible)]
         ),
@@ -125,6 +125,8 @@ def check_choices(code: Code, runner: Runner) -> tuple[Finding | None, str]:
     """Also gives what the rule printed."""
     done: Replayed | Fault = runner.ask(Replay(code, [_script(case) for case in CASES]))
     fault, choices = (done, []) if isinstance(done, Fault) else (done.fault, done.choices)
+    if not fault and [len(made) for made in choices] != [DRAWS] * len(CASES):
+        fault, choices = Fault(code.file, None, SKIPPED), []
     seen = [(case, [made.count(a) / DRAWS for a in range(4)]) for case, made in zip(CASES, choices, strict=False)]
     seen = seen[:-1] if fault else seen
     for case, got in seen:

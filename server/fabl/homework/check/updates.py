@@ -8,7 +8,7 @@ import numpy as np
 from fabl.homework.check.telling import failure_at, run_at, wrong_update
 from fabl.homework.check.usual.naming import Observed, mistakes_in, occasion_of
 from fabl.homework.check.usual.parts import Family
-from fabl.homework.check.verdict import Finding
+from fabl.homework.check.verdict import SKIPPED, Finding
 from fabl.homework.check.walks import WORLDS, Step, Walk, walk_through
 from fabl.homework.messages import Code, Entry, Fault, FileSummary, Replay, Replayed, Runner
 from fabl.learning.learner import Learner
@@ -47,10 +47,13 @@ class UpdateCheck:
             return failure_at(
                 walk, turn, done.fault, run_at(walk, self.learner, self.summary, turn, walk.steps[turn].s)
             ), done.printed
+        # A rule that tampers with its runner must not pass by giving no answer.
+        if [len(tables) for tables in done.tables] != [len(walk.steps) for walk in walks]:
+            return self._lost(Fault(self.code.file, None, SKIPPED)), done.printed
         return None, done.printed
 
     def _lost(self, fault: Fault) -> Finding:
-        """The runner had to be ended. It knew only the number of the turn, and perhaps not the latest."""
+        """The runner cannot say at which step this was."""
         return Finding(
             {"kind": "failure", "situation": "It was led along a walk."}, fault.text_without_file, line=fault.line
         )

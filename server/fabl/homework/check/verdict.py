@@ -7,6 +7,7 @@ from fabl.lab.saved import SavedRun
 from fabl.settings import Settings
 
 Mark = Literal["right", "wrong", "not checked"]
+SKIPPED = "It skipped a part of the check. Does it alter a module?"
 
 
 class WrongUpdate(TypedDict):

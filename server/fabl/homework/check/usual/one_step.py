@@ -52,13 +52,15 @@ def _taken(q: Table, step: Step) -> float:
 
 _IN_ONE_STEP = (
     Usual(
-        "best",
+        "q-learning-target",
         "later",
         _BEST,
         "from the best value of s2, as in Q-learning. This rule must follow the moves that the agent really makes.",
     ),
-    Usual("taken", "later", _taken, "from Q[s2, a2], the value of the move that is made next. That is Sarsa."),
-    Usual("expected", "later", _EXPECTED, "from the expected value of the next move. That is Expected Sarsa."),
+    Usual("sarsa-target", "later", _taken, "from Q[s2, a2], the value of the move that is made next. That is Sarsa."),
+    Usual(
+        "expected-sarsa-target", "later", _EXPECTED, "from the expected value of the next move. That is Expected Sarsa."
+    ),
     Usual("best-of-s", "later", lambda q, step: max(q[step.s]), "from the best value of s. Look ahead, at s2."),
     Usual("a2-in-s", "later", lambda q, step: q[step.s][step.a2], "from Q[s, a2]. Look ahead, at s2."),
     Usual("own-value", "later", lambda q, step: q[step.s][step.a], "from Q[s, a] itself. Look ahead, at s2."),
@@ -69,14 +71,16 @@ _IN_ONE_STEP = (
         "from Q[s2, a]. But a is the move that was just made, in s.",
     ),
     Usual(
-        "argmax",
+        "argmax-for-max",
         "later",
         lambda q, step: q[step.s2].index(max(q[step.s2])),
         "with argmax in place of max. That gives the number of the best move, and not its value.",
     ),
-    Usual("worst", "later", _ahead(lambda values, step: min(values)), "from the lowest value of s2."),
-    Usual("mean", "later", _ahead(lambda values, step: _mean(values)), "from the plain mean of the values of s2."),
-    Usual("sum", "later", _ahead(lambda values, step: sum(values)), "from the sum of the values of s2."),
+    Usual("min-for-max", "later", _ahead(lambda values, step: min(values)), "from the lowest value of s2."),
+    Usual(
+        "plain-mean", "later", _ahead(lambda values, step: _mean(values)), "from the plain mean of the values of s2."
+    ),
+    Usual("plain-sum", "later", _ahead(lambda values, step: sum(values)), "from the sum of the values of s2."),
     Usual(
         "never-negative",
         "later",

@@ -38,7 +38,7 @@ WITH_ALPHA = (
     Usual("no-alpha", "rates", lambda alpha, gamma: (1.0, gamma), "without α. Move only a share α of the way."),
     Usual("one-minus-alpha", "rates", lambda alpha, gamma: (1 - alpha, gamma), "with 1 − α in place of α."),
     Usual(
-        "assigned",
+        "assigned-not-added",
         "move",
         lambda old, alpha, to: alpha * (to - old),
         "with = in place of +=. The change must be added to the old value.",
