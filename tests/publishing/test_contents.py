@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 from fabl.site import packages
 from fabl.site.folder import read_folder
-from fabl.web.built_engine import cache_folder
+from fabl.web.served.built_engine import cache_folder
 from sites import unpacked
 
 ROOT = Path(__file__).parents[2]

@@ -6,10 +6,10 @@ import re
 from fastapi.testclient import TestClient
 
 from fabl.site import for_server
-from fabl.web import built_engine
 from fabl.web.app import create_app
 from fabl.web.config import Config
 from fabl.web.guard import ENGINE_POLICY, POLICY
+from fabl.web.served import built_engine
 
 FOLDER = "engine/0123456789ab/"
 ENGINE = {"worker": f"{FOLDER}worker.js"}

@@ -15,9 +15,9 @@ from fastapi.testclient import TestClient
 
 from fabl.data import STATIC
 from fabl.experiments.charts.figures import plotly_script
-from fabl.web import assets
 from fabl.web.app import create_app
 from fabl.web.jobs import JobResponse
+from fabl.web.served import assets
 
 client = TestClient(create_app(), base_url="http://127.0.0.1")
 

@@ -16,8 +16,8 @@ from fabl.site.offline import service_worker
 from fabl.site.own_folder import own_files, replace_site
 from fabl.site.packages import EDITOR, LICENCE_TEXTS, PYODIDE, Files
 from fabl.site.pages import render_pages
-from fabl.web.built_engine import cache_folder
 from fabl.web.config import Config, EngineFiles
+from fabl.web.served.built_engine import cache_folder
 
 
 class Built(TypedDict):

@@ -1,4 +1,4 @@
-"""Leaves the engine in the cache, where `fabl serve` finds it. See web/built_engine.py."""
+"""Leaves the engine in the cache, where `fabl serve` finds it. See web/served/built_engine.py."""
 
 import contextlib
 import json
@@ -10,9 +10,9 @@ from pathlib import Path
 from fabl.data import STATIC
 from fabl.site.folder import digest_of, write_files
 from fabl.site.packages import Files
-from fabl.web.built_engine import INDEX, own_engines
 from fabl.web.config import EngineFiles
 from fabl.web.edition import EDITION
+from fabl.web.served.built_engine import INDEX, own_engines
 
 # Beside a copy's engines: the path by which to tell whether that copy of the lab still exists.
 _OWNER = "owner"

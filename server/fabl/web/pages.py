@@ -13,11 +13,11 @@ from pydantic_core import to_jsonable_python
 
 from fabl import palette
 from fabl.data import TEMPLATES
-from fabl.web import assets
-from fabl.web.built_engine import built_engine
 from fabl.web.config import EngineFiles
 from fabl.web.edition import EDITION
 from fabl.web.guard import POLICY
+from fabl.web.served import assets
+from fabl.web.served.built_engine import built_engine
 
 if TYPE_CHECKING:
     from jinja2 import Environment

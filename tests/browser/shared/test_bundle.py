@@ -6,8 +6,8 @@ import pytest
 
 from browser.driver import RacePage
 from fabl.data import STATIC
-from fabl.web import assets
-from fabl.web.bundle import Bundle, BundleError, Module
+from fabl.web.served import assets
+from fabl.web.served.bundle import Bundle, BundleError, Module
 from servers import Server
 
 MODULES = {

@@ -39,8 +39,8 @@ def serve(
     """Serve the lab, and open it in the browser."""
     from fabl.lab.urls import read_site_url, read_url
     from fabl.web import addresses
-    from fabl.web.built_engine import cache_folder
     from fabl.web.config import Config
+    from fabl.web.served.built_engine import cache_folder
 
     public = read_url("--public-url", public_url) if public_url else None
     site = read_site_url(site_url) if site_url else None

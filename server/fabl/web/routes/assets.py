@@ -6,9 +6,9 @@ from pathlib import Path
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
-from fabl.web import assets
-from fabl.web.built_engine import engine_folder
 from fabl.web.guard import ENGINE_POLICY
+from fabl.web.served import assets
+from fabl.web.served.built_engine import engine_folder
 
 _FOR_EVER = "max-age=31536000, immutable"
 

@@ -18,7 +18,7 @@ from pathlib import Path, PurePosixPath
 from fabl import palette
 from fabl.data import STATIC
 from fabl.experiments.charts.figures import plotly_script
-from fabl.web.bundle import Bundle, Module
+from fabl.web.served.bundle import Bundle, Module
 
 PLOTLY = "vendor/plotly.min.js"
 # Not from the system, as Windows may call a script plain text, which browsers then refuse to run.
