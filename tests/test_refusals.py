@@ -172,4 +172,4 @@ def test_only_the_command_line_and_the_servers_starter_hear_of_flags():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Raise) or (isinstance(node, ast.ClassDef) and node.name.endswith("Error")):
                 found += re.findall(r"(?<![\w-])--[a-z][\w-]*|`?\bfabl [a-z]+", ast.unparse(node))
-    assert set(found) == {"--learner"}
+    assert found == []
