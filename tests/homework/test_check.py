@@ -183,6 +183,34 @@ def test_a_rule_that_cannot_run_fails_with_its_cause(code, name, line, words):
     assert words in verdict["hint"]
 
 
+@pytest.mark.parametrize(
+    "top",
+    ["import fabl\nmaze = fabl.load_maze('cliff')", "moves = (a for a in [1])", "import time\nt = time.time_ns()"],
+)
+def test_a_right_rule_passes_though_it_cannot_race(top):
+    verdict = check(f"{top}\n{HEAD}{UPDATE}").verdict
+    assert verdict["passed"]
+    assert verdict["notes"][0].startswith("It can be checked, but it cannot race.")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"{HEAD}{UPDATE}\ndef run_episode():\n    pass",
+        f"{HEAD}if r + gamma * max(Q[s2]) != Q[s, a]:\n        {UPDATE}\n    return r + 0.5",
+        f"{HEAD}if s not in Q or (s, a) not in Q:\n        Q[s, a] = 0\n    {UPDATE}",
+        f"{HEAD}Q[s, a] += alpha * (r + gamma * max(Q.get((s2, b), 0) for b in range(4)) - Q.get(s)[a])",
+    ],
+)
+def test_a_harmless_habit_fails_nobody(code):
+    assert check(code).verdict["passed"]
+
+
+def test_an_error_at_an_episodes_end_is_not_blamed_on_s2_if_the_rule_has_none():
+    hint = check("def end_episode(Q, episode):\n    episode[len(episode)]", "monte-carlo").verdict["hint"]
+    assert hint == "Line 2: IndexError: list index out of range"
+
+
 def test_a_rule_that_is_slow_at_every_step_is_stopped(monkeypatch):
     monkeypatch.setattr(replay, "CHECK_SECONDS", 0)
     assert "The check was stopped" in check(HEAD + UPDATE).verdict["hint"]

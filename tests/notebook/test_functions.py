@@ -166,3 +166,13 @@ def test_the_sum_of_a_rule_with_its_own_counts_ends_at_the_value_that_it_really_
     result = fabl.check(mean, "q-learning")
     assert (result.first_difference["got"], result.first_difference["got_sum"]) == (-1, "−1")
     assert "change a variable outside them" in result.notes[0]
+
+
+def test_arguments_in_the_wrong_order_are_named():
+    def step(Q):
+        pass
+
+    with pytest.raises(fabl.InputError, match="The rule comes first"):
+        fabl.check("q-learning", step)
+    with pytest.raises(fabl.InputError, match="The maze comes first"):
+        fabl.train(step, "cliff")

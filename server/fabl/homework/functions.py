@@ -13,7 +13,7 @@ from fabl.errors import InputError
 from fabl.homework.learners import learner_of
 from fabl.homework.messages import Code, Fault, FileSummary, Question, Replay, Replayed, Request, Result, Script
 from fabl.homework.running import stepping
-from fabl.homework.running.hooks import HOOKS, LONG_NAMES, OFFERED, Hooks
+from fabl.homework.running.hooks import HOOKS, LONG_NAMES, OFFERED_TO, Hooks
 from fabl.homework.running.mistakes import Mistake, fault_of
 from fabl.homework.running.replay import replay
 from fabl.homework.running.variables import seed_generators
@@ -98,7 +98,8 @@ class Functions:
 
     def _fault(self, error: BaseException) -> Fault:
         files = {function.__code__.co_filename for function in self.by_hook.values()}
-        return fault_of(error, self.code.file, files, OFFERED)
+        offered = {function.__code__.co_name: OFFERED_TO[hook] for hook, function in self.by_hook.items()}
+        return fault_of(error, self.code.file, files, offered)
 
 
 def _hook_of(function: FunctionType) -> str:

@@ -44,6 +44,8 @@ class FileSummary:
     printed: str
     notes: tuple[str, ...] = ()
     """On functions that would never be called."""
+    cannot_rewind: str | None = None
+    """Why no race can run it. A check never rewinds, and so it can."""
 
     def asks_for(self, name: str) -> bool:
         return any(name in wanted for wanted in self.parameters.values())

@@ -26,6 +26,8 @@ class Version:
         self._lines_left = MOST_LINES_ECHOED
         self._lock = threading.Lock()
         answer = fault or runner.ask(code)
+        if isinstance(answer, FileSummary) and answer.cannot_rewind:
+            answer = Fault(code.file, None, answer.cannot_rewind, printed=answer.printed)
         self.summary = answer if isinstance(answer, FileSummary) else None
         self.fault = answer if isinstance(answer, Fault) else None
         """Why it could not be loaded."""

@@ -61,6 +61,8 @@ class CheckResult:
 
 def check(rule: RuleFunctions | str | Path, name: str, /) -> CheckResult:
     """Check a rule against our learner of that name. The rule is a plain function, a list of them, or a file."""
+    if not isinstance(name, str):
+        raise InputError('The rule comes first, and then the name of one check: fabl.check(step, "q-learning").')
     task_named(name)
     if isinstance(rule, str | Path):
         if not Path(rule).is_file():

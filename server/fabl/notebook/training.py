@@ -1,5 +1,6 @@
 """`fabl.train`, for a built-in learner or for plain functions."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.errors import InputError
 from fabl.learning.catalogue import LEARNERS
 from fabl.learning.learner import Learner
 from fabl.maze.bundled import load_maze
@@ -73,6 +75,8 @@ def train(
     `maze` may be a bundled name or a file. `learner` is a name, or a rule: a plain function or a list of them.
     Settings that are left out take defaults that suit the maze. A trial also ends at 10⁹ steps.
     """
+    if not isinstance(maze, Maze | str | os.PathLike):
+        raise InputError('The maze comes first. It is a Maze, a name or a file: fabl.train("cliff", step).')
     world, chosen = maze if isinstance(maze, Maze) else load_maze(maze), trials.with_lambda_renamed(settings)
 
     def run(learner: Learner, source: "Source | None" = None) -> Trial:

@@ -50,7 +50,12 @@ def unloaded(name: str, fault: Fault) -> Check:
 
 
 def _failure(hint: str, line: int | None = None) -> Finding:
-    return Finding({"kind": "failure", "situation": "The rule was being loaded."}, hint, line=line)
+    return Finding({"kind": "failure", "situation": "No step was checked."}, hint, line=line)
+
+
+def _notes(summary: FileSummary) -> list[str]:
+    no_race = [f"It can be checked, but it cannot race. {summary.cannot_rewind}"] if summary.cannot_rewind else []
+    return [*summary.notes, *no_race]
 
 
 def _check(
@@ -71,7 +76,7 @@ def _check(
         mistake=first.mistake if first else None,
         hint=first.hint if first else None,
         line=first.line if first else None,
-        notes=list(summary.notes) if summary else [],
+        notes=_notes(summary) if summary else [],
         printed="\n".join(line[:_LONGEST_LINE] for line in printed.splitlines()[-_LAST_LINES_PRINTED:]),
     )
     return Check(verdict, first.run if first else None)

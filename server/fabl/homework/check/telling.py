@@ -17,6 +17,8 @@ from fabl.race.recipe import OWN_RULE, Drive, Pane, Recipe
 
 # Round a negative number that begins a sum or a bracket.
 _NEEDLESS_BRACKETS, _FIGURE = re.compile(r"(?<![^(])\((−[^ ()]+)\)(?! \*\*)"), r"\1"
+_ERRORS_OF_NO_MOVES = ("ValueError", "ZeroDivisionError", "IndexError")
+_NO_MOVES = "This step ends the episode, so Q.actions(s2) is empty. Ask for done. When it is true, s2 is worth 0."
 _MOST_SUMS = 4
 _STEPS_A_SECOND = 4
 
@@ -53,10 +55,10 @@ def wrong_update(
     )
 
 
-def failure_at(walk: Walk, turn: int, fault: Fault, run: SavedRun) -> Finding:
+def failure_at(walk: Walk, turn: int, fault: Fault, rule: FileSummary, run: SavedRun) -> Finding:
     hint = fault.text_without_file
-    if walk.steps[turn].done and fault.cause.startswith(("ValueError", "ZeroDivisionError", "IndexError")):
-        hint = f"{hint.removesuffix('.')}. This step ends the episode, so Q.actions(s2) is empty. Test done first."
+    if walk.steps[turn].done and rule.asks_for("s2") and fault.cause.startswith(_ERRORS_OF_NO_MOVES):
+        hint = f"{hint.removesuffix('.')}. {_NO_MOVES}"
     return Finding({"kind": "failure", "situation": situation(walk, turn)}, hint, line=fault.line, run=run)
 
 

@@ -44,9 +44,8 @@ class UpdateCheck:
                 return self._explained(walk, [walk.tables[0], *tables], turn, done), done.printed
         if done.fault:
             walk, turn = walks[len(done.tables) - 1], len(done.tables[-1])
-            return failure_at(
-                walk, turn, done.fault, run_at(walk, self.learner, self.summary, turn, walk.steps[turn].s)
-            ), done.printed
+            run = run_at(walk, self.learner, self.summary, turn, walk.steps[turn].s)
+            return failure_at(walk, turn, done.fault, self.summary, run), done.printed
         # A rule that tampers with its runner must not pass by giving no answer.
         if [len(tables) for tables in done.tables] != [len(walk.steps) for walk in walks]:
             return self._lost(Fault(self.code.file, None, SKIPPED)), done.printed

@@ -1,10 +1,12 @@
 """The functions of a rule that the lab calls, and what each of them asks for."""
 
 import difflib
+import dis
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from numbers import Integral, Real
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, Protocol
 
 from fabl.homework.running.mistakes import Mistake
@@ -18,7 +20,20 @@ HOOKS = {
 }
 LONG_NAMES = {"q": "Q", "state": "s", "action": "a", "reward": "r", "next_state": "s2", "next_action": "a2"}
 _SHARED_SETTINGS = {setting.name: setting for setting in (ALPHA, GAMMA, *COMMON)}
-OFFERED = {*LONG_NAMES, *_SHARED_SETTINGS, *(name for names in HOOKS.values() for name in names)}
+OFFERED_TO = {
+    hook: {*names, *_SHARED_SETTINGS, *(long for long, short in LONG_NAMES.items() if short in names)}
+    for hook, names in HOOKS.items()
+}
+_OFFERED = set().union(*OFFERED_TO.values())
+# What other courses call them. Their spelling alone would suggest r for lr.
+_ELSEWHERE_CALLED = {
+    "alpha": ("lr", "learning_rate", "step_size"),
+    "gamma": ("discount", "discount_factor"),
+    "epsilon": ("eps",),
+    "s2": ("s_", "s1", "sp", "ns", "s_prime", "s_next", "next_s", "new_state"),
+    "a2": ("a_", "a1", "ap", "na", "a_prime", "a_next", "next_a", "new_action"),
+    "done": ("terminal", "terminated"),
+}
 _MOST_SETTINGS = 20
 
 
@@ -42,12 +57,13 @@ class Hooks:
             return lambda _: None
         function, wanted = self._functions[name], self.parameters[name]
         line = function.__code__.co_firstlineno
+        may_forget = "Q" in wanted and not _assigns_items(function.__code__)
 
         def call(values: dict[str, Any]) -> None:
             before = values["Q"].assignments
             result = function(*[values[parameter] for parameter in wanted])
             # To return Q or the error as well does no harm. To return the new value in place of assigning it does.
-            if isinstance(result, float) and result and values["Q"].assignments == before:
+            if may_forget and isinstance(result, float) and result and values["Q"].assignments == before:
                 text = f"{name} returns a value, which nothing uses. To learn, assign to the table: Q[s, a] = ..."
                 raise Mistake(text, line)
 
@@ -80,14 +96,15 @@ class Hooks:
         if default is inspect.Parameter.empty:
             if not shared and name not in self.settings:
                 names = (*HOOKS[hook], "alpha", "gamma", "epsilon")
-                text = f"{hook} cannot be given {name}.{suggestion(name, names)} It can ask for {', '.join(names)}"
+                meant = next((ours for ours in names if name in _ELSEWHERE_CALLED.get(ours, ())), name)
+                text = f"{hook} cannot be given {name}.{suggestion(meant, names)} It can ask for {', '.join(names)}"
                 raise Mistake(f"{text}, or a setting with a default, such as n=5.", line)
             self.settings.setdefault(name, None)
             return
         if type(default) not in (bool, int, float) or not abs(default) <= 1e9:
             text = f"The default of {name} makes it a setting, so it must be True, False or a number up to 1e9."
             raise Mistake(f"{text} Keep other things in top-level variables.", line)
-        if not shared and (name in OFFERED or name in ("seed", "episodes", "moves")):
+        if not shared and (name in _OFFERED or name in ("seed", "episodes", "moves")):
             raise Mistake(f"{name} means something else in the lab. Give the setting another name.", line)
         if self.settings.get(name) not in (None, default):
             raise Mistake(f"{name} has two defaults, {self.settings[name]} and {default}.", line)
@@ -109,6 +126,11 @@ class Loaded(Protocol):
 
     def resume(self, variables: bytes, seed: int) -> None:
         """Go back to saved variables or, if they are empty, to the beginning of a run with this seed."""
+
+
+@lru_cache(64)
+def _assigns_items(code: CodeType) -> bool:
+    return any(instruction.opname == "STORE_SUBSCR" for instruction in dis.get_instructions(code))
 
 
 def suggestion(name: str, known: Iterable[str], likeness: float = 0.6) -> str:

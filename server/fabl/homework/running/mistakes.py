@@ -1,13 +1,15 @@
 """Puts what went wrong in a learner's file into words, with its line."""
 
 import traceback
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from types import FrameType
 
 from fabl.homework.messages import MOST_MEMORY, Fault
+from fabl.wording import listed
 
 TOO_MUCH_MEMORY = f"It asked for more than {MOST_MEMORY // 2**30} GiB of memory. Does a list grow without end?"
 _LONGEST_TEXT = 300
+_NOTEBOOK_ONLY = ". This line works only in a notebook. Remove it."
 _USUAL_IMPORTS: dict[str | None, str] = {"np": "import numpy as np", "random": "import random", "math": "import math"}
 
 
@@ -32,15 +34,24 @@ def line_in(files: Container[str], frames: Iterable[tuple[FrameType, int]]) -> i
     return next((line for frame, line in frames if frame.f_code.co_filename in files), None)
 
 
-def fault_of(error: BaseException, name: str, files: Container[str], offered: Container[str]) -> Fault:
-    """`name` is what the student calls the rule. `offered` are the names that a hook can ask for."""
-    line = line_in(files, reversed(list(traceback.walk_tb(error.__traceback__))))
+def fault_of(error: BaseException, name: str, files: Container[str], offered: Mapping[str, Container[str]]) -> Fault:
+    """`name` is what the student calls the rule. `offered` has what each of its hooks can ask for."""
+    frames = list(traceback.walk_tb(error.__traceback__))[::-1]
+    line = line_in(files, frames)
+    places = (frame.f_code.co_name for frame, _ in frames if frame.f_code.co_filename in files)
+    function = next((place for place in places if place.isidentifier()), None)
     text = f"{type(error).__name__}: {str(error)[:_LONGEST_TEXT]}".removesuffix(": ")
     match error:
         case Mistake():
             line, text = error.line or line, str(error)
         case SyntaxError() if line is None:
             line, text = error.lineno, f"{type(error).__name__}: {error.msg}"
+            if (error.text or "").lstrip().startswith(("!", "%")):
+                text += _NOTEBOOK_ONLY
+            elif "U+00A0" in error.msg:
+                text += ". It looks like a space, and comes from copied text. Type the spaces again."
+        case SystemExit() if not function:
+            text = "It called exit() while it was being loaded. Remove this line."
         case SystemExit():
             text = "It called exit(). To leave a function early, use return."
         case MemoryError():
@@ -48,9 +59,13 @@ def fault_of(error: BaseException, name: str, files: Container[str], offered: Co
         case EOFError():
             text = "It waits for input, but a learner has no keyboard."
         case UnboundLocalError():
-            text += ". To change a top-level variable, declare it global in the function."
-        case NameError() if error.name in offered:
+            text += ". Give it a value first. If it is a top-level variable, declare it global in the function."
+        case NameError() if function and error.name in offered.get(function, ()):
             text += f". Add {error.name} to the function's parameters, and the lab fills it in."
+        case NameError() if hooks := [hook for hook, names in offered.items() if error.name in names]:
+            text += f". The lab gives {error.name} only as a parameter of {listed(hooks, 'or')}."
+        case NameError() if error.name == "get_ipython":
+            text += _NOTEBOOK_ONLY
         case NameError() if error.name in _USUAL_IMPORTS:
             text += f". Write {_USUAL_IMPORTS[error.name]} at the top."
         case ModuleNotFoundError():

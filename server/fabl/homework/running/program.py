@@ -21,6 +21,8 @@ _MODULE = "own_learner"
 class Program:
     def __init__(self, code: Code) -> None:
         text = _text_of(code)
+        if code.file.lower().endswith(".ipynb"):
+            raise Mistake("This is a notebook. Copy the rule's functions into a .py file.")
         tree = ast.parse(text, code.file)
         compiled = compile(tree, code.file, "exec")
         self._file, self._lines, self._module = code.file, text.splitlines(keepends=True), ModuleType(_MODULE)

@@ -18,6 +18,7 @@ from fabl.learning.values import ILLEGAL
 # Far enough below a float's limit for the page's scales to stay finite.
 LARGEST_VALUE = 1e100
 _NEEDS_BOTH = "A value of Q needs a state and an action: Q[s, a]."
+_PARTS = "Q[s] holds one state's values, and Q.states() lists the states."
 
 Store = Callable[[int, int, float], None]
 """Puts a checked value into the table, at a state and an action."""
@@ -62,6 +63,16 @@ class QTable:
             if new != self._q.item(state, one):  # `Q[s] *= x` assigns twice
                 self._assign(state, one, new)
 
+    def get(self, key: Any, _default: object = None) -> Any:
+        """For students who know dicts. Every value is there from the start."""
+        return self[key]
+
+    def __contains__(self, key: Any) -> bool:
+        return self[key] is not None
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"Q has no {name}. {_PARTS}")
+
     def __len__(self) -> int:
         return int(self._states)
 
@@ -72,7 +83,7 @@ class QTable:
         raise Mistake("Q takes square brackets: Q[s, a].")
 
     def __iter__(self) -> NoReturn:
-        raise Mistake("Q is a whole table. Q[s] holds one state's values, and Q.states() lists the states.")
+        raise Mistake(f"Q is a whole table. {_PARTS} For an array of its size, write np.zeros(Q.shape).")
 
     def __reduce__(self) -> NoReturn:
         raise Mistake("Q cannot be copied or kept in a variable. Keep values from it, such as list(Q[s]).")

@@ -11,7 +11,7 @@ import numpy as np
 
 from fabl.homework.messages import Code, Fault, FileSummary, Question, Replay, Replayed, Request, Result, code_in
 from fabl.homework.running import stepping
-from fabl.homework.running.hooks import OFFERED
+from fabl.homework.running.hooks import OFFERED_TO
 from fabl.homework.running.mistakes import Mistake, fault_of
 from fabl.homework.running.program import Program
 from fabl.homework.running.replay import replay
@@ -74,15 +74,17 @@ class LocalRunner:
 
     def _fault(self, code: Code, error: BaseException) -> Fault:
         self._programs.pop(code, None)
-        return replace(fault_of(error, code.file, [code.file], OFFERED), step=self.step, printed=self._printed.take())
+        fault = fault_of(error, code.file, [code.file], OFFERED_TO)
+        return replace(fault, step=self.step, printed=self._printed.take())
 
     def _outline(self, code: Code) -> FileSummary:
         first = Program(code).variables.first
         self._printed.take()
         program = self._keep(code)
-        if program.variables.first != first:
-            raise Mistake(f"Its top-level variables differ each time that it is loaded. {_USE_RANDOM}")
-        return program.summary(self._printed.take())
+        cannot_rewind = program.variables.cannot_rewind
+        if not cannot_rewind and program.variables.first != first:
+            cannot_rewind = f"Its top-level variables differ each time that it is loaded. {_USE_RANDOM}"
+        return replace(program.summary(self._printed.take()), cannot_rewind=cannot_rewind)
 
     def _keep(self, code: Code) -> Program:
         self._programs = dict(list(self._programs.items())[-_PROGRAMS_KEPT:]) | {code: Program(code)}

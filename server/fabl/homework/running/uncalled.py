@@ -25,13 +25,19 @@ def notes_on_uncalled(tree: ast.Module, hooks: Collection[str]) -> tuple[str, ..
             )
         elif name in reached:
             notes += _nested_in(function)
-        elif meant := suggestion(name.replace("start", "begin"), missing, 0.8):
+        elif meant := _misspelt(name, missing):
             raise Mistake(f"Nothing calls {name}.{meant}", line)
         elif not set(hooks) - {"begin_episode"}:
             raise Mistake(f"Nothing calls {name}. The lab needs a function called step or end_episode.", line)
         else:
             notes.append(f"Line {line}: Nothing calls {name}. The lab calls only {listed(HOOKS)}.")
     return tuple(notes[:_MOST_NOTES])
+
+
+def _misspelt(name: str, missing: list[str]) -> str:
+    """A name with another first letter, such as run_episode, is another word."""
+    name = name.lower().replace("start", "begin").lstrip("_")
+    return suggestion(name, [hook for hook in missing if hook[0] == name[:1]], 0.8)
 
 
 def _reached(statements: list[ast.stmt], functions: dict[str, ast.FunctionDef]) -> set[str]:

@@ -14,6 +14,7 @@ from fabl.homework.running.mistakes import Mistake
 
 MOST_BYTES = 16 * 2**20
 _THE_GENERATOR = -1
+_NOT_PICKLED = (TypeError, AttributeError, pickle.PicklingError)
 
 
 class SortedSet(set[Any]):
@@ -40,7 +41,10 @@ class Variables:
             if isinstance(value, ModuleType) or (callable(value) and type(value).__module__ != self._module_name)
         }
         self._first_state_elsewhere = dict(self._state_elsewhere())
-        self.first = self._pickled()
+        self.cannot_rewind = self._why_not_saved()
+        # A check needs no rewinding. It gives each world a new copy of whatever can be copied.
+        self._fixed |= {name: self._names[name] for name, _ in self._unsaved(any_set=True)}
+        self.first = self._pickled(any_set=True)
 
     def save(self) -> bytes:
         for where, content in self._state_elsewhere():
@@ -68,17 +72,23 @@ class Variables:
             if not name.startswith("__") and not (name in self._fixed and self._fixed[name] is value)
         }
 
-    def _pickled(self) -> bytes:
-        values = self._values()
+    def _unsaved(self, any_set: bool) -> Iterator[tuple[str, Exception]]:
+        for name, value in self._values().items():
+            try:
+                _Pickler(self._codes, any_set).dumps(value)
+            except _NOT_PICKLED as error:
+                yield name, error
+
+    def _why_not_saved(self) -> str | None:
+        for name, error in self._unsaved(any_set=False):
+            return f"The variable {name} cannot be saved for rewinding: {error}."
+        return None
+
+    def _pickled(self, any_set: bool = False) -> bytes:
         try:
-            pickled = _Pickler(self._codes).dumps(values)
-        except (TypeError, AttributeError, pickle.PicklingError):
-            for name, value in values.items():
-                try:
-                    _Pickler(self._codes).dumps(value)
-                except (TypeError, AttributeError, pickle.PicklingError) as error:
-                    raise Mistake(f"The variable {name} cannot be saved for rewinding: {error}.") from None
-            raise
+            pickled = _Pickler(self._codes, any_set).dumps(self._values())
+        except _NOT_PICKLED as error:
+            raise Mistake(self._why_not_saved() or str(error)) from None
         if len(pickled) > MOST_BYTES:
             raise Mistake(f"Its variables take more than {MOST_BYTES // 2**20} MiB. Does a list grow without end?")
         return pickled
@@ -110,8 +120,8 @@ def seeded_generator() -> "np.random.Generator":
 class _Pickler(pickle.Pickler):
     """Also takes the file's lambdas, as in `defaultdict(lambda: 0)`."""
 
-    def __init__(self, codes: list[CodeType]) -> None:
-        self._codes, self._buffer = codes, io.BytesIO()
+    def __init__(self, codes: list[CodeType], any_set: bool) -> None:
+        self._codes, self._any_set, self._buffer = codes, any_set, io.BytesIO()
         super().__init__(self._buffer)
 
     def dumps(self, value: object) -> bytes:
@@ -121,8 +131,8 @@ class _Pickler(pickle.Pickler):
     def persistent_id(self, value: Any) -> int | None:
         if value is seeded_generator():
             return _THE_GENERATOR
-        if type(value) is set:
-            raise TypeError("a set in braces has no fixed order, so make it with set(...)")
+        if type(value) is set and not self._any_set:
+            raise TypeError("it holds a set that has no fixed order. Remove it, or use set(...) in place of braces")
         if type(value) is FunctionType and value.__name__ == "<lambda>" and value.__code__ in self._codes:
             return None if value.__closure__ or value.__defaults__ else self._codes.index(value.__code__)
         return None
