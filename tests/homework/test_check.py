@@ -211,6 +211,13 @@ def test_an_error_at_an_episodes_end_is_not_blamed_on_s2_if_the_rule_has_none():
     assert hint == "Line 2: IndexError: list index out of range"
 
 
+@pytest.mark.parametrize("change", ["r = max(r, -10)", "r = int(r)"], ids=["only where α is 1", "to the same value"])
+def test_a_wrong_assignment_with_no_name_gets_its_sums(change):
+    verdict = check(f"{HEAD}{change}\n    {UPDATE}").verdict
+    assert verdict["hint"].endswith("Compare the two sums, term by term.")
+    assert "a2" not in verdict["hint"]
+
+
 def test_a_rule_that_is_slow_at_every_step_is_stopped(monkeypatch):
     monkeypatch.setattr(replay, "CHECK_SECONDS", 0)
     assert "The check was stopped" in check(HEAD + UPDATE).verdict["hint"]

@@ -52,6 +52,8 @@ def complaint(rule, train):
         ("def best(s):\n    return max(Q[s])\n" + HEAD + "best(s)", 2, "gives Q only as a parameter of"),
         ("def end_episode(Q):\n    Q[s2]", 2, "gives s2 only as a parameter of step."),
         (HEAD + "max(gamma * value for value in Q[s2])", 2, "Add gamma to the function's parameters"),
+        (HEAD + "Q[s, a] = r(1 + r)", 2, "Is a * missing"),
+        (HEAD + "Q[s, a] = r * [1 + r]", 2, "use round ones"),
         (HEAD + "Q.items()", 2, "Q has no items. Q[s] holds"),
         ("def step(Q, episode):\n    pass", 1, "step cannot be given episode"),
         ("def step(Q, alpha=7):\n    pass", 1, "alpha must be a number from 0.001 to 1"),

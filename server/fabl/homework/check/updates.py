@@ -73,8 +73,8 @@ class UpdateCheck:
             hint = _SECOND_MISTAKE.join([f"This is what you would get {first}", *second])
         else:
             ours_changed, theirs_changed = _changed(walk.tables, turn), _changed(tables, turn)
-            hint = self._plain_hint(walk.steps[turn], ours_changed, theirs_changed, (state, action))
-            if occasion := occasion_of(self.usual, everywhere):
+            hint = self._plain_hint(walk.steps[turn], ours_changed, theirs_changed, (state, action), bool(theirs))
+            if occasion := occasion_of(self.usual, everywhere, self.summary.asks_for("a2")):
                 hint = f"In this check, it goes wrong only {occasion}. {hint}"
         if self.learner.rule.needs_next_action and not self.summary.asks_for("a2"):
             hint += " Add a2 to the parameters of step: only the lab knows the next move, also at a cut-off."
@@ -87,10 +87,12 @@ class UpdateCheck:
             run_at(walk, self.learner, self.summary, turn, state, action),
         )
 
-    def _plain_hint(self, step: Step, ours: np.ndarray, theirs: np.ndarray, entry: tuple[int, int]) -> str:
-        """`ours` and `theirs` say which values changed."""
+    def _plain_hint(
+        self, step: Step, ours: np.ndarray, theirs: np.ndarray, entry: tuple[int, int], assigned: bool
+    ) -> str:
+        """`ours` and `theirs` say which values changed. An entry can be `assigned` the value that it had."""
         label, at_each_step = self.learner.label, self.learner.timing == "step"
-        if not theirs.any():
+        if not theirs.any() and not assigned:
             when = "after each step, in step" if at_each_step else "at the end of an episode, in end_episode"
             return f"Your rule changes no value here. {label} assigns to Q {when}."
         if not ours.any() and not at_each_step and not step.episode:
@@ -100,7 +102,7 @@ class UpdateCheck:
                 return f"Your rule does not ask for {name}. Make it a parameter, as the check tries several values."
         if not ours[entry]:
             return f"Your rule changes a value that {label} leaves as it is."
-        if not theirs[entry]:
+        if not theirs[entry] and not assigned:
             return f"Your rule leaves out a value that {label} changes."
         return "Compare the two sums, term by term."
 

@@ -46,7 +46,8 @@ class Hooks:
 
     def check_that_it_acts(self) -> None:
         if not self.parameters.keys() - {"begin_episode"}:
-            raise Mistake("It needs a top-level function called step or end_episode, such as step(Q, s, a, r, s2).")
+            text = "It needs a top-level function called step or end_episode, such as step(Q, s, a, r, s2)."
+            raise Mistake(f"{text} One that chooses moves is called choose_action.")
         learns = self.parameters.keys() & {"step", "end_episode"}
         if learns and not any("Q" in wanted for wanted in self.parameters.values()):
             raise Mistake("No function has the parameter Q, so it could learn nothing. The lab brings the table.")

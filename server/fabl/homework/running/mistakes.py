@@ -10,6 +10,11 @@ from fabl.wording import listed
 TOO_MUCH_MEMORY = f"It asked for more than {MOST_MEMORY // 2**30} GiB of memory. Does a list grow without end?"
 _LONGEST_TEXT = 300
 _NOTEBOOK_ONLY = ". This line works only in a notebook. Remove it."
+# What Python says of a formula that is typed as a book prints it.
+_FROM_THE_BOOK = {
+    "'float' object is not callable": "Is a * missing before a bracket?",
+    "can't multiply sequence by non-int of type 'float'": "Square brackets make a list. In a formula, use round ones.",
+}
 _USUAL_IMPORTS: dict[str | None, str] = {"np": "import numpy as np", "random": "import random", "math": "import math"}
 
 
@@ -68,6 +73,8 @@ def fault_of(error: BaseException, name: str, files: Container[str], offered: Ma
             text += _NOTEBOOK_ONLY
         case NameError() if error.name in _USUAL_IMPORTS:
             text += f". Write {_USUAL_IMPORTS[error.name]} at the top."
+        case TypeError() if str(error) in _FROM_THE_BOOK:
+            text += f". {_FROM_THE_BOOK[str(error)]}"
         case ModuleNotFoundError():
             text += ". A learner is one file, and can import only installed packages."
     return Fault(name, line, text, fatal=isinstance(error, MemoryError | TooSlow))

@@ -28,7 +28,8 @@ def notes_on_uncalled(tree: ast.Module, hooks: Collection[str]) -> tuple[str, ..
         elif meant := _misspelt(name, missing):
             raise Mistake(f"Nothing calls {name}.{meant}", line)
         elif not set(hooks) - {"begin_episode"}:
-            raise Mistake(f"Nothing calls {name}. The lab needs a function called step or end_episode.", line)
+            needed = "step or end_episode. One that chooses moves is called choose_action."
+            raise Mistake(f"Nothing calls {name}. The lab needs a function called {needed}", line)
         else:
             notes.append(f"Line {line}: Nothing calls {name}. The lab calls only {listed(HOOKS)}.")
     return tuple(notes[:_MOST_NOTES])

@@ -19,13 +19,14 @@ class Observed(NamedTuple):
     after: Table
 
 
+_OF_A2 = "when a2 is 0, which is the move up"
 # Where a rule that is otherwise right may go wrong. The narrower come first.
 _OCCASIONS: dict[str, Callable[[Step], bool]] = {
     "when an episode is cut off by the step limit": lambda step: step.cut_off,
     "when an episode ends in a hole": lambda step: step.done and not step.reached_goal,
     "when the agent stays in its cell, so that s2 is s": lambda step: step.s2 == step.s and not step.done,
     "at a goal or a hole": lambda step: step.done,
-    "when a2 is 0, which is the move up": lambda step: step.a2 == 0 and not step.done,
+    _OF_A2: lambda step: step.a2 == 0 and not step.done,
     "in episodes of more than 50 steps": lambda step: len(step.episode) > 50,
     "at steps whose reward is not 0": lambda step: step.r != 0 and not step.episode,
 }
@@ -47,10 +48,12 @@ def mistakes_in(
     return ()
 
 
-def occasion_of(family: Family, everywhere: Sequence[Observed]) -> str | None:
+def occasion_of(family: Family, everywhere: Sequence[Observed], knows_a2: bool) -> str | None:
     """What all wrong steps have in common, if the rule also makes right updates on other occasions."""
     judged = [(one, explains(family, family.right, one)) for one in everywhere]
     for occasion, holds in _OCCASIONS.items():
+        if occasion == _OF_A2 and not knows_a2:  # it would be a coincidence
+            continue
         elsewhere = [(one, right) for one, right in judged if not holds(one.step)]
         if all(right for _, right in elsewhere) and any(one.before != one.after for one, _ in elsewhere):
             return None if all(right for _, right in judged) else occasion
@@ -59,7 +62,10 @@ def occasion_of(family: Family, everywhere: Sequence[Observed]) -> str | None:
 
 def explains(family: Family, parts: Parts, observed: Observed) -> bool:
     table = [list(row) for row in observed.before]
-    family.update(parts, table, observed.step, observed.alpha, observed.gamma)
+    try:
+        family.update(parts, table, observed.step, observed.alpha, observed.gamma)
+    except ZeroDivisionError:  # one mistake of a pair makes α 0, and the other divides by it
+        return False
     return all(
         ours == theirs
         or all(math.isclose(*pair, rel_tol=1e-7, abs_tol=1e-9) for pair in zip(ours, theirs, strict=True))
