@@ -85,7 +85,7 @@ WORLDS = (
     _world(
         "A cliff",
         ".... SCCG",
-        Rules(step_reward=-1, goal_reward=0.5, cliff_reward=-20),
+        Rules(step_reward=-1, goal_reward=0.5, cliff_reward=-100),
         10,
         alpha=1,
         gamma=1,
