@@ -46,7 +46,7 @@ def test_a_server_runs_none_of_it_by_any_route(tmp_path):
         for path, body in {"rule/load": {"code": code}, "rule/check": {"code": code, "name": "sarsa"}}.items():
             assert "only in your own browser" in client.post(f"/api/{path}", json=body).json()["error"]
         for table in ("q", "curves"):
-            assert "has not been run" in client.post(f"/api/runs/{table}", json=saved).json()["error"]
+            assert "is not running" in client.post(f"/api/runs/{table}", json=saved).json()["error"]
         own, ours = opened(app.state.learner_files, SavedRun(**read)).panes
     assert (own["diagnosis"]["kind"], own["diagnosis"]["remedies"][0]["action"]) == ("waiting", "code")
     assert (own["episodes"], ours["steps"]) == (0, 300)
@@ -62,6 +62,22 @@ def test_only_the_allowed_text_runs_and_no_setting_was_lost_while_it_waited():
     own, ours = fingerprint(race)
     assert own == ours
     assert race.agents[0].settings["n"] == 9
+
+
+def test_a_waiting_pane_stays_level_with_the_race():
+    with closing(LearnerFiles()) as files:
+        remote = opened(files, run_with(CODE))
+        for command in ("step", "episode", "play"):
+            before = remote.race.moment[1]
+            remote.send(command)
+            remote.wait(1)
+            assert remote.race.moment[0] == remote.race.moment[1] > before
+        remote.play_at_full_speed()
+        while remote.wait(1)["playing"]:
+            pass
+        remote.send("step", back=True)
+    assert remote.race.moment[0] == remote.race.moment[1]
+    assert remote.panes[0]["episodes"] == 0
 
 
 def test_code_that_has_not_run_wins_nothing():

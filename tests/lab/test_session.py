@@ -190,6 +190,14 @@ def test_why_lists_the_updates_behind_a_value_and_each_can_be_jumped_to():
     assert remote.panes[0]["inspection"]["q"] == [None, 0.225, None, None]
 
 
+def test_of_one_steps_updates_every_pane_shows_the_one_that_was_asked_about():
+    remote = Remote("S..G", ["monte-carlo", "q-learning"])
+    remote.walk("RLRRR")
+    for why, action in ((None, 3), ({"pane": 1, "action": 1}, 1)):
+        remote.send("look", cell=1, why=why)
+        assert remote.panes[0]["inspection"]["last_update"]["action"] == action
+
+
 @pytest.mark.parametrize(
     ("kind", "fields", "cause"),
     [

@@ -62,6 +62,10 @@ class ExternalPanes:
         fault = self.agents[pane].fault if pane in self.agents else None
         return not fault or fault.step > 0
 
+    def waiting(self) -> list[int]:
+        """The panes whose code is not allowed to run."""
+        return [pane for pane, agent in self.agents.items() if agent.fault and agent.fault.waiting]
+
     def limit_steps(self, steps: list[int], episodes: Sequence[int], alone: bool) -> list[int]:
         """`steps`, limited for all panes alike to what the slowest can take in one slice."""
         most = min(

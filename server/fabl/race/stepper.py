@@ -105,9 +105,19 @@ class Stepper:
     def _run(self, steps: Sequence[int], episodes: Sequence[int]) -> int:
         if self.stop:
             steps = [min(steps[pane], self._room(pane)) for pane in self._panes]
+        before = self.race.moment
         taken = self._timed(steps, episodes, to_finish=True)
+        self._bring_waiting_panes_along(before)
         self._make_due_changes()
         return taken
+
+    def _bring_waiting_panes_along(self, before: Moment) -> None:
+        """They count the steps that go by, so that their code is level with the others once it runs."""
+        race = self.race
+        panes = [pane for pane in race.external.waiting() if race.finished(pane)]
+        if panes and race.setup.driver == "own":
+            passed = max(race.moment) - max(before)
+            race.run(self._only_for(panes, passed), self._no_episode_limit)
 
     def _can_step(self, pane: int) -> bool:
         return self.race.steps_left(pane) > 0 and self._room(pane) > 0 and not self.race.finished(pane)

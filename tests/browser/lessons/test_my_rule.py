@@ -12,6 +12,7 @@ from fabl.lab.saved import SavedRun
 HEAD = "def step(Q, s, a, r, s2, alpha, gamma):\n    "
 RIGHT = HEAD + "Q[s, a] += alpha * (r + gamma * max(Q[s2]) - Q[s, a])"
 NO_GAMMA = RIGHT.replace("gamma * ", "")
+TALKATIVE = RIGHT + "; print(500 * 'x')"
 ENDLESS = HEAD + "while True: pass"
 OVERFLOW = "(({ scrollWidth, scrollHeight }) => [scrollWidth - innerWidth, scrollHeight - innerHeight])"
 STORE_FREE_WORK = "async (text) => (await import('./static/js/shared/rule-store.js')).storeRule('free', { text })"
@@ -78,11 +79,18 @@ def test_a_wrong_rule_is_explained_mended_raced_and_kept(page, lab_with_engine):
     assert (race.grid, race.state("race.driver")) == (own_maze, "own")
     assert race.downloaded() == ("q_learning.py", RIGHT)
 
-    race.write(RIGHT.replace(":", ""))
+    race.write(TALKATIVE)
+    race.press("Run")
+    expect(page.locator(".pane .notes").last).to_contain_text("It printed: xxx")
+    assert page.locator(".pane").last.evaluate("(pane) => pane.scrollWidth <= pane.clientWidth")
+
+    race.write(RIGHT.replace(":", "\xa0"))
     race.press("Run")
     expect(race.report).to_contain_text("Line 1: SyntaxError")
+    expect(race.report).not_to_contain_text("It printed")
+    expect(page.locator(".cm-specialChar")).to_have_count(1)
     expect(page.locator("#rule-status")).to_contain_text("The race still has other code.")
-    assert race.state("race.opening.code") == RIGHT
+    assert race.state("race.opening.code") == TALKATIVE
     choose_file(page, "Open…", ("endless.py", ENDLESS.encode()))
     race.expect_code(ENDLESS)
     race.press("Run")
@@ -102,18 +110,21 @@ def test_code_in_a_link_waits_for_run_and_leaves_the_readers_own(page, serve_wit
     race = RulePage(page, serve_with_engine.url)
     page.locator(".learner").last.select_option(label="My own rule")
     race.write(NO_GAMMA)
+    page.get_by_label("Check it as").select_option("fabl")
     page.goto(serve_with_engine.url + link_with(RIGHT))
+    expect(page.get_by_label("Check it as")).to_have_value("q-learning")
     expect(race.origin).to_contain_text("This code came with the link, and has not been run.")
     race.expect_code(RIGHT)
     race.reload()
     assert race.moment == [60, 60]
-    assert race.statuses[1] == "its code has not run"
+    assert race.statuses[1] == "its code is not running"
     assert race.scores[1] == ["My own rule", "–", "–", "–"]
     assert page.evaluate("sessionStorage['fabl-allowed-rules']") is None
+    race.press("Step")
 
     race.press("Run")
     race.wait_until(lambda: race.statuses[0] == race.statuses[1])
-    assert (race.moment, race.state("state.playing")) == ([60, 60], False)
+    assert (race.moment, race.state("state.playing")) == ([61, 61], False)
     assert race.scores[0][1:] == race.scores[1][1:]
     race.keys("m")
     expect(page.locator("#notices")).to_contain_text("A lesson cannot have “My own rule” in it.")
@@ -144,6 +155,9 @@ def test_a_server_with_no_engine_shows_a_links_code_and_offers_no_editor(page, s
     assert page.locator("#rule button:visible").all_inner_texts() == ["Download", ""]
     assert race.downloaded() == ("my_rule.py", RIGHT)
     assert page.locator("option[value=my-rule]").count() == 1
+    leading = {"kind": "drive", "driver": 1, "at": [0, 0]}
+    race.open("S.G", ["q-learning", "my-rule"], moment=[5, 5], code=RIGHT, changes=[leading])
+    assert "The other panes follow its walk" in race.caption
     page.goto(server.address("lessons"))
     expect(page.locator("#exercises")).to_contain_text("this lab has not been set up for that")
     assert page.locator("#exercises a").count() == 0

@@ -239,7 +239,7 @@ def _looping(case: _Case) -> Diagnosis:
 
 def _stopped(fault: Fault, remedy: Remedy) -> Diagnosis:
     if fault.waiting:
-        return _found("waiting", "Its code has not been run", fault.text_without_file, [], remedy)
+        return _found("waiting", "Its code is not running", fault.text_without_file, [], remedy)
     title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
     return {**_found("failed", title, fault.text_without_file, [], remedy), "line": fault.line}
 

@@ -250,8 +250,7 @@ class FrameBuilder:
             if race.watched is not None and facts["truth"]["error"] is not None:
                 best_q = truth.solution.q[race.watched].tolist()
         if race.watched is not None:
-            action = view.why.action if view.why and view.why.pane == pane else None
-            facts["inspection"] = inspect(race, pane, race.watched, action, best_q)
+            facts["inspection"] = inspect(race, pane, race.watched, view.why, best_q)
         return facts, planes
 
     def _truth(self, agent: Agent) -> Truth:

@@ -4,7 +4,9 @@ import math
 from typing import TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
+from fabl.lab.commands import Why
 from fabl.learning.log import NOTE_FIELDS
 from fabl.learning.values import EVERY_ACTION
 from fabl.race.race import Race
@@ -36,7 +38,8 @@ class Inspection(TypedDict):
     """The step at which the pane last lost all its values."""
 
 
-def inspect(race: Race, pane: int, cell: int, action: int | None, best_q: list[float] | None) -> Inspection:
+def inspect(race: Race, pane: int, cell: int, why: Why | None, best_q: list[float] | None) -> Inspection:
+    action = why.action if why and why.pane == pane else None
     agent, forgot = race.agents[pane], race.forgot[pane]
     log, notes = agent.log, agent.notes()
     began = forgot.step if forgot else 0
@@ -55,12 +58,19 @@ def inspect(race: Race, pane: int, cell: int, action: int | None, best_q: list[f
         "visits": int(log.visits[cell]),
         "final": int(log.final_action[cell]) if log.last_visit[cell] else None,
         "final_is_fresh": bool(log.last_visit[cell] > agent.progress.episode_start),
-        "last_update": agent.update_of(notes[-1].tolist()) if len(notes) else None,
+        "last_update": agent.update_of(_last(notes, why).tolist()) if len(notes) else None,
         "updates": updates,
         "all_listed": all_listed,
         "known_since": known_since,
         "forgotten_at": forgot.step if forgot else None,
     }
+
+
+def _last(notes: NDArray[np.float64], why: Why | None) -> NDArray[np.float64]:
+    """One step can change several of a cell's values. Every pane then shows the one that was asked about."""
+    latest = notes[notes[:, _STEP] == notes[-1, _STEP]]
+    asked = latest[latest[:, _ACTION] == why.action] if why else latest
+    return np.asarray((asked if len(asked) else latest)[-1])
 
 
 def _finite(values: list[float]) -> list[float | None]:

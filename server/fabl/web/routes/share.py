@@ -112,7 +112,7 @@ def read_file(file: Body, files: Files) -> Response:
 
 def _table(write: Callable[[SavedRun, Catalogue, Job], str], saved: SavedRun, files: LearnerFiles) -> JobResponse:
     if saved.recipe.has_own_rule and not files.carried.allows(saved.recipe.code):
-        raise InputError("The code of My own rule has not been run, so this race has no table yet.")
+        raise InputError("The code of My own rule is not running, so this race has no table. Press Run first.")
     catalogue = files.catalogue_for(saved.recipe)
     return JobResponse(partial(write, saved, catalogue), saved, file_versions(catalogue))
 

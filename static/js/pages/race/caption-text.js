@@ -13,7 +13,7 @@ const UPDATES = {
   spreading: ["learns from this step", "learn from this step"],
   backward: ["updates each cell of the walk, last to first", "update each cell of the walk, last to first"],
   "at-once": ["updates every visited cell at once", "update every visited cell at once"],
-  own: ["runs its own rule", "run their own rules"],
+  own: ["does what its code says", "do what their code says"],
 };
 
 /**
@@ -24,7 +24,7 @@ const UPDATES = {
 export function captionOf(race, overview = false) {
   const { panes, time, standings, one_random_walk } = race.frame;
   const unrun = panesWhere(race, (pane) => isWaiting(race, pane));
-  if (unrun.length) return `The code of ${names(race, unrun)} has not run, so there is no result yet.`;
+  if (unrun.length) return `The code of ${names(race, unrun)} is not running, so there is no result yet.`;
   const walkers = panesWhere(race, (pane) => learnerOf(race, pane).walks);
   const [first, everyPane] = [
     panes[walkers[0]],

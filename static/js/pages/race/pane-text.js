@@ -15,7 +15,7 @@ const FAULTS = {
 };
 /** A diagnosis in a word or two, and its tone. @type {Record<string, [words: string, tone?: "good" | "plain"]>} */
 export const CHIPS = {
-  waiting: ["Not run"],
+  waiting: ["Waiting"],
   failed: ["Error"],
   unreachable: ["No path"],
   trapped: ["Trapped"],
@@ -34,7 +34,7 @@ export const CHIPS = {
  * @param {number} pane
  */
 export function statusOf(race, pane) {
-  if (isWaiting(race, pane)) return "its code has not run";
+  if (isWaiting(race, pane)) return "its code is not running";
   const [{ episodes, episode_steps, ending }, { walks }] = [race.frame.panes[pane], learnerOf(race, pane)];
   const underWay = walks ? ending === "goes-on" || ending === "not-begun" : episode_steps > 0 || !episodes;
   return `${walks ? "episode" : "sweep"} ${whole(episodes + Number(underWay))} · ${achievementOf(race, pane)}`;

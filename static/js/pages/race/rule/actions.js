@@ -11,7 +11,7 @@ import { currentRun, send } from "../client.js";
 import { raceSnapshot, remember, savedRun } from "../history.js";
 import { driverNow, hasBegun, recipeNow } from "../runs.js";
 import { showRun } from "../saved.js";
-import { isWaiting, redraw, state } from "../state.js";
+import { isWaiting, learners, redraw, state } from "../state.js";
 import { claim, exerciseOf, rule, setRule } from "./state.js";
 import { checkSize, currentText } from "./text.js";
 
@@ -34,6 +34,8 @@ export function run() {
     setRule({ loading: { ...loading, code } });
     if (loading.problem || typeof currentRun()?.recipe.code !== "string") return false;
     const opened = await (stays ? showRun(before) : raceAfresh(claim(code)));
+    // It may have hung, and been stopped, before the race could answer.
+    if (!isAllowed(code)) return false;
     if (opened && (!stays || (!hasBegun(before) && audience.controls === "playback"))) send({ type: "play" });
     return opened;
   });
@@ -59,8 +61,9 @@ export function showMoment() {
   setRule({ detour: { maze: moment.recipe.maze.grid.join(), stashed } });
   claim(moment.recipe.code);
   state.caption = moment.caption ?? "";
-  // The list of updates would leave the mazes no room, and the panel has the sums.
-  return showRun({ ...moment, view: { ...moment.view, why: null } });
+  // The list of updates takes room from the mazes. It is needed only where one step changes several moves' values.
+  const isOneUpdate = learners.get(moment.recipe.panes[0].learner)?.timing === "step";
+  return showRun({ ...moment, view: { ...moment.view, why: isOneUpdate ? null : moment.view.why } });
 }
 
 /** Whether the race on show is a check's. */
@@ -109,6 +112,7 @@ async function withCode(doing, use) {
 }
 
 onRuleStopped((code, why) => {
-  setRule({ loading: { code, problem: why, line: null, notes: [], printed: "" } });
+  // Only the panel says why the pane now waits.
+  setRule({ open: true, loading: { code, problem: why, line: null, notes: [], printed: "" } });
   if (code === currentRun()?.recipe.code) send({ type: "pause" });
 });

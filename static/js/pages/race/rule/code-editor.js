@@ -43,7 +43,8 @@ export async function loadEditor(address, parent, { onChange, onRun, onLeave }) 
     cm.python(),
     cm.syntaxHighlighting(colours),
     cm.lineNumbers(),
-    cm.highlightSpecialChars(),
+    // Code that is copied from a slide or a web page often has spaces that Python refuses.
+    cm.highlightSpecialChars({ addSpecialChars: /[\u00a0\u2000-\u200a\u202f\u3000]/ }),
     cm.history(),
     cm.indentUnit.of("    "),
     cm.indentOnInput(),

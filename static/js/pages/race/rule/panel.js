@@ -50,8 +50,8 @@ export function mountRule() {
   for (const [name, onclick] of Object.entries(actions)) part(name).onclick = onclick;
   if (ruleEngine) bindKeys(["Ctrl+Enter"], "In your own rule: run the code", runAndShow, () => !panel.hidden);
   addEventListener("run-opening", (event) => {
-    const { code } = /** @type {CustomEvent<Run>} */ (event).detail.recipe;
-    if (typeof code === "string") turnTo(code);
+    const { code, panes } = /** @type {CustomEvent<Run>} */ (event).detail.recipe;
+    if (typeof code === "string") turnTo(code, panes[0].learner);
   });
   addEventListener("open-code", () => afterDrawing(enter));
 

@@ -27,7 +27,8 @@ export function showReport(holder, text) {
   const problem = failed?.code === checking?.code && failed?.text === checking?.verdict.hint ? null : failed;
   // Check clears `loading`, so it is the later of the two.
   const latest = loading ?? checking?.verdict;
-  const printed = [latest?.printed.trimEnd(), loading && inRace.printed].filter(Boolean).join("\n");
+  const isRaced = loading && !loading.problem;
+  const printed = [latest?.printed.trimEnd(), isRaced && inRace.printed].filter(Boolean).join("\n");
   const isOld = (/** @type {{code: string} | null} */ result) => result !== null && result.code !== text;
   const notes = isOld(loading ?? checking) ? [] : (latest?.notes ?? []);
 

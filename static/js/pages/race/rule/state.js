@@ -80,8 +80,12 @@ export function ownCode() {
   return claim(textOf());
 }
 
-/** Turns to the slot that a newly opened run's code belongs to. Other people's code gets a new one. @param {string} code */
-export function turnTo(code) {
+/**
+ * Turns to the slot that a newly opened run's code belongs to. Other people's code gets a new one.
+ * @param {string} code
+ * @param {string} beside the first pane's learner. In a check's link, the code was checked as that
+ */
+export function turnTo(code, beside) {
   const raced = fingerprint(code);
   const owner = rule.owners[raced];
   const isOwn = owner === FREE_SLOT || exerciseOf(owner ?? "");
@@ -89,6 +93,7 @@ export function turnTo(code) {
   const isKnown = state.visiting ? isOwn && textOf(owner) === code : isOwn || owner in rule.links;
   const slot = isKnown ? owner : `link/${raced}`;
   if (!isKnown) setRule({ links: withLatest(rule.links, slot, code, MOST_LINKS) });
+  if (!isKnown && beside in tasks) setRule({ task: beside });
   if (!isKnown || state.visiting) setRule({ open: true });
   // The same code again, as after a reload. The user may have turned to another slot since.
   else if (raced === rule.raced) return;

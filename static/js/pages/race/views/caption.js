@@ -45,6 +45,8 @@ export function mountCaption() {
       lead =
         diagnosis.kind === "unreachable" ? "No path." : `${labelOf(race, pane)}: ${diagnosis.title.toLowerCase()}.`;
       text = diagnosis.text;
+      if (diagnosis.kind === "waiting" && race.driver === pane && race.panes.length > 1)
+        text += " The other panes follow its walk, so their results will change too.";
     } else if (isFinished(race)) {
       const { panes, finish } = race.frame;
       const counts = panes.filter((_, index) => learnerOf(race, index).walks).map(({ episodes }) => episodes);

@@ -149,6 +149,7 @@ export class PaneView {
     }
     setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(race, pane, frame.truth) : "");
     setText(this.#notes, frame.printed ? `It printed: ${frame.printed}` : this.#caveats);
+    this.#notes.classList.toggle("printed", Boolean(frame.printed));
     showLegend(this.#legend, race, pane);
 
     const maze = shownMaze(race);
