@@ -1,5 +1,6 @@
 """A check passes every right rule, fails every wrong one, and says truly where and why."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -69,6 +70,7 @@ def test_a_wrong_rule_fails_and_its_link_opens_at_the_values_that_are_reported(n
     carried.allow(saved.recipe.code, LocalRunner())
     catalogue = Catalogue(LEARNERS | {"my-rule": carried.learner_for(saved.recipe)})
     ours, theirs = replay_race(Race(saved.recipe, catalogue), saved.moment).agents
+    assert re.findall(r"step (\d+)", difference["situation"])[-1] == str(ours.steps)
     entry = difference["state"], difference["action"]
     assert (saved.view.cell, saved.view.why.action) == entry
     assert (ours.values()[entry], theirs.values()[entry]) == (difference["expected"], difference["got"])
@@ -172,6 +174,7 @@ def test_a_function_that_is_never_called_is_reported_and_fails_nobody(more, note
     [
         ("def step(Q, s)\n    pass", "sarsa", 1, "Line 1: SyntaxError"),
         (f"{HEAD}{UPDATE}\ndef chose_action(Q, s):\n    pass", "q-learning", 3, "Did you mean choose_action?"),
+        (HEAD + "print(“s”)", "sarsa", 2, "bent this quote"),
         ("def update(Q, s):\n    pass", "fabl", 1, "Nothing calls update."),
         (HEAD + UPDATE, "epsilon-greedy", None, "It has no function choose_action"),
         (HEAD + "Q[s, a] = np.max(Q[s2])", "q-learning", 2, "Write import numpy as np at the top."),

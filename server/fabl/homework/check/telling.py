@@ -86,13 +86,24 @@ def run_at(
         Pane(learner=name, settings=settings, chosen=tuple(walk.world.settings))
         for name, settings in ((learner.name, ours), (OWN_RULE, theirs))
     )
-    # In a race, a rule that asks for a2 learns from a step only after the next one.
-    waits = learner.rule.needs_next_action or rule.asks_for("a2")
-    steps = turn + 1 + (waits and not walk.steps[turn].episode)
+    steps = turn + 1 + _learns_late(walk, turn, learner, rule)
     recipe = Recipe(maze=walk.world.maze, panes=panes, seed=SEED, changes=(Drive(at=(0, 0), driver=0),))
     why = None if action is None else Why(pane=1, action=action)
     view = View(fill="wedges", cell=state, why=why, speed=_STEPS_A_SECOND)
     return SavedRun(recipe=recipe, moment=(steps, steps), view=view)
+
+
+def next_move(walk: Walk, turn: int, learner: Learner, rule: FileSummary) -> str:
+    """What to add to the situation, where the link stands one step further on."""
+    if not _learns_late(walk, turn, learner, rule):
+        return ""
+    return (
+        f" The next move is a2 = {walk.steps[turn].a2}. The update waits for it, so a race shows it at step {turn + 2}."
+    )
+
+
+def _learns_late(walk: Walk, turn: int, learner: Learner, rule: FileSummary) -> bool:
+    return (learner.rule.needs_next_action or rule.asks_for("a2")) and not walk.steps[turn].episode
 
 
 def _cell(maze: Maze, state: int) -> str:

@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from fabl.homework.check.telling import failure_at, run_at, wrong_update
+from fabl.homework.check.telling import failure_at, next_move, run_at, wrong_update
 from fabl.homework.check.usual.naming import Observed, mistakes_in, occasion_of
 from fabl.homework.check.usual.parts import Family
 from fabl.homework.check.verdict import SKIPPED, Finding
@@ -63,6 +63,7 @@ class UpdateCheck:
         again = self.runner.ask(Replay(self.code, [walk.script(turn + 1)], Entry(turn, state, action)))
         theirs = again.assignments if isinstance(again, Replayed) else []
         difference = wrong_update(walk, turn, (state, action), tables[turn + 1], ours, theirs)
+        difference["situation"] += next_move(walk, turn, self.learner, self.summary)
         by_world = {
             other.world: _observed(other, [other.tables[0], *after])
             for other, after in zip(self.walks, done.tables, strict=False)

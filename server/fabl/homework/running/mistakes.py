@@ -1,5 +1,6 @@
 """Puts what went wrong in a learner's file into words, with its line."""
 
+import re
 import traceback
 from collections.abc import Container, Iterable, Mapping
 from types import FrameType
@@ -55,6 +56,8 @@ def fault_of(error: BaseException, name: str, files: Container[str], offered: Ma
                 text += _NOTEBOOK_ONLY
             elif "U+00A0" in error.msg:
                 text += ". It looks like a space, and comes from copied text. Type the spaces again."
+            elif re.search("U\\+201[89CD]", error.msg):
+                text += ". A word processor has bent this quote. Type it again."
         case SystemExit() if not function:
             text = "It called exit() while it was being loaded. Remove this line."
         case SystemExit():

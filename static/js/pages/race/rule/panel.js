@@ -51,7 +51,8 @@ export function mountRule() {
   if (ruleEngine) bindKeys(["Ctrl+Enter"], "In your own rule: run the code", runAndShow, () => !panel.hidden);
   addEventListener("run-opening", (event) => {
     const { code, panes } = /** @type {CustomEvent<Run>} */ (event).detail.recipe;
-    if (typeof code === "string") turnTo(code, panes[0].learner);
+    const [{ learner, settings }] = panes;
+    if (typeof code === "string") turnTo(code, settings.first_visit ? `first-visit-${learner}` : learner);
   });
   addEventListener("open-code", () => afterDrawing(enter));
 

@@ -83,7 +83,7 @@ export function ownCode() {
 /**
  * Turns to the slot that a newly opened run's code belongs to. Other people's code gets a new one.
  * @param {string} code
- * @param {string} beside the first pane's learner. In a check's link, the code was checked as that
+ * @param {string} beside the check that fits the first pane. In a check's link, the code was checked as that
  */
 export function turnTo(code, beside) {
   const raced = fingerprint(code);
