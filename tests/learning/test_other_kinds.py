@@ -51,7 +51,7 @@ CATALOGUE = Catalogue.of(learner("td-zero", predict), learner("actor-critic", ac
 
 class Files:
     @staticmethod
-    def catalogue(read_again=()):
+    def catalogue_for(recipe):
         return CATALOGUE
 
 

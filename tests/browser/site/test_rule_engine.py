@@ -102,7 +102,7 @@ def test_a_race_follows_its_rule_into_the_browser_and_back_when_the_rule_hangs(n
     page.evaluate(TRANSPORT)
     race.open("S..#/...G", ["my-rule", "sarsa"], code=RULE)
     assert race.state("race.frame.panes[0].diagnosis.kind") == "waiting"
-    assert page.workers == []
+    assert [socket.is_closed() for socket in sockets] == [False]
 
     race.press("Play")
     page.evaluate("(code) => rules.allowRule(code)", RULE)
