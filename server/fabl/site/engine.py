@@ -44,7 +44,7 @@ _EXTRAS = {
     "numpy.random": ("numpy/random/",),
 }
 _UNUSED_IN_LAB = re.compile(
-    r".*__pycache__|(bench|cli|gym|notebook)/|site/(?!browser/|__init__)|(static|templates|mazes)/"
+    r".*__pycache__|(bench|cli|gym)/|site/(?!browser/|__init__)|(static|templates|mazes)/"
 )
 
 
