@@ -43,9 +43,7 @@ _EXTRAS = {
     "jinja2": ("jinja2/", "markupsafe/"),
     "numpy.random": ("numpy/random/",),
 }
-_UNUSED_IN_LAB = re.compile(
-    r".*__pycache__|(bench|cli|gym)/|site/(?!browser/|__init__)|(static|templates|mazes)/"
-)
+_UNUSED_IN_LAB = re.compile(r".*__pycache__|(bench|cli|gym)/|site/(?!browser/|__init__)|(static|templates|mazes)/")
 
 
 def pack_engine(
