@@ -45,6 +45,10 @@ def shown(value: object) -> str:
     return shown(str(value))
 
 
+def figure(value: float, digits: int = 6) -> str:
+    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+
+
 def listed(words: Iterable[str], last: str = "and") -> str:
     """Semicolons part words that hold commas themselves, such as "FABL, ε 0.1"."""
     *first, final = words

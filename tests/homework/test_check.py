@@ -18,7 +18,7 @@ from fabl.homework.messages import Code
 from fabl.homework.running import replay, runner
 from fabl.homework.running.runner import LocalRunner
 from fabl.lab.links import decode_link, encode_link
-from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.learning.catalogue import LEARNERS
 from fabl.race.race import Race
 from fabl.race.stepper import replay as replay_race
 from own_files import EXAMPLES, UPDATE
@@ -68,7 +68,7 @@ def test_a_wrong_rule_fails_and_its_link_opens_at_the_values_that_are_reported(n
 
     saved, carried = decode_link(encode_link(found.run_with(rule["code"]))), CarriedCode()
     carried.allow(saved.recipe.code, LocalRunner())
-    catalogue = Catalogue(LEARNERS | {"my-rule": carried.learner_for(saved.recipe)})
+    catalogue = carried.added_to(LEARNERS, saved.recipe)
     ours, theirs = replay_race(Race(saved.recipe, catalogue), saved.moment).agents
     assert re.findall(r"step (\d+)", difference["situation"])[-1] == str(ours.steps)
     entry = difference["state"], difference["action"]

@@ -14,7 +14,7 @@ import fabl
 from fabl.homework.carried import CarriedCode
 from fabl.homework.running.runner import LocalRunner
 from fabl.lab.links import decode_link
-from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.learning.catalogue import LEARNERS
 from fabl.race.race import Race
 from fabl.race.stepper import replay
 from fabl.race.trials import q_grid
@@ -36,8 +36,7 @@ def opened(link):
     """As the page opens it, once its reader has pressed Run."""
     saved, carried = decode_link(link), CarriedCode()
     carried.allow(saved.recipe.code, LocalRunner())
-    own = {"my-rule": carried.learner_for(saved.recipe)} if saved.recipe.code else {}
-    return saved, replay(Race(saved.recipe, Catalogue(LEARNERS | own)), saved.moment).agents
+    return saved, replay(Race(saved.recipe, carried.added_to(LEARNERS, saved.recipe)), saved.moment).agents
 
 
 def assert_opens_the_same(trial):

@@ -10,6 +10,7 @@ from fabl.errors import InputError
 from fabl.homework.learners import learner_of, setting_for
 from fabl.homework.messages import Code, Fault, Question, Runner
 from fabl.homework.version import Version
+from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
 from fabl.race.recipe import OWN_RULE, Recipe, Tune
 from fabl.settings import Setting
@@ -44,7 +45,11 @@ class CarriedCode:
             raise InputError("A rule runs only in your own browser, after you press Run or Check.")
         return self._runners[text]
 
-    def learner_for(self, recipe: Recipe) -> Learner:
+    def added_to(self, catalogue: Catalogue, recipe: Recipe) -> Catalogue:
+        """The catalogue, with the recipe's own rule if it has one."""
+        return Catalogue(catalogue | {OWN_RULE: self._learner_for(recipe)}) if recipe.has_own_rule else catalogue
+
+    def _learner_for(self, recipe: Recipe) -> Learner:
         version = self.version_of(recipe.code) if self.allows(recipe.code) else _NOT_RUN
         # Code that is not loaded cannot say which settings it has, and none of the recipe's must be lost.
         return learner_of(version, OWN_RULE, _SOURCE, _ABOUT, () if version.summary else _settings_in(recipe))

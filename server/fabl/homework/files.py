@@ -13,7 +13,7 @@ from fabl.homework.processes import Processes
 from fabl.homework.version import Version
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.learner import Learner
-from fabl.race.recipe import MOST_CODE_BYTES, OWN_RULE, Recipe
+from fabl.race.recipe import MOST_CODE_BYTES, Recipe
 
 _ABOUT = "A rule in plain Python. Save its file and press Reset to race the new code."
 
@@ -48,8 +48,7 @@ class LearnerFiles:
 
     def catalogue_for(self, recipe: Recipe) -> Catalogue:
         """With its files as they are now, and with the rule that it carries."""
-        catalogue = self.catalogue(recipe.learner_names)
-        return Catalogue(catalogue | {OWN_RULE: self.carried.learner_for(recipe)}) if recipe.has_own_rule else catalogue
+        return self.carried.added_to(self.catalogue(recipe.learner_names), recipe)
 
     def close(self) -> None:
         self._processes.close()

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from fabl.homework.check.verdict import Verdict
-from fabl.homework.running.sums import figure
 from fabl.maze.model import MOVE_NAMES
+from fabl.wording import figure
 
 Rows = list[tuple[str, ...]]
 """A table whose first column names its rows. It is never wrapped."""

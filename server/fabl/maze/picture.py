@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fabl.maze.drawing import has_thin_walls, inner_walls
 from fabl.maze.model import CLIFF, GOAL, HOLE, START, WALL, Maze
 from fabl.palette import colours
+from fabl.wording import figure
 
 # In pixels: the room for the maze, and the sizes of a cell from which it can hold each thing.
 _WIDTH, _HEIGHT, _LARGEST_CELL = 520, 400, 64
@@ -26,7 +27,7 @@ def colour(name: str, pale: bool = False) -> str:
 
 
 def signed(value: float) -> str:
-    return f"{value + 0.0:.3g}".replace("-", "−")
+    return figure(value, 3)
 
 
 def card(*parts: str) -> str:

@@ -16,12 +16,12 @@ from fabl.homework.processes import Processes
 from fabl.lab.links import encode_link
 from fabl.lab.saved import SavedRun
 from fabl.lab.urls import OWN_LAB, read_site_url
-from fabl.learning.catalogue import LEARNERS, Catalogue
+from fabl.learning.catalogue import LEARNERS
 from fabl.maze.model import checked_moves
 from fabl.notebook.source import Source
 from fabl.race.external import as_external
 from fabl.race.race import Race
-from fabl.race.recipe import OWN_RULE, Change, Drive, Pane, Recipe, Walk
+from fabl.race.recipe import Change, Drive, Pane, Recipe, Walk
 from fabl.race.stepper import replay
 from fabl.race.trials import Trial, q_grid
 
@@ -83,11 +83,10 @@ def _no_link() -> Iterator[None]:
 def _compare(recipe: Recipe, steps: int, trial: Trial) -> None:
     # What the rule prints has been seen once already.
     with closing(Processes()) as processes, redirect_stderr(StringIO()):
-        catalogue, carried = LEARNERS, CarriedCode()
+        carried = CarriedCode()
         if recipe.code:
             carried.allow(recipe.code, processes)
-            catalogue = Catalogue(LEARNERS | {OWN_RULE: carried.learner_for(recipe)})
-        (agent,) = replay(Race(recipe, catalogue), (steps,)).agents
+        (agent,) = replay(Race(recipe, carried.added_to(LEARNERS, recipe)), (steps,)).agents
     if (external := as_external(agent)) and external.fault:
         raise InputError(f"In the page, it would stop. {external.fault.text_without_file}")
     if not np.array_equal(q_grid(trial.maze, agent), trial.q, equal_nan=True):

@@ -8,11 +8,10 @@ import numpy as np
 
 from fabl.homework.check.verdict import SKIPPED, Finding, WrongChoice
 from fabl.homework.messages import Call, Code, Fault, Replay, Replayed, Runner, Script
-from fabl.homework.running.sums import figure
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
 from fabl.learning.values import ILLEGAL
 from fabl.maze.model import MOVE_NAMES
-from fabl.wording import listed
+from fabl.wording import figure, listed
 
 DRAWS = 1500
 # In standard deviations. A right rule strays further, for some move of some case, about once in 30,000 checks.

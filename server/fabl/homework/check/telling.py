@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fabl.homework.check.verdict import Finding, WrongUpdate
 from fabl.homework.check.walks import SEED, Update, Walk
 from fabl.homework.messages import Assignment, Fault, FileSummary
-from fabl.homework.running.sums import figure, term
+from fabl.homework.running.sums import term
 from fabl.lab.commands import Why
 from fabl.lab.saved import SavedRun, View
 from fabl.learning.learner import Learner
@@ -14,6 +14,7 @@ from fabl.learning.settings import COMMON
 from fabl.learning.state import ActionValues
 from fabl.maze.model import MOVE_NAMES, Maze
 from fabl.race.recipe import OWN_RULE, Drive, Pane, Recipe
+from fabl.wording import figure
 
 # Round a negative number that begins a sum or a bracket.
 _NEEDLESS_BRACKETS, _FIGURE = re.compile(r"(?<![^(])\((−[^ ()]+)\)(?! \*\*)"), r"\1"

@@ -11,13 +11,10 @@ from typing import Any
 
 from fabl.homework.messages import Assignment
 from fabl.homework.running.mistakes import Mistake
+from fabl.wording import figure
 
 _LONGEST = 200
 _SIGNS = {" * ": " × ", " - ": " − "}
-
-
-def figure(value: float, digits: int = 6) -> str:
-    return f"{value + 0.0:.{digits}g}".replace("-", "−")
 
 
 def term(value: float) -> str:

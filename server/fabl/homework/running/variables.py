@@ -42,8 +42,9 @@ class Variables:
         }
         self._first_state_elsewhere = dict(self._state_elsewhere())
         self.cannot_rewind = self._why_not_saved()
-        # A check needs no rewinding. It gives each world a new copy of whatever can be copied.
-        self._fixed |= {name: self._names[name] for name, _ in self._unsaved(any_set=True)}
+        if self.cannot_rewind:
+            # A check needs no rewinding. It gives each world a new copy of whatever can be copied.
+            self._fixed |= {name: self._names[name] for name, _ in self._unsaved(any_set=True)}
         self.first = self._pickled(any_set=True)
 
     def save(self) -> bytes:
