@@ -11,6 +11,8 @@ from typing import get_args
 from fastapi.routing import APIRoute
 from typescript import Writer
 
+from fabl.classroom import commands as room_commands
+from fabl.classroom.next_change import NextChange
 from fabl.data import STATIC
 from fabl.experiments.othello.race import ContestResults
 from fabl.experiments.plans import Plan
@@ -36,15 +38,17 @@ from fabl.race.standings import Standings
 from fabl.runtime.shared_jobs import JobProgress
 from fabl.settings import Settings, Value
 from fabl.web import routes
+from fabl.web.channel import Malformed
 from fabl.web.library import disk_copy
 from fabl.web.pages import PageData
+from fabl.web.rooms.socket import RoomFrame
 from fabl.web.routes.experiments import ExperimentsPage
 from fabl.web.routes.lessons import LessonsPage
 from fabl.web.routes.mazes import Import
 from fabl.web.routes.race import RacePage
 from fabl.web.routes.rule import CheckedRule, LoadedRule
 from fabl.web.routes.share import Link
-from fabl.web.stream import Compiling, Malformed
+from fabl.web.stream import Compiling
 
 FILE = STATIC / "js" / "shared" / "server.d.ts"
 COMMAND = ".venv/bin/python tests/page_types/generate.py"
@@ -57,12 +61,13 @@ FROM_SERVER = (
     OthelloPage,
     LessonsPage,
     SessionFrame,
+    RoomFrame,
     watch.WatchFrame,
     Compiling,
     Malformed,
     JobProgress,
 )
-TO_SERVER = (commands.Command, watch.Command)
+TO_SERVER = (commands.Command, watch.Command, room_commands.Command)
 
 # What a route's signature does not show, because the route reads or writes the JSON itself.
 BODIES = {"api/mazes/analyse": Maze, "api/mazes/generate": Blueprint, "api/mazes/write": Maze}
@@ -79,6 +84,7 @@ REPLIES = {
     "api/othello/race": ContestResults,
     "api/othello/train": Trained,
     "api/othello/turn": list[Position],
+    "api/rooms/next-change": NextChange,
     "api/rule/check": CheckedRule,
     "api/rule/load": LoadedRule,
     "api/runs/curves": str,
@@ -97,6 +103,7 @@ ALIASES = {
     "OthelloSettings": othello.Settings,
     "Plan": Plan,
     "RaceCommand": commands.Command,
+    "RoomCommand": room_commands.Command,
     "SelfPlayEvent": Event,
     "Settings": Settings,
     "Standings": Standings,

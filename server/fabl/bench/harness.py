@@ -15,7 +15,7 @@ from typing import Any
 import psutil
 from websockets.sync.client import ClientConnection, connect
 
-from fabl.web.stream import ACKNOWLEDGEMENT, PONG
+from fabl.web.channel import ACKNOWLEDGEMENT, PONG
 from fabl.web.wire import HeaderReader
 
 PATIENCE_SECONDS = 300

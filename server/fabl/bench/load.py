@@ -16,7 +16,7 @@ from fabl.bench.harness import Server, running_server
 from fabl.lab.session import DEFAULT_SPEED
 from fabl.learning.catalogue import PAPER_LEARNERS
 from fabl.maze.bundled import load_maze
-from fabl.web.stream import ACKNOWLEDGEMENT
+from fabl.web.channel import ACKNOWLEDGEMENT
 from fabl.web.wire import HeaderReader
 
 # The clients share the cores with the server, so they get its fast event loop too.

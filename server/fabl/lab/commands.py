@@ -14,6 +14,8 @@ Layer = Literal["wedges", "visits", "truth", "workings"]
 """What is sent only on request. Heat, arrows, route and trail always are."""
 ScaleChoice = Literal["auto", "linear", "log"]
 """The automatic scale is logarithmic, but linear for confidence and where a value is negative."""
+RoomCode = Annotated[str, Field(pattern=r"^[A-Z0-9]{1,16}$")]
+Secret = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{16,64}$")]
 
 
 class Numbered(Model):
@@ -88,6 +90,14 @@ class MakeChange(Numbered):
     change: Change
 
 
+class Broadcast(Numbered):
+    """From now on, show this race to a class, if that tab leads it. With no room, stop."""
+
+    type: Literal["broadcast"]
+    room: RoomCode | None
+    tab: Secret
+
+
 class Why(Model):
     pane: PaneIndex
     action: int = Field(ge=0, le=3)
@@ -116,7 +126,7 @@ class SetView(Numbered):
 
 
 Command = Annotated[
-    Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | MakeChange | SetView,
+    Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | MakeChange | Broadcast | SetView,
     Field(discriminator="type"),
 ]
 COMMAND: TypeAdapter[Command] = TypeAdapter(Command)

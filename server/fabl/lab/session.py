@@ -131,14 +131,18 @@ class Session(LiveSession[Command]):
         }
         if self._frames is None:
             return frame, []
-        close_up = playback.holding or not playback.playing or playback.no_faster_than(_CLOSE_UP_SPEED)
         try:
-            frame["race"], planes = self._frames.frame(self._view, close_up and not self._task)
+            frame["race"], planes = self._frames.frame(self._view, self._close_up)
         except MemoryError:
             self._refusals = frame["refusals"]
             self._close_for_lack_of_memory()
             return self.frame()
         return frame, planes
+
+    @property
+    def _close_up(self) -> bool:
+        playback = self._playback
+        return not self._task and (playback.holding or not playback.playing or playback.no_faster_than(_CLOSE_UP_SPEED))
 
     def _close_for_lack_of_memory(self) -> None:
         """A phone may have less than the quota. A step or a change may be half made, so the race cannot go on."""

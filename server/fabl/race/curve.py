@@ -59,6 +59,13 @@ class Curve:
     def rows(self) -> NDArray[np.float64]:
         return self._bins[: _BIN_ENDS.searchsorted(self.episodes) + 1 if self.episodes else 0]
 
+    def rows_so_far(self) -> NDArray[np.float64]:
+        """Without the future that a rewound pane has."""
+        episodes = int(self.open_bin[LAST_EPISODE])
+        return (
+            np.vstack([self._bins[: _BIN_ENDS.searchsorted(episodes)], self.open_bin]) if episodes else self._bins[:0]
+        )
+
     def first(self, name: str) -> Milestone | None:
         """When it passed one of `MILESTONES`. After a rewind, that may lie in the future."""
         episode, step, time = self.marks[MILESTONES.index(name)].tolist()

@@ -81,6 +81,12 @@ class Race:
         arrays = sum([array.nbytes for array in self.table]) + sum([agent.nbytes for agent in self.agents])
         return arrays + self.checkpoints.bytes + _BYTES_AN_ENTRY * self.timeline.size
 
+    def work(self) -> int:
+        """What a replay to this moment costs, in compiled steps."""
+        a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.setup.maze.size
+        external = _EXTERNAL_WORK_A_STEP * work_of(self.agents[pane] for pane in self.external.agents)
+        return work_of(self.agents) + external + a_change * self.setup.applied
+
     def compile(self) -> None:
         """Compile now what its steps will need, those after its later changes included."""
         for agent in self.agents:
@@ -122,7 +128,7 @@ class Race:
             self.curves[pane].add(finished, self.timeline.time_ahead(pane, self.setup.applied), self.shortest)
         moment = self.moment
         self.furthest = tuple(map(max, self.furthest, moment))
-        if self.checkpoints.due(work := self._work()):
+        if self.checkpoints.due(work := self.work()):
             agents = tuple(agent.snapshot() for agent in self.agents)
             bins = tuple(curve.open_bin.copy() for curve in self.curves)
             self.checkpoints.add(Checkpoint(moment, work, self.setup, agents, bins, tuple(self.forgot)))
@@ -141,7 +147,7 @@ class Race:
         applied = self.timeline.applied_by(moment)
         checkpoint = self.checkpoints.before(moment, applied, margin or 0)
         on_the_way = self.setup.applied <= applied and reached(self.moment, moment)
-        if margin is not None or not on_the_way or (checkpoint and checkpoint.work > self._work()):
+        if margin is not None or not on_the_way or (checkpoint and checkpoint.work > self.work()):
             self._restore(checkpoint)
 
     def watch(self, cell: int | None) -> None:
@@ -271,11 +277,6 @@ class Race:
             curve.open_bin[:] = checkpoint.open_bins[pane] if checkpoint else 0
         self.forgot: list[Forgetting | None] = list(checkpoint.forgot) if checkpoint else [None] * len(self.agents)
         self.watch(self.watched)
-
-    def _work(self) -> int:
-        a_change = _CHANGE_WORK + _CHANGE_WORK_A_CELL * self.setup.maze.size
-        external = _EXTERNAL_WORK_A_STEP * work_of(self.agents[pane] for pane in self.external.agents)
-        return work_of(self.agents) + external + a_change * self.setup.applied
 
 
 def _tunes_step_limit(change: Change) -> bool:

@@ -33,3 +33,9 @@ class Throttle:
         self._credit = min(self._burst, self._credit + (now - self._at) * self._rate) - amount
         self._at = now
         return max(0.0, -self._credit / self._rate)
+
+    def allows(self, amount: float) -> bool:
+        """For a sender that is refused, and not slowed down. What is refused is not spent."""
+        if refused := self.delay_for(amount) > 0:
+            self._credit += amount
+        return not refused

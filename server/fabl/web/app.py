@@ -5,16 +5,20 @@ import threading
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
+from fabl.classroom.broadcast import BroadcastingSession
 from fabl.lab.warm_up import compile_everything, warm_up
 from fabl.runtime.compiling.service import compiling_apart
 from fabl.web.config import Config
 from fabl.web.guard import Guard
 from fabl.web.lab import create_lab
+from fabl.web.library.disk_copy import library_folder
 from fabl.web.prefix import Prefix
+from fabl.web.rooms.hub import Hub
 
 # The first page is left this long to load in peace.
 _FIRST_PAGE_SECONDS = 2
@@ -23,6 +27,8 @@ _FIRST_PAGE_SECONDS = 2
 def create_app(config: Config | None = None) -> FastAPI:
     config = config or Config()
     app = create_lab(config, _lifespan)
+    app.state.rooms = Hub(library_folder())
+    app.state.new_session = partial(BroadcastingSession, app.state.rooms.publish)
     app.state.routes.load("assets", "race")
     # It flushes after each part of a stream, so a job's lines are not held back.
     app.add_middleware(GZipMiddleware, compresslevel=5, thread_minimum_size=2**15)
@@ -45,4 +51,5 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         threading.Thread(target=prepare, name="warm-up", daemon=True).start()
         yield
     app.state.scheduler.close()
+    app.state.rooms.close()
     app.state.learner_files.close()

@@ -9,6 +9,7 @@ from starlette.types import Lifespan
 from fabl.errors import InputError, explain
 from fabl.homework.files import LearnerFiles
 from fabl.lab.lessons.course import Course
+from fabl.lab.session import Session
 from fabl.runtime.scheduler import Scheduler
 from fabl.web import limits
 from fabl.web.config import Config
@@ -29,6 +30,7 @@ def create_lab(config: Config, lifespan: Lifespan[FastAPI] | None = None) -> Fas
     app.state.scheduler = Scheduler(limits.MAX_CONNECTIONS, config.timed_jobs)
     app.state.learner_files = LearnerFiles(config.learner_files, serving=True)
     app.state.course = Course(config.lessons)
+    app.state.new_session = Session
     for kind in (InputError, ValidationError, RequestValidationError, MemoryError):
         app.add_exception_handler(kind, _refuse)
     app.add_exception_handler(400, _refuse_unreadable)

@@ -3,6 +3,7 @@
 MAX_BODY_BYTES = 12 * 2**20
 MAX_MESSAGE_BYTES = 8 * 2**20
 MAX_CONNECTIONS = 200
+MAX_ROOM_PAGES = 1000
 # A browser holds up to seven connections. This is the most that every macOS grants.
 OPEN_FILES = 10_240
 CLASS_WORKERS = 2

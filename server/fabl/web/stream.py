@@ -1,7 +1,6 @@
 """Serves one live session over one WebSocket. The work runs on threads, and never on the event loop."""
 
 import asyncio
-import contextlib
 import math
 import time
 from collections.abc import Callable
@@ -9,26 +8,20 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, Generic, Literal, TypedDict, TypeVar
 
-from fastapi import WebSocket, WebSocketDisconnect
-from fastapi.websockets import WebSocketState
-from pydantic import BaseModel, ValidationError
+from fastapi import WebSocket
 
-from fabl.errors import explain
 from fabl.lab.live import LiveSession
 from fabl.runtime.compiling import Caller
 from fabl.runtime.job import Stopped
 from fabl.runtime.pool import WorkerPool
-from fabl.runtime.rates import Meter, Throttle
+from fabl.runtime.rates import Meter
 from fabl.runtime.scheduler import Scheduler
 from fabl.web import limits
-from fabl.web.wire import Packer, pieces_of
+from fabl.web.channel import TRY_AGAIN_LATER, Channel, Malformed, complaint_about
+from fabl.web.wire import Packer
 
 Command = TypeVar("Command")
 
-ACKNOWLEDGEMENT = "ack"
-# Scripts cannot see the protocol's own pings, so a page that hears nothing asks with these.
-PING, PONG = "ping", "pong"
-TRY_AGAIN_LATER = 1013
 _SLICE_SECONDS, _LEAST_SLICE_SECONDS = 0.008, 0.001
 _SLOW_SECONDS = 0.3
 # Frames that come closer than this are drawn as one.
@@ -38,32 +31,23 @@ _STALLED_SECONDS = 2.0
 # A page that took less than this for one of its last two turns goes in the queue for short turns.
 _SHORT_SECONDS = 0.003
 _FAIR_SHARE = 0.04
-_PROBE_SECONDS = 5.0
 
 
 class Compiling(TypedDict):
     type: Literal["compiling"]
 
 
-class Malformed(TypedDict):
-    type: Literal["malformed"]
-    id: int | None
-    text: str
-
-
 _Outcome = tuple[list[Malformed], bytes | None]
 """Complaints about malformed messages, and perhaps a frame."""
 
 
-class Stream(Generic[Command]):
+class Stream(Channel, Generic[Command]):
     def __init__(self, socket: WebSocket, session: LiveSession[Command], parse: Callable[[str], Command]) -> None:
-        self._socket, self._session, self._parse = socket, session, parse
+        super().__init__(socket)
+        self._session, self._parse = session, parse
         self._scheduler: Scheduler = socket.app.state.scheduler
         self._packer = Packer()
-        self._inbox: list[str] = []
-        self._woken = asyncio.Event()
-        self._in_flight = 0
-        self._next_frame = self._turn_seconds = self._turn_before = 0.0
+        self._turn_seconds = self._turn_before = 0.0
         self._load, self._rationed = Meter(), False
         self._uncompiled_seconds = self._rest_until = self._turn_began = 0.0
         self._held_up = asyncio.Event()
@@ -76,44 +60,16 @@ class Stream(Generic[Command]):
             return
         self._scheduler.streams += 1
         self._loop = asyncio.get_running_loop()
-        parts = (self._listen, self._speak, self._tell_of_compiling, self._until_dropped)
-        tasks = [asyncio.create_task(part()) for part in parts]
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            for task in done:
-                # A send fails once the page has gone, which is no fault.
-                if (error := task.exception()) and self._socket.application_state is WebSocketState.CONNECTED:
-                    raise error
+            await self._run(self._speak, self._tell_of_compiling)
         finally:
             self._scheduler.streams -= 1
             self._scheduler.uncompiled.discard(self)
             self._gone = True
-            for task in tasks:
-                task.cancel()
 
-    async def _listen(self) -> None:
-        count = Throttle(limits.MESSAGES_A_SECOND, limits.MAX_WAITING_COMMANDS)
-        volume = Throttle(limits.BYTES_A_SECOND, limits.MAX_WAITING_BYTES)
-        waiting_bytes = 0
-        while (message := await self._socket.receive())["type"] == "websocket.receive":
-            text = message.get("text") or ""
-            if delay := max(count.delay_for(1), volume.delay_for(len(text or message.get("bytes") or ""))):
-                await asyncio.sleep(delay)
-            waiting = len(self._inbox) + self._session.backlog
-            waiting_bytes = len(text) + (waiting_bytes if waiting else 0)
-            if text == ACKNOWLEDGEMENT:
-                self._in_flight = max(0, self._in_flight - 1)
-                if self._in_flight < limits.FRAMES_IN_FLIGHT - 1:
-                    continue  # nothing was waiting for it
-            elif text == PING:
-                await self._socket.send_text(PONG)
-                continue
-            elif waiting >= limits.MAX_WAITING_COMMANDS or waiting_bytes > limits.MAX_WAITING_BYTES:
-                await self._socket.close(TRY_AGAIN_LATER, "Commands came faster than they could be carried out.")
-                return
-            else:
-                self._inbox.append(text)
-            self._woken.set()
+    @property
+    def _backlog(self) -> int:
+        return self._session.backlog
 
     async def _speak(self) -> None:
         while True:
@@ -124,21 +80,9 @@ class Stream(Generic[Command]):
                 await self._socket.send_json(complaint)
             if frame:
                 now, period = time.monotonic(), self._scheduler.frame_seconds()
-                self._in_flight += 1
                 # Keeps the beat after a late frame, without a burst.
                 self._next_frame = min(max(self._next_frame + period, now + _LEAST_GAP_SECONDS), now + period)
-                for number, piece in enumerate(pieces_of(frame)):
-                    if number:
-                        await asyncio.sleep(0)  # other pages are served between the pieces
-                    await self._socket.send_bytes(piece)
-
-    async def _until_dropped(self) -> None:
-        """uvicorn does not tell us that it has closed a dead socket while bytes are left to send. Sending finds out."""
-        with contextlib.suppress(TimeoutError, RuntimeError, WebSocketDisconnect):
-            while True:
-                await asyncio.sleep(_PROBE_SECONDS)
-                if self._in_flight and time.monotonic() > self._next_frame + limits.PING_SECONDS:
-                    await asyncio.wait_for(self._socket.send_text(PONG), limits.PING_ANSWER_SECONDS)
+                await self._send_frame(frame)
 
     async def _turn(self, texts: list[str]) -> _Outcome:
         scheduler = self._scheduler
@@ -184,10 +128,7 @@ class Stream(Generic[Command]):
 
     async def _until_due(self) -> None:
         while not self._inbox and (wait := self._seconds_until_due()) > 0:
-            self._woken.clear()
-            alarm = asyncio.get_running_loop().call_later(min(wait, 3600), self._woken.set)
-            await self._woken.wait()
-            alarm.cancel()
+            await self._rest(wait)
 
     def _seconds_until_due(self) -> float:
         session, now = self._session, time.monotonic()
@@ -208,7 +149,7 @@ class Stream(Generic[Command]):
             try:
                 self._session.submit(self._parse(text))
             except ValueError as error:
-                complaints.append({"type": "malformed", "id": _id_of(text), "text": explain(error)})
+                complaints.append(complaint_about(text, error))
         until_frame = self._next_frame - time.monotonic()
         seconds = _SLICE_SECONDS if texts else min(_SLICE_SECONDS, max(until_frame, _LEAST_SLICE_SECONDS))
         with Caller(partial(self._wait_for_kernel, pool)) as caller:
@@ -218,14 +159,3 @@ class Stream(Generic[Command]):
         self._uncompiled_seconds = caller.uncompiled_seconds
         self._turn_seconds, self._turn_before = time.monotonic() - self._turn_began, self._turn_seconds
         return complaints, frame
-
-
-class _Envelope(BaseModel):
-    id: int
-
-
-def _id_of(text: str) -> int | None:
-    try:
-        return _Envelope.model_validate_json(text).id
-    except ValidationError:
-        return None

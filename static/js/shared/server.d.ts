@@ -22,6 +22,9 @@ export type Api = {
   "api/othello/race": { body: Contest; reply: ContestResults };
   "api/othello/train": { body: Training; reply: Trained };
   "api/othello/turn": { body: Turn; reply: Position[] };
+  "api/rooms": { body: NewRoom; reply: RoomKey };
+  "api/rooms/next-change": { body: ChangeQuestion; reply: NextChange };
+  "api/rooms/votes": { body: RoomKey; reply: never };
   "api/rule/check": { body: RuleToCheck; reply: CheckedRule };
   "api/rule/load": { body: WrittenRule; reply: LoadedRule };
   "api/runs/curves": { body: SavedRun; reply: string };
@@ -90,6 +93,13 @@ export type BoardSize = {
   learner: "table" | "network";
   method: string;
 };
+/** fabl.lab.commands.Broadcast */
+export type Broadcast = {
+  id?: number;
+  type: "broadcast";
+  room: string | null;
+  tab: string;
+};
 /** fabl.web.routes.mazes.BundledMaze */
 export type BundledMaze = {
   id: string;
@@ -114,6 +124,12 @@ export type Cell = {
   key: Key | null;
 };
 export type Change = Edit | Tune | Forget | Drive | Walk;
+/** fabl.web.routes.rooms.ChangeQuestion */
+export type ChangeQuestion = {
+  recipe: Recipe;
+  moment: number[];
+  pane: number;
+};
 /** fabl.lab.views.frames.Changes */
 export type Changes = {
   keep: number;
@@ -234,6 +250,12 @@ export type Edit = {
   rewards?: ([number, number | null])[];
   rules?: Rules | null;
 };
+/** fabl.classroom.commands.End */
+export type End = {
+  id?: number;
+  type: "end";
+  ended?: boolean;
+};
 /** fabl.web.config.EngineFiles */
 export type EngineFiles = {
   worker: string;
@@ -337,6 +359,7 @@ export type Inspection = {
   all_listed: boolean;
   known_since: number;
   forgotten_at: number | null;
+  note?: string;
 };
 /** fabl.runtime.shared_jobs.JobProgress */
 export type JobProgress = {
@@ -345,6 +368,12 @@ export type JobProgress = {
   total: number;
   compiling: boolean;
 };
+/** fabl.classroom.commands.Join */
+export type Join = {
+  id?: number;
+  type: "join";
+  voter: string;
+};
 /** fabl.experiments.report.Key */
 export type Key = {
   label: string;
@@ -352,6 +381,14 @@ export type Key = {
   dash: number;
   mark: string;
   letter: string;
+};
+/** fabl.classroom.commands.Lead */
+export type Lead = {
+  id?: number;
+  type: "lead";
+  key: string;
+  tab: string;
+  takes_over?: boolean;
 };
 /** fabl.lab.views.learners.LearnerDescription */
 export type LearnerDescription = {
@@ -411,6 +448,12 @@ export type LessonScene = {
   run: SavedRun;
   begins: number[] | null;
   facts: Record<string, number | null>;
+};
+/** fabl.classroom.screen.LessonWords */
+export type LessonWords = {
+  title: string;
+  place: string;
+  text: Markup | string;
 };
 /** fabl.web.routes.lessons.LessonsPage */
 export type LessonsPage = {
@@ -472,13 +515,13 @@ export type MakeChange = {
   type: "change";
   change: Change;
 };
-/** fabl.web.stream.Malformed */
+/** fabl.web.channel.Malformed */
 export type Malformed = {
   type: "malformed";
   id: number | null;
   text: string;
 };
-/** fabl.lab.lessons.maths.Markup */
+/** fabl.lab.lessons.markup.Markup */
 export type Markup = {
   tag: string;
   attributes: Record<string, string>;
@@ -507,6 +550,14 @@ export type Method = {
   source: "baseline" | "paper" | "ours";
   backward: boolean;
   backtracks: boolean;
+};
+/** fabl.web.routes.rooms.NewRoom */
+export type NewRoom = {
+};
+/** fabl.classroom.next_change.NextChange */
+export type NextChange = {
+  moment: number[];
+  cells: number[];
 };
 /** fabl.web.routes.library.Offer */
 export type Offer = {
@@ -675,6 +726,16 @@ export type PolicyStandings = {
   gamma: number;
   best: string | null;
 };
+/** fabl.classroom.screen.Poll */
+export type Poll = {
+  id: string;
+  text: Markup | string;
+  choices: (Markup | string)[];
+  grid: [number, number] | null;
+  pane: number | null;
+  moment: number[];
+  answer: number[] | null;
+};
 /** fabl.lab.othello.scene.Position */
 export type Position = {
   moves: string[];
@@ -685,7 +746,7 @@ export type Position = {
   result: "black" | "white" | "draw" | null;
   values: Record<string, number | null>;
 };
-export type RaceCommand = Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | MakeChange | SetView;
+export type RaceCommand = Open | Play | Pause | Cancel | Pace | Step | Episode | Continue | Seek | MakeChange | Broadcast | SetView;
 /** fabl.lab.views.frames.RaceFrame */
 export type RaceFrame = {
   moment: number[];
@@ -769,6 +830,37 @@ export type ResultTable = {
   view: Record<string, string>;
   charted: boolean;
 };
+/** fabl.classroom.commands.Reveal */
+export type Reveal = {
+  id?: number;
+  type: "reveal";
+  poll: string;
+};
+export type RoomCommand = Join | Vote | SetView | Lead | Show | Reveal | End;
+/** fabl.web.rooms.socket.RoomFrame */
+export type RoomFrame = {
+  answered: number;
+  playing: boolean;
+  holding: boolean;
+  progress: number | null;
+  refusals: Refusal[];
+  race?: RaceFrame;
+  room?: RoomState;
+};
+/** fabl.web.routes.rooms.RoomKey */
+export type RoomKey = {
+  code: string;
+  key: string;
+};
+/** fabl.classroom.room.RoomState */
+export type RoomState = {
+  status: "open" | "ended" | "unknown" | "taken-over";
+  screen: Screen | null;
+  tallies: Record<string, Tally>;
+  students: number | null;
+  has_lecturer: boolean;
+  no_race: string | null;
+};
 /** fabl.race.standings.RouteResult */
 export type RouteResult = {
   episodes: number;
@@ -818,6 +910,14 @@ export type Scale = {
 export type ScoreDescription = {
   label: string;
   help: string;
+};
+/** fabl.classroom.screen.Screen */
+export type Screen = {
+  view: View;
+  caption: string;
+  lesson: LessonWords | null;
+  polls: Poll[];
+  own_rule: boolean;
 };
 /** fabl.lab.lessons.script.Script */
 export type Script = {
@@ -897,6 +997,12 @@ export type Setting = {
   follows_world: boolean;
 };
 export type Settings = Record<string, Value>;
+/** fabl.classroom.commands.Show */
+export type Show = {
+  id?: number;
+  type: "show";
+  screen: Screen;
+};
 export type Standings = RouteStandings | PolicyStandings;
 /** fabl.lab.commands.Step */
 export type Step = {
@@ -929,6 +1035,13 @@ export type Sweep = {
   learner: Pane;
   axes: Axis[];
   score: "final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return";
+};
+/** fabl.classroom.room.Tally */
+export type Tally = {
+  revealed: boolean;
+  votes: number | null;
+  counts: [number, number][] | null;
+  mine: number | null;
 };
 /** fabl.web.routes.race.TaskDescription */
 export type TaskDescription = {
@@ -1007,6 +1120,13 @@ export type View = {
   why: Why | null;
   camera: Camera;
   consulted: number | null;
+};
+/** fabl.classroom.commands.Vote */
+export type Vote = {
+  id?: number;
+  type: "vote";
+  poll: string;
+  choice: number;
 };
 /** fabl.race.recipe.Walk */
 export type Walk = {

@@ -7,9 +7,10 @@ from pydantic import Field
 from fabl.documents import check_length
 from fabl.errors import REFUSALS, InputError, Model, explain
 from fabl.lab.lessons.lesson import MAX_LESSON_BYTES, MAX_LESSON_STEPS, VERSION, Lesson, LessonStep, spaced_out
+from fabl.lab.lessons.markup import Text
 from fabl.lab.lessons.moments import cut_off
 from fabl.lab.lessons.script import ScriptWriter, script_of
-from fabl.lab.lessons.text import Text, escaped
+from fabl.lab.lessons.text import escaped
 from fabl.lab.links import encode_lesson
 from fabl.lab.saved import SavedRun, write_run
 from fabl.learning.catalogue import Catalogue

@@ -5,32 +5,15 @@ import re
 import textwrap
 from xml.etree.ElementTree import Element
 
-from fabl.errors import InputError, Model
+from fabl.errors import InputError
+from fabl.lab.lessons.markup import MATHS_ATTRIBUTES, MATHS_PARTS, Markup
 
 _MAX_DEPTH = 40
-# How many parts each element needs, if that is fixed. Any other element becomes a plain row.
-_PARTS = {
-    **dict.fromkeys(("mi", "mn", "mo", "mtext", "mspace", "msqrt", "mstyle", "mphantom", "mtable", "mtr", "mtd")),
-    **dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2),
-    **dict.fromkeys(("msubsup", "munderover"), 3),
-}
-_ATTRIBUTES = (
-    *("accent", "columnalign", "displaystyle", "fence", "form", "linethickness", "mathvariant", "movablelimits"),
-    *("lspace", "rspace", "width", "minsize", "maxsize", "stretchy"),
-)
 # A few macros that call each other would grow without limit.
 _DEFINITION = re.compile(r"\\(def|newcommand|newenvironment|DeclareMathOperator)(?![a-zA-Z])")
 # Their signs are already raised.
 _PRIMES = ("&#x02032;", "&#x02033;")
 _LINE_MAY_END_AFTER = tuple("=+←→≈≤≥")
-
-
-class Markup(Model):
-    """An element that a page builds. No text is ever read as HTML."""
-
-    tag: str
-    attributes: dict[str, str] = {}  # noqa: RUF012
-    children: list["Markup | str"]
 
 
 def formula_of(tex: str) -> list[Markup]:
@@ -73,13 +56,14 @@ def _markup(element: Element, depth: int) -> Markup:
         raise InputError("It has too many brackets within brackets.")
     if element.tag == "mi" and text.startswith("\\"):
         raise InputError(f"There is no command {text[:30]}.")
-    if _PARTS.get(element.tag) not in (None, len(element)):
+    if MATHS_PARTS.get(element.tag) not in (None, len(element)):
         raise InputError(r"A part is missing. A fraction, for example, needs two: \frac{1}{2}.")
     # The library writes symbols as character references.
     text = re.sub(r"&#x[0-9A-Fa-f]{1,6};", lambda found: html.unescape(found[0]), text)
     is_primed = element.tag == "msup" and element[1].text in _PRIMES
+    # Any other element becomes a plain row.
     return Markup(
-        tag=element.tag if element.tag in _PARTS and not is_primed else "mrow",
-        attributes={name: value for name, value in element.attrib.items() if name in _ATTRIBUTES},
+        tag=element.tag if element.tag in MATHS_PARTS and not is_primed else "mrow",
+        attributes={name: value for name, value in element.attrib.items() if name in MATHS_ATTRIBUTES},
         children=[text] if text else [_markup(child, depth + 1) for child in element],
     )

@@ -1,5 +1,7 @@
 """A step's `run`: a saved run, of which only the way to its moment counts."""
 
+from collections.abc import Iterable
+
 from fabl.lab.links import decode_link
 from fabl.lab.saved import SavedRun, read_run
 from fabl.learning.catalogue import Catalogue
@@ -15,7 +17,7 @@ def run_of(text: str, catalogue: Catalogue) -> SavedRun:
 def cut_off(run: SavedRun) -> SavedRun:
     """Without the future that a rewound run has, which would give the answer away."""
     moment = moment_of(run)
-    recipe = run.recipe.model_copy(update={"changes": _changes_by(run.recipe, moment)})
+    recipe = run.recipe.model_copy(update={"changes": changes_by(run.recipe.changes, moment)})
     return SavedRun(recipe=recipe, moment=moment, view=run.view)
 
 
@@ -28,7 +30,7 @@ def leads_to(earlier: SavedRun, later: SavedRun) -> bool:
     moment = moment_of(earlier)
 
     def way_there(recipe: Recipe) -> object:
-        changes = [change for change in _changes_by(recipe, moment) if change.at != moment]
+        changes = [change for change in changes_by(recipe.changes, moment) if change.at != moment]
         return recipe.maze, recipe.seed, [(pane.learner, pane.settings) for pane in recipe.panes], changes
 
     return (
@@ -38,8 +40,8 @@ def leads_to(earlier: SavedRun, later: SavedRun) -> bool:
     )
 
 
-def _changes_by(recipe: Recipe, moment: Moment) -> tuple[Change, ...]:
-    changes = [change for change in recipe.changes if reached(change.at, moment)]
+def changes_by(all_changes: Iterable[Change], moment: Moment) -> tuple[Change, ...]:
+    changes = [change for change in all_changes if reached(change.at, moment)]
     if changes and isinstance(walk := changes[-1], Walk):
         moves = walk.moves[: moment[0] - walk.at[0]]
         changes[-1:] = [walk.model_copy(update={"moves": moves})] if moves else []

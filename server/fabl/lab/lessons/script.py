@@ -8,8 +8,9 @@ from fabl.errors import InputError, Model, reading_a_file, within
 from fabl.lab.lessons.edits import cell_at
 from fabl.lab.lessons.facts import FIGURE, Facts, facts_of
 from fabl.lab.lessons.lesson import Lesson, LessonStep, maze_of
+from fabl.lab.lessons.markup import Text
 from fabl.lab.lessons.moments import cut_off, leads_to, moment_of, run_of
-from fabl.lab.lessons.text import Text, plain_text, rich_text
+from fabl.lab.lessons.text import plain_text, rich_text
 from fabl.lab.saved import SavedRun, View
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, Catalogue

@@ -6,17 +6,14 @@ from typing import TYPE_CHECKING
 
 from fabl.lab.lessons.facts import FIGURE, Facts, filled_in
 from fabl.lab.lessons.lesson import one_line
-from fabl.lab.lessons.maths import Markup, formula_of
+from fabl.lab.lessons.markup import Markup, Text, link_attributes
+from fabl.lab.lessons.maths import formula_of
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
-Text = Markup | str
-
-_ELSEWHERE = re.compile(r"https?://[^/]|mailto:", re.IGNORECASE)
 _PASTED_ADDRESS = re.compile(r"(?<!\S)(https?://\w(?:[^\s()]|\(\S*?\))*(?<![.,;:!?]))")
-_IN_THE_LAB = re.compile(r"(\./)?(#(lesson|run)=|(experiments|othello|lessons)(#|$))|\./$")
 _WORDS_IN_TEX = r"(?P<command>\\(?:text[a-z]*|math[a-z]+|mbox|operatorname)\s*)\{(?P<words>(?:[^{}]|\{[^{}]*\})*)\}"
 _FIGURES_IN_TEX = re.compile(rf"{_WORDS_IN_TEX}|(?P<subscript>_\{{shortest\}})|{FIGURE.pattern}")
 
@@ -80,10 +77,8 @@ def _with_links(text: str) -> list[Text]:
 
 def _link(address: str, words: list[Text]) -> list[Text]:
     address = re.sub(r"^www\.", "https://www.", address)
-    if _ELSEWHERE.match(address):
-        return [Markup(tag="a", attributes={"href": address, "target": "_blank", "rel": "noreferrer"}, children=words)]
-    if _IN_THE_LAB.match(address):
-        return [Markup(tag="a", attributes={"href": address}, children=words)]
+    if attributes := link_attributes(address):
+        return [Markup(tag="a", attributes=attributes, children=words)]
     return ["[", *words, f"]({address})"]
 
 

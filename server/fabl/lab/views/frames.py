@@ -1,5 +1,6 @@
 """Builds what the page draws. Of the curves, and of what seldom changes, it sends only what the page lacks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NotRequired, TypedDict, get_args
@@ -180,8 +181,7 @@ class FrameBuilder:
         while keep and changes[keep - 1] is not self._changes[keep - 1]:
             keep -= 1
         if keep < max(len(changes), len(self._changes)):
-            added = [change.model_dump(exclude_defaults=True) | {"kind": change.kind} for change in changes[keep:]]
-            frame["changes"] = {"keep": keep, "added": added, "times": race.timeline.change_times[keep:]}
+            frame["changes"] = changes_from(keep, changes, race.timeline.change_times)
             self._changes = list(changes)
 
     def _add_visits(self, panes: list[PaneFrame], all_planes: list[Planes], view: SetView) -> None:
@@ -232,7 +232,7 @@ class FrameBuilder:
         if "wedges" in layers:
             planes["wedges"] = picture.wedges
         if view.numbered:
-            planes["numbered"] = cells = _cells_in(view.numbered, race.setup.maze.rows, race.setup.maze.cols)
+            planes["numbered"] = cells = cells_in(view.numbered, race.setup.maze.rows, race.setup.maze.cols)
             if "visits" not in layers:
                 planes["numbers"] = agent.values()[cells]
         if "workings" in layers and agent.learner.workings:
@@ -262,6 +262,11 @@ class FrameBuilder:
         return self._truths[gamma]
 
 
+def changes_from(keep: int, changes: Sequence[Change], times: list[int]) -> Changes:
+    added = [change.model_dump(exclude_defaults=True) | {"kind": change.kind} for change in changes[keep:]]
+    return {"keep": keep, "added": added, "times": times[keep:]}
+
+
 def _is_aimless(agent: Agent, picture: Picture, scale: Scale) -> bool:
     """Whether every value is 0, and it has nothing else to steer by."""
     if agent.behaviour.initial_value != 0 or not agent.learner.follows_values:
@@ -273,7 +278,7 @@ def _is_aimless(agent: Agent, picture: Picture, scale: Scale) -> bool:
 
 
 @lru_cache(64)
-def _cells_in(block: Block, height: int, width: int) -> NDArray[np.uint32]:
+def cells_in(block: Block, height: int, width: int) -> NDArray[np.uint32]:
     rows, cols = np.arange(height)[slice(*block.rows)], np.arange(width)[slice(*block.cols)]
     return np.add.outer(rows * width, cols).ravel()[:_MOST_CELLS_WITH_NUMBERS].astype(np.uint32)
 

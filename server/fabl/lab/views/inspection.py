@@ -1,7 +1,7 @@
 """One cell of one pane, close up: its values, and the updates that made them."""
 
 import math
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,8 @@ class Inspection(TypedDict):
     """Updates up to this step are not given: they were not replayed, were too many to keep, or were forgotten."""
     forgotten_at: int | None
     """The step at which the pane last lost all its values."""
+    note: NotRequired[str]
+    """Why no updates are given, for a student who follows a class."""
 
 
 def inspect(race: Race, pane: int, cell: int, why: Why | None, best_q: list[float] | None) -> Inspection:
@@ -53,8 +55,8 @@ def inspect(race: Race, pane: int, cell: int, why: Why | None, best_q: list[floa
     return {
         "cell": cell,
         "action": action,
-        "q": _finite(agent.values()[cell].tolist()),
-        "best_q": _finite(best_q) if best_q else None,
+        "q": finite(agent.values()[cell].tolist()),
+        "best_q": finite(best_q) if best_q else None,
         "visits": int(log.visits[cell]),
         "final": int(log.final_action[cell]) if log.last_visit[cell] else None,
         "final_is_fresh": bool(log.last_visit[cell] > agent.progress.episode_start),
@@ -73,5 +75,5 @@ def _last(notes: NDArray[np.float64], why: Why | None) -> NDArray[np.float64]:
     return np.asarray((asked if len(asked) else latest)[-1])
 
 
-def _finite(values: list[float]) -> list[float | None]:
+def finite(values: list[float]) -> list[float | None]:
     return [value if math.isfinite(value) else None for value in values]

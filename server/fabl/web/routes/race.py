@@ -12,7 +12,6 @@ from fabl.lab.commands import COMMAND
 from fabl.lab.course_mazes import course_mazes
 from fabl.lab.lessons.exercises import EXERCISES, FREE_SKELETON, Exercise
 from fabl.lab.lessons.opening import LessonOpening
-from fabl.lab.session import Session
 from fabl.lab.views.learners import LearnerDescription, describe_learner, describe_learners
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.model import Maze
@@ -71,6 +70,7 @@ def race_page(request: Request) -> HTMLResponse:
 
 @router.websocket("/ws/race")
 async def race_socket(socket: WebSocket) -> None:
-    with closing(Quota(socket.app.state.scheduler.memory)) as quota:
-        session = Session(quota=quota, current_catalogue=socket.app.state.learner_files.catalogue_for)
+    shared = socket.app.state
+    with closing(Quota(shared.scheduler.memory)) as quota:
+        session = shared.new_session(quota=quota, current_catalogue=shared.learner_files.catalogue_for)
         await Stream(socket, session, COMMAND.validate_json).serve()

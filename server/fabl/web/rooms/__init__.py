@@ -1,0 +1,1 @@
+"""Live classes on a server: the file that its workers share, and the rooms' sockets."""
