@@ -1,6 +1,7 @@
 // Talks to the race on the server, and folds its frames into the state.
 
 import { Connection } from "../../shared/transport/connection.js";
+import { live } from "./class/state.js";
 import { withChange, withMaze } from "./runs.js";
 import { curveColumns, learners, redraw, state } from "./state.js";
 
@@ -95,7 +96,7 @@ export function paceCommand() {
 
 /** @param {boolean} moving */
 function resume(moving) {
-  const commands = [paceCommand(), lookCommand()];
+  const commands = [paceCommand(), lookCommand(), ...(live.broadcast ? [live.broadcast] : [])];
   if (moving) return commands;
   if (reached) commands.push({ type: "open", ...reached });
   if (state.playing) commands.push({ type: "play" });
