@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 
 from fabl.lab.urls import read_site_url
 from fabl.runtime import rates
-from fabl.web import addresses, limits, stream
+from fabl.web import addresses, channel, limits
 from fabl.web.app import create_app
 from fabl.web.config import Config
 from peers import Peer, peer_of
@@ -103,7 +103,7 @@ def test_a_page_that_has_gone_is_freed_though_its_last_frame_was_never_sent(monk
     """uvicorn has closed such a socket in silence. A send is then refused or, if the buffer is full, never ends."""
     monkeypatch.setattr(limits, "PING_SECONDS", 0)
     monkeypatch.setattr(limits, "PING_ANSWER_SECONDS", 0.01)
-    monkeypatch.setattr(stream, "_PROBE_SECONDS", 0.01)
+    monkeypatch.setattr(channel, "_PROBE_SECONDS", 0.01)
     app, inbox = create_app(), asyncio.Queue()
     inbox.put_nowait({"type": "websocket.connect"})
     inbox.put_nowait({"type": "websocket.receive", "text": json.dumps({"type": "open", "recipe": recipe_of("SG")})})

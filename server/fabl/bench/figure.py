@@ -11,6 +11,8 @@ class Figure(NamedTuple):
     value: float
     unit: str
     remark: str = ""
+    key: str = ""
+    """If a part's figures have keys, its JSON is one object of their values."""
 
 
 Figures = Iterator[Figure]

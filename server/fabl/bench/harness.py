@@ -31,6 +31,11 @@ class Server:
         process = psutil.Process(self.process_id)
         return sum(sum(part.cpu_times()[:2]) for part in (process, *process.children()))
 
+    def megabytes(self) -> float:
+        """What it and its workers hold now."""
+        process = psutil.Process(self.process_id)
+        return sum(part.memory_info().rss for part in (process, *process.children())) / 1e6
+
     def fetch(self, path: str, body: object = None) -> bytes:
         headers = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, PATIENCE_SECONDS)) as link:

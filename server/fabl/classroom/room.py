@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypedDict
 
-from fabl.classroom.limits import MAX_STUDENTS
+from fabl.classroom import limits
 from fabl.classroom.screen import Poll, Screen
 from fabl.errors import InputError
 from fabl.race.recipe import Moment, reached
@@ -68,8 +68,8 @@ class Room:
         if choice >= poll.options:
             raise InputError("That is not one of the possible answers.")
         votes = self.votes.get(poll_id, {})
-        if voter not in votes and len(votes) >= MAX_STUDENTS:
-            raise InputError(f"A question takes at most {MAX_STUDENTS} answers, so yours was not counted.")
+        if voter not in votes and len(votes) >= limits.MAX_STUDENTS:
+            raise InputError(f"A question takes at most {limits.MAX_STUDENTS} answers, so yours was not counted.")
 
     def for_student(self, voter: str, no_race: str | None) -> RoomState:
         screen = None if self.ended else self._screen_without_answers

@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from fabl.classroom import limits
 from fabl.classroom.codes import fingerprint, new_secret
 from fabl.classroom.inspecting import with_updates
-from fabl.classroom.limits import NEW_ROOM_RATE
 from fabl.classroom.room import Room
 from fabl.classroom.shared_frames import Parts, SharedFrame, read_parts
 from fabl.errors import InputError
@@ -69,7 +69,7 @@ class Hub:
         self._disk, self._replays = WorkerPool(1, "rooms"), WorkerPool(1, "inspections")
         self._rooms: dict[str, LiveRoom] = {}
         self._unpublished: dict[tuple[str, str], Parts] = {}
-        self._new_rooms = Throttle(*NEW_ROOM_RATE)
+        self._new_rooms = Throttle(*limits.NEW_ROOM_RATE)
         self._reader: asyncio.Task[None] | None = None
         self._next_reading = asyncio.Event()
         self._fault = ""
