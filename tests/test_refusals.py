@@ -26,8 +26,10 @@ def descendants(model):
 
 
 MODELS = sorted((model for model in descendants(Model) if model.__module__.startswith("fabl.")), key=repr)
-# Where a model has rules beyond its schema, what keeps them. By a key that marks the model.
+# Where a model has rules beyond its schema, what keeps them. By the model's name, or a key that marks it.
 LAWFUL = {
+    "Poll": {"grid": [1, 1]},
+    "tag": {"tag": "b"},
     "grid": {"grid": ["SG"]},
     "recheck": {"size": 4},
     "sheets": {"sheets": {"trials": {"seed": [1]}}},
@@ -58,7 +60,7 @@ def example(schema, whole):
     if "recheck" in fields:
         return LAWFUL["recheck"]
     needed = {key: field for key, field in fields.items() if key in schema.get("required", ()) or "const" in field}
-    lawful = next((LAWFUL[key] for key in fields if key in LAWFUL), {})
+    lawful = next((LAWFUL[key] for key in (schema.get("title"), *fields) if key in LAWFUL), {})
     return {key: example(field, whole) for key, field in needed.items()} | lawful
 
 

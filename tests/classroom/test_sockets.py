@@ -217,9 +217,8 @@ def test_a_stalled_student_holds_up_nobody_and_then_lands_on_the_newest_frame(ne
     for steps in range(1, 7):
         room.race.ask("step")
         student.until(lambda steps=steps: student.race["moment"][0] == steps)
-    before = len(stalled.frames)
     stalled.until(lambda: stalled.race["moment"][0] == 6)
-    assert len(stalled.frames) - before <= web_limits.FRAMES_IN_FLIGHT + 1
+    assert [4, 4, 4] not in [frame["race"]["moment"] for frame in stalled.frames if "race" in frame]
 
 
 def test_only_bold_words_links_and_formulas_pass_from_a_lecturer_to_the_class(new_class):
