@@ -14,7 +14,7 @@ from fabl.classroom.votes import votes_csv
 from fabl.errors import InputError
 from fabl.lab.lessons.text import rich_text
 from fabl.web.rooms import store as store_module
-from fabl.web.rooms.store import Reading, Store
+from fabl.web.rooms.store import Reading, Seat, Store
 
 KEY, TAB = "k" * 16, "tab"
 POLL = {"id": "first", "text": "Who wins?", "choices": ["FABL", "Sarsa"], "moment": [0]}
@@ -34,7 +34,7 @@ def store(tmp_path, clock):
 
 def room_in(store, *polls):
     code = store.create(KEY)
-    store.lead(code, f"seat in {code}", KEY, TAB, True)
+    store.lead(Seat(f"seat in {code}", code, TAB, True), KEY, True)
     store.show(code, TAB, Screen(polls=polls))
     return code
 
@@ -71,17 +71,17 @@ def test_a_full_room_refuses_a_new_browser_but_not_a_second_tab_and_frees_a_kill
 ):
     monkeypatch.setattr(limits, "MAX_STUDENTS", 2)
     code, other = room_in(store), Store(tmp_path, "another worker")
-    store.join(code, "seat 1", "a")
-    other.join(code, "seat 2", "b")
-    store.join(code, "seat 3", "b")
+    store.join(Seat("seat 1", code, "a", False))
+    other.join(Seat("seat 2", code, "b", False))
+    store.join(Seat("seat 3", code, "b", False))
     assert read(store, code).students == 2
     with pytest.raises(InputError, match="This class is full: it holds 2 students"):
-        store.join(code, "seat 4", "c")
+        store.join(Seat("seat 4", code, "c", False))
 
     clock.now += 10
-    store.heartbeat([(code, "seat 1", "a", False)])
+    store.heartbeat([Seat("seat 1", code, "a", False)])
     assert (read(store, code).students, read(store, code).has_lecturer) == (1, False)
-    store.join(code, "seat 4", "c")
+    store.join(Seat("seat 4", code, "c", False))
 
 
 def test_a_full_lab_gives_away_only_an_idle_room_with_no_votes(store, clock, monkeypatch):
@@ -124,7 +124,7 @@ def test_an_upgrade_keeps_the_votes_and_sends_no_frame_of_the_old_lab(store, mon
     for _ in range(2):
         reading = store.read(code, Reading(Room(), {}))
         assert (reading.parts, reading.room.screen) == ({}, None)
-        store.lead(code, "seat", KEY, TAB, True)
+        store.lead(Seat("seat", code, TAB, True), KEY, True)
     store.show(code, TAB, Screen(polls=[POLL]))
     assert read(store, code).votes == {"first": {"a": 1}}
 

@@ -20,15 +20,14 @@ from fabl.lab.commands import Broadcast, Why
 from fabl.lab.views.inspection import Inspection
 from fabl.runtime.pool import Result, WorkerPool
 from fabl.runtime.rates import Throttle
-from fabl.web.rooms.store import HEARTBEAT_SECONDS, NotNow, Reading, Store
+from fabl.web.rooms.store import HEARTBEAT_SECONDS, NotNow, Reading, Seat, Store
 
 _READ_SECONDS = 0.025
 _INSPECTIONS_KEPT = 256
 
 
 class Member(Protocol):
-    seat: tuple[str, str, bool] | None
-    """Its id, whose it is, and whether that is a lecturer."""
+    seat: Seat | None
 
     def wake(self) -> None: ...
 
@@ -64,7 +63,7 @@ class LiveRoom:
 
 class Hub:
     def __init__(self, folder: Path | None) -> None:
-        self.store = Store(folder, worker=new_secret())
+        self._store = Store(folder, worker=new_secret())
         self.pages = 0
         self._disk, self._replays = WorkerPool(1, "rooms"), WorkerPool(1, "inspections")
         self._rooms: dict[str, LiveRoom] = {}
@@ -75,7 +74,7 @@ class Hub:
         self._fault = ""
 
     async def in_store(self, work: Callable[[Store], Result]) -> Result:
-        return await self._disk.run(partial(work, self.store))
+        return await self._disk.run(partial(work, self._store))
 
     async def create(self, key: str) -> str:
         if not self._new_rooms.allows(1):
@@ -100,7 +99,7 @@ class Hub:
             if not live.members:
                 del self._rooms[code]
             if member.seat:
-                self._disk.submit(partial(self.store.leave, code, member.seat[0]))
+                self._disk.submit(partial(self._store.leave, member.seat))
 
     async def until_read(self) -> None:
         """Until the rooms show all that was stored before this call."""
@@ -129,7 +128,7 @@ class Hub:
     def _write(self, leader: tuple[str, str]) -> None:
         if parts := self._unpublished.pop(leader, None):
             with self._noting_faults():
-                self.store.publish(*leader, parts)
+                self._store.publish(*leader, parts)
 
     async def _keep_reading(self) -> None:
         beat = time.monotonic()
@@ -143,16 +142,14 @@ class Hub:
                 read.set()
                 if time.monotonic() > beat + HEARTBEAT_SECONDS:
                     beat = time.monotonic()
-                    seats = [
-                        (code, *one.seat) for code, live in self._rooms.items() for one in live.members if one.seat
-                    ]
-                    self._disk.submit(partial(self.store.heartbeat, seats))
+                    seats = [one.seat for live in self._rooms.values() for one in live.members if one.seat]
+                    self._disk.submit(partial(self._store.heartbeat, seats))
                 await asyncio.sleep(_READ_SECONDS)
         finally:
             self._reader = None
 
     def _read(self, rooms: dict[str, LiveRoom]) -> list[Reading | None]:
-        return [self.store.read(code, live.reading) for code, live in rooms.items()]
+        return [self._store.read(code, live.reading) for code, live in rooms.items()]
 
     @contextlib.contextmanager
     def _noting_faults(self) -> Iterator[None]:

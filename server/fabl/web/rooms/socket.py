@@ -20,11 +20,13 @@ from fabl.runtime.rates import Throttle
 from fabl.web import limits
 from fabl.web.channel import TRY_AGAIN_LATER, Channel, complaint_about
 from fabl.web.rooms.hub import Hub, LiveRoom
-from fabl.web.rooms.store import NoSuchRoom, NotNow
+from fabl.web.rooms.store import NoSuchRoom, NotNow, Seat
 from fabl.web.wire import Packer
 
 # However often the lecturer's screen changes. A page's own commands are answered at once.
 _LEAST_GAP_SECONDS = 0.04
+# For closing a socket.
+_LONGEST_REASON = 120
 
 
 class RoomFrame(SessionFrame):
@@ -38,7 +40,7 @@ class RoomSocket(Channel):
     def __init__(self, socket: WebSocket, hub: Hub, code: str) -> None:
         super().__init__(socket)
         self._hub, self._code, self._packer = hub, code, Packer()
-        self.seat: tuple[str, str, bool] | None = None
+        self.seat: Seat | None = None
         self._is_unknown = self._owes_answer = False
         self._answered = 0
         self._refusals: list[Refusal] = []
@@ -64,19 +66,18 @@ class RoomSocket(Channel):
 
     async def _speak(self) -> None:
         while True:
-            if self._inbox:
-                try:
-                    await self._carry_out_inbox()
-                except NotNow as error:
-                    # The page keeps its commands, and sends them again. A reason for closing has at most 123 bytes.
-                    return await self._socket.close(TRY_AGAIN_LATER, str(error)[:120])
+            try:
+                await self._carry_out_inbox()
+            except NotNow as error:
+                # The page keeps its commands, and sends them again.
+                return await self._socket.close(TRY_AGAIN_LATER, str(error)[:_LONGEST_REASON])
             wait = 0.0 if self._owes_answer else self._next_frame - time.monotonic()
             if wait <= 0 and self._in_flight < limits.FRAMES_IN_FLIGHT and (frame := self._frame()):
                 self._next_frame = time.monotonic() + _LEAST_GAP_SECONDS
                 self._woken.clear()
                 await self._send_frame(frame)
                 if self._woken.is_set():
-                    continue
+                    continue  # there was news while it was sending
             if not self._inbox:
                 await self._rest(wait if wait > 0 else math.inf)
 
@@ -97,60 +98,72 @@ class RoomSocket(Channel):
             except NoSuchRoom:
                 self._is_unknown = True
             except InputError as error:
-                self._refusals = [
-                    *self._refusals[-limits.MAX_WAITING_COMMANDS :],
-                    {"id": command.id, "text": explain(error)},
-                ]
+                # A page that confirms no frame could pile these up.
+                del self._refusals[: -limits.MAX_WAITING_COMMANDS]
+                self._refusals.append({"id": command.id, "text": explain(error)})
             self._answered, self._owes_answer = command.id, True
             stored |= not isinstance(command, SetView)
         if stored:
             await self._hub.until_read()
 
     def _parse(self, text: str) -> Command:
-        leads = self.seat and self.seat[2]
+        leads = self.seat and self.seat.leads
         most = room_limits.MAX_SCREEN_BYTES if leads or self._is_unknown else room_limits.MAX_STUDENT_MESSAGE_BYTES
         if len(text) > most:
             raise InputError(f"This message to the class is too long: the limit is {most:,} bytes.")
         return COMMAND.validate_json(text)
 
     async def _carry_out(self, command: Command) -> None:
-        code, in_store = self._code, self._hub.in_store
-        match command, self.seat:
-            case _ if self._is_unknown:
-                pass
-            case Join(voter=voter), None:
-                seat = (new_secret(), fingerprint(code, voter), False)
-                await in_store(lambda store: store.join(code, *seat[:2]))
-                self.seat = seat
-            case Lead(key=key, tab=tab, takes_over=takes_over), None:
-                seat = (new_secret(), fingerprint(code, tab), True)
-                await in_store(lambda store: store.lead(code, seat[0], key, seat[1], takes_over))
-                self.seat = seat
-            case Join() | Lead(), _:
-                raise InputError("This page is already in the class.")
-            case _, None:
+        if self._is_unknown:
+            return
+        if self.seat is None:
+            self.seat = await self._take_seat(command)
+        elif isinstance(command, Join | Lead):
+            raise InputError("This page is already in the class.")
+        elif self.seat.leads:
+            await self._carry_out_for_lecturer(command, self.seat.who)
+        else:
+            await self._carry_out_for_student(command, self.seat.who)
+
+    async def _take_seat(self, command: Command) -> Seat:
+        code = self._code
+        match command:
+            case Join(voter=voter):
+                seat = Seat(new_secret(), code, fingerprint(code, voter), leads=False)
+                await self._hub.in_store(lambda store: store.join(seat))
+            case Lead(key=key, tab=tab, takes_over=takes_over):
+                seat = Seat(new_secret(), code, fingerprint(code, tab), leads=True)
+                await self._hub.in_store(lambda store: store.lead(seat, key, takes_over))
+            case _:
                 raise InputError("Join the class first.")
-            case SetView() as view, (_, _, False):
-                self._student.look(view)
-            case Vote(poll=poll, choice=choice), (_, who, False):
+        return seat
+
+    async def _carry_out_for_lecturer(self, command: Command, tab: str) -> None:
+        match command:
+            case Show(screen=screen):
+                await self._hub.in_store(lambda store: store.show(self._code, tab, screen))
+            case Reveal(poll=poll):
+                await self._hub.in_store(lambda store: store.reveal(self._code, tab, poll))
+            case End(ended=ended):
+                await self._hub.in_store(lambda store: store.end(self._code, tab, ended))
+            case _:
+                raise InputError("Only a student can do that.")
+
+    async def _carry_out_for_student(self, command: Command, voter: str) -> None:
+        match command:
+            case SetView():
+                self._student.look(command)
+            case Vote(poll=poll, choice=choice):
                 if not self._votes.allows(1):
                     raise InputError("You are changing your answer too fast. Wait a moment, and answer again.")
-                await in_store(lambda store: store.vote(code, who, poll, choice))
-            case Show(screen=screen), (_, who, True):
-                await in_store(lambda store: store.show(code, who, screen))
-            case Reveal(poll=poll), (_, who, True):
-                await in_store(lambda store: store.reveal(code, who, poll))
-            case End(ended=ended), (_, who, True):
-                await in_store(lambda store: store.end(code, who, ended))
-            case _, (_, _, True):
-                raise InputError("Only a student can do that.")
+                await self._hub.in_store(lambda store: store.vote(self._code, voter, poll, choice))
             case _:
                 raise InputError("Only the lecturer can do that.")
 
     def _frame(self) -> bytes | None:
         """None if the page knows all that it may."""
         live, state = self._live, self._room_state()
-        follows = state and state["status"] == "open" and not state["no_race"] and self.seat and not self.seat[2]
+        follows = state and state["status"] == "open" and not state["no_race"] and self.seat and not self.seat.leads
         shared = live.frame if follows else None
         lacks_race = shared is not None and self._student.lacks(shared)
         if not (self._owes_answer or lacks_race or state != self._state):
@@ -177,5 +190,4 @@ class RoomSocket(Channel):
             return without_a_room("unknown")
         if not (self.seat and room):
             return None
-        _, who, leads = self.seat
-        return (room.for_lecturer if leads else room.for_student)(who, self._live.no_race)
+        return (room.for_lecturer if self.seat.leads else room.for_student)(self.seat.who, self._live.no_race)

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from fabl.classroom import limits
 from fabl.classroom.codes import fingerprint, new_code
@@ -51,6 +52,16 @@ class NotNow(InputError):
     """The room is full, or the disk cannot be used. The same request may succeed later."""
 
 
+class Seat(NamedTuple):
+    """One page's connection to a room."""
+
+    id: str
+    room: str
+    who: str
+    """The fingerprint of a voter, or of a lecturer's tab."""
+    leads: bool
+
+
 @dataclass(frozen=True)
 class Reading:
     """A room as a worker last read it."""
@@ -84,39 +95,40 @@ class Store:
             )
             return code
 
-    def join(self, code: str, seat: str, voter: str) -> None:
+    def join(self, seat: Seat) -> None:
         with self._writing() as db:
-            self._changed(db, code)
-            present = self._present(db, code, leads=False)
-            if voter not in present and len(present) >= limits.MAX_STUDENTS:
+            self._changed(db, seat.room)
+            present = self._present(db, seat.room, leads=False)
+            if seat.who not in present and len(present) >= limits.MAX_STUDENTS:
                 raise NotNow(f"This class is full: it holds {limits.MAX_STUDENTS} students.")
-            self._seat(db, code, seat, voter, leads=False)
+            self._seat(db, seat)
 
-    def lead(self, code: str, seat: str, key: str, tab: str, takes_over: bool) -> None:
+    def lead(self, seat: Seat, key: str, takes_over: bool) -> None:
+        code = seat.room
         with self._writing() as db:
             self._check_key(db, code, key)
             self._changed(db, code)
-            db.execute("UPDATE rooms SET leader = ? WHERE code = ? AND (? OR leader IS NULL)", [tab, code, takes_over])
-            if db.execute(
-                "UPDATE rooms SET edition = ?1 WHERE code = ?2 AND edition IS NOT ?1", [EDITION, code]
-            ).rowcount:
+            take = "UPDATE rooms SET leader = ? WHERE code = ? AND (? OR leader IS NULL)"
+            db.execute(take, [seat.who, code, takes_over])
+            upgrade = "UPDATE rooms SET edition = :edition WHERE code = :code AND edition IS NOT :edition"
+            if db.execute(upgrade, {"edition": EDITION, "code": code}).rowcount:
                 for table in ("screens", "parts"):
                     db.execute(f"DELETE FROM {table} WHERE room = ?", [code])
-            self._seat(db, code, seat, tab, leads=True)
+            self._seat(db, seat)
             self._note_use(db)
 
-    def leave(self, code: str, seat: str) -> None:
+    def leave(self, seat: Seat) -> None:
         with self._writing() as db:
-            if db.execute("DELETE FROM seats WHERE id = ?", [seat]).rowcount:
-                self._changed(db, code)
+            if db.execute("DELETE FROM seats WHERE id = ?", [seat.id]).rowcount:
+                self._changed(db, seat.room)
 
-    def heartbeat(self, seats: Iterable[tuple[str, str, str, bool]]) -> None:
-        """Says who is still on this worker: each seat's room, id and owner, and whether that is a lecturer."""
+    def heartbeat(self, seats: Iterable[Seat]) -> None:
+        """Says who is still on this worker."""
         with self._writing() as db:
             # All are written again, as another worker drops them if this one has slept with its computer.
             db.execute("DELETE FROM seats WHERE worker = ? OR seen < ?", [self._worker, time.time() - _SILENT_SECONDS])
             for seat in seats:
-                self._seat(db, *seat)
+                self._seat(db, seat)
             self._note_use(db)
             db.execute("UPDATE rooms SET serial = serial + 1 WHERE code IN (SELECT room FROM seats)")
 
@@ -231,8 +243,8 @@ class Store:
         mine = "SELECT room FROM seats WHERE leads AND worker = ?"
         db.execute(f"UPDATE rooms SET used = ? WHERE code IN ({mine})", [time.time(), self._worker])
 
-    def _seat(self, db: sqlite3.Connection, code: str, seat: str, who: str, leads: bool) -> None:
-        row = [seat, who, leads, self._worker, time.time(), code]
+    def _seat(self, db: sqlite3.Connection, seat: Seat) -> None:
+        row = [seat.id, seat.who, seat.leads, self._worker, time.time(), seat.room]
         db.execute("INSERT OR REPLACE INTO seats SELECT ?, code, ?, ?, ?, ? FROM rooms WHERE code = ?", row)
 
     def _present(self, db: sqlite3.Connection, code: str, leads: bool) -> set[str]:
