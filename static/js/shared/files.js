@@ -28,7 +28,7 @@ let readers = [];
 /**
  * @param {string} hint shown while a file is dragged over the page
  * @param {Reader[]} known the first that recognises something gets it
- * @param {() => Reader} fallback gets what none recognises
+ * @param {() => Reader | null} fallback gets what none recognises. While it is null, the page takes nothing
  */
 export function mountFiles(hint, known, fallback) {
   readers = known;
@@ -36,7 +36,7 @@ export function mountFiles(hint, known, fallback) {
   dataset.dropHint = hint;
   addEventListener("dragover", (event) => {
     event.preventDefault();
-    if (event.dataTransfer?.types.includes("Files")) classList.add("dropping");
+    if (event.dataTransfer?.types.includes("Files") && fallback()) classList.add("dropping");
   });
   addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || classList.remove("dropping"));
   addEventListener("drop", (event) => {
@@ -60,9 +60,11 @@ export function pickFiles(fallback, { accept = "", multiple = false } = {}) {
 /**
  * @param {Event} event
  * @param {DataTransfer | null} transfer
- * @param {Reader} fallback
+ * @param {Reader | null} fallback
  */
 function take(event, transfer, fallback) {
+  // The browser would show a dropped file in place of the page.
+  if (!fallback) return event.type === "drop" && event.preventDefault();
   const [files, text] = [[...(transfer?.files ?? [])], transfer?.getData("text") ?? ""];
   const field = event.target instanceof Element && event.target.closest(TEXT_FIELD);
   const pasted = event.type === "paste";

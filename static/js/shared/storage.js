@@ -59,6 +59,11 @@ export function newId() {
   return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 }
 
+/** For a live class: nobody can guess it. */
+export function newSecret() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 // Nothing tells a page that a tab has closed for good, so what it stashed goes with age.
 const STASH_MS = 30 * 24 * 3600 * 1000;
 

@@ -1,16 +1,14 @@
-// What a link or a lesson lets its audience do: a caption above the race, and fewer controls.
+// What a link, a lesson or a class lets its audience do: a caption above the race, and fewer controls.
 
 import { find, framed, setText } from "../../shared/dom.js";
 import { restrictKeys } from "../../shared/ui/keys.js";
-import { setView } from "./actions.js";
 import { remember } from "./history.js";
 import { addLineupView, redraw, state } from "./state.js";
-import { paneViews } from "./views/panes.js";
 
 /** @import { Controls } from "../../shared/server.js" */
 
 export const audience = {
-  /** @type {Controls | "lesson"} */
+  /** @type {Controls | "lesson" | "class"} */
   controls: "all",
 };
 
@@ -18,7 +16,12 @@ export const audience = {
 const ALWAYS = ["f", "?", "Escape", "Enter", "0"];
 const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
 const PLAYING = [...ALWAYS, " ", "b", "PageUp", "PageDown", "-", "+", "="];
-const KEYS = { none: ALWAYS, playback: [...PLAYING, ...".,e[]"], lesson: [...PLAYING, ..."1234"] };
+const KEYS = {
+  none: ALWAYS,
+  class: [...ALWAYS, ..."12345"],
+  playback: [...PLAYING, ...".,e[]"],
+  lesson: [...PLAYING, ..."1234"],
+};
 
 export function isLocked() {
   return audience.controls !== "all";
@@ -42,8 +45,6 @@ export function mountAudience() {
   };
   restrictKeys(allowsKey);
   const panes = find("#panes", HTMLElement);
-  panes.addEventListener("pointerdown", (event) => isGuarded(event) && event.stopPropagation(), true);
-  panes.addEventListener("click", (event) => isGuarded(event) && event.detail < 2 && inspect(event));
   const [caption, words] = [find("#link-caption", HTMLElement), find("#link-caption p", HTMLElement)];
   addLineupView((race) => {
     caption.hidden = !state.caption;
@@ -55,24 +56,12 @@ export function mountAudience() {
   });
 }
 
-/** @param {Event} event */
-function isGuarded({ target }) {
-  return isLocked() && target instanceof HTMLCanvasElement;
-}
-
-/** @param {MouseEvent} event */
-function inspect(event) {
-  const view = paneViews.find(({ canvas }) => canvas === event.target);
-  const cell = view?.geometry?.cellAt(view.surface.pointOf(event)) ?? null;
-  setView({ cell: cell === state.view.cell ? null : cell });
-}
-
 /**
  * @param {string} key
  * @param {boolean} shifted
  */
 function allowsKey(key, shifted) {
   if (audience.controls === "all") return true;
-  const drives = state.race?.driver === "hand" && audience.controls !== "lesson";
+  const drives = state.race?.driver === "hand" && !["lesson", "class"].includes(audience.controls);
   return ARROWS.includes(key) ? !drives && !shifted : KEYS[audience.controls].includes(key);
 }

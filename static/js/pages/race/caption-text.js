@@ -2,6 +2,7 @@
 
 import { list, plural, whole } from "../../shared/format.js";
 import { groupBy } from "../../shared/values.js";
+import { isFollowing } from "./class/state.js";
 import { isWaiting, labelOf, learnerOf, offeredMazes, state } from "./state.js";
 
 /** @import { LearnerDescription, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
@@ -31,10 +32,12 @@ export function captionOf(race, overview = false) {
     walkers.length === panes.length ? "Every pane" : "Each pane that walks",
   ];
   const atGoal = first && walkers.every((pane) => panes[pane].ending === "goal" && panes[pane].steps === first.steps);
-  if (race.driver === "hand" && !atGoal)
-    return `You are driving: use the arrow keys or the arrow buttons. ${everyPane} learns from your walk.`;
-  const use = overview ? "Tap a maze to enlarge it." : `Drag on a maze to draw, or ${CLICK} a cell to inspect it.`;
-  if (time === 0) return `${noteOn(race.world.maze)} Press Play. ${use}`;
+  if (race.driver === "hand" && !atGoal) {
+    return isFollowing()
+      ? `The lecturer is driving by hand. ${everyPane} learns from that walk.`
+      : `You are driving: use the arrow keys or the arrow buttons. ${everyPane} learns from your walk.`;
+  }
+  if (time === 0) return `${noteOn(race.world.maze)} ${invitation(overview)}`;
   const isFirst = walkers.every((pane) => panes[pane].goals === 1);
   if (atGoal && (isFirst || race.driver === "hand"))
     return `${isFirst ? "The first goal" : "The goal"}. ${updatesAtGoal(race, walkers)}.`;
@@ -46,6 +49,12 @@ export function captionOf(race, overview = false) {
   const leader =
     typeof race.driver === "number" ? `${everyPane} learns from the walk of ${labelOf(race, race.driver)}. ` : "";
   return leader + (standings.measure === "return" ? byReturn(race, standings) : byRoute(race, standings));
+}
+
+/** What the reader can do before the race begins. @param {boolean} overview */
+function invitation(overview) {
+  const [play, use] = isFollowing() ? ["", "You can"] : ["Press Play. ", "Drag on a maze to draw, or"];
+  return play + (overview ? "Tap a maze to enlarge it." : `${use} ${CLICK} a cell to inspect it.`);
 }
 
 /** An offered maze's note need not be true of a copy that was edited. @param {Maze} maze */

@@ -1,7 +1,8 @@
 // Talks to the race on the server, and folds its frames into the state.
 
 import { Connection } from "../../shared/transport/connection.js";
-import { live } from "./class/state.js";
+import { isFollowing, live } from "./class/state.js";
+import { codeIn, firstFragment } from "./class/student/seat.js";
 import { withChange, withMaze } from "./runs.js";
 import { curveColumns, learners, redraw, state } from "./state.js";
 
@@ -10,12 +11,36 @@ import { curveColumns, learners, redraw, state } from "./state.js";
 /** @import { Run } from "./runs.js" */
 /** @import { Bin, Race, Spread } from "./state.js" */
 
-/** @type {Connection<SessionFrame, RaceCommand>} */
-const connection = new Connection("ws/race", resume, show);
+/** A student who follows a class has none. @type {Connection<SessionFrame, RaceCommand> | null} */
+let connection = codeIn(firstFragment) === null ? connect() : null;
+let lookInClass = () => {};
+/** The last Play of this run. It may say where to stop. @type {RaceCommand | null} */
+let lastPlay = null;
+
+/** @returns {Connection<SessionFrame, RaceCommand>} */
+function connect() {
+  return new Connection("ws/race", resume, show);
+}
+
+/**
+ * Gives up the page's own race, to follow a class. The first command after that begins a new session.
+ * @param {() => void} look is called in place of `look`. No other command goes anywhere meanwhile
+ */
+export function disconnect(look) {
+  connection?.close();
+  [connection, reached, received, lookInClass] = [null, null, null, look];
+  Object.assign(state, { playing: false, playAsked: false, progress: null, draft: null });
+}
 
 /** @param {RaceCommand} command */
 export async function send(command) {
   redraw();
+  if (isFollowing()) {
+    if (command.type === "look") lookInClass();
+    return false;
+  }
+  connection ??= connect();
+  if (command.type === "play" || command.type === "open") lastPlay = command.type === "play" ? command : null;
   const playsOn = command.type === "open" && (playOrPause() ?? state.playing);
   const answered = connection.send(command);
   // A session plays on through an `open`, but a new one begins paused.
@@ -27,7 +52,11 @@ export async function send(command) {
 
 /** Whether a command still waits for its answer. */
 export function isBusy() {
-  return connection.busy;
+  return connection?.busy ?? false;
+}
+
+function waiting() {
+  return connection?.waiting ?? [];
 }
 
 /** The run as of the last frame that was not part of the way through a replay. @type {Run | null} */
@@ -35,14 +64,14 @@ let reached = null;
 
 /** The run that was last asked for, until the server shows it whole. @returns {Run | null} */
 export function runOnItsWay() {
-  const command = connection.waiting.findLast((command) => command.type === "open");
+  const command = waiting().findLast((command) => command.type === "open");
   return command ? runIn(command) : null;
 }
 
 /** All that it takes to come back to this moment on any server, with whatever the server has not yet shown. */
 export function currentRun() {
   let run = reached;
-  for (const command of connection.waiting) {
+  for (const command of waiting()) {
     const change = command.type === "change" ? command.change : null;
     if (command.type === "open") run = runIn(command);
     // The draft has the edits, and a move by hand may yet meet a wall.
@@ -58,7 +87,7 @@ export function isRunning() {
 
 /** True if the last of these two that waits is Play, false if it is Pause, and undefined if neither waits. */
 function playOrPause() {
-  const last = connection.waiting.findLast(({ type }) => type === "play" || type === "pause");
+  const last = waiting().findLast(({ type }) => type === "play" || type === "pause");
   return last && last.type === "play";
 }
 
@@ -67,7 +96,7 @@ function runIn({ type, ...run }) {
   return run;
 }
 
-/** @param {SetView["numbered"]} numbered the cells that have room for numbers @returns {RaceCommand} */
+/** @param {SetView["numbered"]} numbered the cells that have room for numbers @returns {SetView} */
 export function lookCommand(numbered = state.numbered) {
   const { fill, scale, one_scale, numbers, truth, workings, cell } = state.view;
   const layers = Object.entries({
@@ -99,7 +128,7 @@ function resume(moving) {
   const commands = [paceCommand(), lookCommand(), ...(live.broadcast ? [live.broadcast] : [])];
   if (moving) return commands;
   if (reached) commands.push({ type: "open", ...reached });
-  if (state.playing) commands.push({ type: "play" });
+  if (state.playing) commands.push(lastPlay ?? { type: "play" });
   return commands;
 }
 
@@ -114,11 +143,13 @@ function show(frame, resuming) {
   if (frame.race) received = foldIn(frame.race, frame.planes, resuming);
   state.progress = frame.progress;
   if (!resuming) Object.assign(state, { race: frame.race ? received : state.race, playing: frame.playing });
-  if (received && frame.race && !resuming && frame.progress === null) {
-    const [{ opening, changes }, { finish, moment, furthest }] = [received, frame.race];
-    reached = { recipe: { ...opening, changes, episodes: finish }, moment, furthest };
-  }
+  if (received && frame.race && !resuming && frame.progress === null) reached = runOf(received);
   redraw();
+}
+
+/** @param {Race} race @returns {Run} */
+export function runOf({ opening, changes, frame: { finish, moment, furthest } }) {
+  return { recipe: { ...opening, changes, episodes: finish }, moment, furthest };
 }
 
 /**

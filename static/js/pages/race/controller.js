@@ -1,4 +1,4 @@
-// Decides what the Race page shows: a link, a lesson, an exercise, a file, the tab's own run, or a new race.
+// Decides what the Race page shows: a link, a lesson, an exercise, a file, a class, the tab's own run, or a new race.
 // It stands above the editor, the lessons and the Share dialog, and joins them. None of them imports it.
 
 import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
@@ -8,9 +8,16 @@ import { RUN_FILES, runReader } from "../../shared/run-reader.js";
 import { tabStore } from "../../shared/storage.js";
 import { request } from "../../shared/transport/api.js";
 import { withRetries } from "../../shared/transport/jobs.js";
-import { notifyIfSlow, showError } from "../../shared/ui/notices.js";
+import { dismiss, notify, notifyIfSlow, showError } from "../../shared/ui/notices.js";
+import { closePopover } from "../../shared/ui/popovers.js";
 import { openRun, setView } from "./actions.js";
 import { isLocked, mountAudience, setAudience } from "./audience.js";
+import { isFollowing, live, openPoll } from "./class/state.js";
+import { mountClassBar } from "./class/student/bar.js";
+import { followClass, leaveClass, mountMember, stepOut } from "./class/student/member.js";
+import { classFragment, codeIn, firstFragment, setSeat } from "./class/student/seat.js";
+import { runOf } from "./client.js";
+import { Stroke } from "./editor/drawing/stroke.js";
 import { mazeReader } from "./editor/importing/dialog.js";
 import { libraryDialogReader } from "./editor/library-dialog.js";
 import { ownWork } from "./editor/openings.js";
@@ -30,8 +37,10 @@ import { endWelcome, offerWelcome } from "./views/welcome.js";
 // Two labs may share a host, each under its own path.
 const KEY = `fabl-run:${location.pathname}`;
 const VISIT_KEY = `fabl-visit-1:${location.pathname}`;
+const LEADS_A_CLASS = "This tab leads a class. To join one as a student, open its address in another tab.";
+const QUESTION_IS_OPEN = "A question is open. You can go on when the lecturer has closed it.";
 
-/** The fragment of the lesson or the locked link on show. It stays in the address bar, and is not the tab's own run. */
+/** The fragment of the lesson, the class or the locked link on show. It stays in the address bar, and is not the tab's own run. */
 let visited = "";
 /** The tab's own run, as it was when it was last on show. @type {Snapshot | null} */
 let own = null;
@@ -44,8 +53,10 @@ export function mountController() {
   mountAudience();
   mountShare(() => pickFiles(runs, RUN_FILES));
   mountLessons(explore);
+  mountMember(callBack);
+  mountClassBar({ join: (code) => goTo(classFragment(code)), explore: exploreCopy, showOwn: () => goTo(""), leave });
   mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs, fileReader], () =>
-    isLocked() ? runs : mazeReader,
+    isFollowing() ? null : isLocked() ? runs : mazeReader,
   );
   const kept = framed ? null : tabStore.read(KEY);
   if (kept?.format === "fabl-run" && kept.version === 1 && kept.view) own = raceSnapshot(kept);
@@ -56,7 +67,7 @@ export function mountController() {
   addEventListener("beforeunload", (event) => keep() || own?.minor || event.preventDefault());
   // A link that is opened afresh shows its own moment.
   left = revisited && !framed ? tabStore.read(VISIT_KEY) : null;
-  follow(location.hash.slice(1));
+  follow(firstFragment);
 }
 
 /** Returns false if the run could not be kept. */
@@ -71,9 +82,15 @@ function keep() {
  * @param {boolean} [brought] whether it came as a file or a paste, and so is not yet in the address bar
  */
 async function follow(fragment, brought = false) {
-  opening.abort();
-  opening = new AbortController();
-  const [{ signal }, isLesson] = [opening, fragment.startsWith("lesson=")];
+  const code = codeIn(fragment);
+  if (code !== null && live.role === "lecturer") return refuse(LEADS_A_CLASS);
+  if (code === null && isFollowing() && openPoll()) return refuse(QUESTION_IS_OPEN);
+  const [signal, isLesson] = [beginOpening(), fragment.startsWith("lesson=")];
+  if (code !== null) return showClass(code);
+  if (isFollowing()) {
+    stepOut();
+    Object.assign(state, { race: null, waiting: true });
+  }
   state.reading = fragment !== "";
   redraw();
   if (!fragment) return state.visiting && showOwn(signal);
@@ -96,6 +113,64 @@ async function follow(fragment, brought = false) {
   visited = location.hash.slice(1);
   if ("scenes" in found) startLesson(visited, found);
   else await showLinked(found, signal);
+}
+
+function beginOpening() {
+  opening.abort();
+  opening = new AbortController();
+  return opening.signal;
+}
+
+/** Like a link that is followed, so Back returns from it. @param {string} fragment */
+function goTo(fragment) {
+  history.pushState(null, "", addressOf(fragment));
+  follow(fragment);
+}
+
+/** Keeps what is on show, although the address has changed. @param {string} why */
+function refuse(why) {
+  setAddress(visited);
+  notify(why, { key: "class" });
+}
+
+/** @param {string} code */
+function showClass(code) {
+  Stroke.current?.cancel();
+  closePopover();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const key of ["undo", "progress", "class"]) dismiss(key);
+  keep();
+  leaveLesson();
+  Object.assign(state, { visiting: true, reading: false });
+  setAddress(classFragment(code));
+  setAudience({ controls: "class" });
+  followClass(code);
+  scrollTo(0, 0);
+}
+
+/** A question has been asked while the student was away. */
+function callBack() {
+  goTo(classFragment(live.code));
+  notify("The lecturer has asked a question. Your own race is kept.", { key: "class" });
+}
+
+function exploreCopy() {
+  const saved = state.race && !openPoll() && savedRun(runOf(state.race));
+  if (!saved) return;
+  // A lesson's speed suits only its own step.
+  if (live.room?.screen?.lesson) saved.view.speed = DEFAULT_VIEW.speed;
+  history.pushState(null, "", addressOf(""));
+  stepOut();
+  setSeat({ hasCopy: true });
+  showLinked({ ...saved, caption: "" }, beginOpening());
+}
+
+function leave() {
+  const wasFollowing = isFollowing();
+  leaveClass();
+  if (!wasFollowing) return;
+  Object.assign(state, { race: null, waiting: true });
+  goTo("");
 }
 
 /**
@@ -165,5 +240,10 @@ function explore() {
 /** @param {string} fragment */
 function setAddress(fragment) {
   visited = fragment;
-  history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
+  history.replaceState(null, "", addressOf(fragment));
+}
+
+/** @param {string} fragment */
+function addressOf(fragment) {
+  return location.pathname + location.search + (fragment && `#${fragment}`);
 }

@@ -38,8 +38,8 @@ export function remember(snapshot = raceSnapshot(), notice = undefined) {
 }
 
 /** The picture on show, or on its way. @returns {SavedRun | null} */
-export function savedRun() {
-  const [run, { view, why, camera, consulted, caption }] = [currentRun(), state];
+export function savedRun(run = currentRun()) {
+  const { view, why, camera, consulted, caption } = state;
   const shown = { ...view, why, camera: { ...camera }, consulted };
   return run && { format: "fabl-run", version: 1, ...run, view: shown, caption };
 }

@@ -44,6 +44,8 @@ export class Connection {
   #onFrame;
   #onLost;
   #watch;
+  /** It is called when the socket has been lost, and again after each try that fails. */
+  onOutage = () => {};
 
   /**
    * @param {string} path relative, such as "ws/race"
@@ -61,10 +63,15 @@ export class Connection {
     this.#watch = setInterval(() => this.#checkAlive(), 1000);
   }
 
-  /** For good. Commands that still wait are never answered. */
+  /** For good. Commands that still wait count as done, so that nothing waits for ever. */
   close() {
     clearInterval(this.#watch);
-    this.#dropSocket();
+    this.#abandonSession();
+  }
+
+  /** Whether it has failed, and no frame has come since. */
+  get lost() {
+    return this.#failures > 0;
   }
 
   get busy() {
@@ -93,11 +100,15 @@ export class Connection {
 
   /** What still waits was for the run that `open` replaces, or is repeated by `resume`. @param {Command} open */
   #moveFor(open) {
+    this.#abandonSession();
+    [this.#movedFor, this.#route, this.#failures] = [open, routeOf(open), 0];
+    this.#connect();
+  }
+
+  #abandonSession() {
     this.#dropSocket();
     dismiss("connection");
     for (const id of this.#unanswered.keys()) this.#settle(id, true);
-    [this.#movedFor, this.#route, this.#failures] = [open, routeOf(open), 0];
-    this.#connect();
   }
 
   /** The rule may no longer be allowed, or the `open` that had it may have been refused. */
@@ -176,6 +187,7 @@ export class Connection {
     const why = refusal ? `${refusal} Trying again…` : "There is no connection. Reconnecting…";
     notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
     this.#retry = setTimeout(() => this.#connectAgain(), retryDelay(200, this.#failures++));
+    this.onOutage();
   }
 
   /** @param {Compiling | Malformed} message */

@@ -6,13 +6,14 @@ import { bindKeys } from "../../../shared/ui/keys.js";
 import { closePopover } from "../../../shared/ui/popovers.js";
 import { makeChange } from "../actions.js";
 import { isLocked } from "../audience.js";
+import { isFollowing } from "../class/state.js";
 import { addView, labelOf, learnerOf, state } from "../state.js";
 import { paneViews } from "./panes.js";
 
 /** @import { Driver } from "../../../shared/server.js" */
 
 export function isDriving() {
-  return state.race?.driver === "hand";
+  return state.race?.driver === "hand" && !isFollowing();
 }
 
 /** @param {number} action */

@@ -8,6 +8,7 @@ import { swatch } from "../../../shared/palette.js";
 import { USUAL_DIGITS, workedOut } from "../../../shared/sums.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { seek, setView, setWhy } from "../actions.js";
+import { isFollowing } from "../class/state.js";
 import { addLineupView, addTextView, labelOf, learnerOf, state } from "../state.js";
 
 /** @import { Inspection, LearnerDescription } from "../../../shared/server.js" */
@@ -111,7 +112,7 @@ function showCard(card, race, pane, inspection) {
   const reason = update
     ? ""
     : legal.length
-      ? whyUnchanged(inspection, hasOneValue(learner) ? "this value" : "these values")
+      ? whyNone(inspection, hasOneValue(learner) ? "this value" : "these values")
       : noValues;
   if (!changed(box, [update, reason, learner.formulas])) return;
   if (!update) return box.replaceChildren(make("p", { className: "hint" }, reason));
@@ -146,7 +147,8 @@ function shownValue(learner, values, action) {
  * @param {Inspection} inspection
  * @param {string} what
  */
-function whyUnchanged({ known_since, forgotten_at }, what) {
+function whyNone({ known_since, forgotten_at, note }, what) {
+  if (note) return note;
   const forgot = forgotten_at === null ? "" : `All values were forgotten at step ${whole(forgotten_at)}. `;
   const since = known_since === forgotten_at ? "since" : known_since ? `since step ${whole(known_since)}` : "yet";
   return `${forgot}No update has changed ${what} ${since}.`;
@@ -193,14 +195,16 @@ function mountWhy() {
     const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;
     const order = updates.length > 1 ? ", newest first" : "";
     const listed = `${all_listed ? `It comes from ${count}${since}` : `Its latest ${count}`}${order}.`;
-    setText(hint, updates.length ? `${listed} Pick one to go back to it.` : whyUnchanged(inspection, "it"));
-    if (!changed(list, [why.pane, cell, learner.formulas, updates])) return;
+    const disabled = isFollowing();
+    const use = disabled ? "" : " Pick one to go back to it.";
+    setText(hint, updates.length ? listed + use : whyNone(inspection, "it"));
+    if (!changed(list, [why.pane, cell, learner.formulas, updates, disabled])) return;
     list.replaceChildren(
       ...updates.map((update) => {
         const [remark, sum] = explained(learner, update);
         const when = make("span", { className: "hint" }, `Step ${whole(update.step)}. ${remark}`);
         const onclick = () => seek(update.step, why.pane);
-        return make("li", {}, make("button", { type: "button", className: "quiet", onclick }, when, sum));
+        return make("li", {}, make("button", { type: "button", className: "quiet", onclick, disabled }, when, sum));
       }),
     );
   });

@@ -7,6 +7,7 @@ import { bindKeys } from "../../../shared/ui/keys.js";
 import { menuItem } from "../../../shared/ui/popovers.js";
 import { seek, setView } from "../actions.js";
 import { drawCurves, extentOf, hasCurve } from "../canvas/curve.js";
+import { isFollowing } from "../class/state.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
 import { addPageView, addTextView, labelOf, redraw, state } from "../state.js";
@@ -43,6 +44,7 @@ export function mountTimeline() {
   addPageView(() => {
     if (measure.value !== state.view.measure) measure.value = state.view.measure;
     if (clock.value !== state.view.clock) clock.value = state.view.clock;
+    measure.disabled = clock.disabled = isFollowing();
     // Until it is first cleared, the canvas is black.
     if (state.waiting) surface.begin();
   });

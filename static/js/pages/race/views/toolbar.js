@@ -5,6 +5,7 @@ import { field } from "../../../shared/ui/fields.js";
 import { dismiss, notify } from "../../../shared/ui/notices.js";
 import { mountPlayback } from "../../../shared/ui/playback.js";
 import * as actions from "../actions.js";
+import { isFollowing } from "../class/state.js";
 import { isBusy, isRunning, runOnItsWay, send } from "../client.js";
 import { addPageView, addTextView, learners, MOST_PANES, shownRace, state } from "../state.js";
 
@@ -51,7 +52,8 @@ export function mountToolbar() {
     showSeed();
     main.classList.toggle("waiting", state.waiting);
     main.classList.toggle("loading", !state.waiting && runOnItsWay() !== null && state.progress === null);
-    main.ariaBusy = String(state.waiting || isBusy() || state.reading || state.draft !== null);
+    // A student may wait long for a race, and must be told why.
+    main.ariaBusy = String((state.waiting && !isFollowing()) || isBusy() || state.reading || state.draft !== null);
   });
   addTextView(showProgress);
   mountLayers();

@@ -3,6 +3,7 @@
 import { beside, MOVES, placeOf } from "../../../../maze/grid.js";
 import { bindKeys, focusIsByKeyboard } from "../../../../shared/ui/keys.js";
 import { audience } from "../../audience.js";
+import { cellPoll, voteFor } from "../../class/student/cell-vote.js";
 import { isLoading } from "../../maze-actions.js";
 import { announce, cursorIn, moveCursor, pickCell } from "../../picking.js";
 import { redraw, state } from "../../state.js";
@@ -57,6 +58,7 @@ export function attachKeyboard(view) {
 }
 
 function inspect() {
+  if (cellPoll()) return voteFor(cursorIn(currentMaze()));
   const agent = isDriving() && state.race?.frame.panes[0];
   pickCell(agent ? agent.cell : cursorIn(currentMaze()), state.pane);
 }

@@ -3,6 +3,8 @@
 import { symbolAt } from "../../../../maze/grid.js";
 import { changed } from "../../../../shared/dom.js";
 import { clamp } from "../../../../shared/values.js";
+import { isLocked } from "../../audience.js";
+import { cellPoll, voteFor } from "../../class/student/cell-vote.js";
 import { isLoading } from "../../maze-actions.js";
 import { pickCell } from "../../picking.js";
 import { redraw, state } from "../../state.js";
@@ -17,6 +19,8 @@ import { carries, editor, toolFor } from "./tools.js";
 // In CSS pixels: a press that strays less than this is a click.
 const SLOP = { mouse: 4, touch: 8 };
 const HOLD_MS = 300;
+// In CSS pixels: a finger may miss a smaller cell.
+const FINGER = 30;
 const [MIDDLE, SECONDARY] = [1, 2];
 
 /**
@@ -95,6 +99,7 @@ export class Pointers {
       const [{ place, spread, zoom }, now] = [this.#grip, this.#span()];
       hold(view, place, now.middle, spread ? (zoom * now.spread) / spread : state.camera.zoom);
     } else if (press && (press.stroke || this.#isDrag(press, event, geometry.cellAt(point)))) {
+      if (isLocked()) return this.#panInstead();
       press.stroke ??= new Stroke(press.tool, press.place);
       // Escape may have cancelled it.
       if (press.stroke !== Stroke.current) return;
@@ -140,10 +145,25 @@ export class Pointers {
     if (!press || (press.stroke && press.stroke !== Stroke.current)) return;
     if (event.type === "pointercancel") return press.stroke?.cancel();
     if (!press.stroke && press.again) return;
+    if (!press.stroke && cellPoll()) return this.#vote(press);
     if (!press.stroke && !editor.open) return pickCell(press.cell, this.#view.pane);
     // A finger may have meant to scroll.
     const notice = !editor.open && event.pointerType === "touch" ? "The maze was changed." : undefined;
     (press.stroke ?? new Stroke(press.tool, press.place)).finish(notice);
+  }
+
+  /** Where nobody may draw, a drag moves a maze that is zoomed. */
+  #panInstead() {
+    this.#press = null;
+    if (state.camera.zoom > 1) this.#takeGrip();
+  }
+
+  /** Small cells grow around the finger, so that a miss is seen, and the next tap mends it. @param {Press} press */
+  #vote({ cell, event }) {
+    voteFor(cell);
+    const size = geometryOf(this.#view)?.cssSize ?? FINGER;
+    if (event.pointerType === "touch" && size < FINGER)
+      zoomBy(this.#view, (1.2 * FINGER) / size, this.#view.surface.pointOf(event));
   }
 
   /** @param {WheelEvent} event */
@@ -175,7 +195,7 @@ export class Pointers {
   #hover(place) {
     const maze = currentMaze();
     const [tool, symbol] = [toolFor(maze), place && maze.grid[Math.floor(place[0])]?.[Math.floor(place[1])]];
-    const grabs = tool === "pan" || this.#grip || (place && symbol && carries(tool, symbol, place));
+    const grabs = tool === "pan" || this.#grip || (!isLocked() && place && symbol && carries(tool, symbol, place));
     this.#view.canvas.style.cursor = grabs ? (this.#down.size ? "grabbing" : "grab") : "";
     editor.hover = editor.open && symbol ? place : null;
     // A quarter of a cell is enough to tell its nearest edge.
