@@ -5,6 +5,7 @@ import { drawCells, drawEdges, drawLandmarks, groundOf } from "../../../maze/can
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
 import { colour } from "../../../shared/palette.js";
+import { drawTaps } from "../class/polls/taps.js";
 import { learnerOf, shownMaze, state } from "../state.js";
 import * as learning from "./learning.js";
 import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
@@ -118,6 +119,7 @@ export function drawScene(scene, motion, troubled) {
   if (surface.live) for (const draw of overlays) draw(scene);
   if (scene.lettering) drawNumbers(scene, scene.lettering);
   if (!surface.live) return;
+  drawTaps(scene);
   outline(scene, troubled, "#e01b24");
   if (view.cell !== null) outline(scene, [view.cell], colour("accent"));
   if (state.cursor !== null && Object.is(document.activeElement, surface.canvas))

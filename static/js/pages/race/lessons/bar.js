@@ -1,122 +1,131 @@
-// The lesson's words and buttons, above the race.
+// Words, a question and buttons, above the race. It shows a lesson, and whatever a lecturer asks a class.
 
-import { changed, find, framed, make, setText } from "../../../shared/dom.js";
-import { state } from "../state.js";
+import { changed, find, make, setText } from "../../../shared/dom.js";
+import { plural, whole } from "../../../shared/format.js";
+import { bindKeys } from "../../../shared/ui/keys.js";
+import { ownQuestion, summaryOf, totalOf } from "../class/polls/question.js";
 import { nodeOf, showText } from "./text.js";
 
-/** @import { LessonOpening, LessonScene } from "../../../shared/server.js" */
-/** @import { Text } from "./text.js" */
-/** @import { Visit } from "./player.js" */
+/** @import { LessonOpening } from "../../../shared/server.js" */
+/** @import { Question } from "../class/polls/question.js" */
+/** @import { ButtonName, Words } from "../class/polls/words.js" */
+
+/** @type {ButtonName[]} */
+const BUTTONS = ["back", "press", "skip", "explore", "edit", "again", "withdraw"];
 
 const bar = find("#lesson", HTMLElement);
 /** @param {string} name */
 const part = (name) => find(`#lesson-${name}`, HTMLElement);
 
-/** @param {Record<"back" | "press" | "skip" | "explore" | "edit", () => void> & {guess: (choice: number) => void}} actions */
-export function mountBar(actions) {
-  for (const name of /** @type {const} */ (["back", "press", "skip", "explore", "edit"]))
-    part(name).onclick = actions[name];
-  part("choices").onchange = ({ target }) => target instanceof HTMLInputElement && actions.guess(Number(target.value));
+/** @type {Words | null} */
+let shown = null;
+
+export function mountBar() {
+  for (const name of BUTTONS) part(name).onclick = () => (shown?.buttons[name] || null)?.run();
+  part("choices").onchange = ({ target }) => target instanceof HTMLInputElement && choose(Number(target.value));
+  const hasChoices = () => Boolean(shown?.question?.choices.length);
+  bindKeys([..."1234"], "In a lesson: make your prediction", ({ key }) => choose(Number(key) - 1), hasChoices);
+  // Only a question about four panes has a fifth choice.
+  bindKeys(["5"], "", () => choose(4), hasChoices);
+}
+
+/** @param {number} choice */
+function choose(choice) {
+  if (shown?.question && choice < shown.question.choices.length) shown.question.choose?.(choice);
 }
 
 /**
  * The bar while a lesson is being read. Blank words keep the room of those that are coming.
- * @param {boolean} awaited whether any lesson is
  * @param {LessonOpening | null} opening
  */
-export function showAwaited(awaited, opening) {
-  Object.assign(bar, { hidden: !awaited, inert: true, ariaBusy: "true" });
+export function showAwaited(opening) {
   const { title = "Lesson", steps = 0, text = "", choices = [] } = opening ?? {};
-  setText(part("title"), title);
-  setText(part("place"), steps ? `Step 1 of ${steps}` : "");
-  showText(part("text"), text);
-  setText(part("press"), "Opening…");
-  setText(part("verdict"), "Predict:");
-  part("skip").hidden = part("earlier").hidden = true;
-  part("question").hidden = choices.length === 0;
-  if (changed(part("choices"), choices))
-    part("choices").replaceChildren(...choices.map((label, choice) => newChoice(label, choice, false, false)));
+  const idle = { run() {} };
+  showBar({
+    ...{ title, text, place: steps ? `Step 1 of ${steps}` : "", busy: true },
+    question: choices.length ? { ...ownQuestion(choices, null, null, null), verdict: "Predict:" } : null,
+    buttons: { back: idle, press: { ...idle, label: "Opening…" }, explore: idle, edit: idle },
+  });
+  bar.inert = true;
 }
 
-/** @param {Visit | null} visit */
-export function showBar(visit) {
-  Object.assign(bar, { hidden: !visit, inert: false });
-  if (!visit) return;
-  const { script, steps, index, arrived, guesses } = visit;
-  const scene = script.scenes[index];
-  bar.ariaBusy = String(!visit.ready);
-  setText(part("title"), script.title);
-  setText(part("place"), `Step ${Math.min(index + 1, steps)} of ${steps}`);
-  showText(part("text"), arrived ? scene.text : scene.watch || "Watch what happens.");
-  setText(part("press"), labelOf(visit));
-  part("edit").title = visit.tried ? "Back to editing" : visit.own ? "Edit this lesson" : "Edit a copy";
-  setText(part("edit span"), visit.tried ? "Back to editing" : "");
-  part("edit").classList.toggle("quiet", !visit.tried);
-  part("edit").hidden = framed;
-  part("skip").hidden = arrived;
-  part("back").toggleAttribute("disabled", index === 0);
+/** @param {Words | null} words */
+export function showBar(words) {
+  shown = words;
+  if (bar.hidden !== !words || bar.inert) Object.assign(bar, { hidden: !words, inert: false });
+  if (!words) return;
+  bar.ariaBusy = String(Boolean(words.busy));
+  bar.classList.toggle("brief", Boolean(words.brief));
+  setText(part("title"), words.title);
+  setText(part("place"), words.place);
+  showText(part("text"), words.text);
+  showButtons(words.buttons);
+  showQuestion(words.question);
+  showEarlier(words.earlier);
+}
 
-  // A question stays on show while its answer plays out, and is then marked.
-  const asked = arrived && scene.choices.length ? index : index - 1;
-  const { choices = [], answer = null } = script.scenes[asked] ?? {};
-  const [open, revealed] = [asked === index, asked < index && arrived];
-  const box = part("choices");
-  if (changed(box, [choices, asked, open, revealed])) {
-    box.replaceChildren(
-      ...choices.map((label, choice) => newChoice(label, choice, open, revealed && choice === answer)),
-    );
+/** @param {Words["buttons"]} buttons */
+function showButtons(buttons) {
+  part("buttons").hidden = !buttons.press;
+  for (const name of BUTTONS) {
+    const [element, { label, title, disabled = false }] = [part(name), buttons[name] || {}];
+    element.hidden = !buttons[name];
+    element.toggleAttribute("disabled", disabled);
+    if (label !== undefined) setText(element.querySelector("span") ?? element, label);
+    if (title !== undefined) element.title = title;
   }
-  for (const [choice, input] of box.querySelectorAll("input").entries()) input.checked = guesses[asked] === choice;
-  box.classList.toggle("revealed", revealed);
-  part("question").hidden = choices.length === 0;
-  setText(part("verdict"), open ? "Predict:" : verdictOf(guesses[asked], revealed ? answer : null));
-  showEarlier(open ? script.scenes[index - 1] : undefined, guesses[index - 1]);
+  part("edit").classList.toggle("quiet", !part("edit").textContent);
 }
 
-/**
- * Marks the last step's question in a line, where a new question has taken its place.
- * @param {LessonScene | undefined} scene
- * @param {number | undefined} guess
- */
-function showEarlier(scene, guess) {
-  const { choices = [], answer = null } = scene ?? {};
+/** @param {Question | null} question */
+function showQuestion(question) {
+  const [box, { choices = [], choose = null, mine = null, answer = null, counts = null }] = [
+    part("choices"),
+    question ?? {},
+  ];
+  part("question").hidden = !question;
+  box.hidden = choices.length === 0;
+  if (changed(box, [choices, choose !== null, answer, counts]))
+    box.replaceChildren(...(question ? choices.map((_, choice) => newChoice(question, choice)) : []));
+  for (const [choice, input] of box.querySelectorAll("input").entries()) input.checked = mine === choice;
+  box.classList.toggle("revealed", answer !== null);
+  box.classList.toggle("counted", counts !== null);
+  setText(part("verdict"), question?.verdict ?? "");
+  part("verdict").dataset.mark = question ? markOf(question) : "";
+  setText(part("note"), question?.note?.trim() ?? "");
+  part("legend").hidden = choices.length > 0 || !counts;
+  for (const [name, on] of Object.entries({ taps: counts?.length, mine: mine !== null, right: answer }))
+    part(`legend .${name}-key`).hidden = !on;
+}
+
+/** Marks the last step's question in a line, where a new question has taken its place. @param {Words["earlier"]} question */
+function showEarlier(question) {
   const line = part("earlier");
-  line.hidden = answer === null;
-  line.dataset.mark = guess === undefined ? "" : guess === answer ? "right" : "wrong";
-  if (answer === null) return showText(line);
-  const said = guess === undefined || guess === answer ? [] : [" you said “", choices[guess], "”, and the answer is"];
-  showText(line, verdictOf(guess, answer), ...said, " “", choices[answer], "”.");
+  line.hidden = !question?.answer;
+  line.dataset.mark = question ? markOf(question) : "";
+  showText(line, ...(question ? summaryOf(question) : []));
 }
 
-/** @param {Visit} visit */
-function labelOf({ script: { scenes, following }, steps, index, arrived, ready, tried }) {
-  if (!arrived) return state.playing || !ready ? "Pause" : "Play";
-  if (index + 1 < steps) return scenes[index + 1].begins ? "Play" : "Next";
-  if (index + 1 < scenes.length) return "Show answer";
-  if (tried) return "Finish";
-  return framed ? "Start again" : following ? "Next lesson" : "All lessons";
+/** @param {Question} question */
+function markOf({ mine, answer }) {
+  return mine === null || !answer ? "" : answer.includes(mine) ? "right" : "wrong";
 }
 
 /**
- * @param {number | undefined} guess
- * @param {number | null} answer
- */
-function verdictOf(guess, answer) {
-  if (answer === null) return guess === undefined ? "Which will it be?" : "Your prediction:";
-  return guess === undefined ? "The answer:" : guess === answer ? "You were right:" : "Not this time:";
-}
-
-/**
- * @param {Text} label
+ * @param {Question} question
  * @param {number} choice
- * @param {boolean} open
- * @param {boolean} right
  */
-function newChoice(label, choice, open, right) {
-  const input = make("input", { type: "radio", name: "prediction", value: String(choice), disabled: !open });
+function newChoice({ choices, choose, answer, counts }, choice) {
+  const input = make("input", { type: "radio", name: "prediction", value: String(choice), disabled: !choose });
+  const right = Boolean(answer?.includes(choice));
   const mark = right ? [make("span", { role: "img", ariaLabel: "The answer:" }, "✓")] : [];
-  const words = make("span", {}, nodeOf(label));
+  const words = make("span", {}, nodeOf(choices[choice]));
   // A browser leaves a formula out of a control's name.
   if (words.querySelector("math")) input.ariaLabel = words.textContent;
-  return make("label", { className: right ? "right" : "" }, input, ...mark, words);
+  const label = make("label", { className: right ? "right" : "" }, input, ...mark, words);
+  if (!counts) return label;
+  const votes = new Map(counts).get(choice) ?? 0;
+  label.append(make("b", { role: "img", ariaLabel: plural(votes, "vote") }, whole(votes)));
+  label.style.setProperty("--share", `${(100 * votes) / (totalOf(counts) || 1)}%`);
+  return label;
 }

@@ -7,13 +7,18 @@ import { bindKeys } from "../../../shared/ui/keys.js";
 import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
 import { audience, setAudience } from "../audience.js";
+import { ownQuestion, pollsOnShow } from "../class/polls/question.js";
+import { followedWords } from "../class/polls/words.js";
+import { live } from "../class/state.js";
 import { send } from "../client.js";
 import { showRun } from "../saved.js";
 import { addPageView, addView, redraw, state } from "../state.js";
+import { paneViews } from "../views/panes.js";
 import { mountBar, showAwaited, showBar } from "./bar.js";
 import { mountWriter } from "./writer.js";
 
 /** @import { LessonScene, SavedRun, Script } from "../../../shared/server.js" */
+/** @import { Words } from "../class/polls/words.js" */
 /** @import { Race } from "../state.js" */
 
 /**
@@ -36,6 +41,8 @@ const MILLISECONDS_BETWEEN_MOMENTS = 500;
 let visit = null;
 let turns = 0;
 let rememberedAt = 0;
+/** Leaves the lesson, and keeps its race. */
+let leave = () => {};
 const pageTitle = document.title;
 
 /** The link to the lesson on show. */
@@ -80,36 +87,79 @@ export function leaveLesson() {
   visit = null;
   turns++;
   document.title = pageTitle;
-  showBar(null);
+  show();
 }
 
 /** @param {() => void} explore leaves the lesson, and keeps its race */
 export function mountLessons(explore) {
-  const leave = () => {
+  leave = () => {
     // So that Back returns to the lesson, and to its predictions.
     if (!framed) history.pushState(null, "");
     explore();
   };
-  mountBar({ back, press, skip: forward, guess, explore: leave, edit: () => edit(leave).catch(showError) });
   mountWriter((index) => history.replaceState({ lesson: { index, plays: true } }, ""));
   const inLesson = () => visit !== null;
   bindKeys(["PageDown", "ArrowRight"], "In a lesson: go to the next step", forward, inLesson);
   bindKeys(["PageUp", "ArrowLeft"], "In a lesson: go one step back", back, inLesson);
-  bindKeys([..."1234"], "In a lesson: make your prediction", ({ key }) => guess(Number(key) - 1), inLesson);
+  mountBar();
   bindKeys([" ", "b"], "", press, inLesson);
   bindKeys(["ArrowUp", "ArrowDown"], "", () => {}, inLesson);
-  addPageView(() => {
-    if (state.waiting && !visit) showAwaited(audience.controls === "lesson", state.awaitedLesson);
-  });
   addView((race) => {
     if (visit?.ready && !visit.arrived) noticeArrival(visit, race);
     if (visit?.ready) remember(visit, race.frame.moment);
-    showBar(visit);
   });
+  addPageView(show);
 }
 
-/** Opens the lesson on show, or a copy of it, beside the race. @param {() => void} leave keeps the lesson's race */
-async function edit(leave) {
+function show() {
+  const isAwaited = state.waiting && !visit && audience.controls === "lesson" && live.role !== "student";
+  if (isAwaited) showAwaited(state.awaitedLesson);
+  else showBar(followedWords() ?? (visit && wordsOf(visit)));
+  const asked = pollsOnShow().at(-1)?.pane;
+  for (const { element, pane } of paneViews) element.classList.toggle("asked", pane === asked);
+}
+
+/** @param {Visit} here @returns {Words} */
+function wordsOf(here) {
+  const { script, steps, index, arrived, guesses, ready, tried, own } = here;
+  const scene = script.scenes[index];
+  /** @param {number} asked the scene */
+  const questionOf = (asked) => {
+    const { choices = [], answer = null } = script.scenes[asked] ?? {};
+    const marked = asked < index && arrived && answer !== null ? [answer] : null;
+    return choices.length ? ownQuestion(choices, guesses[asked] ?? null, marked, asked === index ? guess : null) : null;
+  };
+  // A question stays on show while its answer plays out, and is then marked.
+  const asks = arrived && scene.choices.length > 0;
+  const editing = { label: tried ? "Back to editing" : "", run: () => edit().catch(showError) };
+  return {
+    title: script.title,
+    place: `Step ${Math.min(index + 1, steps)} of ${steps}`,
+    text: arrived ? scene.text : scene.watch || "Watch what happens.",
+    question: questionOf(asks ? index : index - 1),
+    earlier: asks ? questionOf(index - 1) : null,
+    busy: !ready,
+    buttons: {
+      back: { run: back, disabled: index === 0 },
+      press: { run: press, label: labelOf(here) },
+      skip: !arrived && { run: forward },
+      explore: { run: leave },
+      edit: !framed && { ...editing, title: editing.label || (own ? "Edit this lesson" : "Edit a copy") },
+    },
+  };
+}
+
+/** @param {Visit} here */
+function labelOf({ script: { scenes, following }, steps, index, arrived, ready, tried }) {
+  if (!arrived) return state.playing || !ready ? "Pause" : "Play";
+  if (index + 1 < steps) return scenes[index + 1].begins ? "Play" : "Next";
+  if (index + 1 < scenes.length) return "Show answer";
+  if (tried) return "Finish";
+  return framed ? "Start again" : following ? "Next lesson" : "All lessons";
+}
+
+/** Opens the lesson on show, or a copy of it, beside the race. */
+async function edit() {
   const here = visit;
   if (!here) return;
   const id = here.own ?? (await notifyIfSlow(copyLesson(here.fragment), "Copying…")).id;
@@ -133,7 +183,7 @@ async function enter(here, index, from = null, plays = true) {
   const [{ run }, turn] = [here.script.scenes[index], ++turns];
   Object.assign(here, { index, arrived: !from, ready: false });
   remember(here, from);
-  showBar(here);
+  show();
   await showRun(from ? { ...run, moment: from } : run);
   if (turn === turns && from && plays) await send({ type: "play", until: run.moment });
   if (turn === turns) here.ready = true;
@@ -190,5 +240,5 @@ function guess(choice) {
   if (!visit?.arrived || choice >= visit.script.scenes[visit.index].choices.length) return;
   visit.guesses[visit.index] = choice;
   remember(visit, null);
-  showBar(visit);
+  show();
 }
