@@ -54,7 +54,7 @@ export function mountController() {
   mountShare(() => pickFiles(runs, RUN_FILES));
   mountLessons(explore);
   mountMember(callBack);
-  mountClassBar({ join: (code) => goTo(classFragment(code)), explore: exploreCopy, showOwn: () => goTo(""), leave });
+  mountClassBar({ join, explore: exploreCopy, showOwn: () => goTo(""), leave });
   mountFiles("Drop a maze or a saved run", [libraryDialogReader, runs, fileReader], () =>
     isFollowing() ? null : isLocked() ? runs : mazeReader,
   );
@@ -134,6 +134,11 @@ function refuse(why) {
 }
 
 /** @param {string} code */
+function join(code) {
+  goTo(classFragment(code));
+}
+
+/** @param {string} code */
 function showClass(code) {
   Stroke.current?.cancel();
   closePopover();
@@ -150,7 +155,7 @@ function showClass(code) {
 
 /** A question has been asked while the student was away. */
 function callBack() {
-  goTo(classFragment(live.code));
+  join(live.code);
   notify("The lecturer has asked a question. Your own race is kept.", { key: "class" });
 }
 
@@ -166,8 +171,10 @@ function exploreCopy() {
 }
 
 function leave() {
-  const wasFollowing = isFollowing();
+  const [wasFollowing, { code, room }] = [isFollowing(), live];
   leaveClass();
+  if (room?.status === "open")
+    notify("You have left the class.", { key: "class", offer: { label: "Join again", run: () => join(code) } });
   if (!wasFollowing) return;
   Object.assign(state, { race: null, waiting: true });
   goTo("");

@@ -43,6 +43,7 @@ export function frameCellPoll() {
     enlarge(null);
   } else if (framed?.open && !openPoll()) {
     framed.open = false;
+    dismiss("class");
     state.camera = WHOLE_MAZE;
   }
 }

@@ -105,8 +105,8 @@ function show() {
   state.race = screen && !room?.no_race ? race : null;
   if (!state.race) Object.assign(state, { waiting: true, playing: false });
   state.caption = screen?.caption ?? "";
-  frameCellPoll();
   if (screen) mirrorView(screen.view);
+  frameCellPoll();
   look();
   redraw();
 }
