@@ -1,4 +1,5 @@
 import { mountShell } from "../shared/ui/shell.js";
+import { resumeClass } from "./race/class/lecturer/room.js";
 import { mountController } from "./race/controller.js";
 import { mountCursor } from "./race/editor/drawing/keyboard.js";
 import { mountEditor } from "./race/editor/editor.js";
@@ -30,5 +31,6 @@ mountInspector();
 mountEditor();
 mountWelcome();
 mountController();
+resumeClass();
 // Last, so that a maze in focus is the first to be offered a key.
 mountCursor();

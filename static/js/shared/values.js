@@ -31,3 +31,10 @@ export function clamp(value, least, most) {
 export function fromBase64(text) {
   return Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
 }
+
+/** A short name for plain data, by FNV-1a. It is no secret. @param {unknown} data */
+export function digest(data) {
+  let hash = 0x811c9dc5;
+  for (const byte of new TextEncoder().encode(JSON.stringify(data))) hash = Math.imul(hash ^ byte, 0x01000193);
+  return (hash >>> 0).toString(36);
+}

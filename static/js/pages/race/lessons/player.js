@@ -7,17 +7,20 @@ import { bindKeys } from "../../../shared/ui/keys.js";
 import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
 import { audience, setAudience } from "../audience.js";
-import { ownQuestion, pollsOnShow } from "../class/polls/question.js";
+import { isRevealed, ownClass, revealButton, showToClass } from "../class/lecturer/room.js";
+import { currentSpot, followRace, spotWords } from "../class/lecturer/spot.js";
+import { classQuestion, ownQuestion, pollsOnShow } from "../class/polls/question.js";
 import { followedWords } from "../class/polls/words.js";
 import { live } from "../class/state.js";
-import { send } from "../client.js";
+import { runOnItsWay, send } from "../client.js";
 import { showRun } from "../saved.js";
 import { addPageView, addView, redraw, state } from "../state.js";
 import { paneViews } from "../views/panes.js";
 import { mountBar, showAwaited, showBar } from "./bar.js";
+import { askAgain, pollOf } from "./polls.js";
 import { mountWriter } from "./writer.js";
 
-/** @import { LessonScene, SavedRun, Script } from "../../../shared/server.js" */
+/** @import { LessonScene, Poll, SavedRun, Script } from "../../../shared/server.js" */
 /** @import { Words } from "../class/polls/words.js" */
 /** @import { Race } from "../state.js" */
 
@@ -32,6 +35,7 @@ import { mountWriter } from "./writer.js";
  * @property {Record<number, number>} guesses by the scene that asked
  * @property {boolean} arrived whether the scene's play is over
  * @property {boolean} ready whether the race on show is the scene's
+ * @property {number[]} [left] the moment at which a question on the spot took the lesson's place
  */
 
 // Safari refuses more than a few changes a second to the page's history.
@@ -99,24 +103,74 @@ export function mountLessons(explore) {
   };
   mountWriter((index) => history.replaceState({ lesson: { index, plays: true } }, ""));
   const inLesson = () => visit !== null;
-  bindKeys(["PageDown", "ArrowRight"], "In a lesson: go to the next step", forward, inLesson);
+  bindKeys(["PageDown", "ArrowRight"], "In a lesson: go to the next step", byKey(forward), inLesson);
   bindKeys(["PageUp", "ArrowLeft"], "In a lesson: go one step back", back, inLesson);
   mountBar();
-  bindKeys([" ", "b"], "", press, inLesson);
+  bindKeys([" ", "b"], "", byKey(press), inLesson);
   bindKeys(["ArrowUp", "ArrowDown"], "", () => {}, inLesson);
+  const asks = () => currentSpot() !== null;
+  const help = pageData().engine ? "" : "After a question to your class: reveal it, play to its answer, and close it";
+  bindKeys(["PageDown"], help, byKey(press), asks);
   addView((race) => {
-    if (visit?.ready && !visit.arrived) noticeArrival(visit, race);
+    if (visit?.ready) makeWayForSpot(visit);
+    if (isSettled()) followRace(race);
+    if (visit?.ready && !visit.arrived && !visit.left) noticeArrival(visit, race);
     if (visit?.ready) remember(visit, race.frame.moment);
   });
   addPageView(show);
 }
 
+/** In a class, a key that is held down must not run through a question. @param {() => void} action */
+function byKey(action) {
+  return (/** @type {KeyboardEvent} */ { repeat }) => (repeat && ownClass()) || action();
+}
+
+/** Whether the race on show is the one that the words are about. */
+function isSettled() {
+  return !state.waiting && !state.reading && !runOnItsWay() && (!visit || visit.ready);
+}
+
+/** The race may play on to answer such a question, so the lesson then goes back. @param {Visit} here */
+function makeWayForSpot(here) {
+  const { left, script, index } = here;
+  here.left = currentSpot()?.poll.moment;
+  if (left && !here.left) enter(here, index, same(left, script.scenes[index].run.moment) ? null : left, false);
+}
+
 function show() {
   const isAwaited = state.waiting && !visit && audience.controls === "lesson" && live.role !== "student";
   if (isAwaited) showAwaited(state.awaitedLesson);
-  else showBar(followedWords() ?? (visit && wordsOf(visit)));
+  else showBar(followedWords() ?? spotWords() ?? (visit && wordsOf(visit)));
+  if (ownClass() && isSettled()) tellClass();
   const asked = pollsOnShow().at(-1)?.pane;
   for (const { element, pane } of paneViews) element.classList.toggle("asked", pane === asked);
+}
+
+function tellClass() {
+  const spot = currentSpot();
+  if (spot || !visit) return showToClass({ lesson: null, polls: spot ? [spot.poll] : [] });
+  // The lesson is about to go back to where it was left.
+  if (visit.left) return;
+  const { title, place, text } = wordsOf(visit);
+  const polls = [lastPoll(visit), stepPoll(visit)].filter((poll) => poll !== null);
+  showToClass({ lesson: { title, place, text }, polls });
+}
+
+/** In a class, this step's question. @param {Visit} here */
+function stepPoll({ script, index, arrived }) {
+  return arrived ? pollOf(script, index) : null;
+}
+
+/** The step before's, unless the class began after it. @param {Visit} here @returns {Poll | null} */
+function lastPoll({ script, index, arrived }) {
+  const [poll, answer] = [pollOf(script, index - 1), script.scenes[index - 1]?.answer ?? null];
+  return poll && isRevealed(poll.id) ? { ...poll, answer: arrived && answer !== null ? [answer] : null } : null;
+}
+
+/** What the main button does first, if anything stands before the lesson's next move. @param {Visit | null} here */
+function firstButton(here) {
+  const poll = here && stepPoll(here);
+  return spotWords()?.buttons.press || (poll && !isRevealed(poll.id) ? revealButton(poll.id) : null);
 }
 
 /** @param {Visit} here @returns {Words} */
@@ -125,6 +179,8 @@ function wordsOf(here) {
   const scene = script.scenes[index];
   /** @param {number} asked the scene */
   const questionOf = (asked) => {
+    const poll = asked === index ? stepPoll(here) : lastPoll(here);
+    if (poll) return classQuestion(poll);
     const { choices = [], answer = null } = script.scenes[asked] ?? {};
     const marked = asked < index && arrived && answer !== null ? [answer] : null;
     return choices.length ? ownQuestion(choices, guesses[asked] ?? null, marked, asked === index ? guess : null) : null;
@@ -141,7 +197,8 @@ function wordsOf(here) {
     busy: !ready,
     buttons: {
       back: { run: back, disabled: index === 0 },
-      press: { run: press, label: labelOf(here) },
+      press: firstButton(here) ?? { run: press, label: labelOf(here) },
+      again: asks && ownClass() !== null && !firstButton(here) && { run: () => askAgain(script, index) },
       skip: !arrived && { run: forward },
       explore: { run: leave },
       edit: !framed && { ...editing, title: editing.label || (own ? "Edit this lesson" : "Edit a copy") },
@@ -205,8 +262,8 @@ function noticeArrival(here, { frame }) {
  * @param {Visit} here
  * @param {number[] | null} moment
  */
-function remember({ fragment, index, guesses, arrived }, moment) {
-  const [lesson, kept] = [{ index, guesses, midway: arrived ? null : moment }, history.state?.lesson];
+function remember({ fragment, index, guesses, arrived, left }, moment) {
+  const [lesson, kept] = [{ index, guesses, midway: arrived && !left ? null : moment }, history.state?.lesson];
   // While the next lesson loads, the address and its place in history are already that lesson's.
   if (location.hash.slice(1) !== fragment || same(lesson, kept)) return;
   const onlyPlayedOn = state.playing && lesson.midway && kept?.midway && kept.index === index;
@@ -217,12 +274,14 @@ function remember({ fragment, index, guesses, arrived }, moment) {
 
 /** The main button: on to the next scene, or pause and go on within this one. */
 function press() {
-  if (!visit || visit.arrived) return forward();
+  if (!visit || visit.arrived || currentSpot()) return forward();
   send(state.playing ? { type: "pause" } : { type: "play", until: visit.script.scenes[visit.index].run.moment });
 }
 
 function forward() {
-  if (!visit) return;
+  const first = firstButton(visit);
+  if (first) return first.run();
+  if (!visit || currentSpot()) return;
   const { script, index, arrived } = visit;
   if (!arrived) enter(visit, index);
   else if (index + 1 < script.scenes.length) enter(visit, index + 1, script.scenes[index + 1].begins);
@@ -232,7 +291,7 @@ function forward() {
 }
 
 function back() {
-  if (visit?.index) enter(visit, visit.index - 1);
+  if (visit?.index && !currentSpot()) enter(visit, visit.index - 1);
 }
 
 /** @param {number} choice */

@@ -10,6 +10,7 @@ import { isRunning, send } from "../client.js";
 import { savedRun } from "../history.js";
 import { lessonFragment } from "../lessons/player.js";
 import { redraw, state } from "../state.js";
+import { mountClass, offerClass } from "./class.js";
 import { save } from "./exports.js";
 import { lessonHandout, runHandout } from "./links.js";
 import { mountSlides, openSlides } from "./slides/dialog.js";
@@ -55,6 +56,7 @@ export function mountShare(openFile) {
   for (const control of dialog.querySelectorAll(/** @type {"button"} */ ("[data-saves]")))
     control.onclick = () => saveAs(control.dataset.saves ?? "");
   mountSlides();
+  mountClass();
   find("#share-slide", HTMLButtonElement).onclick = async () => {
     await stillness(true);
     if (!dialog.open) return;
@@ -78,6 +80,7 @@ function open() {
   const chosen = audience.controls === "all" ? (tabStore.read(CONTROLS_KEY) ?? "all") : audience.controls;
   [controls.value, caption.value] = [chosen, state.caption];
   showLink(NO_LINK);
+  offerClass();
   if (dialog.classList.contains("code-only")) find("#share-code", HTMLButtonElement).click();
   dialog.showModal();
   find("#share-link-copy", HTMLButtonElement).focus();

@@ -21,6 +21,16 @@ const here = location.origin + location.pathname;
 /** Where other devices find this server. @type {string | null} */
 const publicBase = onLoopback ? pageData().join_url : here;
 
+/** A class is on this server, so its address never leads to the site. @param {string} code */
+export function joinAddress(code) {
+  return { url: new URL(`join/${code}`, publicBase ?? here).href, isLocal: !publicBase };
+}
+
+/** Null if the address is too long for one. @param {string} url */
+export async function qrCodeOf(url) {
+  return (await (await request("api/links/qr", { url })).json()).image;
+}
+
 /** @param {SavedRun} run */
 export async function runHandout(run) {
   const { fragment } = await (await request("api/links", run)).json();
@@ -52,7 +62,7 @@ async function handoutOf(fragment, runs, tooLong) {
   const needsServer = runs.some(({ recipe }) => recipe.panes.some(({ learner }) => isFileLearner(learner)));
   const base = (!needsServer && siteUrl) || publicBase;
   const url = `${base ?? here}#${fragment}`;
-  const { image } = await (await request("api/links/qr", { url })).json();
+  const image = await qrCodeOf(url);
   const reach = !base ? "local" : image ? "code" : "no-code";
   return { url, image, notes: siteUrl ? [reach, needsServer ? "not-on-site" : "site"] : [reach] };
 }

@@ -39,7 +39,7 @@ export function classQuestion(poll) {
     const votes = tally?.votes ?? 0;
     // A student who has answered may since have left.
     const students = Math.max(votes, live.room?.students ?? 0);
-    const note = `${whole(votes)} of ${whole(students)} ${votes === 1 ? "has" : "have"} answered`;
+    const note = tally ? `${whole(votes)} of ${whole(students)} ${votes === 1 ? "has" : "have"} answered` : "";
     return { choices, choose: null, mine: null, answer: null, counts, verdict: poll.grid ? "" : "Predict:", note };
   }
   const mine = myVote(poll);

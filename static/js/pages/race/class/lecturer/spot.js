@@ -1,0 +1,164 @@
+// A question that the lecturer asks on the spot, about the race on show.
+
+import { sizeOf } from "../../../../maze/grid.js";
+import { replaced } from "../../../../shared/dom.js";
+import { whole } from "../../../../shared/format.js";
+import { newId, tabStore } from "../../../../shared/storage.js";
+import { request } from "../../../../shared/transport/api.js";
+import { notify } from "../../../../shared/ui/notices.js";
+import { undoable } from "../../../../shared/ui/undo.js";
+import { digest, same } from "../../../../shared/values.js";
+import { isFinished } from "../../actions.js";
+import { currentRun, isRunning, runOnItsWay, send } from "../../client.js";
+import { labelOf, redraw, shownRace, state } from "../../state.js";
+import { classQuestion } from "../polls/question.js";
+import { QUESTION_TITLE } from "../polls/words.js";
+import { live, openPoll } from "../state.js";
+import { isRevealed, ownClass, reveal, revealButton } from "./room.js";
+import { finalChoice, winnerQuestion } from "./winner.js";
+
+/** @import { NextChange, Poll } from "../../../../shared/server.js" */
+/** @import { Race } from "../../state.js" */
+/** @import { BarButton, Words } from "../polls/words.js" */
+
+/**
+ * @typedef {object} Spot
+ * @property {Poll} poll
+ * @property {string} code of its class
+ * @property {string} address the fragment of the lesson or link in which it was asked, if any
+ * @property {string} race the digest of its race
+ * @property {number | null} finish the finish line, if the answer depends on it
+ * @property {NextChange | null} change the answer to a question about a cell
+ */
+
+const KEY = `fabl-question-1:${location.pathname}`;
+
+/** @type {Spot | null} */
+let kept = tabStore.read(KEY);
+let raceDigest = "";
+
+const rememberQuestion = undoable("question", () => snapshotOf(currentSpot()), keep);
+
+/** The question that is on the screen. */
+export function currentSpot() {
+  return kept && kept.code === ownClass()?.code && kept.address === location.hash ? kept : null;
+}
+
+/** Both of these throw an Error that is fit to show, if the question cannot be asked. */
+export async function askWinner() {
+  const race = await stillRace();
+  const finish = race.frame.standings.measure === "return" ? race.frame.finish : null;
+  keep({ ...spotAbout(race, winnerQuestion(race)), finish });
+}
+
+/** @param {number} pane */
+export async function askCell(pane) {
+  const [race, run] = [await stillRace(), currentRun()];
+  if (live.room?.no_race || !run) throw new Error("Students cannot see this race, so they cannot tap its cells.");
+  const [{ rows, cols }, { moment }] = [sizeOf(race.world.maze), race.frame];
+  const when = moment[pane] ? `after step ${whole(moment[pane])}` : "first";
+  const text = `Tap the cell that changes next. Where does ${labelOf(race, pane)} change a value ${when}?`;
+  const spot = spotAbout(race, { text, grid: [rows, cols], pane });
+  const change = await (await request("api/rooms/next-change", { recipe: run.recipe, moment, pane })).json();
+  keep({ ...spot, change });
+}
+
+async function stillRace() {
+  if (openPoll()) throw new Error("The class is still answering a question. Reveal that one first.");
+  await send({ type: "pause" });
+  const race = shownRace();
+  if (!race) throw new Error("There is no race to ask about yet.");
+  if (race.driver === "hand") throw new Error("You are driving by hand, so what happens next is up to you.");
+  return race;
+}
+
+/**
+ * @param {Race} race
+ * @param {Pick<Poll, "text"> & Partial<Poll>} question
+ * @returns {Spot}
+ */
+function spotAbout(race, question) {
+  const blank = { id: `spot:${newId()}`, choices: [], grid: null, pane: null, answer: null };
+  const poll = { ...blank, moment: race.frame.moment, ...question };
+  return { poll, code: live.code, address: location.hash, race: digestOf(race), finish: null, change: null };
+}
+
+/** @param {Spot | null} spot */
+function keep(spot) {
+  kept = spot;
+  tabStore.write(KEY, spot);
+  redraw();
+}
+
+/** @param {Spot | null} spot */
+function snapshotOf(spot) {
+  return { state: spot, label: "The question to the class", minor: true };
+}
+
+/** @param {Race} race */
+function digestOf({ opening, changes }) {
+  const { maze, panes, seed, code } = opening;
+  if (replaced(digestOf, [opening, changes])) raceDigest = digest([maze, panes, seed, code, changes]);
+  return raceDigest;
+}
+
+/** Reveals, marks or removes the question, as the race moves on. @param {Race} race */
+export function followRace(race) {
+  const spot = currentSpot();
+  if (!spot || runOnItsWay() || state.progress !== null) return;
+  const [{ poll, change, finish }, { frame }] = [spot, race];
+  if (spot.race !== digestOf(race) || (finish !== null && finish !== frame.finish)) {
+    if (!poll.answer) notify("The race has changed, so the question was taken off the screen.");
+    return keep(null);
+  }
+  if (!isRevealed(poll.id)) return hasMovedOn(spot, race) && reveal(poll.id);
+  const [pane, choice] = [poll.pane ?? 0, change ? null : finalChoice(race)];
+  const answer = change && frame.moment[pane] >= change.moment[pane] ? change.cells : choice === null ? null : [choice];
+  if (answer && !same(answer, poll.answer)) keep({ ...spot, poll: { ...poll, answer } });
+}
+
+/**
+ * @param {Spot} spot
+ * @param {Race} race
+ */
+function hasMovedOn({ poll }, { frame }) {
+  return frame.moment.some((steps, pane) => steps > poll.moment[pane]);
+}
+
+/** @returns {Words | null} */
+export function spotWords() {
+  const [spot, race] = [currentSpot(), shownRace()];
+  if (!spot || !race) return null;
+  const { poll, change } = spot;
+  const [revealed, begun] = [isRevealed(poll.id), hasMovedOn(spot, race) || isRunning()];
+  const question = classQuestion(poll);
+  const unwon = revealed && !poll.answer && isFinished(race) && !isRunning();
+  const close = { label: "Close", run: () => keep(null) };
+  const withdraw = () => {
+    rememberQuestion(snapshotOf(spot), "The question was withdrawn.");
+    keep(null);
+  };
+  /** @type {BarButton} */
+  const play = isRunning()
+    ? { label: "Pause", run: () => send({ type: "pause" }) }
+    : { label: "Play to the answer", run: () => send({ type: "play", until: change?.moment }) };
+  const isOver = poll.answer !== null || unwon;
+  const again = () => keep({ ...spot, poll: { ...poll, id: `spot:${newId()}` } });
+  return {
+    ...{ title: QUESTION_TITLE, place: "", text: poll.text, brief: true },
+    question: unwon ? { ...question, note: "The race has finished, and it has no winner." } : question,
+    buttons: {
+      press: !revealed ? revealButton(poll.id) : isOver ? close : play,
+      withdraw: !isOver && (revealed ? close : { label: "Withdraw", run: withdraw }),
+      again: revealed && !isOver && !begun && { run: again },
+      skip: revealed && !isOver && begun && change !== null && { run: () => skipTo(change.moment) },
+    },
+  };
+}
+
+/** @param {number[]} moment */
+function skipTo(moment) {
+  const run = currentRun();
+  send({ type: "pause" });
+  if (run) send({ type: "open", ...run, moment });
+}

@@ -1,0 +1,43 @@
+// "Which pane wins?", by the measure of the race's standings.
+
+import { plural } from "../../../../shared/format.js";
+import { isFinished } from "../../actions.js";
+import { isWaiting, labelOf, state } from "../../state.js";
+
+/** @import { Race } from "../../state.js" */
+
+/** Throws an Error that is fit to show, if there is nothing to predict. @param {Race} race */
+export function winnerQuestion(race) {
+  const { standings, finish } = race.frame;
+  if (race.panes.length < 2) throw new Error("This race has only one pane. Add a learner first.");
+  if (race.panes.some((_, pane) => isWaiting(race, pane))) throw new Error("Run the code of “My own rule” first.");
+  if (isFinished(race) || finalChoice(race) !== null)
+    throw new Error("This race is already decided. Reset it or rewind it, and then ask.");
+  const measure =
+    standings.measure === "return"
+      ? `has the highest return with no exploring, when the race ends at ${plural(finish, "episode")}`
+      : "needs the fewest steps to find a route";
+  const choices = [...race.panes.map((_, pane) => labelOf(race, pane)), "A tie"];
+  return { text: `Which pane wins? The winner ${measure}.`, choices };
+}
+
+/** The right choice, once playing on cannot change it. @param {Race} race */
+export function finalChoice(race) {
+  const { standings, panes } = race.frame;
+  const { winners } = standings;
+  if (!winners.length) return null;
+  const fewest = standings.measure === "return" ? Infinity : (standings.results[winners[0]]?.steps ?? 0);
+  // Counted in episodes, a pane may be behind in steps, and still win.
+  const isFinal = panes.every(({ steps, finished }, pane) => finished || steps >= fewest || hasRoute(race, pane));
+  // While the race plays, returns may be worked out only in part.
+  if (!isFinal || (standings.measure === "return" && state.playing)) return null;
+  return winners.length > 1 ? panes.length : winners[0];
+}
+
+/**
+ * @param {Race} race
+ * @param {number} pane
+ */
+function hasRoute({ frame: { standings } }, pane) {
+  return standings.measure === "steps-to-route" && standings.results[pane] !== null;
+}
