@@ -56,6 +56,7 @@ export function showBar(words) {
   if (!words) return;
   bar.ariaBusy = String(Boolean(words.busy));
   bar.classList.toggle("brief", Boolean(words.brief));
+  bar.classList.toggle("marked", Boolean(words.question?.answer));
   setText(part("title"), words.title);
   setText(part("place"), words.place);
   showText(part("text"), words.text);

@@ -11,6 +11,7 @@ import { digest, same } from "../../../../shared/values.js";
 import { isFinished } from "../../actions.js";
 import { currentRun, isRunning, runOnItsWay, send } from "../../client.js";
 import { labelOf, redraw, shownRace, state } from "../../state.js";
+import { endWelcome } from "../../views/welcome.js";
 import { classQuestion } from "../polls/question.js";
 import { QUESTION_TITLE } from "../polls/words.js";
 import { live, openPoll } from "../state.js";
@@ -25,7 +26,7 @@ import { finalChoice, winnerQuestion } from "./winner.js";
  * @typedef {object} Spot
  * @property {Poll} poll
  * @property {string} code of its class
- * @property {string} address the fragment of the lesson or link in which it was asked, if any
+ * @property {string} place the link, or the lesson and its step, in which it was asked
  * @property {string} race the digest of its race
  * @property {number | null} finish the finish line, if the answer depends on it
  * @property {NextChange | null} change the answer to a question about a cell
@@ -41,7 +42,11 @@ const rememberQuestion = undoable("question", () => snapshotOf(currentSpot()), k
 
 /** The question that is on the screen. */
 export function currentSpot() {
-  return kept && kept.code === ownClass()?.code && kept.address === location.hash ? kept : null;
+  return kept && kept.code === ownClass()?.code && kept.place === placeOnShow() ? kept : null;
+}
+
+function placeOnShow() {
+  return `${location.hash} ${history.state?.lesson?.index ?? ""}`;
 }
 
 /** Both of these throw an Error that is fit to show, if the question cannot be asked. */
@@ -56,8 +61,8 @@ export async function askCell(pane) {
   const [race, run] = [await stillRace(), currentRun()];
   if (live.room?.no_race || !run) throw new Error("Students cannot see this race, so they cannot tap its cells.");
   const [{ rows, cols }, { moment }] = [sizeOf(race.world.maze), race.frame];
-  const when = moment[pane] ? `after step ${whole(moment[pane])}` : "first";
-  const text = `Tap the cell that changes next. Where does ${labelOf(race, pane)} change a value ${when}?`;
+  const when = moment[pane] ? `after step ${whole(moment[pane])}` : "from the start";
+  const text = `${labelOf(race, pane)}, ${when}: tap the cell whose value changes next.`;
   const spot = spotAbout(race, { text, grid: [rows, cols], pane });
   const change = await (await request("api/rooms/next-change", { recipe: run.recipe, moment, pane })).json();
   keep({ ...spot, change });
@@ -69,6 +74,7 @@ async function stillRace() {
   const race = shownRace();
   if (!race) throw new Error("There is no race to ask about yet.");
   if (race.driver === "hand") throw new Error("You are driving by hand, so what happens next is up to you.");
+  endWelcome();
   return race;
 }
 
@@ -80,7 +86,7 @@ async function stillRace() {
 function spotAbout(race, question) {
   const blank = { id: `spot:${newId()}`, choices: [], grid: null, pane: null, answer: null };
   const poll = { ...blank, moment: race.frame.moment, ...question };
-  return { poll, code: live.code, address: location.hash, race: digestOf(race), finish: null, change: null };
+  return { poll, code: live.code, place: placeOnShow(), race: digestOf(race), finish: null, change: null };
 }
 
 /** @param {Spot | null} spot */
@@ -105,6 +111,7 @@ function digestOf({ opening, changes }) {
 /** Reveals, marks or removes the question, as the race moves on. @param {Race} race */
 export function followRace(race) {
   const spot = currentSpot();
+  if (kept && !spot && ownClass()) keep(null);
   if (!spot || runOnItsWay() || state.progress !== null) return;
   const [{ poll, change, finish }, { frame }] = [spot, race];
   if (spot.race !== digestOf(race) || (finish !== null && finish !== frame.finish)) {

@@ -9,8 +9,8 @@ import { myVote, pollsOnShow } from "./question.js";
 
 /** @import { Scene } from "../../canvas/scene.js" */
 
-// In CSS pixels: the radius of the smallest disc, the least for the largest, and the smallest type.
-const [SMALLEST_DISC, LARGEST_DISC, SMALLEST_TYPE] = [5, 12, 9];
+// In CSS pixels: the least radius of the largest disc, and the smallest type.
+const [LARGEST_DISC, SMALLEST_TYPE] = [12, 9];
 
 /** @param {Scene} scene */
 export function drawTaps(scene) {
@@ -46,10 +46,11 @@ function drawCounts(scene, counts, right) {
   // Where discs overlap, the most tapped lies on top.
   for (const [cell, votes] of counts.toSorted(([, one], [, other]) => one - other)) {
     const [[x, y], share] = [geometry.centre(cell), votes / most];
-    const radius = Math.max(SMALLEST_DISC * pixel, largestRadius(scene) * Math.sqrt(share));
+    const radius = largestRadius(scene) * (0.55 + 0.45 * share);
     const [path, isHot] = [disc(x, y, radius), share > 0.5];
     // On small cells a disc hides its cell's outline.
-    if (right.includes(cell)) drawCased(scene, disc(x, y, radius + 2.5 * pixel), "good", 3);
+    if (right.includes(cell) && radius > 0.42 * geometry.size)
+      drawCased(scene, disc(x, y, radius + 2.5 * pixel), "good", 3);
     stroke(context, path, colour("card"), 3 * pixel);
     fill(context, path, colour(isHot ? "many-taps" : "few-taps"));
     stroke(context, path, colour("many-taps"), pixel);
