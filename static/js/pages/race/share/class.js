@@ -120,7 +120,7 @@ function show() {
   part("sign").hidden = !leads;
   part("sign").classList.toggle("caution", Boolean(room?.no_race));
   setText(part("sign b"), code);
-  setText(part("sign span"), room?.no_race ? "race not shown" : students);
+  setText(part("sign span"), room?.no_race ? "not shown" : students);
   setText(part("students"), room ? `${students} ${room.students === 1 ? "is" : "are"} here.` : "Connecting…");
   setText(part("no-race"), room?.no_race ?? "");
 }

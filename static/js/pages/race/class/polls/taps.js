@@ -24,6 +24,9 @@ export function drawTaps(scene) {
     surface.context.globalAlpha = 1;
   }
   if (poll.answer) drawCased(scene, outlines(geometry, poll.answer), "good", Math.min(4, geometry.cssSize / 7));
+  // One small cell is easily missed.
+  if (poll.answer?.length === 1 && geometry.cssSize < 2 * LARGEST_DISC)
+    drawCased(scene, disc(...geometry.centre(poll.answer[0]), (LARGEST_DISC + 2.5) * geometry.pixel), "good", 3);
   if (counts) drawCounts(scene, counts, poll.answer ?? []);
   if (mine === null) return;
   const ring = disc(...geometry.centre(mine), largestRadius(scene) + 2 * geometry.pixel);
