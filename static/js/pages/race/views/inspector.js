@@ -30,6 +30,7 @@ export function mountInspector() {
     arena.classList.toggle("inspecting", cell !== null);
     arena.classList.toggle("asking", state.why !== null);
     why.hidden = !state.why;
+    if (changed(arena, [cell === null, state.closeUp && state.pane]) && state.closeUp) turnToCard(state.pane);
     if (cell === null) return;
     const names = race.panes.map((_, pane) => labelOf(race, pane));
     if (changed(row, [names, race.styles])) row.replaceChildren(...race.panes.map((_, pane) => newCard(race, pane)));

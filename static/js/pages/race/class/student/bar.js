@@ -1,6 +1,7 @@
 // A student's line about the class, and the card that stands in for a race: it asks for a code, or says why there is none.
 
 import { changed, find, fromTemplate, setText } from "../../../../shared/dom.js";
+import { dismiss } from "../../../../shared/ui/notices.js";
 import { addPageView, state } from "../../state.js";
 import { isFollowing, live, openPoll } from "../state.js";
 import { HAS_ROOMS, isCutOff } from "./member.js";
@@ -44,6 +45,8 @@ function show() {
   bar.dataset.tone = tone;
   bar.classList.toggle("away", exploring);
   const isAsked = openPoll() !== null;
+  // A notice about a question goes with it.
+  if (changed(card, isAsked) && !isAsked) dismiss("class");
   part("return").hidden = !exploring || room?.status === "ended";
   part("explore").hidden = exploring || !state.race;
   part("explore").ariaDisabled = String(isAsked);
@@ -59,7 +62,7 @@ function standing() {
   if (isCutOff()) return ["No connection", "bad"];
   if (!room) return ["Joining…", "plain"];
   if (room.status === "ended") return ["The class has ended", "plain"];
-  if (!room.has_lecturer) return ["The lecturer is not connected", "plain"];
+  if (!room.has_lecturer) return ["Lecturer not connected", "plain"];
   if (exploring) return ["On your own", "plain"];
   return room.screen ? ["Following", "good"] : ["Waiting for the lecturer", "plain"];
 }

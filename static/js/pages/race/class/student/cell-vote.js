@@ -43,7 +43,6 @@ export function frameCellPoll() {
     enlarge(null);
   } else if (framed?.open && !openPoll()) {
     framed.open = false;
-    dismiss("class");
     state.camera = WHOLE_MAZE;
   }
 }
