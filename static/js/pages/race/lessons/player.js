@@ -7,9 +7,9 @@ import { bindKeys } from "../../../shared/ui/keys.js";
 import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
 import { audience, setAudience } from "../audience.js";
-import { isRevealed, ownClass, revealButton, showToClass } from "../class/lecturer/room.js";
+import { ownClass } from "../class/lecturer/room.js";
 import { currentSpot, followRace, spotWords } from "../class/lecturer/spot.js";
-import { classQuestion, ownQuestion, pollsOnShow } from "../class/polls/question.js";
+import { pollsOnShow } from "../class/polls/question.js";
 import { followedWords } from "../class/polls/words.js";
 import { live } from "../class/state.js";
 import { runOnItsWay, send } from "../client.js";
@@ -17,11 +17,11 @@ import { showRun } from "../saved.js";
 import { addPageView, addView, redraw, state } from "../state.js";
 import { paneViews } from "../views/panes.js";
 import { mountBar, showAwaited, showBar } from "./bar.js";
-import { askAgain, pollOf } from "./polls.js";
+import { firstButton, tellClass } from "./polls.js";
+import { wordsOf } from "./step-words.js";
 import { mountWriter } from "./writer.js";
 
-/** @import { LessonScene, Poll, SavedRun, Script } from "../../../shared/server.js" */
-/** @import { Words } from "../class/polls/words.js" */
+/** @import { LessonScene, SavedRun, Script } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
 
 /**
@@ -139,80 +139,13 @@ function makeWayForSpot(here) {
 
 function show() {
   const isAwaited = state.waiting && !visit && audience.controls === "lesson" && live.role !== "student";
+  const actions = { back, press, forward, leave, guess, edit: () => edit().catch(showError) };
+  const words = followedWords() ?? spotWords() ?? (visit && wordsOf(visit, actions));
   if (isAwaited) showAwaited(state.awaitedLesson);
-  else showBar(followedWords() ?? spotWords() ?? (visit && wordsOf(visit)));
-  if (ownClass() && isSettled()) tellClass();
+  else showBar(words);
+  if (ownClass() && isSettled()) tellClass(visit, words);
   const asked = pollsOnShow().at(-1)?.pane;
   for (const { element, pane } of paneViews) element.classList.toggle("asked", pane === asked);
-}
-
-function tellClass() {
-  const spot = currentSpot();
-  if (spot || !visit) return showToClass({ lesson: null, polls: spot ? [spot.poll] : [] });
-  // The lesson is about to go back to where it was left.
-  if (visit.left) return;
-  const { title, place, text } = wordsOf(visit);
-  const polls = [lastPoll(visit), stepPoll(visit)].filter((poll) => poll !== null);
-  showToClass({ lesson: { title, place, text }, polls });
-}
-
-/** In a class, this step's question. @param {Visit} here */
-function stepPoll({ script, index, arrived }) {
-  return arrived ? pollOf(script, index) : null;
-}
-
-/** The step before's, unless the class began after it. @param {Visit} here @returns {Poll | null} */
-function lastPoll({ script, index, arrived }) {
-  const [poll, answer] = [pollOf(script, index - 1), script.scenes[index - 1]?.answer ?? null];
-  return poll && isRevealed(poll.id) ? { ...poll, answer: arrived && answer !== null ? [answer] : null } : null;
-}
-
-/** What the main button does first, if anything stands before the lesson's next move. @param {Visit | null} here */
-function firstButton(here) {
-  const poll = here && stepPoll(here);
-  return spotWords()?.buttons.press || (poll && !isRevealed(poll.id) ? revealButton(poll.id) : null);
-}
-
-/** @param {Visit} here @returns {Words} */
-function wordsOf(here) {
-  const { script, steps, index, arrived, guesses, ready, tried, own } = here;
-  const scene = script.scenes[index];
-  /** @param {number} asked the scene */
-  const questionOf = (asked) => {
-    const poll = asked === index ? stepPoll(here) : lastPoll(here);
-    if (poll) return classQuestion(poll);
-    const { choices = [], answer = null } = script.scenes[asked] ?? {};
-    const marked = asked < index && arrived && answer !== null ? [answer] : null;
-    return choices.length ? ownQuestion(choices, guesses[asked] ?? null, marked, asked === index ? guess : null) : null;
-  };
-  // A question stays on show while its answer plays out, and is then marked.
-  const asks = arrived && scene.choices.length > 0;
-  const editing = { label: tried ? "Back to editing" : "", run: () => edit().catch(showError) };
-  return {
-    title: script.title,
-    place: `Step ${Math.min(index + 1, steps)} of ${steps}`,
-    text: arrived ? scene.text : scene.watch || "Watch what happens.",
-    question: questionOf(asks ? index : index - 1),
-    earlier: asks ? questionOf(index - 1) : null,
-    busy: !ready,
-    buttons: {
-      back: { run: back, disabled: index === 0 },
-      press: firstButton(here) ?? { run: press, label: labelOf(here) },
-      again: asks && ownClass() !== null && !firstButton(here) && { run: () => askAgain(script, index) },
-      skip: !arrived && { run: forward },
-      explore: { run: leave },
-      edit: !framed && { ...editing, title: editing.label || (own ? "Edit this lesson" : "Edit a copy") },
-    },
-  };
-}
-
-/** @param {Visit} here */
-function labelOf({ script: { scenes, following }, steps, index, arrived, ready, tried }) {
-  if (!arrived) return state.playing || !ready ? "Pause" : "Play";
-  if (index + 1 < steps) return scenes[index + 1].begins ? "Play" : "Next";
-  if (index + 1 < scenes.length) return "Show answer";
-  if (tried) return "Finish";
-  return framed ? "Start again" : following ? "Next lesson" : "All lessons";
 }
 
 /** Opens the lesson on show, or a copy of it, beside the race. */

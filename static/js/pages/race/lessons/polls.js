@@ -1,12 +1,46 @@
-// A lesson's questions, as polls of the class that this page leads.
+// A lesson in the class that this page leads: its questions as polls, and what students are told of it.
 
 import { digest } from "../../../shared/values.js";
-import { changeClass, ownClass } from "../class/lecturer/room.js";
+import { changeClass, isRevealed, ownClass, revealButton, showToClass } from "../class/lecturer/room.js";
+import { currentSpot, spotWords } from "../class/lecturer/spot.js";
 
 /** @import { LessonScene, Poll, Script } from "../../../shared/server.js" */
+/** @import { Words } from "../class/polls/words.js" */
+/** @import { Visit } from "./player.js" */
 
 /** @type {WeakMap<LessonScene, string>} */
 const names = new WeakMap();
+
+/**
+ * @param {Visit | null} visit
+ * @param {Words | null} words what the bar shows
+ */
+export function tellClass(visit, words) {
+  const spot = currentSpot();
+  if (spot || !visit || !words) return showToClass({ lesson: null, polls: spot ? [spot.poll] : [] });
+  // The lesson is about to go back to where it was left.
+  if (visit.left) return;
+  const { title, place, text } = words;
+  const polls = [lastPoll(visit), stepPoll(visit)].filter((poll) => poll !== null);
+  showToClass({ lesson: { title, place, text }, polls });
+}
+
+/** In a class, this step's question. @param {Visit} here */
+export function stepPoll({ script, index, arrived }) {
+  return arrived ? pollOf(script, index) : null;
+}
+
+/** The step before's, unless the class began after it. @param {Visit} here @returns {Poll | null} */
+export function lastPoll({ script, index, arrived }) {
+  const [poll, answer] = [pollOf(script, index - 1), script.scenes[index - 1]?.answer ?? null];
+  return poll && isRevealed(poll.id) ? { ...poll, answer: arrived && answer !== null ? [answer] : null } : null;
+}
+
+/** What the main button does first, if anything stands before the lesson's next move. @param {Visit | null} here */
+export function firstButton(here) {
+  const poll = here && stepPoll(here);
+  return spotWords()?.buttons.press || (poll && !isRevealed(poll.id) ? revealButton(poll.id) : null);
+}
 
 /**
  * Null outside a class, and for a scene with no question.
@@ -14,7 +48,7 @@ const names = new WeakMap();
  * @param {number} index
  * @returns {Poll | null}
  */
-export function pollOf(script, index) {
+function pollOf(script, index) {
   const [own, scene] = [ownClass(), script.scenes[index]];
   if (!own || !scene?.choices.length) return null;
   const [name, { text, choices, run }] = [nameOf(script, index), scene];
