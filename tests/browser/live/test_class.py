@@ -177,6 +177,7 @@ def test_a_student_cannot_steer_loses_no_work_and_answers_with_a_cell(new_page, 
 
         page.goto(f"{relay.url}lessons")
         page.get_by_role("link", name="Race", exact=True).tap()
+        expect(phone.standing).to_have_text("Following")
         phone.reaches(lecturer.moment)
         phone.press("Explore a copy")
         phone.reload()

@@ -70,7 +70,7 @@ export function focusIsByKeyboard() {
 function keepsKey(control, key) {
   if (control.isContentEditable) return true;
   if (control.closest("dialog")) return !(control.closest("[data-undoes]") && UNDO_KEY.test(key));
-  if (key === "Escape") return openPopover() !== null || typing === "under-way";
+  if (key === "Escape") return openPopover() !== null || (control.matches(FIELD) && typing === "under-way");
   if (control.matches(FIELD)) return fieldKeepsKey(control.matches("[type=number]"), key);
   if (!byKeyboard) return false;
   if (/^(Arrow|Home|End)/.test(key)) return control.matches("input, select");

@@ -5,7 +5,7 @@ import { placeName, sizeOf, symbolAt } from "../../../../maze/grid.js";
 import { dismiss, notify } from "../../../../shared/ui/notices.js";
 import { same } from "../../../../shared/values.js";
 import { announce } from "../../picking.js";
-import { state } from "../../state.js";
+import { redraw, state } from "../../state.js";
 import { enlarge } from "../../views/arrangement.js";
 import { isFollowing, live, openPoll } from "../state.js";
 
@@ -44,5 +44,6 @@ export function frameCellPoll() {
   } else if (framed?.open && !openPoll()) {
     framed.open = false;
     state.camera = WHOLE_MAZE;
+    redraw();
   }
 }

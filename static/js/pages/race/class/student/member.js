@@ -3,7 +3,7 @@
 import { changed, pageData } from "../../../../shared/dom.js";
 import { Connection } from "../../../../shared/transport/connection.js";
 import { disconnect, lookCommand, withFrame } from "../../client.js";
-import { redraw, state } from "../../state.js";
+import { addPageView, redraw, state } from "../../state.js";
 import { isFollowing, live, openPoll } from "../state.js";
 import { frameCellPoll } from "./cell-vote.js";
 import { forgetOwnView, mirrorView, noteOwnView, ownInspection } from "./mirror.js";
@@ -26,6 +26,8 @@ let callBack = () => {};
 /** @param {() => void} onQuestion is called if a question is open while the student explores */
 export function mountMember(onQuestion) {
   callBack = onQuestion;
+  // After the arrangement, which shows all the panes when their number changes.
+  addPageView(frameCellPoll);
   document.addEventListener("visibilitychange", () => connection && look());
   if (seat.code && codeIn(firstFragment) === null) {
     enter(seat.code);
@@ -55,7 +57,6 @@ export function stepOut() {
   if (!connection) return leaveClass();
   [live.exploring, race, state.playing] = [true, null, false];
   setSeat({ exploring: true });
-  frameCellPoll();
   look();
 }
 
@@ -106,7 +107,6 @@ function show() {
   if (!state.race) Object.assign(state, { waiting: true, playing: false });
   state.caption = screen?.caption ?? "";
   if (screen) mirrorView(screen.view);
-  frameCellPoll();
   look();
   redraw();
 }

@@ -9,7 +9,7 @@ import { isLoading } from "../../maze-actions.js";
 import { pickCell } from "../../picking.js";
 import { redraw, state } from "../../state.js";
 import { currentMaze } from "../work.js";
-import { geometryOf, hold, zoomBy } from "./camera.js";
+import { geometryOf, hold, reveal, zoomBy } from "./camera.js";
 import { Stroke } from "./stroke.js";
 import { carries, editor, toolFor } from "./tools.js";
 
@@ -162,8 +162,9 @@ export class Pointers {
   #vote({ cell, event }) {
     voteFor(cell);
     const size = geometryOf(this.#view)?.cssSize ?? FINGER;
-    if (event.pointerType === "touch" && size < FINGER)
-      zoomBy(this.#view, (1.2 * FINGER) / size, this.#view.surface.pointOf(event));
+    if (event.pointerType !== "touch" || size >= FINGER) return;
+    zoomBy(this.#view, (1.2 * FINGER) / size, this.#view.surface.pointOf(event));
+    reveal(this.#view, cell);
   }
 
   /** @param {WheelEvent} event */
