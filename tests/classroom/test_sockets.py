@@ -145,6 +145,7 @@ def test_a_browser_has_one_vote_however_often_and_wherever_it_votes(new_class):
 
     room.lecturer.ask("reveal", poll="winner")
     assert tab.refusal("vote", poll="winner", choice=0) == "This question is closed, so your answer was not counted."
+    assert tab.ask("vote", poll="winner", choice=2)["refusals"] == []
     assert room.lecturer.room["students"] == 2
     assert tab.tally["counts"] == room.lecturer.tally["counts"] == [[2, 2]]
     assert [row["votes"] for row in csv.DictReader(io.StringIO(room.votes().text))] == ["0", "0", "2"]

@@ -60,6 +60,9 @@ class Room:
         return all(len(poll.moment) == len(moment) and reached(moment, poll.moment) for poll in self._open_polls)
 
     def check_vote(self, voter: str, poll_id: str, choice: int) -> None:
+        votes = self.votes.get(poll_id, {})
+        if votes.get(voter) == choice:
+            return  # a page that lost its connection sends it again, and must not hear that it was not counted
         if self.ended:
             raise InputError("This class has ended, so your answer was not counted.")
         poll = next((poll for poll in self._open_polls if poll.id == poll_id), None)
@@ -67,7 +70,6 @@ class Room:
             raise InputError("This question is closed, so your answer was not counted.")
         if choice >= poll.options:
             raise InputError("That is not one of the possible answers.")
-        votes = self.votes.get(poll_id, {})
         if voter not in votes and len(votes) >= limits.MAX_STUDENTS:
             raise InputError(f"A question takes at most {limits.MAX_STUDENTS} answers, so yours was not counted.")
 

@@ -62,7 +62,7 @@ function standing() {
   if (isCutOff()) return ["No connection", "bad"];
   if (!room) return ["Joining…", "plain"];
   if (room.status === "ended") return ["The class has ended", "plain"];
-  if (!room.has_lecturer) return ["Lecturer not connected", "plain"];
+  if (!room.has_lecturer) return ["Lecturer offline", "plain"];
   if (exploring) return ["On your own", "plain"];
   return room.screen ? ["Following", "good"] : ["Waiting for the lecturer", "plain"];
 }
