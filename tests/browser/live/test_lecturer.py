@@ -89,7 +89,10 @@ def test_a_lesson_waits_for_each_reveal_and_its_votes_outlast_the_class(page, la
     expect(page.locator("#class-status")).to_contain_text("still answering")
     lecturer.keys("Escape", "1")
     lecturer.collect("Who has a route", 0, 1, 1)
+    # The browser's history may hold a later step, from a rehearsal.
+    page.evaluate("history.replaceState({ lesson: { index: 1 } }, '')")
     lecturer.reload()
+    expect(page.locator("#notices")).to_contain_text("the lesson waits here")
     expect(lecturer.part("question")).to_have_text("Predict: Q-learning FABL 3 of 3 have answered", use_inner_text=True)
 
     # Two presses that come before the server's answer only reveal.

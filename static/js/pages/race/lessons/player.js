@@ -4,7 +4,7 @@ import { copyLesson } from "../../../lessons/actions.js";
 import { desk, ownLesson, setDesk } from "../../../lessons/store.js";
 import { find, framed, pageData } from "../../../shared/dom.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
-import { notifyIfSlow, showError } from "../../../shared/ui/notices.js";
+import { notify, notifyIfSlow, showError } from "../../../shared/ui/notices.js";
 import { same } from "../../../shared/values.js";
 import { audience, setAudience } from "../audience.js";
 import { ownClass } from "../class/lecturer/room.js";
@@ -17,7 +17,7 @@ import { showRun } from "../saved.js";
 import { addPageView, addView, redraw, state } from "../state.js";
 import { paneViews } from "../views/panes.js";
 import { mountBar, showAwaited, showBar } from "./bar.js";
-import { firstButton, tellClass } from "./polls.js";
+import { firstButton, openSceneBefore, tellClass } from "./polls.js";
 import { wordsOf } from "./step-words.js";
 import { mountWriter } from "./writer.js";
 
@@ -75,7 +75,10 @@ export async function startLesson(fragment, script) {
   // On a phone the lesson's words stand at the top, and its link may be far below.
   scrollTo(0, 0);
   const first = Math.min(index, scenes.length - 1);
-  await enter(visit, first, plays ? scenes[first].begins : midway, plays);
+  // A later step would give the answer away.
+  const open = openSceneBefore(visit.script, first);
+  if (open >= 0) notify("The class is still answering this question, so the lesson waits here.");
+  await (open >= 0 ? enter(visit, open) : enter(visit, first, plays ? scenes[first].begins : midway, plays));
   if (!opened?.shares) return;
   setDesk({ opened: { ...opened, shares: false } });
   find("#share", HTMLButtonElement).click();

@@ -1,7 +1,7 @@
 // A lesson in the class that this page leads: its questions as polls, and what students are told of it.
 
 import { digest } from "../../../shared/values.js";
-import { changeClass, isRevealed, ownClass, revealButton, showToClass } from "../class/lecturer/room.js";
+import { awaitsReveal, changeClass, isRevealed, ownClass, revealButton, showToClass } from "../class/lecturer/room.js";
 import { currentSpot, spotWords } from "../class/lecturer/spot.js";
 
 /** @import { LessonScene, Poll, Script } from "../../../shared/server.js" */
@@ -40,6 +40,15 @@ export function lastPoll({ script, index, arrived }) {
 export function firstButton(here) {
   const poll = here && stepPoll(here);
   return spotWords()?.buttons.press || (poll && !isRevealed(poll.id) ? revealButton(poll.id) : null);
+}
+
+/**
+ * The first scene before that one whose question the class is still answering, or -1.
+ * @param {Script} script
+ * @param {number} index
+ */
+export function openSceneBefore(script, index) {
+  return script.scenes.slice(0, index).findIndex((_, earlier) => awaitsReveal(pollOf(script, earlier)?.id ?? ""));
 }
 
 /**

@@ -8,7 +8,7 @@ import { browserStore, tabStore } from "../../../../shared/storage.js";
  * @property {string} key
  * @property {number} started in milliseconds
  * @property {boolean} ended
- * @property {string[]} revealed its polls. The server tells only of those on the screen
+ * @property {Record<string, boolean>} revealed for each poll that it was asked. The server tells only of those on the screen
  * @property {Record<string, number>} repeats how often each of a lesson's questions was asked again
  */
 

@@ -40,7 +40,7 @@ export function resumeClass() {
 
 export async function startClass() {
   const { code, key } = await (await request("api/rooms", {})).json();
-  lead({ code, key, started: Date.now(), ended: false, revealed: [], repeats: {} });
+  lead({ code, key, started: Date.now(), ended: false, revealed: {}, repeats: {} });
 }
 
 /** Takes a class over from any other tab, and opens it again if it has ended. @param {OwnClass} own */
@@ -88,7 +88,12 @@ export function showToClass(words) {
 
 /** Whether the server has stored its reveal. @param {string} poll */
 export function isRevealed(poll) {
-  return Boolean(leading?.own.revealed.includes(poll));
+  return leading?.own.revealed[poll] === true;
+}
+
+/** Whether the class has been asked it, and has not seen its votes. @param {string} poll */
+export function awaitsReveal(poll) {
+  return leading?.own.revealed[poll] === false;
 }
 
 /** It does nothing until the class has been shown that question. @param {string} poll */
@@ -133,8 +138,9 @@ function hear({ room }) {
   const { own, connection } = leading;
   live.room = room;
   if (room.status === "open") {
-    const revealed = Object.keys(room.tallies).filter((poll) => room.tallies[poll].revealed && !isRevealed(poll));
-    if (revealed.length) changeClass({ revealed: [...own.revealed, ...revealed] });
+    const revealed = { ...own.revealed };
+    for (const [poll, tally] of Object.entries(room.tallies)) revealed[poll] ||= tally.revealed;
+    if (!same(revealed, own.revealed)) changeClass({ revealed });
     if (live.broadcast) return;
     live.broadcast = { type: "broadcast", room: own.code, tab };
     send(live.broadcast);
