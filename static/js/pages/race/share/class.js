@@ -78,7 +78,9 @@ function open() {
   const image = find("img", HTMLImageElement, dialog);
   share.close();
   say("");
-  setText(part("address"), url.replace(/^http:\/\//, ""));
+  // A long address wraps after a slash, and not within the code.
+  const pieces = url.replace(/^http:\/\//, "").split(/(?<=\/)/);
+  part("address").replaceChildren(...pieces.flatMap((piece) => [piece, make("wbr")]));
   setText(part("code"), code);
   part("local").hidden = !isLocal;
   if (image.dataset.url !== url) {
