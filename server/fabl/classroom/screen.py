@@ -27,7 +27,7 @@ class Poll(Model):
     moment: Moment
     """Until it is revealed, students see nothing of the race after this."""
     answer: tuple[Cell, ...] | None = None
-    """The right votes, once they are to be marked."""
+    """The right votes, once they are to be marked. It is empty after a race that nobody has won."""
 
     @model_validator(mode="after")
     def _has_options(self) -> Self:

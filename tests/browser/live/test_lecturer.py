@@ -92,7 +92,7 @@ def test_a_lesson_waits_for_each_reveal_and_its_votes_outlast_the_class(page, la
     # The browser's history may hold a later step, from a rehearsal.
     page.evaluate("history.replaceState({ lesson: { index: 1 } }, '')")
     lecturer.reload()
-    expect(page.locator("#notices")).to_contain_text("the lesson waits here")
+    expect(page.locator("#notices")).to_contain_text("The lesson went back to a question")
     expect(lecturer.part("question")).to_have_text("Predict: Q-learning FABL 3 of 3 have answered", use_inner_text=True)
 
     # Two presses that come before the server's answer only reveal.
@@ -134,11 +134,16 @@ def test_a_lesson_waits_for_each_reveal_and_its_votes_outlast_the_class(page, la
 
 def test_questions_on_the_spot_follow_the_race_and_one_tab_leads(page, lab, sockets):
     lecturer = Lecturer(page, lab.url)
-    lecturer.open("S...G/.....", ["q-learning", "fabl"], {"speed": None})
+    lecturer.open("S...G/.....", ["q-learning", "fabl"], {"speed": None, "fill": "visits"})
     lecturer.start(lab, sockets)
     lecturer.use("Tap the cell that changes next")
-    expect(lecturer.part("text")).to_have_text("Q-learning, from the start: tap the cell whose value changes next.")
+    expect(lecturer.part("text")).to_have_text("Q-learning, from the start: tap the cell where a value changes next.")
+    assert lecturer.state("state.view.fill") == "heat"
     lecturer.collect("tap the cell", 3, 3, 9)
+    lecturer.drag((1, 1), (1, 2))
+    expect(page.locator("#lesson")).to_be_hidden()
+    lecturer.keys("Control+z")
+    expect(lecturer.part("note")).to_have_text("3 of 3 have answered")
     lecturer.reload()
     lecturer.go("Reveal")
     expect(lecturer.part("note")).to_have_text("Most tapped: row 1, column 4 (2 votes).")
@@ -146,7 +151,8 @@ def test_questions_on_the_spot_follow_the_race_and_one_tab_leads(page, lab, sock
     lecturer.go("Play to the answer")
     expect(lecturer.part("press")).to_have_text("Close")
     learnt = lecturer.state("[...race.planes[0].heat.keys()].filter((cell) => race.planes[0].heat[cell] > 1)")
-    assert lecturer.students[0].sees(lambda screen: screen["polls"][0]["answer"])["polls"][0]["answer"] == learnt
+    marked = lecturer.students[0].sees(lambda screen: screen["polls"] and screen["polls"][0]["answer"])
+    assert marked["polls"][0]["answer"] == learnt
     lecturer.go("Close")
 
     lecturer.use("Which pane wins?")
@@ -156,12 +162,23 @@ def test_questions_on_the_spot_follow_the_race_and_one_tab_leads(page, lab, sock
     lecturer.collect("fewest steps", 1, 2)
     lecturer.keys(".")
     expect(lecturer.part("verdict")).to_have_text("The class says:")
-    lecturer.go("Play to the answer")
+    page.get_by_role("slider", name="Speed").fill("0")
+    speed = lecturer.state("state.view.speed")
+    lecturer.press("Skip ahead")
     expect(lecturer.part("choices").locator(".right")).to_have_text("✓FABL1")
     assert lecturer.state("race.frame.standings.winners") == [1]
+    lecturer.wait_until(lambda: lecturer.state("state.view.speed") == speed)
     lecturer.drag((1, 1), (1, 2))
     expect(page.locator("#lesson")).to_be_hidden()
     lecturer.students[0].sees(lambda screen: not screen["polls"])
+
+    lecturer.open("S.#G", ["q-learning", "fabl"], {"speed": None}, episodes=1)
+    lecturer.use("Which pane wins?")
+    lecturer.collect("fewest steps")
+    lecturer.go("Reveal")
+    lecturer.go("Play to the answer")
+    expect(lecturer.part("note")).to_have_text("The race has finished, and it has no winner.")
+    lecturer.students[0].sees(lambda screen: screen["polls"] and screen["polls"][0]["answer"] == [])
 
     other = Lecturer(page.context.new_page(), lab.url)
     expect(other.page.locator("#class-sign")).to_be_hidden()

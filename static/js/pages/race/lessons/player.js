@@ -77,7 +77,7 @@ export async function startLesson(fragment, script) {
   const first = Math.min(index, scenes.length - 1);
   // A later step would give the answer away.
   const open = openSceneBefore(visit.script, first);
-  if (open >= 0) notify("The class is still answering this question, so the lesson waits here.");
+  if (open >= 0) notify("The lesson went back to a question whose votes had not been revealed.");
   await (open >= 0 ? enter(visit, open) : enter(visit, first, plays ? scenes[first].begins : midway, plays));
   if (!opened?.shares) return;
   setDesk({ opened: { ...opened, shares: false } });

@@ -5,10 +5,10 @@ import { replaced } from "../../../../shared/dom.js";
 import { whole } from "../../../../shared/format.js";
 import { newId, tabStore } from "../../../../shared/storage.js";
 import { request } from "../../../../shared/transport/api.js";
-import { notify } from "../../../../shared/ui/notices.js";
+import { dismiss, notify } from "../../../../shared/ui/notices.js";
 import { undoable } from "../../../../shared/ui/undo.js";
 import { digest, same } from "../../../../shared/values.js";
-import { isFinished } from "../../actions.js";
+import { setView } from "../../actions.js";
 import { currentRun, isRunning, runOnItsWay, send } from "../../client.js";
 import { labelOf, redraw, shownRace, state } from "../../state.js";
 import { endWelcome } from "../../views/welcome.js";
@@ -16,7 +16,7 @@ import { classQuestion } from "../polls/question.js";
 import { QUESTION_TITLE } from "../polls/words.js";
 import { live, openPoll } from "../state.js";
 import { isRevealed, ownClass, reveal, revealButton } from "./room.js";
-import { finalChoice, winnerQuestion } from "./winner.js";
+import { winnerAnswer, winnerQuestion } from "./winner.js";
 
 /** @import { NextChange, Poll } from "../../../../shared/server.js" */
 /** @import { Race } from "../../state.js" */
@@ -36,13 +36,22 @@ const KEY = `fabl-question-1:${location.pathname}`;
 
 /** @type {Spot | null} */
 let kept = tabStore.read(KEY);
+/** The question that an edit or a link took away. Undo or Back brings it back. @type {Spot | null} */
+let displaced = null;
+/** The speed to go back to, while the race hurries to its winner. @type {{speed: number | null} | null} */
+let unhurried = null;
 let raceDigest = "";
 
 const rememberQuestion = undoable("question", () => snapshotOf(currentSpot()), keep);
 
 /** The question that is on the screen. */
 export function currentSpot() {
-  return kept && kept.code === ownClass()?.code && kept.place === placeOnShow() ? kept : null;
+  return kept && belongsHere(kept) ? kept : null;
+}
+
+/** @param {Spot} spot */
+function belongsHere({ code, place }) {
+  return code === ownClass()?.code && place === placeOnShow();
 }
 
 function placeOnShow() {
@@ -62,9 +71,11 @@ export async function askCell(pane) {
   if (live.room?.no_race || !run) throw new Error("Students cannot see this race, so they cannot tap its cells.");
   const [{ rows, cols }, { moment }] = [sizeOf(race.world.maze), race.frame];
   const when = moment[pane] ? `after step ${whole(moment[pane])}` : "from the start";
-  const text = `${labelOf(race, pane)}, ${when}: tap the cell whose value changes next.`;
+  const text = `${labelOf(race, pane)}, ${when}: tap the cell where a value changes next.`;
   const spot = spotAbout(race, { text, grid: [rows, cols], pane });
   const change = await (await request("api/rooms/next-change", { recipe: run.recipe, moment, pane })).json();
+  // The question is about values, so they must be on show.
+  if (state.view.fill === "visits" || state.view.fill === "none") setView({ fill: "heat" });
   keep({ ...spot, change });
 }
 
@@ -91,7 +102,7 @@ function spotAbout(race, question) {
 
 /** @param {Spot | null} spot */
 function keep(spot) {
-  kept = spot;
+  [kept, displaced] = [spot, null];
   tabStore.write(KEY, spot);
   redraw();
 }
@@ -111,17 +122,48 @@ function digestOf({ opening, changes }) {
 /** Reveals, marks or removes the question, as the race moves on. @param {Race} race */
 export function followRace(race) {
   const spot = currentSpot();
-  if (kept && !spot && ownClass()) keep(null);
-  if (!spot || runOnItsWay() || state.progress !== null) return;
-  const [{ poll, change, finish }, { frame }] = [spot, race];
-  if (spot.race !== digestOf(race) || (finish !== null && finish !== frame.finish)) {
-    if (!poll.answer) notify("The race has changed, so the question was taken off the screen.");
-    return keep(null);
+  if (kept && !spot && ownClass()) displace(kept);
+  if (unhurried && (!spot || !isRunning())) stopHurrying();
+  if (runOnItsWay() || state.progress !== null) return;
+  if (!spot) return bringBack(race);
+  const { poll, change } = spot;
+  if (!isAbout(spot, race)) {
+    if (!poll.answer) notify("The race has changed, so the question was taken off the screen.", { key: "question" });
+    return displace(spot);
   }
   if (!isRevealed(poll.id)) return hasMovedOn(spot, race) && reveal(poll.id);
-  const [pane, choice] = [poll.pane ?? 0, change ? null : finalChoice(race)];
-  const answer = change && frame.moment[pane] >= change.moment[pane] ? change.cells : choice === null ? null : [choice];
-  if (answer && !same(answer, poll.answer)) keep({ ...spot, poll: { ...poll, answer } });
+  const pane = poll.pane ?? 0;
+  const answer = !change ? winnerAnswer(race) : race.frame.moment[pane] >= change.moment[pane] ? change.cells : null;
+  if (!answer || same(answer, poll.answer)) return;
+  // Nobody knows beforehand when a pane will win, so the play has no stop of its own.
+  if (!change && isRunning()) send({ type: "pause" });
+  keep({ ...spot, poll: { ...poll, answer } });
+}
+
+/**
+ * @param {Spot} spot
+ * @param {Race} race
+ */
+function isAbout(spot, race) {
+  return spot.race === digestOf(race) && (spot.finish === null || spot.finish === race.frame.finish);
+}
+
+/** @param {Spot} spot */
+function displace(spot) {
+  keep(null);
+  if (!spot.poll.answer) displaced = spot;
+}
+
+/** @param {Race} race */
+function bringBack(race) {
+  if (!displaced) return;
+  const [isHere, isItsRace] = [belongsHere(displaced), isAbout(displaced, race)];
+  // The class may now have seen the answer.
+  if ((isHere || isItsRace) && hasMovedOn(displaced, race)) displaced = null;
+  else if (isHere && isItsRace && same(race.frame.moment, displaced.poll.moment)) {
+    dismiss("question");
+    keep(displaced);
+  }
 }
 
 /**
@@ -138,8 +180,6 @@ export function spotWords() {
   if (!spot || !race) return null;
   const { poll, change } = spot;
   const [revealed, begun] = [isRevealed(poll.id), hasMovedOn(spot, race) || isRunning()];
-  const question = classQuestion(poll);
-  const unwon = revealed && !poll.answer && isFinished(race) && !isRunning();
   const close = { label: "Close", run: () => keep(null) };
   const withdraw = () => {
     rememberQuestion(snapshotOf(spot), "The question was withdrawn.");
@@ -149,18 +189,30 @@ export function spotWords() {
   const play = isRunning()
     ? { label: "Pause", run: () => send({ type: "pause" }) }
     : { label: "Play to the answer", run: () => send({ type: "play", until: change?.moment }) };
-  const isOver = poll.answer !== null || unwon;
+  const isOver = poll.answer !== null;
   const again = () => keep({ ...spot, poll: { ...poll, id: `spot:${newId()}` } });
   return {
     ...{ title: QUESTION_TITLE, place: "", text: poll.text, brief: true },
-    question: unwon ? { ...question, note: "The race has finished, and it has no winner." } : question,
+    question: classQuestion(poll),
     buttons: {
       press: !revealed ? revealButton(poll.id) : isOver ? close : play,
       withdraw: !isOver && (revealed ? close : { label: "Withdraw", run: withdraw }),
       again: revealed && !isOver && !begun && { run: again },
-      skip: revealed && !isOver && begun && change !== null && { run: () => skipTo(change.moment) },
+      skip: revealed && !isOver && begun && { run: () => (change ? skipTo(change.moment) : hurry()) },
     },
   };
+}
+
+function hurry() {
+  unhurried ??= { speed: state.view.speed };
+  setView({ speed: null });
+  send({ type: "play" });
+}
+
+function stopHurrying() {
+  const view = unhurried;
+  unhurried = null;
+  if (view && state.view.speed === null) setView(view);
 }
 
 /** @param {number[]} moment */

@@ -2,6 +2,7 @@
 
 import { plural } from "../../../../shared/format.js";
 import { isFinished } from "../../actions.js";
+import { isRunning } from "../../client.js";
 import { isWaiting, labelOf, state } from "../../state.js";
 
 /** @import { Race } from "../../state.js" */
@@ -21,8 +22,15 @@ export function winnerQuestion(race) {
   return { text: `Which pane wins? The winner ${measure}.`, choices };
 }
 
+/** The right choice, or none if nobody has won. Null while the race is undecided. @param {Race} race */
+export function winnerAnswer(race) {
+  const choice = finalChoice(race);
+  if (choice !== null) return [choice];
+  return isFinished(race) && !isRunning() ? [] : null;
+}
+
 /** The right choice, once playing on cannot change it. @param {Race} race */
-export function finalChoice(race) {
+function finalChoice(race) {
   const { standings, panes } = race.frame;
   const { winners } = standings;
   if (!winners.length) return null;

@@ -49,11 +49,12 @@ export function classQuestion(poll) {
     const note = mine === null ? "" : mine === tally?.mine ? counted : "Your answer is not counted yet. Sending…";
     return { choices, choose: (choice) => live.vote?.(poll.id, choice), mine, answer: null, counts, verdict, note };
   }
-  const { answer } = poll;
+  const answer = poll.answer?.length ? poll.answer : null;
   const question = { choices, choose: null, mine, answer, counts };
   const score = scoreOf(question);
   if (poll.grid) return { ...question, verdict: cellVerdict(poll, mine), note: `${mostTapped(poll, counts)} ${score}` };
   const verdict = mine === null && !answer ? "The class says:" : verdictOf(mine, answer);
+  if (poll.answer && !answer) return { ...question, verdict, note: "The race has finished, and it has no winner." };
   return { ...question, verdict, note: score || (answer || counts?.length ? "" : "Nobody answered.") };
 }
 
@@ -99,6 +100,7 @@ function verdictOf(mine, answer) {
 function scoreOf({ answer, counts }) {
   if (!answer || !counts?.length) return "";
   const right = totalOf(counts.filter(([choice]) => answer.includes(choice)));
+  if (!right) return "Nobody was right.";
   return `${whole(right)} of ${whole(totalOf(counts))} ${right === 1 ? "was" : "were"} right.`;
 }
 
