@@ -53,4 +53,4 @@ class Screen(Model):
     polls: tuple[Poll, ...] = Field(default=(), max_length=2)
     """The last is the current one. Any other is the question before it, while that is marked."""
     own_rule: bool = False
-    """Whether the race runs in the lecturer's browser, where the server cannot see it."""
+    """Whether the race has “My own rule”, which runs in the lecturer's browser, where the server cannot see it."""

@@ -4,12 +4,11 @@ import { framed } from "../../../../shared/dom.js";
 import { newSecret } from "../../../../shared/storage.js";
 import { request, saveFile } from "../../../../shared/transport/api.js";
 import { Connection, newestOnly } from "../../../../shared/transport/connection.js";
-import { routeOf } from "../../../../shared/transport/rules.js";
 import { dismiss, notify, showError } from "../../../../shared/ui/notices.js";
 import { undoable } from "../../../../shared/ui/undo.js";
 import { same } from "../../../../shared/values.js";
 import { send } from "../../client.js";
-import { redraw, state } from "../../state.js";
+import { redraw, state, usesMyRule } from "../../state.js";
 import { live } from "../state.js";
 import { forgetClass, keepClass, keepLedClass, ledClass, ownClasses } from "./classes.js";
 
@@ -79,7 +78,7 @@ export function changeClass(changes) {
 export function showToClass(words) {
   if (!leading || !live.room) return;
   const { view, why, camera, consulted, caption, race } = state;
-  const own_rule = routeOf(race?.opening).code !== null;
+  const own_rule = race !== null && usesMyRule(race);
   const screen = { view: { ...view, why, camera: { ...camera }, consulted }, caption, own_rule, ...words };
   if (same(screen, leading.shown)) return;
   leading.shown = screen;
