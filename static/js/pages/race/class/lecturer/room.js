@@ -4,12 +4,11 @@ import { framed } from "../../../../shared/dom.js";
 import { newSecret } from "../../../../shared/storage.js";
 import { request, saveFile } from "../../../../shared/transport/api.js";
 import { Connection, newestOnly } from "../../../../shared/transport/connection.js";
-import { routeOf } from "../../../../shared/transport/rules.js";
 import { dismiss, notify, showError } from "../../../../shared/ui/notices.js";
 import { undoable } from "../../../../shared/ui/undo.js";
 import { same } from "../../../../shared/values.js";
 import { send } from "../../client.js";
-import { redraw, state } from "../../state.js";
+import { redraw, state, usesMyRule } from "../../state.js";
 import { live } from "../state.js";
 import { forgetClass, keepClass, keepLedClass, ledClass, ownClasses } from "./classes.js";
 
@@ -40,7 +39,7 @@ export function resumeClass() {
 
 export async function startClass() {
   const { code, key } = await (await request("api/rooms", {})).json();
-  lead({ code, key, started: Date.now(), ended: false, revealed: [], repeats: {} });
+  lead({ code, key, started: Date.now(), ended: false, revealed: {}, repeats: {} });
 }
 
 /** Takes a class over from any other tab, and opens it again if it has ended. @param {OwnClass} own */
@@ -79,7 +78,7 @@ export function changeClass(changes) {
 export function showToClass(words) {
   if (!leading || !live.room) return;
   const { view, why, camera, consulted, caption, race } = state;
-  const own_rule = routeOf(race?.opening).code !== null;
+  const own_rule = race !== null && usesMyRule(race);
   const screen = { view: { ...view, why, camera: { ...camera }, consulted }, caption, own_rule, ...words };
   if (same(screen, leading.shown)) return;
   leading.shown = screen;
@@ -88,7 +87,12 @@ export function showToClass(words) {
 
 /** Whether the server has stored its reveal. @param {string} poll */
 export function isRevealed(poll) {
-  return Boolean(leading?.own.revealed.includes(poll));
+  return leading?.own.revealed[poll] === true;
+}
+
+/** Whether the class has been asked it, and has not seen its votes. @param {string} poll */
+export function awaitsReveal(poll) {
+  return leading?.own.revealed[poll] === false;
 }
 
 /** It does nothing until the class has been shown that question. @param {string} poll */
@@ -133,8 +137,9 @@ function hear({ room }) {
   const { own, connection } = leading;
   live.room = room;
   if (room.status === "open") {
-    const revealed = Object.keys(room.tallies).filter((poll) => room.tallies[poll].revealed && !isRevealed(poll));
-    if (revealed.length) changeClass({ revealed: [...own.revealed, ...revealed] });
+    const revealed = { ...own.revealed };
+    for (const [poll, tally] of Object.entries(room.tallies)) revealed[poll] ||= tally.revealed;
+    if (!same(revealed, own.revealed)) changeClass({ revealed });
     if (live.broadcast) return;
     live.broadcast = { type: "broadcast", room: own.code, tab };
     send(live.broadcast);
