@@ -7,8 +7,11 @@ from playwright.sync_api import expect
 
 from fabl.maze.model import Maze
 
+# Playwright sets no time limit on `evaluate`, so a page that stayed busy would hang the whole run.
 SETTLED = """async () => {
-  const frame = () => new Promise(requestAnimationFrame);
+  const limit = AbortSignal.timeout(90_000);
+  const late = new Promise((resolve) => (limit.onabort = resolve));
+  const frame = () => Promise.race([new Promise(requestAnimationFrame), late]).then(() => limit.throwIfAborted());
   const idle = () => document.querySelector("main").ariaBusy === "false" && window["undo-controls"].ariaBusy !== "true";
   for (let calm = 0; calm < 3; await frame()) calm = idle() ? calm + 1 : 0;
 }"""

@@ -94,11 +94,21 @@ def test_three_phones_walk_a_lesson_with_the_lecturer_although_the_server_is_kil
         ann.reaches(lecturer.moment)
         assert not ann.has_race_socket
 
+        ann.enlarge()
+        size = ann.page.locator(".enlarged canvas").bounding_box()["height"]
+        ann.tap_cell(1, 1)
+        assert ann.page.locator(".enlarged canvas").bounding_box()["height"] == size
+        cy.tap("Help and keys")
         lecturer.go("Next")
+        expect(cy.page.locator("#spoken")).to_have_text("The lecturer has asked a question.")
+        expect(cy.page.locator("dialog:visible")).to_have_count(0)
+        expect(ann.page.locator("#student-bar")).to_be_in_viewport()
+        ann.keys("Escape")
         expect(bo.page.locator("#notices")).to_contain_text("The lecturer has asked a question.")
         bo.page.go_back()
         expect(bo.page.locator("#notices")).to_contain_text("A question is open.")
         expect(bo.page.locator("#student-explore")).to_be_disabled()
+        assert bo.page.evaluate("navigation.entries().slice(-2).map(({ url }) => url.includes('#'))") == [False, True]
         ann.vote("One")
         bo.vote("All of them")
     finally:
@@ -156,6 +166,12 @@ def test_a_student_cannot_steer_loses_no_work_and_answers_with_a_cell(new_page, 
         expect(page.locator("#student-text")).to_contain_text("No class has the code NONE.")
         page.get_by_label("Class code").fill(code)
         phone.tap("Join")
+        expect(phone.standing).to_have_text("Following")
+        page.go_back()
+        expect(phone.standing).to_have_text("On your own")
+        phone.reaches(own)
+        phone.tap("Back to the class")
+        expect(page.locator("#student-copy")).to_be_visible()
         phone.reaches(lecturer.moment)
         assert violations(page) == []
 
@@ -170,6 +186,11 @@ def test_a_student_cannot_steer_loses_no_work_and_answers_with_a_cell(new_page, 
         assert (phone.state("state.view.cell"), phone.moment) == (1, lecturer.moment)
         phone.keys("Escape")
         assert_all_show(lecturer, [phone], "#inspector")
+        lecturer.page.locator("#inspector .values button:enabled").first.click()
+        page.locator("#why-close").tap()
+        expect(page.locator("#why")).to_be_hidden()
+        lecturer.click(0, 3)
+        expect(page.locator("#inspector b").first).to_have_text("Row 1, column 4")
         assert phone.grid == lecturer.grid
         expect(page.locator(":is(dialog, #play, #share, #timeline, #undo-last):visible")).to_have_count(0)
         assert not phone.has_race_socket

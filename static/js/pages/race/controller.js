@@ -84,7 +84,11 @@ function keep() {
 async function follow(fragment, brought = false) {
   const code = codeIn(fragment);
   if (code !== null && live.role === "lecturer") return refuse(LEADS_A_CLASS);
-  if (code === null && isFollowing() && openPoll()) return refuse(QUESTION_IS_OPEN);
+  if (code === null && isFollowing() && openPoll()) {
+    // The history keeps the link or the lesson that was asked for, so Back leads there afterwards.
+    if (!brought) history.pushState(null, "");
+    return refuse(QUESTION_IS_OPEN);
+  }
   const [signal, isLesson] = [beginOpening(), fragment.startsWith("lesson=")];
   if (code !== null) return showClass(code);
   if (isFollowing()) {
@@ -133,9 +137,9 @@ function refuse(why) {
   notify(why, { key: "class" });
 }
 
-/** @param {string} code */
+/** A typed code takes the form's place in the history, or Back would lead out of the class. @param {string} code */
 function join(code) {
-  goTo(classFragment(code));
+  (isFollowing() ? follow : goTo)(classFragment(code));
 }
 
 /** @param {string} code */
@@ -145,6 +149,7 @@ function showClass(code) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   for (const key of ["undo", "progress", "class"]) dismiss(key);
   keep();
+  if (live.exploring && !state.visiting) setSeat({ hasCopy: true });
   leaveLesson();
   Object.assign(state, { visiting: true, reading: false });
   setAddress(classFragment(code));

@@ -3,6 +3,7 @@
 import { beside, placeName, SYMBOL_NAMES, startOf, symbolAt } from "../../maze/grid.js";
 import { find, setText } from "../../shared/dom.js";
 import { setView } from "./actions.js";
+import { isFollowing } from "./class/state.js";
 import { redraw, state } from "./state.js";
 import { turnToCard } from "./views/inspector.js";
 
@@ -15,6 +16,9 @@ import { turnToCard } from "./views/inspector.js";
 export function pickCell(cell, pane) {
   setView({ cell: state.view.cell === cell ? null : cell });
   turnToCard(pane);
+  // Below a class's words, a phone has no room for both the maze and the inspector.
+  if (isFollowing() && state.view.cell !== null)
+    requestAnimationFrame(() => find(".arena", HTMLElement).scrollIntoView({ block: "nearest" }));
 }
 
 /** Says something to screen readers alone. @param {string} text */

@@ -2,6 +2,7 @@
 
 import { changed, find, fromTemplate, setText } from "../../../../shared/dom.js";
 import { dismiss } from "../../../../shared/ui/notices.js";
+import { announce } from "../../picking.js";
 import { addPageView, state } from "../../state.js";
 import { isFollowing, live, openPoll } from "../state.js";
 import { HAS_ROOMS, isCutOff } from "./member.js";
@@ -25,7 +26,16 @@ export function mountClassBar({ join, explore, showOwn, leave }) {
     const facts = [role, code, exploring, room?.status, room?.has_lecturer, room?.no_race, seat.hasCopy, isCutOff()];
     const { lesson, polls = [] } = room?.screen ?? {};
     if (changed(bar, [facts, [room?.screen, lesson, polls.length, openPoll(), state.race].map(Boolean)])) show();
+    if (changed(card, isFollowing() && openPoll()?.id) && isFollowing()) turnToQuestion();
   });
+}
+
+/** Nobody should miss a question, whatever they were reading. A notice about it goes with it. */
+function turnToQuestion() {
+  announce(openPoll() ? "The lecturer has asked a question." : "");
+  if (!openPoll()) return dismiss("class");
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  scrollTo(0, 0);
 }
 
 function show() {
@@ -45,8 +55,6 @@ function show() {
   bar.dataset.tone = tone;
   bar.classList.toggle("away", exploring);
   const isAsked = openPoll() !== null;
-  // A notice about a question goes with it.
-  if (changed(card, isAsked) && !isAsked) dismiss("class");
   part("return").hidden = !exploring || room?.status === "ended";
   part("explore").hidden = exploring || !state.race;
   part("explore").ariaDisabled = String(isAsked);

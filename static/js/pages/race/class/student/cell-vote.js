@@ -36,8 +36,7 @@ export function frameCellPoll() {
   if (poll && poll.id !== framed?.id) {
     framed = { id: poll.id, open: true };
     state.camera = WHOLE_MAZE;
-    enlarge(poll.pane ?? 0);
-    scrollTo(0, 0);
+    enlarge(state.race?.panes.length === 1 ? null : (poll.pane ?? 0));
   } else if (framed && framed.id !== current?.id) {
     framed = null;
     enlarge(null);

@@ -19,8 +19,8 @@ let lecturers = null;
 let shown = NOTHING;
 /** @type {Inspected | null} */
 let own = null;
-/** Whether the student has closed the lecturer's cell. It opens again when the lecturer picks another. */
-let closed = false;
+/** What the student has left open of the lecturer's inspection, until the lecturer picks another. @type {Inspected | null} */
+let leftOpen = null;
 /** What a cell's and a pane's numbers refer to. @type {unknown} */
 let layout = null;
 
@@ -30,7 +30,7 @@ export function ownInspection() {
 }
 
 export function forgetOwnView() {
-  [lecturers, own, closed, layout] = [null, null, false, null];
+  [lecturers, own, leftOpen, layout] = [null, null, null, null];
   Object.assign(state, { camera: WHOLE_MAZE, consulted: null, cursor: null });
   inspect(NOTHING);
 }
@@ -39,8 +39,9 @@ export function forgetOwnView() {
 export function noteOwnView() {
   const now = { cell: state.view.cell, why: state.why };
   if (same(now, shown)) return;
-  closed ||= now.cell === null && shown.cell === lecturers?.cell;
-  own = now.cell === null ? null : now;
+  const hasClosed = now.cell === null || (now.cell === shown.cell && now.why === null);
+  if (hasClosed && shown.cell === lecturers?.cell) [own, leftOpen] = [null, now];
+  else own = now.cell === null ? null : now;
 }
 
 /** @param {View} view the lecturer's */
@@ -52,12 +53,12 @@ export function mirrorView(view) {
   const hasOwnZoom = state.camera.zoom > 1 && !same(state.camera, lecturers?.camera);
   if (!same(camera, lecturers?.camera) && !hasOwnZoom) state.camera = camera;
   if (consulted !== lecturers?.consulted) state.consulted = consulted;
-  if (!same([cell, why], [lecturers?.cell, lecturers?.why])) closed = false;
+  if (!same([cell, why], [lecturers?.cell, lecturers?.why])) leftOpen = null;
   [lecturers, layout] = [view, layoutNow];
   Object.assign(state.view, layers);
   // On a phone the inspector would cover the cells that are to be tapped.
   if (cellPoll()) own = null;
-  inspect(own ?? (closed || !race || cellPoll() ? NOTHING : { cell, why }));
+  inspect(own ?? (!race || cellPoll() ? NOTHING : (leftOpen ?? { cell, why })));
 }
 
 /** @param {Inspected} inspected */
