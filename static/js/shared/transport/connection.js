@@ -16,6 +16,8 @@ import { Unpacker } from "./wire.js";
 const MOST_IN_FLIGHT = 200;
 // Seconds of silence after which the page asks for a sign of life, and after which it gives the socket up.
 const [ASK_AFTER, GIVE_UP_AFTER] = [2, 7];
+/** A page in a class has two connections. They share one notice, which stays while either needs it. @type {Set<object>} */
+const needNotice = new Set();
 
 /**
  * @template {Pick<SessionFrame, "answered" | "refusals">} Sent
@@ -107,7 +109,7 @@ export class Connection {
 
   #abandonSession() {
     this.#dropSocket();
-    dismiss("connection");
+    this.#withdrawNotice();
     for (const id of this.#unanswered.keys()) this.#settle(id, true);
   }
 
@@ -181,19 +183,33 @@ export class Connection {
   /** @param {string} refusal the server's words, if it has turned the page away */
   #reconnect(refusal) {
     this.#dropSocket();
-    if (this.#onLost) return this.#onLost(refusal || "The server cannot be reached.");
+    if (this.#onLost) {
+      this.#withdrawNotice();
+      return this.#onLost(refusal || "The server cannot be reached.");
+    }
     // The page hears of a stopped rule from `onRuleStopped`.
     if (this.#route.code !== null && !isAllowed(this.#route.code)) return this.#connectAgain();
     const why = refusal ? `${refusal} Trying again…` : "There is no connection. Reconnecting…";
-    notify(`${why} Nothing is lost.`, { key: "connection", sticky: true, problem: true });
+    this.#showNotice(`${why} Nothing is lost.`, true);
     this.#retry = setTimeout(() => this.#connectAgain(), retryDelay(200, this.#failures++));
     this.onOutage();
+  }
+
+  /** @param {string} text */
+  #showNotice(text, problem = false) {
+    needNotice.add(this);
+    notify(text, { key: "connection", sticky: true, problem });
+  }
+
+  #withdrawNotice() {
+    needNotice.delete(this);
+    if (!needNotice.size) dismiss("connection");
   }
 
   /** @param {Compiling | Malformed} message */
   #hear(message) {
     if (message.type === "compiling") {
-      notify("Compiling. This takes a few seconds, and only the first time…", { key: "connection", sticky: true });
+      this.#showNotice("Compiling. This takes a few seconds, and only the first time…");
     } else {
       showError(message.text);
       if (message.id !== null) this.#settle(message.id, false);
@@ -206,7 +222,7 @@ export class Connection {
    */
   #show(socket, frame) {
     this.#failures = 0;
-    dismiss("connection");
+    this.#withdrawNotice();
     this.#onFrame(frame, frame.answered < this.#resumedAt);
     for (const { id, text } of frame.refusals) {
       showError(text);
