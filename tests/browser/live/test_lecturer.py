@@ -126,8 +126,7 @@ def test_a_lesson_waits_for_each_reveal_and_its_votes_outlast_the_class(page, la
     page.get_by_text("Your earlier classes").click()
     with page.expect_download() as saving:
         page.get_by_role("button", name="Save votes").click()
-    table = Path(saving.value.path()).read_text(encoding="utf-8")
-    assert table.startswith("\ufeffquestion,")
+    table = Path(saving.value.path()).read_text(encoding="utf-8-sig")
     rows = csv.DictReader(table.splitlines())
     assert [row["votes"] for row in rows] == list("12021100")
 

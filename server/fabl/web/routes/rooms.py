@@ -54,8 +54,7 @@ async def start_class(_: NewRoom, rooms: Rooms) -> RoomKey:
 @router.post("/api/rooms/votes")
 async def export_votes(room: RoomKey, rooms: Rooms) -> Response:
     text = await rooms.in_store(lambda store: votes_csv(store.results(room.code, room.key)))
-    # Without the byte order mark, Excel garbles any letter that is not ASCII.
-    return Response(text.encode("utf-8-sig"), media_type="text/csv")
+    return Response(text, media_type="text/csv")
 
 
 @router.post("/api/rooms/next-change")

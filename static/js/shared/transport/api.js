@@ -46,6 +46,12 @@ export function expectRequests() {
   end.prepare();
 }
 
+/** @param {string} table */
+export function csvFile(table) {
+  // Excel reads UTF-8 only after this mark, which some other readers trip on.
+  return new Blob([/\P{ASCII}/u.test(table) ? "\ufeff" : "", table], { type: "text/csv" });
+}
+
 /**
  * @param {Blob} blob
  * @param {string} filename

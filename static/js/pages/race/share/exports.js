@@ -1,6 +1,6 @@
 // Saving the run on show: as a file that opens again, and as tables.
 
-import { request, saveFile } from "../../../shared/transport/api.js";
+import { csvFile, request, saveFile } from "../../../shared/transport/api.js";
 import { runJob } from "../../../shared/transport/jobs.js";
 import { lessonFragment } from "../lessons/player.js";
 import { state } from "../state.js";
@@ -40,8 +40,6 @@ export async function save(kind, ...inputs) {
  */
 function tableFrom(path) {
   return async (saved, signal, report) => {
-    const table = await runJob(path, saved, { signal, onProgress: ({ done }) => report(done) });
-    // Excel reads UTF-8 only after this mark, which some other readers trip on.
-    return new Blob([/\P{ASCII}/u.test(table) ? "\ufeff" : "", table], { type: "text/csv" });
+    return csvFile(await runJob(path, saved, { signal, onProgress: ({ done }) => report(done) }));
   };
 }

@@ -2,7 +2,7 @@
 
 import { framed } from "../../../../shared/dom.js";
 import { newSecret } from "../../../../shared/storage.js";
-import { request, saveFile } from "../../../../shared/transport/api.js";
+import { csvFile, request, saveFile } from "../../../../shared/transport/api.js";
 import { Connection, newestOnly } from "../../../../shared/transport/connection.js";
 import { dismiss, notify, showError } from "../../../../shared/ui/notices.js";
 import { undoable } from "../../../../shared/ui/undo.js";
@@ -58,7 +58,8 @@ export async function endClass() {
 
 /** Resolves to the file's name. @param {OwnClass} own */
 export async function saveVotes({ code, key }) {
-  return saveFile(await (await request("api/rooms/votes", { code, key })).blob(), `votes ${code}`, ".csv");
+  const table = await (await request("api/rooms/votes", { code, key })).text();
+  return saveFile(csvFile(table), `votes ${code}`, ".csv");
 }
 
 /** The class that this page leads, even while it has no connection. */
