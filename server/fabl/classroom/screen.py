@@ -10,7 +10,7 @@ from fabl.lab.saved import View
 from fabl.maze.model import MAX_SIDE
 from fabl.race.recipe import Cell, Moment, PaneIndex
 
-PollId = Annotated[str, Field(pattern=r"^[\w:-]{1,80}$")]
+PollId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_:-]{1,80}$")]
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 
 
