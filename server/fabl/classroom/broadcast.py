@@ -62,5 +62,7 @@ class BroadcastingSession(Session):
         playing = playback.playing and not self._view.hidden
         self._publish(self._target, self._builder.parts(self._view, self._close_up, playing, playback.holding))
         period = max(FRAME_SECONDS, min(1.0, race.setup.maze.size * len(race.agents) / _CELLS_A_SECOND))
-        # Keeps the beat after a late frame, without a burst.
-        self._unshared, self._due = False, max(self._due, now - period / 2) + period if now >= self._due else self._due
+        self._unshared = False
+        if now >= self._due:
+            # A busy server gives turns late. The next frame then comes sooner, but only one is made up for.
+            self._due = max(self._due + period, now)

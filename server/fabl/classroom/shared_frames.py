@@ -4,7 +4,7 @@ It travels as named *parts*, so that only those that have changed need to be sto
 without those before it, so a latecomer or a slow phone simply gets the newest.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import count
 from typing import Any, TypedDict
@@ -25,6 +25,7 @@ Parts = Mapping[str, bytes]
 
 HEAD = "head"
 _BLOCK_BYTES = 8192
+_NEWS_KEPT = 32
 # What a page needs only once, or when it changes.
 _SELDOM = ("recipe", "learners", "world", "cast")
 # Only a student who inspects a cell, or has room for numbers, is sent some of these.
@@ -124,34 +125,32 @@ class SharedFrame:
             }
             for pane, entries in enumerate(head["planes"])
         ]
-        self._news: dict[int | None, tuple[Any, list[Planes]]] = {}
-        self._numbers: dict[Block, list[Planes]] = {}
+        self._news: dict[tuple[int | None, Block | None], tuple[Any, list[Planes]]] = {}
 
     def recipe(self) -> Recipe:
         changes = {"changes": self._changes["added"], "episodes": self.race["finish"]}
         return Recipe.model_validate(from_json(self._parts["recipe"]) | changes)
 
-    def since(self, earlier: "SharedFrame | None") -> tuple[Any, list[Planes]]:
-        """A `RaceFrame` and its planes, for a page that has `earlier`."""
+    def since(self, earlier: "SharedFrame | None", numbered: Block | None) -> tuple[Any, list[Planes]]:
+        """A `RaceFrame` and its planes, for a page that has `earlier`, and has room for numbers in those cells."""
         if earlier and earlier._parts["recipe"] != self._parts["recipe"]:
             earlier = None
-        if (key := earlier._serial if earlier else None) not in self._news:
-            self._news[key] = self._since(earlier)
+        if (key := (earlier._serial if earlier else None, numbered)) not in self._news:
+            # A race that stands still keeps its frame, while hundreds of students zoom in and out.
+            if len(self._news) >= _NEWS_KEPT:
+                self._news.clear()
+            race, planes = self._since(earlier)
+            if numbered:
+                planes = [one | other for one, other in zip(planes, self._numbers(numbered), strict=True)]
+            self._news[key] = race, planes
         return self._news[key]
 
-    def numbers(self, block: Block) -> list[Planes]:
-        """The planes for a page with room to write in those cells."""
-        if block in self._numbers:
-            return self._numbers[block]
-        cells, found = cells_in(block, *self.size), []
+    def _numbers(self, block: Block) -> Iterator[Planes]:
+        cells = cells_in(block, *self.size)
         counting = any("visits" in planes for planes in self.planes)
         for planes in self.planes:
             counts = {"counts": planes["visit_counts"][cells]} if "visits" in planes else {}
-            values = counts if counting else {"numbers": planes["values"].reshape(-1, 4)[cells]}
-            found.append({"numbered": cells, **values})
-        # A race that stands still keeps its frame, while hundreds of students zoom in and out.
-        self._numbers = {**dict(list(self._numbers.items())[-7:]), block: found}
-        return found
+            yield {"numbered": cells, **(counts if counting else {"numbers": planes["values"].reshape(-1, 4)[cells]})}
 
     @cached_property
     def _changes(self) -> Any:

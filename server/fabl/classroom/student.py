@@ -35,10 +35,9 @@ class StudentView:
 
     def news(self, frame: SharedFrame) -> tuple[Any, list[Planes]]:
         """A `RaceFrame` and its planes. The page must be sent them."""
-        (race, planes), view = frame.since(self._sent), self._view
+        view = self._view
+        race, planes = frame.since(self._sent, view.numbered)
         self._sent, self._stale, self._awaits_updates = frame, False, False
-        if view.numbered:
-            planes = [one | other for one, other in zip(planes, frame.numbers(view.numbered), strict=True)]
         cell, why = view.cell, view.why
         if cell is not None and cell < frame.size[0] * frame.size[1] and (cell, why) != (frame.cell, frame.why):
             found = self._find_updates(cell, why) if can_replay(frame) else None

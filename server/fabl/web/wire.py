@@ -10,6 +10,7 @@ page meanwhile. Every message but the last has `PIECE_BYTES` bytes.
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,33 +21,53 @@ from fabl.web.edition import EDITION
 PIECE_BYTES = 2**16
 _WORD = 8
 
+_Groups = Sequence[Mapping[str, NDArray[Any]]]
 
-class Packer:
-    """Packs the frames of one socket. Each must be sent, and in this order. A plane's name must keep its type."""
 
-    def __init__(self) -> None:
-        self._last: dict[tuple[int, str], bytes] = {}
-        self._greeting = {"edition": EDITION}
+class Arrays:
+    """A frame's planes, as they were when this was made. Sockets that send the same ones can share it, and its work."""
 
-    def pack(self, header: Mapping[str, object], planes: Sequence[Mapping[str, NDArray[Any]]] = ()) -> bytes:
-        """The JSON gains `arrays`: for each group, each plane's type and length, or null if it is as it was."""
-        index, last, now, olds, news = [], self._last, {}, [], []
-        for number, group in enumerate(planes):
+    def __init__(self, groups: _Groups = ()) -> None:
+        self._groups = [
+            {name: (array.tobytes(), array.dtype.char, array.size) for name, array in group.items()} for group in groups
+        ]
+        self._differences: WeakKeyDictionary[Arrays, tuple[object, bytes]] = WeakKeyDictionary()
+
+    def since(self, last: "Arrays") -> tuple[object, bytes]:
+        """For each group, each plane's type and length, or None if it is as it was; and the bytes that have changed."""
+        if found := self._differences.get(last):
+            return found
+        index, olds, news = [], [], []
+        for number, group in enumerate(self._groups):
             entries: dict[str, tuple[str, int] | None] = dict.fromkeys(group)
-            for name, array in group.items():
-                new = now[number, name] = array.tobytes()
-                if new != (old := last.get((number, name))):
-                    entries[name], size = (array.dtype.char, array.size), len(new) + -len(new) % _WORD
+            before = last._groups[number] if number < len(last._groups) else {}
+            for name, (new, kind, length) in group.items():
+                if new != (old := before[name][0] if name in before else None):
+                    entries[name], size = (kind, length), len(new) + -len(new) % _WORD
                     olds.append((old or b"")[:size].ljust(size, b"\0"))
                     news.append(new.ljust(size, b"\0"))
             index.append(entries)
         words = np.frombuffer(b"".join(news), np.uint64) ^ np.frombuffer(b"".join(olds), np.uint64)
         changed = words.astype(bool)
-        text = to_json({**self._greeting, **header, "arrays": index}, inf_nan_mode="null")
-        self._last, self._greeting = now, {}
         # words[changed] would let go of the GIL, and on a busy server winning it back takes longer than all of this.
-        parts = (text, np.packbits(changed).tobytes(), words[changed.nonzero()].tobytes())
-        return len(text).to_bytes(4, "little") + b"".join(parts)
+        found = self._differences[last] = index, np.packbits(changed).tobytes() + words[changed.nonzero()].tobytes()
+        return found
+
+
+class Packer:
+    """Packs the frames of one socket. Each must be sent, and in this order. A plane's name must keep its type."""
+
+    def __init__(self) -> None:
+        self._last = Arrays()
+        self._greeting = {"edition": EDITION}
+
+    def pack(self, header: Mapping[str, object], planes: _Groups | Arrays = ()) -> bytes:
+        """The JSON gains `arrays`, which says what the bytes after it hold."""
+        arrays = planes if isinstance(planes, Arrays) else Arrays(planes)
+        index, changes = arrays.since(self._last)
+        text = to_json({**self._greeting, **header, "arrays": index}, inf_nan_mode="null")
+        self._last, self._greeting = arrays, {}
+        return len(text).to_bytes(4, "little") + text + changes
 
 
 def pieces_of(frame: bytes) -> list[bytes]:

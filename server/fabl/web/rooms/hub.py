@@ -17,13 +17,15 @@ from fabl.classroom.room import Room
 from fabl.classroom.shared_frames import Parts, SharedFrame, read_parts
 from fabl.errors import InputError
 from fabl.lab.commands import Broadcast, Why
+from fabl.lab.live import Planes
 from fabl.lab.views.inspection import Inspection
 from fabl.runtime.pool import Result, WorkerPool
 from fabl.runtime.rates import Throttle
 from fabl.web.rooms.store import HEARTBEAT_SECONDS, NotNow, Reading, Seat, Store
+from fabl.web.wire import Arrays
 
 _READ_SECONDS = 0.025
-_INSPECTIONS_KEPT = 256
+_INSPECTIONS_KEPT, _LISTS_KEPT = 256, 32
 
 
 class Member(Protocol):
@@ -43,6 +45,7 @@ class LiveRoom:
         self.inspections: dict[tuple[int, Why | None], Future[list[Inspection] | None]] = {}
         """Of `frame`."""
         self._newest: SharedFrame | None = None
+        self._arrays: dict[int, tuple[list[Planes], Arrays]] = {}
 
     def take(self, reading: Reading | None) -> None:
         last, shown = self.reading, (self.room, self.frame, self.no_race)
@@ -52,9 +55,17 @@ class LiveRoom:
             self._newest, self.no_race = (None, found) if isinstance(found, str) else (found, None)
         newest = self._newest
         if newest is not self.frame and (not newest or (self.room and self.room.may_show(newest.moment))):
-            self.frame, self.inspections = newest, {}
+            self.frame, self.inspections, self._arrays = newest, {}, {}
         if shown != (self.room, self.frame, self.no_race):
             self.wake()
+
+    def arrays_of(self, planes: list[Planes]) -> Arrays:
+        """Most students are sent the very same list, which is then packed once."""
+        if id(planes) not in self._arrays:
+            if len(self._arrays) >= _LISTS_KEPT:
+                self._arrays.clear()
+            self._arrays[id(planes)] = planes, Arrays(planes)  # the list is held, so that no other gets its id
+        return self._arrays[id(planes)][1]
 
     def wake(self) -> None:
         for member in self.members:

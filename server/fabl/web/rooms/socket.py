@@ -182,7 +182,7 @@ class RoomSocket(Channel):
         if shared and lacks_race:
             frame["race"], planes = self._student.news(shared)
         self._refusals, self._owes_answer = [], False
-        return self._packer.pack(frame, planes)
+        return self._packer.pack(frame, live.arrays_of(planes) if planes else ())
 
     def _room_state(self) -> RoomState | None:
         room = self._live.room
