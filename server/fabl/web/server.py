@@ -83,7 +83,7 @@ def _supervise(listener: socket.socket, config: Config, count: int) -> NoReturn:
             for ended in [worker for worker in workers if not worker.is_alive()]:
                 workers.remove(ended)
                 status = max(status, ended.exitcode or 0)  # a signal gives a negative code
-    # Workers store nothing, and one that is still starting would not hear a request to stop.
+    # A worker has nothing left to save, and one that is still starting would not hear a request to stop.
     for running in workers:
         running.kill()
         running.join()
