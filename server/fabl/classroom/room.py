@@ -13,7 +13,9 @@ from fabl.race.recipe import Moment, reached
 
 Status = Literal["open", "ended", "unknown", "taken-over"]
 """A page whose key is wrong is told that the room is unknown."""
-OWN_RULE = "This race uses “My own rule”, which runs in the lecturer's browser. Only the projector shows it."
+_ONLY_ON_THE_PROJECTOR = (
+    "This race uses “My own rule”, which runs in the lecturer's browser. Only the projector shows it."
+)
 
 
 class Tally(TypedDict):
@@ -94,7 +96,7 @@ class Room:
             "tallies": tallies,
             "students": students,
             "has_lecturer": self.has_lecturer,
-            "no_race": OWN_RULE if screen and screen.own_rule else no_race,
+            "no_race": _ONLY_ON_THE_PROJECTOR if screen and screen.own_rule else no_race,
         }
 
     def _tally(self, poll: Poll, voter: str | None) -> Tally:

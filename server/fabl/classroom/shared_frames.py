@@ -4,9 +4,10 @@ It travels as named *parts*, so that only those that have changed need to be sto
 without those before it, so a latecomer or a slow phone simply gets the newest.
 """
 
+import operator
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import count
+from itertools import count, takewhile
 from typing import Any, TypedDict
 
 import numpy as np
@@ -163,14 +164,14 @@ class SharedFrame:
         }
         if self._parts["changes"] != had.get("changes"):
             added, times = self._changes["added"], self._changes["times"]
-            pairs = zip(added, earlier._changes["added"] if earlier else (), strict=False)
-            keep = next((n for n, same in enumerate([*(new == old for new, old in pairs), False]) if not same), 0)
+            keep = sum(takewhile(bool, map(operator.eq, added, earlier._changes["added"] if earlier else ())))
             race["changes"] = {"keep": keep, "added": added[keep:], "times": times[keep:]}
         race["panes"], all_planes = [dict(pane) for pane in race["panes"]], []
         for pane, planes in enumerate(self.planes):
             curve, old = planes["curve"], earlier.planes[pane]["curve"] if earlier else planes["curve"][:0]
             both = min(len(curve), len(old))
-            first = next(iter(np.flatnonzero(curve[:both] != old[:both]).tolist()), both) // len(COLUMNS)
+            differing = np.flatnonzero(curve[:both] != old[:both])
+            first = (differing.item(0) if len(differing) else both) // len(COLUMNS)
             race["panes"][pane]["curve_from"] = first
             sent = {name: plane for name, plane in planes.items() if name not in _KEPT_BACK}
             all_planes.append(sent | {"curve": curve[first * len(COLUMNS) :]})

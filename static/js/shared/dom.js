@@ -98,3 +98,8 @@ export const framed = window.top !== window;
 export const revisited = performance
   .getEntriesByType("navigation")
   .some((entry) => Reflect.get(entry, "type") !== "navigate");
+
+/** @param {HTMLDialogElement} [except] */
+export function closeDialogs(except) {
+  for (const dialog of document.querySelectorAll("dialog")) if (dialog !== except) dialog.close();
+}

@@ -1,6 +1,6 @@
 // The one way in for files and text: picked, dropped or pasted. Each goes to the reader that knows its kind.
 
-import { find } from "./dom.js";
+import { closeDialogs, find } from "./dom.js";
 import { kindOf } from "./file-kinds.js";
 import { showError } from "./ui/notices.js";
 
@@ -115,7 +115,7 @@ function orAdvice(fallback, incoming) {
  * @param {Incoming} incoming
  */
 async function open(reader, incoming) {
-  for (const dialog of document.querySelectorAll("dialog")) if (dialog !== reader.dialog) dialog.close();
+  closeDialogs(reader.dialog);
   try {
     await reader.open(incoming);
   } catch (error) {

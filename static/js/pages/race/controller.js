@@ -2,7 +2,7 @@
 // It stands above the editor, the lessons and the Share dialog, and joins them. None of them imports it.
 
 import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
-import { framed, revisited } from "../../shared/dom.js";
+import { closeDialogs, framed, revisited } from "../../shared/dom.js";
 import { mountFiles, pickFiles } from "../../shared/files.js";
 import { RUN_FILES, runReader } from "../../shared/run-reader.js";
 import { tabStore } from "../../shared/storage.js";
@@ -146,7 +146,7 @@ function join(code) {
 function showClass(code) {
   Stroke.current?.cancel();
   closePopover();
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   for (const key of ["undo", "progress", "class"]) dismiss(key);
   keep();
   if (live.exploring && !state.visiting) setSeat({ hasCopy: true });

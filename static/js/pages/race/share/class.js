@@ -52,7 +52,7 @@ export function offerClass() {
 /** @param {OwnClass} own */
 function rowOf(own) {
   const goOn = () => {
-    goOnWith(ownClasses().find(({ code }) => code === own.code) ?? own);
+    goOnWith(own);
     open();
   };
   return make(

@@ -25,6 +25,11 @@ export function ownClasses() {
   return !unstored.length && Array.isArray(stored) ? stored : unstored;
 }
 
+/** Another tab may have changed it since this copy was made. @param {OwnClass} own */
+export function upToDate(own) {
+  return ownClasses().find(({ code }) => code === own.code) ?? own;
+}
+
 /** @param {OwnClass} own */
 export function keepClass(own) {
   const others = ownClasses().filter(({ code }) => code !== own.code);

@@ -10,7 +10,7 @@ import { same } from "../../../../shared/values.js";
 import { send } from "../../client.js";
 import { redraw, state, usesMyRule } from "../../state.js";
 import { live } from "../state.js";
-import { forgetClass, keepClass, keepLedClass, ledClass, ownClasses } from "./classes.js";
+import { forgetClass, keepClass, keepLedClass, ledClass, ownClasses, upToDate } from "./classes.js";
 
 /** @import { RoomCommand, RoomFrame, Screen } from "../../../../shared/server.js" */
 /** @import { BarButton } from "../polls/words.js" */
@@ -34,7 +34,7 @@ const rememberEnd = undoable("class", ({ code }) => snapshotOf(code), restore);
 /** Call it once the page knows whether it is a student's. */
 export function resumeClass() {
   const own = framed || live.role ? null : ledClass();
-  if (own) lead(ownClasses().find(({ code }) => code === own.code) ?? own);
+  if (own) lead(upToDate(own));
 }
 
 export async function startClass() {
@@ -45,7 +45,7 @@ export async function startClass() {
 /** Takes a class over from any other tab, and opens it again if it has ended. @param {OwnClass} own */
 export function goOnWith(own) {
   if (live.role === "student") return showError("This tab follows a class as a student, so it cannot lead one.");
-  lead({ ...own, ended: false }).send({ type: "end", ended: false });
+  lead({ ...upToDate(own), ended: false }).send({ type: "end", ended: false });
 }
 
 /** Resolves once the server has ended it. */
@@ -150,8 +150,7 @@ function hear({ room }) {
     stop();
   } else if (room.status === "taken-over") {
     stop();
-    const run = () => goOnWith(ownClasses().find(({ code }) => code === own.code) ?? own);
-    const offer = { label: "Take it back", run };
+    const offer = { label: "Take it back", run: () => goOnWith(own) };
     notify(`Another tab now leads the class ${own.code}.`, { key: "taken-over", sticky: true, offer });
   } else {
     stop();

@@ -1,6 +1,6 @@
 // A student's line about the class, and the card that stands in for a race: it asks for a code, or says why there is none.
 
-import { changed, find, fromTemplate, setText } from "../../../../shared/dom.js";
+import { changed, closeDialogs, find, fromTemplate, setText } from "../../../../shared/dom.js";
 import { dismiss } from "../../../../shared/ui/notices.js";
 import { announce } from "../../picking.js";
 import { addPageView, state } from "../../state.js";
@@ -34,7 +34,7 @@ export function mountClassBar({ join, explore, showOwn, leave }) {
 function turnToQuestion() {
   announce(openPoll() ? "The lecturer has asked a question." : "");
   if (!openPoll()) return dismiss("class");
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  closeDialogs();
   scrollTo(0, 0);
 }
 
