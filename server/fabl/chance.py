@@ -5,7 +5,7 @@ Draw number n of a stream is a pure function of its key and n, so a checkpoint h
 
 import numpy as np
 
-from fabl.runtime.compiling import inlined, unsigned
+from fabl.runtime.compiling import inlined, jitable, unsigned
 
 MAX_SEED = 2**32 - 1
 
@@ -29,6 +29,20 @@ def below(bits: int, count: int) -> int:
 def fraction(bits: int) -> float:
     """A number in [0, 1), from the top 53 bits of a draw."""
     return float(bits >> unsigned(11)) * 2.0**-53
+
+
+@jitable
+def normal(key: int, index: int) -> float:
+    """A bell-shaped number with mean 0 and standard deviation 1: twelve uniform numbers from 0 to 1, less 6.
+
+    An exactly normal one needs a logarithm, which each platform rounds its own way.
+    """
+    total = unsigned(0)
+    for part in range(3):
+        bits = draw(key, 3 * index + part)
+        for quarter in range(4):
+            total += bits >> unsigned(16 * quarter) & unsigned(0xFFFF)
+    return (float(total) + 6.0) / 65536.0 - 6.0
 
 
 def stream_key(seed: int, stream: int) -> int:

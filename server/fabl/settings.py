@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from fabl.errors import InputError
 from fabl.wording import listed, must_be, number_between, shown
@@ -31,8 +31,8 @@ class Setting:
     follows_world: bool = True
     """False if what a world suggests for all learners would not suit this one."""
 
-    def but(self, default: Value) -> Self:
-        return replace(self, default=default)
+    def but(self, default: Value, **others: Any) -> Self:
+        return replace(self, default=default, **others)
 
     def checked(self, value: Value) -> Value:
         if self.kind == "choice":

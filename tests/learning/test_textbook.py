@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fabl.learning.temporal_difference.traces import CEILING
+from fabl.learning.values import CEILING
 from fabl.maze.solve import solve
 from learning.worlds import LEFT, RIGHT, agent_in, agents_in, edit, learnt, maze_of, walk
 

@@ -30,8 +30,8 @@ _TAGS = ("kind", "type")
 class Writer:
     """Gathers a declaration for each class that it meets, and for each of `aliases`.
 
-    The server writes out every field, so a field is required even if it has a default. There are two exceptions:
-    a model that only the pages send, and the fields that `optional` names for a model.
+    The server writes out every field, so a field is required even if it has a default. The exceptions are
+    a model that only the pages send, a field that is written `unless_used`, and the fields that `optional` names.
     """
 
     def __init__(self, aliases, optional):
@@ -71,6 +71,8 @@ class Writer:
             return field in record.__optional_keys__
         if not issubclass(record, BaseModel) or record.model_fields[field].is_required():
             return False
+        if record.model_fields[field].exclude_if:
+            return True
         return field not in _TAGS and (not from_server or field in self._optional.get(record, ()))
 
     def _spelt_out(self, hint, from_server):

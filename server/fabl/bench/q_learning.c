@@ -5,7 +5,7 @@
 
 typedef struct {
   int32_t steps, end_step;
-  double reward;
+  double reward, error;
   int32_t route;
   uint8_t ending, branch;
 } Episode;
@@ -81,7 +81,7 @@ int64_t q_learning(const uint32_t *restrict legal, const uint32_t *restrict targ
       if (ended == GOES_ON && now - began >= max_steps) ended = CUT_OFF;
     }
     int32_t route = greedy_route(target, ending, q, start, seen, number + 1);
-    episodes[number] = (Episode){now - began, now, earned, route, ended, 0};
+    episodes[number] = (Episode){now - began, now, earned, -1, route, ended, 0};
   }
   return now;
 }

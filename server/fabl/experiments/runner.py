@@ -89,7 +89,7 @@ def run_trial(
     stopped = len(episodes) < plan.episodes and not agent.settled
     # If it was stopped during an episode, it has learnt more than its last record says.
     route = agent.route().steps or 0 if stopped else int(episodes["route"][-1])
-    score = testbed.judge.score(agent.policy())
+    score = testbed.judge.score(agent)
     outcome = TrialResult(
         seed=seed,
         episodes=len(episodes),

@@ -168,7 +168,7 @@ class OwnAgent(Agent):
         q, log = (after.q, after.log) if after else (self.state.q, self.log)
         digest = hashlib.sha256(repr((self.settings, self.behaviour)).encode())
         for array in (q, np.delete(log.counts, AT.notes), log.amounts, next_move, *self.table):
-            digest.update(array.tobytes())
+            digest.update(np.asarray(array).tobytes())
         return digest.digest()
 
     def _accept(self, done: Result, task: Task) -> Task:

@@ -15,8 +15,9 @@ from fabl.race.recipe import OWN_RULE, Cell, CurrentCatalogue, Moment, PaneIndex
 from fabl.race.stepper import Clock
 from fabl.wording import shown
 
-VERSION = 3
+VERSION = 4
 _NEW_IN_VERSION_2 = ("scale", "one_scale", "numbers")
+_MEASURES_OF_VERSION_4 = ("total", "error")
 # It must fit in one message to the race's socket.
 MAX_RUN_BYTES = 6 * 2**20
 
@@ -39,7 +40,7 @@ class View(Model):
     trail: bool = True
     workings: bool = True
     truth: bool = False
-    measure: Literal["steps", "route", "reward"] = "steps"
+    measure: Literal["steps", "route", "reward", "total", "error"] = "steps"
     clock: Clock = "steps"
     speed: Speed = 250
     cell: Cell | None = None
@@ -51,7 +52,7 @@ class View(Model):
 
 class SavedRun(Model):
     format: Literal["fabl-run"] = "fabl-run"
-    version: Literal[1, 2, 3] = 1
+    version: Literal[1, 2, 3, 4] = 1
     recipe: Recipe
     moment: Moment | None = None
     """None is the beginning."""
@@ -87,7 +88,13 @@ def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
     names = saved.recipe.learner_names
     usual_styles = style_numbers(names, saved.recipe.styles) == style_numbers(names)
     has_code = saved.recipe.has_own_rule
-    version = 3 if has_code else 1 if usual_styles and len(unused) == len(_NEW_IN_VERSION_2) else 2
+    needs = {
+        1: True,
+        2: not usual_styles or len(unused) < len(_NEW_IN_VERSION_2),
+        3: has_code,
+        4: saved.recipe.maze_version > 1 or saved.view.measure in _MEASURES_OF_VERSION_4,
+    }
+    version = max(version for version, needed in needs.items() if needed)
     whole = saved.completed(catalogue).model_copy(update={"version": version})
     absent = {name for name, needed in (("styles", not usual_styles), ("code", has_code)) if not needed}
     data = whole.model_dump_json(exclude={"view": unused, "recipe": absent}).encode()

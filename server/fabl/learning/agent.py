@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fabl.chance import stream_key
 from fabl.errors import InputError
 from fabl.learning import backtrack, trajectory
-from fabl.learning.choice import Behaviour
+from fabl.learning.choice import SOFTMAX, Behaviour
 from fabl.learning.learner import Learner
 from fabl.learning.log import (
     AMOUNTS,
@@ -67,7 +67,8 @@ class Agent:
         self._shared_limit: int | None = None
         states, actions = table.target.shape[:2]
         numbers = self._numbers()
-        self.behaviour = Behaviour(stream_key(seed, 0), stream_key(seed, 1), stream_key(seed, 2)).with_settings(numbers)
+        choice_key, slip_key, start_key, random_key, noise_key = (stream_key(seed, stream) for stream in range(5))
+        self.behaviour = Behaviour(choice_key, slip_key, start_key, noise_key).with_settings(numbers)
         self.state = new_state(learner.rule.state, states, actions, numbers)
         self.log = Log(
             counts=np.zeros(len(AT), np.int64),
@@ -81,7 +82,7 @@ class Agent:
             rewards=np.empty(0),
             notes=np.empty((0, len(NOTE_FIELDS) + MOST_TERMS)),
             watched=-1,
-            random_key=stream_key(seed, 3),
+            random_key=random_key,
         )
         # Several times faster to read than the array.
         self._counts = self.log.counts.data
@@ -137,13 +138,29 @@ class Agent:
         policy: NDArray[np.float64] = getattr(self.state, self.learner.rule.policy)
         return policy
 
+    def chances(self) -> NDArray[np.float64] | None:
+        """π(action | state), for a learner whose policy is made of chances and is not just greedy in its values."""
+        if not self.learner.rule.has_preferences:
+            return None
+        stands = self.table.legal != 0
+        preferences, chances = self.policy()[stands], np.zeros(self.policy().shape)
+        weights = np.exp(preferences - preferences.max(axis=1, keepdims=True))
+        chances[stands] = weights / weights.sum(axis=1, keepdims=True)
+        return chances
+
+    @property
+    def error(self) -> float | None:
+        """For a learner that predicts, the root mean square of V − the exact values, if those are known."""
+        return None
+
     def workings(self) -> NDArray[np.float64]:
         assert self.learner.workings
         return self.learner.workings.read(self.state, self.log)
 
     def route(self, start: int | None = None) -> Route:
         start = int(self.table.starts[0]) if start is None else start
-        return greedy_route(self.table, self.policy(), self.behaviour.initial_value, start, self._scratch)
+        initial_value, preferences = self.behaviour.initial_value, self.learner.rule.has_preferences
+        return greedy_route(self.table, self.policy(), initial_value, start, self._scratch, preferences)
 
     def run(self, steps: int = MAX_STEPS, episodes: int = MAX_EPISODES) -> Episodes:
         """Act and learn for `steps` more steps or `episodes` more episodes, whichever ends first."""
@@ -264,11 +281,13 @@ class Agent:
 
     def _numbers(self) -> Numbers:
         """The settings as compiled code takes them. A choice is its place among the choices."""
-        numbers = {}
+        numbers: dict[str, float] = {"cols": self.table.cols}
         for setting in self._compiled_settings():
             value = self.settings[setting.name]
             number = setting.choices.index(value) if isinstance(value, str) else value
             numbers[setting.name] = float(number) if setting.kind == "number" else int(number)
+        if self.learner.rule.has_preferences:
+            numbers.update(exploration=SOFTMAX, temperature=1.0)
         if self._shared_limit is not None:
             numbers.update(max_steps=self._shared_limit, backtrack=0)
         return numbers
@@ -276,6 +295,10 @@ class Agent:
     def _apply_settings(self) -> None:
         numbers = self._numbers()
         self.state, self.behaviour = with_settings(self.state, numbers), self.behaviour.with_settings(numbers)
+
+    def _world(self, scripted: bool) -> Table:
+        """The table that the loop is given."""
+        return self.table
 
     def _loop(self, shares_walk: bool) -> Loop:
         plain = self.learner.rule.fast_path and not shares_walk and is_plain(self.table, self.behaviour)
@@ -291,7 +314,7 @@ class Agent:
             allowed = min(last_step - now, room)
             finished = np.empty(min(last_episode - done, allowed, EPISODES_A_CALL), EPISODE)
             task = Task(allowed, finished, moves[now - first :], scripted, *self._scratch)
-            loop(self.table, self.state, self.log, self.behaviour, task)
+            loop(self._world(scripted), self.state, self.log, self.behaviour, task)
             batches.append(finished[: self.episodes - done])
             if self.steps == now:
                 raise InputError(f"Move {now - first + 1} runs into a wall.")

@@ -20,6 +20,7 @@ class Behaviour(NamedTuple):
     choice_key: int
     slip_key: int
     start_key: int
+    noise_key: int
     epsilon: float = 0.0
     epsilon_decay: float = 1.0
     exploration: int = 0
@@ -86,6 +87,8 @@ def softmax_weight(value: float, best: float, temperature: float) -> float:
     power = (value - best) / temperature
     if power < -500.0:
         return 0.0
+    if power == 0.0:
+        return 1.0
     halvings = math.floor(power / 0.6931471805599453 + 0.5)
     rest = power - halvings * 0.6931471805599453
     series = 1.0
@@ -95,12 +98,17 @@ def softmax_weight(value: float, best: float, temperature: float) -> float:
 
 
 @jitable
-def pick_by_softmax(q: ActionValues, state: int, temperature: float, bits: int) -> int:
-    best = best_value(q, state)
+def softmax_total(q: ActionValues, state: int, best: float, temperature: float) -> float:
     total = 0.0
     for action in range(q.shape[1]):
         total += softmax_weight(q[state, action], best, temperature)
-    left, chosen = fraction(bits) * total, 0
+    return total
+
+
+@jitable
+def pick_by_softmax(q: ActionValues, state: int, temperature: float, bits: int) -> int:
+    best = best_value(q, state)
+    left, chosen = fraction(bits) * softmax_total(q, state, best, temperature), 0
     for action in range(q.shape[1]):
         weight = softmax_weight(q[state, action], best, temperature)
         if weight > 0.0 and left >= 0.0:

@@ -20,12 +20,14 @@ def resolve(learner: Learner, maze: Maze, chosen: Mapping[str, Value]) -> Settin
     suggested = maze.settings.get("all", {})
     shared = {name: suggested[name] for name, setting in known.items() if setting.follows_world and name in suggested}
     values: Settings = {**shared, **maze.settings.get(learner.name, {}), **chosen}
-    if any(name in known and name not in values for name in ("gamma", "max_steps")):
+    if learner.fit or any(name in known and name not in values for name in ("gamma", "max_steps")):
         distance = shortest_steps(maze) or maze.rows + maze.cols
         if "gamma" in known:
             values.setdefault("gamma", max(float(known["gamma"].default), _least_gamma(distance)))
         if "max_steps" in known:
             values.setdefault("max_steps", min(known["max_steps"].most, _step_limit(maze, distance)))
+        if learner.fit:
+            values = learner.fit(maze, complete(learner, chosen, values), distance) | values
     return complete(learner, chosen, values)
 
 
@@ -45,9 +47,13 @@ def _least_gamma(distance: int) -> float:
 
 
 def _step_limit(maze: Maze, distance: int) -> int:
-    """Moves × distance bounds a random walk's mean length, and eight means leave under one walk in 1,000."""
+    """Moves × distance bounds a random walk's mean length, and eight means leave under one walk in 1,000.
+
+    In a task with no end, every episode has this length. It is then enough to try each move about ten times.
+    """
     moves = 4 * maze.open_cells if maze.rules.bump else int(open_moves(maze).sum())
-    # Cliffs void that bound, by sending the walk back. Along the book's cliff it is three times as long.
-    limit = max(1000, 8 * moves * distance) * (10 if maze.where(CLIFF).any() else 1)
+    # Cliffs, wind and portals void that bound, by sending the walk back. The book's cliff makes it three times as long.
+    sends_back = maze.wind or maze.portals or maze.where(CLIFF).any()
+    limit = max(1000, 10 * moves) if maze.rules.endless else max(1000, 8 * moves * distance) * (10 if sends_back else 1)
     unit: int = 10 ** (len(str(limit)) - 1)
     return -(-limit // unit) * unit

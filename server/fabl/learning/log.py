@@ -61,11 +61,15 @@ MOST_TERMS = 6
 
 DRAWS_A_STEP = 500
 
+# An episode's error, where the learner predicts nothing or the exact values are not known.
+NO_ERROR = -1.0
+
 EPISODE = np.dtype(
     [
         ("steps", np.int32),
         ("end_step", np.int32),
         ("reward", np.float64),
+        ("error", np.float64),
         ("route", np.int32),
         ("ending", np.uint8),
         ("branch", np.bool_),

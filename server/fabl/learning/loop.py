@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.chance import draw
+from fabl.chance import draw, normal
 from fabl.learning import backtrack, trajectory
 from fabl.learning.choice import SOFTMAX, Behaviour, epsilon_greedy, has, pick_by_chance, pick_by_softmax
 from fabl.learning.learner import Learner
 from fabl.learning.log import AT, EPISODE_REWARD, EPSILON_LEFT, TRAIL_LENGTH, WAITING_REWARD, Log, decayed
-from fabl.learning.route import follow
-from fabl.learning.rule import EpisodeEnd, Rule, Transition
+from fabl.learning.route import UNLEARNT, follow
+from fabl.learning.rule import EpisodeEnd, Rule, Transition, no_error
 from fabl.learning.state import ActionValues
 from fabl.learning.values import FLOOR, best_value
 from fabl.maze.table import CUT_OFF, FELL, GOES_ON, REACHED_GOAL, Table
@@ -37,8 +37,8 @@ Loop = Callable[[Table, Any, Log, Behaviour, Task], None]
 
 
 def is_plain(world: Table, how: Behaviour) -> bool:
-    """Whether the fast path applies: four actions, no slipping, one start, ε-greedy and no BackTrack."""
-    simple = world.target.shape[1:] == (4, 1) and len(world.starts) == 1
+    """Whether the fast path applies: four actions, no slipping or noise, one start, ε-greedy and no BackTrack."""
+    simple = world.target.shape[1:] == (4, 1) and len(world.starts) == 1 and not len(world.noise)
     return simple and how.exploration != SOFTMAX and not how.backtrack
 
 
@@ -56,7 +56,8 @@ def compiled(loop: Loop, name: str) -> Loop:
 def python_loop(rule: Rule[Any], plain: bool) -> Loop:
     """The loop for one rule, uncompiled. With `plain`, the compiler drops every branch that `is_plain` rules out."""
     begin, learn, end, rule_chooses = rule.begin, rule.step, rule.end, rule.choose
-    policy_field = rule.state._fields.index(rule.policy)
+    policy_field, has_preferences = rule.state._fields.index(rule.policy), rule.has_preferences
+    error_of, predicts = rule.error, rule.error is not no_error
     waits, keeps_trajectory = rule.needs_next_action, rule.needs_trajectory
 
     def loop(world: Table, agent: Any, log: Log, how: Behaviour, task: Task) -> None:
@@ -93,6 +94,8 @@ def python_loop(rule: Rule[Any], plain: bool) -> Loop:
                     unsigned(world.target[state, action, outcome]),
                     world.reward[state, action, outcome],
                 )
+                if not plain and len(world.noise) and world.noise[state, action, outcome]:
+                    reward += world.noise[state, action, outcome] * normal(how.noise_key, _luck_index(log))
                 ending = int(world.ending[state, action, outcome])
                 step = Transition(state, action, reward, next_state, action, ending != GOES_ON, ending == REACHED_GOAL)
                 now = counts[AT.steps] = now + 1
@@ -121,7 +124,8 @@ def python_loop(rule: Rule[Any], plain: bool) -> Loop:
                     preferred = rule_chooses(agent, log, state, legal) if ending == CUT_OFF else unsigned(0)
                     learn(agent, log, _last_step(policy, log, how, legal, preferred))
                 end(agent, log, EpisodeEnd(reward, ending != CUT_OFF, ending == REACHED_GOAL))
-                record_episode(world, policy, log, how, task, finished)
+                route = UNLEARNT if predicts else route_of(world, policy, has_preferences, how, task)
+                record_episode(log, how, task, finished, route, error_of(agent))
                 finished += 1
 
     return loop
@@ -186,7 +190,12 @@ def _outcome(world: Table, log: Log, how: Behaviour, state: int, action: int) ->
 
 @inlined
 def _luck(log: Log, key: int) -> int:
-    return draw(key, log.counts[AT.steps] + log.counts[AT.luck_shift])
+    return draw(key, _luck_index(log))
+
+
+@inlined
+def _luck_index(log: Log) -> int:
+    return int(log.counts[AT.steps] + log.counts[AT.luck_shift])
 
 
 @inlined
@@ -239,13 +248,19 @@ def record_visit(log: Log, state: int, now: int, explored: bool) -> None:
 
 
 @jitable
-def record_episode(world: Table, policy: ActionValues, log: Log, how: Behaviour, task: Task, row: int) -> None:
+def route_of(world: Table, policy: ActionValues, preferences: bool, how: Behaviour, task: Task) -> int:
+    """The greedy route's length or fault."""
+    return follow(world, policy, how.initial_value, preferences, world.starts[0], task.path, task.seen)[1]
+
+
+@jitable
+def record_episode(log: Log, how: Behaviour, task: Task, row: int, route: int, error: float) -> None:
     counts, ending = log.counts, log.counts[AT.ending]
-    route = follow(world, policy, how.initial_value, world.starts[0], task.path, task.seen)[1]
     episode = task.episodes[row]
     episode["steps"] = counts[AT.steps] - counts[AT.episode_start]
     episode["end_step"] = counts[AT.steps]
     episode["reward"] = log.amounts[EPISODE_REWARD]
+    episode["error"] = error
     episode["route"] = route
     episode["ending"] = ending
     episode["branch"] = counts[AT.branch] != 0

@@ -30,10 +30,15 @@ class Route:
 
 
 def greedy_route(
-    table: Table, q: NDArray[np.float64], initial_value: float, start: int, scratch: Scratch | None = None
+    table: Table,
+    q: NDArray[np.float64],
+    initial_value: float,
+    start: int,
+    scratch: Scratch | None = None,
+    preferences: bool = False,
 ) -> Route:
     path, seen = scratch or route_scratch(table)
-    steps, result = _follow_from_python(table, q, initial_value, start, path, seen)
+    steps, result = _follow_from_python(table, q, initial_value, preferences, start, path, seen)
     states = path[: steps + 1].copy()
     if result in (LOOPS, FALLS_IN):
         ranked = np.sort(q[states[:-1]], axis=1)
@@ -51,15 +56,20 @@ def follow(
     world: Table,
     q: NDArray[np.float64],
     initial_value: float,
+    preferences: bool,
     start: int,
     path: NDArray[np.uint32],
     seen: NDArray[np.bool_],
 ) -> tuple[int, int]:
-    """The steps written to `path`, and the route's length or fault. Leaves `seen` clear again."""
+    """The steps written to `path`, and the route's length or fault. Leaves `seen` clear again.
+
+    With `preferences`, a state that has only one action needs no learning, since that action's preference never moves.
+    """
     state, steps, result = unsigned(start), 0, 0
     path[0] = state
     while result == 0:
-        best, learnt = 0, False
+        legal = world.legal[state]
+        best, learnt = 0, preferences and legal != 0 and legal & (legal - 1) == 0
         for action in range(q.shape[1]):
             learnt |= q[state, action] != initial_value and q[state, action] != -np.inf
             if q[state, action] > q[state, best]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from fabl.learning.log import Log
+from fabl.learning.log import NO_ERROR, Log
 from fabl.runtime.compiling import inlined, unsigned
 
 State = TypeVar("State")
@@ -46,6 +46,11 @@ def no_choice(agent: Any, log: Log, state: int, legal: int) -> int:
     return unsigned(0)
 
 
+@inlined
+def no_error(agent: Any) -> float:
+    return NO_ERROR
+
+
 @dataclass(frozen=True)
 class Rule(Generic[State]):
     state: type[State]
@@ -58,10 +63,14 @@ class Rule(Generic[State]):
     """After an episode's last step."""
     policy: str = "q"
     """The field, of `ActionValues`, from which it acts: the greedy action is the highest in a state's row."""
+    has_preferences: bool = False
+    """Whether `policy` holds preferences, from whose softmax it picks its actions."""
     values: str = "q"
     """The field that views show as its values: `ActionValues`, or `StateValues`."""
     choose: Callable[[State, Log, int, int], int] = no_choice
     """Given a state and its legal actions, a mask of actions to take in place of the greedy ones, or 0."""
+    error: Callable[[State], float] = no_error
+    """For a rule that predicts a given policy's values: how far they are from the exact ones. It has no route."""
     needs_next_action: bool = False
     """Whether `step` must wait until the next action is chosen."""
     needs_trajectory: bool = False

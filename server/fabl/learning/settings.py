@@ -29,6 +29,18 @@ MAX_STEPS = Setting(
     logarithmic=True,
     advanced=True,
 )
+# A learner that keeps the whole episode needs a lower limit, which bounds its memory.
+MAX_KEPT_STEPS = MAX_STEPS.but(MAX_STEPS.default, most=10**7)
+INITIAL_VALUE = Setting(
+    "initial_value",
+    "Starting value",
+    "Every Q begins here. With a high value, untried moves look best.",
+    0.0,
+    least=-100,
+    most=100,
+    advanced=True,
+    restarts=True,
+)
 
 EXPLORATION = (
     EPSILON,
@@ -61,16 +73,7 @@ EXPLORATION = (
         advanced=True,
         needs=("exploration", "softmax"),
     ),
-    Setting(
-        "initial_value",
-        "Starting value",
-        "Every Q begins here. With a high value, untried moves look best.",
-        0.0,
-        least=-100,
-        most=100,
-        advanced=True,
-        restarts=True,
-    ),
+    INITIAL_VALUE,
 )
 
 BACKTRACK = (

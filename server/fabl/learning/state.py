@@ -1,7 +1,8 @@
 """The types with which a learner declares its state.
 
 A learner's state is a NamedTuple. A field with one of the types below is an array, which the agent makes, saves and
-rewinds. A field that is another such NamedTuple is made in the same way. Any other field gets the setting of its name.
+rewinds. A field that is another such NamedTuple is made in the same way. Any other field gets the setting of its name,
+and `cols` gets the width of the grid.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 
 class Layout(NamedTuple):
-    per: Literal["action", "pair", "state", "learner"]
+    per: Literal["action", "pair", "state", "window", "learner"]
     dtype: type[np.generic]
     holds_values: bool = False
 
@@ -23,13 +24,19 @@ ActionValues = Annotated[NDArray[np.float64], Layout("action", np.float64, holds
 StateValues = Annotated[NDArray[np.float64], Layout("state", np.float64, holds_values=True)]
 """[state]. It begins at the starting value."""
 
+WINDOW = 256
+
 # These begin at 0.
 IntPerState = Annotated[NDArray[np.int32], Layout("state", np.int32)]
+FloatPerState = Annotated[NDArray[np.float64], Layout("state", np.float64)]
 IntPerAction = Annotated[NDArray[np.int32], Layout("action", np.int32)]
 FloatPerAction = Annotated[NDArray[np.float64], Layout("action", np.float64)]
 IntPerPair = Annotated[NDArray[np.int32], Layout("pair", np.int32)]
 """One long row with an entry for each state–action pair; see `values.pair_of`."""
 FloatPerPair = Annotated[NDArray[np.float64], Layout("pair", np.float64)]
+IntWindow = Annotated[NDArray[np.int32], Layout("window", np.int32)]
+"""A row of `WINDOW` entries, whatever the world's size."""
+FloatWindow = Annotated[NDArray[np.float64], Layout("window", np.float64)]
 # Compiled code can change only arrays, so a single number is an array of one: `count[0] += 1`.
 Int = Annotated[NDArray[np.int64], Layout("learner", np.int64)]
 Float = Annotated[NDArray[np.float64], Layout("learner", np.float64)]
@@ -39,7 +46,7 @@ Numbers = Mapping[str, int | float]
 
 def new_state(kind: Any, states: int, actions: int, settings: Numbers) -> Any:
     """With every array at 0."""
-    shapes = {"action": (states, actions), "pair": (states * actions,), "state": (states,), "learner": (1,)}
+    shapes = {"action": (states, actions), "pair": states * actions, "state": states, "window": WINDOW, "learner": 1}
 
     def made(name: str, field: Any) -> Any:
         if isinstance(field, Layout):

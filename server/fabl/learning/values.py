@@ -13,6 +13,8 @@ from fabl.runtime.compiling import inlined, jitable, unsigned
 ILLEGAL = -np.inf
 # Smaller values become 0. Arithmetic on denormal floats, below 2e-308, is many times slower.
 FLOOR = 1e-300
+# Accumulating traces and shared weights can diverge. They stop here, far beyond any true value.
+CEILING = 1e30
 EVERY_ACTION = -1
 
 # The loop's states and actions are unsigned, and arithmetic that mixes the two kinds gives a float.
@@ -48,6 +50,16 @@ def actions_worth(q: ActionValues, state: int, least: float) -> int:
 
 
 @inlined
+def legal_actions(q: ActionValues, state: int) -> int:
+    return actions_worth(q, state, -1e308)
+
+
+@inlined
+def capped(value: float) -> float:
+    return min(max(value, -CEILING), CEILING)
+
+
+@inlined
 def set_value(log: Log, q: ActionValues, state: int, action: int, new: float, terms: Terms, formula: int = 0) -> None:
     """Q(state, action) ← new.
 
@@ -62,6 +74,12 @@ def set_value(log: Log, q: ActionValues, state: int, action: int, new: float, te
 def set_state_value(log: Log, v: StateValues, state: int, new: float, terms: Terms, formula: int = 0) -> None:
     """V(state) ← new."""
     v[state] = _logged(log, state, EVERY_ACTION, v[state], new, terms, formula)
+
+
+@inlined
+def return_before(reward: float, gamma: float, g: float) -> float:
+    """G ← r + γ G. A G that is too small to count, and slow to compute with, is taken as 0."""
+    return reward + gamma * (g if abs(g) >= FLOOR else 0.0)
 
 
 @jitable

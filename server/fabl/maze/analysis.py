@@ -26,9 +26,7 @@ class Analysis(Model):
 
 
 def analyse(maze: Maze) -> Analysis:
-    missing: list[Literal["start", "goal"]] = ["start"] if maze.start is None else []
-    if not maze.where(GOAL).any():
-        missing.append("goal")
+    missing = maze.missing_ends()
     if maze.start is None:
         return Analysis(path=[], shortest_steps=None, routes="none", unreachable=[], missing=missing)
 

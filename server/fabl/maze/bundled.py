@@ -15,6 +15,7 @@ from fabl.wording import suggestion
 _MENU = (
     *("loops", "corridor", "open-room", "one-route", "two-ways", "holes", "micromouse"),
     *("paper-single", "paper-multi", "cliff", "dyna", "four-rooms", "frozen-lake-4x4", "frozen-lake-8x8"),
+    *("gridworld-5x5", "gridworld-4x4", "random-walk", "windy", "noisy"),
 )
 
 

@@ -1,10 +1,10 @@
 """The maze: one immutable value that files, recipes, messages and the Python API share."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from fabl.errors import InputError, Model
 from fabl.wording import shown
@@ -20,7 +20,53 @@ THIN_RIGHT, THIN_BELOW = 1, 2
 MOVES = "URDL"
 MOVE_NAMES = ("up", "right", "down", "left")
 
+MAX_WIND = 9
+
+LAYERS = {
+    "rewards": "painted reward",
+    "noise": "noisy reward",
+    "wind": "wind",
+    "portals": "portal",
+    "policy": "painted arrow",
+}
+"""The fields of `Maze` that hold (cell, value) pairs, and what people call one such pair."""
+
+
+def checked_moves(moves: str) -> str:
+    """Moves as people type them, in either case and with spaces or commas, as letters of `MOVES`."""
+    letters = "".join(moves.replace(",", " ").split()).upper()
+    if unknown := [letter for letter in letters if letter not in MOVES]:
+        raise InputError(f"Moves are the letters U, R, D and L, but these hold {shown(unknown[0])}.")
+    return letters
+
+
+def _checked_wind(wind: str) -> str:
+    letters = checked_moves(wind)
+    if len(set(letters)) != 1 or len(letters) > MAX_WIND:
+        raise InputError(f'A wind is one letter, 1 to {MAX_WIND} times, such as "UU", but this is {shown(wind)}.')
+    return letters
+
+
+def _checked_arrows(arrows: str) -> str:
+    if not (letters := checked_moves(arrows)):
+        raise InputError('A painted arrow needs at least one move, such as "R" or "UR", but this has none.')
+    return "".join(move for move in MOVES if move in letters)
+
+
+def unless_used(default: object) -> Any:
+    """For a field that the first release lacks. It is written only where it is used, so older labs read the rest."""
+    return Field(default=default, exclude_if=lambda value: value == default)
+
+
 Reward = Annotated[float, Field(ge=-1e6, le=1e6)]
+Noise = Annotated[float, Field(gt=0, le=1e6)]
+"""A standard deviation."""
+Wind = Annotated[str, AfterValidator(_checked_wind)]
+"""A move's letter for each cell that it pushes: "UU" is two cells up."""
+Portal = tuple[int, Reward]
+"""The cell that it leads to, and what it pays on top of the reward for entering that cell."""
+PaintedMoves = Annotated[str, AfterValidator(_checked_arrows)]
+"""The letters of the moves that a policy takes, with equal chances."""
 
 
 class Rules(Model):
@@ -35,6 +81,14 @@ class Rules(Model):
     """The chance that a move goes sideways, half of it to each side."""
     bump: bool = False
     """Whether a move into a wall is an action, which leaves the agent where it is."""
+    bump_reward: Reward | None = unless_used(None)
+    """For such a move, in place of the step reward."""
+    endless: bool = unless_used(False)
+    """Whether only the step limit ends an episode. No goal is needed, and a goal or a hole leads to the start."""
+
+    @property
+    def version(self) -> int:
+        return 2 if self.endless or self.bump_reward is not None else 1
 
 
 class Maze(Model):
@@ -49,6 +103,14 @@ class Maze(Model):
     """Walls between cells: one digit a cell, shaped like `grid`, or empty if there are none."""
     rewards: tuple[tuple[int, Reward], ...] = ()
     """Painted (cell, reward) pairs. Each replaces the usual reward for entering its cell."""
+    noise: tuple[tuple[int, Noise], ...] = unless_used(())
+    """The reward for entering such a cell is random. Its mean is what the cell would pay without noise."""
+    wind: tuple[tuple[int, Wind], ...] = unless_used(())
+    """It pushes every move that leaves its cell."""
+    portals: tuple[tuple[int, Portal], ...] = unless_used(())
+    """Every move from such a cell goes through its portal."""
+    policy: tuple[tuple[int, PaintedMoves], ...] = unless_used(())
+    """Painted arrows, for the learners that predict. They alter no move."""
     rules: Rules = Rules()
     name: str = Field(default="", max_length=80)
     note: str = Field(default="", max_length=300)
@@ -56,10 +118,10 @@ class Maze(Model):
     settings: dict[str, dict[str, float]] = Field(default={}, max_length=32)
     """Defaults that suit this world, by learner name or under "all"."""
 
-    @field_validator("rewards")
+    @field_validator(*LAYERS)
     @classmethod
-    def _one_reward_a_cell(cls, rewards: tuple[tuple[int, float], ...]) -> tuple[tuple[int, float], ...]:
-        return tuple(sorted(dict(rewards).items()))
+    def _one_value_a_cell(cls, pairs: tuple[tuple[int, Any], ...]) -> tuple[tuple[int, Any], ...]:
+        return tuple(sorted(dict(pairs).items()))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -76,8 +138,12 @@ class Maze(Model):
             shaped = len(self.thin) == self.rows and all(len(row) == self.cols for row in self.thin)
             if not shaped or set("".join(self.thin)) - set("0123"):
                 raise InputError("Thin walls need one digit from 0 to 3 for each cell.")
-        if any(not 0 <= cell < self.size for cell, _ in self.rewards):
-            raise InputError("A painted reward lies outside the maze.")
+        size = self.size
+        for layer, noun in LAYERS.items():
+            if any(not 0 <= cell < size for cell, _ in getattr(self, layer)):
+                raise InputError(f"A {noun} lies outside the maze.")
+        if any(not 0 <= exit < size for _, (exit, _) in self.portals):
+            raise InputError("A portal leads outside the maze.")
         return self
 
     @property
@@ -102,6 +168,15 @@ class Maze(Model):
         """Cells that the agent can stand on, and goals."""
         return int(self.where(OPEN, START, GOAL).sum())
 
+    @property
+    def version(self) -> int:
+        """The oldest version of our maze format that can hold it."""
+        return 2 if self.noise or self.wind or self.portals or self.policy else self.rules.version
+
+    def missing_ends(self) -> list[Literal["start", "goal"]]:
+        missing: list[Literal["start", "goal"]] = ["start"] if self.start is None else []
+        return missing if self.rules.endless or self.where(GOAL).any() else [*missing, "goal"]
+
     def where(self, *symbols: str) -> NDArray[np.bool_]:
         """For each cell, whether it holds one of `symbols`."""
         wanted = np.zeros(128, np.bool_)
@@ -114,10 +189,7 @@ class Maze(Model):
 
     def require_ends(self) -> int:
         """The start's cell, or an error that says which of start and goal is missing."""
-        start = self.start
-        missing = [
-            name for name, has in (("start (S)", start is not None), ("goal (G)", self.where(GOAL).any())) if not has
-        ]
+        start, missing = self.start, [f"{end} ({end[0].upper()})" for end in self.missing_ends()]
         if start is None or missing:
             raise InputError(f"The maze has no {' and no '.join(missing)}. Place what is missing, then try again.")
         return start
@@ -131,14 +203,6 @@ class Maze(Model):
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         """A notebook stores this text beside the picture."""
         printer.text(repr(self) if self.size <= _MOST_CELLS_AS_TEXT else f"<Maze of {self.rows} × {self.cols} cells>")
-
-
-def checked_moves(moves: str) -> str:
-    """Moves as people type them, in either case and with spaces or commas, as letters of `MOVES`."""
-    letters = "".join(moves.replace(",", " ").split()).upper()
-    if unknown := [letter for letter in letters if letter not in MOVES]:
-        raise InputError(f"Moves are the letters U, R, D and L, but these hold {shown(unknown[0])}.")
-    return letters
 
 
 def check_size(rows: int, cols: int) -> None:

@@ -1,4 +1,4 @@
-"""What a policy achieves from the start, worked out exactly.
+"""What a policy achieves, worked out exactly.
 
 A policy is a bit for each action that it takes in each state, all with equal chances. Its states are eliminated one by
 one, the furthest first, as in Grassmann, Taksar and Heyman's method. Chances are never subtracted, so a policy that
@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
-from fabl.runtime.compiling import kernel, quick_kernel
+from fabl.runtime.compiling import jitable, kernel, quick_kernel
 
 Policy = NDArray[np.uint8]
 
+# In multiplications: a few milliseconds for the frames of a running race, and about a tenth of a second otherwise.
+BRIEF_WORK, FULL_WORK = 4_000_000, 200_000_000
 _MOST_ENTRIES = 4_000_000
 # What it costs to find a state and write its row, in multiplications.
 _WORK_A_STATE = 200
@@ -34,6 +36,12 @@ class Score(NamedTuple):
     policy: Policy
 
 
+class _Numbering(NamedTuple):
+    states: NDArray[np.int32]
+    place: NDArray[np.int32]
+    width: int
+
+
 def greedy_policy(q: NDArray[np.float64]) -> Policy:
     """Every legal action that has its state's best value."""
     policy = np.empty(len(q), np.uint8)
@@ -45,25 +53,40 @@ def evaluate(table: Table, policy: Policy, gamma: float, work_limit: int) -> Sco
     """None if it would take more than `work_limit` multiplications."""
     size = len(policy)
     order, place = np.empty(size, np.int32), np.full(size, -1, np.int32)
-    count, _ = _search(table, policy, np.ones(size, np.bool_), order, place, work_limit)
-    if not count:
+    count, _ = _search(table, policy, np.ones(size, np.bool_), False, order, place, work_limit)
+    if not count or not (numbering := _numbered(table, place >= 0, work_limit)):
         return None
-    # Numbered again as if every move were taken, states that touch lie close together even on a one-way loop.
-    reached = place >= 0
-    place.fill(-1)
-    count, width = _search(table, np.full(size, 255, np.uint8), reached, order, place, work_limit)
+    plain = _totals(table, policy, numbering, 1.0)[0].tolist()
+    discounted = plain if gamma == 1 else _totals(table, policy, numbering, gamma)[0].tolist()
+    return Score(plain[_WINS], discounted[_REWARD], plain[_STEPS], numbering.states, policy)
+
+
+def state_values(table: Table, policy: Policy, gamma: float, work_limit: int) -> NDArray[np.float64] | None:
+    """The expected return from every state, and 0 where the agent never stands. None as for `evaluate`.
+
+    At γ 1 it is not finite where rewards can go on for ever.
+    """
+    if not (numbering := _numbered(table, table.legal != 0, work_limit)):
+        return None
+    values = np.zeros(len(policy))
+    values[numbering.states] = _totals(table, policy, numbering, gamma)[:, _REWARD]
+    return values
+
+
+def _numbered(table: Table, wanted: NDArray[np.bool_], work_limit: int) -> _Numbering | None:
+    """As if every move were taken, so that states that touch lie close together even on a one-way loop."""
+    order, place = np.empty(len(wanted), np.int32), np.full(len(wanted), -1, np.int32)
+    count, width = _search(table, np.full(len(wanted), 255, np.uint8), wanted, True, order, place, work_limit)
     if not count or count * width * width > work_limit or count * (2 * width + 1) > _MOST_ENTRIES:
         return None
-    states = order[:count].copy()
+    return _Numbering(order[:count].copy(), place, width)
 
-    def totals_at(discount: float) -> list[float]:
-        totals = np.zeros((count, _TOTALS))
-        _eliminate(table, policy, states, place, discount, np.zeros((count, 2 * width + 1)), totals)
-        return [float(total) for total in totals[0]]
 
-    plain = totals_at(1.0)
-    discounted = plain if gamma == 1 else totals_at(float(gamma))
-    return Score(plain[_WINS], discounted[_REWARD], plain[_STEPS], states, policy)
+def _totals(table: Table, policy: Policy, numbering: _Numbering, gamma: float) -> NDArray[np.float64]:
+    states, place, width = numbering
+    totals = np.zeros((len(states), _TOTALS))
+    _eliminate(table, policy, states, place, float(gamma), np.zeros((len(states), 2 * width + 1)), totals)
+    return totals
 
 
 @quick_kernel
@@ -80,15 +103,21 @@ def _mark_best(q: NDArray[np.float64], policy: Policy) -> None:
 
 @kernel
 def _search(
-    t: Table, policy: Policy, allowed: NDArray[np.bool_], order: NDArray[np.int32], place: NDArray[np.int32], work: int
+    t: Table,
+    policy: Policy,
+    allowed: NDArray[np.bool_],
+    all_allowed: bool,
+    order: NDArray[np.int32],
+    place: NDArray[np.int32],
+    work: int,
 ) -> tuple[int, int]:
-    """Numbers the states in reach, breadth first.
+    """Numbers the states in reach, breadth first, and then with `all_allowed` the others.
 
     Returns their count, and the most by which a move changes the number, but for moves to the start. The count is
     0 if they are so many, or spread so wide, that to eliminate them would take more than `work`.
     """
     order[0], place[t.starts[0]] = t.starts[0], 0
-    head, count, width = 0, 1, 0
+    head, count, width, other = 0, 1, 0, 0
     while head < count:
         if count * (_WORK_A_STATE + (count - head) ** 2) > work:
             return 0, 0
@@ -103,6 +132,11 @@ def _search(
                     if place[target]:
                         width = max(width, abs(int(place[target]) - head))
         head += 1
+        while all_allowed and head == count and other < len(allowed):
+            if allowed[other] and place[other] < 0:
+                order[count], place[other] = other, count
+                count += 1
+            other += 1
     return count, width
 
 
@@ -116,7 +150,10 @@ def _eliminate(
     band: NDArray[np.float64],
     totals: NDArray[np.float64],
 ) -> None:
-    """Leaves the start's totals in row 0. `band[row, other - row + width]` is the chance of going from row to other."""
+    """Leaves the start's totals in row 0, and each state's return in its own row.
+
+    `band[row, other - row + width]` is the chance of going from row to other.
+    """
     width = band.shape[1] // 2
     for row in range(len(states)):
         state, actions = states[row], 0
@@ -159,3 +196,17 @@ def _eliminate(
                     into[index] += chance * onward[index]
                 for total in range(_TOTALS):
                     totals[earlier, total] += chance * totals[row, total]
+    _substitute(band, totals)
+
+
+@jitable
+def _substitute(band: NDArray[np.float64], totals: NDArray[np.float64]) -> None:
+    """After elimination, each state leads only to the start and to states before it."""
+    width, start_value = band.shape[1] // 2, totals[0, _REWARD]
+    for row in range(1, len(totals)):
+        if totals[row, _TO_START]:
+            totals[row, _REWARD] += totals[row, _TO_START] * start_value
+        for earlier in range(max(1, row - width), row):
+            chance = band[row, earlier - row + width]
+            if chance:
+                totals[row, _REWARD] += chance * totals[earlier, _REWARD]

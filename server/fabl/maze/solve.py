@@ -18,6 +18,8 @@ TIE = 1e-9
 """Actions within this share of the best value are optimal too."""
 WORK_LIMIT = 3_000_000_000
 """Outcomes looked at before `solve` gives up: some seconds."""
+PAGE_WORK = 300_000_000
+"""The limit for a page, which may not hold a thread for long: about half a second."""
 _SWEEP_LIMIT = 200_000
 _SETTLED = 1e-13
 # Below this lie the denormal floats, which are slow and stop shrinking.

@@ -23,13 +23,18 @@ COLUMNS = (
     "route_least",
     "route_sum",
     "route_most",
+    "error_least",
+    "error_sum",
+    "error_most",
     "routes",
+    "errors",
     "goals",
     "cut_off",
     "branches",
 )
 LAST_EPISODE, EPISODES, END_STEP, END_TIME = range(4)
-_STEPS, _REWARD, _ROUTE, _ROUTES, _GOALS, _CUT_OFF, _BRANCHES = 4, 7, 10, 13, 14, 15, 16
+_STEPS, _REWARD, _ROUTE, _ERROR = 4, 7, 10, 13
+_ROUTES, _ERRORS, _GOALS, _CUT_OFF, _BRANCHES = range(16, 21)
 
 MILESTONES = ("goal", "route", "shortest")
 """A curve remembers when each of these first happened."""
@@ -110,13 +115,14 @@ def _add(
         if index == 0 or bin_ends[index - 1] == number - 1:
             for column in range(len(open_bin)):
                 open_bin[column] = 0.0
-        route, goal = episode["route"], episode["ending"] == goal_ending
-        for column, value, earlier in (
-            (_STEPS, float(episode["steps"]), open_bin[EPISODES]),
-            (_REWARD, float(episode["reward"]), open_bin[EPISODES]),
-            (_ROUTE, float(route), open_bin[_ROUTES]),
+        route, error, goal = episode["route"], float(episode["error"]), episode["ending"] == goal_ending
+        for column, value, earlier, known_now in (
+            (_STEPS, float(episode["steps"]), open_bin[EPISODES], True),
+            (_REWARD, float(episode["reward"]), open_bin[EPISODES], True),
+            (_ROUTE, float(route), open_bin[_ROUTES], route > 0),
+            (_ERROR, error, open_bin[_ERRORS], error >= 0),
         ):
-            if column != _ROUTE or route > 0:
+            if known_now:
                 open_bin[column] = min(open_bin[column], value) if earlier else value
                 open_bin[column + 1] += value
                 open_bin[column + 2] = max(open_bin[column + 2], value) if earlier else value
@@ -124,6 +130,7 @@ def _add(
         open_bin[END_TIME] = episode["end_step"] + time_ahead
         open_bin[EPISODES] += 1
         open_bin[_ROUTES] += route > 0
+        open_bin[_ERRORS] += error >= 0
         open_bin[_GOALS] += goal
         open_bin[_CUT_OFF] += episode["ending"] == cut_ending
         open_bin[_BRANCHES] += episode["branch"]

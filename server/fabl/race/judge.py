@@ -6,17 +6,14 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.learning.agent import Agent
 from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
 from fabl.maze.model import CLIFF, HOLE, Maze
-from fabl.maze.policy import Score, evaluate, greedy_policy
-from fabl.maze.solve import TIE, Solution, solve
+from fabl.maze.policy import FULL_WORK, Score, evaluate, greedy_policy
+from fabl.maze.solve import PAGE_WORK, TIE, Solution, solve
 from fabl.maze.table import GOES_ON, Table
 
-# In multiplications: a few milliseconds for the frames of a running race, and about a tenth of a second otherwise.
-BRIEF_WORK, FULL_WORK = 4_000_000, 200_000_000
-# A page may not hold a thread for long. This is about half a second.
-_SOLVING_WORK = 300_000_000
 _GAMMA_OF_ENDLESS_REWARDS = 0.99
 
 
@@ -24,12 +21,14 @@ def has_other_rewards(maze: Maze) -> bool:
     """Whether anything but a goal pays or costs."""
     rules = maze.rules
     costly = (CLIFF, HOLE) if rules.hole_reward else (CLIFF,)
-    return bool(rules.step_reward or maze.rewards or maze.where(*costly).any())
+    painted = maze.rewards or maze.noise or any(reward for _, (_, reward) in maze.portals)
+    return bool(rules.step_reward or rules.bump_reward or painted or maze.where(*costly).any())
 
 
 def rewards_only_the_goal(maze: Maze) -> bool:
     """Whether the best route is simply a shortest one."""
-    return not (has_other_rewards(maze) or maze.rules.slip) and maze.rules.goal_reward > 0
+    rules = maze.rules
+    return not (has_other_rewards(maze) or rules.slip or rules.endless) and rules.goal_reward > 0
 
 
 def about_equal(value: float, other: float) -> bool:
@@ -43,7 +42,8 @@ class Judge:
         self.by_route = rewards_only_the_goal(maze)
         """Elsewhere a route says too little, and learners are judged by their policy's return."""
         self.slips = maze.rules.slip > 0
-        self.shows_routes = maze.rules.slip < 0.5
+        self.endless = maze.rules.endless
+        self.shows_routes = maze.rules.slip < 0.5 and not self.endless
         """A route is traced without slipping, so it says nothing unless most moves go as they were meant."""
 
         @lru_cache(8)
@@ -53,7 +53,7 @@ class Judge:
 
         @lru_cache(5)
         def solution(gamma: float) -> Solution:
-            return solve(table, gamma, _SOLVING_WORK)
+            return solve(table, gamma, PAGE_WORK)
 
         self._score, self.solution = score, solution
 
@@ -65,7 +65,7 @@ class Judge:
         gamma = float(resolve(LEARNERS["q-learning"], maze, {})["gamma"])
         if maze.rules.step_reward < 0 and not stated:
             gamma = 1.0
-        if gamma == 1 and ((table.reward > 0) & (table.ending == GOES_ON))[table.legal != 0].any():
+        if gamma == 1 and (self.endless or ((table.reward > 0) & (table.ending == GOES_ON))[table.legal != 0].any()):
             return _GAMMA_OF_ENDLESS_REWARDS
         return gamma
 
@@ -78,9 +78,11 @@ class Judge:
         solution = self.solution(gamma)
         return _without_rounding_error(solution.start_value, gamma, self.maze) if solution.converged else None
 
-    def score(self, q: NDArray[np.float64], work_limit: int = FULL_WORK) -> Score | None:
-        """Of the greedy policy. None where routes decide, or if the policy roams over too many cells."""
-        return None if self.by_route else self._score(greedy_policy(q).tobytes(), self.gamma, work_limit)
+    def score(self, agent: Agent, work_limit: int = FULL_WORK) -> Score | None:
+        """Of its greedy policy. None where routes decide, if it only predicts, or if it roams over too many cells."""
+        if self.by_route or agent.learner.predicts:
+            return None
+        return self._score(greedy_policy(agent.policy()).tobytes(), self.gamma, work_limit)
 
     def rescore(self, score: Score, gamma: float) -> Score | None:
         """The same policy under another discount."""

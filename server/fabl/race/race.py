@@ -78,7 +78,7 @@ class Race:
 
     def bytes(self) -> int:
         """About how much memory it holds."""
-        arrays = sum([array.nbytes for array in self.table]) + sum([agent.nbytes for agent in self.agents])
+        arrays = self.table.nbytes + sum([agent.nbytes for agent in self.agents])
         return arrays + self.checkpoints.bytes + _BYTES_AN_ENTRY * self.timeline.size
 
     def work(self) -> int:
@@ -286,4 +286,6 @@ def _tunes_step_limit(change: Change) -> bool:
 def _may_leave_fast_path(change: Change) -> bool:
     if isinstance(change, Tune):
         return "backtrack" in change.settings or "exploration" in change.settings
-    return isinstance(change, Drive) or (isinstance(change, Edit) and bool(change.rules and change.rules.slip))
+    if isinstance(change, Edit):
+        return bool(change.noise or (change.rules and change.rules.slip))
+    return isinstance(change, Drive)

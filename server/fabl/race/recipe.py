@@ -10,7 +10,7 @@ from fabl.errors import InputError, Model, within
 from fabl.learning.agent import MAX_EPISODES, MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.defaults import resolve
-from fabl.maze.model import Maze, Reward, Rules, checked_moves
+from fabl.maze.model import LAYERS, Maze, Noise, PaintedMoves, Portal, Reward, Rules, Wind, checked_moves, unless_used
 from fabl.settings import Settings
 from fabl.wording import shown
 
@@ -82,6 +82,11 @@ class Edit(Model):
     cells: tuple[tuple[Cell, Literal[".", "#", "S", "G", "H", "C"]], ...] = ()
     thin: tuple[tuple[Cell, Literal[0, 1, 2, 3]], ...] = ()
     rewards: tuple[tuple[Cell, Reward | None], ...] = ()
+    """In this and the other `LAYERS`, None takes a cell's value away."""
+    noise: tuple[tuple[Cell, Noise | None], ...] = unless_used(())
+    wind: tuple[tuple[Cell, Wind | None], ...] = unless_used(())
+    portals: tuple[tuple[Cell, Portal | None], ...] = unless_used(())
+    policy: tuple[tuple[Cell, PaintedMoves | None], ...] = unless_used(())
     rules: Rules | None = None
 
 
@@ -153,6 +158,13 @@ class Recipe(Model):
     def has_own_rule(self) -> bool:
         return self.code is not None and OWN_RULE in self.learner_names
 
+    @property
+    def maze_version(self) -> int:
+        """The newest version of our maze format that its maze needs at any time."""
+        edits = [change for change in self.changes if isinstance(change, Edit)]
+        newer = any(e.noise or e.wind or e.portals or e.policy or (e.rules and e.rules.version > 1) for e in edits)
+        return 2 if newer else self.maze.version
+
     def completed(self, catalogue: Catalogue = LEARNERS) -> "Recipe":
         """Only its code knows an own rule's settings. If the catalogue lacks that rule, they stay as they are."""
         self.maze.require_ends()
@@ -203,7 +215,7 @@ def check_pane(index: int, panes: Sized) -> None:
 def size_of(change: Change) -> int:
     """In entries, each of which is about as long as one edited cell in JSON."""
     if isinstance(change, Edit):
-        return len(change.cells) + len(change.thin) + 3 * len(change.rewards)
+        return len(change.cells) + len(change.thin) + 3 * sum(len(getattr(change, layer)) for layer in LAYERS)
     return len(change.moves) // 12 if isinstance(change, Walk) else 0
 
 

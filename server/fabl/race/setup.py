@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from fabl.errors import InputError
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
-from fabl.maze.model import Maze
+from fabl.maze.model import LAYERS, Maze
 from fabl.race.recipe import Change, Drive, Driver, Edit, Forget, Pane, Recipe, Tune, Walk, check_pane
+
+_Pairs = tuple[tuple[int, object], ...]
 
 
 @dataclass(frozen=True)
@@ -63,23 +65,26 @@ def tuned(panes: tuple[Pane, ...], maze: Maze, tune: Tune, catalogue: Catalogue)
 
 
 def edited(maze: Maze, edit: Edit) -> Maze:
-    if any(cell >= maze.size for cell, _ in (*edit.cells, *edit.thin, *edit.rewards)):
+    if any(cell >= maze.size for part in ("cells", "thin", *LAYERS) for cell, _ in getattr(edit, part)):
         raise InputError(f"An edit names a cell outside the {maze.rows} × {maze.cols} maze.")
     thin = maze.thin
     if edit.thin:
         thin = _repainted(thin or ("0" * maze.cols,) * maze.rows, [(cell, str(walls)) for cell, walls in edit.thin])
-    rewards = {**dict(maze.rewards), **dict(edit.rewards)}
     result = Maze(
         **{
             **dict(maze),
             "grid": _repainted(maze.grid, list(edit.cells)),
             "thin": thin if any(row.strip("0") for row in thin) else (),
-            "rewards": tuple((cell, reward) for cell, reward in rewards.items() if reward is not None),
+            **{layer: _overlaid(getattr(maze, layer), getattr(edit, layer)) for layer in LAYERS},
             "rules": edit.rules or maze.rules,
         }
     )
     result.require_ends()
     return result
+
+
+def _overlaid(old: _Pairs, new: _Pairs) -> _Pairs:
+    return tuple((cell, value) for cell, value in dict(old + new).items() if value is not None)
 
 
 def _repainted(rows: tuple[str, ...], symbols: list[tuple[int, str]]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from fabl.errors import InputError
 from fabl.learning.agent import MAX_EPISODES, Agent, Episodes, new_agent
 from fabl.learning.defaults import resolve
 from fabl.learning.learner import Learner
+from fabl.learning.log import NO_ERROR
 from fabl.maze.model import WALL, Maze, checked_moves
 from fabl.maze.table import CUT_OFF, REACHED_GOAL, open_moves, table_of
 from fabl.race.judge import Judge
@@ -33,6 +34,8 @@ class Record:
     reached_goal: list[bool]
     cut_off: list[bool]
     updates: int
+    error: list[float | None] | None
+    """For a learner that predicts, the root mean square error of V, or None where the exact values are not known."""
 
     @staticmethod
     def of(agent: Agent, seed: int, finished: Episodes) -> "Record":
@@ -44,7 +47,12 @@ class Record:
             reached_goal=(finished["ending"] == REACHED_GOAL).tolist(),
             cut_off=(finished["ending"] == CUT_OFF).tolist(),
             updates=agent.updates,
+            error=_errors(finished) if agent.learner.predicts else None,
         )
+
+
+def _errors(finished: Episodes) -> list[float | None]:
+    return [None if error == NO_ERROR else error for error in finished["error"].tolist()]
 
 
 @dataclass(frozen=True)
@@ -98,7 +106,7 @@ def run_agent(
 
 
 def trial_of(maze: Maze, seed: int, agent: Agent, finished: Episodes) -> Trial:
-    score = Judge(maze, agent.table).score(agent.policy())
+    score = Judge(maze, agent.table).score(agent)
     settled_at = None if agent.learner.walks else agent.settled_at
     return Trial(
         **vars(Record.of(agent, seed, finished)),

@@ -248,6 +248,10 @@ export type Edit = {
   cells?: ([number, "." | "#" | "S" | "G" | "H" | "C"])[];
   thin?: ([number, 0 | 1 | 2 | 3])[];
   rewards?: ([number, number | null])[];
+  noise?: ([number, number | null])[];
+  wind?: ([number, string | null])[];
+  portals?: ([number, [number, number] | null])[];
+  policy?: ([number, string | null])[];
   rules?: Rules | null;
 };
 /** fabl.classroom.commands.End */
@@ -268,6 +272,13 @@ export type EngineFiles = {
 export type Episode = {
   id?: number;
   type: "episode";
+};
+/** fabl.race.standings.ErrorStandings */
+export type ErrorStandings = {
+  measure: "error";
+  results: (string | null)[];
+  winners: number[];
+  comparable: boolean;
 };
 /** fabl.lab.lessons.exercises.Exercise */
 export type Exercise = {
@@ -405,6 +416,7 @@ export type LearnerDescription = {
   caveat: string;
   plans: boolean;
   walks: boolean;
+  predicts: boolean;
   own: boolean;
   file_version?: number;
   settings: Setting[];
@@ -532,6 +544,10 @@ export type Maze = {
   grid: string[];
   thin: string[];
   rewards: [number, number][];
+  noise?: [number, number][];
+  wind?: [number, string][];
+  portals?: [number, [number, number]][];
+  policy?: [number, string][];
   rules: Rules;
   name: string;
   note: string;
@@ -656,6 +672,7 @@ export type PaneFrame = {
   steps: number;
   episodes: number;
   episode_steps: number;
+  episode_reward: number;
   updates: number;
   goals: number;
   cell: number;
@@ -670,6 +687,8 @@ export type PaneFrame = {
   diagnosis: Diagnosis | null;
   jump?: [number, number];
   printed?: string;
+  error?: string | null;
+  tiles?: [number, number, number][];
   visits_scale?: Scale;
   truth?: Accuracy;
   inspection?: Inspection;
@@ -714,7 +733,7 @@ export type Play = {
 };
 /** fabl.race.standings.PolicyResult */
 export type PolicyResult = {
-  success: string;
+  success: string | null;
   value: string;
   optimal: boolean;
 };
@@ -885,11 +904,13 @@ export type Rules = {
   cliff_reward: number;
   slip: number;
   bump: boolean;
+  bump_reward?: number | null;
+  endless?: boolean;
 };
 /** fabl.lab.saved.SavedRun */
 export type SavedRun = {
   format?: "fabl-run";
-  version?: 1 | 2 | 3;
+  version?: 1 | 2 | 3 | 4;
   recipe: Recipe;
   moment?: number[] | null;
   furthest?: number[] | null;
@@ -1003,7 +1024,7 @@ export type Show = {
   type: "show";
   screen: Screen;
 };
-export type Standings = RouteStandings | PolicyStandings;
+export type Standings = RouteStandings | PolicyStandings | ErrorStandings;
 /** fabl.lab.commands.Step */
 export type Step = {
   id?: number;
@@ -1113,7 +1134,7 @@ export type View = {
   trail: boolean;
   workings: boolean;
   truth: boolean;
-  measure: "steps" | "route" | "reward";
+  measure: "steps" | "route" | "reward" | "total" | "error";
   clock: "steps" | "episodes";
   speed: number | null;
   cell: number | null;

@@ -30,7 +30,7 @@ def _of_pane(race: Race, pane: int) -> Facts:
     q = agent.values()
     columns = dict(zip(COLUMNS, curve.rows.T, strict=True))
     recent = (columns["last_episode"] > agent.episodes - _RECENT_EPISODES) & agent.learner.walks
-    score = race.judge.score(agent.policy())
+    score = race.judge.score(agent)
 
     def recent_mean(column: str, unit: int = 1) -> int | None:
         return round(unit * columns[column][recent].sum() / columns["episodes"][recent].sum()) if recent.any() else None

@@ -103,6 +103,8 @@ class Diagnoser:
         agent, forgot = race.agents[pane], race.forgot[pane]
         if pane in race.external.agents and (fault := race.external.agents[pane].fault):
             return _stopped(fault, _CODE if agent.learner.name == OWN_RULE else _RESET)
+        if agent.learner.predicts or self._judge.endless:
+            return None
         if race.shortest is None:
             text = "There is no path from the start to a goal, so no episode can succeed."
             return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)

@@ -18,16 +18,17 @@ from fabl.lab.views.scales import Scale, value_scales, visit_scales
 from fabl.lab.views.truth import Accuracy, Truth
 from fabl.learning.agent import Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
-from fabl.learning.log import TRAIL_LENGTH, Progress
+from fabl.learning.learner import Square
+from fabl.learning.log import EPISODE_REWARD, TRAIL_LENGTH, Progress
 from fabl.learning.route import Fault
 from fabl.learning.values import ILLEGAL
 from fabl.maze.analysis import Analysis, analyse
 from fabl.maze.model import Maze
-from fabl.maze.policy import Score
+from fabl.maze.policy import BRIEF_WORK, FULL_WORK, Score
 from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
 from fabl.palette import LineStyle, line_styles, style_numbers
 from fabl.race.curve import MILESTONES
-from fabl.race.judge import BRIEF_WORK, FULL_WORK
+from fabl.race.numbers import formatter_for
 from fabl.race.race import Race
 from fabl.race.recipe import Change, Driver, Moment, Pane, Recipe
 from fabl.race.setup import Setup
@@ -43,6 +44,8 @@ class PaneFrame(TypedDict):
     steps: int
     episodes: int
     episode_steps: int
+    episode_reward: float
+    """Of the unfinished episode, which the curve does not have yet."""
     updates: int
     goals: int
     cell: int
@@ -62,6 +65,10 @@ class PaneFrame(TypedDict):
     """From and to, in an episode that began at a BackTrack flag."""
     printed: NotRequired[str]
     """The last line that an own learner printed."""
+    error: NotRequired[str | None]
+    """For a pane that predicts. None if the exact values are not known."""
+    tiles: NotRequired[list[Square]]
+    """Those that hold the inspected cell, or else the cell of the last step."""
     visits_scale: NotRequired[Scale]
     truth: NotRequired[Accuracy]
     inspection: NotRequired[Inspection]
@@ -135,7 +142,7 @@ class FrameBuilder:
     def frame(self, view: SetView, close_up: bool) -> tuple[RaceFrame, list[Planes]]:
         """`close_up` adds what it takes to animate single updates."""
         race = self._race
-        scores = [race.judge.score(agent.policy(), FULL_WORK if close_up else BRIEF_WORK) for agent in race.agents]
+        scores = [race.judge.score(agent, FULL_WORK if close_up else BRIEF_WORK) for agent in race.agents]
         frame: RaceFrame = {
             "moment": race.moment,
             "furthest": race.furthest,
@@ -201,7 +208,8 @@ class FrameBuilder:
         picture = picture_of(agent, scale, "wedges" in layers)
         curve, cursor = race.curves[pane], self._cursors[pane]
         planes: Planes = {"heat": picture.heat, "arrows": picture.arrows, "route": route.states, "trail": log.trail}
-        shows_route, aimless = race.judge.shows_routes, _is_aimless(agent, picture, scale)
+        shows_route = race.judge.shows_routes and not agent.learner.predicts
+        aimless = _is_aimless(agent, picture, scale)
         # Where moves slip, only the first goal means anything.
         firsts = zip(MILESTONES[: 1 if race.judge.slips else None], curve.marks.tolist(), strict=False)
         curve_from = cursor.rows
@@ -214,6 +222,7 @@ class FrameBuilder:
             "steps": progress.steps,
             "episodes": progress.episodes,
             "episode_steps": progress.steps - progress.episode_start,
+            "episode_reward": log.amounts.item(EPISODE_REWARD) if progress.ending == GOES_ON else 0.0,
             "updates": progress.updates,
             "goals": progress.goals,
             "cell": progress.state,
@@ -229,6 +238,10 @@ class FrameBuilder:
         }
         if pane in race.external.agents:
             facts["printed"] = race.external.agents[pane].last_printed
+        if agent.learner.predicts:
+            facts["error"] = None if (error := agent.error) is None else formatter_for([])(error)
+        if (chances := agent.chances()) is not None:
+            planes["chances"] = shares_as_bytes(chances)
         if "wedges" in layers:
             planes["wedges"] = picture.wedges
         if view.numbered:
@@ -237,6 +250,9 @@ class FrameBuilder:
                 planes["numbers"] = agent.values()[cells]
         if "workings" in layers and agent.learner.workings:
             planes["workings"] = shares_as_bytes(agent.workings())
+            if (tiles_of := agent.learner.workings.tiles) and (progress.steps or race.watched is not None):
+                last_cell = log.trail.item(progress.steps % TRAIL_LENGTH) >> 1
+                facts["tiles"] = tiles_of(agent.state, last_cell if race.watched is None else race.watched)
         if agent.behaviour.backtrack:
             planes["flags"] = log.flags[ACTIONS_LEFT, :-1].astype(np.uint8)
         if progress.branch and facts["episode_steps"] < TRAIL_LENGTH:

@@ -31,6 +31,7 @@ class LearnerDescription(TypedDict):
     caveat: str
     plans: bool
     walks: bool
+    predicts: bool
     own: bool
     """Whether it comes from a file given with --learner."""
     file_version: NotRequired[int]
@@ -59,6 +60,7 @@ def describe_learner(learner: Learner) -> LearnerDescription:
         "caveat": learner.caveat,
         "plans": learner.plans,
         "walks": learner.walks,
+        "predicts": learner.predicts,
         "own": learner.file_version is not None,
         "settings": [dict(vars(setting)) for setting in learner.settings],
         "formulas": [asdict(formula) for formula in learner.formulas],

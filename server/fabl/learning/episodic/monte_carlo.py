@@ -1,19 +1,18 @@
 """Constant-α Monte Carlo: Sutton and Barto, section 5.4 and equation 6.1; equations 6 and 7 of the FABL paper."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from fabl.learning import trajectory
 from fabl.learning.learner import Formula, Learner
 from fabl.learning.log import Log
 from fabl.learning.rule import EpisodeEnd, Rule
-from fabl.learning.settings import ALPHA, BACKTRACK, EXPLORATION, GAMMA, MAX_STEPS
+from fabl.learning.settings import ALPHA, BACKTRACK, EXPLORATION, GAMMA, MAX_KEPT_STEPS
 from fabl.learning.state import (
     ActionValues,
     IntPerAction,
 )
 from fabl.learning.values import (
-    FLOOR,
+    return_before,
     set_value,
 )
 from fabl.runtime.compiling import jitable
@@ -39,9 +38,7 @@ def learn(agent: MonteCarlo, log: Log, end: EpisodeEnd) -> None:
     g = 0.0  # the return, G in the book
     for time in range(steps - 1, -1, -1):
         state, action, reward = trajectory.pop(log)
-        if abs(g) < FLOOR:  # too small to count, and slow to compute with
-            g = 0.0
-        g = reward + gamma * g
+        g = return_before(reward, gamma, g)
         if not first_visit or first_time[state, action] == time:
             value = q[state, action]
             set_value(log, q, state, action, value + alpha * (g - value), (alpha, g, float(steps - time)))
@@ -68,8 +65,7 @@ LEARNER = Learner(
     source="Michie and Chambers, BOXES: An Experiment in Adaptive Control (1968)",
     group="The paper's three",
     rule=Rule(MonteCarlo, end=learn, needs_trajectory=True),
-    # It keeps the whole episode, so its step limit bounds its memory.
-    settings=(ALPHA.but(0.01), GAMMA.but(0.5), *EXPLORATION, FIRST_VISIT, *BACKTRACK, replace(MAX_STEPS, most=10**7)),
+    settings=(ALPHA.but(0.01), GAMMA.but(0.5), *EXPLORATION, FIRST_VISIT, *BACKTRACK, MAX_KEPT_STEPS),
     formulas=(UPDATE,),
     timing="backward",
     on_policy=True,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fabl.chance import below
 from fabl.learning.choice import pick
-from fabl.learning.learner import BOOK, Learner, Workings
+from fabl.learning.learner import BOOK, CHAPTER, Learner, Workings
 from fabl.learning.log import DRAWS_A_STEP, Log, random_bits, steps_taken
 from fabl.learning.planning.model import Model, remember, value_after
 from fabl.learning.rule import Rule, Transition
@@ -49,10 +49,15 @@ def learn(agent: DynaQ, log: Log, step: Transition) -> None:
     observe(agent, step)
     model = agent.model
     for turn in range(agent.planning_steps):
-        bits = random_bits(log, turn)  # its high half picks a visited state, and its low half an action tried there
-        state = unsigned(model.states[below(bits, model.state_count[0])])
-        action = pick(unsigned(model.tried[state]), bits << unsigned(32))
-        plan(agent, log, state, action, PLANNED)
+        state, bits = visited_state(model, log, turn)
+        plan(agent, log, state, pick(unsigned(model.tried[state]), bits), PLANNED)
+
+
+@inlined
+def visited_state(model: Model, log: Log, turn: int) -> tuple[int, int]:
+    """One picked at random, and the rest of the draw, for picking an action there."""
+    bits = random_bits(log, turn)
+    return unsigned(model.states[below(bits, model.state_count[0])]), bits << unsigned(32)
 
 
 @inlined
@@ -97,7 +102,7 @@ LEARNER = Learner(
     label="Dyna-Q",
     summary="Q-learning that, after each real step, replays some remembered moves picked at random.",
     source=f"{BOOK}, section 8.2",
-    group="Planning",
+    group=CHAPTER[8],
     rule=Rule(DynaQ, step=learn, fast_path=False),
     settings=(ALPHA, GAMMA, PLANNING_STEPS, *COMMON),
     formulas=(q_learning.UPDATE, PLANNED_UPDATE),

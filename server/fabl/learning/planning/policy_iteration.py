@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fabl.learning.choice import has
-from fabl.learning.learner import BOOK, Formula, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Formula, Learner
 from fabl.learning.log import Log
 from fabl.learning.planning import sweeps
 from fabl.learning.planning.sweeps import Sweep, Sweeper, SweepRule, continues, expected_reward
@@ -96,7 +96,7 @@ LEARNER = Learner(
     label="Policy iteration",
     summary="Sweeps the cells to value its policy, at first a random one; then makes it greedy, and repeats.",
     source=f"{BOOK}, section 4.3",
-    group="Dynamic programming",
+    group=CHAPTER[4],
     rule=SweepRule(PolicyIteration, update=update, end_sweep=end_sweep),
     settings=(GAMMA, EVALUATION_SWEEPS),
     formulas=(UPDATE,),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from fabl.learning.learner import BOOK, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Learner
 from fabl.learning.log import Log
 from fabl.learning.planning import dyna_q
 from fabl.learning.planning.model import Model, first_pair_into, next_pair_into, value_after
@@ -65,7 +65,7 @@ LEARNER = Learner(
     label="Prioritized sweeping",
     summary="Replays remembered moves, the most mistaken first, so that news spreads backwards from the goal.",
     source=f"{BOOK}, section 8.4",
-    group="Planning",
+    group=CHAPTER[8],
     rule=Rule(PrioritizedSweeping, step=learn, fast_path=False),
     settings=(ALPHA, GAMMA, replace(dyna_q.PLANNING_STEPS, least=1), *COMMON),
     formulas=(dyna_q.PLANNED_UPDATE,),

@@ -1,6 +1,6 @@
-"""What value iteration and policy iteration share. They read the table of transitions, and never walk.
+"""What the learners of dynamic programming share. They read the table of transitions, and never walk.
 
-A step updates one state, in place, and an episode is one sweep over the states.
+A step updates one state, and an episode is one sweep over the states.
 """
 
 from collections.abc import Callable
@@ -12,7 +12,8 @@ from fabl.learning.agent import Agent
 from fabl.learning.choice import Behaviour
 from fabl.learning.learner import Learner
 from fabl.learning.log import AT, Log, steps_taken
-from fabl.learning.loop import Loop, Task, compiled, record_episode, record_visit
+from fabl.learning.loop import Loop, Task, compiled, record_episode, record_visit, route_of
+from fabl.learning.route import UNLEARNT
 from fabl.learning.rule import Rule, State
 from fabl.learning.state import (
     Float,
@@ -49,7 +50,7 @@ class Sweep(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class SweepRule(Rule[State]):
-    """Its state has the fields `q`, `sweep` and `gamma`."""
+    """Its state has the fields `sweep` and `gamma`. Its `begin` comes before each sweep."""
 
     update: Callable[[State, Log, Table, int], None]
     end_sweep: Callable[[State, Log], None]
@@ -73,11 +74,18 @@ def continues(world: Table, state: int, action: int, outcome: int) -> bool:
 def set_expected_value(agent: Any, log: Log, state: int, action: int, reward: float, next_value: float) -> None:
     """Q(s,a) ← E[r] + γ E[V(s′)], unless that changes it by too little to count."""
     new = reward + agent.gamma * next_value
-    change = abs((new if abs(new) >= FLOOR else 0.0) - agent.q[state, action])
-    if change > TOLERANCE * abs(new):
+    if counts_as_change(agent.sweep, agent.q[state, action], new):
         set_value(log, agent.q, state, action, new, (reward, agent.gamma, next_value))
-        agent.sweep.changed[0] = 1
-        agent.sweep.largest_change[0] = max(agent.sweep.largest_change[0], change)
+
+
+@inlined
+def counts_as_change(sweep: Sweep, old: float, new: float) -> bool:
+    """If it does, the sweep notes it."""
+    change = abs((new if abs(new) >= FLOOR else 0.0) - old)
+    counts = change > TOLERANCE * abs(new)
+    if counts:
+        sweep.changed[0], sweep.largest_change[0] = 1, max(sweep.largest_change[0], change)
+    return counts
 
 
 @inlined
@@ -127,14 +135,18 @@ class Sweeper(Agent):
 
 @cache
 def _compiled_loop(learner: Learner) -> Loop:
-    assert isinstance(learner.rule, SweepRule)
-    update, end_sweep = learner.rule.update, learner.rule.end_sweep
+    rule, predicts = learner.rule, learner.predicts
+    assert isinstance(rule, SweepRule)
+    begin, update, end_sweep, error_of = rule.begin, rule.update, rule.end_sweep, rule.error
+    policy_field = rule.state._fields.index(rule.policy)
 
     def loop(world: Table, agent: Any, log: Log, how: Behaviour, task: Task) -> None:
         counts, sweep, finished = log.counts, agent.sweep, 0
         for turn in range(task.steps):
             if finished == len(task.episodes):
                 break
+            if not sweep.next_state[0]:
+                begin(agent, log)
             state = _standing_from(world, sweep.next_state[0])
             counts[AT.steps] += 1
             counts[AT.state], counts[AT.ending] = state, GOES_ON
@@ -144,7 +156,8 @@ def _compiled_loop(learner: Learner) -> Loop:
                 task.moves[turn] = 0
             sweep.next_state[0] = _standing_from(world, state + 1)
             if sweep.next_state[0] == len(world.legal):
-                record_episode(world, agent.q, log, how, task, finished)
+                route = UNLEARNT if predicts else route_of(world, agent[policy_field], False, how, task)
+                record_episode(log, how, task, finished, route, error_of(agent))
                 end_sweep(agent, log)
                 sweep.next_state[0] = sweep.changed[0] = 0
                 sweep.largest_change[0], counts[AT.episode_start] = 0.0, counts[AT.steps]

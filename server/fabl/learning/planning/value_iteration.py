@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fabl.learning.choice import has
-from fabl.learning.learner import BOOK, Formula, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Formula, Learner
 from fabl.learning.log import Log
 from fabl.learning.planning import sweeps
 from fabl.learning.planning.sweeps import Sweep, Sweeper, SweepRule, continues, expected_reward
@@ -53,7 +53,7 @@ LEARNER = Learner(
     label="Value iteration",
     summary="Sweeps the cells, and sets each move's value from the best value of where it leads.",
     source=f"{BOOK}, section 4.4",
-    group="Dynamic programming",
+    group=CHAPTER[4],
     rule=SweepRule(ValueIteration, update=update, end_sweep=end_sweep),
     settings=(GAMMA,),
     formulas=(UPDATE,),

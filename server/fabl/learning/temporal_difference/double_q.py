@@ -7,7 +7,7 @@ lucky. Here one table picks, and the other values.
 from typing import NamedTuple
 
 from fabl.learning.choice import pick
-from fabl.learning.learner import BOOK, Formula, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Formula, Learner
 from fabl.learning.log import Log, random_bits
 from fabl.learning.rule import Rule, Transition
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
@@ -58,7 +58,7 @@ LEARNER = Learner(
     label="Double Q-learning",
     summary="Q-learning with two tables: one picks the best next move, and the other says what that move is worth.",
     source=f"{BOOK}, section 6.7",
-    group="One step at a time",
+    group=CHAPTER[6],
     rule=Rule(DoubleQ, step=learn, policy="mean", values="mean"),
     settings=(ALPHA, GAMMA, *COMMON),
     formulas=(_update("Q₁", "Q₂"), _update("Q₂", "Q₁")),

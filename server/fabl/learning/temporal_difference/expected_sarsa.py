@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fabl.learning.choice import SOFTMAX, softmax_weight
-from fabl.learning.learner import BOOK, Formula, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Formula, Learner
 from fabl.learning.log import Log, decayed
 from fabl.learning.rule import Rule, Transition
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
@@ -61,7 +61,7 @@ LEARNER = Learner(
     label="Expected Sarsa",
     summary="Sarsa, but with the mean value of the next move in place of the one that chance picked.",
     source=f"{BOOK}, section 6.6",
-    group="One step at a time",
+    group=CHAPTER[6],
     rule=Rule(ExpectedSarsa, step=learn),
     settings=(ALPHA, GAMMA, *COMMON),
     formulas=(UPDATE,),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fabl.learning.learner import BOOK, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Learner
 from fabl.learning.log import Log
 from fabl.learning.rule import Rule, Transition
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
@@ -50,7 +50,7 @@ LEARNER = Learner(
     label="Watkins's Q(λ)",
     summary="Q-learning with traces, which are cut whenever it makes a move that is not the best.",
     source=f"{BOOK}, section 12.10",
-    group="Eligibility traces",
+    group=CHAPTER[12],
     rule=Rule(QLambda, begin=begin_episode, step=learn, fast_path=False),
     settings=(ALPHA, GAMMA, *TRACE_SETTINGS, *COMMON),
     formulas=(q_learning.UPDATE, TRACE_UPDATE),

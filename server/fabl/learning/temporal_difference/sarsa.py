@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fabl.learning.learner import BOOK, Formula, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Formula, Learner
 from fabl.learning.log import Log
 from fabl.learning.rule import Rule, Transition
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
@@ -42,7 +42,7 @@ LEARNER = Learner(
     label="Sarsa",
     summary="After each step, moves one value towards the reward plus the value of the move that it makes next.",
     source=f"{BOOK}, section 6.4",
-    group="One step at a time",
+    group=CHAPTER[6],
     rule=Rule(Sarsa, step=learn, needs_next_action=True),
     settings=(SMALL_ALPHA, GAMMA, *COMMON),
     formulas=(UPDATE,),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fabl.learning.learner import BOOK, Learner
+from fabl.learning.learner import BOOK, CHAPTER, Learner
 from fabl.learning.log import Log
 from fabl.learning.rule import Rule, Transition
 from fabl.learning.settings import COMMON, GAMMA
@@ -50,7 +50,7 @@ LEARNER = Learner(
     label="Sarsa(λ)",
     summary="Sarsa, but each step's error also reaches the moves before it, along a fading trace.",
     source=f"{BOOK}, section 12.7",
-    group="Eligibility traces",
+    group=CHAPTER[12],
     rule=Rule(SarsaLambda, begin=begin_episode, step=learn, needs_next_action=True, fast_path=False),
     settings=(sarsa.SMALL_ALPHA, GAMMA, *TRACE_SETTINGS, *COMMON),
     formulas=(sarsa.UPDATE, TRACE_UPDATE),

@@ -15,6 +15,7 @@ from fabl.learning.state import (
 )
 from fabl.learning.values import (
     Terms,
+    capped,
     set_value,
     state_and_action,
 )
@@ -26,8 +27,6 @@ ACCUMULATING = 1
 
 # Values as small as this still decide the policy, so a trace is not dropped sooner.
 FAINTEST = 1e-100
-# Accumulating traces can diverge. They stop here, far beyond any true value.
-CEILING = 1e30
 
 
 class Traces(NamedTuple):
@@ -80,7 +79,7 @@ def update_values(log: Log, q: ActionValues, z: Traces, alpha: float, td_error: 
     for index in range(first, last + 1):
         state, action = state_and_action(q, z.pair[index])
         trace = z.strength[index]
-        new = min(max(q[state, action] + alpha * td_error * trace, -CEILING), CEILING)
+        new = capped(q[state, action] + alpha * td_error * trace)
         if index == own and trace == 1.0:
             set_value(log, q, state, action, new, terms, OWN_STEP)
         else:
@@ -88,8 +87,8 @@ def update_values(log: Log, q: ActionValues, z: Traces, alpha: float, td_error: 
 
 
 def _strongest(agent: Any, log: Log) -> NDArray[np.float64]:
-    z, (states, actions) = agent.z, agent.q.shape
-    strongest, count = np.zeros(states), z.length[0]
+    z, states = agent.z, len(log.visits)
+    strongest, count, actions = np.zeros(states), z.length[0], len(z.pair) // states
     np.maximum.at(strongest, z.pair[:count] // actions, np.minimum(z.strength[:count], 1.0))
     return strongest
 
@@ -100,14 +99,13 @@ TRACE_UPDATE = Formula(
     "{old} + {alpha} × {td_error} × {trace}",
     "By its trace: the latest step's error δ was {td_error}, and this move's trace z was {trace}.",
 )
-TRACE_SETTINGS = (
-    Setting("lambda", "Trace decay λ", "Each step multiplies every trace by γλ. At 0 there are no traces.", 0.9),
-    Setting(
-        "traces",
-        "Kind of trace",
-        "Making a move again sets a replacing trace back to 1, and adds 1 to an accumulating one, which can diverge.",
-        "replacing",
-        kind="choice",
-        choices=("replacing", "accumulating"),
-    ),
+LAMBDA = Setting("lambda", "Trace decay λ", "Each step multiplies every trace by γλ. At 0 there are no traces.", 0.9)
+TRACE_KIND = Setting(
+    "traces",
+    "Kind of trace",
+    "Coming back sets a replacing trace to 1 again, and adds 1 to an accumulating one, which can diverge.",
+    "replacing",
+    kind="choice",
+    choices=("replacing", "accumulating"),
 )
+TRACE_SETTINGS = (LAMBDA, TRACE_KIND)

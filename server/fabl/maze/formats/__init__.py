@@ -103,13 +103,17 @@ def write_maze(maze: Maze, format: str) -> Export:
     if format == "txt":
         data = native.write(maze)
         if len(data) > MAX_FILE_BYTES:
-            raise InputError("With so many painted rewards the file would pass 8 MB, and could not be opened again.")
+            raise InputError("With so many painted cells the file would pass 8 MB, and could not be opened again.")
         return Export(data, [])
     extras = {
         "name": maze.name,
         "note": maze.note,
         "rules": maze.rules != Rules(),
         "painted rewards": maze.rewards,
+        "noise": maze.noise,
+        "wind": maze.wind,
+        "portals": maze.portals,
+        "painted arrows": maze.policy,
         "settings": maze.settings,
     }
     lost = ", ".join(name for name, value in extras.items() if value)

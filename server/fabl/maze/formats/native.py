@@ -9,19 +9,25 @@ from fabl.errors import InputError, Model, reading_a_file
 from fabl.maze.drawing import draw
 from fabl.maze.formats.reading import Legend, Reading, too_large, translate
 from fabl.maze.formats.text import posts
-from fabl.maze.model import MAX_SIDE, Maze, Reward, check_size
+from fabl.maze.model import LAYERS, MAX_SIDE, Maze, Noise, PaintedMoves, Reward, Wind, check_size
 from fabl.wording import too_new
 
-VERSION = 1
+VERSION = 2
 _HEADER = re.compile(r"\s*FABL maze (\d{1,9})[\s,;]*", re.I)
 _FIELD = re.compile(r"\s*(\w+)\s*:(.*)")
-_KEYS = ("name", "note", "rules", "settings", "rewards")
+_KEYS = ("name", "note", "rules", "settings", *LAYERS)
 _MEANINGS = {"#": "wall", ".": "open", "S": "start", "G": "goal", "H": "hole", "C": "cliff"}
 
 
-class _Painted(Model):
-    rewards: list[tuple[int, int, Reward]]
-    """By row and column."""
+class _Layers(Model):
+    """Each entry begins with a row and a column."""
+
+    rewards: tuple[tuple[int, int, Reward], ...] = ()
+    noise: tuple[tuple[int, int, Noise], ...] = ()
+    wind: tuple[tuple[int, int, Wind], ...] = ()
+    portals: tuple[tuple[int, int, int, int, Reward], ...] = ()
+    """Then its exit's row and column, and its reward."""
+    policy: tuple[tuple[int, int, PaintedMoves], ...] = ()
 
 
 def recognises(lines: list[str]) -> bool:
@@ -51,28 +57,44 @@ def read(lines: list[str], given: Legend) -> Reading:
             drawn.append(row)
 
     reading = _drawing(drawn, given)
-    rows, cols = reading.maze.rows, reading.maze.cols
     with reading_a_file():
-        painted = _Painted(rewards=fields.pop("rewards", [])).rewards
-        if any(not (0 <= row < rows and 0 <= col < cols) for row, col, _ in painted):
-            raise InputError("A painted reward lies outside the maze. Rows and columns count from 0.")
-        rewards = tuple((row * cols + col, reward) for row, col, reward in painted)
-        maze = Maze(grid=reading.maze.grid, thin=reading.maze.thin, rewards=rewards, **fields)
+        layers = _Layers.model_validate({layer: fields[layer] for layer in LAYERS if layer in fields})
+        fields |= {layer: [_pair(entry, layer, reading.maze) for entry in entries] for layer, entries in layers}
+        maze = Maze(grid=reading.maze.grid, thin=reading.maze.thin, **fields)
     return Reading(maze=maze, format="FABL maze", legend=reading.legend)
 
 
 def write(maze: Maze) -> bytes:
-    lines = [f"FABL maze {VERSION}"]
+    """In the oldest version that can hold it."""
+    lines = [f"FABL maze {maze.version}"]
     for key, text in (("name", maze.name), ("note", maze.note)):
         plain = text.isprintable() and text == text.strip() and not text.startswith('"')
         lines += [f"{key}: {text if plain else json.dumps(text)}"] if text else []
     values = {
         "rules": maze.rules.model_dump(exclude_defaults=True),
         "settings": maze.settings,
-        "rewards": [(*divmod(cell, maze.cols), reward) for cell, reward in maze.rewards],
+        **{layer: [_entry(cell, value, maze.cols) for cell, value in getattr(maze, layer)] for layer in LAYERS},
     }
     lines += [f"{key}: {json.dumps(value)}" for key, value in values.items() if value]
     return "\n".join([*lines, "", *draw(maze), ""]).encode()
+
+
+def _pair(entry: tuple[Any, ...], layer: str, maze: Maze) -> tuple[int, object]:
+    """An entry of the file, as `Maze` holds it."""
+    rows, cols = maze.rows, maze.cols
+
+    def cell_at(row: int, col: int, verb: str) -> int:
+        if not (0 <= row < rows and 0 <= col < cols):
+            raise InputError(f"A {LAYERS[layer]} {verb} outside the maze. Rows and columns count from 0.")
+        return row * cols + col
+
+    row, col, *exit, value = entry
+    return cell_at(row, col, "lies"), (cell_at(exit[0], exit[1], "leads"), value) if exit else value
+
+
+def _entry(cell: int, value: Any, cols: int) -> tuple[object, ...]:
+    rest = (*divmod(value[0], cols), value[1]) if isinstance(value, tuple) else (value,)
+    return *divmod(cell, cols), *rest
 
 
 def _value(key: str, text: str, number: int) -> object:

@@ -1,0 +1,1 @@
+"""Learners that keep a policy of their own, as a softmax over preferences."""

@@ -1,0 +1,1 @@
+"""Learners that are given a policy, and learn its state values."""
