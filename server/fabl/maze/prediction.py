@@ -11,6 +11,7 @@ from fabl.maze.table import Table
 
 PolicyName = Literal["random", "optimal", "painted"]
 POLICY_NAMES: tuple[PolicyName, ...] = get_args(PolicyName)
+NOTHING_PAINTED = "The maze has no painted arrows, so the painted policy is the random one."
 # `state_values` takes a policy as one byte a state.
 _MOST_ACTIONS = 8
 

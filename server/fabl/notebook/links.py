@@ -16,6 +16,7 @@ from fabl.homework.processes import Processes
 from fabl.lab.links import encode_link
 from fabl.lab.saved import SavedRun
 from fabl.lab.urls import OWN_LAB, read_site_url
+from fabl.learning.agent import joined
 from fabl.learning.catalogue import LEARNERS
 from fabl.maze.model import checked_moves
 from fabl.notebook.source import Source
@@ -23,7 +24,7 @@ from fabl.race.external import as_external
 from fabl.race.race import Race
 from fabl.race.recipe import Change, Drive, Pane, Recipe, Walk
 from fabl.race.stepper import replay
-from fabl.race.trials import Trial, q_grid
+from fabl.race.trials import Trial, trial_of
 
 if TYPE_CHECKING:
     from fabl.notebook.training import Making
@@ -89,7 +90,11 @@ def _compare(recipe: Recipe, steps: int, trial: Trial) -> None:
         (agent,) = replay(Race(recipe, carried.added_to(LEARNERS, recipe)), (steps,)).agents
     if (external := as_external(agent)) and external.fault:
         raise InputError(f"In the page, it would stop. {external.fault.text_without_file}")
-    if not np.array_equal(q_grid(trial.maze, agent), trial.q, equal_nan=True):
+    again = trial_of(trial.maze, trial.seed, agent, joined([]))
+    tables = ((again.q, trial.q), (again.v, trial.v), (again.chances, trial.chances))
+    if not all(
+        ours is None or theirs is None or np.array_equal(ours, theirs, equal_nan=True) for ours, theirs in tables
+    ):
         raise InputError(_OTHER_VALUES if recipe.code else "In the page, these moves by hand give other values.")
 
 

@@ -18,7 +18,6 @@ group = typer.Typer(help="Look at, solve, generate and convert mazes.", no_args_
 app.add_typer(group, name="maze")
 
 _OUT_HELP = "A .txt file holds everything; .csv and .png hold the cells."
-_WIDEST_POLICY = 100
 
 
 @group.command("list")
@@ -29,9 +28,8 @@ def list_mazes(as_json: JsonFlag = False) -> None:
 
     mazes = bundled_mazes().items()
     if as_json:
-        print_json(
-            {"mazes": [{"id": key, "name": maze.name, "note": maze.note, **maze_info(maze)} for key, maze in mazes]}
-        )
+        named = [({"id": key, "name": maze.name, "note": maze.note}, maze) for key, maze in mazes]
+        print_json({"mazes": [{**names, **maze_info(maze), **_features(maze)} for names, maze in named]})
     else:
         rows = ((key, f"{maze.rows} × {maze.cols}", maze.note) for key, maze in mazes)
         print_table(("Maze", "Size", "What it shows"), rows)
@@ -45,6 +43,7 @@ def info(
 ) -> None:
     """Show a maze's size and shortest path, and how its file was read."""
     from fabl.maze.analysis import analyse
+    from fabl.maze.model import LAYERS
     from fabl.maze.paths import maze_info
 
     reading = source.read()
@@ -53,7 +52,8 @@ def info(
     if as_json:
         how = {"format": reading.format, "legend": meanings, "notes": reading.notes, "scenarios": reading.scenarios}
         routes = {"routes": found.routes, "unreachable_cells": len(found.unreachable)}
-        print_json({**maze_info(maze), **routes, **how, "parts": [part.model_dump() for part in reading.parts]})
+        parts = [part.model_dump() for part in reading.parts]
+        print_json({**maze_info(maze), **_features(maze), **routes, **how, "parts": parts})
         return
     no_path = f"no {' or '.join(found.missing)}" if found.missing else "no path"
     facts = {
@@ -63,9 +63,13 @@ def info(
         "Size": f"{maze.rows} × {maze.cols}",
         "Open cells": maze.open_cells,
         "Out of reach": len(found.unreachable),
-        "Shortest path": no_path if found.shortest_steps is None else found.shortest_steps,
-        "Routes": found.routes,
     }
+    if maze.rules.endless:
+        facts["Task"] = "no end" + ", and no start" * bool(found.missing)
+    else:
+        facts |= {"Shortest path": found.shortest_steps or no_path, "Routes": found.routes}
+    counts = {noun: len(getattr(maze, layer)) for layer, noun in LAYERS.items()}
+    facts |= {noun.capitalize(): f"{count:,} cell{'s' * (count > 1)}" for noun, count in counts.items() if count}
     print_table(("", ""), facts.items())
     for note in reading.notes:
         console.print(note)
@@ -75,37 +79,20 @@ def info(
 @takes_maze
 def solve(
     source: MazeSource,
+    policy: Annotated[str, typer.Option(help="optimal, random, or painted for the maze's own arrows.")] = "optimal",
     gamma: Annotated[float | None, typer.Option(help="The discount. By default the maze's own, or 0.95.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Find the start's optimal value and the best moves by value iteration."""
-    from fabl.maze import solve as exact
-    from fabl.maze.drawing import draw_policy
-    from fabl.maze.paths import maze_info
-    from fabl.maze.table import table_of
+    """Find every cell's exact value under a policy, and the best moves."""
+    from fabl.cli.solving import print_solved, solved, solved_json
 
     reading = source.read_with_ends()
-    maze = reading.maze
-    gamma = maze.settings.get("all", {}).get("gamma", 0.95) if gamma is None else gamma
-    solution, facts = exact.solve(table_of(maze), gamma), maze_info(maze)
-    value, notes = solution.start_value if solution.converged else None, list(reading.notes)
-    if not solution.converged:
-        notes.append("The values did not settle: they diverge, or move too slowly. A lower --gamma will help.")
-    if facts["shortest_steps"] is None:
-        notes.append("There is no path from the start to a goal.")
-    elif value == 0 and gamma ** (facts["shortest_steps"] - 1) < 1e-300:
-        notes.append("The goal is so far that its value rounds to 0 on the way. A higher --gamma will help.")
+    found = solved(reading.maze, policy, gamma)
+    found.notes[:0] = reading.notes
     if as_json:
-        print_json(
-            {"start_value": value, "gamma": gamma, "converged": solution.converged, "maze": facts, "notes": notes}
-        )
-        return
-    shown = None if value is None else f"{value:.6g}"
-    print_table(("", ""), [("Start value", shown), ("γ", gamma), ("Shortest path", facts["shortest_steps"])])
-    if solution.converged and maze.cols <= _WIDEST_POLICY:
-        print("", *draw_policy(maze, solution.optimal), sep="\n")
-    for note in notes:
-        console.print(note)
+        print_json(solved_json(found))
+    else:
+        print_solved(found)
 
 
 @group.command()
@@ -153,6 +140,12 @@ def convert(
     require_writable(out, force)
     reading = source.read()
     _save(reading.maze, out, force, as_json, reading.notes)
+
+
+def _features(maze: "Maze") -> dict[str, object]:
+    from fabl.maze.model import LAYERS
+
+    return {"endless": maze.rules.endless, "cells_with": {layer: len(getattr(maze, layer)) for layer in LAYERS}}
 
 
 def _save(maze: "Maze", out: Path, force: bool, as_json: bool, notes: list[str]) -> None:

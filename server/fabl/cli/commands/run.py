@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -38,6 +39,8 @@ def run(
     gamma: Annotated[float | None, typer.Option(help="The discount.")] = None,
     epsilon: Annotated[float | None, typer.Option(help="The chance of a random move.")] = None,
     trace_decay: Annotated[float | None, typer.Option("--lambda", help="The decay of traces.")] = None,
+    n: Annotated[int | None, typer.Option(help="The rewards that an n-step update waits for.")] = None,
+    policy: Annotated[str | None, typer.Option(help="The policy to predict: random, optimal or painted.")] = None,
     planning_steps: Annotated[int | None, typer.Option(help="Planning updates after each step.")] = None,
     max_steps: Annotated[int | None, typer.Option(help="Cut an episode off after this many steps.")] = None,
     backtrack: Annotated[bool, typer.Option("--backtrack", help="Return to tied choices, not to the start.")] = False,
@@ -46,13 +49,14 @@ def run(
     trials: Annotated[int, typer.Option(min=1, max=MAX_TRIALS, help="Trial k, from 0, uses --seed + k.")] = 1,
     seed: int = 1,
     moves: Annotated[str | None, typer.Option(help="Walk these moves, such as RRDL, in place of its own.")] = None,
-    with_q: Annotated[bool, typer.Option("--q", help="Also report the Q values.")] = False,
+    with_q: Annotated[bool, typer.Option("--q", help="Also report Q, or else V and the policy.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Train one learner on a maze. Settings that are left out take defaults that suit the maze."""
     from fabl.cli.trials import print_trials, trial_json
     from fabl.learning.defaults import resolve
     from fabl.maze.paths import maze_info
+    from fabl.maze.prediction import NOTHING_PAINTED
     from fabl.race.trials import run_trial
     from fabl.runtime.job import Job
 
@@ -63,8 +67,8 @@ def run(
     reading = source.read_with_ends()
     world = reading.maze
     learner = _learner_to_run(algo, catalogue_with(context, files))
-    flags = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "lambda": trace_decay}
-    flags |= {"planning_steps": planning_steps, "max_steps": max_steps}
+    flags: dict[str, float | str | None] = {"alpha": alpha, "gamma": gamma, "epsilon": epsilon, "lambda": trace_decay}
+    flags |= {"n": n, "policy": policy, "planning_steps": planning_steps, "max_steps": max_steps}
     given = {name: value for name, value in flags.items() if value is not None}
     # A script may pass the same flags to every learner, though FABL, for one, has no γ.
     unused = [name for name in given if name not in {setting.name for setting in learner.settings}]
@@ -75,8 +79,11 @@ def run(
     for name in unused:
         typer.echo(f"fabl: {learner.label} has no {name}, so --{name.replace('_', '-')} changes nothing.", err=True)
     info = maze_info(world)
-    if info["shortest_steps"] is None:
+    seeks_goal = not (world.rules.endless or learner.predicts)
+    if seeks_goal and info["shortest_steps"] is None:
         typer.echo("fabl: There is no path from the start to a goal, so no episode can succeed.", err=True)
+    if settings.get("policy") == "painted" and learner.predicts and not world.policy:
+        typer.echo(f"fabl: {NOTHING_PAINTED}", err=True)
 
     one_trial = partial(run_trial, world, learner, settings, episodes, moves=moves)
     results = []
@@ -95,10 +102,8 @@ def run(
         listed = [trial_json(trial, with_q) for trial in results]
         print_json({"maze": info, "notes": reading.notes, "settings": report, "trials": listed})
         return
-    path = info["shortest_steps"]
-    console.print(
-        f"{learner.label} on {world.name or source.maze}: " + (f"shortest path {path}" if path else "no path")
-    )
+    path = f": shortest path {info['shortest_steps']}" if info["shortest_steps"] else ": no path"
+    console.print(f"{learner.label} on {world.name or source.maze}{path * seeks_goal}")
     for note in reading.notes:
         console.print(note)
     print_trials(results, learner, with_q)
@@ -113,10 +118,10 @@ def learners(context: typer.Context, files: LearnerOption = None, as_json: JsonF
     if as_json:
         print_json({"learners": describe_learners(catalogue)})
         return
-    rows = [
-        (name, learner.summary, ", ".join(setting.name for setting in learner.settings))
-        for name, learner in catalogue.items()
-    ]
+    rows: list[tuple[str, ...]] = []
+    for group, members in groupby(catalogue.values(), lambda learner: learner.group):
+        rows += [("",)] * bool(rows) + [("", f"{group}.")]
+        rows += [(row.name, row.summary, ", ".join(setting.name for setting in row.settings)) for row in members]
     print_table(("Name", "What it does", "Settings"), rows)
 
 
