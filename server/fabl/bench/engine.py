@@ -20,6 +20,8 @@ from fabl.race.running import run_episodes
 
 _RATE = "steps a second"
 _SEEDS = range(1, 11)
+# A learner that only predicts never gets faster to the goal, so its 1,000 episodes would take far more.
+_MOST_STEPS = 2_000_000
 _GYMNASIUM_STEPS = 30_000
 # Each has ten times the cells of the one before.
 _SIDES = (15, 49, 157, 497)
@@ -56,12 +58,13 @@ def loop() -> Figures:
 
 
 def learners() -> Figures:
-    """Every learner that walks, on paper-single."""
-    for name in (name for name, learner in LEARNERS.items() if learner.walks):
+    """Every learner, on paper-single. A planner runs until it has settled."""
+    for name, learner in LEARNERS.items():
         make = agents_for(load_maze("paper-single"), name)
         rate = best_rates({name: partial(_trials, make)}, rounds=3)[name]
-        run_episodes(agent := make(1), DEFAULT_EPISODES)
-        yield Figure(name, rate, _RATE, f"{agent.updates / agent.steps:.2g} updates a step")
+        agent = _trial(make(1))
+        remark = f"{agent.updates / agent.steps:.2g} updates a step" + ", which checks one cell" * (not learner.walks)
+        yield Figure(name, rate, _RATE, remark)
 
 
 def growth() -> Figures:
@@ -87,7 +90,12 @@ def paper() -> Figures:
 
 
 def _trials(make: Callable[[int], Agent]) -> int:
-    return sum(int(run_episodes(make(seed), DEFAULT_EPISODES)["steps"].sum()) for seed in _SEEDS)
+    return sum(_trial(make(seed)).steps for seed in _SEEDS)
+
+
+def _trial(agent: Agent) -> Agent:
+    run_episodes(agent, DEFAULT_EPISODES, _MOST_STEPS, until_settled=True)
+    return agent
 
 
 def _steps(make: Callable[[int], Agent]) -> int:

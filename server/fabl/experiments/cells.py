@@ -16,6 +16,8 @@ HEADINGS = {
     "success": Cell(text="Success", detail="of the last policy"),
     "policy_return": Cell(text="Return", detail="of the last policy"),
     "mean_return": Cell(text="Return", detail="while learning"),
+    "final_error": Cell(text="Error", detail="at the end"),
+    "mean_error": Cell(text="Error", detail="while learning"),
     "steps": Cell(text="Steps", detail="in all"),
     "updates": Cell(text="Updates", detail="in all"),
 }
@@ -64,11 +66,21 @@ def paired_cell(pair: Paired, ours: Estimate, theirs: Estimate, average: Average
     return Cell(text=" – ".join(map(number, (pair.wins, pair.ties, pair.losses))), detail=verdict)
 
 
-def failed_heading(testbed: Testbed) -> Cell:
-    return Cell(text="Failed", detail="never succeeds" if testbed.judge.slips else "no final route")
+def failure_headings(testbed: Testbed, predicts: bool) -> list[Cell]:
+    """For the last columns of a table. Only a search for a goal can fail, and a task with no end is always cut off."""
+    if testbed.judge.endless:
+        return [Cell(text="Stopped", detail="by the step budget")]
+    failed = Cell(text="Failed", detail="never succeeds" if testbed.judge.slips else "no final route")
+    return [CUT_OFF_HEADING] if predicts else [failed, CUT_OFF_HEADING]
 
 
-def failed_cell(testbed: Testbed, outcomes: Sequence[TrialResult]) -> Cell:
+def failure_cells(testbed: Testbed, predicts: bool, outcomes: Sequence[TrialResult]) -> list[Cell]:
+    if testbed.judge.endless:
+        return [_count_cell(sum(trial.stopped for trial in outcomes), len(outcomes))]
+    return [cut_off_cell(outcomes)] if predicts else [_failed_cell(testbed, outcomes), cut_off_cell(outcomes)]
+
+
+def _failed_cell(testbed: Testbed, outcomes: Sequence[TrialResult]) -> Cell:
     if not testbed.judge.slips:
         return _count_cell(sum(math.isinf(trial.final_route) for trial in outcomes), len(outcomes))
     if any(math.isnan(trial.success) for trial in outcomes):

@@ -1,12 +1,14 @@
 """The learners of an experiment as its reader tells them apart: by a label, a colour and a dash."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fabl.experiments.plans import spelt
+from fabl.experiments.plans import spelt, task_in_words
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
+from fabl.learning.prediction.predictor import task_of
 from fabl.maze.model import Maze
+from fabl.maze.prediction import NOTHING_PAINTED
 from fabl.palette import line_styles
 from fabl.race.judge import has_other_rewards
 from fabl.race.recipe import Pane
@@ -44,7 +46,7 @@ def contestants_of(panes: Sequence[Pane], catalogue: Catalogue) -> list[Contesta
     return contestants
 
 
-def caveats(contestants: Iterable[Contestant], maze: Maze | None = None) -> list[str]:
+def caveats(contestants: Sequence[Contestant], maze: Maze | None = None) -> list[str]:
     """What must be said for a comparison of these to be fair."""
     notes = []
     for contestant in contestants:
@@ -54,11 +56,35 @@ def caveats(contestants: Iterable[Contestant], maze: Maze | None = None) -> list
             notes.append(f"{contestant.learner.label}: Its SHA-256 hash begins {contestant.learner.file_sha256[:12]}.")
         if contestant.backtracks:
             notes.append(BACKTRACK_NOTE)
-        if maze and contestant.learner.values == "confidence" and has_other_rewards(maze):
-            notes.append(f"{contestant.learner.label}: It ignores every reward except the goal's.")
-    if maze and maze.rules.slip:
-        notes.append("A route is traced without slipping, so here a good policy may have none.")
+        if contestant.learner.rule.has_preferences:
+            notes.append(f"{contestant.learner.label}: Its last policy is judged by its most likely moves alone.")
+        notes += _caveats_in(maze, contestant) if maze else []
+    if maze and not any(contestant.learner.predicts for contestant in contestants):
+        if maze.rules.slip and not maze.rules.endless:
+            notes.append("A route is traced without slipping, so here a good policy may have none.")
+        if maze.noise:
+            notes.append("Rewards are noisy. A policy's return is its exact mean, but an episode's is what was paid.")
     return list(dict.fromkeys(notes))
+
+
+def _caveats_in(maze: Maze, contestant: Contestant) -> Iterator[str]:
+    learner, settings = contestant.learner, contestant.pane.settings
+    if learner.predicts:
+        task = task_in_words(*task_of(settings))
+        yield f"The error is the root mean square of V minus the exact values of {task}, over all non-terminal cells."
+        if settings["policy"] == "painted" and not maze.policy:
+            yield NOTHING_PAINTED
+        elif settings["policy"] != "random" and learner.walks and not settings["start_anywhere"]:
+            yield "Cells to which the policy never leads keep their error, unless “Start anywhere” is on."
+    if maze.rules.endless and learner.walks:
+        summed = "" if learner.predicts else " Its return while learning is not discounted."
+        yield f"The task has no end, so an episode is as many steps of it as the step limit allows.{summed}"
+    if maze.rules.endless and learner.values == "confidence":
+        yield f"{learner.label}: It learns only when an episode ends at a goal, so it learns nothing here."
+    elif maze.rules.endless and learner.rule.needs_trajectory and learner.file_version is None:
+        yield f"{learner.label}: Its returns stop at the step limit, so those of an episode's last steps lack rewards."
+    elif learner.values == "confidence" and has_other_rewards(maze):
+        yield f"{learner.label}: It ignores every reward except the goal's."
 
 
 def setting_in_words(setting: Setting, value: Value) -> str:

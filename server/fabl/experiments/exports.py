@@ -10,11 +10,11 @@ from fabl.documents import csv_text, read_json
 from fabl.errors import InputError, Model, reading_a_file
 from fabl.experiments.charts.figures import plotly_script
 from fabl.experiments.charts.maze import picture_of
-from fabl.experiments.plans import Compare, Plan, Sweep
+from fabl.experiments.plans import ERROR_SCORES, Compare, Plan, Sweep
 from fabl.experiments.report import LearnerFile, Report
 from fabl.palette import css_variables
 
-FORMAT, VERSION = "fabl-experiment", 1
+FORMAT, VERSION = "fabl-experiment", 2
 # Room for the largest report.
 MAX_FILE_BYTES = 128 * 2**20
 
@@ -41,7 +41,7 @@ def document(report: Report) -> dict[str, Any]:
     trials = report.sheets["trials"]
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": _version_for(report.plan),
         "plan": report.plan.model_dump(mode="json"),
         "command": report.command,
         "answer": report.answer,
@@ -50,6 +50,12 @@ def document(report: Report) -> dict[str, Any]:
         **report.findings,
         "trials": [dict(zip(trials, row, strict=True)) for row in zip(*trials.values(), strict=True)],
     }
+
+
+def _version_for(plan: Plan) -> int:
+    """The oldest that can hold it, so that an older lab opens every file that it can."""
+    new_maze = isinstance(plan, Compare | Sweep) and plan.maze.version > 1
+    return 2 if new_maze or (isinstance(plan, Sweep) and plan.score in ERROR_SCORES) else 1
 
 
 class SavedExperiment(Model):

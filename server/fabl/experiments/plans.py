@@ -11,6 +11,8 @@ from fabl.errors import InputError, Model
 from fabl.learning.agent import MAX_STEPS
 from fabl.learning.catalogue import LEARNERS, PAPER_LEARNERS, Catalogue
 from fabl.learning.learner import Learner
+from fabl.learning.prediction.predictor import POLICY, task_of
+from fabl.learning.settings import GAMMA
 from fabl.maze.generators import Blueprint
 from fabl.maze.model import Maze
 from fabl.race.recipe import DEFAULT_EPISODES, Pane, completed_panes
@@ -24,7 +26,10 @@ MAX_SURVEY_SIDE = 151
 _DEFAULT_BUDGET = 10**7
 
 Average = Literal["median", "mean"]
-Score = Literal["final-policy", "final-route", "steps-to-route", "steps-per-goal", "return"]
+Score = Literal[
+    "final-policy", "final-route", "steps-to-route", "steps-per-goal", "return", "final-error", "mean-error"
+]
+ERROR_SCORES: tuple[Score, ...] = ("final-error", "mean-error")
 Trials = Annotated[int, Field(ge=1)]
 Learners = Annotated[tuple[Pane, ...], Field(min_length=1, max_length=MAX_LEARNERS)]
 
@@ -101,7 +106,9 @@ class Compare(OpenPlan):
 
     def completed(self, catalogue: Catalogue = LEARNERS) -> Self:
         self.maze.require_ends()
-        return self.model_copy(update={"learners": completed_panes(self.learners, self.maze, catalogue)})
+        panes = completed_panes(self.learners, self.maze, catalogue)
+        _require_one_task(panes, catalogue)
+        return self.model_copy(update={"learners": panes})
 
 
 class Axis(Model):
@@ -146,6 +153,9 @@ class Sweep(OpenPlan):
         learner = catalogue.named(self.learner.learner)
         swept = [setting_of(learner, axis.setting) for axis in self.axes]
         _require_distinct(Name("vary", "Vary"), [setting.name for setting in swept])
+        for setting in swept:
+            if not can_vary(learner, setting):
+                raise InputError(setting, " changes the values to predict, so the errors could not be compared.")
         axes = [_completed_axis(axis, setting) for axis, setting in zip(self.axes, swept, strict=True)]
         settings, present = dict(self.learner.settings), self.learner.completed(self.maze, catalogue).settings
         # A margin, say, does nothing until BackTrack is on.
@@ -156,15 +166,28 @@ class Sweep(OpenPlan):
                     needed = setting_of(learner, name)
                     raise InputError(setting, " changes nothing unless ", needed, f" is {spelt(value)}.")
         pane = self.learner.model_copy(update={"settings": settings}).completed(self.maze, catalogue)
-        plan = Sweep(**{**dict(self), "learner": pane, "axes": axes})
+        plan = Sweep(**{**dict(self), "learner": pane, "axes": axes, "score": self._score_for(learner)})
         if self.score in ("steps-per-goal", "return"):
             if any({**pane.settings, **point}.get("backtrack") for point in plan.points()):
                 raise InputError(
                     "BackTrack's episodes do not all begin at the start, so score it on routes, not episodes."
                 )
             if not learner.walks:
-                raise InputError("This learner never walks, so score it on routes, not episodes.")
+                raise InputError("This learner never walks, so score its last policy or route, not its episodes.")
         return plan
+
+    def _score_for(self, learner: Learner) -> Score:
+        if learner.predicts and self.score == "final-policy":
+            return "final-error"
+        if learner.predicts and self.score not in ERROR_SCORES:
+            raise InputError(f"{learner.label} only predicts a policy's values, so score it on its error.")
+        if not learner.predicts and self.score in ERROR_SCORES:
+            raise InputError(f"{learner.label} does not predict a given policy, so it has no error to score.")
+        if self.maze.rules.endless and self.score in ("final-route", "steps-to-route", "steps-per-goal"):
+            raise InputError(
+                "A task with no end has no route to a goal, so score the policy at the end, or the return."
+            )
+        return self.score
 
 
 class Survey(OpenPlan):
@@ -189,6 +212,9 @@ class Survey(OpenPlan):
         Blueprint(generator=self.generator)
         _require_distinct(Name("sizes", "Sizes"), list(self.sizes))
         _require_distinct(Name("loops", "Loops"), list(self.loops))
+        for learner in (catalogue.named(pane.learner) for pane in self.learners):
+            if learner.predicts:
+                raise InputError(f"A survey measures routes, and {learner.label} only predicts a policy's values.")
         learners = tuple(_completed_for_any_maze(pane, catalogue) for pane in self.learners)
         order = {"sizes": tuple(sorted(self.sizes)), "loops": tuple(sorted(self.loops))}
         return self.model_copy(update={"learners": learners, **order})
@@ -218,6 +244,11 @@ _USUAL: dict[str, tuple[Value, ...]] = {
     "epsilon_decay": (0.9, 0.99, 0.999, 1.0),
     "initial_value": (0.0, 0.01, 0.1, 1.0, 10.0),
     "lambda": (0.0, 0.3, 0.6, 0.9, 0.99),
+    "n": (1, 2, 4, 8, 16, 32),
+    "tilings": (1, 2, 4, 8),
+    "tile_size": (1, 2, 3, 5, 8),
+    "bonus": (0.0, 0.0001, 0.001, 0.01),
+    "value_alpha": (0.01, 0.03, 0.1, 0.3, 1.0),
     "max_steps": (100, 1000, 10_000, 100_000, 1_000_000),
     "backtrack_margin": (0.0, 0.01, 0.1, 0.5),
 }
@@ -228,6 +259,10 @@ def setting_of(learner: Learner, name: str) -> Setting:
     if name not in known:
         raise InputError(f"{learner.label} has no setting {shown(name)}. It has {', '.join(known)}.")
     return known[name]
+
+
+def can_vary(learner: Learner, setting: Setting) -> bool:
+    return not (learner.predicts and setting.name in (POLICY.name, GAMMA.name))
 
 
 def usual_values(setting: Setting) -> tuple[Value, ...]:
@@ -256,11 +291,33 @@ def _completed_axis(axis: Axis, setting: Setting) -> Axis:
 
 
 def _completed_for_any_maze(pane: Pane, catalogue: Catalogue) -> Pane:
-    """All but the two defaults that each maze fits for itself."""
-    completed = pane.completed(Maze(grid=("SG",)), catalogue)
-    fitted = {"gamma", "max_steps"} - set(pane.settings)
+    """All but the defaults that each maze fits for itself."""
+    maze, fit = Maze(grid=("SG",)), catalogue.named(pane.learner).fit
+    completed = pane.completed(maze, catalogue)
+    fitted = {"gamma", "max_steps", *(fit(maze, completed.settings, 1) if fit else ())} - set(pane.settings)
     settings = {name: value for name, value in completed.settings.items() if name not in fitted}
     return completed.model_copy(update={"settings": settings})
+
+
+def _require_one_task(panes: tuple[Pane, ...], catalogue: Catalogue) -> None:
+    """An error can be compared only with another error against the same exact values."""
+    learners = [catalogue[pane.learner] for pane in panes]
+    predictor, other = (next((row for row in learners if row.predicts == kind), None) for kind in (True, False))
+    if predictor and other:
+        raise InputError(
+            f"{predictor.label} predicts a given policy, and {other.label} looks for a better one, so they have no "
+            "measure in common. Choose only learners that predict, or only others."
+        )
+    if predictor and len(tasks := list(dict.fromkeys(task_of(pane.settings) for pane in panes))) > 1:
+        first, second = (task_in_words(*task) for task in tasks[:2])
+        raise InputError(
+            f"One learner predicts {first}, and another {second}, so their errors cannot be compared. "
+            "Give all the same policy and γ."
+        )
+
+
+def task_in_words(policy: str, gamma: float) -> str:
+    return f"the {policy} policy at γ {spelt(gamma)}"
 
 
 def _require_distinct(what: Named, values: list[Value]) -> None:

@@ -8,15 +8,19 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.errors import InputError
 from fabl.experiments.plans import Plan
 from fabl.experiments.statistics import finite
 from fabl.learning.agent import Agent, Episodes, joined, new_agent
 from fabl.learning.learner import Learner
+from fabl.learning.prediction.predictor import Predictor
 from fabl.maze.model import Maze
 from fabl.maze.paths import NOWHERE, Paths
+from fabl.maze.solve import TIE
 from fabl.maze.table import CUT_OFF, REACHED_GOAL, table_of
 from fabl.race.judge import Judge
 from fabl.race.running import run_episodes
+from fabl.race.trials import why_no_error
 from fabl.runtime.job import Job
 from fabl.settings import Settings
 
@@ -43,10 +47,14 @@ class TrialResult:
     """Undiscounted, over all its episodes. A stopped trial has none, nor has a planner that does not walk."""
     success: float
     policy_return: float
-    """These two are the last policy's, and NaN where the judge gives no score."""
+    """These two are the last policy's, and NaN where the judge gives no score. A task with no end has no success."""
+    final_error: float
+    mean_error: float
+    """Over all its episodes; a stopped trial has none. Both errors are NaN unless the learner predicts."""
 
     def plain(self) -> dict[str, object]:
-        return {name: finite(value) for name, value in vars(self).items()}
+        unused = ("final_error", "mean_error") * math.isnan(self.final_error)
+        return {name: finite(value) for name, value in vars(self).items() if name not in unused}
 
 
 class Testbed:
@@ -77,6 +85,8 @@ def run_trial(
 ) -> tuple[TrialResult, Episodes]:
     """`settings` are complete. `after_first` sees the agent when its first episode ends, or the budget does."""
     agent = new_agent(testbed.table, learner, settings, seed)
+    if learner.predicts and agent.error is None:
+        raise InputError(why_no_error(float(settings["gamma"])))
     run_until = partial(run_episodes, agent, steps=plan.budget, until_settled=True, job=job)
     if after_first:
         first = run_until(1)
@@ -90,6 +100,7 @@ def run_trial(
     # If it was stopped during an episode, it has learnt more than its last record says.
     route = agent.route().steps or 0 if stopped else int(episodes["route"][-1])
     score = testbed.judge.score(agent)
+    final_error, mean_error = _errors(agent, episodes, plan.episodes, stopped)
     outcome = TrialResult(
         seed=seed,
         episodes=len(episodes),
@@ -103,10 +114,22 @@ def run_trial(
         steps_to_route=int(episodes["end_step"][routed[0]]) if len(routed) else math.inf,
         final_route=route if route > 0 else math.inf,
         mean_return=float(episodes["reward"].sum()) / len(episodes) if learner.walks and not stopped else -math.inf,
-        success=_rounded(score.success) if score else math.nan,
+        success=_rounded(score.success) if score and not testbed.judge.endless else math.nan,
         policy_return=_rounded(score.value) if score else math.nan,
+        final_error=final_error,
+        mean_error=mean_error,
     )
     return outcome, episodes
+
+
+def _errors(agent: Agent, episodes: Episodes, planned: int, stopped: bool) -> tuple[float, float]:
+    """The last one, and the mean. A planner that has settled keeps its last error for the sweeps that are left."""
+    if not isinstance(agent, Predictor) or (last := agent.error) is None:
+        return math.nan, math.nan
+    mean = math.inf if stopped else (math.fsum(episodes["error"].tolist()) + last * (planned - len(episodes))) / planned
+    # Or rounding would choose a winner among learners that have the exact values.
+    exact = last < TIE * np.nanmax(np.abs(agent.exact_values()))
+    return 0.0 if exact else _rounded(last), _rounded(mean)
 
 
 def _rounded(value: float) -> float:

@@ -47,6 +47,17 @@ SCORES: dict[Score, Scoring] = {
         "stopped",
         -1,
     ),
+    "final-error": Scoring(
+        "Error at the end",
+        "How far V is from the policy's exact values after the last episode.",
+        lambda trial: trial.final_error,
+    ),
+    "mean-error": Scoring(
+        "Error while learning",
+        "The mean of the errors after each episode, so that learning sooner counts too.",
+        lambda trial: trial.mean_error,
+        "stopped",
+    ),
 }
 
 

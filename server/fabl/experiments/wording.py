@@ -11,8 +11,10 @@ def name_of(maze: Maze) -> str:
 
 
 def number(value: float) -> str:
-    """Whole from 1,000, and three or four digits below."""
-    if abs(value) >= 1000 or value == round(value):
+    """Whole from 1,000, and three or four digits below. A number that has run away gets an exponent."""
+    if abs(value) >= 1e12:
+        text = f"{value:.3g}".replace("+", "")
+    elif abs(value) >= 1000 or value == round(value):
         text = f"{value:,.0f}"
     else:
         text = f"{value:.1f}" if abs(value) >= 10 else f"{value:.3g}"

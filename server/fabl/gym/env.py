@@ -31,7 +31,8 @@ _AGENT_SYMBOL, _AGENT_COLOUR = "@", "#e69f00"
 class MazeEnv(gymnasium.Env[Any, Any]):
     """An observation is the cell `row * cols + col`, and the actions are up, right, down and left.
 
-    An action outside the mask is allowed, and bumps. A goal or a hole terminates; `max_steps` truncates.
+    An action outside the mask is allowed, and bumps. A goal or a hole terminates, unless the task has no end.
+    `max_steps` truncates.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}  # noqa: RUF012
@@ -68,7 +69,10 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         terminated = ending != GOES_ON
         info = {"action_mask": self.action_mask(self._state), "is_success": ending == REACHED_GOAL}
         truncated = not terminated and self._steps >= self.max_steps
-        return self._state, float(table.reward[outcome]), terminated, truncated, info
+        reward = float(table.reward[outcome])
+        if len(table.noise) and table.noise[outcome]:
+            reward = float(self.np_random.normal(reward, table.noise[outcome]))
+        return self._state, reward, terminated, truncated, info
 
     def action_mask(self, state: int) -> NDArray[np.int8]:
         """1 for each legal move, as `action_space.sample` takes it."""
@@ -76,7 +80,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
 
     @cached_property
     def P(self) -> dict[int, dict[int, list[Outcome]]]:
-        """The transitions by state and action, in the form of Gymnasium's FrozenLake."""
+        """The transitions by state and action, in the form of Gymnasium's FrozenLake. A noisy reward is its mean."""
         actions = range(len(MOVES))
         return {state: {action: self._outcomes(state, action) for action in actions} for state in range(self.maze.size)}
 

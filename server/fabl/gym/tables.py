@@ -56,7 +56,13 @@ def read_table(env: Any, masked: bool, goals: Collection[int] | None) -> Table:
     if goals is not None and not wins.any():
         raise InputError("No episode can terminate in any of the states given as goals.")
     ending = np.select([wins, ends], [REACHED_GOAL, FELL], GOES_ON).astype(np.uint8)
-    return Table(legal, target, reward, ending, chance, starts.astype(np.uint32), start_chance[starts])
+    table = Table(legal, target, reward, ending, chance, starts.astype(np.uint32), start_chance[starts])
+    if not isinstance(env, MazeEnv):
+        return table._replace(cols=_width_of_map(env, states))
+    # P has no noise, and leaves out the outcomes that cannot happen.
+    own = env.table
+    noise = np.ascontiguousarray(own.noise[:, :, own.chance[0, 0] > 0]) if len(own.noise) else own.noise
+    return table._replace(noise=noise, painted=own.painted, cols=own.cols)
 
 
 def _sizes(env: Any) -> tuple[int, int]:
@@ -111,6 +117,12 @@ def _goals_on_map(env: Any, states: int) -> list[int]:
     """FrozenLake's map has a letter for each state, and marks the goals with G, whatever they pay."""
     letters = np.asarray(getattr(env, "desc", ()), object).ravel().tolist()
     return [state for state, letter in enumerate(letters) if letter in (b"G", "G")] if len(letters) == states else []
+
+
+def _width_of_map(env: Any, states: int) -> int:
+    """0 unless each state is a cell of a map, as in FrozenLake's `desc` and CliffWalking's `shape`."""
+    shapes = (np.asarray(getattr(env, "desc", ()), object).shape, getattr(env, "shape", None))
+    return next((int(s[1]) for s in shapes if isinstance(s, tuple) and len(s) == 2 and math.prod(s) == states), 0)
 
 
 def _wins(ends: NDArray[np.bool_], reward: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -17,7 +17,7 @@ from fabl.learning.settings import MAX_STEPS
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
 from fabl.race.recipe import DEFAULT_EPISODES
 from fabl.race.running import run_episodes
-from fabl.race.trials import Record, check_run, with_lambda_renamed
+from fabl.race.trials import Record, check_run, state_values_of, with_lambda_renamed
 from fabl.settings import Value
 
 DEFAULT_STEP_LIMIT = 100_000
@@ -26,12 +26,16 @@ DEFAULT_STEP_LIMIT = 100_000
 
 @dataclass(frozen=True)
 class EnvTrial(Record):
-    q: NDArray[np.float64]
-    """[state, action]; NaN for a masked action, and where no episode stands."""
-    policy: NDArray[np.intp]
-    """For each state the best action, the first among equals."""
-    success: float
-    """The exact chance, over all starts, that `policy` reaches a goal within the step limit."""
+    q: NDArray[np.float64] | None
+    """[state, action]; NaN for a masked action, and where no episode stands. None if it has `v`."""
+    v: NDArray[np.float64] | None
+    """For a learner of state values; NaN where no episode stands."""
+    chances: NDArray[np.float64] | None
+    """π, laid out like `q`, for a learner whose policy is made of chances."""
+    policy: NDArray[np.intp] | None
+    """For each state the best or most likely action, the first among equals. None for a learner that predicts."""
+    success: float | None
+    """The exact chance, over all starts, that `policy` reaches a goal within the step limit, if the task ends."""
     steps_to_goal: float | None
     """The mean steps that it then takes, or None if it never does."""
 
@@ -58,15 +62,21 @@ def train(
         raise InputError(f"fabl.gym.train takes a Gymnasium environment or its id, not a {type(env).__name__}.")
     limit, inner, chosen = step_limit(env) or DEFAULT_STEP_LIMIT, env.unwrapped, with_lambda_renamed(settings)
     table = read_table(inner, masked, goals)
+    if "cols" in row.rule.state._fields and not table.cols:
+        raise InputError(f"{row.label} needs states that are the cells of a map, which {type(inner).__name__} lacks.")
     most = next((setting.most for setting in row.settings if setting.name == MAX_STEPS.name), limit)
     suited = resolve(row, inner.maze, {}) if isinstance(inner, MazeEnv) else {}
     agent = new_agent(table, row, complete(row, chosen, {**suited, "max_steps": min(limit, most)}), seed)
     finished = run_episodes(agent, episodes)
-    policy = agent.policy().argmax(axis=1)
-    success, steps_to_goal = _evaluate(table, policy, int(agent.settings.get("max_steps", limit)))
+    policy, success, steps_to_goal = None if row.predicts else agent.policy().argmax(axis=1), None, None
+    if policy is not None and not (isinstance(inner, MazeEnv) and inner.maze.rules.endless):
+        success, steps_to_goal = _evaluate(table, policy, int(agent.settings.get("max_steps", limit)))
+    v, chances, legal = state_values_of(agent), agent.chances(), table.legal_moves()
     return EnvTrial(
         **vars(Record.of(agent, seed, finished)),
-        q=np.where(table.legal_moves(), agent.values(), np.nan),
+        q=np.where(legal, agent.values(), np.nan) if v is None else None,
+        v=v,
+        chances=None if chances is None else np.where(legal, chances, np.nan),
         policy=policy,
         success=success,
         steps_to_goal=steps_to_goal,

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fabl.errors import InputError
 from fabl.learning.catalogue import LEARNERS
 from fabl.learning.learner import Learner
+from fabl.learning.route import Route
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import Maze
 from fabl.race import trials
@@ -32,6 +33,9 @@ class Making(NamedTuple):
     moves: str | None
     steps: int
     policy: NDArray[np.float64]
+    route: Route
+    error: float | None
+    """These three are as the trial left them, which may be in the middle of an episode."""
     source: "Source | None"
 
 
@@ -51,8 +55,13 @@ class Trial(trials.Trial):
         return trial_link(self, self._making, site_url)
 
     def __repr__(self) -> str:
-        route = f"route length {self.route[-1]:,}" if self.route and self.route[-1] else "no route"
-        return f"<Trial of {self._making.label}, seed {self.seed}, episodes {len(self.steps):,}: {route}>"
+        if self.error is not None:
+            outcome = "error not known" if self._making.error is None else f"error {self._making.error:.3g}"
+        elif self.maze.rules.endless:
+            outcome = "return not known" if self.policy_return is None else f"return {self.policy_return:.3g}"
+        else:
+            outcome = f"route length {self.route[-1]:,}" if self.route and self.route[-1] else "no route"
+        return f"<Trial of {self._making.label}, seed {self.seed}, episodes {len(self.steps):,}: {outcome}>"
 
     def _repr_html_(self) -> str:
         from fabl.notebook.trial_picture import trial_html
@@ -81,7 +90,8 @@ def train(
 
     def run(learner: Learner, source: "Source | None" = None) -> Trial:
         agent, finished = trials.run_agent(world, learner, chosen, episodes, seed, moves)
-        making = Making(learner.name, learner.label, (*chosen,), episodes, moves, agent.steps, agent.policy(), source)
+        reached = (agent.steps, agent.policy(), agent.route(), agent.error)
+        making = Making(learner.name, learner.label, (*chosen,), episodes, moves, *reached, source)
         return Trial(**vars(trials.trial_of(world, seed, agent, finished)), _making=making)
 
     if isinstance(learner, str):

@@ -302,7 +302,7 @@ export type ExperimentsPage = {
   most_learners: number;
   mazes: Record<string, Maze>;
   course_mazes: Record<string, Maze>;
-  scores: Partial<Record<"final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return", ScoreDescription>>;
+  scores: Partial<Record<"final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return" | "final-error" | "mean-error", ScoreDescription>>;
   generators: Record<string, string>;
 };
 /** fabl.web.routes.experiments.ExportRequest */
@@ -931,6 +931,7 @@ export type Scale = {
 export type ScoreDescription = {
   label: string;
   help: string;
+  predicts: boolean;
 };
 /** fabl.classroom.screen.Screen */
 export type Screen = {
@@ -1055,7 +1056,7 @@ export type Sweep = {
   maze: Maze;
   learner: Pane;
   axes: Axis[];
-  score: "final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return";
+  score: "final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return" | "final-error" | "mean-error";
 };
 /** fabl.classroom.room.Tally */
 export type Tally = {

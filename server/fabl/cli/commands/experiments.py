@@ -99,7 +99,11 @@ def sweep(
         list[str], typer.Option(help="A setting, or one with values, such as alpha=0.1,0.5. Give one or two.")
     ],
     score: Annotated[
-        str, typer.Option(help="final-policy, final-route, steps-to-route, steps-per-goal or return.")
+        str,
+        typer.Option(
+            help="final-policy, final-route, steps-to-route, steps-per-goal or return. "
+            "For a learner that predicts: final-error, which is then the default, or mean-error."
+        ),
     ] = "final-policy",
     others: SetOption = None,
     trials: Trials = 20,

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -24,12 +25,16 @@ MEASURES = {
     "steps": "Steps walked per episode",
     "route": "Length of the greedy route",
     "return": "Return of an episode",
+    "total": "Cumulative reward",
+    "error": "Error of the values",
 }
 CLOCKS: dict[Clock, str] = {"episodes": "episodes", "steps": "steps taken"}
 BANDS: dict[Average, str] = {"median": "the middle half", "mean": "its 95% interval"}
 
 _POINTS_A_DECADE = {"episodes": 36, "steps": 24}
-_FAILED = np.array([[math.inf], [math.inf], [-math.inf]])
+_FAILED = np.array([[math.inf], [-math.inf]])
+# Up to here an error is drawn as in the book, on an even axis.
+_MOST_EVEN_EPISODES = 200
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Sampled:
     first_steps: int
     """Where its first episode ended."""
     values: dict[Clock, Values]
-    """[measure, point]."""
+    """[measure, point]. NaN where a trial has no such value, and has not failed either."""
 
 
 @dataclass(frozen=True)
@@ -63,24 +68,28 @@ def sample(outcome: TrialResult, episodes: Episodes, most_episodes: int, budget:
     sums = np.zeros((2, count + 1))
     sums[0, 1:], sums[1, 1:] = ends, episodes["reward"].cumsum()
     routes = np.concatenate([[math.inf], np.where(episodes["route"] > 0, episodes["route"], math.inf)])
+    errors = np.concatenate([[math.nan], episodes["error"]])
 
-    def values(under_way: Points, finished: Points) -> Values:
+    def values(under_way: Points, finished: Points, ended: NDArray[np.bool_]) -> Values:
         last = np.minimum(under_way, count)
         before = np.concatenate([[0], last[:-1]])
         first = np.maximum.accumulate(np.where(last > before, before, 0))
         steps, returns = (sums[:, last] - sums[:, first]) / np.maximum(last - first, 1)
-        found = np.array([steps, routes[np.minimum(finished, count)], returns])
+        done = np.minimum(finished, count)
+        found = np.array([steps, routes[done], returns, np.where(ended, math.nan, sums[1, done]), errors[done]])
         if outcome.stopped:
-            found[::2, under_way > count] = _FAILED[::2]
-            found[1, finished > count] = math.inf
+            found[0:3:2, under_way > count] = _FAILED
+            found[1, finished > count], found[4, finished > count] = math.inf, math.nan
         return found
 
     return Sampled(
         outcome,
         int(ends[0]) if count else outcome.steps,
         {
-            "episodes": values(by_episode, by_episode),
-            "steps": values(ends.searchsorted(by_step) + 1, ends.searchsorted(by_step, "right")),
+            "episodes": values(by_episode, by_episode, by_episode > count),
+            "steps": values(
+                ends.searchsorted(by_step) + 1, ends.searchsorted(by_step, "right"), by_step > outcome.steps
+            ),
         },
     )
 
@@ -97,9 +106,13 @@ def curves_of(
         # A planner that has settled would never change again.
         settled = all(trial.outcome.settled for trial in group)
         shown = slice(first, x.searchsorted(max(ends) if settled else end) + 1)
-        centre, low, high = line_and_band(np.stack([trial.values[clock][:, shown] for trial in group]), average)
+        values = np.stack([trial.values[clock][:, shown] for trial in group])
+        # An average of only the trials that have a value would be biased.
+        centre, low, high = np.where(np.isnan(values).any(axis=0), math.nan, line_and_band(values, average))
+        learner = contestant.learner
+        own = ("error",) if learner.predicts else ("steps", "route", "return", "total") if learner.walks else ("route",)
         for row, measure in enumerate(MEASURES):
-            if contestant.learner.walks or measure == "route":
+            if measure in own:
                 found[measure].append(LearningCurve(contestant, x[shown].tolist(), centre[row], low[row], high[row]))
     return found
 
@@ -113,9 +126,16 @@ def curve_figure(
         line.update(showlegend=True, mode="lines" if np.isfinite(curve.centre).sum() > 2 else "lines+markers")
     starts = [curve.x[np.isfinite(curve.centre).argmax() if clock == "steps" else 0] for curve in curves]
     x = figures.log_axis(CLOCKS[clock].capitalize(), starts + [curve.x[-1] for curve in curves], 0.02)
+    last = max((at for curve in curves for at in compress(curve.x, np.isfinite(curve.centre))), default=1)
+    if measure == "total" or (measure == "error" and clock == "episodes" and last <= _MOST_EVEN_EPISODES):
+        x = figures.axis(CLOCKS[clock].capitalize(), range=[0, 1.01 * last], **({"dtick": 1} if last < 8 else {}))
     drawn = np.concatenate([[], *(row for curve in curves for row in (curve.centre, curve.low, curve.high))])
     if measure == "return":
         y, shapes = figures.axis("Return", **_late_range(curves)), []
+    elif measure == "total":
+        y, shapes = figures.axis("Reward so far", rangemode="tozero"), []
+    elif measure == "error":
+        y, shapes = figures.error_axis("Root mean square error", drawn), []
     else:
         y = figures.log_axis("Steps", np.append(drawn, shortest or math.inf), margin=0.16)
         shapes = [figures.level(f"shortest path {shortest}", shortest)] if shortest else []

@@ -160,6 +160,15 @@ def log_axis(title: str, values: ArrayLike, margin: float = 0.1) -> Part:
     return axis(title, "log", range=shown, tickvals=ticks, ticktext=list(map(_brief, ticks)), tickangle=0)
 
 
+def error_axis(title: str, values: ArrayLike) -> Part:
+    """From 0. Where some errors run away or vanish, it is logarithmic, or they would flatten the others."""
+    array = np.asarray(values, np.float64)
+    array = array[np.isfinite(array) & (array > 0)]
+    if len(array) and array.max() > 100 * np.quantile(array, 0.25):
+        return axis(title, "log", exponentformat="power")
+    return axis(title, rangemode="tozero" if len(array) else "nonnegative")
+
+
 def figure(title: str, traces: Iterable[Part], x: Part, y: Part, **layout: Any) -> Figure:
     """A page shows `title` in a caption of its own; a saved picture carries it."""
     return {

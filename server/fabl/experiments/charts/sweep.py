@@ -7,7 +7,7 @@ import numpy as np
 from fabl.experiments.cells import estimate_cell
 from fabl.experiments.charts import figures
 from fabl.experiments.contestants import Contestant, value_in_words
-from fabl.experiments.plans import Sweep, setting_of
+from fabl.experiments.plans import ERROR_SCORES, Sweep, setting_of
 from fabl.experiments.report import Chart
 from fabl.experiments.scores import scoring_of
 from fabl.experiments.statistics import Estimate, has_interval
@@ -58,7 +58,10 @@ def _curve(
     counted = [f"{tick}<br>{s.failed} failed" if s.failed else tick for tick, s in zip(x, scores, strict=True)]
     axis.update(categoryarray=x, tickvals=x, ticktext=counted, range=[-0.4, len(x) - 0.6])
     scoring, drawn = scoring_of(plan), [(score.value, score.low, score.high) for score in scores]
-    y = figures.axis(scoring.label) if scoring.sign < 0 else figures.log_axis(scoring.label, drawn)
+    if plan.score in ERROR_SCORES:
+        y = figures.error_axis(scoring.label, drawn)
+    else:
+        y = figures.axis(scoring.label) if scoring.sign < 0 else figures.log_axis(scoring.label, drawn)
     return [*traces, ring], axis, y
 
 

@@ -1,6 +1,7 @@
 """Every trial of a comparison as one mark."""
 
 import math
+from collections.abc import Callable
 
 from fabl.experiments.charts import figures
 from fabl.experiments.contestants import Contestant
@@ -30,9 +31,15 @@ def trials_chart(
 ) -> Chart:
     """Speed against quality. What a trial never achieved stands at a word of its own, beyond all the numbers."""
     everything = [trial for group in outcomes for trial in group]
-    judge = testbed.judge
-    x_axis, x = _speeds(testbed, everything)
-    y_axis, y = _routes(testbed, everything) if judge.by_route else _returns(testbed, everything)
+    judge, predicts = testbed.judge, contestants[0].learner.predicts
+    if predicts:
+        x_axis, x = _while_learning("Error", [trial.mean_error for trial in everything], everything, figures.error_axis)
+        y = [trial.final_error for trial in everything]
+        y_axis = figures.error_axis("Error at the end", y)
+    else:
+        returns = [trial.mean_return for trial in everything]
+        x_axis, x = _while_learning("Return", returns, everything) if judge.endless else _speeds(testbed, everything)
+        y_axis, y = _routes(testbed, everything) if judge.by_route else _returns(testbed, everything)
     traces: list[figures.Part] = []
     first = 0
     for contestant, group, symbol in zip(contestants, outcomes, SYMBOLS, strict=False):
@@ -45,20 +52,42 @@ def trials_chart(
                 "x": x[first:last],
                 "y": figures.numbers(y[first:last]),
                 "customdata": list(range(first, last)),
-                "text": [figures.text(trial_in_words(contestant, trial)).replace(": ", "<br>") for trial in group],
+                "text": [figures.text(trial_in_words(testbed, contestant, t)).replace(": ", "<br>") for t in group],
                 "hovertemplate": "%{text}<extra></extra>",
                 "marker": {"color": figures.colour(contestant.tint), "symbol": symbol, "size": 9, "opacity": 0.7},
             }
         )
         first = last
-    name, best = ("shortest path", testbed.shortest) if judge.by_route else ("best possible", judge.best)
-    # No trial passes the best, so that side of the line has room for the label.
-    side = "top" if judge.by_route else "bottom"
-    shapes = [] if best is None else [figures.level(f"{name} {number(best)}", best, side, padding=7)]
+    shapes = [] if predicts else _best_level(testbed)
     figure = figures.figure(
         f"Every trial on “{maze}”", traces, x_axis, y_axis, shapes=shapes, hovermode="closest", showlegend=True
     )
     return Chart(name="trials", caption="Each mark is one trial.", figure=figure)
+
+
+def _best_level(testbed: Testbed) -> list[figures.Part]:
+    judge = testbed.judge
+    name, best = ("shortest path", testbed.shortest) if judge.by_route else ("best possible", judge.best)
+    # No trial passes the best, so that side of the line has room for the label.
+    side = "top" if judge.by_route else "bottom"
+    return [] if best is None else [figures.level(f"{name} {number(best)}", best, side, padding=7)]
+
+
+def _while_learning(
+    name: str,
+    means: list[float],
+    trials: list[TrialResult],
+    axis_for: Callable[[str, list[float]], figures.Part] = lambda title, _: figures.axis(title),
+) -> Placed:
+    """Where there are no routes. If a trial has no such mean, all are placed by their steps."""
+    if all(map(math.isfinite, means)):
+        return axis_for(f"{name} while learning", means), means
+    return _steps_in_all(trials)
+
+
+def _steps_in_all(trials: list[TrialResult]) -> Placed:
+    steps: list[float] = [trial.steps for trial in trials]
+    return figures.log_axis("Steps in all", steps), steps
 
 
 def _speeds(testbed: Testbed, trials: list[TrialResult]) -> Placed:
@@ -69,8 +98,7 @@ def _speeds(testbed: Testbed, trials: list[TrialResult]) -> Placed:
         return figures.log_axis(title, steps), steps
     if not found and testbed.judge.slips:
         # Good policies often have no route here, so "never" for all would tell nothing.
-        steps = [trial.steps for trial in trials]
-        return figures.log_axis("Steps in all", steps), steps
+        return _steps_in_all(trials)
     if not found:
         return figures.axis(title, range=[0, 2], tickvals=[1], ticktext=["never"]), [1.0] * len(steps)
     # At least a decade, so that the axis is logarithmic and names its ticks.
@@ -119,8 +147,14 @@ def _ticks(least: float, most: float, least_gap: float) -> list[float]:
     return [index * gap for index in range(math.ceil(least / gap), math.floor(most / gap) + 1)]
 
 
-def trial_in_words(contestant: Contestant, trial: TrialResult) -> str:
+def trial_in_words(testbed: Testbed, contestant: Contestant, trial: TrialResult) -> str:
     who, stopped = f"{contestant.label}, seed {trial.seed}", ", stopped" * trial.stopped
+    if contestant.learner.predicts:
+        return f"{who}: error {number(trial.final_error)} at the end{stopped}"
+    if testbed.judge.endless:
+        return (
+            f"{who}: return {'not known' if math.isnan(trial.policy_return) else number(trial.policy_return)}{stopped}"
+        )
     if not math.isnan(trial.success):
         value = f"return {number(trial.policy_return)}" if math.isfinite(trial.policy_return) else "it may never end"
         return f"{who}: success {percent(trial.success)}, {value}{stopped}"

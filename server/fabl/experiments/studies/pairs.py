@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from fabl.experiments.cells import HEADINGS, TALLY, paired_cell
+from fabl.experiments.contestants import Contestant
 from fabl.experiments.plans import Average
 from fabl.experiments.report import Cell, ResultTable
 from fabl.experiments.runner import TrialResult
@@ -26,7 +27,13 @@ class _Measure(NamedTuple):
     more_is_better: bool = False
 
 
-def _measures(judge: Judge) -> list[_Measure]:
+def _measures(judge: Judge, contestants: Sequence[Contestant]) -> list[_Measure]:
+    stopped = "Every trial was stopped early."
+    if any(contestant.learner.predicts for contestant in contestants):
+        return [
+            _Measure("final_error", "Error at the end", "Lowest error at the end", stopped),
+            _Measure("mean_error", "Error while learning", "Lowest error while learning", stopped),
+        ]
     if judge.by_route:
         return [
             _Measure("steps_to_route", "Steps to a route", "Soonest to a route", "No trial found a route."),
@@ -34,16 +41,32 @@ def _measures(judge: Judge) -> list[_Measure]:
         ]
     how = f"of the last policy, with no exploring and at γ {judge.gamma:g}"
     never = "In every trial, the last policy may never reach an end."
-    return [_Measure("policy_return", f"Return {how}", f"Highest return {how}", never, more_is_better=True)]
+    measures = [_Measure("policy_return", f"Return {how}", f"Highest return {how}", never, more_is_better=True)]
+    # In these worlds most learners end with the best policy, and differ in what they earn on the way to it.
+    if contestants and (judge.endless or judge.maze.noise) and _earn_alike(judge, contestants):
+        measures.append(_Measure("mean_return", "Return while learning", "Most reward while learning", stopped, True))
+    return measures
+
+
+def _earn_alike(judge: Judge, contestants: Sequence[Contestant]) -> bool:
+    """Whether their episodes' returns can be compared. In a task with no end, those grow with the step limit."""
+    limits = {contestant.pane.settings.get("max_steps") for contestant in contestants if judge.endless}
+    return len(limits) <= 1 and all(c.learner.walks and not c.backtracks for c in contestants)
 
 
 class Pairs:
     """All pairs and measures are judged together, since each is a chance to name a winner by luck."""
 
     def __init__(
-        self, judge: Judge, labels: Sequence[str], outcomes: Sequence[Sequence[TrialResult]], average: Average
+        self,
+        judge: Judge,
+        labels: Sequence[str],
+        outcomes: Sequence[Sequence[TrialResult]],
+        average: Average,
+        contestants: Sequence[Contestant] = (),
     ) -> None:
-        self._labels, self._average, self._measures = labels, average, _measures(judge)
+        """Without `contestants`, the maze alone decides the measures."""
+        self._labels, self._average, self._measures = labels, average, _measures(judge, contestants)
         values = {
             (measure, label): [getattr(trial, measure.name) for trial in group]
             for measure in self._measures

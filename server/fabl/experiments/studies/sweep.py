@@ -3,15 +3,7 @@
 import math
 from dataclasses import replace
 
-from fabl.experiments.cells import (
-    CUT_OFF_HEADING,
-    averages_heading,
-    cut_off_cell,
-    estimate_cell,
-    failed_cell,
-    failed_heading,
-    with_interval,
-)
+from fabl.experiments.cells import averages_heading, estimate_cell, failure_cells, failure_headings, with_interval
 from fabl.experiments.charts.sweep import sweep_chart
 from fabl.experiments.command import command_for
 from fabl.experiments.contestants import Contestant, caveats, contestants_of
@@ -65,7 +57,8 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[Tr
     scoring, learner, everything = scoring_of(plan), contestant.learner, [*grid, *checks]
     best = BestPoint(plan, learner, grid)
     chosen, answer = best.chosen, best.headline(checks)
-    if testbed.shortest is None and not math.isfinite(chosen.score.value):
+    seeks_goal = not (learner.predicts or testbed.judge.endless)
+    if seeks_goal and testbed.shortest is None and not math.isfinite(chosen.score.value):
         answer = "There is no path from the start to a goal, so there is no best."
     marked = grid.index(chosen) if best.exists else None
     link = TrialLink(label=point_in_words(learner, chosen.point), pane=0, seed=plan.fresh_seeds[0], steps=0)
@@ -135,8 +128,7 @@ def _table(plan: Sweep, learner: Learner, testbed: Testbed, shown: list[Tried]) 
             Cell(text=point_in_words(learner, tried.point)),
             estimate_cell(tried.score, scoring.failure),
             *(estimate_cell(estimate((getattr(t, cost) for t in tried.outcomes), plan.average)) for cost in costs),
-            failed_cell(testbed, tried.outcomes),
-            cut_off_cell(tried.outcomes),
+            *failure_cells(testbed, learner.predicts, tried.outcomes),
         ]
         for tried in shown
     ]
@@ -145,7 +137,6 @@ def _table(plan: Sweep, learner: Learner, testbed: Testbed, shown: list[Tried]) 
         Cell(text="Settings"),
         Cell(text=scoring.label),
         *(Cell(text=label, detail="in all") for label in costs.values()),
-        failed_heading(testbed),
-        CUT_OFF_HEADING,
+        *failure_headings(testbed, learner.predicts),
     ]
     return ResultTable(title="The chosen point, tried again", head=head, rows=rows)

@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse, Response
 from fabl.errors import Model
 from fabl.experiments.exports import export
 from fabl.experiments.plans import (
+    ERROR_SCORES,
     MAX_LEARNERS,
     Axis,
     Compare,
@@ -17,6 +18,7 @@ from fabl.experiments.plans import (
     Score,
     Survey,
     Sweep,
+    can_vary,
     panes_of,
     require_within,
     usual_values,
@@ -48,6 +50,8 @@ class ExperimentRequest(Model):
 class ScoreDescription(TypedDict):
     label: str
     help: str
+    predicts: bool
+    """Whether it is for the learners that predict, or for the others."""
 
 
 class ExperimentsPage(TypedDict):
@@ -55,7 +59,7 @@ class ExperimentsPage(TypedDict):
     """By kind: what the form begins with. The page adds the maze."""
     learners: list[LearnerDescription]
     usual: dict[str, dict[str, tuple[Value, ...]]]
-    """By learner and setting: the values that a sweep tries when it is given none."""
+    """By learner, and setting that can be varied: the values that a sweep tries when it is given none."""
     most_learners: int
     mazes: dict[str, Maze]
     course_mazes: dict[str, Maze]
@@ -83,11 +87,17 @@ def _page_data(catalogue: Catalogue, course: dict[str, Maze]) -> ExperimentsPage
     return {
         "plans": {plan.kind: plan.model_dump(exclude={"maze"}) for plan in plans},
         "learners": describe_learners(catalogue),
-        "usual": {name: {item.name: usual_values(item) for item in row.settings} for name, row in catalogue.items()},
+        "usual": {
+            name: {item.name: usual_values(item) for item in row.settings if can_vary(row, item)}
+            for name, row in catalogue.items()
+        },
         "most_learners": MAX_LEARNERS,
         "mazes": dict(mazes),
         "course_mazes": course,
-        "scores": {name: {"label": scoring.label, "help": scoring.help} for name, scoring in SCORES.items()},
+        "scores": {
+            name: {"label": scoring.label, "help": scoring.help, "predicts": name in ERROR_SCORES}
+            for name, scoring in SCORES.items()
+        },
         "generators": {name: generator.label for name, generator in GENERATORS.items()},
     }
 

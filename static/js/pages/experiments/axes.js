@@ -4,7 +4,7 @@ import { changed, find } from "../../shared/dom.js";
 import { field } from "../../shared/ui/fields.js";
 import { changePlan } from "./actions.js";
 import { typed, valuesIn } from "./plan-text.js";
-import { addView, data, learnerOf, state } from "./state.js";
+import { addView, data, state, variableSettings } from "./state.js";
 
 /** @import { Axis, Pane } from "../../shared/server.js" */
 
@@ -37,7 +37,7 @@ function mountAxis(row, index) {
     const { learner: pane, axes } = sweep();
     box.hidden = !axis();
     if (!changed(select, [pane.learner, index && axes[0].setting])) return;
-    const offered = learnerOf(pane).settings.filter(({ name }) => !index || name !== axes[0].setting);
+    const offered = variableSettings(pane).filter(({ name }) => !index || name !== axes[0].setting);
     select.replaceChildren(...offered.map(({ name, label }) => new Option(label, name)));
     if (index) select.prepend(new Option("nothing", ""));
   });

@@ -7,9 +7,9 @@ import { showError } from "../../shared/ui/notices.js";
 import { same } from "../../shared/values.js";
 import { changePlan, kindInAddress, setMaze, showKind } from "./actions.js";
 import { typed, valuesIn } from "./plan-text.js";
-import { addView, data, FIRST_MAZE, needsMaze, plan, state } from "./state.js";
+import { addView, data, FIRST_MAZE, learnerOf, needsMaze, plan, state } from "./state.js";
 
-/** @import { Maze } from "../../shared/server.js" */
+/** @import { Maze, Score } from "../../shared/server.js" */
 /** @import { Kind } from "./state.js" */
 
 // In the Maze menu. No other maze has a colon in its id.
@@ -24,7 +24,12 @@ export function mountControls() {
   addView(() => {
     for (const tab of tabs) tab.ariaPressed = String(tab.value === state.kind);
     find("#setup", HTMLElement).hidden = state.kind === "paper";
-    const { score } = plan();
+    const { score, learner } = plan();
+    for (const option of learner ? find("#score", HTMLSelectElement).options : []) {
+      const suits = learner && data.scores[/** @type {Score} */ (option.value)].predicts === learnerOf(learner).predicts;
+      // Safari shows a hidden option.
+      option.hidden = option.disabled = !suits;
+    }
     setText(find("#score-help", HTMLElement), (score && data.scores[score]?.help) ?? "");
   });
 }

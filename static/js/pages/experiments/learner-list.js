@@ -6,7 +6,7 @@ import { field } from "../../shared/ui/fields.js";
 import { learnerOptions, settingsForm } from "../../shared/ui/settings-form.js";
 import { changePlan } from "./actions.js";
 import { inBrief } from "./plan-text.js";
-import { addView, data, isStale, learnerOf, learners, panesOf, plan, shown, state, update } from "./state.js";
+import { addView, data, isStale, learnerOf, learners, panesOf, plan, shown, state, update, variableSettings } from "./state.js";
 
 /** @import { Pane, Report } from "../../shared/server.js" */
 
@@ -16,8 +16,13 @@ export function mountLearnerList() {
   const rows = [];
   add.onclick = () => {
     const panes = panesOf(plan());
-    const unused = [...learners.keys()].find((name) => !panes.some(({ learner }) => learner === name));
-    changePlan({ learners: [...panes, { learner: unused ?? "fabl", settings: {} }] });
+    const unused = [...learners.values()].find(
+      ({ name, predicts }) => !predicts && !panes.some(({ learner }) => learner === name),
+    );
+    // A learner that predicts is compared only with others that have its policy and γ, so it is copied.
+    const last = panes[panes.length - 1];
+    const added = learnerOf(last).predicts ? last : { learner: unused?.name ?? "fabl", settings: {} };
+    changePlan({ learners: [...panes, added] });
     list.lastElementChild?.querySelector("select")?.focus();
   };
   addView(() => {
@@ -103,10 +108,15 @@ function fittedBy(report, index) {
  * @param {Pane} pane
  */
 function setPane(index, pane) {
-  const { axes, learners: panes } = plan();
+  const { axes, score, learners: panes } = plan();
   if (panes) return changePlan({ learners: panes.map((other, place) => (place === index ? pane : other)) });
   // A sweep cannot vary a setting that its new learner lacks.
-  const { settings } = learnerOf(pane);
+  const [settings, { predicts }] = [variableSettings(pane), learnerOf(pane)];
   const kept = (axes ?? []).filter((axis) => settings.some(({ name }) => name === axis.setting));
-  changePlan({ learner: pane, axes: kept.length ? kept : [{ setting: settings[0].name, values: [] }] });
+  const usualScore = predicts ? "final-error" : "final-policy";
+  changePlan({
+    learner: pane,
+    axes: kept.length ? kept : [{ setting: settings[0].name, values: [] }],
+    score: score && data.scores[score].predicts === predicts ? score : usualScore,
+  });
 }

@@ -95,6 +95,11 @@ export function learnerOf(pane) {
   return /** @type {LearnerDescription} */ (learners.get(pane.learner));
 }
 
+/** The settings that a sweep can vary. @param {Pane} pane */
+export function variableSettings(pane) {
+  return learnerOf(pane).settings.filter(({ name }) => name in data.usual[pane.learner]);
+}
+
 /** A user's own learner may have gone, or changed its settings, since the plan was made. @param {AnyPlan} of */
 export function isOffered(of) {
   const varied = (of.axes ?? []).map(({ setting }) => setting);
