@@ -13,23 +13,37 @@ class Exact:
         self.start, size, rules = self.cells.index("S"), len(self.cells), maze.rules
         self.legal = np.zeros((size, 4), bool)
         self.onward, self.reward, self.wins, self.ends = np.zeros((size, 4, size)), *np.zeros((3, size, 4))
+        self.portals = {cell: portal for cell, portal in maze.portals if self.cells[portal[0]] != "#"}
         pay = {"G": rules.goal_reward, "H": rules.hole_reward, "C": rules.cliff_reward}
         for cell in (cell for cell in range(size) if self.cells[cell] in ".S"):
-            open_ways = [self.entered(cell, move) is not None for move in range(4)]
+            open_ways = [self.beside(cell, move) is not None for move in range(4)]
             self.legal[cell] = True if rules.bump or not any(open_ways) else open_ways
             for move in range(4):
                 for turn, chance in ((0, 1 - rules.slip), (1, rules.slip / 2), (3, rules.slip / 2)):
-                    to = self.entered(cell, (move + turn) % 4)
+                    way = (move + turn) % 4
+                    to = self.entered(cell, way)
                     symbol = "." if to is None else self.cells[to]
-                    self.reward[cell, move] += chance * dict(maze.rewards).get(to, pay.get(symbol, rules.step_reward))
-                    self.wins[cell, move] += chance * (symbol == "G")
-                    if symbol in "GH":
+                    bumps = to is None and not open_ways[way] and rules.bump_reward is not None
+                    usual = rules.bump_reward if bumps else pay.get(symbol, rules.step_reward)
+                    extra = self.portals.get(cell, (None, 0))[1]
+                    self.reward[cell, move] += chance * (dict(maze.rewards).get(to, usual) + extra)
+                    if symbol in "GH" and not rules.endless:
                         self.ends[cell, move] += chance
+                        self.wins[cell, move] += chance * (symbol == "G")
                     else:
-                        self.onward[cell, move, self.start if symbol == "C" else cell if to is None else to] += chance
+                        self.onward[cell, move, self.start if symbol in "GHC" else cell if to is None else to] += chance
         self.best_q = cache(self._best_q)
 
     def entered(self, cell, move):
+        """None if the agent stays where it is."""
+        if cell in self.portals:
+            return self.portals[cell][0]
+        pushes, at = ["URDL".index(letter) for letter in dict(self.maze.wind).get(cell, "")], cell
+        for way in pushes[1:] if (move + 2) % 4 in pushes else [move, *pushes]:
+            at = at if self.beside(at, way) is None else self.beside(at, way)
+        return None if at == cell else at
+
+    def beside(self, cell, move):
         (row, col), (down, across) = divmod(cell, self.maze.cols), HEADINGS[move]
         r, c = row + down, col + across
         if not (0 <= r < self.maze.rows and 0 <= c < self.maze.cols) or self.maze.grid[r][c] == "#":
@@ -63,6 +77,20 @@ class Exact:
             return success, -np.inf
         return success, total(reward, gamma, endless & (gamma == 1))
 
+    def given(self, policy, gamma):
+        """[cell, move]: the chances of the random, the optimal or the painted policy."""
+        if policy == "optimal":
+            q = self.best_q(gamma)
+            return self.greedy(np.isclose(q, q.max(axis=1, keepdims=True), rtol=1e-9, atol=0))
+        arrows = dict(self.maze.policy) if policy == "painted" else {}
+        return self.greedy([[move in arrows.get(cell, "") for move in "URDL"] for cell in range(len(self.cells))])
+
+    def values(self, policy, gamma):
+        """Of each cell, under a given policy that ends its episodes or has a discount."""
+        chances = self.given(policy, gamma)
+        moves = np.einsum("sa,sat->st", chances, self.onward)
+        return np.linalg.solve(np.eye(len(moves)) - gamma * moves, (chances * self.reward).sum(axis=1))
+
     def _best_q(self, gamma):
         """By plain value iteration."""
         q, flat = np.where(self.legal, 0.0, -np.inf), self.onward.reshape(-1, len(self.legal))
@@ -77,11 +105,12 @@ class Exact:
         return self.best_q(gamma)[self.start].max()
 
     def shortest(self):
-        front, seen, steps = {self.start}, set(), 0
+        front, seen, steps = set() if self.maze.rules.endless else {self.start}, set(), 0
         while front and not any(self.cells[cell] == "G" for cell in front):
             seen |= front
             ground = (cell for cell in front if self.cells[cell] in ".S")
-            front, steps = {self.entered(cell, move) for cell in ground for move in range(4)} - seen - {None}, steps + 1
+            entered = {self.entered(cell, move) for cell in ground for move in np.flatnonzero(self.legal[cell])}
+            front, steps = entered - seen - {None}, steps + 1
         return steps if front else None
 
     def route(self, q, initial=0):

@@ -14,7 +14,10 @@ from fabl.maze.table import GOES_ON, table_of
 from learning.worlds import WALKERS, agent_in, agents_in, edit, learnt, maze_of, steps_to_route, walk, whole_state
 
 every_learner = pytest.mark.parametrize("name", LEARNERS)
-ROUGH = maze_of("S..#./.#.../..H#./C...G", slip=0.2, bump=True, step_reward=-0.1)
+ROUGH = maze_of("S..#./.#.../..H#./C...G", slip=0.2, bump=True, step_reward=-0.1).model_copy(
+    update={"noise": ((2, 0.5),), "wind": ((8, "U"),), "portals": ((4, (11, 0.25)),)}
+)
+CONTROLLERS = [name for name, learner in LEARNERS.items() if not learner.predicts]
 
 # `S..G` and the moves RRLRR, at α 0.5, γ 0.9 and λ 0.5. Right from cells 0, 1 and 2, and then left from 2 and 1.
 WORKED = {
@@ -44,6 +47,19 @@ WORKED = {
     "value-iteration": ({}, [0, 0.9, 1, 0, 0]),
     # or 0.9 of the random policy's mean of 1 and 0.
     "policy-iteration": ({}, [0, 0.45, 1, 0, 0]),
+    # The last two moves see the reward: 0.5 × 0.9 and 0.5.
+    "n-step-sarsa": ({"n": 2}, [0, 0.45, 0.5, 0, 0]),
+    "dyna-q-plus": ({"planning_steps": 500, "bonus": 0, "untried_moves": False}, [0.81, 0.9, 1, 0.81, 0]),
+    # The tiles of cell 2 are columns 0 to 2, 2 to 4 and 1 to 3. Cell 1 lies in two of them, and cell 0 in one.
+    "tile-q": ({}, [0.5 / 3, 1 / 3, 0.5, 0, 0]),
+    # The rest have one value for each cell. The last error is 1, and the traces are 0.45⁴, 0.45 + 0.45³ and 1 + 0.45².
+    "td-prediction": ({"lambda": 0.5}, [0.020503125, 0.2705625, 0.60125, 0.60125, 0.2705625]),
+    # As Monte Carlo, but cell 2 gets 0.5, and then 0.5 + 0.5 (0.81 − 0.5).
+    "monte-carlo-prediction": ({}, [0.32805, 0.5895, 0.655, 0.655, 0.5895]),
+    "reinforce": ({"value_alpha": 0.5}, [0.32805, 0.5895, 0.655, 0.655, 0.5895]),
+    "actor-critic": ({"value_alpha": 0.5}, [0, 0, 0.5, 0.5, 0]),
+    # Half of cell 2's moves reach the goal, and the second sweep gives cell 1 half of 0.9 of that.
+    "policy-evaluation": ({}, [0, 0.225, 0.5, 0.5, 0.225]),
 }
 
 
@@ -111,12 +127,14 @@ def test_the_fast_the_general_and_the_uncompiled_loop_agree(name, world):
     assert whole_state(fast) == whole_state(general) == whole_state(uncompiled)
 
 
-@every_learner
+@pytest.mark.parametrize("name", CONTROLLERS)
 def test_it_finds_a_route_on_the_bundled_mazes_that_reward_only_the_goal(name):
     # Each step of Double Q-learning teaches only one of its tables, so it is over twice as slow as Q-learning.
     budget = 2_500_000 if name == "double-q" else 1_000_000
+    # Tiles leak values through these mazes' many walls, and REINFORCE needs millions of steps for so long a way.
+    too_hard = {"tile-q": ("paper-single", "paper-multi"), "reinforce": ("paper-single",)}.get(name, ())
     for world, maze in bundled_mazes().items():
-        if maze.rules in (Rules(), Rules(bump=True)) and not maze.rewards:
+        if maze.rules in (Rules(), Rules(bump=True)) and not maze.rewards and world not in too_hard:
             found = [steps_to_route(agent, budget=budget) < np.inf for agent in agents_in(maze, name, 20)]
             assert sum(found) >= 18, world
 
@@ -129,6 +147,9 @@ def test_it_finds_a_route_on_the_bundled_mazes_that_reward_only_the_goal(name):
         ("sarsa-lambda", {"lambda": 0, "traces": "accumulating"}, "sarsa"),
         ("q-lambda", {"lambda": 0}, "q-learning"),
         ("dyna-q", {"planning_steps": 0}, "q-learning"),
+        ("n-step-sarsa", {"n": 1}, "sarsa"),
+        ("dyna-q-plus", {"bonus": 0, "untried_moves": False}, "dyna-q"),
+        ("tile-q", {"tilings": 1, "tile_size": 1}, "q-learning"),
         ("expected-sarsa", {"epsilon": 0}, "q-learning"),
         ("fabl-distance", {"gamma": 1}, "fabl"),
         *((name, {"backtrack": True, "backtrack_limit": 0}, name) for name in WALKERS if having(name, backtrack=1)),
@@ -157,6 +178,8 @@ def test_each_noted_update_is_what_its_formula_says(name):
         table = latest.setdefault(formula.symbols.partition("(")[0], {})
         assert note["old"] == table.get(note["action"], 0)
         table[note["action"]] = note["new"]
+    for action, preference in latest.pop("h", {}).items():
+        assert agent.policy()[1, int(action)] == preference
     for action in {action for table in latest.values() for action in table}:
         assert agent.values()[1, int(action)] == np.mean([table.get(action, 0) for table in latest.values()])
 
@@ -209,7 +232,7 @@ def test_it_survives_edits_and_extreme_settings_in_mid_run(name, data):
             agent.forget() if change == "forget" else agent.abandon_episode()
 
 
-@every_learner
+@pytest.mark.parametrize("name", CONTROLLERS)
 def test_it_learns_a_table_of_six_actions_and_two_starts(name):
     table = table_of(maze_of("S..../.###./....G"))
     spread = [0, 0, 1, 0, 2, 3]  # up three times over

@@ -27,7 +27,7 @@ def random_walk(table):
     return chain[np.ix_(stands, stands)], stands.tolist().index(table.starts[0])
 
 
-@pytest.mark.parametrize("world", bundled_mazes())
+@pytest.mark.parametrize("world", [name for name, maze in bundled_mazes().items() if not maze.rules.endless])
 def test_fewer_than_one_random_walk_in_1000_is_cut_off(world):
     chain, start = random_walk(table_of(maze_of(world)))
     limit = min(settings_for(name, world)["max_steps"] for name in ("q-learning", "monte-carlo", "fabl"))
@@ -50,6 +50,23 @@ def test_a_choice_beats_the_worlds_setting_for_the_learner_then_for_all_then_the
 def test_every_learner_has_complete_settings_in_every_bundled_world(world):
     for name, learner in LEARNERS.items():
         assert list(settings_for(name, world)) == [setting.name for setting in learner.settings]
+
+
+def test_a_predictor_takes_the_painted_policy_where_there_is_one():
+    painted = Maze(grid=("S.G",), policy=((1, "R"),))
+    assert [settings_for("td-prediction", maze)["policy"] for maze in ("S.G", painted)] == ["random", "painted"]
+    assert settings_for("td-prediction", painted, policy="optimal")["policy"] == "optimal"
+
+
+def test_the_bonus_is_smaller_where_the_goal_is_far():
+    assert [settings_for("dyna-q-plus", world)["bonus"] for world in ("dyna", "paper-single")] == [1e-3, 1e-5]
+
+
+@pytest.mark.parametrize(
+    ("world", "rates"), [("dyna", [0.5, 1]), ("gridworld-5x5", [0.001, 0.1]), ("cliff", [5e-6, 0.1])]
+)
+def test_a_policy_learns_more_slowly_where_rewards_add_up(world, rates):
+    assert [settings_for(name, world)["alpha"] for name in ("reinforce", "actor-critic")] == rates
 
 
 def test_gamma_rises_where_values_would_underflow_but_never_to_1():

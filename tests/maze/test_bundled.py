@@ -15,12 +15,18 @@ def test_a_bundled_maze_has_a_name_a_note_and_a_path(name):
     maze = load_maze(name)
     assert maze.name
     assert maze.note.endswith((".", "?"))
-    assert analyse(maze).path
+    assert analyse(maze).path or maze.rules.endless
 
 
 @pytest.mark.parametrize(
     ("name", "steps", "routes"),
-    [("paper-single", 80, "one"), ("paper-multi", 48, "several"), ("dyna", 14, "several"), ("one-route", 38, "one")],
+    [
+        ("paper-single", 80, "one"),
+        ("paper-multi", 48, "several"),
+        ("dyna", 14, "several"),
+        ("one-route", 38, "one"),
+        ("windy", 15, "several"),
+    ],
 )
 def test_a_maze_is_what_its_note_says(name, steps, routes):
     found = analyse(load_maze(name))
