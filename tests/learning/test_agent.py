@@ -18,7 +18,7 @@ def test_run_stops_at_the_steps_or_the_episodes_whichever_come_first():
 
 def test_after_a_terminal_state_the_next_move_begins_an_episode():
     episodes = walk(agent_in(maze_of("S.G", step_reward=-1), "fabl"), "RRRLRRR")
-    assert episodes.tolist() == [(2, 2, 0.0, 2, REACHED_GOAL, False), (4, 6, -2.0, 2, REACHED_GOAL, False)]
+    assert episodes.tolist() == [(2, 2, 0.0, -1, 2, REACHED_GOAL, False), (4, 6, -2.0, -1, 2, REACHED_GOAL, False)]
 
 
 def test_a_move_into_a_wall_is_refused_by_its_number():

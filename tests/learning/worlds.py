@@ -11,7 +11,7 @@ from fabl.maze.table import table_of
 
 UP, RIGHT, DOWN, LEFT = range(4)
 WALKERS = [name for name, learner in LEARNERS.items() if learner.walks]
-SWEEPERS = [name for name, learner in LEARNERS.items() if not learner.walks]
+SWEEPERS = [name for name, learner in LEARNERS.items() if not (learner.walks or learner.predicts)]
 
 
 def maze_of(world, **rules):
