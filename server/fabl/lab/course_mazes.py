@@ -11,7 +11,7 @@ from fabl.errors import REFUSALS, InputError, explain
 from fabl.lab.course_folder import LESSON_ENDING, BadFile, entries_of, refusing_unreadable, shown_name
 from fabl.maze.bundled import open_maze
 from fabl.maze.formats import GridNeededError, LegendError
-from fabl.maze.model import GOAL, Maze
+from fabl.maze.model import Maze
 
 # The mazes are sent with each Race and Experiments page.
 MAX_MAZES = 50
@@ -76,6 +76,6 @@ def _maze_or_cause(path: Path, _versions: object) -> Maze | str:
         return f"{error} {_ADVICE}"
     except REFUSALS as error:
         return explain(error)
-    if maze.start is None or not maze.where(GOAL).any():
+    if maze.missing_ends():
         return f"It does not mark both a start and a goal. {_ADVICE}"
     return maze

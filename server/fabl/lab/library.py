@@ -8,7 +8,7 @@ from fabl.documents import read_json
 from fabl.errors import Model, reading_a_file
 from fabl.maze.model import Maze
 
-FORMAT, VERSION = "fabl-library", 1
+FORMAT, VERSION = "fabl-library", 2
 # A browser holds about half of this.
 MAX_LIBRARY_BYTES = 10 * 2**20
 
@@ -34,7 +34,8 @@ class LibraryEntry(Model):
 
 class Library(Model):
     format: Literal["fabl-library"] = "fabl-library"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
+    """The highest `Maze.version` in it, so that older releases read all that they can."""
     mazes: tuple[LibraryEntry, ...] = Field(max_length=10_000)
 
 

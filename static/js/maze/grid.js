@@ -1,6 +1,7 @@
 // Cells and moves. A cell's index is row * cols + col.
 
 import { same } from "../shared/values.js";
+import { LAYERS, pairsOf } from "./layers.js";
 
 /** @import { Maze, Rules } from "../shared/server.js" */
 
@@ -12,11 +13,36 @@ export const MOVES = [
   { letter: "L", name: "left", arrow: "←", key: "ArrowLeft", rows: 0, cols: -1 },
 ];
 
+/** The action of a move's letter, or of a wind's. @param {string} letters */
+export function actionOf(letters) {
+  return MOVES.findIndex(({ letter }) => letter === letters[0]);
+}
+
 /** The FABL paper's task. @type {Readonly<Rules>} */
 export const PLAIN_RULES = { step_reward: 0, goal_reward: 1, hole_reward: 0, cliff_reward: -100, slip: 0, bump: false };
 
+/** All of them, as the server writes them, so that equal rules are the `same`. @param {Partial<Rules>} rules @returns {Rules} */
+export function fullRules({ bump_reward, endless, ...rules }) {
+  return {
+    ...PLAIN_RULES,
+    ...rules,
+    ...(typeof bump_reward === "number" && { bump_reward }),
+    ...(endless && { endless }),
+  };
+}
+
 /** @type {Record<string, string>} */
 export const SYMBOL_NAMES = { ".": "open", "#": "wall", S: "start", G: "goal", H: "hole", C: "cliff" };
+
+/** Whether the agent can stand on it. @param {string} symbol */
+export function isGround(symbol) {
+  return symbol === "." || symbol === "S";
+}
+
+/** The symbols that it must have to be raced. @param {Maze} maze */
+export function neededEnds({ rules }) {
+  return rules.endless ? ["S"] : ["S", "G"];
+}
 
 /** @param {Maze} maze */
 export function sizeOf({ grid }) {
@@ -76,5 +102,6 @@ export function placeName(maze, cell) {
 export function sameMaze(one, other) {
   const sameRows = (/** @type {"grid" | "thin"} */ part) =>
     one[part].length === other[part].length && one[part].every((row, index) => row === other[part][index]);
-  return sameRows("grid") && sameRows("thin") && same([one.rewards, one.rules], [other.rewards, other.rules]);
+  const sameLayers = () => LAYERS.every((layer) => same(pairsOf(one, layer), pairsOf(other, layer)));
+  return sameRows("grid") && sameRows("thin") && same(one.rules, other.rules) && sameLayers();
 }

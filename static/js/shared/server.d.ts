@@ -478,7 +478,7 @@ export type LessonsPage = {
 /** fabl.lab.library.Library */
 export type Library = {
   format: "fabl-library";
-  version: 1;
+  version: 1 | 2;
   mazes: LibraryEntry[];
 };
 /** fabl.web.library.disk_copy.Change */

@@ -43,7 +43,7 @@ def as_micromouse(reading: Reading) -> Reading:
 
 
 def missing_ends(maze: Maze) -> list[str]:
-    missing = [name for name, symbol in (("start", START), ("goal", GOAL)) if not maze.where(symbol).any()]
+    missing = maze.missing_ends()
     return [f"The file marks no {' and no '.join(missing)}. Place what is missing before a run."] if missing else []
 
 

@@ -85,6 +85,12 @@ export class Geometry {
     return row >= 0 && row < this.rows && col >= 0 && col < this.cols ? row * this.cols + col : null;
   }
 
+  /** Whether any of it is on the canvas. @param {number} cell */
+  shows(cell) {
+    const [row, col] = [Math.floor(cell / this.cols), cell % this.cols];
+    return row >= this.firstRow && row < this.endRow && col >= this.firstCol && col < this.endCol;
+  }
+
   /** Calls back for each cell on show, with its centre. @param {(cell: number, x: number, y: number) => void} visit */
   eachCell(visit) {
     for (let row = this.firstRow; row < this.endRow; row++) {

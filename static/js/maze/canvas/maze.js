@@ -1,16 +1,20 @@
 // Draws the maze itself: cells in their colours, walls, and the start, goals, holes and cliffs.
 
-import { decimal } from "../../shared/format.js";
 import { colour, rgb } from "../../shared/palette.js";
+import { portalsOf } from "../features.js";
+import { drawBadges } from "./badges.js";
 import { drawFineWalls } from "./fine-walls.js";
 import { Path } from "./path.js";
+import { drawPortals } from "./portals.js";
 import { pixelOf } from "./ramps.js";
 import { DARK, disc, fill, LIGHT, stroke } from "./shapes.js";
+import { drawWind } from "./wind.js";
 
 /** @import { Maze } from "../../shared/server.js" */
 /** @import { Sheet } from "../../shared/surface.js" */
 /** @import { Geometry } from "./geometry.js" */
 /** @import { Ramp } from "./ramps.js" */
+/** @import { IsDark } from "./wind.js" */
 
 /** @typedef {{symbols: Uint8Array, ends: number[], hazards: number[]}} Flat `hazards` are holes and cliffs */
 
@@ -75,11 +79,25 @@ export function drawCells({ context }, { rows, cols, left, top, size, rim }, maz
 }
 
 /**
+ * All that lies on the cells' colours and under what was learnt.
+ * @param {Sheet} surface
+ * @param {Geometry} geometry
+ * @param {Maze} maze
+ * @param {IsDark} [isDark]
+ * @param {number} [rise] how far marks move up, to leave room for numbers
+ */
+export function drawFloor(surface, geometry, maze, isDark = () => null, rise = 0) {
+  drawWind(surface, geometry, maze, isDark, rise);
+  drawEdges(surface, geometry, maze);
+  drawPortals(surface, geometry.raised(rise), portalsOf(maze));
+}
+
+/**
  * @param {Sheet} surface
  * @param {Geometry} geometry
  * @param {Maze} maze
  */
-export function drawEdges(surface, geometry, maze) {
+function drawEdges(surface, geometry, maze) {
   const { context } = surface;
   const { rows, cols, left, top, size, cssSize } = geometry;
   if (cssSize >= 12) {
@@ -114,7 +132,6 @@ export function drawLandmarks(surface, geometry, maze) {
   const { size, cssSize } = geometry;
   const { symbols, ends, hazards } = flatOf(maze);
   const [reach, line] = [Math.max(size, 12 * geometry.pixel), Math.max(geometry.pixel, size / 26)];
-  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   for (const cell of size < SHAPES_FROM ? ends : hazards.concat(ends)) {
     const [x, y] = geometry.centre(cell);
     if (x < -size || y < -size || x > surface.canvas.width + size || y > surface.canvas.height + size) continue;
@@ -137,7 +154,7 @@ export function drawLandmarks(surface, geometry, maze) {
       drawCliff(context, x - size / 2, y - size / 2, size);
     }
   }
-  for (const [cell, reward] of maze.rewards) drawReward(surface, geometry, cell, reward);
+  drawBadges(surface, geometry, maze);
 }
 
 /**
@@ -153,25 +170,6 @@ function drawCliff(context, left, top, size) {
   teeth.moveTo(left, top + size);
   for (let point = 1; point <= 6; point++) teeth.lineTo(left + (size * point) / 6, top + size * (point % 2 ? 0.45 : 1));
   fill(context, teeth, "#c4524f");
-}
-
-/**
- * @param {Sheet} surface
- * @param {Geometry} geometry
- * @param {number} cell
- * @param {number} reward
- */
-function drawReward(surface, geometry, cell, reward) {
-  const [{ context }, { size }, [x, y]] = [surface, geometry, geometry.centre(cell)];
-  const text = geometry.cssSize >= 20 ? `${reward > 0 ? "+" : ""}${decimal(reward, 2)}` : "";
-  const tallest = geometry.hasNumbers ? Math.max(0.18 * size, 12 * geometry.pixel) : 1.3 * surface.rem;
-  const [height, badge] = [text ? Math.min(0.42 * size, tallest) : size / 2, new Path()];
-  surface.font(0.8 * height, 700);
-  const width = Math.min(size, Math.max(height, context.measureText(text).width + height / 3));
-  badge.roundRect(x + size / 2 - width, y - size / 2, width, height, height / 4);
-  fill(context, badge, reward > 0 ? "#a8480a" : "#14508f");
-  context.fillStyle = LIGHT;
-  context.fillText(text, x + (size - width) / 2, y - size / 2 + 0.55 * height, width);
 }
 
 /**

@@ -1,7 +1,7 @@
 // A maze on a canvas of its own, with nothing learnt on it: a thumbnail or a preview.
 
 import { Geometry, WHOLE_MAZE } from "./geometry.js";
-import { drawCells, drawEdges, drawLandmarks } from "./maze.js";
+import { drawCells, drawFloor, drawLandmarks } from "./maze.js";
 import { rampOf } from "./ramps.js";
 
 /** @import { Maze } from "../../shared/server.js" */
@@ -16,7 +16,7 @@ export function drawThumbnail(surface, maze, camera = WHOLE_MAZE) {
   if (!surface.begin()) return null;
   const geometry = new Geometry(maze, surface.canvas, camera);
   drawCells(surface, geometry, maze, rampOf("none"));
-  drawEdges(surface, geometry, maze);
+  drawFloor(surface, geometry, maze);
   drawLandmarks(surface, geometry, maze);
   return geometry;
 }

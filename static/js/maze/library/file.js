@@ -4,6 +4,7 @@ import { kindOf } from "../../shared/file-kinds.js";
 import { plural } from "../../shared/format.js";
 import { download, request } from "../../shared/transport/api.js";
 import { notify } from "../../shared/ui/notices.js";
+import { versionOf } from "../layers.js";
 import { addEntry, isInLibrary, storedEntries } from "./store.js";
 
 /** @import { Entry } from "./store.js" */
@@ -20,10 +21,8 @@ export const libraryReader = {
 export function saveLibrary() {
   const mazes = storedEntries();
   if (!mazes.length) return "There is nothing to save yet. Draw or import a maze first.";
-  download(
-    new Blob([JSON.stringify({ format: "fabl-library", version: 1, mazes })], { type: "application/json" }),
-    NAME,
-  );
+  const version = Math.max(...mazes.map(({ maze }) => versionOf(maze)));
+  download(new Blob([JSON.stringify({ format: "fabl-library", version, mazes })], { type: "application/json" }), NAME);
   return `Saved ${plural(mazes.length, "maze")} as ${NAME}.`;
 }
 

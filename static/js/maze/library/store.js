@@ -1,7 +1,8 @@
 // The mazes that this browser keeps. Each has a key of its own, so that two tabs never write over each other's.
 
 import { browserStore, newId, tabStore } from "../../shared/storage.js";
-import { sameMaze } from "../grid.js";
+import { neededEnds, sameMaze } from "../grid.js";
+import { LAYERS, pairsOf, versionOf } from "../layers.js";
 
 /** @import { LibraryEntry, Maze } from "../../shared/server.js" */
 
@@ -16,7 +17,8 @@ import { sameMaze } from "../grid.js";
  */
 /** @typedef {{id: string, entry: Entry | null, from: number | null}} DraftChange to `entry`, if its time is still `from` */
 
-const VERSION = 1;
+// A record has the oldest version that can hold its maze, so that older releases still read it.
+const VERSIONS = [1, 2];
 const [CURRENT, ENTRY] = ["fabl-current-maze", "fabl-maze:"];
 
 /** The user's current maze, or null if there is none. */
@@ -32,12 +34,12 @@ export function storedCurrent() {
 /** @param {Work} work */
 export function storeCurrent(work) {
   claimCurrent(work);
-  browserStore.write(CURRENT, { version: VERSION, ...work });
+  browserStore.write(CURRENT, { version: versionOf(work.maze), ...work });
 }
 
 /** Makes it this tab's own, whatever other tabs go on to do. @param {Work} work */
 export function claimCurrent(work) {
-  tabStore.write(CURRENT, { version: VERSION, ...work });
+  tabStore.write(CURRENT, { version: versionOf(work.maze), ...work });
 }
 
 /** The newest first. */
@@ -68,7 +70,7 @@ export function isTaken(id) {
 
 /** As it is stored. @param {Entry} entry */
 export function recordOf({ id, ...fields }) {
-  return { version: VERSION, ...fields };
+  return { version: versionOf(fields.maze), ...fields };
 }
 
 /**
@@ -131,16 +133,20 @@ export function freeName(name, ignored) {
 function usable(stored) {
   try {
     const { version, ...record } = stored;
-    return version === VERSION && canBeRaced(record.maze) ? record : null;
+    return VERSIONS.includes(version) && canBeRaced(record.maze) ? record : null;
   } catch {
     return null;
   }
 }
 
 /** @param {Maze} maze */
-function canBeRaced({ grid, thin, rewards, rules, name }) {
+function canBeRaced(maze) {
+  const { grid, thin, rewards, rules, name } = maze;
   const cells = grid.join("");
-  const whole = Array.isArray(thin) && Array.isArray(rewards) && rules && typeof name === "string";
+  const whole =
+    [thin, rewards, ...LAYERS.map((layer) => pairsOf(maze, layer))].every(Array.isArray) &&
+    rules &&
+    typeof name === "string";
   const shaped = grid.every((row) => row.length === grid[0].length) && !/[^.#SGHC]/.test(cells);
-  return whole && shaped && cells.split("S").length === 2 && cells.includes("G");
+  return whole && shaped && cells.split("S").length === 2 && neededEnds(maze).every((end) => cells.includes(end));
 }

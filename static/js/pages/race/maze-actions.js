@@ -16,7 +16,7 @@ import { redraw, shownMaze, state } from "./state.js";
 let wanted = null;
 
 /**
- * Alters the maze under the learners, who keep what they learnt. Its size stays, and it needs a start and a goal.
+ * Alters the maze under the learners, who keep what they learnt. Its size stays, and it needs its `neededEnds`.
  * @param {Maze} maze
  */
 export function editMaze(maze) {

@@ -1,6 +1,7 @@
 // Picking a cell to inspect, by a click or with the keyboard's cursor.
 
-import { beside, placeName, SYMBOL_NAMES, startOf, symbolAt } from "../../maze/grid.js";
+import { cellInWords } from "../../maze/features.js";
+import { beside, startOf, symbolAt } from "../../maze/grid.js";
 import { find, setText } from "../../shared/dom.js";
 import { setView } from "./actions.js";
 import { isFollowing } from "./class/state.js";
@@ -42,7 +43,7 @@ export function moveCursor(maze, action, cells = 1) {
   let cell = cursorIn(maze);
   for (let step = 0; step < cells; step++) cell = beside(maze, cell, action) ?? cell;
   state.cursor = cell;
-  announce(`${placeName(maze, cell)}: ${SYMBOL_NAMES[symbolAt(maze, cell)]}`);
+  announce(cellInWords(maze, cell));
   if (state.view.cell !== null) setView({ cell });
   redraw();
   return cell;

@@ -1,6 +1,7 @@
 // Reading and extending a run without the server, which may be away or still replaying it.
 
-import { PLAIN_RULES } from "../../maze/grid.js";
+import { fullRules } from "../../maze/grid.js";
+import { LAYERS, layersOf, pairsOf, withLayers } from "../../maze/layers.js";
 import { same } from "../../shared/values.js";
 
 /** @import { Change, Driver, Edit, Maze, Pane, Recipe, SavedRun } from "../../shared/server.js" */
@@ -88,14 +89,14 @@ export function withMaze(run, maze) {
 export function difference(before, after) {
   const cells = differingCells(before.grid, after.grid);
   const thin = differingCells(thinWallsOf(before), thinWallsOf(after)).map(([cell, digit]) => [cell, Number(digit)]);
-  const [oldRewards, newRewards] = [before, after].map((maze) => new Map(maze.rewards));
-  const rewards = [...new Set([...oldRewards.keys(), ...newRewards.keys()])]
-    .filter((cell) => oldRewards.get(cell) !== newRewards.get(cell))
-    .map((cell) => [cell, newRewards.get(cell) ?? null]);
   const rules = same(before.rules, after.rules) ? null : after.rules;
-  return cells.length || thin.length || rewards.length || rules
-    ? /** @type {Edit} */ ({ kind: "edit", cells, thin, rewards, rules })
-    : null;
+  const edit = withLayers(/** @type {Edit} */ ({ kind: "edit", cells, thin, rules }), (layer) => {
+    const [old, now] = [before, after].map((maze) => new Map(pairsOf(maze, layer)));
+    return [...new Set([...old.keys(), ...now.keys()])]
+      .filter((cell) => !same(old.get(cell), now.get(cell)))
+      .map((cell) => [cell, now.get(cell) ?? null]);
+  });
+  return cells.length || thin.length || rules || LAYERS.some((layer) => edit[layer]?.length) ? edit : null;
 }
 
 /** @param {Pane} pane @returns {Pane} */
@@ -118,18 +119,16 @@ function edited(maze, changes) {
     thinWallsOf(maze),
     edits.flatMap((edit) => edit.thin ?? []),
   );
-  const rewards = new Map([...maze.rewards, ...edits.flatMap((edit) => edit.rewards ?? [])]);
-  const painted = /** @type {Maze["rewards"]} */ ([...rewards].filter(([, reward]) => reward !== null));
+  const layers = layersOf(maze, edits);
   return {
-    ...maze,
+    ...withLayers(maze, (layer) => layers[layer]),
     grid: repainted(
       maze.grid,
       edits.flatMap((edit) => edit.cells ?? []),
     ),
     thin: thin.some((row) => /[^0]/.test(row)) ? thin : [],
-    rewards: painted.sort(([one], [other]) => one - other),
     // An edit leaves out the rules that are plain.
-    rules: { ...PLAIN_RULES, ...(edits.findLast((edit) => edit.rules)?.rules ?? maze.rules) },
+    rules: fullRules(edits.findLast((edit) => edit.rules)?.rules ?? maze.rules),
   };
 }
 

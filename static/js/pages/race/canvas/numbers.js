@@ -1,5 +1,6 @@
 // Writes values and counts in the cells, with as many digits as fit.
 
+import { badgesOf } from "../../../maze/canvas/badges.js";
 import { MOVES } from "../../../maze/grid.js";
 import { brief, significant, whole } from "../../../shared/format.js";
 import { colour } from "../../../shared/palette.js";
@@ -94,7 +95,7 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   const widthOf = measurer(context);
   const smallest = Math.max(SMALLEST_TYPE * pixel, LEAST_SHRINK * font);
-  const badged = new Set(maze.rewards.map(([cell]) => cell));
+  const badged = badgesOf(maze);
   const zeros = geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS;
   // A thin wall lies on the edge of a cell.
   const margin = Math.max(2 * pixel, maze.thin.length ? size / 18 : 0);
@@ -128,7 +129,7 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
       continue;
     }
     for (const [action, { rows, cols }] of MOVES.entries()) {
-      // A reward's badge takes the top right corner.
+      // A badge takes the top right corner.
       const aside = rows < 0 && badged.has(cell) ? -1 : cols;
       const [across, width] = aside ? [aside * ((size - sideRoom) / 2 - margin), sideRoom] : [0, 0.6 * size];
       const forms = valueForms(values[action], lettering, cols !== 0);

@@ -1,7 +1,7 @@
 // Draws one pane, layer over layer.
 
 import { ARROWS_FROM, Geometry, WEDGES_FROM } from "../../../maze/canvas/geometry.js";
-import { drawCells, drawEdges, drawLandmarks, groundOf } from "../../../maze/canvas/maze.js";
+import { drawCells, drawFloor, drawLandmarks, groundOf } from "../../../maze/canvas/maze.js";
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
 import { colour } from "../../../shared/palette.js";
@@ -98,12 +98,14 @@ export function drawScene(scene, motion, troubled) {
   const detailed = geometry.cssSize >= ARROWS_FROM;
   const rise = scene.lettering && anyNumber(scene) ? scene.lettering.markRise : 0;
   const marks = rise ? { ...scene, geometry: geometry.raised(rise) } : scene;
+  const isDark = (/** @type {number} */ cell) =>
+    scene.isGround(cell) && scene.codes?.[cell] ? scene.ramp.dark[scene.codes[cell]] : null;
   if (surface.live) motion.notice(scene);
 
   drawCells(surface, geometry, maze, scene.ramp, scene.codes);
   if (scene.wedges) learning.drawWedges(scene);
   motion.drawUpdates(scene);
-  drawEdges(surface, geometry, maze);
+  drawFloor(surface, geometry, maze, isDark, rise);
   if (arrows === "final" && learner.walks) learning.drawLoopErasedWalk(marks);
   if (view.route && frame.route) learning.drawRoute(marks);
   if (view.truth && planes.best_route) learning.drawBestRoute(marks);

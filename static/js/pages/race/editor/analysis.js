@@ -2,6 +2,7 @@
 
 import { pixelOf } from "../../../maze/canvas/ramps.js";
 import { stroke } from "../../../maze/canvas/shapes.js";
+import { sizeOf } from "../../../maze/grid.js";
 import { find, make, setText } from "../../../shared/dom.js";
 import { plural } from "../../../shared/format.js";
 import { colour, rgb } from "../../../shared/palette.js";
@@ -25,6 +26,13 @@ const ROUTES = {
   none: ["No route", "Walls or holes block every way from the start to a goal."],
   one: ["One route", "Every other way is a dead end, so FABL cannot learn a longer route."],
   several: ["Several routes", "FABL may learn one that is not the shortest."],
+  endless: ["No route to find", "Learners try to earn as much reward as they can."],
+};
+// Wind and portals make moves with no way back.
+const ONE_WAY_ROUTES = {
+  ...ROUTES,
+  none: ["No route", "With these walls, winds and portals, no moves lead from the start to a goal."],
+  one: ["One route", "Every other way is a dead end, or leads back."],
 };
 
 /** @type {{analysis: Analysis, world: MazeFacts | undefined} | null} of a drawing that `world` does not have yet */
@@ -51,29 +59,31 @@ export function analysisOf({ world }) {
   return previewed?.analysis ?? world.analysis;
 }
 
-/** @param {Analysis} analysis */
-export function showAnalysis({ shortest_steps: steps, routes, unreachable }) {
-  const card = find("#analysis", HTMLElement);
+/** @param {Maze} maze @param {Analysis} analysis */
+export function showAnalysis({ rules: { endless }, wind, portals }, { shortest_steps: steps, routes, unreachable }) {
+  const [card, kind] = [find("#analysis", HTMLElement), endless ? /** @type {const} */ ("endless") : routes];
+  const [title, meaning] = (wind || portals ? ONE_WAY_ROUTES : ROUTES)[kind];
   const texts = {
-    path: steps === null ? "No path" : `Shortest path: ${plural(steps, "step")}`,
-    routes: ROUTES[routes][0],
-    meaning: ROUTES[routes][1],
+    path: endless ? "A task with no end" : steps === null ? "No path" : `Shortest path: ${plural(steps, "step")}`,
+    routes: title,
+    meaning,
     reach: unreachable.length ? `${plural(unreachable.length, "cell")} cannot be reached` : "Every cell can be reached",
   };
   for (const [name, text] of Object.entries(texts)) setText(find(`[data-says=${name}]`, HTMLElement, card), text);
-  Object.assign(card.dataset, { routes, reach: unreachable.length ? "part" : "all" });
+  Object.assign(card.dataset, { routes: kind, reach: unreachable.length ? "part" : "all" });
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Geometry} geometry
+ * @param {Maze} maze
  * @param {Analysis} analysis
  * @param {boolean} [faint] so as not to hide what was learnt
  */
-export function drawAnalysis(context, geometry, analysis, faint = false) {
+export function drawAnalysis(context, geometry, maze, analysis, faint = false) {
   const { left, top, size, rows, cols } = geometry;
   const tiny = geometry.cssSize < LINE_FROM && analysis.path.length > 200;
-  const { route, mask } = shapesOf(analysis, geometry, tiny);
+  const { route, mask } = shapesOf(analysis, maze, tiny);
   if (mask) {
     context.imageSmoothingEnabled = size < 2;
     context.drawImage(mask, left, top, cols * size, rows * size);
@@ -119,16 +129,16 @@ const shapes = new WeakMap();
 /**
  * Made once, in cells, so that a frame costs the same however long the path is.
  * @param {Analysis} analysis
- * @param {Geometry} geometry
+ * @param {Maze} maze
  * @param {boolean} tiny
  */
-function shapesOf(analysis, { rows, cols }, tiny) {
+function shapesOf(analysis, maze, tiny) {
   const [known, tint] = [shapes.get(analysis), colour("bad")];
   if (known?.tint === tint && !known.route === tiny) return known;
-  const { path, unreachable } = analysis;
+  const [{ path, unreachable }, { rows, cols }] = [analysis, sizeOf(maze)];
   const made = {
     tint,
-    route: tiny ? null : routeOf(path, cols),
+    route: tiny ? null : routeOf(path, maze),
     mask: maskOf(unreachable, tiny ? path : [], rows, cols),
   };
   shapes.set(analysis, made);
@@ -136,18 +146,21 @@ function shapesOf(analysis, { rows, cols }, tiny) {
 }
 
 /**
- * It stops short of the start and the goal, to leave them in view.
+ * It stops short of the start and the goal, to leave them in view. It breaks at a portal, which has a line of its own.
  * @param {number[]} cells
- * @param {number} cols
+ * @param {Maze} maze
  */
-function routeOf(cells, cols) {
-  const route = new Path2D();
+function routeOf(cells, maze) {
+  const [route, portals, { cols }] = [new Path2D(), new Map(maze.portals), sizeOf(maze)];
   for (const [index, cell] of cells.entries()) {
     const [last, next] = [cells[index - 1], cells[index + 1]];
-    if (cell - last === next - cell) continue;
-    const towards = last === undefined ? next : next === undefined ? last : cell;
+    const [arrives, leaves] = [portals.get(last)?.[0] === cell, portals.has(cell) && portals.get(cell)?.[0] === next];
+    const straight = cell - last === next - cell && (cell % cols) - (last % cols) === (next % cols) - (cell % cols);
+    if (straight && !arrives && !leaves) continue;
+    const towards = last === undefined && !leaves ? next : next === undefined && !arrives ? last : cell;
     const [x, y] = [(cell % cols) + (towards % cols), Math.floor(cell / cols) + Math.floor(towards / cols)];
-    route.lineTo(x / 2 + 0.5, y / 2 + 0.5);
+    if (arrives) route.moveTo(x / 2 + 0.5, y / 2 + 0.5);
+    else route.lineTo(x / 2 + 0.5, y / 2 + 0.5);
   }
   return route;
 }

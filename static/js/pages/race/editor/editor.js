@@ -5,7 +5,7 @@ import { tabStore } from "../../../shared/storage.js";
 import { bindKeys, listKeys } from "../../../shared/ui/keys.js";
 import { setView } from "../actions.js";
 import { addOverlay } from "../canvas/scene.js";
-import { addLineupView, addView, redraw, state } from "../state.js";
+import { addLineupView, addView, redraw, shownMaze, state } from "../state.js";
 import { onNewPane } from "../views/panes.js";
 import { analysisOf, drawAnalysis, showAnalysis } from "./analysis.js";
 import { zoomToFit } from "./drawing/camera.js";
@@ -18,6 +18,7 @@ import { mountImport } from "./importing/dialog.js";
 import { mountStorageWarning } from "./library-actions.js";
 import { mountLibrary } from "./library-dialog.js";
 import { watchOpenings } from "./openings.js";
+import { drawPaintedArrows, mountArrowsOffer } from "./painted-policy.js";
 import { mountPanels } from "./panels.js";
 import { mountWork } from "./work.js";
 
@@ -28,6 +29,7 @@ export function mountEditor() {
   mountStorageWarning();
   mountSwitch();
   mountToolbox();
+  mountArrowsOffer();
   mountPanels();
   mountLibrary();
   mountImport();
@@ -38,8 +40,11 @@ export function mountEditor() {
   });
   addOverlay((scene) => {
     if (!state.race || !(editor.open || Stroke.current)) return;
-    drawAnalysis(scene.surface.context, scene.geometry, analysisOf(state.race), scene.frame.steps > 0);
-    if (editor.open) drawHover(scene);
+    const faint = scene.frame.steps > 0 || scene.maze.policy !== undefined;
+    drawAnalysis(scene.surface.context, scene.geometry, scene.maze, analysisOf(state.race), faint);
+    if (!editor.open) return;
+    drawPaintedArrows(scene);
+    drawHover(scene);
   });
   watchOpenings();
   keepOverReload();
@@ -70,15 +75,16 @@ function mountSwitch() {
   addEventListener("run-opening", () => state.visiting && setOpen(false));
   bindKeys(["d"], "Draw: open or close the editor", () => setOpen(!editor.open));
   listKeys(["Shift", "ArrowRight"], "Draw from the cursor, with any arrow key");
-  bindKeys(
-    ["Escape"],
-    "",
-    () => (Stroke.current ? Stroke.current.cancel() : setOpen(false)),
-    () => editor.open || Stroke.current !== null,
-  );
+  const giveUp = () => {
+    if (Stroke.current) Stroke.current.cancel();
+    else if (editor.entrance === null) setOpen(false);
+    editor.entrance = null;
+    redraw();
+  };
+  bindKeys(["Escape"], "", giveUp, () => editor.open || Stroke.current !== null);
   addView((race) => {
     main.classList.toggle("zoomed", state.camera.zoom > 1);
-    if (editor.open) showAnalysis(analysisOf(race));
+    if (editor.open) showAnalysis(shownMaze(race), analysisOf(race));
   });
 }
 
@@ -88,7 +94,7 @@ function setOpen(open) {
   Stroke.current?.cancel();
   const toggle = find("#edit", HTMLButtonElement);
   if (!open && document.activeElement?.closest(".editor-card")) toggle.focus();
-  Object.assign(editor, { open, hover: null });
+  Object.assign(editor, { open, hover: null, entrance: null });
   toggle.ariaPressed = String(open);
   find("main", HTMLElement).classList.toggle("editing", open);
   if (open && state.view.cell !== null) setView({ cell: null });

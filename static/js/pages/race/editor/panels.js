@@ -1,6 +1,6 @@
 // The editor's panels for the maze as a whole: its name and size, the generators, and the world's rules.
 
-import { PLAIN_RULES, sameMaze, sizeOf } from "../../../maze/grid.js";
+import { fullRules, PLAIN_RULES, sameMaze, sizeOf } from "../../../maze/grid.js";
 import { onLibraryChange, storedEntry } from "../../../maze/library/store.js";
 import { changed, find, make, replaced, setText } from "../../../shared/dom.js";
 import { request } from "../../../shared/transport/api.js";
@@ -14,7 +14,7 @@ import { replace, save, savedAs } from "./library-actions.js";
 import { cleared, emptyMaze, resized } from "./mazes.js";
 import { beginEdit, commit, currentMaze, open, workOn } from "./work.js";
 
-/** @import { Maze } from "../../../shared/server.js" */
+/** @import { Maze, Rules } from "../../../shared/server.js" */
 
 export function mountPanels() {
   const tabs = find("#editor-tabs", HTMLElement);
@@ -145,22 +145,34 @@ function mountWorld() {
   const slip = field(form, "slip");
   const showSlip = () => setText(find("#slip-label", HTMLElement), `${Math.round(100 * slip.valueAsNumber)}%`);
   slip.oninput = showSlip;
+  /** @param {Partial<Rules>} rules */
+  const setRules = (rules) => {
+    if (rules.endless || currentMaze().grid.some((row) => row.includes("G")))
+      return change((maze) => ({ ...maze, rules: fullRules(rules) }));
+    field(form, "endless").checked = true;
+    showError("A task with an end needs a goal. Add one with the Goal tool first.");
+  };
   form.onchange = ({ target }) => {
     if (!(target instanceof HTMLInputElement) || !target.checkValidity()) return;
-    const value = target.type === "checkbox" ? target.checked : target.valueAsNumber;
-    change((maze) => ({ ...maze, rules: { ...maze.rules, [target.name]: value } }));
+    const value = target.type === "checkbox" ? target.checked : target.value ? target.valueAsNumber : null;
+    setRules({ ...currentMaze().rules, [target.name]: value });
   };
   find("#plain-rules", HTMLButtonElement).onclick = () => {
     for (const input of form.querySelectorAll("input")) changed(input, null);
-    change((maze) => ({ ...maze, rules: PLAIN_RULES }));
+    setRules(PLAIN_RULES);
   };
   addView(() => {
     if (!editor.open) return;
-    for (const [name, value] of Object.entries(currentMaze().rules)) {
+    const { rules } = currentMaze();
+    for (const [name, value] of Object.entries({ bump_reward: "", endless: false, ...rules })) {
       // One by one, as another may be half typed.
       const input = field(form, name);
       if (changed(input, value)) Object.assign(input, typeof value === "boolean" ? { checked: value } : { value });
     }
+    const bumpReward = field(form, "bump_reward");
+    bumpReward.placeholder = String(rules.step_reward);
+    // A slip can end at a wall too.
+    find("#bump-rule", HTMLElement).hidden = !rules.bump && !rules.slip && !bumpReward.value;
     showSlip();
   });
 }

@@ -1,5 +1,6 @@
 // One cell in all panes at once: its values, its last update, and on request every update behind one value.
 
+import { featuresAt } from "../../../maze/features.js";
 import { MOVES, placeName, SYMBOL_NAMES, symbolAt } from "../../../maze/grid.js";
 import { changed, find, fromTemplate, make, setText } from "../../../shared/dom.js";
 import { decimal, plural, significant, whole } from "../../../shared/format.js";
@@ -85,6 +86,7 @@ function showCard(card, race, pane, inspection) {
   const [symbol, place] = [symbolAt(maze, cell), placeName(maze, cell)];
   const facts = [
     symbol !== "." && SYMBOL_NAMES[symbol],
+    ...featuresAt(maze, cell),
     learner.walks && q.some((value) => value !== null) && plural(visits, "visit"),
     learner.walks && final !== null && q[final] !== null && `final action ${MOVES[final].arrow}`,
   ];

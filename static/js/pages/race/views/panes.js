@@ -1,6 +1,7 @@
 // The row of panes: for each learner a header, its maze and its standing.
 
 import { drawThumbnail } from "../../../maze/canvas/thumbnail.js";
+import { featuresInWords } from "../../../maze/features.js";
 import { placeName, sizeOf } from "../../../maze/grid.js";
 import { changed, find, fromTemplate, replaced, setText } from "../../../shared/dom.js";
 import { swatch } from "../../../shared/palette.js";
@@ -129,7 +130,7 @@ export class PaneView {
     if (replaced(this, [outline.panes, outline.world])) this.#showHeader(outline);
     this.element.classList.toggle("unstarted", !outline.begun[pane]);
     setText(this.#notes, this.#caveats);
-    this.canvas.ariaLabel = `${labelOf(outline, pane)} in a maze of ${rows} by ${cols}.`;
+    this.canvas.ariaLabel = `${labelOf(outline, pane)} in a maze of ${rows} by ${cols}${featuresInWords(maze)}.`;
     drawThumbnail(this.surface, maze, state.camera);
   }
 
@@ -155,7 +156,7 @@ export class PaneView {
     const maze = shownMaze(race);
     const { rows, cols } = sizeOf(maze);
     const agent = state.playing || !learner.walks ? "" : ` The agent is at ${placeName(maze, frame.cell)}.`;
-    const label = `${labelOf(race, pane)} in a maze of ${rows} by ${cols}: ${status}.${agent}`;
+    const label = `${labelOf(race, pane)} in a maze of ${rows} by ${cols}${featuresInWords(maze)}: ${status}.${agent}`;
     if (this.canvas.ariaLabel !== label) this.canvas.ariaLabel = label;
   }
 

@@ -26,7 +26,7 @@ export function brush(sketch, from, paint, width) {
   const removes = width === 1 && sketch.holds(sketch.nearestCell(from), paint);
   return freehand(sketch, from, { width, joined: removes }, (cell) => {
     if (!removes) sketch.paint(cell, paint);
-    else if (typeof paint === "number") sketch.rewards.delete(cell);
+    else if (typeof paint !== "string") sketch.layers[paint.layer].delete(cell);
     else if (sketch.holds(cell, paint)) sketch.paint(cell, ".");
   });
 }
@@ -57,7 +57,7 @@ export function eraser(sketch, from, width) {
  * @param {(cell: number) => void} apply
  * @returns {Gesture}
  */
-function freehand(sketch, from, tip, apply) {
+export function freehand(sketch, from, tip, apply) {
   let last = from;
   return {
     live: true,
@@ -113,7 +113,8 @@ export function rectangle(sketch, from, paint, solid) {
  * @returns {Gesture}
  */
 export function fill(sketch, from, paint) {
-  for (const cell of sketch.regionOf(sketch.nearestCell(from))) sketch.paint(cell, paint);
+  const layer = typeof paint === "string" ? undefined : paint.layer;
+  for (const cell of sketch.regionOf(sketch.nearestCell(from), layer)) sketch.paint(cell, paint);
   return { move() {} };
 }
 
@@ -160,21 +161,21 @@ export function goal(sketch, from) {
     },
     end() {
       if (moved) return;
-      if (sketch.goals === 1) sketch.refusal = "A maze needs a goal. Drag this one to move it, or add another first.";
-      else sketch.erase(first);
+      if (sketch.hasSpareGoal) sketch.removeGoal(first);
+      else sketch.refusal = "A maze needs a goal. Drag this one to move it, add another, or choose No end under World.";
     },
   };
 }
 
 /**
  * Visits the cells under a square brush that goes straight from one place to another, however far apart.
- * @param {Sketch} sketch
+ * @param {{rows: number, cols: number}} size
  * @param {Place} from
  * @param {Place} to
  * @param {Tip} tip
  * @param {(cell: number) => void} visit
  */
-function sweep({ rows, cols }, from, to, { width, joined }, visit) {
+export function sweep({ rows, cols }, from, to, { width, joined }, visit) {
   const [[fromRow, fromCol], [toRow, toCol]] = [from, to].map((place) => cornerOfBrush(place, width));
   const [down, across] = [Math.abs(toRow - fromRow), Math.abs(toCol - fromCol)];
   const length = joined ? down + across : Math.max(down, across);

@@ -75,7 +75,10 @@ function pressArrow(view, action, { shiftKey, ctrlKey, metaKey }) {
   if (shiftKey && tool === "thin") return toggleThinWall(maze, here, action);
   if (shiftKey && !held && tool !== "pan") held = { stroke: new Stroke(tool, centreOf(maze, here)), until: "Shift" };
   const cell = moveCursor(maze, action, ctrlKey || metaKey || tool === "pan" ? LEAP : 1);
-  held?.stroke.move([centreOf(maze, cell)]);
+  const [[row, col], { rows, cols }] = [centreOf(maze, cell), MOVES[action]];
+  // An arrow may point over the edge, where the cursor cannot go.
+  if (tool === "arrows" && cell === here) held?.stroke.move([[row + rows, col + cols]]);
+  else held?.stroke.move([[row, col]]);
   reveal(view, cell);
 }
 
@@ -89,6 +92,7 @@ function pressEnter() {
   held = { stroke: new Stroke(tool, centreOf(maze, here)), until: "Enter" };
   if (tool === "line" || tool === "rectangle") announce("Move to the other end, then press Enter.");
   else release();
+  if (editor.entrance !== null) announce("Move to the portal's exit, then press Enter.");
 }
 
 function release() {

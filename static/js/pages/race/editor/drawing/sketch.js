@@ -1,16 +1,28 @@
-// A maze that can be drawn on. It always keeps one start and at least one goal.
+// A maze that can be drawn on. It always keeps one start, and at least one goal unless its task has no end.
 
-import { sizeOf } from "../../../../maze/grid.js";
-import { clamp } from "../../../../shared/values.js";
+import { isGround, sizeOf } from "../../../../maze/grid.js";
+import { LAYERS, layersOf, withLayers } from "../../../../maze/layers.js";
+import { clamp, same } from "../../../../shared/values.js";
 
+/** @import { Layer } from "../../../../maze/layers.js" */
 /** @import { Maze } from "../../../../shared/server.js" */
 
 /** @typedef {[row: number, col: number]} Place in cells, with fractions: [0.5, 0.5] is the first cell's centre */
-/** @typedef {"." | "#" | "H" | "C" | number} Paint a symbol, or a reward */
+/** @typedef {"." | "#" | "H" | "C" | {layer: Layer, value: unknown}} Paint a symbol, or a value in a layer */
 /** @typedef {[cell: number, side: number]} Edge the `RIGHT` side of a cell, or the one `BELOW` it */
 
 export const [RIGHT, BELOW] = [1, 2];
-const MOST_REWARDS = 5000;
+const MOST_IN_A_LAYER = 5000;
+/** @type {Record<Layer, string>} */
+const TOO_MANY = {
+  rewards: "rewards. For a reward everywhere, set the step reward under World",
+  noise: "cells with noise",
+  wind: "cells with wind",
+  portals: "portals",
+  policy: "cells with arrows",
+};
+/** These act on the moves that leave a cell, so they need one that the agent stands on. @type {Layer[]} */
+const ON_GROUND = ["portals", "policy"];
 
 const [OPEN, WALL, START, GOAL, ZERO] = new TextEncoder().encode(".#SG0");
 
@@ -27,7 +39,8 @@ export class Sketch {
     this.cols = cols;
     this.cells = bytesOf(maze.grid);
     this.thin = maze.thin.length ? bytesOf(maze.thin) : new Uint8Array(rows * cols).fill(ZERO);
-    this.rewards = new Map(maze.rewards);
+    /** @type {Record<Layer, Map<number, unknown>>} */
+    this.layers = layersOf(maze);
     this.goals = maze.grid.join("").split("G").length - 1;
   }
 
@@ -40,10 +53,9 @@ export class Sketch {
   toMaze() {
     const thin = rowsOf(this.thin, this.cols);
     return {
-      ...this.#maze,
+      ...withLayers(this.#maze, (layer) => this.layers[layer]),
       grid: rowsOf(this.cells, this.cols),
       thin: thin.some((row) => /[^0]/.test(row)) ? thin : [],
-      rewards: [...this.rewards].sort(([one], [other]) => one - other),
     };
   }
 
@@ -73,56 +85,79 @@ export class Sketch {
    * @param {Paint} paint
    */
   holds(cell, paint) {
-    return typeof paint === "number" ? this.rewards.get(cell) === paint : this.symbol(cell) === paint;
+    return typeof paint === "string"
+      ? this.symbol(cell) === paint
+      : same(this.layers[paint.layer].get(cell), paint.value);
   }
 
   /**
-   * Paint passes round the start and the goals, and a reward does not stick to a wall.
+   * A symbol passes round the start and the goals, and nothing sticks to a wall.
    * @param {number} cell
    * @param {Paint} paint
    */
   paint(cell, paint) {
-    if (typeof paint !== "number") {
-      if (this.isEnd(cell)) return;
-      this.cells[cell] = paint.charCodeAt(0);
-      if (paint === "#" || paint === ".") this.rewards.delete(cell);
-    } else if (this.rewards.size >= MOST_REWARDS && !this.rewards.has(cell)) {
-      this.refusal = "The editor paints up to 5,000 rewards. For a reward everywhere, set the step reward under World.";
-    } else if (this.cells[cell] !== WALL) {
-      this.rewards.set(cell, paint);
+    if (typeof paint === "string") return this.#setSymbol(cell, paint);
+    const { layer, value } = paint;
+    if (this.layers[layer].size >= MOST_IN_A_LAYER && !this.layers[layer].has(cell)) {
+      this.refusal = `The editor paints up to 5,000 ${TOO_MANY[layer]}.`;
+    } else if (ON_GROUND.includes(layer) ? isGround(this.symbol(cell)) : this.cells[cell] !== WALL) {
+      this.layers[layer].set(cell, value);
     }
   }
 
-  /** Empties a cell of all but the start and the last goal. @param {number} cell */
+  /**
+   * The wind stays, so that a wall which comes and goes leaves no gap in it.
+   * @param {number} cell
+   * @param {string} symbol
+   */
+  #setSymbol(cell, symbol) {
+    if (this.isEnd(cell)) return;
+    this.cells[cell] = symbol.charCodeAt(0);
+    if (symbol === "S") return;
+    const lost = symbol === "#" || symbol === "." ? LAYERS.filter((layer) => layer !== "wind") : ON_GROUND;
+    for (const layer of lost) this.layers[layer].delete(cell);
+  }
+
+  /** Whether a goal may go. */
+  get hasSpareGoal() {
+    return this.goals > 1 || Boolean(this.#maze.rules.endless);
+  }
+
+  /** Empties a cell of all but the start and a goal that is needed. @param {number} cell */
   erase(cell) {
-    this.rewards.delete(cell);
-    if (this.cells[cell] === START) return;
-    if (this.cells[cell] === GOAL) {
-      if (this.goals === 1) return;
-      this.goals--;
-    }
+    for (const layer of LAYERS) this.layers[layer].delete(cell);
+    if (!this.isEnd(cell)) this.cells[cell] = OPEN;
+    else if (this.cells[cell] === GOAL && this.hasSpareGoal) this.removeGoal(cell);
+  }
+
+  /** @param {number} cell */
+  removeGoal(cell) {
     this.cells[cell] = OPEN;
+    this.#setSymbol(cell, ".");
+    this.goals--;
   }
 
   /** @param {number} cell */
   addGoal(cell) {
     if (this.isEnd(cell)) return;
-    this.cells[cell] = GOAL;
+    this.#setSymbol(cell, "G");
     this.goals++;
   }
 
   /**
-   * Moves the start, or a goal with its reward. A wall gives way.
+   * Moves the start, or a goal with its reward and noise. A wall gives way.
    * @param {number} from
    * @param {number} to
    */
   moveEnd(from, to) {
     if (this.isEnd(to)) return;
-    const reward = this.cells[from] === GOAL ? this.rewards.get(from) : undefined;
-    [this.cells[to], this.cells[from]] = [this.cells[from], OPEN];
-    if (reward === undefined) return;
-    this.rewards.delete(from);
-    this.rewards.set(to, reward);
+    const symbol = this.symbol(from);
+    this.#setSymbol(to, symbol);
+    this.cells[from] = OPEN;
+    for (const values of symbol === "G" ? [this.layers.rewards, this.layers.noise] : []) {
+      if (values.has(from)) values.set(to, values.get(from));
+      values.delete(from);
+    }
   }
 
   /** The edge between two cells that touch. @param {number} one @param {number} other @returns {Edge} */
@@ -143,18 +178,22 @@ export class Sketch {
     this.thin[cell] = wall ? this.thin[cell] | side : this.thin[cell] & ~side;
   }
 
-  /** The cells like this one that join it. Thin walls part them. @param {number} first */
-  regionOf(first) {
+  /**
+   * The cells that join this one, and are like it in kind and in reward. Thin walls part them.
+   * @param {number} first
+   * @param {Layer} [layer] in which they must be alike too
+   */
+  regionOf(first, layer = "rewards") {
     const { cols, cells } = this;
     const [region, seen] = [[first], new Uint8Array(cells.length)];
     const kindOf = (/** @type {number} */ cell) => (this.isEnd(cell) ? OPEN : cells[cell]);
-    const [kind, reward] = [kindOf(first), this.rewards.get(first)];
+    const [kind, layers] = [kindOf(first), [this.layers.rewards, this.layers[layer]]];
     seen[first] = 1;
     for (const cell of region) {
       const col = cell % cols;
       for (const other of [cell - cols, cell + cols, col ? cell - 1 : -1, col < cols - 1 ? cell + 1 : -1]) {
         if (other < 0 || other >= cells.length || seen[other]) continue;
-        if (kindOf(other) !== kind || this.rewards.get(other) !== reward) continue;
+        if (kindOf(other) !== kind || layers.some((values) => values.get(other) !== values.get(first))) continue;
         if (this.hasThin(this.edgeBetween(cell, other))) continue;
         seen[other] = 1;
         region.push(other);

@@ -1,7 +1,8 @@
 // The tools and their options, undo and zoom, and the outline of what the tool would touch.
 
+import { drawPortals } from "../../../../maze/canvas/portals.js";
 import { fill, LIGHT, stroke } from "../../../../maze/canvas/shapes.js";
-import { changed, find, setText } from "../../../../shared/dom.js";
+import { changed, find, replaced, setText } from "../../../../shared/dom.js";
 import { whole } from "../../../../shared/format.js";
 import { colour } from "../../../../shared/palette.js";
 import { bindKeys } from "../../../../shared/ui/keys.js";
@@ -18,6 +19,7 @@ import { editor, widthOf } from "./tools.js";
 /** @import { Scene } from "../../canvas/scene.js" */
 
 const ZOOM_STEP = 1.5;
+const EXIT_HELP = "Now click the portal's exit. To give up, click its entrance again.";
 
 export function mountToolbox() {
   mountTools();
@@ -37,24 +39,47 @@ export function mountToolbox() {
 
 function mountTools() {
   const form = find("#tools", HTMLFormElement);
-  const [width, solid, reward] = ["#tool-width", "#tool-solid", "#tool-reward"].map((id) => find(id, HTMLInputElement));
-  const material = find("#tool-material", HTMLSelectElement);
+  const input = (/** @type {string} */ name) => find(`#tool-${name}`, HTMLInputElement);
+  const [material, direction] = ["#tool-material", "#tool-direction"].map((id) => find(id, HTMLSelectElement));
+  const [width, strength] = [input("width"), input("strength")];
+  const numbers = { reward: input("reward"), noise: input("noise"), portalReward: input("portal") };
+  const showHelp = () => {
+    const { help = "" } = find("[name=tool]:checked", HTMLInputElement, form).dataset;
+    setText(find("#tool-help", HTMLElement), editor.entrance === null ? help : EXIT_HELP);
+  };
   const read = () => {
     const tool = find("[name=tool]:checked", HTMLInputElement, form);
-    Object.assign(editor, { tool: tool.value, width: width.valueAsNumber, solid: solid.checked });
-    editor.material = material.value;
-    if (reward.validity.valid) editor.reward = reward.valueAsNumber;
+    Object.assign(editor, {
+      tool: tool.value,
+      width: width.valueAsNumber,
+      solid: input("solid").checked,
+      material: material.value,
+      wind: direction.value.repeat(strength.valueAsNumber),
+      wholeLanes: input("lanes").checked,
+      addsArrows: input("adds").checked,
+      entrance: tool.value === "portal" ? editor.entrance : null,
+    });
+    for (const [name, field] of Object.entries(numbers)) {
+      if (field.validity.valid) Object.assign(editor, { [name]: field.valueAsNumber });
+    }
     const options = tool.dataset.options?.split(" ") ?? [];
-    if (options.includes("material") && editor.material === "reward") options.push("reward");
+    if (options.includes("material")) options.push(editor.material);
     for (const row of form.querySelectorAll("label")) {
       if (row.dataset.option) row.hidden = !options.includes(row.dataset.option);
     }
-    setText(find("#tool-help", HTMLElement), tool.dataset.help ?? "");
+    setText(find("#tool-strength-label", HTMLElement), strength.value);
+    setText(find("#tool-lanes-label", HTMLElement), "UD".includes(direction.value) ? "Whole columns" : "Whole rows");
+    showHelp();
     setText(find("#tool-width-label", HTMLElement), width.value);
     redraw();
   };
   form.oninput = read;
-  reward.onchange = () => reward.checkValidity();
+  for (const field of Object.values(numbers)) field.onchange = () => field.checkValidity();
+  addView(({ world }) => {
+    // In another maze, it would be another cell.
+    if (replaced(numbers, [world])) editor.entrance = null;
+    if (editor.open) showHelp();
+  });
   read();
   for (const input of form.querySelectorAll("input")) {
     if (!input.dataset.key) continue;
@@ -104,8 +129,12 @@ function mountZoom() {
 }
 
 /** @param {Scene} scene */
-export function drawHover({ surface: { context }, geometry }) {
-  const { hover, tool } = editor;
+export function drawHover({ surface, geometry }) {
+  const [{ context }, { hover, tool, entrance }] = [surface, editor];
+  if (entrance !== null && !Stroke.current) {
+    const exit = hover && Math.floor(hover[0]) * geometry.cols + Math.floor(hover[1]);
+    drawPortals(surface, geometry, [{ cell: entrance, exit }]);
+  }
   if (!hover || tool === "pan") return;
   const [{ left, top, size }, shape, accent] = [geometry, new Path2D(), colour("accent")];
   if (tool === "thin") {
@@ -118,7 +147,10 @@ export function drawHover({ surface: { context }, geometry }) {
   }
   const width = widthOf(tool);
   const [row, col] = cornerOfBrush(hover, width);
-  shape.roundRect(left + col * size, top + row * size, width * size, width * size, size / 10);
+  const lane = tool === "wind" && editor.wholeLanes && ("UD".includes(editor.wind[0]) ? "column" : "row");
+  const [x, across] = lane === "row" ? [0, geometry.cols] : [col, width];
+  const [y, down] = lane === "column" ? [0, geometry.rows] : [row, width];
+  shape.roundRect(left + x * size, top + y * size, across * size, down * size, size / 10);
   fill(context, shape, accent, 0.16);
   stroke(context, shape, LIGHT, 3.5 * devicePixelRatio, { alpha: 0.7 });
   stroke(context, shape, accent, 1.5 * devicePixelRatio);

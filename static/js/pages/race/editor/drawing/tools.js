@@ -1,6 +1,7 @@
 // The editor's own state, and the gesture that each tool begins. Their names and keys are in editor.html.
 
 import * as gestures from "./gestures.js";
+import { arrows, portal, windLanes } from "./layer-gestures.js";
 import { thinWall } from "./thin-walls.js";
 
 /** @import { Maze } from "../../../../shared/server.js" */
@@ -12,9 +13,16 @@ export const editor = {
   tool: "brush",
   width: 1,
   solid: false,
-  /** What lines, rectangles and fills are made of: a symbol, or "reward". */
+  /** What lines, rectangles and fills are made of: a symbol, or the name of a tool that paints a layer. */
   material: "#",
   reward: 1,
+  noise: 1,
+  wind: "U",
+  wholeLanes: false,
+  portalReward: 0,
+  addsArrows: false,
+  /** @type {number | null} of a portal that waits for its exit */
+  entrance: null,
   /** @type {Place | null} where the mouse is */
   hover: null,
 };
@@ -26,7 +34,9 @@ export function toolFor(maze) {
 
 /** How many cells wide a tool paints. @param {string} tool */
 export function widthOf(tool) {
-  return editor.open && ["brush", "eraser", "line", "hole", "cliff", "reward"].includes(tool) ? editor.width : 1;
+  return editor.open && ["brush", "eraser", "line", "hole", "cliff", "reward", "noise"].includes(tool)
+    ? editor.width
+    : 1;
 }
 
 /**
@@ -38,7 +48,13 @@ export function widthOf(tool) {
 export function gestureOf(tool, sketch, from) {
   const [cell, width] = [sketch.nearestCell(from), widthOf(tool)];
   if (carries(tool, sketch.symbol(cell), from)) return gestures.carry(sketch, cell);
-  const material = /** @type {Paint} */ (editor.material === "reward" ? editor.reward : editor.material);
+  /** @type {Record<string, Paint>} */
+  const paints = {
+    reward: { layer: "rewards", value: editor.reward },
+    noise: { layer: "noise", value: editor.noise },
+    wind: { layer: "wind", value: editor.wind },
+  };
+  const material = paints[editor.material] ?? editor.material;
   /** @type {Record<string, () => Gesture>} */
   const starters = {
     brush: () => gestures.brush(sketch, from, "#", width),
@@ -51,7 +67,12 @@ export function gestureOf(tool, sketch, from) {
     goal: () => gestures.goal(sketch, from),
     hole: () => gestures.brush(sketch, from, "H", width),
     cliff: () => gestures.brush(sketch, from, "C", width),
-    reward: () => gestures.brush(sketch, from, editor.reward, width),
+    reward: () => gestures.brush(sketch, from, paints.reward, width),
+    noise: () => gestures.brush(sketch, from, paints.noise, width),
+    wind: () =>
+      editor.wholeLanes ? windLanes(sketch, from, editor.wind) : gestures.brush(sketch, from, paints.wind, width),
+    portal: () => portal(sketch, from, editor.portalReward, editor),
+    arrows: () => arrows(sketch, from, editor.addsArrows),
   };
   return starters[tool]();
 }

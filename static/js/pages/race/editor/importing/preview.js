@@ -1,7 +1,7 @@
 // The picture of a maze that is being imported, on which a missing start or goal is placed.
 
 import { drawThumbnail } from "../../../../maze/canvas/thumbnail.js";
-import { placeOf, sizeOf } from "../../../../maze/grid.js";
+import { neededEnds, placeOf, sizeOf } from "../../../../maze/grid.js";
 import { find, setText } from "../../../../shared/dom.js";
 import { plural } from "../../../../shared/format.js";
 import { Surface } from "../../../../shared/surface.js";
@@ -13,6 +13,11 @@ import { sizeInWords } from "../mazes.js";
 
 /** @import { Geometry } from "../../../../maze/canvas/geometry.js" */
 /** @import { Analysis, Maze } from "../../../../shared/server.js" */
+
+/** @param {Maze} maze @param {string} end its symbol */
+function lacks(maze, end) {
+  return neededEnds(maze).includes(end) && !maze.grid.some((row) => row.includes(end));
+}
 
 /** One row of the form, for the start or for the goal. */
 class End {
@@ -32,7 +37,7 @@ class End {
    * @param {number[] | null} [place]
    */
   reset(maze, place) {
-    this.missing = maze !== null && !maze.grid.some((row) => row.includes(this.symbol));
+    this.missing = maze !== null && lacks(maze, this.symbol);
     this.row.hidden = !this.missing;
     const limits = maze ? Object.values(sizeOf(maze)) : [1, 1];
     for (const [axis, field] of this.fields.entries()) Object.assign(field, { value: "", max: limits[axis] });
@@ -68,7 +73,7 @@ export class Preview {
   #surface = new Surface(find("#import-preview", HTMLCanvasElement), () => this.#draw());
   #onChange;
 
-  /** @param {(ready: boolean) => void} onChange told whether the maze has both its ends */
+  /** @param {(ready: boolean) => void} onChange told whether the maze has the ends that it needs */
   constructor(onChange) {
     this.#onChange = onChange;
     this.#form.oninput = () => this.#update();
@@ -152,13 +157,14 @@ export class Preview {
   #draw() {
     const [{ maze }, analysis, surface] = [this, this.#analysis, this.#surface];
     const steps = analysis?.shortest_steps;
-    const path = !analysis ? "" : steps ? `, shortest path ${plural(steps, "step")}` : ", no path";
+    const found = !analysis ? "" : steps ? `, shortest path ${plural(steps, "step")}` : ", no path";
+    const path = maze?.rules.endless ? ", a task with no end" : found;
     // On a phone, the form for the ends may be scrolled out of sight.
-    const wanted = this.#ends.find(({ symbol }) => !maze?.grid.some((row) => row.includes(symbol)));
+    const wanted = this.#ends.find(({ symbol }) => maze && lacks(maze, symbol));
     const next = wanted ? `. Place the ${wanted.symbol === "S" ? "start" : "goal"}.` : path;
     setText(find("#import-size", HTMLElement), maze ? `${sizeInWords(maze)} cells${next}` : "");
     if (!maze) surface.begin();
     this.#geometry = maze && drawThumbnail(surface, maze);
-    if (this.#geometry && analysis) drawAnalysis(surface.context, this.#geometry, analysis);
+    if (maze && this.#geometry && analysis) drawAnalysis(surface.context, this.#geometry, maze, analysis);
   }
 }
