@@ -124,7 +124,7 @@ def test_a_mazes_name_stays_text(cli, saved, tmp_path):
     [
         ("", "It is empty"),
         ("[]", "must be 'fabl-experiment'"),
-        ({**VERSION_1, "version": 2}, "newer FABL Lab"),
+        ({**VERSION_1, "version": 3}, "newer FABL Lab"),
         ({"format": "fabl-experiment", "version": 1}, "no 'plan'"),
         ({**VERSION_1, "plan": {**VERSION_1["plan"], "trials": 0}}, "1 or more, but it is 0."),
     ],

@@ -33,6 +33,31 @@ def test_solve(cli):
     assert "S→→→→→→→→→→G" in cli("maze", "solve", "corridor").out
 
 
+@pytest.mark.parametrize(
+    ("maze", "policy", "top_row"),
+    [
+        ("gridworld-5x5", "random", [3.3, 8.8, 4.4, 5.3, 1.5]),
+        ("gridworld-5x5", "optimal", [22.0, 24.4, 22.0, 19.4, 17.5]),
+        ("gridworld-4x4", "random", [0, -14, -20, -22]),
+    ],
+)
+def test_solve_gives_the_books_values(cli, maze, policy, top_row):
+    report = cli("maze", "solve", maze, "--policy", policy, "--json").json
+    assert report["values"][0] == pytest.approx(top_row, abs=0.05)
+    assert (report["start_value"], report["notes"]) == (report["values"][-1][0], [])
+
+
+def test_solve_gives_null_where_there_is_no_value(cli, tmp_path):
+    (file := tmp_path / "a.txt").write_text('FABL maze 1\nrules: {"step_reward": -1}\nCS.G#.')
+    report = cli("maze", "solve", file, "--gamma", 1, "--json").json
+    assert report["values"] == [[None, 0, 1, 0, None, None]]
+    assert "C 0 1 0 # −∞" in " ".join(cli("maze", "solve", file, "--gamma", 1).out.split())
+    file.write_text("\n".join(["S" + "." * 199, *["." * 200] * 198, "." * 199 + "G"]))
+    report = cli("maze", "solve", file, "--policy", "random", "--json").json
+    assert (report["values"], report["converged"]) == (None, False)
+    assert "too large" in report["notes"][0]
+
+
 def test_solve_says_when_values_diverge(cli, tmp_path):
     (file := tmp_path / "a.txt").write_text('FABL maze 1\nrules: {"step_reward": -1}\nS.#G')
     report = cli("maze", "solve", file, "--gamma", 1, "--json").json

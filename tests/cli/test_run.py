@@ -73,6 +73,26 @@ def test_a_table_of_large_numbers_fits_80_columns(monkeypatch, capsys):
     assert printed.count("100,000,000") == 2
 
 
+def test_a_predictor_reports_its_error_and_state_values(cli):
+    flags = ("run", "random-walk", "--algo", "td-prediction", "--policy", "random", "--moves", "RRR", "--q")
+    (trial,) = cli(*flags, "--json").json["trials"]
+    assert (trial["q"], trial["v"]) == (None, [[0, 0.5, 0.5, 0.5, 0.5, 0.55, 0]])
+    assert trial["chances"][0][3] == [None, 0.5, None, 0.5]
+    gaps = [value - cell / 6 for cell, value in enumerate(trial["v"][0][1:-1], start=1)]
+    assert trial["error"] == [pytest.approx((sum(gap**2 for gap in gaps) / 5) ** 0.5)]
+    printed = cli(*flags).out
+    assert "Final error" in printed
+    assert "route" not in printed
+
+
+def test_a_task_with_no_end_is_not_called_a_failure(cli):
+    outcome = cli("run", "gridworld-5x5", "--algo", "n-step-sarsa", "--n", 2, "--episodes", 2)
+    printed = outcome.err + outcome.out + cli("maze", "info", "gridworld-5x5").out
+    assert "n 2" in printed
+    assert printed.count("no end") == 2
+    assert not any(word in printed.lower() for word in ("path", "route", "success", "cut off", "goal"))
+
+
 def test_no_path_is_said_at_once(cli, maze_file):
     outcome = cli("run", maze_file("S#G"), "--algo", "fabl", "--episodes", 2, "--json")
     assert "no path" in outcome.err

@@ -52,6 +52,7 @@ def test_every_learners_trial_is_the_run_that_the_race_replays(name):
     race = replay(Race(Recipe(maze=LOOPS, panes=report.panes, seed=run.seed, episodes=60)), (run.steps,))
     (agent,) = race.agents
     assert (run.seed, agent.episodes, agent.route().steps) == (6, row["episodes"], row["final_route"])
+    assert row.get("final_error") == pytest.approx(agent.error)
     assert race.finished(0)
 
 
@@ -70,14 +71,16 @@ def test_sampling_a_trial_by_steps():
     settings = Pane(learner="fabl").completed(LOOPS).settings
     plan = Compare(maze=LOOPS, episodes=1, budget=10**6)
     outcome, _ = runner.run_trial(plan, runner.Testbed(LOOPS), LEARNERS["fabl"], settings, 1, Job())
-    episodes = np.array([(50, 50, 1, -1, 1, 0), (30, 80, 3, 20, 1, 0), (20, 100, 5, 18, 1, 0)], EPISODE)
+    episodes = np.array([(50, 50, 1, 9, -1, 1, 0), (30, 80, 3, 8, 20, 1, 0), (20, 100, 5, 7, 18, 1, 0)], EPISODE)
+    outcome = replace(outcome, steps=100)
     values = dict(
         zip(points("steps", 1000), sample(outcome, episodes, 3, 1000).values["steps"].T.tolist(), strict=True)
     )
-    # The episode under way gives the steps and the return, and the last one finished gives the route.
-    assert values[10] == [50, np.inf, 1]
-    assert values[91] == [20, 20, 5]
-    assert values[100] == values[1000] == [20, 18, 5]
+    # The episode under way gives the steps and the return. The last one finished gives the route, total and error.
+    np.testing.assert_equal(values[10], [50, np.inf, 1, 0, np.nan])
+    assert values[91] == [20, 20, 5, 4, 8]
+    assert values[100] == [20, 18, 5, 9, 7]
+    np.testing.assert_equal(values[1000], [20, 18, 5, np.nan, 7])
 
 
 @given(

@@ -136,3 +136,24 @@ def test_without_gymnasium_only_this_module_is_missing_and_it_says_what_to_insta
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout == "train\n"
     assert done.stderr.splitlines()[-1].endswith('optional extra. Install it with: pip install "gymnasium>=1.2"')
+
+
+def test_noise_follows_the_seed_and_has_its_mean_and_spread():
+    env = gymnasium.make("fabl/noisy-v0")
+
+    def paid(seed=None):
+        env.reset(seed=seed)
+        return [env.step(move)[1] for move in (LEFT, LEFT, LEFT)]
+
+    assert paid(1) == paid(1) != paid(2)
+    rewards = np.array([paid() for _ in range(1000)])
+    assert not rewards[:, :2].any()
+    assert (rewards[:, 2].mean(), rewards[:, 2].std()) == pytest.approx((-0.1, 1), abs=0.09)
+
+
+def test_a_task_with_no_end_is_only_truncated():
+    env = gymnasium.make("fabl/gridworld-5x5-v0", max_steps=6)
+    env.reset(seed=0)
+    *_, portal = steps = [env.step(move) for move in (RIGHT, UP, UP, UP, UP, LEFT)]
+    assert portal[:4] == (21, 10, False, True)
+    assert not any(terminated or truncated for _, _, terminated, truncated, _ in steps[:-1])

@@ -60,10 +60,35 @@ def test_success_on_a_slippery_lake_agrees_with_walks_there():
 
 
 # Monte Carlo, on defaults made for mazes, does not: docs/python.md has its figures.
-@pytest.mark.parametrize("name", [name for name in fabl.LEARNERS if name != "monte-carlo"])
+@pytest.mark.parametrize(
+    "name", [name for name, row in fabl.LEARNERS.items() if name not in ("monte-carlo", "tile-q") and not row.predicts]
+)
 def test_a_learner_solves_taxi_from_every_start(name):
     trial = fabl.gym.train(TAXI, name, episodes=10_000 if fabl.LEARNERS[name].walks else 100)
     assert trial.success > 0.99
+
+
+def test_a_predictor_gives_values_and_no_success():
+    lake = gymnasium.make("FrozenLake-v1")
+    trial = fabl.gym.train(lake, "policy-evaluation", gamma=0.99, policy="optimal")
+    assert (trial.q, trial.policy, trial.success, trial.steps_to_goal) == (None,) * 4
+    assert trial.v[0] == pytest.approx(0.542026, abs=5e-7)
+    assert trial.error[-1] < 1e-6 < trial.error[0]
+    assert trial.chances[0].tolist() == [1, 0, 0, 0]
+    assert np.isnan([trial.v[5], *trial.chances[5]]).all()  # a hole
+
+
+def test_tiles_need_a_map():
+    with pytest.raises(fabl.InputError, match="cells of a map, which TaxiEnv lacks"):
+        fabl.gym.train(TAXI, "tile-q")
+    first = fabl.gym.train("CliffWalking-v1", "tile-q", episodes=1, max_steps=1, tilings=1, tile_size=2)
+    assert np.nonzero(first.q < 0)[0].tolist() == [24, 25, 36]  # the start's tile, without its cliff
+
+
+def test_a_maze_keeps_its_noise_and_its_lack_of_an_end():
+    named = fabl.gym.train("fabl/noisy-v0", "q-learning", episodes=50, goals=[13])
+    assert named.returns == fabl.train("noisy", "q-learning", episodes=50).returns
+    assert fabl.gym.train("fabl/gridworld-5x5-v0", "q-learning", episodes=1).success is None
 
 
 def test_the_cliff_has_a_goal_though_reaching_it_costs():

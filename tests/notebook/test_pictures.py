@@ -48,6 +48,16 @@ def test_the_example_notebook_runs_and_shows_its_pictures(tmp_path, monkeypatch)
     assert decode_link(printed.text).recipe.code == cells[2].source.partition("\n\n\n")[0] + "\n"
 
 
+def test_a_predictor_shows_its_values_and_error_and_an_actor_its_route():
+    trial = fabl.train("gridworld-5x5", "policy-evaluation", episodes=200)
+    values, scale, curve = drawings_in(html := trial._repr_html_())
+    assert {"3.31", "8.79"} <= {*values}
+    assert (scale[0], curve[0]) == ("Value of a cell", "Error after each sweep")
+    assert "route" not in html + repr(trial)
+    assert "route takes 11 steps" in fabl.train("corridor", "actor-critic", episodes=50)._repr_html_()
+    assert "goal" not in fabl.train("gridworld-5x5", "q-learning", episodes=2)._repr_html_()
+
+
 def test_a_maze_is_drawn_cell_for_cell_and_its_name_stays_text():
     html = fabl.Maze(grid=["S.#", "..G"], thin=["100", "000"], name="<script>")._repr_html_()
     assert drawings_in(html) == [["S", "G"]]
@@ -71,6 +81,7 @@ def test_pictures_stay_small_and_never_fail():
         fabl.train(large, "q-learning", episodes=1, max_steps=100_000, initial_value=1),
         fabl.train(tiny, "q-learning", episodes=10**6),
         fabl.train(tiny, "q-learning", moves=""),
+        fabl.train(large, "td-prediction", episodes=2, max_steps=100),
     ):
         assert drawings_in(html := shown._repr_html_())
         assert len(html) < 100_000

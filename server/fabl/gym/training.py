@@ -13,12 +13,14 @@ from fabl.gym.tables import Env, read_table, step_limit
 from fabl.learning.agent import new_agent
 from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import complete, resolve
+from fabl.learning.learner import Learner
 from fabl.learning.settings import MAX_STEPS
+from fabl.maze.model import Maze, Rules
 from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
 from fabl.race.recipe import DEFAULT_EPISODES
 from fabl.race.running import run_episodes
 from fabl.race.trials import Record, check_run, state_values_of, with_lambda_renamed
-from fabl.settings import Value
+from fabl.settings import Settings, Value
 
 DEFAULT_STEP_LIMIT = 100_000
 """For an environment that never truncates."""
@@ -64,9 +66,7 @@ def train(
     table = read_table(inner, masked, goals)
     if "cols" in row.rule.state._fields and not table.cols:
         raise InputError(f"{row.label} needs states that are the cells of a map, which {type(inner).__name__} lacks.")
-    most = next((setting.most for setting in row.settings if setting.name == MAX_STEPS.name), limit)
-    suited = resolve(row, inner.maze, {}) if isinstance(inner, MazeEnv) else {}
-    agent = new_agent(table, row, complete(row, chosen, {**suited, "max_steps": min(limit, most)}), seed)
+    agent = new_agent(table, row, _settings_for(row, inner, table, limit, chosen), seed)
     finished = run_episodes(agent, episodes)
     policy, success, steps_to_goal = None if row.predicts else agent.policy().argmax(axis=1), None, None
     if policy is not None and not (isinstance(inner, MazeEnv) and inner.maze.rules.endless):
@@ -81,6 +81,19 @@ def train(
         success=success,
         steps_to_goal=steps_to_goal,
     )
+
+
+def _settings_for(learner: Learner, env: Env, table: Table, limit: int, chosen: Settings) -> Settings:
+    limits = {item.name: min(limit, item.most) for item in learner.settings if item.name == MAX_STEPS.name}
+    given: Settings = {**limits, **chosen}
+    if isinstance(env, MazeEnv):
+        return resolve(learner, env.maze, given)
+    if not learner.rule.has_preferences:
+        return complete(learner, given, {})
+    # Its α must suit what a step pays or costs, as in a maze.
+    steps = table.reward[(table.chance > 0) & (table.ending == GOES_ON)]
+    cost = min(float(np.median(np.abs(steps))), 1e6) if len(steps) else 0.0
+    return resolve(learner, Maze(grid=("SG",), rules=Rules(step_reward=-cost)), given)
 
 
 def _evaluate(table: Table, policy: NDArray[np.intp], limit: int) -> tuple[float, float | None]:

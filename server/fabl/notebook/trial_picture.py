@@ -154,10 +154,10 @@ def _chances(picture: MazePicture, chances: NDArray[np.float64]) -> str:
     """By the root of its chance, so that a quarter can still be seen."""
     numbered, by_cell = picture.cell >= CELL_FOR_NUMBERS, np.nan_to_num(chances.reshape(-1, 4))
     reach = picture.cell * (0.23 if numbered else 0.38)
-    arrows = [
-        arrow(*picture.centre(cell), move, reach * math.sqrt(by_cell[cell, move]), outwards=True)
-        for cell, move in np.argwhere(by_cell >= _LEAST_CHANCE).tolist()
-    ]
+    arrows = []
+    for cell, move in np.argwhere(by_cell >= _LEAST_CHANCE).tolist():
+        (x, y), length = picture.centre(cell), reach * math.sqrt(by_cell[cell, move])
+        arrows.append(arrow(x, y - 5 * numbered, move, length, outwards=True))
     return stroke("".join(arrows), "ink", 1.2 if numbered else 1)
 
 

@@ -63,6 +63,20 @@ def lab(page, server):
     return Experiments(page, server.address("experiments"))
 
 
+def test_predictors_are_swept_and_compared_by_their_error(lab):
+    lab.page.locator("#maze").select_option("random-walk")
+    lab.page.get_by_label("Learner 1").select_option("td-prediction")
+    expect(lab.page.locator("#answer")).to_contain_text("no measure in common")
+    lab.button("Remove FABL").click()
+    lab.button("Remove Monte Carlo").click()
+    lab.press("Add a learner")
+    expect(lab.page.locator("#answer")).to_contain_text("Lowest error at the end: a tie in every trial")
+    lab.press("Sweep")
+    lab.page.get_by_label("Learner 1").select_option("td-prediction")
+    expect(lab.page.locator("#command")).to_contain_text("--vary alpha")
+    expect(lab.page.locator("#score option:enabled")).to_have_text(["Error at the end", "Error while learning"])
+
+
 def test_it_opens_on_a_result_that_follows_a_setting(lab):
     expect(lab.page.locator("#answer")).to_contain_text("Soonest to a route: FABL")
     expect(lab.page.locator("#charts .plot .scatterlayer")).to_have_count(2)

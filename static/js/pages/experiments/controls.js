@@ -26,7 +26,8 @@ export function mountControls() {
     find("#setup", HTMLElement).hidden = state.kind === "paper";
     const { score, learner } = plan();
     for (const option of learner ? find("#score", HTMLSelectElement).options : []) {
-      const suits = learner && data.scores[/** @type {Score} */ (option.value)].predicts === learnerOf(learner).predicts;
+      const suits =
+        learner && data.scores[/** @type {Score} */ (option.value)].predicts === learnerOf(learner).predicts;
       // Safari shows a hidden option.
       option.hidden = option.disabled = !suits;
     }

@@ -6,7 +6,19 @@ import { field } from "../../shared/ui/fields.js";
 import { learnerOptions, settingsForm } from "../../shared/ui/settings-form.js";
 import { changePlan } from "./actions.js";
 import { inBrief } from "./plan-text.js";
-import { addView, data, isStale, learnerOf, learners, panesOf, plan, shown, state, update, variableSettings } from "./state.js";
+import {
+  addView,
+  data,
+  isStale,
+  learnerOf,
+  learners,
+  panesOf,
+  plan,
+  shown,
+  state,
+  update,
+  variableSettings,
+} from "./state.js";
 
 /** @import { Pane, Report } from "../../shared/server.js" */
 
