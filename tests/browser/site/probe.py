@@ -49,14 +49,23 @@ HAZARDS = Maze(
     rules=Rules(step_reward=-0.1, goal_reward=7.3, hole_reward=-3, bump=True),
 )
 ICE = HAZARDS.model_copy(update={"rules": HAZARDS.rules.model_copy(update={"slip": 0.3})})
+GUSTS = ICE.model_copy(
+    update={"wind": ((9, "U"), (18, "UU")), "portals": ((16, (6, 0.7)),), "noise": ((1, 0.3),), "policy": ((0, "R"),)}
+)
 CASES = {
     "plain": (bundled_mazes()["paper-multi"], {}),
-    "slipping": (ROOM.model_copy(update={"rules": Rules(slip=0.2)}), {"epsilon_decay": 0.999}),
-    "softmax": (ROOM, {"exploration": "softmax", "temperature": 0.07, "traces": "accumulating"}),
+    "slipping": (
+        ROOM.model_copy(update={"rules": Rules(slip=0.2)}),
+        {"epsilon_decay": 0.999, "policy": "optimal", "start_anywhere": True},
+    ),
+    "softmax": (ROOM, {"exploration": "softmax", "temperature": 0.07, "traces": "accumulating", "lambda": 0.9}),
     "BackTrack": (ROOM, {"backtrack": True, "backtrack_margin": 0.1}),
     "hazards": (HAZARDS, {"initial_value": 1.3, "first_visit": True, "gamma": 1.0}),
     "cut off": (ROOM, {"max_steps": 25, "gamma": 0.01}),
-    "all at once": (ICE, {"exploration": "softmax", "temperature": 2, "backtrack": True, "backtrack_order": "oldest"}),
+    "all at once": (
+        GUSTS,
+        {"exploration": "softmax", "temperature": 2, "backtrack": True, "backtrack_order": "oldest"},
+    ),
 }
 _ALL = {"layers": {"wedges", "visits", "truth", "workings"}, "numbered": {"rows": (0, 4), "cols": (1, 6)}}
 VIEWS = (SetView(), SetView(**_ALL, scale="log", one_scale=True), SetView(**_ALL, scale="linear"))
