@@ -34,6 +34,22 @@ SCALED_LINK = (
     "Y-bl4uTEHFAKycnMA6YDoEB-Xmo8VBCSh_NKc5OAqR8eykMk94Pze3FpTgnISEhljb84AACEnlRF"
 )
 
+# Wind, a portal, noise and arrows, with an edit that ends the wind. Each has the start's value in its four panes.
+BOOK_LINKS = {
+    (
+        "run=1.ePka2umn3ZbLDoIwFEQ_xi02oBL8ABeuTVwRQhogkYRXeIT4997blrTUUmHjgoVoSAGH3jkzP7x72eJduJAc7uyLEJtfqzrvMqSM57"
+        "jkjJgZGY3CEEj8ZNxpIEUoR1HghFdY50f8PNIfT4PKx42t_Y_9-Wbib7nWJScTENZ5v0-PTQv85YCfj_kkEy7MIXxTHMBp8j2NCDLHfCXHaJ"
+        "IM5VDQXrClp20f0-o9vjKcPjGNJufbDDo9TDOq0hBWaKphHktaqJpcXZQxejUNfEc2SxD_4-t-mibRM2S5-L1FMwV5FWOTyGRwLGGuYgVK1K"
+        "QF3Onvh3tz52FghrqxuwRQ8pSPUmWWMSShg0yNtFpjzQ7Ph-fMD3tPEpYd3VDgqIviZ4-WD0HwDqc"
+    ): [-0.7247141736317884, 0.0, -0.8261040833044916, 0.8848680947001802],
+    (
+        "run=1.ePka2umn5ZZBCoMwEEUP060NWiv2AF10XehKRNRmERAVo_T6_ZMUtRKjbrqoghrCxIyj8_5f6N3zlt7FQna4qRtjtn4tKyE5UcZzXO"
+        "YTZl6KRlEEEj8Ud2qoSKpRFDrRBXFBrOeJ_jSNt7xfVexv2l9_TBoPsS47mYCwrve17h3ropNrm9-gYllVYj0lSh3R4esK_kw-nNc57wkZrS"
+        "g4zMTKeiJax_hqzBMp6Lf291WzhosSFMj5LGtxoCYq76Sf9SbFzFLJUc4eihsygMmpmmNO7i-fS8JbTMC-oVkhjEYohGMcnSNfNM-0gWAE6H"
+        "jikaxC5AXY5_vy77KkhEh2RUuP1C7SrlNvb7gjPw"
+    ): [0.674207720737606, 1.5341244242461378, -1.7040797678435164, -0.13950928062950094],
+}
+
 LESSON_LINK = (
     "lesson=1.ePka2umnTZTBCsIwEETv8xXLfoDQ3sWjXooQvIUgHgoGpAUbqFL6785uivSQQ3bDJGHnTSVXjlLRJUcTj2LDlPUGJZdXbye6zEyCe5070"
     "npWbMOaWImLGBrW29ta3L6s0r-yJsToH00Jpf_4zZdxJkHD96TgRDNz2NT0ajkpenvSzZrwGBjub3banYTnmWmEEIRL_6JLc_Awu_tLyio12vADhQtLXg"

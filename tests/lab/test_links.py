@@ -10,7 +10,7 @@ from fabl.lab.links import decode_link, encode_link
 from fabl.lab.saved import MAX_RUN_BYTES, SavedRun, read_run, write_run
 from fabl.race.race import Race
 from fabl.race.stepper import replay
-from lab.stored import EVENTFUL_LINK, EVENTFUL_VALUES, SCALED_LINK, WALKED_FILE, WALKED_LINK
+from lab.stored import BOOK_LINKS, EVENTFUL_LINK, EVENTFUL_VALUES, SCALED_LINK, WALKED_FILE, WALKED_LINK
 from sessions import recipe_of
 
 RIGHT, LEFT = 1, 3
@@ -35,6 +35,28 @@ def test_a_stored_link_with_chance_and_changes_gives_the_same_bits():
     saved = decode_link(EVENTFUL_LINK)
     assert (saved.moment, saved.furthest) == ((2000,) * 4, (2500,) * 4)
     assert [(agent.episodes, agent.values()[0, RIGHT]) for agent in agents_of(saved)] == EVENTFUL_VALUES
+
+
+def test_stored_links_of_the_books_learners_and_worlds_give_the_same_bits():
+    for link, values in BOOK_LINKS.items():
+        saved = decode_link(link)
+        assert (saved.version, [agent.values()[0, RIGHT] for agent in agents_of(saved)]) == (4, values)
+
+
+@pytest.mark.parametrize(
+    ("edit", "measure", "version"),
+    [
+        ({"rules": {"slip": 0.1}}, "reward", 1),
+        ({"rules": {"endless": True}}, "steps", 4),
+        ({"wind": [(1, "L")]}, "steps", 4),
+        ({}, "total", 4),
+    ],
+)
+def test_only_a_run_that_needs_version_4_is_written_in_it(edit, measure, version):
+    recipe = recipe_of("S.G", ["sarsa"]) | {"changes": [{"kind": "edit", "at": [3], **edit}]}
+    written = write_run(SavedRun(recipe=recipe, view={"measure": measure}))
+    assert json.loads(written)["version"] == version
+    assert version == 4 or not any(key in written for key in (b"wind", b"endless", b"bump_reward"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -110,7 +132,7 @@ def test_links_from_a_newer_release_and_past_the_limit_say_so():
     ("old", "new", "message"),
     [
         ('"seed":1,', '"seed":1,,', "damaged at line 6"),
-        ('"version":1,"recipe"', '"version":4,"recipe"', "newer FABL Lab"),
+        ('"version":1,"recipe"', '"version":5,"recipe"', "newer FABL Lab"),
         ("fabl-run", "notes", "'format' must be 'fabl-run', but it is 'notes'"),
         ("monte-carlo", "my-rule", "'my-rule'"),
         ('"moment":[5]', '"moment":[5,5]', "each of the 1 panes"),
