@@ -302,7 +302,7 @@ export type ExperimentsPage = {
   most_learners: number;
   mazes: Record<string, Maze>;
   course_mazes: Record<string, Maze>;
-  scores: Partial<Record<"final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return" | "final-error" | "mean-error", ScoreDescription>>;
+  scores: Record<string, ScoreDescription>;
   generators: Record<string, string>;
 };
 /** fabl.web.routes.experiments.ExportRequest */

@@ -15,7 +15,6 @@ from fabl.experiments.plans import (
     Limits,
     Paper,
     Plan,
-    Score,
     Survey,
     Sweep,
     can_vary,
@@ -63,7 +62,7 @@ class ExperimentsPage(TypedDict):
     most_learners: int
     mazes: dict[str, Maze]
     course_mazes: dict[str, Maze]
-    scores: dict[Score, ScoreDescription]
+    scores: dict[str, ScoreDescription]
     generators: dict[str, str]
 
 

@@ -9,7 +9,7 @@ import { changePlan, kindInAddress, setMaze, showKind } from "./actions.js";
 import { typed, valuesIn } from "./plan-text.js";
 import { addView, data, FIRST_MAZE, learnerOf, needsMaze, plan, state } from "./state.js";
 
-/** @import { Maze, Score } from "../../shared/server.js" */
+/** @import { Maze } from "../../shared/server.js" */
 /** @import { Kind } from "./state.js" */
 
 // In the Maze menu. No other maze has a colon in its id.
@@ -26,8 +26,7 @@ export function mountControls() {
     find("#setup", HTMLElement).hidden = state.kind === "paper";
     const { score, learner } = plan();
     for (const option of learner ? find("#score", HTMLSelectElement).options : []) {
-      const suits =
-        learner && data.scores[/** @type {Score} */ (option.value)].predicts === learnerOf(learner).predicts;
+      const suits = learner && data.scores[option.value].predicts === learnerOf(learner).predicts;
       // Safari shows a hidden option.
       option.hidden = option.disabled = !suits;
     }
