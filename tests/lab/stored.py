@@ -37,11 +37,11 @@ SCALED_LINK = (
 # Wind, a portal, noise and arrows, with an edit that ends the wind. Each has the start's value in its four panes.
 BOOK_LINKS = {
     (
-        "run=1.ePka2umn3ZbLDoIwFEQ_xi02oBL8ABeuTVwRQhogkYRXeIT4997blrTUUmHjgoVoSAGH3jkzP7x72eJduJAc7uyLEJtfqzrvMqSM57"
-        "jkjJgZGY3CEEj8ZNxpIEUoR1HghFdY50f8PNIfT4PKx42t_Y_9-Wbib7nWJScTENZ5v0-PTQv85YCfj_kkEy7MIXxTHMBp8j2NCDLHfCXHaJ"
-        "IM5VDQXrClp20f0-o9vjKcPjGNJufbDDo9TDOq0hBWaKphHktaqJpcXZQxejUNfEc2SxD_4-t-mibRM2S5-L1FMwV5FWOTyGRwLGGuYgVK1K"
-        "QF3Onvh3tz52FghrqxuwRQ8pSPUmWWMSShg0yNtFpjzQ7Ph-fMD3tPEpYd3VDgqIviZ4-WD0HwDqc"
-    ): [-0.7247141736317884, 0.0, -0.8261040833044916, 0.8848680947001802],
+        "run=1.ePka2umn3ZbLDoIwFEQ_xi02oBD8ABeuTVwRQhogkYRXeIT4997bFltqebhxwUI0WISxd87MinfdX7wLF5LDjb0RsuTXssraFCnjWD"
+        "Y5I2YGRqMgABI_GHdqSBHKUeRbwQXWeSE_j_TH06DyfmVr_2N_vpn4Wa61yckEhG3e75Jj3QB_OeCnYz7KhAszCN8EB3CcfEcjgswxT8kxGs"
+        "d90ee0E2zpaNNFtHwNzxSnT0yjyflLBh1vphlVaQgbNFUwjwXNVU22LsoYvZoGviMrEtzp88tvPrP09cOaOFE4ZMtY36uJlKyMsFKkMkHmeF"
+        "eyJiX60gz39D-Km3TnqWCmu7HE-ND2lJfSaeZ5JOmDcA21frMYIo4H95ke9h4pLETaPsdRFw1wOWPehugSXA"
+    ): [-0.7247141736317884, 0.7269770443519741, -0.8261040833044916, 0.8848680947001802],
     (
         "run=1.ePka2umn5ZZBCoMwEEUP060NWiv2AF10XehKRNRmERAVo_T6_ZMUtRKjbrqoghrCxIyj8_5f6N3zlt7FQna4qRtjtn4tKyE5UcZzXO"
         "YTZl6KRlEEEj8Ud2qoSKpRFDrRBXFBrOeJ_jSNt7xfVexv2l9_TBoPsS47mYCwrve17h3ropNrm9-gYllVYj0lSh3R4esK_kw-nNc57wkZrS"
