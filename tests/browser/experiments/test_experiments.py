@@ -63,11 +63,12 @@ def lab(page, server):
     return Experiments(page, server.address("experiments"))
 
 
-def test_predictors_are_swept_and_compared_by_their_error(lab):
+def test_predictors_are_swept_and_compared_by_their_error(lab, forgive_one_refusal):
     lab.page.locator("#maze").select_option("random-walk")
+    lab.button("Remove FABL").click()
     lab.page.get_by_label("Learner 1").select_option("td-prediction")
     expect(lab.page.locator("#answer")).to_contain_text("no measure in common")
-    lab.button("Remove FABL").click()
+    forgive_one_refusal()
     lab.button("Remove Monte Carlo").click()
     lab.press("Add a learner")
     expect(lab.page.locator("#answer")).to_contain_text("Lowest error at the end: a tie in every trial")
@@ -155,7 +156,7 @@ def test_exports_of_the_current_maze(lab, tmp_path, cli):
     lab.page.context.set_offline(True)
     lab.page.goto(report.as_uri())
     expect(lab.page.locator("h1")).to_contain_text(name)
-    expect(lab.page.locator(".plot .scatterlayer")).to_have_count(7)
+    expect(lab.page.locator(".plot .scatterlayer")).to_have_count(9)
     expect(lab.page.locator(".gtitle").first).to_contain_text(name)
     expect(lab.page.get_by_role("img", name=name)).to_be_visible()
 

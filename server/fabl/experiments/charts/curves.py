@@ -128,14 +128,15 @@ def curve_figure(
     x = figures.log_axis(CLOCKS[clock].capitalize(), starts + [curve.x[-1] for curve in curves], 0.02)
     last = max((at for curve in curves for at in compress(curve.x, np.isfinite(curve.centre))), default=1)
     if measure == "total" or (measure == "error" and clock == "episodes" and last <= _MOST_EVEN_EPISODES):
-        x = figures.axis(CLOCKS[clock].capitalize(), range=[0, 1.01 * last], **({"dtick": 1} if last < 8 else {}))
+        x = figures.axis(CLOCKS[clock].capitalize(), range=[0, 1.01 * last]) | ({"dtick": 1} if last < 8 else {})
     drawn = np.concatenate([[], *(row for curve in curves for row in (curve.centre, curve.low, curve.high))])
+    shapes: list[figures.Part] = []
     if measure == "return":
-        y, shapes = figures.axis("Return", **_late_range(curves)), []
+        y = figures.axis("Return", **_late_range(curves))
     elif measure == "total":
-        y, shapes = figures.axis("Reward so far", rangemode="tozero"), []
+        y = figures.axis("Reward so far", rangemode="tozero")
     elif measure == "error":
-        y, shapes = figures.error_axis("Root mean square error", drawn), []
+        y = figures.error_axis("Root mean square error", drawn)
     else:
         y = figures.log_axis("Steps", np.append(drawn, shortest or math.inf), margin=0.16)
         shapes = [figures.level(f"shortest path {shortest}", shortest)] if shortest else []
