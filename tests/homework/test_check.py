@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import fabl
 from fabl import InputError
 from fabl.homework.carried import CarriedCode
 from fabl.homework.check.checker import check_code
+from fabl.homework.check.forms import observed
 from fabl.homework.check.tasks import TASKS
-from fabl.homework.check.usual.naming import Observed, explains
-from fabl.homework.check.walks import WORLDS, walk_through
+from fabl.homework.check.usual.naming import explains
 from fabl.homework.messages import Code
 from fabl.homework.running import replay, runner
 from fabl.homework.running.runner import LocalRunner
@@ -21,6 +20,7 @@ from fabl.lab.links import decode_link, encode_link
 from fabl.learning.catalogue import LEARNERS
 from fabl.race.race import Race
 from fabl.race.stepper import replay as replay_race
+from fabl.race.trials import run_agent
 from own_files import EXAMPLES, UPDATE
 
 FILES = {
@@ -49,7 +49,10 @@ def worked_out(text):
 def test_a_right_rule_passes(name):
     verdict = check(RIGHT[name]["code"], RIGHT[name]["as"]).verdict
     assert (verdict["passed"], verdict["first_difference"], verdict["hint"]) == (True, None, None)
-    assert verdict["choices"] == ("right" if "def choose_action" in RIGHT[name]["code"] else "not checked")
+    chooses = "def choose_action" in RIGHT[name]["code"] and TASKS[RIGHT[name]["as"]].tables == ("Q",)
+    assert verdict["choices"] == ("right" if chooses else "not checked")
+    assert RIGHT[name].get("form", "") in verdict["summary"]
+    assert ("that form's values" in verdict["summary"]) == ("form" in RIGHT[name])
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -69,16 +72,27 @@ def test_a_wrong_rule_fails_and_its_link_opens_at_the_values_that_are_reported(n
     saved, carried = decode_link(encode_link(found.run_with(rule["code"]))), CarriedCode()
     carried.allow(saved.recipe.code, LocalRunner())
     catalogue = carried.added_to(LEARNERS, saved.recipe)
-    ours, theirs = replay_race(Race(saved.recipe, catalogue), saved.moment).agents
-    assert re.findall(r"step (\d+)", difference["situation"])[-1] == str(ours.steps)
-    entry = difference["state"], difference["action"]
-    assert (saved.view.cell, saved.view.why.action) == entry
-    assert (ours.values()[entry], theirs.values()[entry]) == (difference["expected"], difference["got"])
+    agents = replay_race(Race(saved.recipe, catalogue), saved.moment).agents
+    assert re.findall(r"step (\d+)", difference["situation"])[-1] == str(agents[0].steps)
+    state, action = difference["state"], difference["action"]
+    assert (saved.view.cell, saved.view.why.action) == (state, max(action, 0))
+    shown = [agent.state.v[state] if action == -1 else agent.policy()[state, action] for agent in agents]
+    # Our learner would not show the values of another form.
+    sides = ["got"] if "another right form" in difference["situation"] else ["expected", "got"]
+    assert shown == [difference[side] for side in sides]
 
 
 @pytest.mark.parametrize(
     ("file", "name"),
-    [("my_q.py", "q-learning"), ("my_sarsa.py", "sarsa"), ("my_monte_carlo.py", "monte-carlo"), ("my_fabl.py", "fabl")],
+    [
+        ("my_q.py", "q-learning"),
+        ("my_sarsa.py", "sarsa"),
+        ("my_monte_carlo.py", "monte-carlo"),
+        ("my_fabl.py", "fabl"),
+        ("my_td_prediction.py", "td-prediction"),
+        ("my_actor_critic.py", "actor-critic"),
+        ("my_tile_q.py", "tile-q"),
+    ],
 )
 def test_each_example_of_the_docs_passes_as_itself_and_as_nothing_else(file, name):
     assert [task for task in TASKS if check(EXAMPLES[file], task).verdict["passed"]] == [name]
@@ -110,35 +124,29 @@ def test_the_report_of_a_missing_gamma_in_full():
 
 @pytest.mark.parametrize("task", LEARNING, ids=lambda task: task.name)
 def test_the_walks_meet_every_case_and_expose_every_usual_mistake(task):
-    walks = [walk_through(world, task.learner, task.options) for world in WORLDS]
-    steps = [step for walk in walks for step in walk.steps]
+    steps = [step for walk in task.walks for step in walk.steps]
     assert any(step.cut_off and step.r > 0 for step in steps)
     assert any(step.done and not step.reached_goal for step in steps)
     assert max(len(step.episode) for step in steps) > 100
-    observed = [
-        Observed(step, walk.settings["alpha"], walk.settings["gamma"], before.tolist(), after.tolist())
-        for walk in walks
-        for step, before, after in zip(walk.steps, walk.tables, walk.tables[1:], strict=False)
-    ]
-    family = task.usual
-    assert all(explains(family, family.right, one) for one in observed)
+    family, seen = task.usual, [one for walk in task.walks for one in observed(walk, walk.tables)]
+    assert all(explains(family, family.right, one) for one in seen)
     unseen = [
         mistake.name
         for mistake in family.mistakes
-        if all(explains(family, {**family.right, mistake.part: mistake.instead}, one) for one in observed)
+        if all(explains(family, {**family.right, mistake.part: mistake.instead}, one) for one in seen)
     ]
     assert unseen == []
 
 
 @pytest.mark.parametrize("task", LEARNING, ids=lambda task: task.name)
 def test_our_side_of_a_walk_is_the_compiled_learner(task):
-    for world in WORLDS:
-        walk = walk_through(world, task.learner, task.options)
+    for walk in task.walks:
         settings = {setting.name: walk.settings[setting.name] for setting in task.learner.settings}
-        trial = fabl.train(world.maze, task.learner.name, episodes=world.episodes, **settings)
+        agent, _ = run_agent(walk.world.maze, task.learner, settings, walk.world.episodes, 1, None)
+        table = np.column_stack([agent.state.v if name == "V" else agent.policy() for name in task.tables])
         legal = np.isfinite(walk.tables[-1])
-        assert sum(trial.steps) == len(walk.steps)
-        assert trial.q.reshape(-1, 4)[legal].tolist() == walk.tables[-1][legal].tolist()
+        assert agent.steps == len(walk.steps)
+        assert table[legal].tolist() == walk.tables[-1][legal].tolist()
 
 
 def test_a_wrong_choice_fails_a_rule_whose_updates_are_right():
@@ -233,6 +241,16 @@ def test_a_rule_that_gives_no_answers_does_not_pass(monkeypatch, name):
     assert (verdict["passed"], verdict["hint"]) == (False, "It skipped a part of the check. Does it alter a module?")
 
 
-def test_an_unknown_check_is_refused():
-    with pytest.raises(InputError, match=r"no check called 'qlearning'\. Did you mean 'q-learning'"):
-        check(HEAD + UPDATE, "qlearning")
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [
+        ("qlearning", r"no check called 'qlearning'\. Did you mean 'q-learning'"),
+        ("dyna-q-plus", "different moves to plan with"),
+        ("policy-evaluation", "only the steps of a walk"),
+        ("double-q", "at random which table"),
+        ("sarsa-lambda", r"no check for Sarsa.*The checks are q-learning"),
+    ],
+)
+def test_a_name_with_no_check_is_refused_with_the_reason(name, why):
+    with pytest.raises(InputError, match=why):
+        check(HEAD + UPDATE, name)

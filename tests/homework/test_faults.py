@@ -58,6 +58,8 @@ def complaint(rule, train):
         ("def step(Q, episode):\n    pass", 1, "step cannot be given episode"),
         ("def step(Q, alpha=7):\n    pass", 1, "alpha must be a number from 0.001 to 1"),
         ("def step(Q, seen=[]):\n    pass", 1, "Keep other things in top-level variables"),
+        ("def step(Q, V):\n    pass", None, "a rule that learns Q gets no other table"),
+        ("def step(V, policy=1):\n    pass", None, "policy means something else"),
         ("Q = {}\ndef step(s, a):\n    Q[s, a] = 1", None, "No function has the parameter Q"),
         (HEAD + "Q[s, a] += alpha", 2, "Add alpha to the function's parameters"),
         (HEAD + "return r + max(Q[s2])", 1, "returns a value"),

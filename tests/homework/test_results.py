@@ -12,6 +12,7 @@ from fabl.lab.saved import SavedRun, read_run, write_run
 from fabl.race.race import Race
 from fabl.race.recipe import Recipe
 from fabl.race.stepper import replay
+from fabl.race.trials import run_agent
 from fabl.runtime.job import Job
 from own_files import EXAMPLES, UPDATE, q_learning_that
 from sessions import Remote, fingerprint, recipe_of
@@ -42,6 +43,56 @@ def test_the_documented_rules_equal_ours_bit_for_bit(files, train, learner, maze
     own = train(load_maze(maze), name, episodes=15, seed=4, **shared)
     assert (own.steps, own.returns, own.route) == (ours.steps, ours.returns, ours.route)
     assert own.q.tobytes() == ours.q.tobytes()
+
+
+@pytest.mark.parametrize(
+    ("learner", "maze", "settings"),
+    [
+        ("q-learning", "windy", {}),
+        ("sarsa", "gridworld-5x5", {}),
+        ("monte-carlo", "noisy", {}),
+        ("td-prediction", "random-walk", {"initial_value": 0.5}),
+        ("td-prediction", "gridworld-5x5", {"policy": "optimal", "start_anywhere": True}),
+        ("actor-critic", "windy", {}),
+        ("tile-q", "noisy", {}),
+    ],
+)
+def test_each_kind_of_rule_walks_as_ours_with_wind_portals_noise_and_no_end(files, learner, maze, settings):
+    settings = {"max_steps": 60, **settings}
+    ours, episodes = run_agent(load_maze(maze), files.catalogue()[learner], settings, 8, 4, None)
+    own_learner = files.catalogue()["own-my-" + learner.removesuffix("-learning")]
+    # Rules with V or H must also get our defaults.
+    settings |= {name: ours.settings[name] for name in ("alpha", "gamma") if own_learner.values != "state"}
+    own, own_episodes = run_agent(load_maze(maze), own_learner, settings, 8, 4, None)
+    assert own_episodes.tolist() == episodes.tolist()
+    assert (own.error, own.learner.values, own.route().fault) == (ours.error, ours.learner.values, ours.route().fault)
+    for table in ("values", "policy"):
+        np.testing.assert_allclose(getattr(own, table)(), getattr(ours, table)(), atol=1e-9)
+
+
+@pytest.mark.parametrize("learner", ["td-prediction", "actor-critic"])
+def test_a_rule_with_v_is_edited_rewound_and_inspected_as_ours(files, learner):
+    remote = Remote(ROOM, (f"own-my-{learner}", learner), files=files)
+    remote.steps(100)
+    remote.change("edit", cells=[[2, "#"]])
+    for pane in (0, 1):
+        remote.change("tune", pane=pane, settings={"gamma": 0.5})
+    remote.steps(100)
+    remote.send("seek", to=150)
+    own, ours = remote.race.agents
+    assert own.error == ours.error
+    np.testing.assert_allclose(own.chances(), ours.chances())
+    lists = []
+    for pane in (0, 1):
+        remote.send("look", cell=0, why={"pane": pane, "action": 1})
+        lists.append([(one["step"], one["action"], one["new"]) for one in remote.panes[pane]["inspection"]["updates"]])
+    assert -1 in [action for _, action, _ in lists[0]]
+    np.testing.assert_allclose(*lists)
+
+
+def test_a_name_with_a_default_is_a_setting_and_no_table(train, rule):
+    name = rule("def step(Q, s, a, H=2, v=0.5, cols=7):\n    Q[s, a] = H * v * cols")
+    assert np.nanmax(train(load_maze("cliff"), name, episodes=1, max_steps=3, H=4).q) == 14
 
 
 def test_it_stays_equal_through_edits_tuning_driving_and_seeking(files):

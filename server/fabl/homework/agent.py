@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.errors import InputError
-from fabl.homework.messages import Fault, OnlyQ, Request, Result
+from fabl.homework.kinds import ONLY_Q, RULES, State, Tables, bytes_of
+from fabl.homework.messages import Fault, Request, Result
 from fabl.homework.version import Version
 from fabl.learning import trajectory
 from fabl.learning.agent import EPISODES_A_CALL, MAX_EPISODES, MAX_STEPS, NO_MOVES, Agent, Episodes, Snapshot
@@ -17,8 +18,9 @@ from fabl.learning.choice import Behaviour
 from fabl.learning.learner import Learner
 from fabl.learning.log import AT, Log
 from fabl.learning.loop import Loop, Task, python_loop
+from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.rule import Rule
-from fabl.learning.settings import COMMON
+from fabl.learning.state import arrays_of
 from fabl.maze.table import Table
 from fabl.runtime.slices import SLICE_SECONDS
 from fabl.settings import Setting, Settings
@@ -26,13 +28,14 @@ from fabl.settings import Setting, Settings
 # No request goes on past this. It grows with the state that has to travel, as does a slice.
 _REQUEST_SECONDS, _SECONDS_A_BYTE = 0.05, 1e-8
 _MOST_STEPS_A_REQUEST = 1 << 14
-_LOOP_SETTINGS = {setting.name for setting in COMMON}
 
 
 @dataclass(frozen=True)
-class OwnRule(Rule[OnlyQ]):
-    state: type[OnlyQ] = OnlyQ
+class OwnRule(Rule[State]):
     version: Version | None = None
+    tables: Tables = ONLY_Q
+    loop_settings: tuple[str, ...] = ()
+    """Those that steer its walk. The others are only for the student's functions."""
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,10 @@ class OwnAgent(Agent):
     """A fault raises InputError, unless it is `racing`. Then it has settled, and learns nothing from further steps."""
 
     def __init__(self, table: Table, learner: Learner, settings: Settings, seed: int) -> None:
-        super().__init__(table, learner, settings, seed)
         assert isinstance(learner.rule, OwnRule)
         assert learner.rule.version
-        self._version = learner.rule.version
+        self._rule, self._version = learner.rule, learner.rule.version
+        super().__init__(table, learner, settings, seed)
         self._variables = b""
         self._worked_ahead: _Attempt | None = None
         self.fault = self._version.fault
@@ -111,12 +114,12 @@ class OwnAgent(Agent):
         self._variables, self.fault, self.last_printed = snapshot.variables, snapshot.fault, snapshot.last_printed
 
     def _compiled_settings(self) -> tuple[Setting, ...]:
-        return tuple(setting for setting in self.learner.settings if setting.name in _LOOP_SETTINGS)
+        return tuple(setting for setting in self.learner.settings if setting.name in self._rule.loop_settings)
 
     def _loop(self, shares_walk: bool) -> Loop:
         return self._step_elsewhere
 
-    def _step_elsewhere(self, table: Table, state: OnlyQ, log: Log, how: Behaviour, task: Task) -> None:
+    def _step_elsewhere(self, table: Table, state: State, log: Log, how: Behaviour, task: Task) -> None:
         if not self.fault:
             attempt = self._worked_ahead or self._attempt(task.steps, len(task.episodes), task.moves, task.scripted)
             self._worked_ahead = None
@@ -134,17 +137,26 @@ class OwnAgent(Agent):
             log.counts[AT.steps] += task.steps  # code that never ran must leave no episodes that look like its own
             return
         with np.errstate(over="ignore"):
-            python_loop(Rule(OnlyQ), plain=False)(table, state, log, how, task)
+            python_loop(RULES[self._rule.tables], plain=False)(table, state, log, how, task)
 
     def _attempt(self, steps: int, episodes: int, moves: NDArray[np.uint8], scripted: bool) -> _Attempt:
         first, known = self.steps, self._version.fatal_steps
         if first + 1 in known and known[first + 1][0] == self._digest(moves[:1] if scripted else NO_MOVES):
             return _Attempt(None, known[first + 1][1])
         steps = min(steps, _MOST_STEPS_A_REQUEST)
-        q, log = self.state.q, trajectory.trimmed(self.log)
-        travel = _SECONDS_A_BYTE * (q.nbytes + sum(np.asarray(part).nbytes for part in log) + 10 * len(self._variables))
+        log = trajectory.trimmed(self.log)
+        parts = (*_arrays_in(self.state), *log)
+        travel = _SECONDS_A_BYTE * (sum(np.asarray(part).nbytes for part in parts) + 10 * len(self._variables))
         allowed = min([steps, *(step - first - 1 for step in list(known) if step > first + 1)])
-        state = (self._version.code, self.table, q, log, self.behaviour, self.settings, self._variables)
+        state = (
+            self._version.code,
+            self._world(scripted),
+            self.state,
+            log,
+            self.behaviour,
+            self.settings,
+            self._variables,
+        )
         request = Request(*state, allowed, episodes, moves[:allowed], scripted, _REQUEST_SECONDS + travel)
         answer, fault = self._version.runner.ask(request), None
         while isinstance(answer, Fault):
@@ -165,15 +177,15 @@ class OwnAgent(Agent):
 
     def _digest(self, next_move: NDArray[np.uint8], after: Result | None = None) -> bytes:
         """Of what decides the next step, now or `after` a request."""
-        q, log = (after.q, after.log) if after else (self.state.q, self.log)
-        digest = hashlib.sha256(repr((self.settings, self.behaviour)).encode())
-        for array in (q, np.delete(log.counts, AT.notes), log.amounts, next_move, *self.table):
+        state, log = (after.state, after.log) if after else (self.state, self.log)
+        digest = hashlib.sha256(repr((self.settings, self.behaviour)).encode() + bytes_of(state))
+        for array in (np.delete(log.counts, AT.notes), log.amounts, next_move, *self.table):
             digest.update(np.asarray(array).tobytes())
         return digest.digest()
 
     def _accept(self, done: Result, task: Task) -> Task:
         """Returns what is left of the task."""
-        for array, new in zip((self.state.q, *self.log), (done.q, *done.log), strict=True):
+        for array, new in zip((*_arrays_in(self.state), *self.log), (*_arrays_in(done.state), *done.log), strict=True):
             if isinstance(array, np.ndarray) and isinstance(new, np.ndarray):
                 array[: len(new)] = new
         self._variables = done.variables
@@ -187,3 +199,11 @@ class OwnAgent(Agent):
         self._version.echo(printed)
         if text := printed.strip():
             self.last_printed = text.rpartition("\n")[2][:200]
+
+
+class OwnPredictor(OwnAgent, Predictor):
+    """For a rule that learns only V."""
+
+
+def _arrays_in(state: State) -> list[NDArray[Any]]:
+    return [array for array, _ in arrays_of(state)]

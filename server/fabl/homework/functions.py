@@ -67,7 +67,8 @@ class Functions:
 
     def ask(self, question: Question) -> FileSummary | Result | Replayed:
         if isinstance(question, Code):
-            return FileSummary("", self.hooks.parameters, self.hooks.settings, (), "")
+            hooks = self.hooks
+            return FileSummary("", hooks.parameters, hooks.settings, (), "", hooks.notes, tables=hooks.tables)
         with np.errstate(all="ignore"):
             return self._do(question) if isinstance(question, Request) else self._replay(question)
 

@@ -4,12 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import sha256
 
-from fabl.homework.agent import OwnAgent, OwnRule
+from fabl.homework.agent import OwnAgent, OwnPredictor, OwnRule
+from fabl.homework.kinds import BORROWED_SETTINGS, ONLY_H, ONLY_Q, ONLY_V, RULES, SHARED_SETTINGS
 from fabl.homework.messages import FileSummary
 from fabl.homework.version import Version
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.learner import Formula, Learner
+from fabl.learning.prediction.predictor import POLICY, START_ANYWHERE, STARTING_V
 from fabl.learning.rule import no_choice
-from fabl.learning.settings import ALPHA, COMMON, GAMMA, MAX_STEPS
+from fabl.learning.settings import COMMON, GAMMA, MAX_KEPT_STEPS, MAX_STEPS
 from fabl.settings import Setting, Value
 
 GROUP = "Your own"
@@ -23,25 +26,36 @@ _FOR_CHOOSING = {"epsilon": "epsilon", "epsilon_decay": "epsilon", "exploration"
 def learner_of(version: Version, name: str, source: str, about: str, kept: Iterable[Setting] = ()) -> Learner:
     """`about` stands in for a docstring. A recipe may name the `kept` settings though the code lacks them."""
     summary = version.summary or _NOT_LOADED
-    step, end = (summary.parameters.get(hook, ()) for hook in ("step", "end_episode"))
-    chooses = "choose_action" in summary.parameters
-    settings = _settings_of(summary, keeps_episode="episode" in end)
+    step, chooses = summary.parameters.get("step", ()), "choose_action" in summary.parameters
+    like, settings = _most_like(summary), settings_of(summary)
     if chooses:
         settings |= _for_own_choice(settings, summary)
     hidden = {setting.name: replace(setting, needs=_NEVER) for setting in kept if setting.name not in settings}
     formulas = [Formula(text, "{old} + {change}", f"Line {line}.") for line, text in summary.updates]
+    own = {"needs_trajectory": summary.asks_for("episode"), "choose": _elsewhere if chooses else no_choice}
+    predicts, alpha_is_ours = summary.tables == ONLY_V, summary.settings.get("alpha", 0) is None
     return Learner(
         name=name,
         label=version.code.file,
         summary=summary.summary or about,
         source=source,
         group=GROUP,
-        rule=OwnRule(needs_trajectory="episode" in end, choose=_elsewhere if chooses else no_choice, version=version),
+        rule=OwnRule(
+            **vars(RULES[summary.tables]) | own,
+            version=version,
+            tables=summary.tables,
+            loop_settings=(*_for_walking(summary),),
+        ),
         settings=(*settings.values(), *hidden.values()),
         formulas=(*formulas, Formula("", "{old} + {change}")),
-        timing="step" if "Q" in step else "backward",
-        on_policy="a2" in step,
-        agent_class=OwnAgent,
+        timing="step" if set(summary.tables) & set(step) else "backward",
+        values="state" if like else "return",
+        on_policy=bool(like) or "a2" in step,
+        caveat="It keeps no V, so each cell's value stays 0. Its arrows show what it learns."
+        if summary.tables == ONLY_H
+        else "",
+        fit=like.fit if like and (predicts or alpha_is_ours) else None,
+        agent_class=OwnPredictor if predicts else OwnAgent,
         file_version=version.number,
         file_sha256=sha256(version.code.source).hexdigest(),
     )
@@ -64,18 +78,33 @@ def _for_own_choice(settings: dict[str, Setting], summary: FileSummary) -> dict[
     return {name: replace(settings[name], needs=None if shown else _NEVER) for name, shown in felt.items()}
 
 
-def _settings_of(summary: FileSummary, keeps_episode: bool) -> dict[str, Setting]:
-    common = {setting.name: setting for setting in COMMON}
-    if keeps_episode:
-        common["max_steps"] = replace(MAX_STEPS, most=10**7)
-    known = {"alpha": ALPHA, "gamma": GAMMA, **common}
+def _most_like(summary: FileSummary) -> Learner | None:
+    """The learner whose α suits a rule with V or H."""
+    keeps_episode = summary.asks_for("episode")
+    if summary.tables == ONLY_V:
+        return LEARNERS["monte-carlo-prediction" if keeps_episode else "td-prediction"]
+    return None if summary.tables == ONLY_Q else LEARNERS["reinforce" if keeps_episode else "actor-critic"]
+
+
+def _for_walking(summary: FileSummary) -> dict[str, Setting]:
+    """The settings that it has whatever it asks for. A predictor's γ is also that of the exact values."""
+    of_kind = {ONLY_Q: COMMON, ONLY_V: (POLICY, GAMMA, START_ANYWHERE, STARTING_V)}.get(summary.tables, ())
+    limit = MAX_KEPT_STEPS if summary.asks_for("episode") else MAX_STEPS
+    return {setting.name: setting for setting in (*of_kind, limit)}
+
+
+def settings_of(summary: FileSummary) -> dict[str, Setting]:
+    walking, like = _for_walking(summary), _most_like(summary)
+    unused = {setting.name: replace(setting, needs=_NEVER) for setting in COMMON}
+    rates = {setting.name: setting for setting in like.settings if setting.name == "alpha"} if like else {}
+    known = SHARED_SETTINGS | unused | rates | walking
     asked = {}
     for name, default in summary.settings.items():
         if default is None:
-            asked[name] = known[name]
+            asked[name] = known.get(name) or BORROWED_SETTINGS[name]
         else:
             asked[name] = replace(known.get(name) or _slider(name, default), default=default, follows_world=False)
-    return asked | {name: setting for name, setting in common.items() if name not in asked}
+    return asked | {name: setting for name, setting in walking.items() if name not in asked}
 
 
 def _slider(name: str, default: float) -> Setting:

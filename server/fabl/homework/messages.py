@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.homework.kinds import ONLY_Q, State, Tables
 from fabl.learning.choice import Behaviour
 from fabl.learning.log import Log
 from fabl.learning.state import ActionValues
@@ -15,12 +16,6 @@ from fabl.settings import Settings
 MOST_MEMORY = 2**30
 STEP_SECONDS, LOAD_SECONDS = 2.0, 5.0
 SECONDS_FOR_EACH_STEP_OF_AN_EPISODE = 20e-6
-
-
-class OnlyQ(NamedTuple):
-    """The state of a student's rule, beside its file's variables."""
-
-    q: ActionValues
 
 
 class Code(NamedTuple):
@@ -40,12 +35,13 @@ class FileSummary:
     settings: dict[str, bool | int | float | None]
     """With the default that the file gives, if any."""
     updates: tuple[tuple[int, str], ...]
-    """The number and the text of each line that assigns to Q."""
+    """The number and the text of each line that assigns to a table."""
     printed: str
     notes: tuple[str, ...] = ()
     """On functions that would never be called."""
     cannot_rewind: str | None = None
     """Why no race can run it. A check never rewinds, and so it can."""
+    tables: Tables = ONLY_Q
 
     def asks_for(self, name: str) -> bool:
         return any(name in wanted for wanted in self.parameters.values())
@@ -56,7 +52,7 @@ class Request:
     code: Code
     table: Table | None
     """None for that of the process's last request."""
-    q: ActionValues
+    state: State
     log: Log
     """With its trajectory trimmed."""
     behaviour: Behaviour
@@ -73,7 +69,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Result:
-    q: ActionValues
+    state: State
     log: Log
     variables: bytes
     steps: int
@@ -87,7 +83,7 @@ class Result:
 class Call(NamedTuple):
     hook: str
     values: dict[str, Any]
-    """What it may ask for, beside Q and the settings."""
+    """What it may ask for, beside the tables and the settings."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +91,8 @@ class Script:
     """Calls to make on a freshly loaded rule. A turn has all the calls between two choices of a move."""
 
     q: ActionValues
+    """The rule's tables side by side: four columns for Q or H, and a last one for V, with -inf where it has no value."""
+    cols: int
     settings: Settings
     turns: list[list[Call]]
     seed: int
@@ -102,7 +100,7 @@ class Script:
 
 
 class Entry(NamedTuple):
-    """One value of Q in one turn of a replay's first script."""
+    """One value in one turn of a replay's first script. The action of a V is -1."""
 
     turn: int
     state: int
@@ -129,7 +127,7 @@ class Replayed:
     """As far as the rule got. Each list of lists has one for each script that was begun."""
 
     tables: list[list[ActionValues]]
-    """Q after each turn in which it could learn."""
+    """As in `Script.q`, after each turn in which it could learn."""
     choices: list[list[int]]
     assignments: list[Assignment]
     """To the entry that was to be explained."""

@@ -4,9 +4,9 @@ from html import escape
 
 from fabl.homework.check.tasks import task_named
 from fabl.homework.check.verdict import WrongUpdate
-from fabl.homework.check.walks import WORLDS, walk_through
 from fabl.homework.marking import Marked
 from fabl.homework.report import Rows, details, headline, printable
+from fabl.learning.values import EVERY_ACTION
 from fabl.maze.picture import MazePicture, arrow, card, colour, paragraph, side_by_side, stroke, text_at
 
 
@@ -21,9 +21,8 @@ def check_html(marked: Marked) -> str:
 
 
 def _world(name: str, difference: WrongUpdate) -> str:
-    task, world = task_named(name), next(world for world in WORLDS if world.maze.name == difference["world"])
-    assert task.learner
-    step = walk_through(world, task.learner, task.options).steps[difference["step"] - 1]
+    walk = next(walk for walk in task_named(name).walks if walk.world.maze.name == difference["world"])
+    world, step = walk.world, walk.steps[difference["step"] - 1]
     picture, wrong = MazePicture(world.maze), (difference["state"], difference["action"])
     picture.fill([wrong[0]], colour("bad-wash"))
     size, marks, key = picture.cell, [], "Red: the wrong value"
@@ -35,7 +34,8 @@ def _world(name: str, difference: WrongUpdate) -> str:
     if (step.s, step.a) != wrong:
         marks.append(stroke(arrow(*picture.centre(step.s), step.a, 0.25 * size), "ink", 2))
         key += ". Black: this step"
-    marks.append(stroke(arrow(*picture.centre(wrong[0]), wrong[1], 0.3 * size), "bad", 4))
+    if wrong[1] != EVERY_ACTION:
+        marks.append(stroke(arrow(*picture.centre(wrong[0]), wrong[1], 0.3 * size), "bad", 4))
     return picture.draw(f"{world.maze.name}. {difference['entry']} is wrong.", marks, True) + paragraph(
         f"{key}.", "faint"
     )

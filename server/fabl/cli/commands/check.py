@@ -13,7 +13,11 @@ from fabl.errors import InputError
 app = typer.Typer()
 
 # Written out, because the checks take too long to load for every command's start.
-_NAMES = "q-learning, sarsa, expected-sarsa, monte-carlo, first-visit-monte-carlo, fabl or epsilon-greedy"
+_NAMES = (
+    "q-learning, sarsa, expected-sarsa, monte-carlo, first-visit-monte-carlo, fabl, td-prediction, "
+    "monte-carlo-prediction, first-visit-monte-carlo-prediction, n-step-sarsa, tile-q, reinforce, "
+    "reinforce-without-baseline, actor-critic or epsilon-greedy"
+)
 
 
 @app.command()

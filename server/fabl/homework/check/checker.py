@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from fabl.homework.check.choices import CASES, DRAWS, check_choices
-from fabl.homework.check.tasks import Task, task_named
+from fabl.homework.check.tasks import TASKS, Task, task_named
 from fabl.homework.check.updates import UpdateCheck
 from fabl.homework.check.verdict import Check, Finding, Mark, Verdict
 from fabl.homework.messages import Code, Fault, FileSummary, Runner
+from fabl.wording import listed
 
 _LAST_LINES_PRINTED, _LONGEST_LINE = 20, 200
 _NO_CHOICE = "It has no function choose_action(Q, s, epsilon), which is what this check is about."
@@ -25,16 +26,16 @@ def check_code(code: Code, name: str, runner: Runner) -> Check:
     chooses = "choose_action" in summary.parameters
     if not task.learner and not chooses:
         return _check(task, {"choices": _failure(_NO_CHOICE)}, summary)
+    if task.learner and summary.tables != task.tables:
+        return _check(task, {"updates": _failure(_other_tables(task, summary))}, summary)
     findings: dict[str, Finding | None] = {}
     printed, passed = summary.printed, []
     if task.learner and task.usual:
-        updates = UpdateCheck(code, summary, runner, task.learner, task.options, task.usual)
-        findings["updates"], more = updates.run()
+        findings["updates"], form, more = UpdateCheck(code, summary, runner, task, task.learner, task.usual).run()
         printed += more
-        steps = sum(len(walk.steps) for walk in updates.walks)
-        passed.append(
-            f"This is {task.label}: it has our values at all {steps:,} steps, in {len(updates.walks)} worlds."
-        )
+        where = f"at all {sum(len(walk.steps) for walk in task.walks):,} steps, in {len(task.walks)} worlds"
+        whose = f", {form}: it has that form's values" if form else ": it has our values"
+        passed.append(f"This is {task.label}{whose} {where}.")
     if chooses:
         findings["choices"], more = check_choices(code, runner)
         printed += more
@@ -47,6 +48,13 @@ def unloaded(name: str, fault: Fault) -> Check:
     task = task_named(name)
     findings = {"updates" if task.learner else "choices": _failure(fault.text_without_file, fault.line)}
     return _check(task, findings, None, fault.printed)
+
+
+def _other_tables(task: Task, summary: FileSummary) -> str:
+    text = f"{task.label} learns {listed(task.tables)}, so that is what your functions must ask for."
+    variants = (other for other in TASKS.values() if other.learner is task.learner and other.tables == summary.tables)
+    advice = next((f"That would suit {other.label}, which has its own check." for other in variants), task.asks)
+    return f"{text} They ask for {listed(summary.tables)}. {advice}"
 
 
 def _failure(hint: str, line: int | None = None) -> Finding:

@@ -16,7 +16,7 @@ from fabl.wording import figure, listed
 DRAWS = 1500
 # In standard deviations. A right rule strays further, for some move of some case, about once in 30,000 checks.
 _MOST_DEVIATIONS = 5
-_STATES, _STATE = 9, 4
+_STATES, _COLS, _STATE = 9, 3, 4
 
 Shares = list[float]
 
@@ -144,7 +144,9 @@ def _script(case: Case) -> Script:
     q[_STATE] = case.values
     settings = {setting.name: setting.default for setting in (ALPHA, GAMMA, *COMMON)} | {"epsilon": float(case.epsilon)}
     choose = Call("choose_action", {"s": _STATE})
-    return Script(q, settings, [[Call("begin_episode", {}), choose], *[[choose]] * (DRAWS - 1)], seed=CASES.index(case))
+    return Script(
+        q, _COLS, settings, [[Call("begin_episode", {}), choose], *[[choose]] * (DRAWS - 1)], seed=CASES.index(case)
+    )
 
 
 def _fits(got: Shares, expected: Shares) -> bool:

@@ -20,6 +20,7 @@ class WrongUpdate(TypedDict):
     """Counted from 1, over all episodes of the walk."""
     state: int
     action: int
+    """-1 for a value of V."""
     entry: str
     """The value that is wrong, such as "Q[4, 1] (row 2, column 1, right)"."""
     old: float
@@ -91,5 +92,5 @@ class Check:
     """The race of `run_with`, as yet without code."""
 
     def run_with(self, code: str) -> SavedRun | None:
-        """Our learner and the student's rule on one walk, at the step that went wrong."""
+        """The student's rule on the check's walk, at the step that went wrong."""
         return self.run and self.run.model_copy(update={"recipe": self.run.recipe.model_copy(update={"code": code})})

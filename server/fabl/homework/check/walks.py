@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fabl.homework.kinds import Tables
 from fabl.homework.messages import Call, Script
 from fabl.learning.agent import Agent
 from fabl.learning.defaults import complete
@@ -14,6 +15,7 @@ from fabl.learning.log import AT, Log, decayed
 from fabl.learning.loop import Loop, python_loop
 from fabl.learning.rule import EpisodeEnd, Transition
 from fabl.learning.state import ActionValues
+from fabl.learning.values import ILLEGAL
 from fabl.maze.model import Maze, Rules
 from fabl.maze.table import table_of
 from fabl.settings import Settings, Value
@@ -105,6 +107,18 @@ WORLDS = (
 )
 
 
+def worlds_with(without: tuple[str, ...] = (), **settings: tuple[Value, ...]) -> tuple[World, ...]:
+    """The same worlds, each with its own value of each of these settings."""
+    return tuple(
+        replace(
+            world,
+            settings={name: value for name, value in world.settings.items() if name not in without}
+            | {name: values[index] for name, values in settings.items()},
+        )
+        for index, world in enumerate(WORLDS)
+    )
+
+
 class Step(NamedTuple):
     """With the names that a rule knows."""
 
@@ -135,8 +149,9 @@ class Walk:
     settings: Settings
     """All of our learner's, and γ even if it has none."""
     steps: list[Step]
+    table_names: Tables
     tables: list[ActionValues]
-    """Q at the beginning, and then after each step."""
+    """As in `Script.q`: at the beginning, and then after each step."""
     updates: list[list[Update]]
     """For each step, those of the watched state that changed a value."""
     random_key: int
@@ -145,29 +160,42 @@ class Walk:
     def script(self, steps: int | None = None) -> Script:
         turns = [_calls_after(step) for step in self.steps[:steps]]
         turns[0].insert(0, Call("begin_episode", {"epsilon": self.steps[0].epsilon}))
-        return Script(self.tables[0], self.settings, turns, self.random_key)
+        return Script(self.tables[0], self.world.maze.cols, self.settings, turns, self.random_key)
 
 
 @cache
-def walk_through(world: World, learner: Learner, options: tuple[tuple[str, Value], ...], watched: int = -1) -> Walk:
+def walk_through(
+    world: World, learner: Learner, options: tuple[tuple[str, Value], ...], tables: Tables, watched: int
+) -> Walk:
     settings = complete(learner, dict(options), world.settings)
     recorder = _Recorder(table_of(world.maze), learner, settings, SEED)
     recorder.watch(watched, _NOTES_KEPT)
-    recorder.record(world.episodes)
+    recorder.record(world.episodes, tables)
     notes = [recorder.update_of(note) for note in recorder.notes().tolist()]
     updates = [Update(learner.formulas[int(numbers["formula"])], numbers) for numbers in notes]
     by_step = [updates[first:last] for first, last in zip([0, *recorder.noted], recorder.noted, strict=False)]
-    return Walk(world, world.settings | settings, recorder.taken, recorder.tables, by_step, recorder.log.random_key)
+    return Walk(
+        world, world.settings | settings, recorder.taken, tables, recorder.tables, by_step, recorder.log.random_key
+    )
 
 
 class _Recorder(Agent):
-    def record(self, episodes: int) -> None:
+    """It is no `Predictor`, which would solve the world. All of a predictor's moves then tie: the random policy."""
+
+    def record(self, episodes: int, tables: Tables) -> None:
         self.taken: list[Step] = []
-        self.tables = [self.values().copy()]
+        self._names = tables
+        self.tables = [self._side_by_side()]
         self.noted: list[int] = []
         self._episode_start = 0
         with np.errstate(all="ignore"):  # the loop's random numbers wrap around, and a wall's value is -inf
             self.run(episodes=episodes)
+
+    def _side_by_side(self) -> ActionValues:
+        stands = self.table.legal != 0
+        return np.column_stack(
+            [np.where(stands, self.state.v, ILLEGAL) if name == "V" else self.policy() for name in self._names]
+        )
 
     def _loop(self, shares_walk: bool) -> Loop:
         return python_loop(replace(self.learner.rule, step=self._step, end=self._end), plain=False)
@@ -177,19 +205,19 @@ class _Recorder(Agent):
         s, a, s2, a2 = int(step.state), int(step.action), int(step.next_state), int(step.next_action)
         if not self.learner.rule.needs_next_action:
             # A student's rule may ask for it all the same. Until the next step tells, any possible move stands in.
-            a2 = int(self.values()[s2].argmax())
+            a2 = int(self.policy()[s2].argmax())
             if len(self.taken) > self._episode_start:
                 self.taken[-1] = self.taken[-1]._replace(a2=a)
         epsilon = decayed(log, self.behaviour.epsilon)
         self.taken.append(Step(s, a, float(step.reward), s2, a2, bool(step.terminal), epsilon))
-        self.tables.append(self.values().copy())
+        self.tables.append(self._side_by_side())
         self.noted.append(log.counts.item(AT.notes))
 
     def _end(self, agent: Any, log: Log, end: EpisodeEnd) -> None:
         self.learner.rule.end(agent, log, end)
         episode = tuple((step.s, step.a, step.r) for step in self.taken[self._episode_start :])
         self.taken[-1] = self.taken[-1]._replace(episode=episode, reached_goal=bool(end.reached_goal))
-        self.tables[-1], self.noted[-1] = self.values().copy(), log.counts.item(AT.notes)
+        self.tables[-1], self.noted[-1] = self._side_by_side(), log.counts.item(AT.notes)
         self._episode_start = len(self.taken)
 
 

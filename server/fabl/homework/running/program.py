@@ -9,6 +9,7 @@ from importlib.util import decode_source
 from types import ModuleType
 from typing import TypeGuard
 
+from fabl.homework.kinds import Tables
 from fabl.homework.messages import Code, FileSummary
 from fabl.homework.running.hooks import Hooks
 from fabl.homework.running.mistakes import Mistake
@@ -34,9 +35,10 @@ class Program:
         self.variables = Variables(self._module, compiled)
 
         self.hooks = Hooks(vars(self._module))
-        self._notes = notes_on_uncalled(tree, self.hooks.parameters.keys())
+        self._notes = (*notes_on_uncalled(tree, self.hooks.parameters.keys()), *self.hooks.notes)
         self.hooks.check_that_it_acts()
-        self._updates = sorted({node.lineno: node for node in ast.walk(tree) if _assigns_to_q(node)}.items())
+        updates = {node.lineno: node for node in ast.walk(tree) if _assigns_to(self.hooks.tables, node)}
+        self._updates = sorted(updates.items())
         self.formula_of_line = {
             line: index
             for index, (first, node) in enumerate(self._updates)
@@ -50,7 +52,10 @@ class Program:
     def summary(self, printed: str) -> FileSummary:
         summary = " ".join(str(self._module.__doc__ or "").strip().split("\n\n")[0].split())
         updates = tuple((line, ast.unparse(node)) for line, node in self._updates)
-        return FileSummary(summary[:200], self.hooks.parameters, self.hooks.settings, updates, printed, self._notes)
+        hooks = self.hooks
+        return FileSummary(
+            summary[:200], hooks.parameters, hooks.settings, updates, printed, self._notes, tables=hooks.tables
+        )
 
     def _enter(self) -> None:
         """Lets pickle find this file's classes, and `sums` its lines."""
@@ -68,6 +73,6 @@ def _text_of(code: Code) -> str:
     return text
 
 
-def _assigns_to_q(node: ast.AST) -> TypeGuard[ast.stmt]:
+def _assigns_to(tables: Tables, node: ast.AST) -> TypeGuard[ast.stmt]:
     targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AugAssign) else []
-    return any(re.match(r"\(?[Qq]\[", ast.unparse(target)) for target in targets)
+    return any(re.match(rf"\(?[{''.join(tables)}]\[", ast.unparse(target), re.IGNORECASE) for target in targets)

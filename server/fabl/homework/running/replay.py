@@ -3,13 +3,17 @@
 import copy
 import time
 from collections.abc import Callable
+from typing import Any
 
+from fabl.homework.kinds import BORROWED_SETTINGS, SHARED_SETTINGS
 from fabl.homework.messages import Replay, Replayed, Script
 from fabl.homework.running.hooks import HOOKS, Loaded
 from fabl.homework.running.mistakes import Mistake
 from fabl.homework.running.q_table import QTable, assigning_frame
 from fabl.homework.running.stepping import OnStep
 from fabl.homework.running.sums import assignment_in
+from fabl.homework.running.v_table import VTable
+from fabl.learning.values import ILLEGAL
 
 # Each step may be within its limit, and yet all of them take hours.
 CHECK_SECONDS = 30
@@ -41,7 +45,12 @@ def _follow(program: Loaded, request: Replay, script: Script, done: Replayed, be
             done.assignments.append(assignment_in(assigning_frame(), value))
         q[state, action] = value
 
-    values = {**program.hooks.settings, **script.settings, "Q": QTable(q, store)}
+    values: dict[str, Any] = {"cols": script.cols}
+    for name, default in program.hooks.settings.items():
+        values[name] = (SHARED_SETTINGS | BORROWED_SETTINGS)[name].default if default is None else default
+    values |= script.settings
+    for name in program.hooks.tables:
+        values[name] = VTable(q[:, -1], q[:, -1] != ILLEGAL, store) if name == "V" else QTable(q[:, :4], store, name)
     for turn in script.turns:
         begin_turn()
         for hook, news in turn:

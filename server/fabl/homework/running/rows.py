@@ -79,7 +79,7 @@ class Row(list[float]):
     def __getattr__(self, name: str) -> Any:
         """Such as max, argmax and shape."""
         if name.startswith("_") or not hasattr(np.ndarray, name):
-            raise AttributeError(f"Q[s] is a list of values, and has no {name}")
+            raise AttributeError(f"A row of the table is a list of values, and has no {name}")
         return getattr(self._array(), name)
 
     def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **options: Any) -> Any:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fabl.homework.kinds import bytes_of
 from fabl.homework.messages import Code, Fault, FileSummary, Question, Replay, Replayed, Request, Result, code_in
 from fabl.homework.running import stepping
 from fabl.homework.running.hooks import OFFERED_TO
@@ -107,7 +108,7 @@ class LocalRunner:
         if first.bit_length() != (first + done.steps).bit_length() and done.seconds < 2 * request.seconds:
             again = stepping.do(program, request, self._table, done.steps, math.inf, self._note_step)
             self.step = 0
-            if not np.array_equal(again.q, done.q):
+            if bytes_of(again.state) != bytes_of(done.state):
                 raise Mistake(f"The same steps gave other values when repeated, so it cannot be rewound. {_USE_RANDOM}")
         return done
 

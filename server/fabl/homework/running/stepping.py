@@ -3,20 +3,22 @@
 import copy
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from fabl.homework.messages import OnlyQ, Request, Result
+from fabl.homework.kinds import RULES, State
+from fabl.homework.messages import Request, Result
 from fabl.homework.running.hooks import Loaded
 from fabl.homework.running.q_table import QTable, assigning_frame
+from fabl.homework.running.v_table import VTable
 from fabl.learning import trajectory
 from fabl.learning.log import AT, EPISODE, Log, decayed, steps_taken
 from fabl.learning.loop import Task, python_loop
 from fabl.learning.route import route_scratch
 from fabl.learning.rule import EpisodeEnd, Rule, Transition, no_choice
-from fabl.learning.state import ActionValues
-from fabl.learning.values import set_value
+from fabl.learning.values import EVERY_ACTION, set_state_value, set_value
 from fabl.maze.table import Table
 from fabl.runtime.compiling import unsigned
 
@@ -26,11 +28,12 @@ OnStep = Callable[[int, int], None]
 
 def do(program: Loaded, request: Request, table: Table, steps: int, seconds: float, on_step: OnStep) -> Result:
     """Leaves `request` as it is, so that it can be done again. The caller fills in the variables and the prints."""
-    agent, log = OnlyQ(request.q.copy()), copy.deepcopy(request.log)
+    agent, log = copy.deepcopy((request.state, request.log))
     if keeps_episode := "episode" in program.hooks.parameters.get("end_episode", ()):
         log, _ = trajectory.with_room(log)  # for more steps than a request has
     program.resume(request.variables, log.random_key)
-    rule = _rule(program, request, _logged_table(program, agent.q, log), keeps_episode)
+    values = {"cols": table.cols, **request.settings, **_logged_tables(program, table, agent, log)}
+    rule = _rule(program, request, values, keeps_episode)
     # A rule that chooses its own moves also does its own exploring.
     how = request.behaviour if rule.choose is no_choice else request.behaviour._replace(epsilon=0.0)
     loop = python_loop(rule, False)
@@ -48,46 +51,52 @@ def do(program: Loaded, request: Request, table: Table, steps: int, seconds: flo
         out_of_time = taken < steps and time.perf_counter() - began > seconds
     spent = time.perf_counter() - began
     return Result(
-        agent.q, trajectory.trimmed(log), b"", taken, episodes[:finished], moves[:taken], out_of_time, spent, ""
+        agent, trajectory.trimmed(log), b"", taken, episodes[:finished], moves[:taken], out_of_time, spent, ""
     )
 
 
-def _logged_table(program: Loaded, q: ActionValues, log: Log) -> QTable:
+def _logged_tables(program: Loaded, table: Table, agent: Any, log: Log) -> dict[str, QTable | VTable]:
+    q = getattr(agent, RULES[program.hooks.tables].policy)
     other_lines = len(set(program.formula_of_line.values()))
 
     def store(state: int, action: int, value: float) -> None:
         formula = program.formula_of_line.get(assigning_frame().f_lineno, other_lines) if state == log.watched else 0
-        set_value(log, q, state, action, value, (value - q.item(state, action),), formula)
+        if action == EVERY_ACTION:
+            set_state_value(log, agent.v, state, value, (value - agent.v.item(state),), formula)
+        else:
+            set_value(log, q, state, action, value, (value - q.item(state, action),), formula)
 
-    return QTable(q, store)
+    return {
+        name: VTable(agent.v, table.legal != 0, store) if name == "V" else QTable(q, store, name)
+        for name in program.hooks.tables
+    }
 
 
-def _rule(program: Loaded, request: Request, q: QTable, keeps_episode: bool) -> Rule[OnlyQ]:
+def _rule(program: Loaded, request: Request, values: dict[str, Any], keeps_episode: bool) -> Rule[State]:
     hooks = program.hooks
     on_begin, on_choice, on_step, on_end = map(hooks.caller, ("begin_episode", "choose_action", "step", "end_episode"))
-    values: dict[str, Any] = {**request.settings, "Q": q}
 
     def call(hook: Callable[[dict[str, Any]], Any], log: Log, **news: object) -> Any:
         values.update(news, epsilon=decayed(log, request.behaviour.epsilon))
         return hook(values)
 
-    def begin(agent: OnlyQ, log: Log) -> None:
+    def begin(agent: State, log: Log) -> None:
         call(on_begin, log)
 
-    def choose(agent: OnlyQ, log: Log, state: int, legal: int) -> int:
+    def choose(agent: State, log: Log, state: int, legal: int) -> int:
         return unsigned(1 << call(on_choice, log, s=int(state)))
 
-    def step(agent: OnlyQ, log: Log, step: Transition) -> None:
+    def step(agent: State, log: Log, step: Transition) -> None:
         s, a, s2, a2 = int(step.state), int(step.action), int(step.next_state), int(step.next_action)
         call(on_step, log, s=s, a=a, r=float(step.reward), s2=s2, a2=a2, done=bool(step.terminal))
 
-    def end(agent: OnlyQ, log: Log, end: EpisodeEnd) -> None:
+    def end(agent: State, log: Log, end: EpisodeEnd) -> None:
         backwards = [trajectory.pop(log) for _ in range(trajectory.length(log))]
         episode = [(int(state), int(action), float(reward)) for state, action, reward in reversed(backwards)]
         call(on_end, log, episode=episode, reached_goal=bool(end.reached_goal), done=bool(end.terminal))
 
-    return Rule(
-        OnlyQ,
+    return replace(
+        RULES[hooks.tables],
         begin=begin,
         choose=choose if "choose_action" in hooks.parameters and not request.scripted else no_choice,
         step=step,

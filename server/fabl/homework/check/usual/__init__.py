@@ -1,4 +1,5 @@
 """The usual mistakes in an update. Each replaces one part of the right rule, so two of them can be combined.
 
-These rules never decide whether a student passes. They only put a name to what the student's rule did.
+A mistake never decides whether a student passes. It only puts a name to what the student's rule did.
+A `Form` replaces a part in the same way, but it is right, and a rule that has its values passes.
 """

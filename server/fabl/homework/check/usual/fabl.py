@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from fabl.homework.check.usual.parts import RATES, WITH_ALPHA, Family, Parts, Table, Usual, Visit, same
-from fabl.homework.check.walks import Step
+from fabl.homework.check.usual.parts import RATES, WITH_ALPHA, Family, Observed, Parts, Table, Usual, Visit, same
 from fabl.learning.values import ILLEGAL
 
 
-def _fabl(parts: Parts, q: Table, step: Step, alpha: float, gamma: float) -> None:
+def _fabl(parts: Parts, q: Table, seen: Observed) -> None:
+    step = seen.step
     if step.episode and parts["when"](step):
-        alpha, _ = parts["rates"](alpha, gamma)
+        alpha, _ = parts["rates"](*seen.rates)
         for s, final, r in parts["finals"](step.episode):
             for a, old in enumerate(q[s]):
                 if a == final:

@@ -8,18 +8,19 @@ from fabl.homework.check.usual.parts import (
     WITH_ALPHA,
     WITH_GAMMA,
     Family,
+    Observed,
     Parts,
     Table,
     Usual,
     Visit,
     same,
 )
-from fabl.homework.check.walks import Step
 
 
-def _monte_carlo(parts: Parts, q: Table, step: Step, alpha: float, gamma: float) -> None:
+def _monte_carlo(parts: Parts, q: Table, seen: Observed) -> None:
+    step = seen.step
     if step.episode and parts["when"](step):
-        alpha, gamma = parts["rates"](alpha, gamma)
+        alpha, gamma = parts["rates"](*seen.rates)
         visits = parts["returns"](step.episode, lambda r, later: parts["target"](r, gamma, later, 0.0, alpha))
         for s, a, g in parts["order"](parts["visits"](visits)):
             q[s][a] = parts["move"](q[s][a], alpha, g)

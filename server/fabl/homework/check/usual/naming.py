@@ -3,21 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import chain, combinations
-from typing import NamedTuple
 
-from fabl.homework.check.usual.parts import Family, Parts, Table, Usual
+from fabl.homework.check.usual.parts import Family, Observed, Parts, Usual
 from fabl.homework.check.walks import Step
-
-
-class Observed(NamedTuple):
-    """One step of the student's rule."""
-
-    step: Step
-    alpha: float
-    gamma: float
-    before: Table
-    after: Table
-
 
 _OF_A2 = "when a2 is 0, which is the move up"
 # Where a rule that is otherwise right may go wrong. The narrower come first.
@@ -63,7 +51,7 @@ def occasion_of(family: Family, everywhere: Sequence[Observed], knows_a2: bool) 
 def explains(family: Family, parts: Parts, observed: Observed) -> bool:
     table = [list(row) for row in observed.before]
     try:
-        family.update(parts, table, observed.step, observed.alpha, observed.gamma)
+        family.update(parts, table, observed)
     except ZeroDivisionError:  # one mistake of a pair makes α 0, and the other divides by it
         return False
     return all(

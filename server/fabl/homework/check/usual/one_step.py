@@ -9,6 +9,7 @@ from fabl.homework.check.usual.parts import (
     WITH_ALPHA,
     WITH_GAMMA,
     Family,
+    Observed,
     Parts,
     Table,
     Usual,
@@ -21,8 +22,8 @@ def _possible(q: Table, state: int) -> list[float]:
     return [value for value in q[state] if value != ILLEGAL]
 
 
-def _one_step(parts: Parts, q: Table, step: Step, alpha: float, gamma: float) -> None:
-    alpha, gamma = parts["rates"](alpha, gamma)
+def _one_step(parts: Parts, q: Table, seen: Observed) -> None:
+    step, (alpha, gamma) = seen.step, parts["rates"](*seen.rates)
     later = parts["at_end"](step, lambda: parts["later"](q, step))
     for s, a in parts["entries"](step):
         if (old := q[s][a]) != ILLEGAL:

@@ -1,10 +1,11 @@
 """What a usual mistake is, and those that any rule with α or γ can have."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from fabl.homework.check.walks import Step
+from fabl.homework.check.walks import Step, Update
+from fabl.settings import Settings
 
 Table = list[list[float]]
 Visit = tuple[int, int, float]
@@ -20,12 +21,46 @@ class Usual(NamedTuple):
     """It follows "This is what you would get"."""
 
 
+class Form(NamedTuple):
+    """Another right way to write one part, where the book differs from our learner."""
+
+    part: str
+    instead: Callable[..., Any]
+    words: str
+    """They follow the learner's name."""
+
+
+class Observed(NamedTuple):
+    """One step of the student's rule."""
+
+    step: Step
+    settings: Settings
+    cols: int
+    before: Table
+    after: Table
+    earlier: Sequence["Observed"]
+    """All steps before it in this world."""
+    time: int
+    """How many of them belong to its episode: t in the book."""
+
+    @property
+    def rates(self) -> tuple[float, float]:
+        return float(self.settings["alpha"]), float(self.settings["gamma"])
+
+
 @dataclass(frozen=True)
 class Family:
-    update: Callable[[Parts, Table, Step, float, float], None]
-    """Changes the table as the parts say, given α and γ."""
+    update: Callable[[Parts, Table, Observed], list[Update] | None]
+    """Changes the table as the parts say. A family with `forms` also lists its updates, each with its "state"."""
     right: Parts
     mistakes: tuple[Usual, ...]
+    forms: tuple[Form, ...] = ()
+    if_left_out: str = ""
+    """What to add when a rule leaves out a value that should change."""
+
+
+def named(mistakes: Sequence[Usual], *names: str) -> tuple[Usual, ...]:
+    return tuple(mistake for mistake in mistakes if mistake.name in names)
 
 
 def same(value: Any, *_: object) -> Any:
