@@ -1,6 +1,6 @@
 """A cell that a student inspects, while the lecturer inspects another one or none."""
 
-from fabl.classroom.shared_frames import SharedFrame
+from fabl.classroom.shared_frames import DETAIL, SharedFrame
 from fabl.lab.commands import Why
 from fabl.lab.views.inspection import Inspection, finite, inspect
 from fabl.lab.views.picture import FINAL_IS_FRESH, FINAL_SHIFT
@@ -31,6 +31,11 @@ def values_alone(frame: SharedFrame, cell: int, why: Why | None) -> list[Inspect
                 "action": action,
                 "q": finite(planes["values"][4 * cell : 4 * cell + 4].tolist()),
                 "best_q": None,
+                "details": {
+                    name.removeprefix(DETAIL): finite(plane.reshape(len(planes["arrows"]), -1)[cell].tolist())
+                    for name, plane in planes.items()
+                    if name.startswith(DETAIL)
+                },
                 "visits": planes["visit_counts"].item(cell),
                 "final": final - 1 if final else None,
                 "final_is_fresh": bool(arrows & FINAL_IS_FRESH),

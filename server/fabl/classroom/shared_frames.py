@@ -18,6 +18,8 @@ from fabl.lab.commands import Block, SetView, Why
 from fabl.lab.lessons.moments import changes_by
 from fabl.lab.live import Planes
 from fabl.lab.views.frames import FrameBuilder, RaceFrame, cells_in, changes_from
+from fabl.lab.views.inspection import details_of
+from fabl.learning.agent import EVERY_STATE
 from fabl.race.curve import COLUMNS
 from fabl.race.race import Race
 from fabl.race.recipe import Change, Moment, Recipe
@@ -30,7 +32,9 @@ _NEWS_KEPT = 32
 # What a page needs only once, or when it changes.
 _SELDOM = ("recipe", "learners", "world", "cast")
 # Only a student who inspects a cell, or has room for numbers, is sent some of these.
-_KEPT_BACK = ("values", "visit_counts")
+DETAIL = "detail_"
+"""Begins the name of a plane of `details_of`."""
+_KEPT_BACK = ("values", "visit_counts", DETAIL)
 _TOO_LARGE = f"A class can follow a maze of at most {MAX_CELLS:,} cells, so only the projector shows this one."
 
 
@@ -65,6 +69,7 @@ class PartsBuilder:
         parts, index = dict(self._seldom), []
         for pane, (planes, agent, curve) in enumerate(zip(all_planes, race.agents, race.curves, strict=True)):
             planes |= {"curve": curve.rows_so_far(), "values": agent.values(), "visit_counts": agent.log.visits}
+            planes |= {DETAIL + name: rows for name, rows in details_of(agent, EVERY_STATE).items()}
             entries: dict[str, tuple[str, int]] = {}
             for name, array in planes.items():
                 data = array.tobytes()
@@ -149,9 +154,12 @@ class SharedFrame:
     def _numbers(self, block: Block) -> Iterator[Planes]:
         cells = cells_in(block, *self.size)
         counting = any("visits" in planes for planes in self.planes)
-        for planes in self.planes:
+        for facts, planes in zip(self.race["panes"], self.planes, strict=True):
             counts = {"counts": planes["visit_counts"][cells]} if "visits" in planes else {}
-            yield {"numbered": cells, **(counts if counting else {"numbers": planes["values"].reshape(-1, 4)[cells]})}
+            numbers = {"numbers": planes["values"].reshape(-1, 4)[cells]}
+            if "largest_error" in facts:
+                numbers["exact"] = planes[DETAIL + "exact"][cells]
+            yield {"numbered": cells, **(counts if counting else numbers)}
 
     @cached_property
     def _changes(self) -> Any:
@@ -173,6 +181,6 @@ class SharedFrame:
             differing = np.flatnonzero(curve[:both] != old[:both])
             first = (differing.item(0) if len(differing) else both) // len(COLUMNS)
             race["panes"][pane]["curve_from"] = first
-            sent = {name: plane for name, plane in planes.items() if name not in _KEPT_BACK}
+            sent = {name: plane for name, plane in planes.items() if not name.startswith(_KEPT_BACK)}
             all_planes.append(sent | {"curve": curve[first * len(COLUMNS) :]})
         return race, all_planes

@@ -100,7 +100,8 @@ class Broadcast(Numbered):
 
 class Why(Model):
     pane: PaneIndex
-    action: int = Field(ge=0, le=3)
+    action: int = Field(ge=-1, le=3)
+    """-1 asks about the cell's own value, V."""
 
 
 class Block(Model):

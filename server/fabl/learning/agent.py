@@ -38,7 +38,9 @@ MAX_EPISODES = 10**6
 Episodes = NDArray[np.void]
 """Finished episodes, as records of `log.EPISODE`."""
 Arrays = tuple[NDArray[Any], ...]
+States = slice | NDArray[np.uint32]
 
+EVERY_STATE = slice(None)
 NO_MOVES = np.empty(0, np.uint8)
 EPISODES_A_CALL = 2048
 # Some milliseconds of the uncompiled loop, where a step is light and where it may update hundreds of values.
@@ -138,12 +140,12 @@ class Agent:
         policy: NDArray[np.float64] = getattr(self.state, self.learner.rule.policy)
         return policy
 
-    def chances(self) -> NDArray[np.float64] | None:
+    def chances(self, states: States = EVERY_STATE) -> NDArray[np.float64] | None:
         """π(action | state), for a learner whose policy is made of chances and is not just greedy in its values."""
         if not self.learner.rule.has_preferences:
             return None
-        stands = self.table.legal != 0
-        preferences, chances = self.policy()[stands], np.zeros(self.policy().shape)
+        stands, policy = self.table.legal[states] != 0, self.policy()[states]
+        preferences, chances = policy[stands], np.zeros(policy.shape)
         weights = np.exp(preferences - preferences.max(axis=1, keepdims=True))
         chances[stands] = weights / weights.sum(axis=1, keepdims=True)
         return chances

@@ -71,6 +71,11 @@ class Curve:
             np.vstack([self._bins[: _BIN_ENDS.searchsorted(episodes)], self.open_bin]) if episodes else self._bins[:0]
         )
 
+    def reward_so_far(self) -> float:
+        """Of all the episodes up to `open_bin`."""
+        closed = self._bins[: _BIN_ENDS.searchsorted(int(self.open_bin[LAST_EPISODE])), _REWARD + 1]
+        return float(closed.sum() + self.open_bin[_REWARD + 1])
+
     def first(self, name: str) -> Milestone | None:
         """When it passed one of `MILESTONES`. After a rewind, that may lie in the future."""
         episode, step, time = self.marks[MILESTONES.index(name)].tolist()

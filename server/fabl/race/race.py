@@ -63,6 +63,7 @@ class Race:
         self.setup = Setup.opening(self.opening, self.catalogue)
         self._build_table()
         self._restore(None)
+        self.first_errors = [agent.error for agent in self.agents]
 
     @property
     def recipe(self) -> Recipe:

@@ -205,9 +205,9 @@ export type Copy = {
   folder: string | null;
   holdings: Holdings | null;
 };
-/** fabl.lab.views.diagnosis.Diagnosis */
+/** fabl.lab.views.findings.Diagnosis */
 export type Diagnosis = {
-  kind: "waiting" | "failed" | "unreachable" | "trapped" | "cut-off" | "never-found" | "loops" | "not-shortest" | "shortest" | "not-optimal" | "optimal-at-own-gamma" | "optimal";
+  kind: "waiting" | "failed" | "unreachable" | "trapped" | "cut-off" | "never-found" | "loops" | "not-shortest" | "shortest" | "not-optimal" | "optimal-at-own-gamma" | "optimal" | "no-end" | "collapsed" | "unpainted" | "no-exact-values" | "biased" | "unvisited" | "converged";
   title: string;
   text: string;
   cells: number[];
@@ -362,6 +362,7 @@ export type Inspection = {
   action: number | null;
   q: (number | null)[];
   best_q: (number | null)[] | null;
+  details: Record<string, (number | null)[]>;
   visits: number;
   final: number | null;
   final_is_fresh: boolean;
@@ -393,6 +394,11 @@ export type Key = {
   mark: string;
   letter: string;
 };
+/** fabl.lab.views.truth.LargestError */
+export type LargestError = {
+  cell: number;
+  error: number;
+};
 /** fabl.classroom.commands.Lead */
 export type Lead = {
   id?: number;
@@ -417,6 +423,7 @@ export type LearnerDescription = {
   plans: boolean;
   walks: boolean;
   predicts: boolean;
+  has_preferences: boolean;
   own: boolean;
   file_version?: number;
   settings: Setting[];
@@ -558,6 +565,7 @@ export type MazeFacts = {
   maze: Maze;
   analysis: Analysis;
   rewards_only_the_goal: boolean;
+  leaps: [number, number[]][];
 };
 /** fabl.othello.settings.Method */
 export type Method = {
@@ -672,7 +680,7 @@ export type PaneFrame = {
   steps: number;
   episodes: number;
   episode_steps: number;
-  episode_reward: number;
+  total_reward: number;
   updates: number;
   goals: number;
   cell: number;
@@ -687,7 +695,9 @@ export type PaneFrame = {
   diagnosis: Diagnosis | null;
   jump?: [number, number];
   printed?: string;
-  error?: string | null;
+  error?: number | null;
+  first_error?: number | null;
+  largest_error?: LargestError | null;
   tiles?: [number, number, number][];
   visits_scale?: Scale;
   truth?: Accuracy;
@@ -815,10 +825,10 @@ export type Refusal = {
   id: number;
   text: string;
 };
-/** fabl.lab.views.diagnosis.Remedy */
+/** fabl.lab.views.findings.Remedy */
 export type Remedy = {
   label: string;
-  action: "edit" | "forget" | "tune" | "learner" | "seed" | "truth" | "reset" | "code";
+  action: "edit" | "forget" | "tune" | "restart" | "learner" | "seed" | "truth" | "reset" | "code";
   settings?: Settings;
   learner?: string;
 };
@@ -1172,6 +1182,7 @@ export type Why = {
 export type WorkingsDescription = {
   label: string;
   help: string;
+  tiles: boolean;
 };
 /** fabl.web.routes.rule.WrittenRule */
 export type WrittenRule = {

@@ -212,7 +212,7 @@ def test_the_tables_are_of_the_moment_on_show(page, server):
     race = RacePage(page, f"{server.url}#{WALKED_LINK}")
     expect(page.locator("#why-title")).to_contain_text("0.405")
     share(race)
-    q = save(race, "Save Q values")
+    q = save(race, "Save the values")
     assert q.suggested_filename == "café-step-5-q.csv"
     assert "Café,2,monte-carlo,1,3,,0.5,,0.405,2" in q.path().read_text("utf-8-sig")
     assert "Café,3,fabl,1,5,5,1.0,3,goal,0" in save(race, "Save the curves").path().read_text("utf-8-sig")

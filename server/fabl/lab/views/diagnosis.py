@@ -1,12 +1,32 @@
 """Says in plain words how a pane is doing, points at the cells concerned, and offers a remedy."""
 
-from typing import Literal, NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple
 
 import numpy as np
 
+from fabl.lab.views.findings import (
+    CODE,
+    EDIT,
+    FORGET,
+    MOST_CELLS,
+    RESET,
+    SEED,
+    TRUTH,
+    Diagnosis,
+    Remedy,
+    found,
+    higher_step_limit,
+    setting_of,
+    try_learner,
+    tune,
+)
+from fabl.lab.views.prediction import examine_predictor
 from fabl.learning.agent import Agent
 from fabl.learning.log import Progress
+from fabl.learning.planning import dyna_q_plus
+from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.route import LOOPS, Route
+from fabl.learning.temporal_difference import tile_q
 from fabl.maze.model import GOAL, HOLE
 from fabl.maze.paths import shortest_path
 from fabl.maze.policy import Score
@@ -16,51 +36,11 @@ from fabl.race.judge import Judge
 from fabl.race.numbers import formatter_for, percent
 from fabl.race.race import Race
 from fabl.race.recipe import OWN_RULE
-from fabl.settings import Setting, Settings
 
 # For how many episodes each of these must last before it is reported.
 _LOOPING, _NO_GOAL, _SHORTEST, _SETTLED = 5, 20, 20, 50
-_MOST_CELLS = 400
-
-DiagnosisKind = Literal[
-    "waiting",
-    "failed",
-    "unreachable",
-    "trapped",
-    "cut-off",
-    "never-found",
-    "loops",
-    "not-shortest",
-    "shortest",
-    "not-optimal",
-    "optimal-at-own-gamma",
-    "optimal",
-]
-
-
-class Remedy(TypedDict):
-    label: str
-    action: Literal["edit", "forget", "tune", "learner", "seed", "truth", "reset", "code"]
-    settings: NotRequired[Settings]
-    learner: NotRequired[str]
-
-
-class Diagnosis(TypedDict):
-    kind: DiagnosisKind
-    title: str
-    text: str
-    cells: list[int]
-    line: NotRequired[int | None]
-    """Of the code, where a rule has failed."""
-    remedies: list[Remedy]
-
-
-_EDIT: Remedy = {"label": "Edit the maze", "action": "edit"}
-_FORGET: Remedy = {"label": "Forget what it learnt", "action": "forget"}
-_SEED: Remedy = {"label": "Try another seed", "action": "seed"}
-_TRUTH: Remedy = {"label": "Check its arrows", "action": "truth"}
-_RESET: Remedy = {"label": "Reset with the saved file", "action": "reset"}
-_CODE: Remedy = {"label": "Show the code", "action": "code"}
+# A policy has collapsed when it goes round a loop with this chance.
+_CERTAIN = 0.999
 
 _OUTLOOKS = {
     "step": "It learns at each step, so this may still change.",
@@ -93,8 +73,8 @@ class Diagnoser:
 
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self._goals = np.flatnonzero(judge.maze.where(GOAL))[:_MOST_CELLS].tolist()
-        self._holes = np.flatnonzero(judge.maze.where(HOLE))[:_MOST_CELLS].tolist()
+        self._goals = np.flatnonzero(judge.maze.where(GOAL))[:MOST_CELLS].tolist()
+        self._holes = np.flatnonzero(judge.maze.where(HOLE))[:MOST_CELLS].tolist()
         self._on_path = frozenset(shortest_path(judge.maze) or ())
 
     def examine(
@@ -102,19 +82,23 @@ class Diagnoser:
     ) -> Diagnosis | None:
         agent, forgot = race.agents[pane], race.forgot[pane]
         if pane in race.external.agents and (fault := race.external.agents[pane].fault):
-            return _stopped(fault, _CODE if agent.learner.name == OWN_RULE else _RESET)
-        if agent.learner.predicts or self._judge.endless:
-            return None
-        if race.shortest is None:
-            text = "There is no path from the start to a goal, so no episode can succeed."
-            return _found("unreachable", "The goal cannot be reached", text, self._goals, _EDIT)
+            return _stopped(fault, CODE if agent.learner.name == OWN_RULE else RESET)
         episodes = progress.episodes - (forgot.episodes if forgot else 0)
+        if isinstance(agent, Predictor):
+            return examine_predictor(agent, race.setup, episodes)
+        endless = self._judge.endless
+        if endless and agent.learner.timing == "at-once":
+            text = "Its values change only when an episode ends at a goal, and this task has no end."
+            return found("no-end", "It cannot learn here", text, [], try_learner("Sarsa", "sarsa"))
+        if race.shortest is None and not endless:
+            text = "There is no path from the start to a goal, so no episode can succeed."
+            return found("unreachable", "The goal cannot be reached", text, self._goals, EDIT)
         case = _Case(agent, progress, route, score, race.setup.driver in ("own", pane), aimless, episodes)
         if score and episodes and self._judge.is_optimal(score):
             return self._optimal(score)
-        if agent.learner.walks and (trouble := self._trouble(race, pane, case)):
+        if agent.learner.walks and not endless and (trouble := self._trouble(race, pane, case)):
             return trouble
-        if self._judge.by_route:
+        if self._judge.by_route and race.shortest:
             return self._of_route(case, race.shortest)
         mature = episodes >= _SETTLED if agent.learner.walks else agent.settled
         return self._short_of_optimal(case, score) if score and mature else None
@@ -123,6 +107,8 @@ class Diagnoser:
         agent, progress, route = case.agent, case.progress, case.route
         # Where moves slip, a good policy may have no route.
         lost = bool(route.fault) and not self._judge.slips
+        if lost and case.drives and (collapse := _collapsed(case)):
+            return collapse
         if lost and case.drives and (trap := self._trapped(race, pane, case)):
             return trap
         slow = case.score.steps > agent.behaviour.max_steps if case.score else bool(route.fault)
@@ -145,20 +131,19 @@ class Diagnoser:
         text = f"Its best moves lead to the marked cells, and it has not reached a goal for {lost_for:,} steps. "
         text += _OUTLOOKS[agent.learner.timing]
         cells = route.states[-2:].tolist()
-        return _found("trapped", "It is trapped since the edit", text, cells, _FORGET, *_more_exploration(agent, 0.5))
+        return found("trapped", "It is trapped since the edit", text, cells, FORGET, *_more_exploration(agent, 0.5))
 
     def _cut_off(self, agent: Agent, progress: Progress) -> Diagnosis:
         limit, cut = agent.behaviour.max_steps, progress.episodes - progress.goals - progress.falls
         which = f"{cut:,} of {progress.episodes:,} episodes" if progress.episodes > 1 else "The first episode"
         text = f"{which} hit the step limit, which is now {limit:,}. "
-        raised = min(10 * limit, int(_setting(agent, "max_steps").most))
         if limit < int(agent.settings["max_steps"]):
             text, remedies = text + "A shared walk has the lowest limit of all the panes.", []
         else:
             text += "Such an episode does not count as a success."
-            remedies = [_tune(f"Raise the limit to {raised:,}", max_steps=raised) if raised > limit else _FORGET]
+            remedies = higher_step_limit(agent) or [FORGET]
         lost_at = [] if progress.ending == GOES_ON else [progress.state]
-        return _found("cut-off", "Episodes are being cut off", text, lost_at or self._goals, *remedies)
+        return found("cut-off", "Episodes are being cut off", text, lost_at or self._goals, *remedies)
 
     def _never_found(self, case: _Case) -> Diagnosis:
         agent, progress = case.agent, case.progress
@@ -167,8 +152,8 @@ class Diagnoser:
         if blind:
             text += " Until a reward is found every move looks alike, and a random walk rarely gets that far."
         hopeful = blind and agent.learner.timing == "step" and "initial_value" in agent.settings
-        remedy = _tune("Start with optimistic values", initial_value=1.0) if hopeful else _EDIT
-        return _found("never-found", "The goal was never found", text, self._holes or self._goals, remedy)
+        remedy = tune("Start with optimistic values", initial_value=1.0) if hopeful else EDIT
+        return found("never-found", "The goal was never found", text, self._holes or self._goals, remedy)
 
     def _of_route(self, case: _Case, shortest: int) -> Diagnosis | None:
         agent, steps, stable_for = case.agent, case.route.steps, case.stable_for
@@ -176,88 +161,107 @@ class Diagnoser:
             if not agent.settled or steps != shortest:
                 return None
             text = f"Its values have stopped changing. Its route has {steps} steps, and none is shorter."
-            return _found("shortest", "Its route is a shortest one", text, [])
+            return found("shortest", "Its route is a shortest one", text, [])
         if steps != case.progress.last_route or stable_for < (_SHORTEST if steps == shortest else _SETTLED):
             return None
         text = f"Its route has been {steps} steps for {stable_for:,} episodes"
         if steps == shortest:
             text += ", and none is shorter. Its values, and its arrows off the route, may still be wrong."
-            return _found("shortest", "Its route is a shortest one", text, [], _TRUTH, _SEED)
+            return found("shortest", "Its route is a shortest one", text, [], TRUTH, SEED)
         text += f"; the shortest is {shortest}."
-        remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [_SEED]
+        remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [SEED]
         if agent.learner.values == "confidence":
             text += " It keeps any route that worked, even a long one."
-            remedies = [{"label": "Try FABL shortest", "action": "learner", "learner": "fabl-shortest"}]
+            remedies = [try_learner("FABL shortest", "fabl-shortest")]
         elif agent.settings.get("gamma") == 1:
             text += " At γ 1 a long route is worth as much as a short one."
-            remedies = [_tune("Lower γ to 0.95", gamma=0.95)]
+            remedies = [tune("Lower γ to 0.95", gamma=0.95)]
+        elif cause := _own_cause(agent):
+            text, remedies = f"{text} {cause[0]}", [cause[1]]
         else:
-            text += " Its values still favour the longer way."
-        missed = list(self._on_path.difference(case.route.states.tolist()))[:_MOST_CELLS]
-        return _found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
+            text += (
+                f" Its {'preferences' if agent.learner.rule.has_preferences else 'values'} still favour the longer way."
+            )
+        missed = list(self._on_path.difference(case.route.states.tolist()))[:MOST_CELLS]
+        return found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
 
     def _optimal(self, score: Score) -> Diagnosis:
         value = formatter_for([])(score.value)
-        text = f"{_outcome(score)} No policy has a higher return than its {value}, at γ {self._judge.gamma:g}."
-        text += " Arrows that are not on its route may still be wrong."
-        return _found("optimal", "Its policy is optimal", text, [], _TRUTH)
+        text = f"{self._outcome(score)} No policy has a higher return than its {value}, at γ {self._judge.gamma:g}."
+        text += f" Arrows that are not on its {'way' if self._judge.endless else 'route'} may still be wrong."
+        return found("optimal", "Its policy is optimal", text, [], TRUTH)
 
     def _short_of_optimal(self, case: _Case, score: Score) -> Diagnosis | None:
         judge, agent, best = self._judge, case.agent, self._judge.best
         if best is None:
             return None
         write = formatter_for([score.value, best])
-        text = (
-            f"{_outcome(score)} At γ {judge.gamma:g} its return is {write(score.value)}, and the best is {write(best)}."
-        )
+        text = self._outcome(score)
+        text += f" At γ {judge.gamma:g} its return is {write(score.value)}, and the best is {write(best)}."
         own = float(agent.settings.get("gamma", judge.gamma))
         if own != judge.gamma and (at_own := judge.rescore(score, own)) and judge.is_optimal(at_own, own):
-            gamma = _setting(agent, "gamma")
+            gamma = setting_of(agent, "gamma")
             allowed = gamma.least <= judge.gamma <= gamma.most
-            remedies = [_tune(f"Set γ to {judge.gamma:g}", gamma=judge.gamma)] if allowed else []
-            return _found("optimal-at-own-gamma", f"Its policy is optimal at its own γ of {own:g}", text, [], *remedies)
-        cells = judge.mistakes(score)[:_MOST_CELLS].tolist()
+            remedies = [tune(f"Set γ to {judge.gamma:g}", gamma=judge.gamma)] if allowed else []
+            return found("optimal-at-own-gamma", f"Its policy is optimal at its own γ of {own:g}", text, [], *remedies)
+        cells = judge.mistakes(score)[:MOST_CELLS].tolist()
         if cells:
             text += " In the marked cells it can pick a worse move."
-        return _found("not-optimal", "Its policy is not optimal", text, cells, _TRUTH)
+        return found("not-optimal", "Its policy is not optimal", text, cells, TRUTH)
+
+    def _outcome(self, score: Score) -> str:
+        if self._judge.endless:
+            return "It is judged by its best moves from the start, with no exploring."
+        if not score.success:
+            return "With no exploring, it never reaches a goal."
+        return f"With no exploring, it reaches a goal in {percent(score.success)} of episodes."
 
 
-def _outcome(score: Score) -> str:
-    if not score.success:
-        return "With no exploring, it never reaches a goal."
-    return f"With no exploring, it reaches a goal in {percent(score.success)} of episodes."
+def _loop_of(route: Route) -> list[int]:
+    states: list[int] = route.states.tolist()
+    return states[states.index(states[-1]) : -1]
+
+
+def _collapsed(case: _Case) -> Diagnosis | None:
+    agent, loop = case.agent, _loop_of(case.route) if case.route.fault == "loops" else []
+    chances = agent.chances(np.array(loop, np.uint32))
+    if not loop or chances is None or chances.max(axis=1).prod() < _CERTAIN:
+        return None
+    text = "It is almost certain to go round the marked cells, so it hardly ever tries another move."
+    alpha = max(float(f"{float(agent.settings['alpha']) / 10:.1g}"), setting_of(agent, "alpha").least)
+    remedy: Remedy = {"label": f"Start again with α {alpha:g}", "action": "restart", "settings": {"alpha": alpha}}
+    return found("collapsed", "Its policy has collapsed", text, loop[:MOST_CELLS], remedy)
+
+
+def _own_cause(agent: Agent) -> tuple[str, Remedy] | None:
+    """What can keep some learners from the best route, however much they explore."""
+    if agent.learner is dyna_q_plus.LEARNER and agent.settings["bonus"]:
+        return "Its bonus draws it to moves that it has not tried lately.", tune("Turn the bonus off", bonus=0.0)
+    if agent.learner is tile_q.LEARNER and int(agent.settings["tile_size"]) > 1:
+        return "Cells in one tile share their values, even through a wall.", tune("Use tiles of one cell", tile_size=1)
+    return None
 
 
 def _looping(case: _Case) -> Diagnosis:
-    agent, states = case.agent, case.route.states.tolist()
+    agent = case.agent
     text = f"Following its best moves leads in a circle. {_OUTLOOKS[agent.learner.timing]}"
-    remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [_FORGET]
+    remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [FORGET]
     alpha = next((setting for setting in agent.learner.settings if setting.name == "alpha"), None)
     if agent.learner.timing == "backward" and alpha and float(agent.settings["alpha"]) > float(alpha.default):
         text += " At a high α, one unlucky episode overwrites what the good ones taught."
-        remedies = [_tune(f"Lower α to {alpha.default}", alpha=float(alpha.default))]
-    return _found("loops", "The policy loops", text, states[states.index(states[-1]) : -1][:_MOST_CELLS], *remedies)
+        remedies = [tune(f"Lower α to {alpha.default}", alpha=float(alpha.default))]
+    elif cause := _own_cause(agent):
+        text, remedies = f"{text} {cause[0]}", [cause[1]]
+    return found("loops", "The policy loops", text, _loop_of(case.route)[:MOST_CELLS], *remedies)
 
 
 def _stopped(fault: Fault, remedy: Remedy) -> Diagnosis:
     if fault.waiting:
-        return _found("waiting", "Its code is not running", fault.text_without_file, [], remedy)
+        return found("waiting", "Its code is not running", fault.text_without_file, [], remedy)
     title = f"Stopped at step {fault.step:,}" if fault.step else "It could not be loaded"
-    return {**_found("failed", title, fault.text_without_file, [], remedy), "line": fault.line}
+    return {**found("failed", title, fault.text_without_file, [], remedy), "line": fault.line}
 
 
 def _more_exploration(agent: Agent, epsilon: float) -> list[Remedy]:
     wanted = agent.settings.get("exploration") == "epsilon-greedy" and agent.behaviour.epsilon < epsilon
-    return [_tune(f"Raise ε to {epsilon}", epsilon=epsilon)] if wanted else []
-
-
-def _setting(agent: Agent, name: str) -> Setting:
-    return next(setting for setting in agent.learner.settings if setting.name == name)
-
-
-def _tune(label: str, **settings: float) -> Remedy:
-    return {"label": label, "action": "tune", "settings": dict(settings)}
-
-
-def _found(kind: DiagnosisKind, title: str, text: str, cells: list[int], *remedies: Remedy) -> Diagnosis:
-    return {"kind": kind, "title": title, "text": text, "cells": cells, "remedies": list(remedies)}
+    return [tune(f"Raise ε to {epsilon}", epsilon=epsilon)] if wanted else []

@@ -10,25 +10,27 @@ from numpy.typing import NDArray
 
 from fabl.lab.commands import Block, SetView
 from fabl.lab.live import Planes
-from fabl.lab.views.diagnosis import Diagnoser, Diagnosis
+from fabl.lab.views.diagnosis import Diagnoser
+from fabl.lab.views.findings import Diagnosis
 from fabl.lab.views.inspection import Inspection, inspect
 from fabl.lab.views.learners import LearnerDescription, describe_learner
 from fabl.lab.views.picture import ZERO, Picture, picture_of, shares_as_bytes, visits_as_bytes
 from fabl.lab.views.scales import Scale, value_scales, visit_scales
-from fabl.lab.views.truth import Accuracy, Truth
-from fabl.learning.agent import Agent
+from fabl.lab.views.truth import Accuracy, LargestError, Truth, largest_error
+from fabl.learning.agent import EVERY_STATE, Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
 from fabl.learning.learner import Square
 from fabl.learning.log import EPISODE_REWARD, TRAIL_LENGTH, Progress
+from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.route import Fault
+from fabl.learning.temporal_difference import n_step_sarsa
 from fabl.learning.values import ILLEGAL
 from fabl.maze.analysis import Analysis, analyse
 from fabl.maze.model import Maze
 from fabl.maze.policy import BRIEF_WORK, FULL_WORK, Score
-from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL
+from fabl.maze.table import FELL, GOES_ON, REACHED_GOAL, path_table
 from fabl.palette import LineStyle, line_styles, style_numbers
 from fabl.race.curve import MILESTONES
-from fabl.race.numbers import formatter_for
 from fabl.race.race import Race
 from fabl.race.recipe import Change, Driver, Moment, Pane, Recipe
 from fabl.race.setup import Setup
@@ -38,14 +40,16 @@ Ending = Literal["goes-on", "goal", "hole", "cut-off", "not-begun"]
 ENDINGS: tuple[Ending, ...] = get_args(Ending)
 # More than a large screen can show with a number in each.
 _MOST_CELLS_WITH_NUMBERS = 8192
+# No screen has room for arrows in all the cells of a larger maze. There, only the numbered cells get chances.
+_MOST_CELLS_WITH_CHANCES = 128 * 128
 
 
 class PaneFrame(TypedDict):
     steps: int
     episodes: int
     episode_steps: int
-    episode_reward: float
-    """Of the unfinished episode, which the curve does not have yet."""
+    total_reward: float
+    """With that of the unfinished episode, which the curve does not have yet."""
     updates: int
     goals: int
     cell: int
@@ -65,8 +69,12 @@ class PaneFrame(TypedDict):
     """From and to, in an episode that began at a BackTrack flag."""
     printed: NotRequired[str]
     """The last line that an own learner printed."""
-    error: NotRequired[str | None]
+    error: NotRequired[float | None]
     """For a pane that predicts. None if the exact values are not known."""
+    first_error: NotRequired[float | None]
+    """Before its first step."""
+    largest_error: NotRequired[LargestError | None]
+    """In place of `truth`, for a pane that predicts."""
     tiles: NotRequired[list[Square]]
     """Those that hold the inspected cell, or else the cell of the last step."""
     visits_scale: NotRequired[Scale]
@@ -78,6 +86,8 @@ class MazeFacts(TypedDict):
     maze: Maze
     analysis: Analysis
     rewards_only_the_goal: bool
+    leaps: list[tuple[int, list[int]]]
+    """For each cell with wind or a portal, where each move lands."""
 
 
 class LineUp(TypedDict):
@@ -157,7 +167,7 @@ class FrameBuilder:
         }
         self._add_news(frame)
         all_planes = []
-        for pane, scale in enumerate(value_scales(race.agents, view)):
+        for pane, scale in enumerate(value_scales(race.agents, view, race.judge.endless)):
             facts, planes = self._pane(pane, scores[pane], scale, view, close_up)
             frame["panes"].append(facts)
             all_planes.append(planes)
@@ -177,6 +187,7 @@ class FrameBuilder:
                 "maze": setup.maze,
                 "analysis": analyse(setup.maze),
                 "rewards_only_the_goal": race.judge.by_route,
+                "leaps": _leaps(setup.maze),
             }
             self._diagnoser, self._truths = Diagnoser(race.judge), {}
         if shown is None or shown.panes is not setup.panes or shown.driver != setup.driver:
@@ -222,7 +233,7 @@ class FrameBuilder:
             "steps": progress.steps,
             "episodes": progress.episodes,
             "episode_steps": progress.steps - progress.episode_start,
-            "episode_reward": log.amounts.item(EPISODE_REWARD) if progress.ending == GOES_ON else 0.0,
+            "total_reward": curve.reward_so_far() + log.amounts.item(EPISODE_REWARD) * (progress.ending == GOES_ON),
             "updates": progress.updates,
             "goals": progress.goals,
             "cell": progress.state,
@@ -239,15 +250,16 @@ class FrameBuilder:
         if pane in race.external.agents:
             facts["printed"] = race.external.agents[pane].last_printed
         if agent.learner.predicts:
-            facts["error"] = None if (error := agent.error) is None else formatter_for([])(error)
-        if (chances := agent.chances()) is not None:
-            planes["chances"] = shares_as_bytes(chances)
+            facts["error"], facts["first_error"] = agent.error, race.first_errors[pane]
         if "wedges" in layers:
             planes["wedges"] = picture.wedges
         if view.numbered:
             planes["numbered"] = cells = cells_in(view.numbered, race.setup.maze.rows, race.setup.maze.cols)
             if "visits" not in layers:
                 planes["numbers"] = agent.values()[cells]
+        wanted = EVERY_STATE if race.setup.maze.size <= _MOST_CELLS_WITH_CHANCES else planes.get("numbered")
+        if wanted is not None and (chances := agent.chances(wanted)) is not None:
+            planes["chances"] = shares_as_bytes(chances)
         if "workings" in layers and agent.learner.workings:
             planes["workings"] = shares_as_bytes(agent.workings())
             if (tiles_of := agent.learner.workings.tiles) and (progress.steps or race.watched is not None):
@@ -260,7 +272,11 @@ class FrameBuilder:
         if close_up and REACHED_GOAL <= progress.ending <= FELL:
             planes["updated"] = _just_updated(agent, progress)
         best_q = None
-        if "truth" in layers:
+        if "truth" in layers and isinstance(agent, Predictor):
+            facts["largest_error"] = largest_error(agent)
+            if "numbers" in planes:
+                planes["exact"] = agent.exact_values()[planes["numbered"]]
+        elif "truth" in layers:
             truth = self._truth(agent)
             facts["truth"], planes["best_route"] = truth.judge(agent, picture.arrows), truth.route
             if race.watched is not None and facts["truth"]["error"] is not None:
@@ -299,6 +315,11 @@ def cells_in(block: Block, height: int, width: int) -> NDArray[np.uint32]:
     return np.add.outer(rows * width, cols).ravel()[:_MOST_CELLS_WITH_NUMBERS].astype(np.uint32)
 
 
+def _leaps(maze: Maze) -> list[tuple[int, list[int]]]:
+    cells = sorted({cell for cell, _ in (*maze.wind, *maze.portals)})
+    return list(zip(cells, path_table(maze).target[cells, :, 0].tolist(), strict=True)) if cells else []
+
+
 def _walked_alike(race: Race) -> bool:
     first, *others = [agent.log.last_visit.tobytes() for agent in race.agents]  # quicker to compare than arrays
     return all(first == other for other in others)
@@ -313,11 +334,17 @@ def _jump(agent: Agent, began: int) -> tuple[int, int]:
 
 def _just_updated(agent: Agent, progress: Progress) -> NDArray[np.uint32]:
     """The cells that learnt from the step that ended the episode, in the order in which they did."""
-    log, values = agent.log, agent.values()
-    if agent.learner.timing == "step":
-        cell = log.trail[progress.steps % TRAIL_LENGTH] >> 1
+    log, values, learner = agent.log, agent.values(), agent.learner
+    if learner.timing == "step":
+        if learner is n_step_sarsa.LEARNER:
+            since = max(progress.episode_start, progress.steps - int(agent.settings["n"]))
+            cells = np.flatnonzero(log.last_visit > since)
+        elif learner.workings and learner.workings.tiles:
+            cells = np.flatnonzero(agent.workings())
+        else:
+            cells = np.array([log.trail[progress.steps % TRAIL_LENGTH] >> 1])
         # A fall that costs nothing leaves zeros as they were.
-        return np.array([cell] if np.isfinite(values[cell][values[cell] != 0]).any() else [], np.uint32)
+        return cells[(np.isfinite(values[cells]) & (values[cells] != 0)).any(axis=1)].astype(np.uint32)
     cells = np.flatnonzero((log.last_visit > progress.episode_start) & (values.max(axis=1) != 0))
     if agent.learner.timing == "at-once" and progress.ending != REACHED_GOAL:
         cells = cells[:0]

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fabl.lab.commands import Why
+from fabl.learning.agent import Agent, States
 from fabl.learning.log import NOTE_FIELDS
+from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.values import EVERY_ACTION
 from fabl.race.race import Race
 
@@ -25,6 +27,8 @@ class Inspection(TypedDict):
     q: list[float | None]
     best_q: list[float | None] | None
     """Q*, while the truth layer is on and the learner aims at it."""
+    details: dict[str, list[float | None]]
+    """Its row of each of `details_of`."""
     visits: int
     final: int | None
     final_is_fresh: bool
@@ -49,7 +53,9 @@ def inspect(race: Race, pane: int, cell: int, why: Why | None, best_q: list[floa
     notes = notes[notes[:, _STEP] > began]
     updates, all_listed = None, known_since == began
     if action is not None:
-        own = notes[np.isin(notes[:, _ACTION], (action, EVERY_ACTION))][::-1]
+        # Only a learner with preferences keeps both a value for the cell and a number for each move.
+        wanted = (action,) if agent.learner.rule.has_preferences else (action, EVERY_ACTION)
+        own = notes[np.isin(notes[:, _ACTION], wanted)][::-1]
         updates = [agent.update_of(note) for note in own[:_UPDATES_LISTED].tolist()]
         all_listed &= len(own) <= _UPDATES_LISTED
     return {
@@ -57,6 +63,7 @@ def inspect(race: Race, pane: int, cell: int, why: Why | None, best_q: list[floa
         "action": action,
         "q": finite(agent.values()[cell].tolist()),
         "best_q": finite(best_q) if best_q else None,
+        "details": {name: finite(rows[0].tolist()) for name, rows in details_of(agent, slice(cell, cell + 1)).items()},
         "visits": int(log.visits[cell]),
         "final": int(log.final_action[cell]) if log.last_visit[cell] else None,
         "final_is_fresh": bool(log.last_visit[cell] > agent.progress.episode_start),
@@ -68,10 +75,22 @@ def inspect(race: Race, pane: int, cell: int, why: Why | None, best_q: list[floa
     }
 
 
+def details_of(agent: Agent, cells: States) -> dict[str, NDArray[np.float64]]:
+    """What a learner of state values has beside them, as a row for each cell."""
+    details = {}
+    if (chances := agent.chances(cells)) is not None:
+        details["chances"] = chances
+    if agent.learner.rule.has_preferences:
+        details["preferences"] = agent.policy()[cells]
+    if isinstance(agent, Predictor):
+        details["exact"] = agent.exact_values()[cells, None]
+    return details
+
+
 def _last(notes: NDArray[np.float64], why: Why | None) -> NDArray[np.float64]:
-    """One step can change several of a cell's values. Every pane then shows the one that was asked about."""
+    """One step can change several of a cell's values. Every pane then shows the one that was asked about, or V."""
     latest = notes[notes[:, _STEP] == notes[-1, _STEP]]
-    asked = latest[latest[:, _ACTION] == why.action] if why else latest
+    asked = latest[latest[:, _ACTION] == (why.action if why else EVERY_ACTION)]
     return np.asarray((asked if len(asked) else latest)[-1])
 
 

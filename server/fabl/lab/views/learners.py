@@ -12,6 +12,7 @@ from fabl.settings import Setting
 class WorkingsDescription(TypedDict):
     label: str
     help: str
+    tiles: bool
 
 
 class LearnerDescription(TypedDict):
@@ -32,6 +33,7 @@ class LearnerDescription(TypedDict):
     plans: bool
     walks: bool
     predicts: bool
+    has_preferences: bool
     own: bool
     """Whether it comes from a file given with --learner."""
     file_version: NotRequired[int]
@@ -61,10 +63,11 @@ def describe_learner(learner: Learner) -> LearnerDescription:
         "plans": learner.plans,
         "walks": learner.walks,
         "predicts": learner.predicts,
+        "has_preferences": learner.rule.has_preferences,
         "own": learner.file_version is not None,
         "settings": [dict(vars(setting)) for setting in learner.settings],
         "formulas": [asdict(formula) for formula in learner.formulas],
-        "workings": {"label": workings.label, "help": workings.help} if workings else None,
+        "workings": workings and {"label": workings.label, "help": workings.help, "tiles": bool(workings.tiles)},
     }
     if learner.file_version is not None:
         description["file_version"] = learner.file_version

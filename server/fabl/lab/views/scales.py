@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import NotRequired, TypedDict
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from fabl.lab.commands import SetView
 from fabl.learning.agent import Agent
+from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.values import FLOOR
 from fabl.runtime.compiling import inlined, quick_kernel
 
@@ -18,6 +20,8 @@ _BOTTOMS = 10.0**-_DECADES
 # A few very small values may lie below the scale, or all the rest would get the same colour.
 _SHARE_ON_SCALE = 0.92
 _FEWEST_VISITS = 10
+# A predictor's scale is linear if half of its exact values are at least this share of the largest.
+_LEAST_LINEAR_SHARE = 0.05
 
 
 class Scale(TypedDict):
@@ -31,9 +35,10 @@ class Scale(TypedDict):
     shared: NotRequired[bool]
 
 
-def value_scales(agents: Sequence[Agent], view: SetView) -> list[Scale]:
+def value_scales(agents: Sequence[Agent], view: SetView, endless: bool) -> list[Scale]:
     """Confidence is no return, so the two never share a scale."""
-    return _scales(agents, view, _fit_values, [agent.learner.values == "confidence" for agent in agents])
+    kinds = [agent.learner.values == "confidence" for agent in agents]
+    return _scales(agents, view, partial(_fit_values, endless=endless), kinds)
 
 
 def visit_scales(agents: Sequence[Agent], view: SetView) -> list[Scale]:
@@ -57,11 +62,13 @@ def _fit_visits(agents: list[Agent], view: SetView) -> Scale:
     return {"log": view.scale != "linear", "signed": False, "low": 1.0, "high": _round_up(most)}
 
 
-def _fit_values(agents: list[Agent], view: SetView) -> Scale:
+def _fit_values(agents: list[Agent], view: SetView, endless: bool) -> Scale:
     tables = [agent.values() for agent in agents]
     deepest, deepest_best, highest = map(max, zip(*map(_extremes, tables), strict=True))
     signed = deepest > 0
-    log = view.scale == "log" or (view.scale == "auto" and not signed and agents[0].learner.values != "confidence")
+    # Without an end, values do not fade away from a goal.
+    even = endless or agents[0].learner.values == "confidence" or all(map(_predicts_even_values, agents))
+    log = view.scale == "log" or (view.scale == "auto" and not signed and not even)
     # On a linear scale, one very bad move would leave all the others with the same colour.
     largest = max(highest, deepest if log else deepest_best)
     high = _round_up(max(largest or deepest or 1.0, FLOOR) if view.scale == "linear" else max(largest, 1.0))
@@ -70,6 +77,14 @@ def _fit_values(agents: list[Agent], view: SetView) -> Scale:
     if deepest > high and "wedges" in view.layers:
         scale["clipped"] = True
     return scale
+
+
+def _predicts_even_values(agent: Agent) -> bool:
+    """Its exact values decide, since they stand still while its own values come and go."""
+    if not isinstance(agent, Predictor) or not agent.state.exact.states[0]:
+        return False
+    sizes = np.abs(agent.exact_values()[agent.table.legal != 0])
+    return bool(2 * np.count_nonzero(sizes >= _LEAST_LINEAR_SHARE * sizes.max()) >= len(sizes))
 
 
 def _round_up(value: float) -> float:

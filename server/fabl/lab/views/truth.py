@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from fabl.lab.views.picture import FINAL_IS_FRESH, POLICY_IS_WRONG
 from fabl.learning.agent import Agent
+from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.route import greedy_route
 from fabl.maze.paths import Paths
 from fabl.maze.table import Table
@@ -23,6 +24,18 @@ class Accuracy(TypedDict):
     right_final_actions: int
     error: float | None
     """The root mean square of Q − Q*, for the learners that aim at Q*."""
+
+
+class LargestError(TypedDict):
+    cell: int
+    error: float
+
+
+def largest_error(agent: Predictor) -> LargestError | None:
+    """None if the exact values are not known, or if it has them."""
+    gaps = np.nan_to_num(np.abs(agent.state.v - agent.exact_values()))
+    cell = int(gaps.argmax())
+    return {"cell": cell, "error": gaps.item(cell)} if agent.error and not agent.settled else None
 
 
 class Truth:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.learning.agent import Agent
+from fabl.learning.agent import EVERY_STATE, Agent, States
 from fabl.learning.log import NO_ERROR
 from fabl.learning.route import Route
 from fabl.learning.settings import GAMMA, INITIAL_VALUE
@@ -48,8 +48,8 @@ class Predictor(Agent):
     The actions that a given policy takes have equal chances. So to follow π is to be greedy in it, with random ties.
     """
 
-    def chances(self) -> NDArray[np.float64]:
-        return np.maximum(self.policy(), 0.0)
+    def chances(self, states: States = EVERY_STATE) -> NDArray[np.float64]:
+        return np.maximum(self.policy()[states], 0.0)
 
     def exact_values(self) -> NDArray[np.float64]:
         """[state], as in `Exact`. At γ 1 a value is infinite where rewards go on for ever."""

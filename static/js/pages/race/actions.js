@@ -7,7 +7,7 @@ import { noteChoice } from "./first-race.js";
 import { raceSnapshot, remember } from "./history.js";
 import { ownCode } from "./rule/state.js";
 import { driverNow, isRewound, recipeNow } from "./runs.js";
-import { DEFAULT_VIEW, isFileLearner, learners, redraw, state, usesMyRule } from "./state.js";
+import { DEFAULT_VIEW, isFileLearner, learners, redraw, state, usesMyRule, usualMeasure } from "./state.js";
 
 /** @import { Change, Pane, Recipe, Settings } from "../../shared/server.js" */
 /** @import { Snapshot } from "./history.js" */
@@ -25,7 +25,7 @@ export function openRun(run, view = {}) {
   send({ type: "pause" });
   const before = currentRun();
   Object.assign(state, { why: null, consulted: null, cursor: null, draft: null });
-  setView({ ...DEFAULT_VIEW, ...view });
+  setView({ ...DEFAULT_VIEW, measure: usualMeasure(run.recipe), ...view });
   // The editor must know whose maze is on show.
   dispatchEvent(new CustomEvent("run-opening", { detail: run }));
   const opening = open(run, before);
@@ -67,9 +67,23 @@ export async function restart(alter, discarded = raceSnapshot(), notice = undefi
   const takeBack = remember(discarded, discarded?.minor ? undefined : notice);
   if (!samePanes || recipe.panes.length !== current.panes.length) setWhy(null);
   state.consulted = null;
+  const { measure } = state.view;
+  suitMeasure(current, recipe);
   const done = await open({ recipe }, run);
-  if (!done) takeBack();
+  if (!done) {
+    takeBack();
+    setView({ measure });
+  }
   return done;
+}
+
+/**
+ * Shows another curve, if a change has made this another kind of race.
+ * @param {Parameters<typeof usualMeasure>[0]} before
+ * @param {Parameters<typeof usualMeasure>[0]} after
+ */
+export function suitMeasure(before, after) {
+  if (usualMeasure(before) !== usualMeasure(after)) setView({ measure: usualMeasure(after) });
 }
 
 /** If not, it says why. @param {Recipe} recipe */

@@ -5,13 +5,15 @@ import { groupBy } from "../../shared/values.js";
 import { isFollowing } from "./class/state.js";
 import { isWaiting, labelOf, learnerOf, offeredMazes, state } from "./state.js";
 
-/** @import { LearnerDescription, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
+/** @import { ErrorStandings, Maze, PolicyStandings, RouteStandings } from "../../shared/server.js" */
 /** @import { Race } from "./state.js" */
 
 const CLICK = matchMedia("(pointer: coarse)").matches ? "tap" : "click";
 const UPDATES = {
   step: ["updates one cell", "update one cell"],
   spreading: ["learns from this step", "learn from this step"],
+  several: ["updates its last n moves", "update their last n moves"],
+  tiles: ["updates every cell that shares a tile", "update every cell that shares a tile"],
   backward: ["updates each cell of the walk, last to first", "update each cell of the walk, last to first"],
   "at-once": ["updates every visited cell at once", "update every visited cell at once"],
   own: ["does what its code says", "do what their code says"],
@@ -48,7 +50,11 @@ export function captionOf(race, overview = false) {
   }
   const leader =
     typeof race.driver === "number" ? `${everyPane} learns from the walk of ${labelOf(race, race.driver)}. ` : "";
-  return leader + (standings.measure === "return" ? byReturn(race, standings) : byRoute(race, standings));
+  if (standings.measure === "error") return leader + byError(race, standings);
+  const predictors = panesWhere(race, (pane) => learnerOf(race, pane).predicts);
+  const verbs = predictors.length > 1 ? "only predict, and do" : "only predicts, and does";
+  const aside = predictors.length ? ` ${names(race, predictors)} ${verbs} not compete.` : "";
+  return leader + (standings.measure === "return" ? byReturn(race, standings) : byRoute(race, standings)) + aside;
 }
 
 /** What the reader can do before the race begins. @param {boolean} overview */
@@ -59,8 +65,8 @@ function invitation(overview) {
 
 /** An offered maze's note need not be true of a copy that was edited. @param {Maze} maze */
 function noteOn(maze) {
-  const task = (/** @type {Maze} */ { grid, thin, rewards, rules }) =>
-    JSON.stringify([grid, thin, rewards, Object.entries(rules).sort()]);
+  const task = (/** @type {Maze} */ { grid, thin, rewards, noise, wind, portals, policy, rules }) =>
+    JSON.stringify([grid, thin, rewards, noise, wind, portals, policy, Object.entries(rules).sort()]);
   const originals = Object.values(offeredMazes).filter(({ note }) => note && note === maze.note);
   return originals.length && !originals.map(task).includes(task(maze)) ? "" : maze.note;
 }
@@ -70,9 +76,13 @@ function noteOn(maze) {
  * @param {number[]} walkers
  */
 function updatesAtGoal(race, walkers) {
-  const kindOf = (/** @type {LearnerDescription} */ { own, timing, workings }) =>
-    own ? "own" : timing === "step" && workings ? "spreading" : timing;
-  return [...groupBy(walkers, (pane) => kindOf(learnerOf(race, pane)))]
+  const kindOf = (/** @type {number} */ pane) => {
+    const [{ own, timing, workings, predicts }, { n, lambda }] = [learnerOf(race, pane), race.panes[pane].settings];
+    if (own) return "own";
+    if (timing !== "step" || !workings || n === 1 || (predicts && lambda === 0)) return timing;
+    return n ? "several" : workings.tiles ? "tiles" : "spreading";
+  };
+  return [...groupBy(walkers, kindOf)]
     .map(([kind, panes]) => `${names(race, panes)} ${UPDATES[kind][Number(panes.length > 1)]}`)
     .join("; ");
 }
@@ -96,14 +106,14 @@ function byRoute(race, { results, winners }) {
     .sort(([one], [other]) => one - other)
     .map(([steps, group]) => ` ${names(race, group)} took ${whole(steps)}.`);
   const lead =
-    panes.length > 1
+    rivals(race).length > 1
       ? `Fewest steps to a route: ${names(race, winners)}, with ${whole(took(winners[0]))}.`
-      : `${names(race, winners)} had a route after ${plural(took(0), "step")}.`;
+      : `${names(race, winners)} had a route after ${plural(took(winners[0]), "step")}.`;
   // Left alone, a route can come and go many times a second, and the caption would flicker.
   const upset = race.changes.some(
     ({ kind }, index) => (kind === "edit" || kind === "forget") && race.changeTimes[index] <= time,
   );
-  const waiting = panesWhere(race, (pane) => !took(pane) && !panes[pane].route);
+  const waiting = rivals(race).filter((pane) => !took(pane) && !panes[pane].route);
   const lost = panesWhere(race, (pane) => upset && took(pane) && !panes[pane].route);
   return lead + later.join("") + counted + lacking(race, waiting, "yet") + lacking(race, lost, "now");
 }
@@ -113,7 +123,7 @@ function byRoute(race, { results, winners }) {
  * @param {PolicyStandings} standings
  */
 function byReturn(race, { results, winners, best }) {
-  const unknown = panesWhere(race, (pane) => !results[pane]);
+  const unknown = rivals(race).filter((pane) => !results[pane]);
   if (unknown.length) {
     const when = state.playing ? " while the race runs" : "";
     return `No winner is known: the policy of ${names(race, unknown)} reaches too many cells for its return to be computed${when}.`;
@@ -121,13 +131,34 @@ function byReturn(race, { results, winners, best }) {
   const possible = best ? ` The best possible is ${best}.` : "";
   const leader = results[winners[0]];
   if (!leader)
-    return `With no exploring, ${results.length > 1 ? "every" : "its"} policy may never reach an end.${possible}`;
+    return `With no exploring, ${rivals(race).length > 1 ? "every" : "its"} policy may never reach an end.${possible}`;
   const how = winners.every((pane) => race.frame.panes[pane].aimless) ? ", by moving at random" : "";
   const lead =
-    results.length > 1
+    rivals(race).length > 1
       ? `Highest return with no exploring: ${names(race, winners)}, with ${leader.value}${how}.`
       : `With no exploring, the return of ${names(race, winners)} is ${leader.value}${how}.`;
   return lead + (leader.optimal ? " That is the best possible." : possible);
+}
+
+/**
+ * @param {Race} race
+ * @param {ErrorStandings} standings
+ */
+function byError(race, { results, winners, comparable }) {
+  if (!comparable)
+    return "No winner: the panes do not all predict the same policy at the same γ, so their errors cannot be compared.";
+  if (!winners.length) return "The exact values are not known here, so there is no error to show.";
+  const lowest = results[winners[0]];
+  if (results.length === 1) return `The error of ${names(race, winners)} against the exact values is ${lowest}.`;
+  const others = panesWhere(race, (pane) => !winners.includes(pane)).map(
+    (pane) => ` ${labelOf(race, pane)} has ${results[pane]}.`,
+  );
+  return `Lowest error against the exact values: ${names(race, winners)}, with ${lowest}.${others.join("")}`;
+}
+
+/** The panes that improve a policy. @param {Race} race */
+function rivals(race) {
+  return panesWhere(race, (pane) => !learnerOf(race, pane).predicts);
 }
 
 /**

@@ -3,7 +3,7 @@
 import { WHOLE_MAZE } from "../../maze/canvas/geometry.js";
 import { sameMaze } from "../../maze/grid.js";
 import { newestOnly } from "../../shared/transport/connection.js";
-import { restart, setView } from "./actions.js";
+import { restart, setView, suitMeasure } from "./actions.js";
 import { currentRun, paceCommand, runOnItsWay, send } from "./client.js";
 import { movedPane } from "./first-race.js";
 import { raceSnapshot } from "./history.js";
@@ -56,6 +56,7 @@ const sendWanted = newestOnly(async () => {
   // A draft that is gone was taken up by a restart.
   if (!maze || !race || !state.draft) return;
   const change = difference(run ? mazeNow(run) : race.world.maze, maze);
+  suitMeasure({ maze: race.world.maze, panes: race.panes }, { maze, panes: race.panes });
   // Even with nothing to change, the draft must stay until the server's maze is the same.
   await send(change ? { type: "change", change } : paceCommand());
   if (state.draft === maze) state.draft = null;

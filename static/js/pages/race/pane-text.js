@@ -1,12 +1,11 @@
 // What the page says of each pane.
 
-import { decimal, plural, whole } from "../../shared/format.js";
+import { decimal, plural, significant, whole } from "../../shared/format.js";
 import { isWaiting, learnerOf, state } from "./state.js";
 
-/** @import { Accuracy } from "../../shared/server.js" */
 /** @import { Lineup, Race } from "./state.js" */
 
-const MAIN_SETTINGS = ["alpha", "gamma", "epsilon"];
+const MAIN_SETTINGS = ["policy", "alpha", "gamma", "epsilon", "n", "bonus"];
 const FAULTS = {
   unlearnt: "no route yet",
   loops: "no route: the policy loops",
@@ -27,6 +26,13 @@ export const CHIPS = {
   "not-optimal": ["Not optimal", "plain"],
   "optimal-at-own-gamma": ["Optimal at its γ", "good"],
   optimal: ["Optimal", "good"],
+  "no-end": ["Cannot learn"],
+  collapsed: ["Collapsed"],
+  unpainted: ["No arrows"],
+  "no-exact-values": ["No exact values", "plain"],
+  biased: ["Cut short"],
+  unvisited: ["Cells missed", "plain"],
+  converged: ["Converged", "good"],
 };
 
 /**
@@ -44,11 +50,13 @@ export function statusOf(race, pane) {
  * @param {Race} race
  * @param {number} pane
  */
-function achievementOf({ frame: { panes, standings }, world }, pane) {
+function achievementOf(race, pane) {
+  const [{ panes, standings }, { world }] = [race.frame, race];
+  if (learnerOf(race, pane).predicts) return `error ${errorOf(race, pane) ?? "not known"}`;
   if (standings.measure === "return") {
     const result = standings.results[pane];
     if (!result) return "return not known";
-    const mayFall = world.maze.rules.slip && world.maze.grid.some((row) => row.includes("H"));
+    const mayFall = result.success && world.maze.rules.slip && world.maze.grid.some((row) => row.includes("H"));
     const how = panes[pane].aimless ? " at random" : "";
     if (mayFall) return `success ${result.success}${how}`;
     return result.value === "−∞" ? "the policy may never end" : `return ${result.value}${how}`;
@@ -59,7 +67,17 @@ function achievementOf({ frame: { panes, standings }, world }, pane) {
 }
 
 /**
- * The settings that a pane shows: its α, γ and ε, and any other that someone chose.
+ * A predictor's error, with the digits that the standings give it. Null if it is not known.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function errorOf({ frame: { panes, standings } }, pane) {
+  const { error = null } = panes[pane];
+  return standings.measure === "error" ? standings.results[pane] : error === null ? null : significant(error, 3);
+}
+
+/**
+ * The settings that a pane shows: its main ones, and any other that someone chose.
  * @param {Lineup} race
  * @param {number} pane
  */
@@ -72,9 +90,9 @@ export function settingsOnShow(race, pane) {
     .filter(({ needs }) => !needs || settings[needs[0]] === needs[1])
     .map((setting) => {
       const [{ label, kind }, value] = [setting, settings[setting.name]];
-      const symbol = /^\w+( rate)? ([α-ω])$/.exec(label)?.[2] ?? label.toLowerCase();
-      const text =
-        kind === "switch" ? label : typeof value === "number" ? `${symbol} ${decimal(value, 4)}` : `${value}`;
+      const symbol = /^[\w']+( rate| ahead)? ([α-ωn])$/.exec(label)?.[2] ?? label.toLowerCase();
+      const choice = setting.name === "policy" ? `${value} policy` : `${value}`;
+      const text = kind === "switch" ? label : typeof value === "number" ? `${symbol} ${decimal(value, 4)}` : choice;
       return { setting, text };
     });
 }
@@ -88,8 +106,17 @@ export function notesOn(race, pane) {
   const [learner, { settings }, { maze }] = [learnerOf(race, pane), race.panes[pane], race.world];
   const [{ rules }, follows] = [maze, race.driver !== "own" && race.driver !== pane];
   const cells = maze.grid.join("");
+  const painted = maze.rewards.length || maze.noise || maze.portals?.some(([, [, reward]]) => reward);
+  const leader = typeof race.driver === "number" ? race.panes[race.driver].settings : {};
+  // The optimal policy depends on γ.
+  const samePolicy =
+    leader.policy === settings.policy && (settings.policy !== "optimal" || leader.gamma === settings.gamma);
   const others =
-    rules.step_reward || maze.rewards.length || cells.includes("C") || (rules.hole_reward && cells.includes("H"));
+    rules.step_reward ||
+    rules.bump_reward ||
+    painted ||
+    cells.includes("C") ||
+    (rules.hole_reward && cells.includes("H"));
   return [
     learner.caveat,
     settings.backtrack &&
@@ -98,22 +125,36 @@ export function notesOn(race, pane) {
     settings.backtrack && race.driver !== "own" && "BackTrack is off while panes share one walk.",
     learner.values === "confidence" && others && "It ignores every reward except the goal's.",
     learner.values === "confidence" && rules.goal_reward <= 0 && "It counts the goal as 1.",
-    follows && learner.on_policy && "Off-policy now: it learns the values of a walk that is not its own.",
+    follows &&
+      learner.on_policy &&
+      !learner.predicts &&
+      "Off-policy now: it learns the values of a walk that is not its own.",
+    follows &&
+      learner.walks &&
+      learner.predicts &&
+      !samePolicy &&
+      "It learns the values of a walk that is not its own, but its error is against its own policy's values.",
+    settings.start_anywhere && race.driver !== "own" && "A shared walk always begins at the start.",
   ]
     .filter(Boolean)
     .join(" ");
 }
 
 /**
+ * What the truth layer finds. Empty while it is off.
  * @param {Race} race
  * @param {number} pane
- * @param {Accuracy} verdict
  */
-export function verdictOf(
-  race,
-  pane,
-  { solved, gamma, arrows, wrong_arrows, final_actions, right_final_actions, error },
-) {
+export function verdictOf(race, pane) {
+  const { truth, largest_error, error } = race.frame.panes[pane];
+  if (!state.view.truth) return "";
+  if (largest_error !== undefined) {
+    if (error === null) return "Its exact values are not known";
+    const largest = largest_error && `largest error ${significant(largest_error.error, 3)}, in the dashed cell`;
+    return ["Exact values are on the labels", largest].filter(Boolean).join(" · ");
+  }
+  if (!truth) return "";
+  const { solved, gamma, arrows, wrong_arrows, final_actions, right_final_actions } = truth;
   if (!solved) return `No exact solution was found at γ ${gamma}.`;
   // Rounded down, so that 100% means all.
   const share = Math.floor((100 * right_final_actions) / final_actions);
@@ -122,7 +163,7 @@ export function verdictOf(
   return [
     `${whole(wrong_arrows)} of ${plural(arrows, "arrow")} wrong${gammaMatters ? ` at γ ${gamma}` : ""}`,
     final_actions && showsFinal && `${share}% of final actions right`,
-    error !== null && `error against Q* ${decimal(error, 2)} (RMS)`,
+    truth.error !== null && `error against Q* ${decimal(truth.error, 2)} (RMS)`,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -46,7 +46,10 @@ export const DEFAULT_VIEW = {
 };
 
 /** @typedef {[least: number, mean: number, most: number]} Spread */
-/** @typedef {{lastEpisode: number, episodes: number, endTime: number, steps: Spread, reward: Spread, route: Spread | null}} Bin */
+/**
+ * One or more episodes of a curve. Its `total` is all the reward up to its end.
+ * @typedef {{lastEpisode: number, episodes: number, endTime: number} & Record<"steps" | "reward" | "total", Spread> & Record<"route" | "error", Spread | null>} Bin
+ */
 
 /**
  * The race as the server last told it.
@@ -122,6 +125,12 @@ export function isFileLearner(name) {
 /** @param {{panes: Pane[]}} lineup a race or a recipe */
 export function usesMyRule({ panes }) {
   return panes.some(({ learner }) => learner === MY_RULE);
+}
+
+/** The curve that suits these learners in this maze. @param {{maze: Maze, panes: Pane[]}} recipe @returns {Layers["measure"]} */
+export function usualMeasure({ maze, panes }) {
+  if (panes.every(({ learner }) => learners.get(learner)?.predicts)) return "error";
+  return maze.rules.endless ? "total" : DEFAULT_VIEW.measure;
 }
 
 /**

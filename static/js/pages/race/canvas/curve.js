@@ -3,7 +3,7 @@
 import { Path } from "../../../maze/canvas/path.js";
 import { disc, fill, stroke } from "../../../maze/canvas/shapes.js";
 import { MOVES } from "../../../maze/grid.js";
-import { brief, whole } from "../../../shared/format.js";
+import { brief, significant, whole } from "../../../shared/format.js";
 import { colour, dashOf } from "../../../shared/palette.js";
 import { isWaiting, labelOf, learnerOf, state } from "../state.js";
 
@@ -24,7 +24,25 @@ function placeOf(bin) {
  * @param {number} pane
  */
 export function hasCurve(race, pane) {
-  return !isWaiting(race, pane) && (learnerOf(race, pane).walks || state.view.measure === "route");
+  const [{ walks, predicts }, { measure }] = [learnerOf(race, pane), state.view];
+  if (isWaiting(race, pane)) return false;
+  if (measure === "route") return !predicts && !race.world.maze.rules.endless;
+  if (measure !== "error") return walks;
+  return predicts && (race.frame.panes[pane].error !== null || race.curves[pane].some(({ error }) => error));
+}
+
+/** @param {Race} race */
+function whyNoCurve(race) {
+  const [{ measure }, predicts] = [state.view, race.panes.some((_, pane) => learnerOf(race, pane).predicts)];
+  const { endless } = race.world.maze.rules;
+  if (measure === "error")
+    return predicts
+      ? "The exact values are not known, so there is no error."
+      : "Only a learner that predicts has an error.";
+  if (measure === "route")
+    return endless ? "A task with no end has no route." : "A learner that predicts has no route.";
+  const other = predicts ? "the error" : endless ? "" : "the length of the route";
+  return `A planner does not walk.${other && ` Choose ${other} to see its curve.`}`;
 }
 
 /** @param {Race} race */
@@ -57,7 +75,7 @@ export function drawCurves(surface, race, marks, last = race) {
   const { context, canvas, rem } = surface;
   const [{ now, furthest }, { end }, slim] = [extentOf(race), extentOf(last), canvas.height < 4 * rem];
   const labels = race.panes.map((_, pane) => labelOf(race, pane));
-  const shortest = state.view.measure !== "reward" && race.world.analysis.shortest_steps;
+  const shortest = ["steps", "route"].includes(state.view.measure) && race.world.analysis.shortest_steps;
   surface.font(0.86 * rem, 600);
   const widths = [...labels, shortest ? `shortest ${whole(shortest)}` : ""].map(
     (text) => context.measureText(text).width,
@@ -97,8 +115,10 @@ export function drawCurves(surface, race, marks, last = race) {
     const style = colour(tint);
     const width = (slim ? 0.09 : 0.14) * rem;
     if (race.earlierCurves?.[pane])
-      stroke(context, trace(plot, race.earlierCurves[pane], null).line, style, 0.7 * width, { alpha: 0.28 });
-    const { line, band, lastY, underWay } = trace(plot, bins, openEpisode(race, pane));
+      stroke(context, trace(plot, race.earlierCurves[pane], originOf(race, pane), null).line, style, 0.7 * width, {
+        alpha: 0.28,
+      });
+    const { line, band, lastY, underWay } = trace(plot, bins, originOf(race, pane), openEpisode(race, pane));
     fill(context, band, style, 0.13);
     stroke(context, line, style, width, { dash: dashOf(dash, width) });
     stroke(context, underWay, style, width / 2, { alpha: 0.55 });
@@ -106,12 +126,7 @@ export function drawCurves(surface, race, marks, last = race) {
   }
   if (!hasAnyCurve(race) && race.panes.some((_, pane) => !isWaiting(race, pane))) {
     Object.assign(context, { fillStyle: colour("faint"), textAlign: "center", textBaseline: "middle" });
-    context.fillText(
-      "A planner does not walk. Choose the length of the route to see its curve.",
-      (left + right) / 2,
-      (top + bottom) / 2,
-      right - left,
-    );
+    context.fillText(whyNoCurve(race), (left + right) / 2, (top + bottom) / 2, right - left);
   }
   if (now < furthest) {
     Object.assign(context, { fillStyle: colour("card"), globalAlpha: 0.62 });
@@ -129,16 +144,31 @@ export function drawCurves(surface, race, marks, last = race) {
 }
 
 /**
- * The steps of an episode that is still under way, as a point.
+ * The measure before the first step, if it has one.
+ * @param {Race} race
+ * @param {number} pane
+ */
+function originOf({ frame }, pane) {
+  const { measure } = state.view;
+  return measure === "total" ? 0 : measure === "error" ? (frame.panes[pane].first_error ?? null) : null;
+}
+
+/**
+ * The measure in an episode that is still under way, as a point.
  * @param {Race} race
  * @param {number} pane
  * @returns {[number, number] | null}
  */
-function openEpisode({ frame }, pane) {
-  const { steps, ending, episodes, episode_steps, diagnosis } = frame.panes[pane];
-  if (diagnosis?.kind === "failed") return null;
-  if (state.view.measure !== "steps" || ending !== "goes-on" || steps < frame.furthest[pane]) return null;
-  return [state.view.clock === "steps" ? frame.time : episodes + 0.5, episode_steps];
+function openEpisode({ frame, curves }, pane) {
+  const { steps, ending, episodes, episode_steps, diagnosis, total_reward, error = null } = frame.panes[pane];
+  const [{ measure, clock }, last] = [state.view, curves[pane].at(-1)];
+  if (diagnosis?.kind === "failed" || ending !== "goes-on") return null;
+  const place = clock === "steps" ? frame.time : episodes + 0.5;
+  if (measure === "steps") return steps < frame.furthest[pane] ? null : [place, episode_steps];
+  const value = measure === "total" ? total_reward : measure === "error" ? error : null;
+  if (value === null || !episode_steps || episodes < (last?.lastEpisode ?? 0)) return null;
+  // After a run by episodes, this pane may be behind the race's clock.
+  return [clock === "steps" ? Math.min(place, (last?.endTime ?? 0) + episode_steps) : place, value];
 }
 
 /**
@@ -147,7 +177,7 @@ function openEpisode({ frame }, pane) {
  */
 function verticalAxis(race, mostTicks) {
   const { measure } = state.view;
-  const anchor = measure === "reward" ? 0 : (race.world.analysis.shortest_steps ?? 10);
+  const anchor = ["steps", "route"].includes(measure) ? (race.world.analysis.shortest_steps ?? 10) : 0;
   let [low, high] = [anchor, anchor];
   for (const bins of [race.curves, race.earlierCurves ?? []].flatMap((all) =>
     all.filter((_, pane) => race.panes[pane] && hasCurve(race, pane)),
@@ -158,6 +188,18 @@ function verticalAxis(race, mostTicks) {
       low = Math.min(low, spread[0]);
       high = Math.max(high, spread[2]);
     }
+  }
+  for (const pane of race.panes.keys()) {
+    const ends =
+      hasCurve(race, pane) && measure !== "steps" ? [originOf(race, pane), openEpisode(race, pane)?.[1]] : [];
+    for (const value of ends) [low, high] = [Math.min(low, value ?? low), Math.max(high, value ?? high)];
+  }
+  if (measure === "error") {
+    const head = 1.06 * high || 1;
+    return {
+      ticks: mostTicks ? evenTicks(0, head, mostTicks) : [],
+      share: (/** @type {number} */ value) => value / head,
+    };
   }
   if (measure === "steps") {
     high = Math.max(
@@ -178,7 +220,7 @@ function verticalAxis(race, mostTicks) {
     const ticks = mostTicks ? levels : [];
     return { ticks, share: (/** @type {number} */ value) => Math.max(0, (Math.log10(value) - foot) / (head - foot)) };
   }
-  if (low < -1000 && high <= 0) {
+  if (measure === "reward" && low < -1000 && high <= 0) {
     // A few early episodes can cost thousands, and would flatten all the rest.
     const span = Math.log1p(-low);
     const ticks = mostTicks ? [0, -10, -100, -1e3, -1e4, -1e5].filter((tick) => tick >= low) : [];
@@ -215,7 +257,9 @@ function drawAxes(surface, { left, right, bottom, pixel, x, y }, upTicks, alongT
   context.fillStyle = colour("line");
   for (const level of [...upTicks.map(y), bottom]) context.fillRect(left, Math.round(level), right - left, pixel);
   Object.assign(context, { fillStyle: colour("faint"), textAlign: "right", textBaseline: "middle" });
-  for (const tick of upTicks) context.fillText(brief(tick), left - 0.4 * rem, y(tick));
+  const label = (/** @type {number} */ tick) =>
+    Math.abs(tick) < 1e-3 || Math.abs(tick) >= 1e15 ? significant(tick, 2) : brief(tick);
+  for (const tick of upTicks) context.fillText(label(tick), left - 0.4 * rem, y(tick));
   context.textAlign = "center";
   for (const tick of alongTicks) {
     // The last one keeps clear of the labels at the lines' ends.
@@ -228,33 +272,46 @@ function drawAxes(surface, { left, right, bottom, pixel, x, y }, upTicks, alongT
  * Bins that fall within a few pixels merge into one point and a band, so a dense curve stays legible and cheap.
  * @param {Plot} plot
  * @param {Bin[]} bins
+ * @param {number | null} origin
  * @param {[number, number] | null} open
  */
-function trace(plot, bins, open) {
+function trace(plot, bins, origin, open) {
+  const { measure } = state.view;
   const [line, band, underWay, grain] = [new Path(), new Path(), new Path(), 5 * plot.pixel];
   /** @type {[number, number] | null} */
-  let last = null;
+  let last = origin === null ? null : [plot.left, plot.y(origin)];
+  if (last) line.moveTo(...last);
   for (let first = 0, next = 0; first < bins.length; first = next) {
     const column = Math.floor(plot.x(placeOf(bins[first])) / grain);
     let [least, sum, most, count] = [Infinity, 0, -Infinity, 0];
     for (; next < bins.length && Math.floor(plot.x(placeOf(bins[next])) / grain) === column; next++) {
-      const spread = bins[next][state.view.measure];
+      const spread = bins[next][measure];
       if (!spread) continue;
       least = Math.min(least, spread[0]);
       most = Math.max(most, spread[2]);
       sum += spread[1];
       count++;
     }
-    const [x, y] = [plot.x(placeOf(bins[next - 1])), plot.y(sum / count)];
+    const [x, y] = [
+      plot.x(placeOf(bins[next - 1])),
+      plot.y(measure === "total" ? bins[next - 1].total[1] : sum / count),
+    ];
     if (count && last) line.lineTo(x, y);
     else if (count) {
       line.addPath(disc(x, y, plot.pixel));
       line.moveTo(x, y);
     }
-    if (most > least) band.roundRect(column * grain, plot.y(most), grain, plot.y(least) - plot.y(most));
+    if (most > least && measure !== "total")
+      band.roundRect(column * grain, plot.y(most), grain, plot.y(least) - plot.y(most));
     last = count ? [x, y] : null;
   }
-  if (open && (!last || plot.y(open[1]) < last[1])) {
+  if (open && measure !== "steps") {
+    // These are as true now as at an episode's end.
+    const point = /** @type {[number, number]} */ ([plot.x(open[0]), plot.y(open[1])]);
+    if (!last) line.moveTo(...point);
+    line.lineTo(...point);
+    last = point;
+  } else if (open && (!last || plot.y(open[1]) < last[1])) {
     underWay.moveTo(...(last ?? [plot.left, plot.bottom]));
     last = [plot.x(open[0]), plot.y(open[1])];
     underWay.lineTo(...last);

@@ -2,8 +2,8 @@
 
 import { ARROWS_FROM } from "../../../maze/canvas/geometry.js";
 import { Path } from "../../../maze/canvas/path.js";
-import { addFacing, DARK, disc, fill, LIGHT, lineThrough, stroke } from "../../../maze/canvas/shapes.js";
-import { beside, startOf, symbolAt } from "../../../maze/grid.js";
+import { addFacing, DARK, disc, fill, LIGHT, stroke } from "../../../maze/canvas/shapes.js";
+import { startOf, symbolAt } from "../../../maze/grid.js";
 import { colour } from "../../../shared/palette.js";
 import { drawFinalArrow } from "./final-arrow.js";
 
@@ -34,26 +34,43 @@ export function drawWedges({ surface: { context }, geometry, planes, ramp, isGro
   stroke(context, seams, colour("wall"), 1, { alpha: 0.4 });
 }
 
+/**
+ * A line along a walk. It goes straight to where the wind sets the agent down, and is broken at a portal.
+ * @param {Scene} scene
+ * @param {ArrayLike<number>} cells
+ */
+function lineAlong({ geometry, joined }, cells) {
+  const path = new Path();
+  for (let index = 0; index < cells.length; index++) {
+    const point = geometry.centre(cells[index]);
+    if (!index || !joined(cells[index - 1], cells[index])) path.moveTo(...point);
+    else path.lineTo(...point);
+  }
+  return path;
+}
+
 /** The greedy route, as a white band. @param {Scene} scene */
-export function drawRoute({ surface: { context }, geometry, planes, isGround, wedges }) {
+export function drawRoute(scene) {
+  const [{ context }, { geometry, planes, isGround, wedges }] = [scene.surface, scene];
   const cells = [...planes.route];
   // A wall just drawn may lie on it, until the server has heard.
   if (!cells.slice(0, -1).every(isGround)) return;
-  const [path, pixel] = [lineThrough(geometry, cells), geometry.pixel];
+  const [path, pixel] = [lineAlong(scene, cells), geometry.pixel];
   const width = Math.min(Math.max(0.2 * (wedges ? geometry.markSize : geometry.size), 1.6 * pixel), 12 * pixel);
   stroke(context, path, DARK, width + 2 * pixel, { alpha: 0.6 });
   stroke(context, path, LIGHT, width);
 }
 
 /** Following this episode's final actions from the start gives its walk with the loops erased. @param {Scene} scene */
-export function drawLoopErasedWalk({ surface: { context }, geometry, maze, planes: { arrows }, isGround }) {
+export function drawLoopErasedWalk(scene) {
+  const [{ context }, { arrows }, { geometry, maze, isGround, landing }] = [scene.surface, scene.planes, scene];
   const cells = new Set();
   for (let cell = /** @type {number | null} */ (startOf(maze)); cell !== null && !cells.has(cell); ) {
     const fresh = isGround(cell) && arrows[cell] & FINAL_IS_FRESH;
     if (isGround(cell) || symbolAt(maze, cell) === "G") cells.add(cell);
-    cell = fresh ? beside(maze, cell, ((arrows[cell] >> FINAL_SHIFT) & 7) - 1) : null;
+    cell = fresh ? landing(cell, ((arrows[cell] >> FINAL_SHIFT) & 7) - 1) : null;
   }
-  const [path, width] = [lineThrough(geometry, [...cells]), Math.max(0.62 * geometry.markSize, 2 * geometry.pixel)];
+  const [path, width] = [lineAlong(scene, [...cells]), Math.max(0.62 * geometry.markSize, 2 * geometry.pixel)];
   if (geometry.cssSize >= ARROWS_FROM) return stroke(context, path, colour("final"), width, { alpha: 0.22 });
   // With no room for arrows, the walk must stand out by itself.
   stroke(context, path, colour("final-casing"), width + 2 * geometry.pixel);
@@ -99,11 +116,12 @@ export function drawPolicy(
 }
 
 /** @param {Scene} scene */
-export function drawBestRoute({ surface: { context }, geometry, planes }) {
+export function drawBestRoute(scene) {
+  const [{ context }, { geometry, planes }] = [scene.surface, scene];
   // Off-centre, so that it shows beside the learner's own route.
   const [shift, width] = [0.27 * geometry.markSize, Math.max(1.5 * geometry.pixel, geometry.markSize / 15)];
   const path = new Path();
-  path.addPath(lineThrough(geometry, planes.best_route), new DOMMatrix().translate(shift, shift));
+  path.addPath(lineAlong(scene, planes.best_route), new DOMMatrix().translate(shift, shift));
   stroke(context, path, LIGHT, 1.9 * width, { alpha: 0.9 });
   stroke(context, path, DARK, width, { dash: [2.2 * width, 1.5 * width] });
 }
@@ -118,6 +136,23 @@ export function drawWorkings({ surface: { context }, geometry, planes, isGround 
   const width = Math.max(1, geometry.markSize / 18);
   if (geometry.cssSize >= ARROWS_FROM) stroke(context, rings, LIGHT, 2 * width, { alpha: 0.7 });
   stroke(context, rings, "#f0590c", width);
+}
+
+/**
+ * Each is set in by a little more than the last, so that edges which coincide can still be told apart.
+ * @param {Scene} scene
+ * @param {[top: number, left: number, side: number][]} tiles
+ */
+export function drawTiles({ surface: { context }, geometry: { left, top, rows, cols, size, pixel } }, tiles) {
+  const [edges, width] = [new Path(), Math.min(Math.max(pixel, size / 16), 2.5 * pixel)];
+  for (const [index, [row, col, side]] of tiles.entries()) {
+    const inset = Math.min(width * (0.5 + 1.2 * index), (size * (index + 0.5)) / (3 * tiles.length));
+    const [x, y] = [left + Math.max(0, col) * size + inset, top + Math.max(0, row) * size + inset];
+    const [right, bottom] = [left + Math.min(cols, col + side) * size, top + Math.min(rows, row + side) * size];
+    edges.roundRect(x, y, right - inset - x, bottom - inset - y, size / 6);
+  }
+  stroke(context, edges, LIGHT, width + 2 * pixel, { alpha: 0.7 });
+  stroke(context, edges, "#f0590c", width);
 }
 
 /** BackTrack's flags. @param {Scene} scene */

@@ -59,14 +59,14 @@ export class Motion {
 
   /** @param {Scene} scene */
   drawTrail(scene) {
-    const { surface, geometry, frame, isGround } = scene;
+    const { surface, geometry, frame, isGround, joined } = scene;
     const length = Math.min(TRAIL_STEPS, frame.episode_steps);
     const style = colour(scene.tint);
     let [ahead, point] = [frame.cell, this.#position(scene)];
     for (let age = 0; age < length; age++) {
       const { cell } = stepBack(scene, age);
       const [path, next] = [new Path(), geometry.centre(cell)];
-      if (isGround(cell) && (age === 0 || isGround(ahead)) && geometry.touch(cell, ahead)) {
+      if (isGround(cell) && (age === 0 || isGround(ahead)) && joined(cell, ahead)) {
         const fade = 1 - age / TRAIL_STEPS;
         path.moveTo(...point);
         path.lineTo(...next);
@@ -134,7 +134,7 @@ export class Motion {
     const [to, from] = [geometry.centre(cell), stepBack(scene, 0).cell];
     const glide = Math.min(220, state.playing ? 900 / (state.view.speed ?? Infinity) : 140);
     const share = (performance.now() - this.#movedAt) / glide;
-    if (share >= 1 || !isSlow() || !frame.episode_steps || !geometry.touch(from, cell)) return to;
+    if (share >= 1 || !isSlow() || !frame.episode_steps || !scene.joined(from, cell)) return to;
     redraw();
     const [[x, y], eased] = [geometry.centre(from), share * (2 - share)];
     return [x + (to[0] - x) * eased, y + (to[1] - y) * eased];

@@ -22,6 +22,8 @@ import { colour } from "../../../shared/palette.js";
 
 // In CSS pixels: the smallest type, and the cell that it needs with an arrow above it.
 const [SMALLEST_TYPE, SMALLEST_CELL] = [9, 28];
+// In CSS pixels: the cell that has room for an exact value too.
+const EXACT_FROM = 36;
 // In cells: the width of a wedge's number, which leaves the middle to the arrow.
 const SIDE_ROOM = 0.34;
 // A long number is set smaller, down to this share of the others, before it loses a digit.
@@ -93,6 +95,8 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
   surface.font(font, WEIGHT);
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   const widthOf = measurer(context);
+  const inkOn = (/** @type {number} */ code) =>
+    code === UNVISITED ? colour("faint") : ramp.dark[code] ? "#fff" : "#000";
   const smallest = Math.max(SMALLEST_TYPE * pixel, LEAST_SHRINK * font);
   const badged = new Set(maze.rewards.map(([cell]) => cell));
   const zeros = geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS;
@@ -100,18 +104,18 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
   const margin = Math.max(2 * pixel, maze.thin.length ? size / 18 : 0);
   const [fromMiddle, sideRoom] = [size / 2 - margin - font / 2, room + 2 * pixel - margin];
 
-  /** @type {(forms: Iterable<string[]>, code: number, x: number, y: number, width: number) => void} */
+  /** An exact value has no code, and is written on a label. @type {(forms: Iterable<string[]>, code: number | null, x: number, y: number, width: number) => void} */
   const write = (forms, code, x, y, width) => {
     for (const lines of forms) {
       const widest = Math.max(...lines.map(widthOf));
       const type = Math.min(font, Math.floor((4 * font * width) / widest) / 4);
       if (type < smallest) continue;
       const [across, down] = [Math.min(width, widest + font / 2), lines.length * type];
-      context.fillStyle = ramp.css[code];
+      context.fillStyle = code === null ? colour("ink") : ramp.css[code];
       context.fillRect(x - across / 2, y - down / 2, across, down);
       // Setting a font costs more than writing in it.
       if (type < font) surface.font(type, WEIGHT);
-      context.fillStyle = code === UNVISITED ? colour("faint") : ramp.dark[code] ? "#fff" : "#000";
+      context.fillStyle = code === null ? colour("card") : inkOn(code);
       for (const [line, text] of lines.entries()) context.fillText(text, x, y - down / 2 + (line + 0.56) * type);
       if (type < font) surface.font(font, WEIGHT);
       return;
@@ -125,6 +129,10 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
       const number = values ? Math.max(...values) : planes.counts[index];
       const forms = values ? valueForms(number, lettering, false) : countForms(number);
       if (number || zeros || codes[cell] > ZERO) write(forms, codes[cell], x, y + fromMiddle, room);
+      if (planes.exact && geometry.cssSize >= EXACT_FROM) {
+        const [across, width] = badged.has(cell) ? [-size / 4, room / 2] : [0, room];
+        write(valueForms(planes.exact[index], lettering, false), null, x + across, y - fromMiddle, width);
+      }
       continue;
     }
     for (const [action, { rows, cols }] of MOVES.entries()) {

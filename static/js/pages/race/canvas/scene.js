@@ -4,9 +4,11 @@ import { ARROWS_FROM, Geometry, WEDGES_FROM } from "../../../maze/canvas/geometr
 import { drawCells, drawEdges, drawLandmarks, groundOf } from "../../../maze/canvas/maze.js";
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
+import { beside } from "../../../maze/grid.js";
 import { colour } from "../../../shared/palette.js";
 import { drawTaps } from "../class/polls/taps.js";
 import { learnerOf, shownMaze, state } from "../state.js";
+import { drawChances } from "./chances.js";
 import * as learning from "./learning.js";
 import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
 
@@ -31,8 +33,11 @@ import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
  * @property {Ramp} ramp
  * @property {ArrayLike<number>} codes each cell's place on the ramp
  * @property {(cell: number) => boolean} isGround
+ * @property {(cell: number, action: number) => number | null} landing where a move leads, if no wall is in its way
+ * @property {(from: number, to: number) => boolean} joined whether a step between them is a line, and not a jump
  * @property {Set<number>} onRoute the cells under the drawn route
  * @property {boolean} wedges whether they are drawn
+ * @property {boolean} chances whether they are wanted
  * @property {Lettering | null} lettering null if no numbers are drawn
  */
 
@@ -76,14 +81,44 @@ export function sceneOf(race, pane, surface) {
   const numbered = view.numbers && rampName !== "none" && (rampName === "visits" ? "counts" : "numbers") in planes;
   const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed") : null;
   if (lettering) geometry.markSize = lettering.markSize;
+  const { leaps, portals } = leapsOf(race.world);
   return {
     ...{ pane, surface, geometry, maze, frame, planes, learner, wedges, lettering },
+    chances: showsChances(race, pane),
     tint: race.styles[pane].tint,
     ramp: rampOf(rampName),
     codes: rampName === "visits" ? planes.visits : planes.heat,
     isGround: groundOf(maze),
+    landing: (cell, action) => leaps.get(cell)?.[action] ?? beside(maze, cell, action),
+    joined: (from, to) => (leaps.get(from)?.includes(to) ? !portals.has(from) : geometry.touch(from, to)),
     onRoute: new Set(view.route && frame.route && geometry.cssSize >= ARROWS_FROM ? planes.route : []),
   };
+}
+
+/** @type {WeakMap<Race["world"], {leaps: Map<number, number[]>, portals: Set<number>}>} */
+const knownLeaps = new WeakMap();
+
+/** The cells with wind or a portal. @param {Race["world"]} world */
+function leapsOf(world) {
+  let known = knownLeaps.get(world);
+  if (!known) {
+    const leaps = new Map(world.leaps);
+    const open = (world.maze.portals ?? []).filter(([cell, [exit]]) => leaps.get(cell)?.every((to) => to === exit));
+    known = { leaps, portals: new Set(open.map(([cell]) => cell)) };
+    knownLeaps.set(world, known);
+  }
+  return known;
+}
+
+/**
+ * Whether its arrows are its policy's chances. A random policy has nothing to show, unless its arrows are asked for.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function showsChances(race, pane) {
+  const { arrows } = state.view;
+  const wanted = arrows === "policy" || (arrows === "auto" && race.panes[pane].settings.policy !== "random");
+  return wanted && "chances" in race.planes[pane];
 }
 
 /**
@@ -108,9 +143,13 @@ export function drawScene(scene, motion, troubled) {
   if (view.route && frame.route) learning.drawRoute(marks);
   if (view.truth && planes.best_route) learning.drawBestRoute(marks);
   if (view.trail && learner.walks && arrows !== "final") motion.drawTrail(marks);
-  if (view.workings && planes.workings) learning.drawWorkings(marks);
+  if (view.workings && frame.tiles) learning.drawTiles(scene, frame.tiles);
+  // An inspected cell's tiles are not those of the last update.
+  if (view.workings && planes.workings && !(frame.tiles && frame.inspection)) learning.drawWorkings(marks);
   if (detailed && arrows === "final") learning.drawFinalActions(marks);
-  if (detailed && (arrows === "policy" || view.truth)) learning.drawPolicy(marks, arrows !== "policy");
+  if (detailed && scene.chances) drawChances(marks);
+  const triangles = arrows === "policy" && !planes.chances && !learner.predicts;
+  if (detailed && (triangles || view.truth)) learning.drawPolicy(marks, !triangles);
   if (planes.flags) learning.drawFlags(marks);
   drawLandmarks(surface, geometry, maze);
   motion.drawJump(marks);
@@ -118,6 +157,7 @@ export function drawScene(scene, motion, troubled) {
 
   if (surface.live) for (const draw of overlays) draw(scene);
   if (scene.lettering) drawNumbers(scene, scene.lettering);
+  if (view.truth && frame.largest_error) outline(scene, [frame.largest_error.cell], "#e01b24", true);
   if (!surface.live) return;
   drawTaps(scene);
   outline(scene, troubled, "#e01b24");

@@ -13,7 +13,7 @@ import { isOverview } from "./arrangement.js";
 /** @import { Race } from "../state.js" */
 
 // These speak up unasked, the gravest first. The others wait for a click on their chip.
-const URGENT = ["failed", "waiting", "unreachable", "trapped", "never-found", "cut-off"];
+const URGENT = ["failed", "waiting", "unreachable", "no-end", "collapsed", "trapped", "never-found", "cut-off"];
 
 /** The pane whose diagnosis is on show. @param {Race} race */
 export function diagnosedPane({ frame: { panes } }) {
@@ -81,6 +81,7 @@ function apply({ action, settings = {}, learner = "" }, pane) {
     edit: () => dispatchEvent(new Event("open-editor")),
     forget: () => makeChange({ kind: "forget", pane }),
     tune: () => tune(pane, settings, restarts),
+    restart: () => tune(pane, settings, true),
     learner: () => replacePane(pane, () => ({ learner, settings: {} })),
     seed: () => restart(({ seed }) => ({ seed: (seed + 1) % 2 ** 32 })),
     reset,

@@ -14,6 +14,9 @@ import { addLineupView, addTextView, labelOf, learnerOf, state } from "../state.
 /** @import { Inspection, LearnerDescription } from "../../../shared/server.js" */
 /** @import { Lineup, Race } from "../state.js" */
 
+// In place of a move: the cell's own value, V.
+const OWN_VALUE = -1;
+
 export function mountInspector() {
   const [row, arena] = [find("#inspector", HTMLElement), find(".arena", HTMLElement)];
   const why = find("#why", HTMLElement);
@@ -56,9 +59,9 @@ export function turnToCard(pane) {
  */
 function newCard(race, pane) {
   const close = Object.assign(fromTemplate("#inspector-close"), { onclick: () => setView({ cell: null }) });
-  // A state value has one button. The server gives the same answer for every action.
-  const values = MOVES.slice(0, hasOneValue(learnerOf(race, pane)) ? 1 : undefined).map((_, action) => {
-    const onclick = () => setWhy(state.why?.pane === pane && state.why.action === action ? null : { pane, action });
+  const learner = learnerOf(race, pane);
+  const values = questionsOf(learner).map((action) => {
+    const onclick = () => setWhy(isAsked(learner, pane, action) ? null : { pane, action });
     return make("button", { type: "button", title: "Why this value?", onclick }, make("span"), make("small"));
   });
   const mark = swatch(race.styles[pane]);
@@ -67,7 +70,7 @@ function newCard(race, pane) {
     "div",
     { className: "card", role: "group", ariaLabel: `${labelOf(race, pane)} at this cell` },
     make("header", {}, mark, make("b"), who, make("span", { className: "hint" }), close),
-    make("div", { className: "values" }, ...values),
+    make("div", { className: "values" }, ...values, ...(learner.predicts ? [make("p", { className: "given" })] : [])),
     make("div", { className: "update" }),
   );
 }
@@ -80,31 +83,40 @@ function newCard(race, pane) {
  * @param {Inspection} inspection
  */
 function showCard(card, race, pane, inspection) {
-  const { cell, q, best_q, visits, final, last_update } = inspection;
+  const { cell, q, best_q, details, visits, final, last_update } = inspection;
   const [{ maze }, learner] = [race.world, learnerOf(race, pane)];
   const [symbol, place] = [symbolAt(maze, cell), placeName(maze, cell)];
   const facts = [
     symbol !== "." && SYMBOL_NAMES[symbol],
     learner.walks && q.some((value) => value !== null) && plural(visits, "visit"),
-    learner.walks && final !== null && q[final] !== null && `final action ${MOVES[final].arrow}`,
+    learner.walks &&
+      !hasOneValue(learner) &&
+      final !== null &&
+      q[final] !== null &&
+      `final action ${MOVES[final].arrow}`,
   ];
   setText(find("b", HTMLElement, card), place[0].toUpperCase() + place.slice(1));
   setText(find("header .hint", HTMLElement, card), facts.filter(Boolean).join(" · "));
 
   const legal = q.filter((value) => value !== null);
   const best = legal.length === 1 || new Set(legal).size > 1 ? Math.max(...legal) : Number.NaN;
-  for (const [action, control] of card.querySelectorAll(/** @type {"button"} */ (".values button")).entries()) {
-    const [value, truth] = [q, best_q ?? []].map((values) => shownValue(learner, values, action));
-    const [name, trueName] = hasOneValue(learner) ? ["V", "V*"] : [MOVES[action].arrow, "Q*"];
-    setText(control.children[0], `${name} ${value === null ? "–" : decimal(value)}`);
-    setText(
-      control.children[1],
-      value === null ? "no move" : truth === null ? "why?" : `${trueName} ${decimal(truth)}`,
-    );
+  for (const [index, control] of card.querySelectorAll(/** @type {"button"} */ (".values button")).entries()) {
+    const action = questionsOf(learner)[index];
+    const [value, truth] = [shownValue(learner, inspection, action), best_q?.[action] ?? null];
+    const chance = details.preferences && details.chances[action];
+    const [figure, remark] =
+      value === null
+        ? ["–", action === OWN_VALUE ? "no value" : "no move"]
+        : typeof chance === "number"
+          ? [percent(chance), `h ${decimal(value, 2)}`]
+          : [decimal(value), truth === null ? "why?" : `Q* ${decimal(truth)}`];
+    setText(control.children[0], `${MOVES[action]?.arrow ?? "V"} ${figure}`);
+    setText(control.children[1], remark);
     control.disabled = value === null;
     control.classList.toggle("best", !hasOneValue(learner) && value === best && value !== 0);
-    control.ariaPressed = String(state.why?.pane === pane && state.why.action === action);
+    control.ariaPressed = String(isAsked(learner, pane, action));
   }
+  if (learner.predicts) setText(find(".given", HTMLElement, card), legal.length ? givenIn(details) : "");
 
   const box = find(".update", HTMLElement, card);
   const update = legal.length ? last_update : null;
@@ -118,7 +130,7 @@ function showCard(card, race, pane, inspection) {
   if (!changed(box, [update, reason, learner.formulas])) return;
   if (!update) return box.replaceChildren(make("p", { className: "hint" }, reason));
   const [remark, sum] = explained(learner, update);
-  const move = hasOneValue(learner) ? "" : ` ${MOVES[update.action].name},`;
+  const move = update.action !== OWN_VALUE ? ` ${MOVES[update.action].name},` : learner.has_preferences ? " V," : "";
   const heading = `Last change:${move} at step ${whole(update.step)}. ${remark}`;
   box.replaceChildren(
     make("p", { className: "hint" }, heading),
@@ -132,15 +144,51 @@ function hasOneValue(learner) {
   return learner.values === "state";
 }
 
+/** What can be asked about: V, each move's number, or both. @param {LearnerDescription} learner */
+function questionsOf(learner) {
+  const moves = [...MOVES.keys()];
+  return hasOneValue(learner) ? [OWN_VALUE, ...(learner.has_preferences ? moves : [])] : moves;
+}
+
 /**
- * Null if the move is not possible.
+ * Of a learner that has nothing but V, a question about any move is about V.
  * @param {LearnerDescription} learner
- * @param {(number | null)[]} values by action
  * @param {number} action
  */
-function shownValue(learner, values, action) {
-  const legal = values.filter((value) => value !== null);
-  return hasOneValue(learner) && legal.length ? Math.max(...legal) : (values[action] ?? null);
+function meant(learner, action) {
+  return hasOneValue(learner) && !learner.has_preferences ? OWN_VALUE : action;
+}
+
+/**
+ * @param {LearnerDescription} learner
+ * @param {number} pane
+ * @param {number} action
+ */
+function isAsked(learner, pane, action) {
+  return state.why?.pane === pane && meant(learner, state.why.action) === action;
+}
+
+/**
+ * V, or a move's Q value or preference. Null if there is none.
+ * @param {LearnerDescription} learner
+ * @param {Inspection} inspection
+ * @param {number} action
+ */
+function shownValue(learner, { q, details }, action) {
+  if (action !== OWN_VALUE) return (details.preferences ?? q)[action];
+  return hasOneValue(learner) ? (q.find((value) => value !== null) ?? null) : null;
+}
+
+/** Only certainty is 100%, and only no chance is 0%. @param {number} chance */
+function percent(chance) {
+  const rounded = Math.round(100 * chance);
+  return rounded === 0 && chance > 0 ? "<1%" : rounded === 100 && chance < 1 ? ">99%" : `${rounded}%`;
+}
+
+/** A predictor's exact value and its policy, on a line each. @param {Inspection["details"]} details */
+function givenIn({ exact: [exact], chances }) {
+  const moves = chances.flatMap((chance, action) => (chance ? [`${MOVES[action].arrow}\u00a0${percent(chance)}`] : []));
+  return `Exact value: ${exact === null ? "not known" : decimal(exact)}\nPolicy: ${moves.join("  ")}`;
 }
 
 /**
@@ -184,13 +232,14 @@ function mountWhy() {
     const { why } = state;
     const inspection = why && race.frame.panes[why.pane]?.inspection;
     if (!why || !inspection?.updates || inspection.action === null) return;
-    const { cell, action, updates, all_listed, forgotten_at, q } = inspection;
+    const { cell, updates, all_listed, forgotten_at } = inspection;
     const learner = learnerOf(race, why.pane);
-    const [value, move] = [shownValue(learner, q, action), `“${MOVES[action].name}”`];
-    const [subject, absent] = hasOneValue(learner)
-      ? ["this cell", "has no value"]
-      : [move, "is not a possible move here"];
-    const question = value === null ? `${subject} ${absent}` : `why is ${subject} worth ${decimal(value)}?`;
+    const action = meant(learner, inspection.action);
+    const [value, move] = [shownValue(learner, inspection, action), `“${MOVES[action]?.name}”`];
+    const [subject, absent] =
+      action === OWN_VALUE ? ["this cell", "has no value"] : [move, "is not a possible move here"];
+    const what = learner.has_preferences && action !== OWN_VALUE ? `the preference h for ${move}` : `${subject} worth`;
+    const question = value === null ? `${subject} ${absent}` : `why is ${what} ${decimal(value)}?`;
     setText(title, `${labelOf(race, why.pane)}: ${question}`);
     const count = plural(updates.length, "update");
     const since = forgotten_at === null ? "" : ` since it was forgotten at step ${whole(forgotten_at)}`;

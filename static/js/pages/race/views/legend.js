@@ -3,7 +3,7 @@
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { changed, make } from "../../../shared/dom.js";
 import { brief, significant } from "../../../shared/format.js";
-import { rampNameOf } from "../canvas/scene.js";
+import { rampNameOf, showsChances } from "../canvas/scene.js";
 import { learnerOf, state } from "../state.js";
 
 /** @import { LearnerDescription } from "../../../shared/server.js" */
@@ -33,14 +33,15 @@ export function legendOf(race, pane) {
   const [low, high] = [scale.low, scale.high].map((end) =>
     end >= 1000 && end < 1e9 ? brief(end) : significant(end, 1),
   );
-  const subject = ofVisits ? "visits" : learner.values === "confidence" ? "confidence" : "value";
+  const subject = ofVisits ? "visits" : { confidence: "confidence", state: "value V", return: "value" }[learner.values];
   const [middle, plain] = [(stops.length - 1) / 2, ofVisits || signed ? [] : log ? ["tiny", "zero"] : ["zero"]];
   const notes = [
     ofVisits ? "How often the agent has left each cell." : valuesOf(learner),
     log ? "The scale is logarithmic." : "The scale is linear.",
     signed && `Blue is below zero and orange is above.${log ? ` Grey is from −${low} to ${low}.` : ""}`,
     plain.includes("tiny") && "“Tiny” values are too small for the scale, but they are not zero.",
-    shared && `All panes that show ${subject === "value" ? "values" : subject} share this scale.`,
+    shared && `All panes that show ${subject.startsWith("value") ? "values" : subject} share this scale.`,
+    showsChances(race, pane) && "The arrows are its policy. A longer arrow is a likelier move.",
   ];
   return {
     subject,
@@ -57,7 +58,7 @@ export function legendOf(race, pane) {
 
 /** @param {LearnerDescription} learner */
 function valuesOf({ values }) {
-  if (values === "state") return "Each cell's value.";
+  if (values === "state") return "Each cell's value V: the return that it expects from there.";
   const what =
     state.view.fill === "wedges" ? "Each move's Q value, or in small cells the best one." : "Each cell's best Q value.";
   return values === "confidence"

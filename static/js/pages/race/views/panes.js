@@ -147,7 +147,7 @@ export class PaneView {
       const title = `${diagnosis.title}. Click to see why.`;
       Object.assign(this.#chip, { textContent, title, className: `chip diagnosis ${tone}` });
     }
-    setText(this.#verdict, state.view.truth && frame.truth ? verdictOf(race, pane, frame.truth) : "");
+    setText(this.#verdict, verdictOf(race, pane));
     setText(this.#notes, frame.printed ? `It printed: ${frame.printed}` : this.#caveats);
     this.#notes.classList.toggle("printed", Boolean(frame.printed));
     showLegend(this.#legend, race, pane);

@@ -1,9 +1,10 @@
-// The race's standings: what a first route took, or where moves slip or cost, what each policy achieves.
+// The race's standings: what a first route took, what each policy achieves, or each predictor's error.
 
 import { changed, find, make } from "../../../shared/dom.js";
-import { brief, whole } from "../../../shared/format.js";
+import { brief, significant, whole } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
-import { addLineupView, isWaiting, labelOf, learnerOf } from "../state.js";
+import { errorOf } from "../pane-text.js";
+import { addLineupView, isWaiting, labelOf, learnerOf, state } from "../state.js";
 
 /** @import { PolicyResult } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -54,17 +55,43 @@ export function mountScoreboard() {
 /** @param {Race} race @returns {Column[]} */
 function columnsOf(race) {
   const [{ panes }, shortest] = [race.frame, race.world.analysis.shortest_steps];
-  const columns = resultsOf(race);
+  const [{ slip, endless }, learners] = [race.world.maze.rules, panes.map((_, pane) => learnerOf(race, pane))];
+  const [columns, onlyPredicts] = [resultsOf(race), race.frame.standings.measure === "error"];
+  if (learners.some(({ predicts }) => predicts)) {
+    columns.push({
+      name: "Error",
+      detail: "of V (RMS)",
+      help: "The root mean square of the gaps between its values and the exact values of the policy that it predicts",
+      cells: learners.map(({ predicts }, pane) => [predicts ? (errorOf(race, pane) ?? "?") : "–"]),
+      decides: onlyPredicts,
+    });
+  }
+  if (onlyPredicts) {
+    columns.unshift({
+      name: learners.some(({ walks }) => walks) ? "Episodes" : "Sweeps",
+      detail: "so far",
+      help: "Finished episodes. For a learner that does not walk, these are sweeps",
+      cells: panes.map(({ episodes }) => [whole(episodes)]),
+    });
+  }
+  if (state.view.measure === "total") {
+    columns.push({
+      name: "Reward",
+      detail: "so far",
+      help: "All that it has earned, with no discount, including random moves",
+      cells: panes.map(({ total_reward }, pane) => [learners[pane].walks ? figureOf(total_reward) : "–"]),
+    });
+  }
   // With planning or traces, steps no longer show how much work was done.
-  if (panes.some((_, pane) => learnerOf(race, pane).plans || learnerOf(race, pane).workings)) {
+  if (learners.some(({ plans, workings }) => plans || workings)) {
     columns.push({
       name: "Updates",
       detail: "so far",
-      help: "Q values written so far, planning and traces included",
+      help: "Values written so far, planning and traces included",
       cells: panes.map(({ updates }) => [brief(updates)]),
     });
   }
-  if (!race.world.maze.rules.slip) {
+  if (!slip && !endless && !onlyPredicts) {
     columns.push({
       name: "Route",
       detail: shortest ? `shortest path ${whole(shortest)}` : "no path",
@@ -78,8 +105,15 @@ function columnsOf(race) {
   return columns;
 }
 
+/** @param {number} reward */
+function figureOf(reward) {
+  return Math.abs(reward) < 1000 ? significant(Number(reward.toFixed(9)), 3) : brief(reward);
+}
+
 /** @param {Race} race @returns {Column[]} */
-function resultsOf({ frame: { panes, standings } }) {
+function resultsOf(race) {
+  const { panes, standings } = race.frame;
+  if (standings.measure === "error") return [];
   if (standings.measure === "steps-to-route") {
     return /** @type {const} */ (["episodes", "steps"]).map((unit) => ({
       name: unit === "steps" ? "Steps" : "Episodes",
@@ -92,14 +126,17 @@ function resultsOf({ frame: { panes, standings } }) {
   const { results, gamma, best } = standings;
   /** @param {(result: PolicyResult, pane: number) => Column["cells"][number]} cellOf @returns {Column["cells"]} */
   const cells = (cellOf) =>
-    results.map((result, pane) => (panes[pane].steps === 0 ? ["–"] : result ? cellOf(result, pane) : ["?"]));
+    results.map((result, pane) =>
+      panes[pane].steps === 0 || learnerOf(race, pane).predicts ? ["–"] : result ? cellOf(result, pane) : ["?"],
+    );
+  const success = {
+    name: "Success",
+    detail: "of its policy",
+    help: "The exact chance that its best moves reach a goal, with no exploring and no step limit",
+    cells: cells(({ success }) => [success ?? "–"]),
+  };
   return [
-    {
-      name: "Success",
-      detail: "of its policy",
-      help: "The exact chance that its best moves reach a goal, with no exploring and no step limit",
-      cells: cells(({ success }) => [success]),
-    },
+    ...(race.world.maze.rules.endless ? [] : [success]),
     {
       name: "Return",
       detail: `at γ ${gamma}`,

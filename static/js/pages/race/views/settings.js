@@ -60,7 +60,7 @@ export function mountSettings() {
         make(
           "p",
           { className: "hint" },
-          `${learner.workings ? `Rings: ${learner.workings.help} ` : ""}Source: ${learner.source}.`,
+          `${learner.workings ? `${learner.workings.tiles ? "Squares and rings" : "Rings"}: ${learner.workings.help} ` : ""}Source: ${learner.source}.`,
         ),
       );
       const table = single ? [{ ...single, advanced: false }] : learner.settings;

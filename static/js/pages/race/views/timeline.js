@@ -10,7 +10,7 @@ import { drawCurves, extentOf, hasCurve } from "../canvas/curve.js";
 import { isFollowing } from "../class/state.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
-import { addPageView, addTextView, labelOf, redraw, state } from "../state.js";
+import { addPageView, addTextView, labelOf, learnerOf, redraw, state } from "../state.js";
 
 /** @import { Layers, Race } from "../state.js" */
 
@@ -20,6 +20,7 @@ export function mountTimeline() {
   const [slider, label] = [find("#timeline", HTMLInputElement), find("#timeline-label", HTMLElement)];
   const [measure, clock] = [find("#measure", HTMLSelectElement), find("#clock", HTMLSelectElement)];
   const routeOption = find("[value=route]", HTMLOptionElement, measure);
+  const errorOption = find("[value=error]", HTMLOptionElement, measure);
   const routeLabel = routeOption.text;
   const surface = new Surface(find("#curve", HTMLCanvasElement), redraw);
   measure.onchange = () => setView({ measure: /** @type {Layers["measure"]} */ (measure.value) });
@@ -51,6 +52,7 @@ export function mountTimeline() {
   addTextView((race) => {
     const [{ now, furthest }, { time, furthest_time }] = [extentOf(race), race.frame];
     setText(routeOption, race.world.maze.rules.slip ? "Length of the route, if no move slips" : routeLabel);
+    errorOption.disabled = !race.panes.some((_, pane) => learnerOf(race, pane).predicts);
     const text =
       time < furthest_time ? `rewound to step ${whole(time)} of ${whole(furthest_time)}` : `step ${whole(time)}`;
     setText(label, text);

@@ -61,7 +61,7 @@ function placeOnShow() {
 /** Both of these throw an Error that is fit to show, if the question cannot be asked. */
 export async function askWinner() {
   const race = await stillRace();
-  const finish = race.frame.standings.measure === "return" ? race.frame.finish : null;
+  const finish = race.frame.standings.measure === "steps-to-route" ? null : race.frame.finish;
   keep({ ...spotAbout(race, winnerQuestion(race)), finish });
 }
 

@@ -5,7 +5,7 @@ import { extentOf } from "../../canvas/curve.js";
 import { numberedCells } from "../../canvas/numbers.js";
 import { lookCommand, withFrame } from "../../client.js";
 import { marksOf } from "../../marks.js";
-import { state } from "../../state.js";
+import { learnerOf, state } from "../../state.js";
 import { placeNow } from "./slide.js";
 
 /** @import { RaceCommand, SessionFrame, SetView } from "../../../../shared/server.js" */
@@ -75,7 +75,8 @@ export class Replay {
       return Math.min(to, reach());
     }
     const routes = () => marksOf(this.#race).filter(({ kind, time }) => kind === "route" && time <= LOOK_AHEAD);
-    await this.#playUntil(() => routes().length === recipe.panes.length || this.#race.frame.time >= LOOK_AHEAD);
+    const seekers = this.#race.panes.filter((_, pane) => !learnerOf(this.#race, pane).predicts).length;
+    await this.#playUntil(() => (seekers > 0 && routes().length === seekers) || this.#race.frame.time >= LOOK_AHEAD);
     const last = Math.max(0, ...routes().map(({ place }) => place));
     return last ? Number(Math.ceil(AFTERWARDS * last).toPrecision(2)) : Math.min(reach(), LOOK_AHEAD);
   }

@@ -135,10 +135,8 @@ function gridOf(sheet, race, area, across) {
 
 /** @param {Race} race @param {number} pane */
 function remarksOn(race, pane) {
-  const { truth } = race.frame.panes[pane];
-  return [state.view.truth && truth && `${verdictOf(race, pane, truth)}.`, notesOn(race, pane)]
-    .filter(Boolean)
-    .join(" ");
+  const verdict = verdictOf(race, pane);
+  return [verdict && `${verdict}.`, notesOn(race, pane)].filter(Boolean).join(" ");
 }
 
 /**

@@ -1,0 +1,51 @@
+// Draws a policy's chances: an arrow for each move, longer for a likelier one.
+
+import { Path } from "../../../maze/canvas/path.js";
+import { addFacing, DARK, fill, LIGHT, stroke } from "../../../maze/canvas/shapes.js";
+
+/** @import { Scene } from "./scene.js" */
+
+// In cells: the arrow of a certain move. Its length goes with the root of the chance, so that small ones still show.
+const LONGEST = 0.47;
+const LEAST_CHANCE = 0.02;
+// The bits of an arrows byte that name a best move, as in picture.py. They are 0 where all moves are alike.
+const BEST_MOVE = 7;
+
+/** Thin and of the cell's own contrast, so unlike the pink final actions. @param {Scene} scene */
+export function drawChances({ surface: { context }, geometry, planes, ramp, codes, isGround, onRoute }) {
+  // In a very large maze, only the numbered cells have chances.
+  const isWhole = planes.chances.length === 4 * geometry.rows * geometry.cols;
+  const places = isWhole ? null : new Map([...planes.numbered].map((cell, place) => [cell, place]));
+  const [dark, light, faintDark, faintLight] = Array.from({ length: 4 }, () => new Path());
+  const size = Math.min(geometry.markSize, 80 * geometry.pixel);
+  geometry.eachCell((cell, x, y) => {
+    const place = places ? places.get(cell) : cell;
+    if (place === undefined || !isGround(cell)) return;
+    const paths = planes.arrows[cell] & BEST_MOVE ? [dark, light] : [faintDark, faintLight];
+    const path = paths[Number(ramp.dark[codes[cell]] && !onRoute.has(cell))];
+    for (let action = 0; action < 4; action++) {
+      const chance = planes.chances[4 * place + action] / 255;
+      if (chance < LEAST_CHANCE) continue;
+      addFacing(path, arrow(LONGEST * Math.sqrt(chance), (0.5 * geometry.pixel) / size), action, x, y, size);
+      path.closePath();
+    }
+  });
+  if (onRoute.size) stroke(context, dark, LIGHT, Math.max(geometry.pixel, size / 22), { alpha: 0.8 });
+  fill(context, faintDark, DARK, 0.3);
+  fill(context, faintLight, LIGHT, 0.4);
+  fill(context, dark, DARK, 0.9);
+  fill(context, light, LIGHT, 0.95);
+}
+
+/**
+ * @param {number} length
+ * @param {number} thinnest the least half of the shaft's width
+ */
+function arrow(length, thinnest) {
+  const [head, shaft] = [0.42 * length, Math.max(thinnest, 0.06 * length)];
+  // biome-ignore format: one side a line
+  return [
+    [0, shaft], [length - head, shaft], [length - head, 0.65 * head], [length, 0],
+    [length - head, -0.65 * head], [length - head, -shaft], [0, -shaft],
+  ];
+}
