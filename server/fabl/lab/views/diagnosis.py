@@ -179,9 +179,8 @@ class Diagnoser:
         elif cause := _own_cause(agent):
             text, remedies = f"{text} {cause[0]}", [cause[1]]
         else:
-            text += (
-                f" Its {'preferences' if agent.learner.rule.has_preferences else 'values'} still favour the longer way."
-            )
+            guides = "preferences" if agent.learner.rule.has_preferences else "values"
+            text += f" Its {guides} still favour the longer way."
         missed = list(self._on_path.difference(case.route.states.tolist()))[:MOST_CELLS]
         return found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
 
