@@ -1,5 +1,6 @@
 """Says in plain words how a pane is doing, points at the cells concerned, and offers a remedy."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from fabl.lab.views.findings import (
 )
 from fabl.lab.views.prediction import examine_predictor
 from fabl.learning.agent import Agent
+from fabl.learning.defaults import resolve
+from fabl.learning.learner import Learner
 from fabl.learning.log import Progress
 from fabl.learning.planning import dyna_q_plus
 from fabl.learning.prediction.predictor import Predictor
@@ -77,6 +80,12 @@ class Diagnoser:
         self._holes = np.flatnonzero(judge.maze.where(HOLE))[:MOST_CELLS].tolist()
         self._on_path = frozenset(shortest_path(judge.maze) or ())
 
+        @cache
+        def fitted_alpha(learner: Learner) -> float:
+            return float(resolve(learner, judge.maze, {})["alpha"])
+
+        self._fitted_alpha = fitted_alpha
+
     def examine(
         self, race: Race, pane: int, progress: Progress, route: Route, score: Score | None, aimless: bool
     ) -> Diagnosis | None:
@@ -107,7 +116,7 @@ class Diagnoser:
         agent, progress, route = case.agent, case.progress, case.route
         # Where moves slip, a good policy may have no route.
         lost = bool(route.fault) and not self._judge.slips
-        if lost and case.drives and (collapse := _collapsed(case)):
+        if lost and case.drives and (collapse := self._collapsed(case)):
             return collapse
         if lost and case.drives and (trap := self._trapped(race, pane, case)):
             return trap
@@ -119,6 +128,18 @@ class Diagnoser:
         if lost and route.fault == "loops" and progress.last_route == LOOPS and case.stable_for >= _LOOPING:
             return _looping(case)
         return None
+
+    def _collapsed(self, case: _Case) -> Diagnosis | None:
+        agent, loop = case.agent, _loop_of(case.route) if case.route.fault == "loops" else []
+        chances = agent.chances(np.array(loop, np.uint32))
+        if not loop or chances is None or chances.max(axis=1).prod() < _CERTAIN:
+            return None
+        text = "It is almost certain to repeat the same moves in the marked cells, so it hardly ever tries another."
+        lower = min(float(f"{float(agent.settings['alpha']) / 10:.1g}"), self._fitted_alpha(agent.learner))
+        alpha = max(lower, setting_of(agent, "alpha").least)
+        label = f"Start again with α {formatter_for([])(alpha)}"
+        remedy: Remedy = {"label": label, "action": "restart", "settings": {"alpha": alpha}}
+        return found("collapsed", "Its policy has collapsed", text, loop[:MOST_CELLS], remedy)
 
     def _trapped(self, race: Race, pane: int, case: _Case) -> Diagnosis | None:
         agent, progress, route, edited_at = case.agent, case.progress, case.route, race.setup.edited_at[pane]
@@ -206,6 +227,10 @@ class Diagnoser:
         cells = judge.mistakes(score)[:MOST_CELLS].tolist()
         if cells:
             text += " In the marked cells it can pick a worse move."
+        if cause := _own_cause(agent):
+            text += f" {cause[0]}"
+        elif judge.maze.noise and agent.learner.walks:
+            text += " Noisy rewards can make a worse move look better by luck."
         return found("not-optimal", "Its policy is not optimal", text, cells, TRUTH)
 
     def _outcome(self, score: Score) -> str:
@@ -219,17 +244,6 @@ class Diagnoser:
 def _loop_of(route: Route) -> list[int]:
     states: list[int] = route.states.tolist()
     return states[states.index(states[-1]) : -1]
-
-
-def _collapsed(case: _Case) -> Diagnosis | None:
-    agent, loop = case.agent, _loop_of(case.route) if case.route.fault == "loops" else []
-    chances = agent.chances(np.array(loop, np.uint32))
-    if not loop or chances is None or chances.max(axis=1).prod() < _CERTAIN:
-        return None
-    text = "It is almost certain to go round the marked cells, so it hardly ever tries another move."
-    alpha = max(float(f"{float(agent.settings['alpha']) / 10:.1g}"), setting_of(agent, "alpha").least)
-    remedy: Remedy = {"label": f"Start again with α {alpha:g}", "action": "restart", "settings": {"alpha": alpha}}
-    return found("collapsed", "Its policy has collapsed", text, loop[:MOST_CELLS], remedy)
 
 
 def _own_cause(agent: Agent) -> tuple[str, Remedy] | None:

@@ -167,7 +167,7 @@ class FrameBuilder:
         }
         self._add_news(frame)
         all_planes = []
-        for pane, scale in enumerate(value_scales(race.agents, view, race.judge.endless)):
+        for pane, scale in enumerate(value_scales(race.agents, view, race.judge)):
             facts, planes = self._pane(pane, scores[pane], scale, view, close_up)
             frame["panes"].append(facts)
             all_planes.append(planes)
@@ -260,7 +260,8 @@ class FrameBuilder:
         wanted = EVERY_STATE if race.setup.maze.size <= _MOST_CELLS_WITH_CHANCES else planes.get("numbered")
         if wanted is not None and (chances := agent.chances(wanted)) is not None:
             planes["chances"] = shares_as_bytes(chances)
-        if "workings" in layers and agent.learner.workings:
+        # At λ 0, the only trace is that of the last step.
+        if "workings" in layers and agent.learner.workings and agent.settings.get("lambda") != 0:
             planes["workings"] = shares_as_bytes(agent.workings())
             if (tiles_of := agent.learner.workings.tiles) and (progress.steps or race.watched is not None):
                 last_cell = log.trail.item(progress.steps % TRAIL_LENGTH) >> 1

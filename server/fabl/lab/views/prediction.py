@@ -7,8 +7,8 @@ from fabl.learning.prediction.predictor import START_ANYWHERE, Predictor, task_o
 from fabl.maze.table import CUT_OFF
 from fabl.race.setup import Setup
 
-# After this many episodes, cells with no visit are reported.
-_EPISODES_TO_VISIT = 20
+# Cells with no visit are reported after this many episodes, or after this many steps for each cell.
+_EPISODES_TO_VISIT, _STEPS_TO_VISIT = 20, 40
 
 
 def examine_predictor(agent: Predictor, setup: Setup, episodes: int) -> Diagnosis | None:
@@ -23,7 +23,8 @@ def examine_predictor(agent: Predictor, setup: Setup, episodes: int) -> Diagnosi
         return found("converged", "Its values have converged", text, [])
     if not agent.learner.walks or not episodes:
         return None
-    return _biased(agent, setup) or (_unvisited(agent, setup) if episodes >= _EPISODES_TO_VISIT else None)
+    mature = episodes >= _EPISODES_TO_VISIT or agent.log.visits.sum() >= _STEPS_TO_VISIT * agent.state.exact.states[0]
+    return _biased(agent, setup) or (_unvisited(agent, setup) if mature else None)
 
 
 def _no_exact_values(agent: Predictor) -> Diagnosis:
@@ -59,7 +60,7 @@ def _unvisited(agent: Predictor, setup: Setup) -> Diagnosis | None:
     if not len(cells):
         return None
     text = f"It has never been in {len(cells):,} of {agent.state.exact.states[0]:,} cells. "
-    text += "Such a cell keeps its starting value, and still counts in the error."
+    text += "It learns nothing about those, but they count in its error."
     helps = setup.driver == "own" and not agent.settings[START_ANYWHERE.name]
     remedies = [tune(START_ANYWHERE.label, start_anywhere=True)] * helps
     return found("unvisited", "Some cells have no visit", text, cells[:MOST_CELLS].tolist(), *remedies)

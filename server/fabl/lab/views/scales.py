@@ -12,6 +12,7 @@ from fabl.lab.commands import SetView
 from fabl.learning.agent import Agent
 from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.values import FLOOR
+from fabl.race.judge import Judge
 from fabl.runtime.compiling import inlined, quick_kernel
 
 # The bottom of the log scale moves in these steps, as powers of ten below its top.
@@ -20,6 +21,8 @@ _BOTTOMS = 10.0**-_DECADES
 # A few very small values may lie below the scale, or all the rest would get the same colour.
 _SHARE_ON_SCALE = 0.92
 _FEWEST_VISITS = 10
+# A scale ends at one of these times a power of ten. Values that lie close together need more of the colours.
+_MARKS, _FINER_MARKS = (1, 2, 5, 10), (1, 2, 3, 5, 10)
 # A predictor's scale is linear if half of its exact values are at least this share of the largest.
 _LEAST_LINEAR_SHARE = 0.05
 
@@ -35,10 +38,10 @@ class Scale(TypedDict):
     shared: NotRequired[bool]
 
 
-def value_scales(agents: Sequence[Agent], view: SetView, endless: bool) -> list[Scale]:
+def value_scales(agents: Sequence[Agent], view: SetView, judge: Judge) -> list[Scale]:
     """Confidence is no return, so the two never share a scale."""
     kinds = [agent.learner.values == "confidence" for agent in agents]
-    return _scales(agents, view, partial(_fit_values, endless=endless), kinds)
+    return _scales(agents, view, partial(_fit_values, judge=judge), kinds)
 
 
 def visit_scales(agents: Sequence[Agent], view: SetView) -> list[Scale]:
@@ -62,16 +65,19 @@ def _fit_visits(agents: list[Agent], view: SetView) -> Scale:
     return {"log": view.scale != "linear", "signed": False, "low": 1.0, "high": _round_up(most)}
 
 
-def _fit_values(agents: list[Agent], view: SetView, endless: bool) -> Scale:
+def _fit_values(agents: list[Agent], view: SetView, judge: Judge) -> Scale:
     tables = [agent.values() for agent in agents]
     deepest, deepest_best, highest = map(max, zip(*map(_extremes, tables), strict=True))
-    signed = deepest > 0
+    # Tiles push some moves a little below zero where nothing costs. That should not take the other values' colours.
+    leaks = judge.by_route and any(agent.learner.workings and agent.learner.workings.tiles for agent in agents)
+    signed = (deepest_best if leaks and "wedges" not in view.layers else deepest) > 0
     # Without an end, values do not fade away from a goal.
-    even = endless or agents[0].learner.values == "confidence" or all(map(_predicts_even_values, agents))
-    log = view.scale == "log" or (view.scale == "auto" and not signed and not even)
+    even = judge.endless or agents[0].learner.values == "confidence" or all(map(_predicts_even_values, agents))
+    log = view.scale == "log" or (view.scale == "auto" and (leaks or not signed) and not even)
     # On a linear scale, one very bad move would leave all the others with the same colour.
     largest = max(highest, deepest if log else deepest_best)
-    high = _round_up(max(largest or deepest or 1.0, FLOOR) if view.scale == "linear" else max(largest, 1.0))
+    marks = _FINER_MARKS if judge.endless or all(agent.learner.values == "state" for agent in agents) else _MARKS
+    high = _round_up(max(largest or deepest or 1.0, FLOOR) if view.scale == "linear" else max(largest, 1.0), marks)
     low = min(_bottom(q, high, np.zeros(len(_BOTTOMS), np.int64)) for q in tables) if log else 0.0
     scale: Scale = {"log": log, "signed": signed, "low": low, "high": high}
     if deepest > high and "wedges" in view.layers:
@@ -87,11 +93,11 @@ def _predicts_even_values(agent: Agent) -> bool:
     return bool(2 * np.count_nonzero(sizes >= _LEAST_LINEAR_SHARE * sizes.max()) >= len(sizes))
 
 
-def _round_up(value: float) -> float:
-    """To 1, 2 or 5 times a power of ten. A value that passes one of these only by a rounding error stays there."""
+def _round_up(value: float, marks: tuple[int, ...] = _MARKS) -> float:
+    """To a mark times a power of ten. A value that passes one of these only by a rounding error stays there."""
     value *= 1 - 1e-9
     unit: float = 10.0 ** math.floor(math.log10(value))
-    return unit * (1 if value <= unit else 2 if value <= 2 * unit else 5 if value <= 5 * unit else 10)
+    return unit * next((mark for mark in marks if value <= mark * unit), 10)
 
 
 @inlined

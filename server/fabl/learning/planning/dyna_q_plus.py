@@ -81,6 +81,7 @@ BONUS = Setting(
     "Bonus κ",
     "In planning, a move that was last tried τ steps ago earns κ√τ more.",
     0.001,
+    logarithmic=True,
 )
 UNTRIED_MOVES = Setting(
     "untried_moves",

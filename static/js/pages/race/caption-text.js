@@ -12,7 +12,6 @@ const CLICK = matchMedia("(pointer: coarse)").matches ? "tap" : "click";
 const UPDATES = {
   step: ["updates one cell", "update one cell"],
   spreading: ["learns from this step", "learn from this step"],
-  several: ["updates its last n moves", "update their last n moves"],
   tiles: ["updates every cell that shares a tile", "update every cell that shares a tile"],
   backward: ["updates each cell of the walk, last to first", "update each cell of the walk, last to first"],
   "at-once": ["updates every visited cell at once", "update every visited cell at once"],
@@ -79,11 +78,14 @@ function updatesAtGoal(race, walkers) {
   const kindOf = (/** @type {number} */ pane) => {
     const [{ own, timing, workings, predicts }, { n, lambda }] = [learnerOf(race, pane), race.panes[pane].settings];
     if (own) return "own";
-    if (timing !== "step" || !workings || n === 1 || (predicts && lambda === 0)) return timing;
-    return n ? "several" : workings.tiles ? "tiles" : "spreading";
+    const moves = Math.min(Number(n), race.frame.panes[pane].episode_steps);
+    if (timing !== "step" || !workings || moves === 1 || (predicts && lambda === 0)) return timing;
+    return moves || (workings.tiles ? "tiles" : "spreading");
   };
+  const phrasesOf = (/** @type {ReturnType<typeof kindOf>} */ kind) =>
+    typeof kind === "number" ? [`updates its last ${kind} moves`, `update their last ${kind} moves`] : UPDATES[kind];
   return [...groupBy(walkers, kindOf)]
-    .map(([kind, panes]) => `${names(race, panes)} ${UPDATES[kind][Number(panes.length > 1)]}`)
+    .map(([kind, panes]) => `${names(race, panes)} ${phrasesOf(kind)[Number(panes.length > 1)]}`)
     .join("; ");
 }
 

@@ -150,8 +150,8 @@ export function verdictOf(race, pane) {
   if (!state.view.truth) return "";
   if (largest_error !== undefined) {
     if (error === null) return "Its exact values are not known";
-    const largest = largest_error && `largest error ${significant(largest_error.error, 3)}, in the dashed cell`;
-    return ["Exact values are on the labels", largest].filter(Boolean).join(" · ");
+    const largest = largest_error && `dashed cell: largest error, ${significant(largest_error.error, 3)}`;
+    return ["Labels show exact values, where they fit", largest].filter(Boolean).join(" · ");
   }
   if (!truth) return "";
   const { solved, gamma, arrows, wrong_arrows, final_actions, right_final_actions } = truth;

@@ -6,6 +6,7 @@ import { clamp, groupBy } from "../values.js";
 /** @import { Setting, Settings, Value } from "../server.js" */
 
 const NOTCHES = 100;
+const SHIFT_FROM_ZERO = 1e-6;
 let forms = 0;
 
 /**
@@ -62,7 +63,12 @@ function row(setting, id, onChange) {
 
   const { least, most, logarithmic } = setting;
   const integer = setting.kind === "integer";
-  const [warp, unwarp] = logarithmic && least > 0 ? [Math.log, Math.exp] : [Number, Number];
+  // A logarithmic slider that begins at 0 is shifted a little, since 0 has no logarithm.
+  const shift = least === 0 ? most * SHIFT_FROM_ZERO : 0;
+  /** @type {((value: number) => number)[]} */
+  const [warp, unwarp] = logarithmic
+    ? [(value) => Math.log(value + shift), (place) => Math.exp(place) - shift]
+    : [Number, Number];
   const span = warp(most) - warp(least);
   const box = make("input", {
     id,
@@ -85,7 +91,7 @@ function row(setting, id, onChange) {
     const value = Number(
       unwarp(warp(least) + (span * slider.valueAsNumber) / NOTCHES).toPrecision(logarithmic ? 2 : 3),
     );
-    box.valueAsNumber = clamp(integer ? Math.round(value) : value, least, most);
+    box.valueAsNumber = slider.valueAsNumber ? clamp(integer ? Math.round(value) : value, least, most) : least;
   };
   slider.onchange = () => onChange(setting, box.valueAsNumber);
   box.onchange = () => (box.checkValidity() ? onChange(setting, box.valueAsNumber) : show(shown));

@@ -6,7 +6,7 @@ import { addFacing, DARK, fill, LIGHT, stroke } from "../../../maze/canvas/shape
 /** @import { Scene } from "./scene.js" */
 
 // In cells: the arrow of a certain move. Its length goes with the root of the chance, so that small ones still show.
-const LONGEST = 0.47;
+const LONGEST = 0.52;
 const LEAST_CHANCE = 0.02;
 // The bits of an arrows byte that name a best move, as in picture.py. They are 0 where all moves are alike.
 const BEST_MOVE = 7;
@@ -16,13 +16,13 @@ export function drawChances({ surface: { context }, geometry, planes, ramp, code
   // In a very large maze, only the numbered cells have chances.
   const isWhole = planes.chances.length === 4 * geometry.rows * geometry.cols;
   const places = isWhole ? null : new Map([...planes.numbered].map((cell, place) => [cell, place]));
-  const [dark, light, faintDark, faintLight] = Array.from({ length: 4 }, () => new Path());
+  const [dark, light, faintDark, faintLight, cased] = Array.from({ length: 5 }, () => new Path());
   const size = Math.min(geometry.markSize, 80 * geometry.pixel);
   geometry.eachCell((cell, x, y) => {
     const place = places ? places.get(cell) : cell;
     if (place === undefined || !isGround(cell)) return;
     const paths = planes.arrows[cell] & BEST_MOVE ? [dark, light] : [faintDark, faintLight];
-    const path = paths[Number(ramp.dark[codes[cell]] && !onRoute.has(cell))];
+    const path = onRoute.has(cell) ? cased : paths[Number(ramp.dark[codes[cell]])];
     for (let action = 0; action < 4; action++) {
       const chance = planes.chances[4 * place + action] / 255;
       if (chance < LEAST_CHANCE) continue;
@@ -30,7 +30,9 @@ export function drawChances({ surface: { context }, geometry, planes, ramp, code
       path.closePath();
     }
   });
-  if (onRoute.size) stroke(context, dark, LIGHT, Math.max(geometry.pixel, size / 22), { alpha: 0.8 });
+  // These lie partly on the white route, and partly on their cell.
+  stroke(context, cased, LIGHT, Math.max(2 * geometry.pixel, size / 16));
+  fill(context, cased, DARK);
   fill(context, faintDark, DARK, 0.3);
   fill(context, faintLight, LIGHT, 0.4);
   fill(context, dark, DARK, 0.9);

@@ -139,19 +139,18 @@ export function drawWorkings({ surface: { context }, geometry, planes, isGround 
 }
 
 /**
- * Each is set in by a little more than the last, so that edges which coincide can still be told apart.
+ * Their round corners tell them apart where they share an edge.
  * @param {Scene} scene
  * @param {[top: number, left: number, side: number][]} tiles
  */
 export function drawTiles({ surface: { context }, geometry: { left, top, rows, cols, size, pixel } }, tiles) {
   const [edges, width] = [new Path(), Math.min(Math.max(pixel, size / 16), 2.5 * pixel)];
-  for (const [index, [row, col, side]] of tiles.entries()) {
-    const inset = Math.min(width * (0.5 + 1.2 * index), (size * (index + 0.5)) / (3 * tiles.length));
-    const [x, y] = [left + Math.max(0, col) * size + inset, top + Math.max(0, row) * size + inset];
+  for (const [row, col, side] of tiles) {
+    const [x, y] = [left + Math.max(0, col) * size, top + Math.max(0, row) * size];
     const [right, bottom] = [left + Math.min(cols, col + side) * size, top + Math.min(rows, row + side) * size];
-    edges.roundRect(x, y, right - inset - x, bottom - inset - y, size / 6);
+    edges.roundRect(x, y, right - x, bottom - y, size / 4);
   }
-  stroke(context, edges, LIGHT, width + 2 * pixel, { alpha: 0.7 });
+  stroke(context, edges, LIGHT, width + 2 * pixel);
   stroke(context, edges, "#f0590c", width);
 }
 

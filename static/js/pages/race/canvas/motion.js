@@ -108,13 +108,14 @@ export class Motion {
     }
     const [x, y] = this.#position(scene);
     const radius = Math.min(
-      Math.max(0.27 * (scene.wedges ? geometry.markSize : geometry.size), 4.5 * pixel),
+      Math.max(0.27 * (scene.wedges || scene.lettering?.labels ? geometry.markSize : geometry.size), 4.5 * pixel),
       20 * pixel,
     );
     fill(context, disc(x, y, radius + 3 * pixel), DARK, 0.45);
     fill(context, disc(x, y, radius + 2 * pixel), LIGHT);
     fill(context, disc(x, y, radius), style);
-    if (surface.live && isSlow() && frame.episode_steps && stepBack(scene, 0).explored) {
+    const explored = frame.episode_steps && !learner.has_preferences && stepBack(scene, 0).explored;
+    if (surface.live && isSlow() && explored) {
       const [badge, offset] = [0.55 * surface.rem, radius + 2 * pixel];
       // At the edge of the canvas it goes to the other side.
       const across = x + offset + badge > surface.canvas.width ? x - offset : x + offset;

@@ -17,6 +17,7 @@ import { colour } from "../../../shared/palette.js";
  * @property {number} room the width that a number may take
  * @property {number} digits the most significant digits
  * @property {boolean} terse whether −0.5 is written -.5
+ * @property {boolean} labels whether each number has its exact value below it
  * @property {number} markSize what is left for the arrow and the agent
  * @property {number} markRise how far they move up
  */
@@ -24,7 +25,7 @@ import { colour } from "../../../shared/palette.js";
 // In CSS pixels: the smallest type, and the cell that it needs with an arrow above it.
 const [SMALLEST_TYPE, SMALLEST_CELL] = [9, 28];
 // In CSS pixels: the cell that has room for an exact value too.
-const EXACT_FROM = 36;
+const EXACT_FROM = 40;
 // In cells: the width of a wedge's number, which leaves the middle to the arrow.
 const SIDE_ROOM = 0.34;
 // A long number is set smaller, down to this share of the others, before it loses a digit.
@@ -56,9 +57,10 @@ export function numberedCells(geometries) {
  * @param {Geometry} geometry
  * @param {boolean} wedges
  * @param {boolean} signed
+ * @param {boolean} exact whether there are exact values to show
  * @returns {Lettering | null}
  */
-export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
+export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed, exact) {
   if (cssSize < SMALLEST_CELL) return null;
   const [room, minus] = [wedges ? SIDE_ROOM * size : 0.84 * size, signed ? "−" : ""];
   const largest = Math.min(size * (wedges ? 0.16 : 0.33), 8 * pixel + size / 8);
@@ -72,16 +74,17 @@ export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
     // Rounded down to a quarter of a pixel, or the sample itself could miss by a hair.
     const font = Math.floor(4 * largest * Math.min(1, room / surface.context.measureText(sample).width)) / 4;
     if (font < least * pixel) continue;
-    const markRise = wedges ? 0 : Math.round(font / 2 + pixel);
+    const labels = exact && cssSize >= EXACT_FROM;
+    const markRise = wedges ? 0 : Math.round((labels ? font : font / 2) + pixel);
     const markSize = wedges ? SIDE_ROOM * size : Math.min(0.7 * size, size - 2 * markRise);
-    return { font, room, ...style, markRise, markSize };
+    return { font, room, ...style, labels, markRise, markSize };
   }
   return null;
 }
 
 /** Whether there is a number for the agent and the arrows to make way for. @param {Scene} scene */
 export function anyNumber({ geometry, planes, codes }) {
-  if (geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS) return true;
+  if (geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS || planes.exact) return true;
   const written = (/** @type {number} */ number) => number !== 0 && Number.isFinite(number);
   return planes.numbered.some((cell) => codes[cell] > ZERO) || (planes.numbers ?? planes.counts).some(written);
 }
@@ -91,7 +94,10 @@ export function anyNumber({ geometry, planes, codes }) {
  * @param {Scene} scene
  * @param {Lettering} lettering
  */
-export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedges, isGround }, lettering) {
+export function drawNumbers(scene, lettering) {
+  const { surface, geometry, maze, planes, ramp, codes, wedges, isGround, learner } = scene;
+  // With no agent and no arrows, a number has its cell to itself.
+  const centred = learner.predicts && !learner.walks && !scene.chances;
   const [{ context }, { size, pixel }, { font, room }] = [surface, geometry, lettering];
   surface.font(font, WEIGHT);
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
@@ -129,11 +135,10 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
     if (!wedges) {
       const number = values ? Math.max(...values) : planes.counts[index];
       const forms = values ? valueForms(number, lettering, false) : countForms(number);
-      if (number || zeros || codes[cell] > ZERO) write(forms, codes[cell], x, y + fromMiddle, room);
-      if (planes.exact && geometry.cssSize >= EXACT_FROM) {
-        const [across, width] = badged.has(cell) ? [-size / 4, room / 2] : [0, room];
-        write(valueForms(planes.exact[index], lettering, false), null, x + across, y - fromMiddle, width);
-      }
+      const [lowest, line] = [y + fromMiddle, lettering.labels ? font + pixel : 0];
+      const down = centred ? y - line / 2 : lowest - line;
+      if (number || zeros || codes[cell] > ZERO || line) write(forms, codes[cell], x, down, room);
+      if (line) write(valueForms(planes.exact[index], lettering, false), null, x, down + line, room);
       continue;
     }
     for (const [action, { rows, cols }] of MOVES.entries()) {

@@ -79,7 +79,7 @@ export function sceneOf(race, pane, surface) {
   const wedges =
     view.fill === "wedges" && "wedges" in planes && learner.values !== "state" && geometry.cssSize >= WEDGES_FROM;
   const numbered = view.numbers && rampName !== "none" && (rampName === "visits" ? "counts" : "numbers") in planes;
-  const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed") : null;
+  const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed", "exact" in planes) : null;
   if (lettering) geometry.markSize = lettering.markSize;
   const { leaps, portals } = leapsOf(race.world);
   return {
@@ -145,7 +145,6 @@ export function drawScene(scene, motion, troubled) {
   if (view.route && frame.route) learning.drawRoute(marks);
   if (view.truth && planes.best_route) learning.drawBestRoute(marks);
   if (view.trail && learner.walks && arrows !== "final") motion.drawTrail(marks);
-  if (view.workings && frame.tiles) learning.drawTiles(scene, frame.tiles);
   // An inspected cell's tiles are not those of the last update.
   if (view.workings && planes.workings && !(frame.tiles && frame.inspection)) learning.drawWorkings(marks);
   if (detailed && arrows === "final") learning.drawFinalActions(marks);
@@ -159,6 +158,7 @@ export function drawScene(scene, motion, troubled) {
 
   if (surface.live) for (const draw of overlays) draw(scene);
   if (scene.lettering) drawNumbers(scene, scene.lettering);
+  if (view.workings && frame.tiles) learning.drawTiles(scene, frame.tiles);
   if (view.truth && frame.largest_error) outline(scene, [frame.largest_error.cell], "#e01b24", true);
   if (!surface.live) return;
   drawTaps(scene);

@@ -13,7 +13,7 @@ import { isOverview } from "./arrangement.js";
 /** @import { Race } from "../state.js" */
 
 // These speak up unasked, the gravest first. The others wait for a click on their chip.
-const URGENT = ["failed", "waiting", "unreachable", "no-end", "collapsed", "trapped", "never-found", "cut-off"];
+const URGENT = ["failed", "waiting", "unreachable", "collapsed", "trapped", "never-found", "cut-off"];
 
 /** The pane whose diagnosis is on show. @param {Race} race */
 export function diagnosedPane({ frame: { panes } }) {

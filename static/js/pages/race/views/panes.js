@@ -11,8 +11,8 @@ import { learnerOptions } from "../../../shared/ui/settings-form.js";
 import { removePane, replacePane, setView } from "../actions.js";
 import { Motion } from "../canvas/motion.js";
 import { numberedCells } from "../canvas/numbers.js";
-import { drawScene, sceneOf } from "../canvas/scene.js";
-import { CHIPS, notesOn, statusOf, verdictOf } from "../pane-text.js";
+import { drawScene, sceneOf, showsChances } from "../canvas/scene.js";
+import { CHIPS, notesOn, settingsOnShow, statusOf, verdictOf } from "../pane-text.js";
 import { showCode } from "../rule/state.js";
 import {
   addPageView,
@@ -34,6 +34,9 @@ import { openSettings, showTweaks } from "./settings.js";
 
 /** @import { Geometry } from "../../../maze/canvas/geometry.js" */
 /** @import { Lineup, Outline, Race } from "../state.js" */
+
+// With more than this, a header needs two lines in a pane of middling width.
+const MOST_LETTERS = 45;
 
 /** @type {PaneView[]} */
 export const paneViews = [];
@@ -71,6 +74,15 @@ export function mountPanes() {
     state.numbered = numberedCells([...paneViews.map(({ geometry }) => geometry), ...state.slideGeometries]);
     if (changed(paneViews, state.numbered)) setView({});
   });
+}
+
+/**
+ * Counted in the letters of a setting, which are smaller than those of the name.
+ * @param {Lineup} race
+ * @param {number} pane
+ */
+function lettersInHeader(race, pane) {
+  return settingsOnShow(race, pane).reduce((sum, { text }) => sum + text.length + 3, 1.4 * learnerOf(race, pane).label.length);
 }
 
 export class PaneView {
@@ -156,7 +168,8 @@ export class PaneView {
     const maze = shownMaze(race);
     const { rows, cols } = sizeOf(maze);
     const agent = state.playing || !learner.walks ? "" : ` The agent is at ${placeName(maze, frame.cell)}.`;
-    const label = `${labelOf(race, pane)} in a maze of ${rows} by ${cols}${featuresInWords(maze)}: ${status}.${agent}`;
+    const arrows = showsChances(race, pane) ? " Arrows show the chance of each move; inspect a cell to read them." : "";
+    const label = `${labelOf(race, pane)} in a maze of ${rows} by ${cols}${featuresInWords(maze)}: ${status}.${arrows}${agent}`;
     if (this.canvas.ariaLabel !== label) this.canvas.ariaLabel = label;
   }
 
@@ -185,6 +198,7 @@ export class PaneView {
     setText(this.#part(".twin"), twinLetter(race, pane));
     this.#enlarge.ariaLabel = `Enlarge ${label}`;
     showTweaks(this.#part(".tweaks"), race, pane);
+    this.element.classList.toggle("wordy", race.panes.some((_, other) => lettersInHeader(race, other) > MOST_LETTERS));
     setText(this.#part(".summary"), learner.summary);
     this.#caveats = notesOn(race, pane);
     this.#remove.hidden = race.panes.length === 1;

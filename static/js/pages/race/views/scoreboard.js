@@ -107,7 +107,8 @@ function columnsOf(race) {
 
 /** @param {number} reward */
 function figureOf(reward) {
-  return Math.abs(reward) < 1000 ? significant(Number(reward.toFixed(9)), 3) : brief(reward);
+  if (Math.abs(reward) >= 1e6) return brief(reward);
+  return Math.abs(reward) < 100 ? significant(Number(reward.toFixed(9)), 3) : whole(reward).replace("-", "−");
 }
 
 /** @param {Race} race @returns {Column[]} */
