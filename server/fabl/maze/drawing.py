@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.maze import features
 from fabl.maze.model import OPEN, THIN_BELOW, THIN_RIGHT, Maze
 
 
@@ -46,7 +47,10 @@ def draw(maze: Maze) -> list[str]:
 
 
 def draw_policy(maze: Maze, optimal: NDArray[np.bool_]) -> list[str]:
-    """As `draw`, with an arrow in each open cell for the first of its optimal moves."""
+    """As `draw`, with an arrow in each open cell for the first of its optimal moves. Words say the rest."""
     arrows = np.array(list("↑→↓←"))[optimal.argmax(axis=1)]
+    arrows[features.entrances(maze)] = "O"
     cells = np.where(maze.where(OPEN), arrows, list("".join(maze.grid))).reshape(maze.rows, maze.cols)
-    return draw(maze.model_copy(update={"grid": tuple("".join(row) for row in cells)}))
+    lines = draw(maze.model_copy(update={"grid": tuple("".join(row) for row in cells)}))
+    notes = ["O is a portal, where every move does the same."] * bool((cells == "O").any()) + features.sentences(maze)
+    return [*lines, "", *notes] if notes else lines

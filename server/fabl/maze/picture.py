@@ -8,6 +8,7 @@ from html import escape
 import numpy as np
 from numpy.typing import NDArray
 
+from fabl.maze import features
 from fabl.maze.drawing import has_thin_walls, inner_walls
 from fabl.maze.model import CLIFF, GOAL, HOLE, START, WALL, Maze
 from fabl.palette import colours
@@ -85,7 +86,10 @@ class MazePicture:
         self.cell = max(1 + self._thin, min(_LARGEST_CELL, _WIDTH // maze.cols, _HEIGHT // maze.rows))
         self._inks: dict[str, int] = {colour("unvisited"): 0}
         self._cells = np.zeros(maze.size, np.uint8)
-        self.fill([cell for cell, _ in maze.rewards], colour("warn-wash"))
+        self.fill([cell for cell, _ in maze.rewards + maze.noise], colour("warn-wash"))
+        if self.cell < CELL_FOR_SIGNS:
+            self.fill([cell for cell, _ in maze.wind], colour("wind", pale=True))
+            self.fill(features.entrances(maze), colour("portal"))
 
     def fill(self, cells: Sequence[int] | NDArray[np.integer | np.bool_], paint: str) -> None:
         self._cells[cells] = self._ink(paint)
@@ -102,7 +106,7 @@ class MazePicture:
         size = f'width="{width}" height="{height}"'
         image = f'<image href="data:image/png;base64,{self._png()}" {size} style="image-rendering:pixelated"/>'
         frame = f'<rect {size} fill="none" stroke="{colour("wall")}" stroke-width="2"/>'
-        return svg(width, height, label, [image, frame, *marks, *self._signs(in_corners)])
+        return svg(width, height, label, [image, frame, *self._floor(), *marks, *self._signs(in_corners)])
 
     def key(self) -> str:
         """Says what the signs mean."""
@@ -111,7 +115,19 @@ class MazePicture:
         names = [
             f"{sign if lettered else words[sign]}: {name}" for sign, name in _NAMES.items() if maze.where(sign).any()
         ]
+        names += ["pale blue: wind"] * bool(maze.wind) + ["purple: portal"] * bool(features.entrances(maze))
+        names += ["±: standard deviation"] * (bool(maze.noise) and self.cell >= CELL_FOR_NUMBERS)
         return " · ".join(names)
+
+    def _floor(self) -> Iterator[str]:
+        maze, size = self.maze, self.cell
+        if size < CELL_FOR_SIGNS:
+            return
+        if maze.wind:
+            thickness = size * min(0.09, 0.3 / max(len(wind) for _, wind in maze.wind))
+            yield stroke(features.wind_path(maze, size), "wind", thickness, pale=True)
+        if maze.portals:
+            yield stroke(features.portal_path(maze, size), "portal", max(1, size / 32))
 
     def _ink(self, paint: str) -> int:
         return self._inks.setdefault(paint, len(self._inks))
@@ -151,29 +167,29 @@ class MazePicture:
                     )
                     yield _dot(x - shift, y - shift, radius, "accent")
                     yield text_at(x - shift, y - shift, symbol, 1.4 * radius, "on-accent")
-        for cell, reward in maze.rewards if size >= CELL_FOR_NUMBERS else ():
-            (x, y), text = self.centre(cell), "+" * (reward > 0) + signed(reward)
+        for cell, text in features.labels(maze).items() if size >= CELL_FOR_NUMBERS else ():
+            (x, y), largest = self.centre(cell), 1.75 * size / len(text)
             if in_corners or not maze.where(".")[cell]:
                 ink = "on-accent" if maze.where(HOLE, CLIFF)[cell] else "warn"
-                yield text_at(x + size / 2 - 3, y - size / 2 + 8, text, 11, ink, "end")
+                yield text_at(x + size / 2 - 3, y - size / 2 + 8, text, min(11, largest), ink, "end")
             else:
-                yield text_at(x, y, text, 14, "warn")
+                yield text_at(x, y, text, min(14, largest), "warn")
 
 
 def maze_html(maze: Maze) -> str:
     picture, rules = MazePicture(maze), maze.rules
-    rewards = {"step": rules.step_reward, "goal": rules.goal_reward}
+    rewards = {"step": rules.step_reward}
     rewards |= {
-        _NAMES[sign]: getattr(rules, f"{_NAMES[sign]}_reward") for sign in (HOLE, CLIFF) if maze.where(sign).any()
+        _NAMES[sign]: getattr(rules, f"{_NAMES[sign]}_reward") for sign in (GOAL, HOLE, CLIFF) if maze.where(sign).any()
     }
     facts = f"{maze.rows} × {maze.cols} cells. "
     facts += f"Rewards: {', '.join(f'{name} {signed(reward)}' for name, reward in rewards.items())}."
     facts += " Tinted cells have their own." * bool(maze.rewards)
     facts += f" A move slips with a chance of {rules.slip:.3g}." * bool(rules.slip)
-    title = maze.name or "A maze"
-    return card(
-        paragraph(title, bold=True), picture.draw(title), paragraph(picture.key(), "faint"), paragraph(facts, "faint")
-    )
+    facts = " ".join([facts, *features.sentences(maze)])
+    title, arrows = maze.name or "A maze", features.painted_path(maze, picture.cell) * (picture.cell >= CELL_FOR_SIGNS)
+    drawn = picture.draw(title, [stroke(arrows, "accent", 2)] * bool(arrows), in_corners=bool(arrows))
+    return card(paragraph(title, bold=True), drawn, paragraph(picture.key(), "faint"), paragraph(facts, "faint"))
 
 
 def _dot(x: float, y: float, radius: float, ink: str) -> str:

@@ -4,7 +4,8 @@ from base64 import b64encode
 from typing import NamedTuple
 
 from fabl.experiments.plans import spelt
-from fabl.experiments.wording import name_of, number, plural
+from fabl.experiments.wording import name_of, plural
+from fabl.maze import features
 from fabl.maze.formats.pictures import png
 from fabl.maze.formats.reading import MEANINGS
 from fabl.maze.model import GOAL, START, Maze
@@ -27,8 +28,8 @@ class MazePicture(NamedTuple):
     maze: Maze
     name: str
     address: str
-    grid: str
-    """An SVG path."""
+    paths: dict[str, str]
+    """In SVG, by their class in the style sheet."""
     marks: list[Mark]
     colours: dict[str, str]
     """By meaning, for those that the maze has."""
@@ -42,25 +43,27 @@ def picture_of(maze: Maze) -> MazePicture:
     scale = max(maze.rows, maze.cols) / _SIDE_WITH_NUMBERS
     ends = [(symbol, cell) for symbol in (START, GOAL) for cell in maze.where(symbol).nonzero()[0].tolist()]
     marks = [mark(symbol, cell, max(0.7, scale)) for symbol, cell in ends[:_MOST_LETTERS]]
-    marks += [mark(number(reward), cell, 0.4) for cell, reward in maze.rewards if scale <= 1]
+    labels = features.labels(maze) if scale <= 1 else {}
+    marks += [mark(text, cell, min(0.4, 1.4 / len(text))) for cell, text in labels.items()]
     colours = {name: ink for name, ink in png.COLOURS.items() if name != "open" and maze.where(MEANINGS[name]).any()}
     lines = [f"M{col} 0v{maze.rows}" for col in range(maze.cols)]
     lines += [f"M0 {row}h{maze.cols}" for row in range(maze.rows)]
     address = f"data:image/png;base64,{b64encode(png.write(maze)).decode()}"
-    return MazePicture(
-        maze, name_of(maze), address, "".join(lines) * (scale <= 1), marks, colours, _rules(maze, [*colours])
-    )
+    drawers = {"wind": features.wind_path, "portals": features.portal_path, "arrows": features.painted_path}
+    paths = {"grid": "".join(lines)} | {name: draw(maze, 1) for name, draw in drawers.items()} if scale <= 1 else {}
+    return MazePicture(maze, name_of(maze), address, paths, marks, colours, _rules(maze, [*colours]))
 
 
 def _rules(maze: Maze, meanings: list[str]) -> str:
     rules = maze.rules
-    rewards = {"step": rules.step_reward, "goal": rules.goal_reward}
-    rewards |= {name: getattr(rules, f"{name}_reward") for name in ("hole", "cliff") if name in meanings}
+    rewards = {"step": rules.step_reward}
+    rewards |= {name: getattr(rules, f"{name}_reward") for name in ("goal", "hole", "cliff") if name in meanings}
     sentences = [
         f"{maze.rows} rows, {maze.cols} columns.",
         f"Rewards: {', '.join(f'{name} {spelt(value)}' for name, value in rewards.items())}.".replace(" -", " −"),
         f"A reward is painted on {plural(len(maze.rewards), 'cell')}." * bool(maze.rewards),
         f"A move slips with a chance of {rules.slip:.3g}." if rules.slip else "No move slips.",
         "A move into a wall is allowed, and goes nowhere." if rules.bump else "No move goes into a wall.",
+        *features.sentences(maze),
     ]
     return " ".join(filter(None, sentences))

@@ -27,7 +27,7 @@ from fabl.maze.formats.reading import (
 from fabl.maze.formats.rows import Row, leave_out
 from fabl.maze.formats.sheets import workbook
 from fabl.maze.formats.text import key, plain, terminal
-from fabl.maze.model import MAX_SIDE, OPEN, WALL, Maze, Rules
+from fabl.maze.model import LAYERS, MAX_SIDE, OPEN, WALL, Maze, Rules
 from fabl.wording import no_such
 
 __all__ = [
@@ -109,11 +109,7 @@ def write_maze(maze: Maze, format: str) -> Export:
         "name": maze.name,
         "note": maze.note,
         "rules": maze.rules != Rules(),
-        "painted rewards": maze.rewards,
-        "noise": maze.noise,
-        "wind": maze.wind,
-        "portals": maze.portals,
-        "painted arrows": maze.policy,
+        **{f"{noun}s": getattr(maze, layer) for layer, noun in LAYERS.items()},
         "settings": maze.settings,
     }
     lost = ", ".join(name for name, value in extras.items() if value)

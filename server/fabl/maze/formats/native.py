@@ -10,13 +10,23 @@ from fabl.maze.drawing import draw
 from fabl.maze.formats.reading import Legend, Reading, too_large, translate
 from fabl.maze.formats.text import posts
 from fabl.maze.model import LAYERS, MAX_SIDE, Maze, Noise, PaintedMoves, Reward, Wind, check_size
-from fabl.wording import too_new
+from fabl.wording import shown, too_new
 
 VERSION = 2
 _HEADER = re.compile(r"\s*FABL maze (\d{1,9})[\s,;]*", re.I)
 _FIELD = re.compile(r"\s*(\w+)\s*:(.*)")
 _KEYS = ("name", "note", "rules", "settings", *LAYERS)
 _MEANINGS = {"#": "wall", ".": "open", "S": "start", "G": "goal", "H": "hole", "C": "cliff"}
+_ENTRIES = {
+    "rewards": ("row, column, reward", "[[1, 2, 5]]"),
+    "noise": ("row, column, standard deviation", "[[1, 2, 0.5]]"),
+    "wind": ("row, column, a letter for each cell that it pushes", '[[1, 2, "UU"]]'),
+    "portals": ("row, column, exit's row, exit's column, reward", "[[0, 1, 4, 1, 10]]"),
+    "policy": ("row, column, moves", '[[1, 2, "UR"]]'),
+}
+_EXAMPLES = {"rules": '{"step_reward": -1, "bump": true}', "settings": '{"all": {"gamma": 0.9}}'} | {
+    layer: example for layer, (_, example) in _ENTRIES.items()
+}
 
 
 class _Layers(Model):
@@ -52,14 +62,15 @@ def read(lines: list[str], given: Legend) -> Reading:
             key = field[1].lower()
             if key not in _KEYS or key in fields:
                 raise InputError(f"Line {number} sets {key[:40]!r}. A maze sets {', '.join(_KEYS)}, each once at most.")
-            fields[key] = _value(key, field[2].strip().rstrip(padding), number)
+            value = _value(key, field[2].strip().rstrip(padding), number)
+            fields[key] = _entries(key, value, number) if key in LAYERS else value
         elif row := line.strip(" \t,;"):
             drawn.append(row)
 
     reading = _drawing(drawn, given)
     with reading_a_file():
         layers = _Layers.model_validate({layer: fields[layer] for layer in LAYERS if layer in fields})
-        fields |= {layer: [_pair(entry, layer, reading.maze) for entry in entries] for layer, entries in layers}
+        fields |= {layer: _pairs(entries, layer, reading.maze) for layer, entries in layers}
         maze = Maze(grid=reading.maze.grid, thin=reading.maze.thin, **fields)
     return Reading(maze=maze, format="FABL maze", legend=reading.legend)
 
@@ -79,17 +90,33 @@ def write(maze: Maze) -> bytes:
     return "\n".join([*lines, "", *draw(maze), ""]).encode()
 
 
-def _pair(entry: tuple[Any, ...], layer: str, maze: Maze) -> tuple[int, object]:
-    """An entry of the file, as `Maze` holds it."""
-    rows, cols = maze.rows, maze.cols
+def _entries(layer: str, given: object, number: int) -> list[list[object]]:
+    """Checks their shape. A portal may leave out its reward."""
+    parts, example = _ENTRIES[layer]
+    if isinstance(given, list) and all(isinstance(entry, list) for entry in given):
+        entries = [[*entry, 0] if layer == "portals" and len(entry) == 4 else entry for entry in given]
+        if all(len(entry) == len(parts.split(",")) for entry in entries):
+            return entries
+    raise InputError(f"Line {number}: '{layer}:' needs a list of [{parts}], such as {example}.")
+
+
+def _pairs(entries: tuple[tuple[Any, ...], ...], layer: str, maze: Maze) -> list[tuple[int, object]]:
+    """The entries of the file, as `Maze` holds them."""
+    rows, cols, pairs = maze.rows, maze.cols, dict[int, object]()
 
     def cell_at(row: int, col: int, verb: str) -> int:
         if not (0 <= row < rows and 0 <= col < cols):
-            raise InputError(f"A {LAYERS[layer]} {verb} outside the maze. Rows and columns count from 0.")
+            place = f"row {shown(row)}, column {shown(col)}"
+            raise InputError(f"A {LAYERS[layer]} {verb} outside the maze, at {place}. Rows and columns count from 0.")
         return row * cols + col
 
-    row, col, *exit, value = entry
-    return cell_at(row, col, "lies"), (cell_at(exit[0], exit[1], "leads"), value) if exit else value
+    for row, col, *exit, last in entries:
+        cell, value = cell_at(row, col, "lies"), (cell_at(exit[0], exit[1], "leads"), last) if exit else last
+        # Of two rewards, the last has always counted.
+        if pairs.get(cell, value) != value and layer != "rewards":
+            raise InputError(f"'{layer}:' has two entries for row {row}, column {col}. A cell can have only one.")
+        pairs[cell] = value
+    return list(pairs.items())
 
 
 def _entry(cell: int, value: Any, cols: int) -> tuple[object, ...]:
@@ -104,7 +131,8 @@ def _value(key: str, text: str, number: int) -> object:
     except (ValueError, RecursionError):
         if is_text:
             return text
-        raise InputError(f"Line {number}: what follows '{key}:' is not valid JSON.") from None
+        advice = f"Write it on one line, like {_EXAMPLES[key]}."
+        raise InputError(f"Line {number}: what follows '{key}:' is not valid JSON. {advice}") from None
 
 
 def _drawing(drawn: list[str], given: Legend) -> Reading:

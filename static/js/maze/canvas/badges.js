@@ -11,14 +11,20 @@ import { fill, LIGHT } from "./shapes.js";
 /** @import { Sheet } from "../../shared/surface.js" */
 /** @import { Geometry } from "./geometry.js" */
 
-/** @typedef {{words: string[], ink: string, optional?: boolean}} Badge an `optional` one is nothing without its words */
+/**
+ * @typedef {object} Badge
+ * @property {string[]} words
+ * @property {string[]} [tight] its lines where the words do not fit in one; by default a word each
+ * @property {string} ink
+ * @property {boolean} [optional] whether it is left out where there is no room for words
+ */
 
 const [GAIN, LOSS, PORTAL, WIND] = ["#a8480a", "#14508f", "#6d2fb0", "#0b6a86"];
 // In CSS pixels.
 const WORDS_FROM = 20;
 // More of the wind's bands than this are hard to count.
 const MOST_COUNTED = 3;
-// Words that would be squeezed to less than this share of their width get a line each.
+// Words that would be squeezed to less than this share of their width do not fit.
 const LEAST_SQUEEZE = 0.8;
 
 /** @type {WeakMap<Maze, Map<number, Badge[]>>} */
@@ -39,7 +45,7 @@ export function badgesOf(maze) {
     add(cell, { words, ink: mean > 0 ? GAIN : LOSS });
   }
   for (const { cell, letter, reward } of portals)
-    add(cell, { words: reward ? [letter, signed(reward)] : [letter], ink: PORTAL, optional: true });
+    add(cell, { words: reward ? [letter, signed(reward)] : [letter], tight: [reward ? signed(reward) : letter], ink: PORTAL, optional: true });
   for (const [exit, letter] of new Map(portals.map(({ exit, letter }) => [exit, letter])))
     add(exit, { words: [`${letter}′`], ink: PORTAL, optional: true });
   for (const [cell, { length }] of wind) {
@@ -64,15 +70,15 @@ export function drawBadges(surface, geometry, maze) {
   for (const [cell, badges] of badgesOf(maze)) {
     if (!geometry.shows(cell)) continue;
     let [right, top] = geometry.centre(cell).map((along, axis) => along + (axis ? -size : size) / 2);
-    for (const { words, ink, optional } of badges) {
+    for (const { words, tight = words, ink, optional } of badges) {
       if (optional && !worded) continue;
-      const lines = !worded ? [""] : LEAST_SQUEEZE * widthOf(words.join(" ")) <= size ? [words.join(" ")] : words;
+      const lines = !worded ? [""] : LEAST_SQUEEZE * widthOf(words.join(" ")) <= size ? [words.join(" ")] : tight;
       const [width, shape] = [Math.min(size, Math.max(...lines.map(widthOf))), new Path()];
       shape.roundRect(right - width, top, width, lines.length * height, height / 4);
       fill(context, shape, ink);
       context.fillStyle = LIGHT;
       for (const text of lines) {
-        context.fillText(text, right - width / 2, top + 0.55 * height, width);
+        context.fillText(text, right - width / 2, top + 0.55 * height, width - height / 6);
         top += height;
       }
     }

@@ -1,6 +1,6 @@
 // Colours for the codes of picture.py.
 
-import { rgb, themeInUse } from "../../shared/palette.js";
+import { onThemeChange, rgb, themeInUse } from "../../shared/palette.js";
 
 /** @import { Rgb } from "../../shared/palette.js" */
 /** @typedef {"value" | "confidence" | "signed" | "visits" | "none"} RampName */
@@ -44,6 +44,8 @@ function isDark(colour) {
 
 /** @type {Map<string, Ramp>} */
 const ramps = new Map();
+// One that was made just as the theme changed has the old theme's colours.
+onThemeChange(() => ramps.clear());
 
 /** @param {Rgb} colour as one little-endian RGBA pixel */
 export function pixelOf([red, green, blue]) {

@@ -7,6 +7,7 @@ import { actionOf } from "../../../maze/grid.js";
 import { find, setText } from "../../../shared/dom.js";
 import { colour } from "../../../shared/palette.js";
 import { replacePane, restart, tune } from "../actions.js";
+import { anyNumber } from "../canvas/numbers.js";
 import { raceSnapshot } from "../history.js";
 import { addView, labelOf, learnerOf, learners, MOST_PANES, redraw, shownMaze, state } from "../state.js";
 import { editor } from "./drawing/tools.js";
@@ -18,21 +19,23 @@ const PAINTED = { policy: "painted" };
 const READER = { learner: "td-prediction", settings: PAINTED };
 // biome-ignore format: a shape a line
 const [SHAFT, HEAD] = [
-  [[0, 0], [0.4, 0]],
-  [[0.27, -0.12], [0.4, 0], [0.27, 0.12]],
+  [[0, 0], [0.44, 0]],
+  [[0.29, -0.14], [0.44, 0], [0.29, 0.14]],
 ];
 
 /** Lines from the middle of a cell, unlike any arrow of a learner. @param {Scene} scene */
-export function drawPaintedArrows({ surface: { context }, geometry, maze, isGround }) {
+export function drawPaintedArrows(scene) {
+  const { surface: { context }, maze, isGround, lettering } = scene;
+  const geometry = scene.geometry.raised(lettering && anyNumber(scene) ? lettering.markRise : 0);
   if (!maze.policy || geometry.cssSize < ARROWS_FROM / 2) return;
-  const [path, { size, pixel }] = [new Path(), geometry];
+  const [path, { markSize: size, pixel }] = [new Path(), geometry];
   for (const [cell, letters] of maze.policy) {
     if (!geometry.shows(cell) || !isGround(cell)) continue;
     for (const letter of letters) {
       for (const part of [SHAFT, HEAD]) addFacing(path, part, actionOf(letter), ...geometry.centre(cell), size);
     }
   }
-  const width = Math.max(pixel, Math.min(size / 16, 4 * pixel));
+  const width = Math.max(pixel, Math.min(size / 13, 4 * pixel));
   stroke(context, path, colour("unvisited"), 2 * width);
   stroke(context, path, colour("accent"), width);
 }
@@ -65,7 +68,7 @@ function offerFor(race) {
     const problem = `${labelOf(race, pane)} follows the ${race.panes[pane].settings.policy} policy.`;
     return { pane, problem, label: "Use my arrows", accept: () => tune(pane, PAINTED, restarts) };
   }
-  const [problem, name] = ["No learner here follows arrows.", learners.get(READER.learner)?.label];
+  const [problem, name] = ["No learner here uses arrows.", learners.get(READER.learner)?.label];
   if (race.panes.length === MOST_PANES)
     return {
       pane: state.pane,
