@@ -7,7 +7,7 @@ from pydantic_core import from_json, to_json
 
 from fabl.classroom import limits
 from fabl.classroom.broadcast import FRAME_SECONDS, BroadcastingSession
-from fabl.classroom.inspecting import with_updates
+from fabl.classroom.inspecting import values_alone, with_updates
 from fabl.classroom.shared_frames import read_parts
 from fabl.classroom.student import StudentView
 from fabl.lab.commands import SetView
@@ -105,6 +105,19 @@ def test_a_student_who_misses_frames_sees_what_a_replay_of_their_run_shows(actio
         assert as_json(seen) | {"curve_from": 0} == wanted | {"curve_from": 0}
         for name, plane in truth.planes[pane].items():
             assert name == "curve" or student.planes[pane][name].tobytes() == plane.tobytes(), name
+
+
+def test_a_student_gets_chances_and_exact_values_without_a_replay():
+    lecturer, view = Lecturer(learners=["td-prediction", "actor-critic"]), {"numbered": EVERY_CELL, "cell": 6}
+    lecturer.send("look", layers=["truth"])
+    lecturer.steps(500)
+    lecturer.send("pause")
+    student = Student(**view).see(lecturer.shared())
+    truth = alone(student, layers=["truth"], **view)
+    for pane, inspection in enumerate(values_alone(student.frame, 6, None)):
+        assert inspection["details"] == truth.panes[pane]["inspection"]["details"] != {}
+        assert student.planes[pane].keys() == truth.planes[pane].keys()
+    assert student.planes[0]["exact"].tobytes() == truth.planes[0]["exact"].tobytes()
 
 
 def test_a_rewound_race_is_sent_as_if_it_had_never_gone_further():

@@ -13,7 +13,7 @@ from fabl.race.stepper import Clock
 Layer = Literal["wedges", "visits", "truth", "workings"]
 """What is sent only on request. Heat, arrows, route and trail always are."""
 ScaleChoice = Literal["auto", "linear", "log"]
-"""The automatic scale is logarithmic, but linear for confidence and where a value is negative."""
+"""The automatic scale is logarithmic, but linear for confidence, negative values, and values of similar size."""
 RoomCode = Annotated[str, Field(pattern=r"^[A-Z0-9]{1,16}$")]
 Secret = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{16,64}$")]
 

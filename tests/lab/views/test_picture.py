@@ -16,7 +16,7 @@ def corridor_with(values):
 
 
 def scale_of(agent):
-    return value_scales([agent], SetView())[0]
+    return value_scales([agent], SetView(), Remote("SG", ["q-learning"]).race.judge)[0]
 
 
 def test_unvisited_zero_and_tiny_are_told_apart():

@@ -38,20 +38,6 @@ export function disc(x, y, radius) {
 }
 
 /**
- * A line through cells, broken where they do not touch.
- * @param {Geometry} geometry
- * @param {ArrayLike<number>} cells
- */
-export function lineThrough(geometry, cells) {
-  const path = new Path();
-  for (let index = 0; index < cells.length; index++) {
-    if (index && geometry.touch(cells[index - 1], cells[index])) path.lineTo(...geometry.centre(cells[index]));
-    else path.moveTo(...geometry.centre(cells[index]));
-  }
-  return path;
-}
-
-/**
  * @param {CanvasRenderingContext2D} context
  * @param {Path2D} path
  * @param {string} style

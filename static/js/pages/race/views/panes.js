@@ -82,7 +82,10 @@ export function mountPanes() {
  * @param {number} pane
  */
 function lettersInHeader(race, pane) {
-  return settingsOnShow(race, pane).reduce((sum, { text }) => sum + text.length + 3, 1.4 * learnerOf(race, pane).label.length);
+  return settingsOnShow(race, pane).reduce(
+    (sum, { text }) => sum + text.length + 3,
+    1.4 * learnerOf(race, pane).label.length,
+  );
 }
 
 export class PaneView {
@@ -198,7 +201,10 @@ export class PaneView {
     setText(this.#part(".twin"), twinLetter(race, pane));
     this.#enlarge.ariaLabel = `Enlarge ${label}`;
     showTweaks(this.#part(".tweaks"), race, pane);
-    this.element.classList.toggle("wordy", race.panes.some((_, other) => lettersInHeader(race, other) > MOST_LETTERS));
+    this.element.classList.toggle(
+      "wordy",
+      race.panes.some((_, other) => lettersInHeader(race, other) > MOST_LETTERS),
+    );
     setText(this.#part(".summary"), learner.summary);
     this.#caveats = notesOn(race, pane);
     this.#remove.hidden = race.panes.length === 1;
