@@ -16,7 +16,7 @@ from fabl.learning.rule import Rule, Transition
 from fabl.learning.settings import ALPHA, COMMON, GAMMA
 from fabl.learning.state import ActionValues, Int, IntWindow
 from fabl.learning.temporal_difference import q_learning
-from fabl.learning.values import best_value, capped, set_value, signed
+from fabl.learning.values import ILLEGAL, best_value, capped, set_value, signed
 from fabl.runtime.compiling import inlined, jitable
 from fabl.settings import Setting
 
@@ -94,7 +94,8 @@ def last_shares(agent: TileQ, log: Log) -> NDArray[np.float64]:
     shared = np.zeros(len(agent.q))
     for top, left, size in tiles_of(agent, agent.last_state.item() - 1) if agent.last_state[0] else ():
         shared.reshape(-1, agent.cols)[max(0, top) : top + size, max(0, left) : left + size] += 1
-    return shared / agent.tilings
+    has_that_move = agent.q[:, log.final_action[agent.last_state.item() - 1]] != ILLEGAL
+    return np.asarray(shared * has_that_move / agent.tilings)
 
 
 SHARED_UPDATE = Formula(
@@ -134,5 +135,5 @@ LEARNER = Learner(
     rule=Rule(TileQ, step=learn, fast_path=False),
     settings=(ALPHA, GAMMA, *TILE_SETTINGS, *COMMON),
     formulas=(q_learning.UPDATE, SHARED_UPDATE),
-    workings=Workings("Tiles", "The tiles of the last update. Every cell in them shares it.", last_shares, tiles_of),
+    workings=Workings("Tiles", "The tiles of the last update. Every cell in them that has that move shares it.", last_shares, tiles_of),
 )

@@ -12,7 +12,7 @@ const CLICK = matchMedia("(pointer: coarse)").matches ? "tap" : "click";
 const UPDATES = {
   step: ["updates one cell", "update one cell"],
   spreading: ["learns from this step", "learn from this step"],
-  tiles: ["updates every cell that shares a tile", "update every cell that shares a tile"],
+  tiles: ["updates that move across its tiles", "update that move across their tiles"],
   backward: ["updates each cell of the walk, last to first", "update each cell of the walk, last to first"],
   "at-once": ["updates every visited cell at once", "update every visited cell at once"],
   own: ["does what its code says", "do what their code says"],

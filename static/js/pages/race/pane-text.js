@@ -73,7 +73,8 @@ function achievementOf(race, pane) {
  */
 export function errorOf({ frame: { panes, standings } }, pane) {
   const { error = null } = panes[pane];
-  return standings.measure === "error" ? standings.results[pane] : error === null ? null : significant(error, 3);
+  if (standings.measure === "error") return standings.results[pane];
+  return error === null ? null : error >= 1000 && error < 1e9 ? whole(error) : significant(error, 3);
 }
 
 /**
@@ -150,8 +151,8 @@ export function verdictOf(race, pane) {
   if (!state.view.truth) return "";
   if (largest_error !== undefined) {
     if (error === null) return "Its exact values are not known";
-    const largest = largest_error && `dashed cell: largest error, ${significant(largest_error.error, 3)}`;
-    return ["Labels show exact values, where they fit", largest].filter(Boolean).join(" · ");
+    const largest = largest_error && `largest error ${significant(largest_error.error, 2)} (dashed)`;
+    return ["Labels: exact values", largest].filter(Boolean).join(" · ");
   }
   if (!truth) return "";
   const { solved, gamma, arrows, wrong_arrows, final_actions, right_final_actions } = truth;

@@ -23,10 +23,12 @@ export function mountScoreboard() {
   addLineupView((race, withWords) => {
     if (!withWords) return;
     const [columns, winners] = "frame" in race ? [columnsOf(race), race.frame.standings.winners] : [[], []];
+    const predictors = race.panes.filter((_, pane) => learnerOf(race, pane).predicts).length;
+    const rivals = race.panes.length - predictors || predictors;
     const rows = race.panes.map((_, pane) => ({
       label: labelOf(race, pane),
       style: race.styles[pane],
-      wins: race.panes.length > 1 && winners.includes(pane),
+      wins: rivals > 1 && winners.includes(pane),
     }));
     if (!changed(table, [columns, rows])) return;
     const headings = columns.map(({ name, detail, help }) =>

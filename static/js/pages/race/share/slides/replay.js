@@ -14,6 +14,8 @@ import { placeNow } from "./slide.js";
 
 // How many steps are searched for the learners' routes, and how much longer the film then goes on.
 const [LOOK_AHEAD, AFTERWARDS] = [1_000_000, 1.2];
+// Where there is no route to wait for, a film shows this many episodes.
+const [PREDICTED_EPISODES, ENDLESS_EPISODES] = [100, 20];
 
 export class Replay {
   #race = /** @type {Race} */ (/** @type {unknown} */ (null));
@@ -76,9 +78,20 @@ export class Replay {
     }
     const routes = () => marksOf(this.#race).filter(({ kind, time }) => kind === "route" && time <= LOOK_AHEAD);
     const seekers = this.#race.panes.filter((_, pane) => !learnerOf(this.#race, pane).predicts).length;
-    await this.#playUntil(() => (seekers > 0 && routes().length === seekers) || this.#race.frame.time >= LOOK_AHEAD);
+    const { endless } = this.#race.world.maze.rules;
+    if (endless || !seekers) return this.#placeAfter(endless ? ENDLESS_EPISODES : PREDICTED_EPISODES);
+    await this.#playUntil(() => routes().length === seekers || this.#race.frame.time >= LOOK_AHEAD);
     const last = Math.max(0, ...routes().map(({ place }) => place));
     return last ? Number(Math.ceil(AFTERWARDS * last).toPrecision(2)) : Math.min(reach(), LOOK_AHEAD);
+  }
+
+  /** Where every pane has had that many episodes, or has finished. @param {number} count */
+  async #placeAfter(count) {
+    const isThere = () => this.#race.frame.panes.every(({ episodes, finished }) => finished || episodes >= count);
+    await this.#playUntil(() => isThere() || this.#race.frame.time >= LOOK_AHEAD);
+    const ends = this.#race.curves.map((bins) => bins[count - 1] ?? bins.at(-1));
+    const places = ends.map((bin) => (state.view.clock === "steps" ? bin?.endTime : bin?.lastEpisode) ?? LOOK_AHEAD);
+    return Math.min(Math.max(...places), LOOK_AHEAD, Math.ceil(extentOf(this.#race).furthest));
   }
 
   /** The race at that place on the timeline. The next call changes it. @param {number} to */
