@@ -1,5 +1,6 @@
 // Writes values and counts in the cells, with as many digits as fit.
 
+import { badgesOf } from "../../../maze/canvas/badges.js";
 import { MOVES } from "../../../maze/grid.js";
 import { brief, significant, whole } from "../../../shared/format.js";
 import { colour } from "../../../shared/palette.js";
@@ -16,12 +17,15 @@ import { colour } from "../../../shared/palette.js";
  * @property {number} room the width that a number may take
  * @property {number} digits the most significant digits
  * @property {boolean} terse whether −0.5 is written -.5
+ * @property {boolean} labels whether each number has its exact value below it
  * @property {number} markSize what is left for the arrow and the agent
  * @property {number} markRise how far they move up
  */
 
 // In CSS pixels: the smallest type, and the cell that it needs with an arrow above it.
 const [SMALLEST_TYPE, SMALLEST_CELL] = [9, 28];
+// In CSS pixels: the cell that has room for an exact value too.
+const EXACT_FROM = 40;
 // In cells: the width of a wedge's number, which leaves the middle to the arrow.
 const SIDE_ROOM = 0.34;
 // A long number is set smaller, down to this share of the others, before it loses a digit.
@@ -53,9 +57,10 @@ export function numberedCells(geometries) {
  * @param {Geometry} geometry
  * @param {boolean} wedges
  * @param {boolean} signed
+ * @param {boolean} exact whether there are exact values to show
  * @returns {Lettering | null}
  */
-export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
+export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed, exact) {
   if (cssSize < SMALLEST_CELL) return null;
   const [room, minus] = [wedges ? SIDE_ROOM * size : 0.84 * size, signed ? "−" : ""];
   const largest = Math.min(size * (wedges ? 0.16 : 0.33), 8 * pixel + size / 8);
@@ -69,16 +74,17 @@ export function letteringOf(surface, { size, cssSize, pixel }, wedges, signed) {
     // Rounded down to a quarter of a pixel, or the sample itself could miss by a hair.
     const font = Math.floor(4 * largest * Math.min(1, room / surface.context.measureText(sample).width)) / 4;
     if (font < least * pixel) continue;
-    const markRise = wedges ? 0 : Math.round(font / 2 + pixel);
+    const labels = exact && cssSize >= EXACT_FROM;
+    const markRise = wedges ? 0 : Math.round((labels ? font : font / 2) + pixel);
     const markSize = wedges ? SIDE_ROOM * size : Math.min(0.7 * size, size - 2 * markRise);
-    return { font, room, ...style, markRise, markSize };
+    return { font, room, ...style, labels, markRise, markSize };
   }
   return null;
 }
 
 /** Whether there is a number for the agent and the arrows to make way for. @param {Scene} scene */
 export function anyNumber({ geometry, planes, codes }) {
-  if (geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS) return true;
+  if (geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS || planes.exact) return true;
   const written = (/** @type {number} */ number) => number !== 0 && Number.isFinite(number);
   return planes.numbered.some((cell) => codes[cell] > ZERO) || (planes.numbers ?? planes.counts).some(written);
 }
@@ -88,30 +94,35 @@ export function anyNumber({ geometry, planes, codes }) {
  * @param {Scene} scene
  * @param {Lettering} lettering
  */
-export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedges, isGround }, lettering) {
+export function drawNumbers(scene, lettering) {
+  const { surface, geometry, maze, planes, ramp, codes, wedges, isGround, learner } = scene;
+  // With no agent and no arrows, a number has its cell to itself.
+  const centred = learner.predicts && !learner.walks && !scene.chances;
   const [{ context }, { size, pixel }, { font, room }] = [surface, geometry, lettering];
   surface.font(font, WEIGHT);
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   const widthOf = measurer(context);
+  const inkOn = (/** @type {number} */ code) =>
+    code === UNVISITED ? colour("faint") : ramp.dark[code] ? "#fff" : "#000";
   const smallest = Math.max(SMALLEST_TYPE * pixel, LEAST_SHRINK * font);
-  const badged = new Set(maze.rewards.map(([cell]) => cell));
+  const badged = badgesOf(maze);
   const zeros = geometry.rows * geometry.cols <= MOST_CELLS_WITH_ZEROS;
   // A thin wall lies on the edge of a cell.
   const margin = Math.max(2 * pixel, maze.thin.length ? size / 18 : 0);
   const [fromMiddle, sideRoom] = [size / 2 - margin - font / 2, room + 2 * pixel - margin];
 
-  /** @type {(forms: Iterable<string[]>, code: number, x: number, y: number, width: number) => void} */
+  /** An exact value has no code, and is written on a label. @type {(forms: Iterable<string[]>, code: number | null, x: number, y: number, width: number) => void} */
   const write = (forms, code, x, y, width) => {
     for (const lines of forms) {
       const widest = Math.max(...lines.map(widthOf));
       const type = Math.min(font, Math.floor((4 * font * width) / widest) / 4);
       if (type < smallest) continue;
       const [across, down] = [Math.min(width, widest + font / 2), lines.length * type];
-      context.fillStyle = ramp.css[code];
+      context.fillStyle = code === null ? colour("ink") : ramp.css[code];
       context.fillRect(x - across / 2, y - down / 2, across, down);
       // Setting a font costs more than writing in it.
       if (type < font) surface.font(type, WEIGHT);
-      context.fillStyle = code === UNVISITED ? colour("faint") : ramp.dark[code] ? "#fff" : "#000";
+      context.fillStyle = code === null ? colour("card") : inkOn(code);
       for (const [line, text] of lines.entries()) context.fillText(text, x, y - down / 2 + (line + 0.56) * type);
       if (type < font) surface.font(font, WEIGHT);
       return;
@@ -124,11 +135,14 @@ export function drawNumbers({ surface, geometry, maze, planes, ramp, codes, wedg
     if (!wedges) {
       const number = values ? Math.max(...values) : planes.counts[index];
       const forms = values ? valueForms(number, lettering, false) : countForms(number);
-      if (number || zeros || codes[cell] > ZERO) write(forms, codes[cell], x, y + fromMiddle, room);
+      const [lowest, line] = [y + fromMiddle, lettering.labels ? font + pixel : 0];
+      const down = centred ? y - line / 2 : lowest - line;
+      if (number || zeros || codes[cell] > ZERO || line) write(forms, codes[cell], x, down, room);
+      if (line) write(valueForms(planes.exact[index], lettering, false), null, x, down + line, room);
       continue;
     }
     for (const [action, { rows, cols }] of MOVES.entries()) {
-      // A reward's badge takes the top right corner.
+      // A badge takes the top right corner.
       const aside = rows < 0 && badged.has(cell) ? -1 : cols;
       const [across, width] = aside ? [aside * ((size - sideRoom) / 2 - margin), sideRoom] : [0, 0.6 * size];
       const forms = valueForms(values[action], lettering, cols !== 0);

@@ -1,12 +1,14 @@
 // Draws one pane, layer over layer.
 
 import { ARROWS_FROM, Geometry, WEDGES_FROM } from "../../../maze/canvas/geometry.js";
-import { drawCells, drawEdges, drawLandmarks, groundOf } from "../../../maze/canvas/maze.js";
+import { drawCells, drawFloor, drawLandmarks, groundOf } from "../../../maze/canvas/maze.js";
 import { rampOf } from "../../../maze/canvas/ramps.js";
 import { LIGHT, outlines, stroke } from "../../../maze/canvas/shapes.js";
+import { beside } from "../../../maze/grid.js";
 import { colour } from "../../../shared/palette.js";
 import { drawTaps } from "../class/polls/taps.js";
 import { learnerOf, shownMaze, state } from "../state.js";
+import { drawChances } from "./chances.js";
 import * as learning from "./learning.js";
 import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
 
@@ -31,8 +33,11 @@ import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
  * @property {Ramp} ramp
  * @property {ArrayLike<number>} codes each cell's place on the ramp
  * @property {(cell: number) => boolean} isGround
+ * @property {(cell: number, action: number) => number | null} landing where a move leads, if no wall is in its way
+ * @property {(from: number, to: number) => boolean} joined whether a step between them is a line, and not a jump
  * @property {Set<number>} onRoute the cells under the drawn route
  * @property {boolean} wedges whether they are drawn
+ * @property {boolean} chances whether they are wanted
  * @property {Lettering | null} lettering null if no numbers are drawn
  */
 
@@ -74,16 +79,46 @@ export function sceneOf(race, pane, surface) {
   const wedges =
     view.fill === "wedges" && "wedges" in planes && learner.values !== "state" && geometry.cssSize >= WEDGES_FROM;
   const numbered = view.numbers && rampName !== "none" && (rampName === "visits" ? "counts" : "numbers") in planes;
-  const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed") : null;
+  const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed", "exact" in planes) : null;
   if (lettering) geometry.markSize = lettering.markSize;
+  const { leaps, portals } = leapsOf(race.world);
   return {
     ...{ pane, surface, geometry, maze, frame, planes, learner, wedges, lettering },
+    chances: showsChances(race, pane),
     tint: race.styles[pane].tint,
     ramp: rampOf(rampName),
     codes: rampName === "visits" ? planes.visits : planes.heat,
     isGround: groundOf(maze),
+    landing: (cell, action) => leaps.get(cell)?.[action] ?? beside(maze, cell, action),
+    joined: (from, to) => (leaps.get(from)?.includes(to) ? !portals.has(from) : geometry.touch(from, to)),
     onRoute: new Set(view.route && frame.route && geometry.cssSize >= ARROWS_FROM ? planes.route : []),
   };
+}
+
+/** @type {WeakMap<Race["world"], {leaps: Map<number, number[]>, portals: Set<number>}>} */
+const knownLeaps = new WeakMap();
+
+/** The cells with wind or a portal. @param {Race["world"]} world */
+function leapsOf(world) {
+  let known = knownLeaps.get(world);
+  if (!known) {
+    const leaps = new Map(world.leaps);
+    const open = (world.maze.portals ?? []).filter(([cell, [exit]]) => leaps.get(cell)?.every((to) => to === exit));
+    known = { leaps, portals: new Set(open.map(([cell]) => cell)) };
+    knownLeaps.set(world, known);
+  }
+  return known;
+}
+
+/**
+ * Whether its arrows are its policy's chances. A random policy has nothing to show, unless its arrows are asked for.
+ * @param {Race} race
+ * @param {number} pane
+ */
+export function showsChances(race, pane) {
+  const { arrows } = state.view;
+  const wanted = arrows === "policy" || (arrows === "auto" && race.panes[pane].settings.policy !== "random");
+  return wanted && "chances" in race.planes[pane];
 }
 
 /**
@@ -98,19 +133,24 @@ export function drawScene(scene, motion, troubled) {
   const detailed = geometry.cssSize >= ARROWS_FROM;
   const rise = scene.lettering && anyNumber(scene) ? scene.lettering.markRise : 0;
   const marks = rise ? { ...scene, geometry: geometry.raised(rise) } : scene;
+  const isDark = (/** @type {number} */ cell) =>
+    scene.isGround(cell) && scene.codes?.[cell] ? scene.ramp.dark[scene.codes[cell]] : null;
   if (surface.live) motion.notice(scene);
 
   drawCells(surface, geometry, maze, scene.ramp, scene.codes);
   if (scene.wedges) learning.drawWedges(scene);
   motion.drawUpdates(scene);
-  drawEdges(surface, geometry, maze);
+  drawFloor(surface, geometry, maze, isDark, rise);
   if (arrows === "final" && learner.walks) learning.drawLoopErasedWalk(marks);
   if (view.route && frame.route) learning.drawRoute(marks);
   if (view.truth && planes.best_route) learning.drawBestRoute(marks);
   if (view.trail && learner.walks && arrows !== "final") motion.drawTrail(marks);
-  if (view.workings && planes.workings) learning.drawWorkings(marks);
+  // An inspected cell's tiles are not those of the last update.
+  if (view.workings && planes.workings && !(frame.tiles && frame.inspection)) learning.drawWorkings(marks);
   if (detailed && arrows === "final") learning.drawFinalActions(marks);
-  if (detailed && (arrows === "policy" || view.truth)) learning.drawPolicy(marks, arrows !== "policy");
+  if (detailed && scene.chances) drawChances(marks);
+  const triangles = arrows === "policy" && !planes.chances && !learner.predicts;
+  if (detailed && (triangles || view.truth)) learning.drawPolicy(marks, !triangles);
   if (planes.flags) learning.drawFlags(marks);
   drawLandmarks(surface, geometry, maze);
   motion.drawJump(marks);
@@ -118,6 +158,8 @@ export function drawScene(scene, motion, troubled) {
 
   if (surface.live) for (const draw of overlays) draw(scene);
   if (scene.lettering) drawNumbers(scene, scene.lettering);
+  if (view.workings && frame.tiles) learning.drawTiles(scene, frame.tiles);
+  if (view.truth && frame.largest_error) outline(scene, [frame.largest_error.cell], "#e01b24", true);
   if (!surface.live) return;
   drawTaps(scene);
   outline(scene, troubled, "#e01b24");
