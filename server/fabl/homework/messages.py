@@ -91,7 +91,7 @@ class Script:
     """Calls to make on a freshly loaded rule. A turn has all the calls between two choices of a move."""
 
     q: ActionValues
-    """The rule's tables side by side: four columns for Q or H, and a last one for V, with -inf where it has no value."""
+    """The rule's tables side by side: four columns for Q or H, and a last one for V. -inf stands for no value."""
     cols: int
     settings: Settings
     turns: list[list[Call]]

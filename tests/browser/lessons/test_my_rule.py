@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from browser.driver import RacePage, choose_file, violations_in_both_themes
 from fabl.lab.links import encode_link
 from fabl.lab.saved import SavedRun
+from own_files import EXAMPLES
 
 HEAD = "def step(Q, s, a, r, s2, alpha, gamma):\n    "
 RIGHT = HEAD + "Q[s, a] += alpha * (r + gamma * max(Q[s2]) - Q[s, a])"
@@ -78,6 +79,13 @@ def test_a_wrong_rule_is_explained_mended_raced_and_kept(page, lab_with_engine):
     race.wait_until(lambda: "Fewest steps to a route: Q-learning and My own rule" in race.caption)
     assert (race.grid, race.state("race.driver")) == (own_maze, "own")
     assert race.downloaded() == ("q_learning.py", RIGHT)
+
+    page.get_by_label("Check it as").select_option("td-prediction")
+    race.write(EXAMPLES["my_td_prediction.py"])
+    race.press("Check")
+    expect(race.report).to_contain_text("Passed as TD prediction")
+    race.press("Run")
+    race.wait_until(lambda: race.state("race.frame.panes[1].error"))
 
     race.write(TALKATIVE)
     race.press("Run")

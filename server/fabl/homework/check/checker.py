@@ -6,6 +6,7 @@ from fabl.homework.check.choices import CASES, DRAWS, check_choices
 from fabl.homework.check.tasks import TASKS, Task, task_named
 from fabl.homework.check.updates import UpdateCheck
 from fabl.homework.check.verdict import Check, Finding, Mark, Verdict
+from fabl.homework.kinds import ONLY_Q
 from fabl.homework.messages import Code, Fault, FileSummary, Runner
 from fabl.wording import listed
 
@@ -52,8 +53,8 @@ def unloaded(name: str, fault: Fault) -> Check:
 
 def _other_tables(task: Task, summary: FileSummary) -> str:
     text = f"{task.label} learns {listed(task.tables)}, so that is what your functions must ask for."
-    variants = (other for other in TASKS.values() if other.learner is task.learner and other.tables == summary.tables)
-    advice = next((f"That would suit {other.label}, which has its own check." for other in variants), task.asks)
+    suited = [other.label for other in TASKS.values() if other.tables == summary.tables]
+    advice = task.asks if summary.tables == ONLY_Q else f"Such a rule can be checked as {listed(suited, 'or')}."
     return f"{text} They ask for {listed(summary.tables)}. {advice}"
 
 

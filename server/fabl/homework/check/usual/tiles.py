@@ -29,9 +29,8 @@ def _shared_with(state: int, seen: Observed, tile: Tile) -> list[int]:
 
 @cache
 def _counted(state: int, states: int, layout: tuple[int, int, int], tile: Tile) -> list[int]:
-    return [
-        sum(tile(state, t, *layout) == tile(other, t, *layout) for t in range(layout[0])) for other in range(states)
-    ]
+    own = [tile(state, t, *layout) for t in range(layout[0])]
+    return [sum(one == tile(other, t, *layout) for t, one in enumerate(own)) for other in range(states)]
 
 
 def _shifted(shift: Callable[[int, int, int], tuple[int, int]]) -> Tile:

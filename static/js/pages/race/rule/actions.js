@@ -61,8 +61,9 @@ export function showMoment() {
   setRule({ detour: { maze: moment.recipe.maze.grid.join(), stashed } });
   claim(moment.recipe.code);
   state.caption = moment.caption ?? "";
-  // The list of updates takes room from the mazes. It is needed only where one step changes several moves' values.
-  const isOneUpdate = learners.get(moment.recipe.panes[0].learner)?.timing === "step";
+  // The list of updates takes room from the mazes. It is needed only where one step changes several of a cell's values.
+  const ours = moment.recipe.panes.length > 1 ? learners.get(moment.recipe.panes[0].learner) : undefined;
+  const isOneUpdate = ours?.timing === "step" && (ours.values !== "state" || ours.predicts);
   return showRun({ ...moment, view: { ...moment.view, why: isOneUpdate ? null : moment.view.why } });
 }
 

@@ -52,7 +52,8 @@ export function mountRule() {
   addEventListener("run-opening", (event) => {
     const { code, panes } = /** @type {CustomEvent<Run>} */ (event).detail.recipe;
     const [{ learner, settings }] = panes;
-    if (typeof code === "string") turnTo(code, settings.first_visit ? `first-visit-${learner}` : learner);
+    const name = settings.baseline === false ? `${learner}-without-baseline` : learner;
+    if (typeof code === "string") turnTo(code, settings.first_visit ? `first-visit-${name}` : name);
   });
   addEventListener("open-code", () => afterDrawing(enter));
 
@@ -78,6 +79,8 @@ function show() {
   part("again").ariaDisabled = String(text === firstText());
   const exercise = exerciseOf();
   setText(part("asks"), exercise ? tasks[exercise.name].asks : "");
+  const { label, asks } = tasks[rule.task];
+  setText(part("task-asks"), exercise?.name === rule.task ? "" : `To pass as ${label}: ${asks}`);
   setText(part("origin"), originOf(text));
   setText(part("status"), statusOf(text));
   const refusal = refusalOf(rule.slot);
