@@ -75,7 +75,7 @@ def test_a_wrong_rule_fails_and_its_link_opens_at_the_values_that_are_reported(n
     agents = replay_race(Race(saved.recipe, catalogue), saved.moment).agents
     assert re.findall(r"step (\d+)", difference["situation"])[-1] == str(agents[0].steps)
     state, action = difference["state"], difference["action"]
-    assert (saved.view.cell, saved.view.why.action) == (state, max(action, 0))
+    assert (saved.view.cell, saved.view.why.action) == (state, action)
     shown = [agent.state.v[state] if action == -1 else agent.policy()[state, action] for agent in agents]
     # Our learner would not show the values of another form.
     sides = ["got"] if "another right form" in difference["situation"] else ["expected", "got"]

@@ -112,8 +112,7 @@ def run_at(
         panes, changes = panes[1:], (Drive(at=(0,), driver="hand"), ByHand(at=(0,), moves=moves))
     steps = turn + 1 + _learns_late(walk, turn, learner, rule)
     recipe = Recipe(maze=walk.world.maze, panes=panes, seed=SEED, changes=changes)
-    # The updates of V are listed under every action.
-    why = None if action is None else Why(pane=len(panes) - 1, action=max(action, 0))
+    why = None if action is None else Why(pane=len(panes) - 1, action=action)
     view = View(fill="wedges", cell=state, why=why, speed=_STEPS_A_SECOND)
     return SavedRun(recipe=recipe, moment=(steps,) * len(panes), view=view)
 

@@ -135,10 +135,10 @@ class UpdateCheck:
 def _nearest_form(
     departures: dict[RightForm, _Departure], by_world: list[list[Observed]]
 ) -> tuple[RightForm, tuple[Usual, ...]]:
-    """One in which the rule's mistakes have names, with those; or else the one that it follows furthest."""
+    """Of the forms that the rule follows furthest, one in which its mistakes have names, if there is any."""
     forms, everywhere = sorted(departures, key=departures.__getitem__, reverse=True), [*chain(*by_world)]
-    for form in forms:
-        world, turn, _ = departures[form]
+    world, turn, _ = departures[forms[0]]
+    for form in (form for form in forms if departures[form][:2] == (world, turn)):
         if mistakes := mistakes_in(form.usual, by_world[world][turn], by_world[world], everywhere):
             return form, mistakes
     return forms[0], ()
