@@ -1,6 +1,7 @@
 """An own learner gives what the compiled one gives, however the run is sliced, rewound or changed."""
 
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -82,11 +83,11 @@ def test_a_rule_with_v_is_edited_rewound_and_inspected_as_ours(files, learner):
     own, ours = remote.race.agents
     assert own.error == ours.error
     np.testing.assert_allclose(own.chances(), ours.chances())
-    lists = []
-    for pane in (0, 1):
-        remote.send("look", cell=0, why={"pane": pane, "action": 1})
-        lists.append([(one["step"], one["action"], one["new"]) for one in remote.panes[pane]["inspection"]["updates"]])
-    assert -1 in [action for _, action, _ in lists[0]]
+    lists = [[], []]
+    for pane, action in product((0, 1), (-1, 1)):
+        remote.send("look", cell=0, why={"pane": pane, "action": action})
+        lists[pane] += [(one["step"], one["action"], one["new"]) for one in remote.panes[pane]["inspection"]["updates"]]
+    assert {action for _, action, _ in lists[0]} == ({-1} if own.learner.predicts else {-1, 1})
     np.testing.assert_allclose(*lists)
 
 

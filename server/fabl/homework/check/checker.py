@@ -1,6 +1,7 @@
 """Checks one rule as one task."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from fabl.homework.check.choices import CASES, DRAWS, check_choices
 from fabl.homework.check.tasks import TASKS, Task, task_named
@@ -28,7 +29,7 @@ def check_code(code: Code, name: str, runner: Runner) -> Check:
     if not task.learner and not chooses:
         return _check(task, {"choices": _failure(_NO_CHOICE)}, summary)
     if task.learner and summary.tables != task.tables:
-        return _check(task, {"updates": _failure(_other_tables(task, summary))}, summary)
+        return _check(task, {"updates": _other_tables(task, summary)}, summary)
     findings: dict[str, Finding | None] = {}
     printed, passed = summary.printed, []
     if task.learner and task.usual:
@@ -51,11 +52,11 @@ def unloaded(name: str, fault: Fault) -> Check:
     return _check(task, findings, None, fault.printed)
 
 
-def _other_tables(task: Task, summary: FileSummary) -> str:
+def _other_tables(task: Task, summary: FileSummary) -> Finding:
     text = f"{task.label} learns {listed(task.tables)}, so that is what your functions must ask for."
     suited = [other.label for other in TASKS.values() if other.tables == summary.tables]
     advice = task.asks if summary.tables == ONLY_Q else f"Such a rule can be checked as {listed(suited, 'or')}."
-    return f"{text} They ask for {listed(summary.tables)}. {advice}"
+    return replace(_failure(f"{text} They ask for {listed(summary.tables)}. {advice}"), mistake="other-tables")
 
 
 def _failure(hint: str, line: int | None = None) -> Finding:

@@ -45,7 +45,7 @@ _TILE = _shifted(lambda t, tilings, size: (t * size // tilings,) * 2)
 
 
 def _best_by_weights(seen: Observed) -> float:
-    """Of all four moves in s2. The table has no value for a wall or a goal, so it is summed from the earlier changes."""
+    """Of all four moves in s2. The table has no value for a wall or a goal, so earlier changes are summed."""
     values, shared = [0.0] * 4, _shared_with(seen.step.s2, seen, _TILE)
     for one in seen.earlier:
         s, a = one.step[:2]
