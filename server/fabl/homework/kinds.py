@@ -32,7 +32,10 @@ class Acting(NamedTuple):
 State = OnlyQ | Predicting | Acting
 """Of a student's rule, beside its file's variables."""
 
-ONLY_Q, ONLY_V, ONLY_H, H_AND_V = ("Q",), ("V",), ("H",), ("H", "V")
+ONLY_Q: Tables = ("Q",)
+ONLY_V: Tables = ("V",)
+ONLY_H: Tables = ("H",)
+H_AND_V: Tables = ("H", "V")
 _ACTOR = Rule(Acting, policy="h", has_preferences=True, values="v")
 RULES: dict[Tables, Rule[Any]] = {
     ONLY_Q: Rule(OnlyQ),

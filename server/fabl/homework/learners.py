@@ -32,7 +32,9 @@ def learner_of(version: Version, name: str, source: str, about: str, kept: Itera
         settings |= _for_own_choice(settings, summary)
     hidden = {setting.name: replace(setting, needs=_NEVER) for setting in kept if setting.name not in settings}
     formulas = [Formula(text, "{old} + {change}", f"Line {line}.") for line, text in summary.updates]
-    own = {"needs_trajectory": summary.asks_for("episode"), "choose": _elsewhere if chooses else no_choice}
+    walk = replace(
+        RULES[summary.tables], choose=_elsewhere if chooses else no_choice, needs_trajectory=summary.asks_for("episode")
+    )
     predicts, alpha_is_ours = summary.tables == ONLY_V, summary.settings.get("alpha", 0) is None
     return Learner(
         name=name,
@@ -40,12 +42,7 @@ def learner_of(version: Version, name: str, source: str, about: str, kept: Itera
         summary=summary.summary or about,
         source=source,
         group=GROUP,
-        rule=OwnRule(
-            **vars(RULES[summary.tables]) | own,
-            version=version,
-            tables=summary.tables,
-            loop_settings=(*_for_walking(summary),),
-        ),
+        rule=OwnRule(**vars(walk), version=version, tables=summary.tables, loop_settings=(*_for_walking(summary),)),
         settings=(*settings.values(), *hidden.values()),
         formulas=(*formulas, Formula("", "{old} + {change}")),
         timing="step" if set(summary.tables) & set(step) else "backward",

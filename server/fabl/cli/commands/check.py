@@ -20,13 +20,13 @@ _NAMES = (
 )
 
 
-@app.command()
+@app.command(epilog=f"NAME is {_NAMES}.")
 def check(
     path: Annotated[
         Path,
         typer.Argument(metavar="FILE_OR_FOLDER", readable=False, help="A rule, or a folder with a class's rules."),
     ],
-    name: Annotated[str, typer.Option("--as", metavar="NAME", help=f"What the rule should be: {_NAMES}.")],
+    name: Annotated[str, typer.Option("--as", metavar="NAME", help="What the rule should be. The names are below.")],
     csv: Annotated[Path | None, typer.Option(metavar="OUT", help="Write a table with a row for each file.")] = None,
     gradescope: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Write Gradescope's results.json, for one file.")

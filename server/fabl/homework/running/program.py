@@ -37,7 +37,7 @@ class Program:
         self.hooks = Hooks(vars(self._module))
         self._notes = (*notes_on_uncalled(tree, self.hooks.parameters.keys()), *self.hooks.notes)
         self.hooks.check_that_it_acts()
-        updates = {node.lineno: node for node in ast.walk(tree) if _assigns_to(self.hooks.tables, node)}
+        updates = {node.lineno: node for node in ast.walk(tree) if _assigns_to(node, self.hooks.tables)}
         self._updates = sorted(updates.items())
         self.formula_of_line = {
             line: index
@@ -73,6 +73,6 @@ def _text_of(code: Code) -> str:
     return text
 
 
-def _assigns_to(tables: Tables, node: ast.AST) -> TypeGuard[ast.stmt]:
+def _assigns_to(node: ast.AST, tables: Tables) -> TypeGuard[ast.stmt]:
     targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AugAssign) else []
     return any(re.match(rf"\(?[{''.join(tables)}]\[", ast.unparse(target), re.IGNORECASE) for target in targets)
