@@ -13,16 +13,20 @@ from fabl.errors import InputError
 app = typer.Typer()
 
 # Written out, because the checks take too long to load for every command's start.
-_NAMES = "q-learning, sarsa, expected-sarsa, monte-carlo, first-visit-monte-carlo, fabl or epsilon-greedy"
+_NAMES = (
+    "q-learning, sarsa, expected-sarsa, monte-carlo, first-visit-monte-carlo, fabl, td-prediction, "
+    "monte-carlo-prediction, first-visit-monte-carlo-prediction, n-step-sarsa, tile-q, reinforce, "
+    "reinforce-without-baseline, actor-critic or epsilon-greedy"
+)
 
 
-@app.command()
+@app.command(epilog=f"NAME is {_NAMES}.")
 def check(
     path: Annotated[
         Path,
         typer.Argument(metavar="FILE_OR_FOLDER", readable=False, help="A rule, or a folder with a class's rules."),
     ],
-    name: Annotated[str, typer.Option("--as", metavar="NAME", help=f"What the rule should be: {_NAMES}.")],
+    name: Annotated[str, typer.Option("--as", metavar="NAME", help="What the rule should be. The names are below.")],
     csv: Annotated[Path | None, typer.Option(metavar="OUT", help="Write a table with a row for each file.")] = None,
     gradescope: Annotated[
         Path | None, typer.Option(metavar="OUT", help="Write Gradescope's results.json, for one file.")
