@@ -1,5 +1,6 @@
 """Uses the maze editor as a person does: by mouse, finger and keyboard."""
 
+import re
 import time
 
 from playwright.sync_api import expect
@@ -31,7 +32,8 @@ class EditorPage(RacePage):
         self.page.get_by_role("radio", name=name, exact=True).check()
 
     def type_in(self, label, value):
-        self.page.locator("#maze-tools, #toolbox").get_by_label(label).locator("visible=true").fill(str(value))
+        words = re.compile(rf"\b{label}", re.IGNORECASE)
+        self.page.locator("#maze-tools, #toolbox").get_by_label(words).locator("visible=true").fill(str(value))
 
     def reload(self):
         self.page.reload()

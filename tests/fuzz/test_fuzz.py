@@ -70,6 +70,8 @@ OTHELLO_MESSAGES = [
 ]
 MAZE_FILES = [
     *(write_maze(Maze(**MAZE), kind).data for kind in ("txt", "csv", "png")),
+    b'FABL maze 2\nrules: {"bump_reward": -1, "endless": true}\nnoise: [[0, 1, 2]]\nwind: [[0, 2, "UU"]]\n'
+    b'portals: [[0, 1, 1, 2, 5]]\npolicy: [[0, 0, "RD"]]\n\nS..\nH#.\n',
     b"+---+---+\n| S     |\n+---+   +\n| G     |\n+---+---+\n",
     b"0 0 0 1 1 1\n0 1 0 0 0 1\n0 2 1 0 0 1\n",
     b"type octile\nheight 2\nwidth 3\nmap\n.S@\nTG.\n",

@@ -92,7 +92,5 @@ def takes_maze(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _how_to_place(reading: "Reading") -> str:
-    from fabl.maze.model import GOAL, START
-
-    flags = [flag for flag, end in (("--start", START), ("--goal", GOAL)) if not reading.maze.where(end).any()]
+    flags = [f"--{end}" for end in reading.maze.missing_ends()]
     return f"Give {' and '.join(f'{flag} ROW,COL' for flag in flags)}, counting from 1." if flags else ""

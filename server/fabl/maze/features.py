@@ -79,8 +79,8 @@ def sentences(maze: Maze) -> list[str]:
     if maze.wind:
         ways = [name for move, name in zip(MOVES, MOVE_NAMES, strict=True) if any(move in way for _, way in maze.wind)]
         most = max(len(wind) for _, wind in maze.wind)
-        reach = f"up to {most} cells" if most > 1 else "1 cell"
-        said.append(f"Wind blows {listed(ways)} in {_cells(len(maze.wind))}, and pushes a move {reach}.")
+        reach = f"{most} cells at most" if most > 1 else "1 cell"
+        said.append(f"In {_cells(len(maze.wind))}, wind pushes each move {listed(ways, 'or')}, by {reach}.")
     if len(portals) > _MOST_LINKS:
         said.append(f"It has {len(portals):,} portals.")
     for cell, exit, reward, letter in portals if len(portals) <= _MOST_LINKS else ():
@@ -90,7 +90,7 @@ def sentences(maze: Maze) -> list[str]:
         said.append(f"The reward is noisy in {_cells(len(maze.noise))}.")
     if maze.policy:
         said.append(f"Arrows are painted in {_cells(len(maze.policy))}.")
-    if maze.rules.bump_reward is not None:
+    if maze.rules.bump_reward is not None and (maze.rules.bump or maze.rules.slip):
         said.append(f"A move into a wall pays {figure(maze.rules.bump_reward, 3)}.")
     if maze.rules.endless:
         said.append("The task has no end.")

@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from browser.driver import violations_in_both_themes
 from browser.editor_driver import PHONE, EditorPage
+from fabl.lab.library import read_library
 from fabl.maze.generators import Blueprint, generate
+from fabl.maze.model import LAYERS
 
 ROOM = "S..../...../...../....G"
 
@@ -91,6 +93,10 @@ def test_the_analysis_is_drawn_and_follows_a_shape_before_it_is_let_go(lab):
     assert lab.grid == "S...G/...../....."
 
 
+def layers_of(lab):
+    return {name: pairs for name, pairs in lab.maze.items() if name in LAYERS}
+
+
 def by_mouse(lab, tool, cells):
     lab.pick(tool)
     lab.drag(*cells)
@@ -143,7 +149,81 @@ def test_every_tool_draws_the_same_by_any_means(new_page, server, use):
     ]:
         use(lab, tool, cells)
         assert lab.grid == grid, tool
-    assert lab.maze["rewards"] == [[2, 1]]
+    for tool, cells in [
+        ("Wind", [(0, 1), (0, 3)]),
+        ("Noise", [(0, 0)]),
+        ("Portal", [(0, 1)]),
+        ("Portal", [(1, 2)]),
+        ("Portal", [(3, 2), (0, 2)]),
+        ("Arrows", [(0, 1), (0, 3)]),
+        ("Arrows", [(0, 2), (1, 2)]),
+        ("Arrows", [(0, 1)]),
+    ]:
+        use(lab, tool, cells)
+    assert layers_of(lab) == {
+        "rewards": [[2, 1]],
+        "noise": [[0, 1]],
+        "wind": [[1, "U"], [2, "U"], [3, "U"]],
+        "portals": [[1, [7, 0]], [17, [2, 0]]],
+        "policy": [[2, "D"]],
+    }
+
+
+def test_every_layer_lasts_through_a_run_a_resize_a_reload_and_a_library_file(lab):
+    lab.edit("S.../..../...G")
+    lab.press("Step")
+    lab.pick("Wind")
+    lab.type_in("Strength", 2)
+    lab.page.get_by_label("Whole columns").check()
+    lab.click(1, 2)
+    by_mouse(lab, "Brush", [(1, 2)])
+    by_mouse(lab, "Brush", [(1, 2)])
+    lab.pick("Portal")
+    lab.page.locator("#tool-portal").fill("5")
+    lab.drag((1, 0), (0, 1))
+    lab.drag((1, 1), (0, 3))
+    by_mouse(lab, "Noise", [(2, 1)])
+    by_mouse(lab, "Arrows", [(2, 0), (2, 1)])
+    lab.click(1.7, 0)
+    assert lab.moment == [1]
+
+    lab.press("Add TD prediction")
+    assert lab.state("[state.pane, race.panes[1].settings.policy]") == [1, "painted"]
+    expect(lab.page.locator("#arrows-offer")).to_be_hidden()
+    lab.page.get_by_label("Watch").select_option(index=0)
+    lab.pick("World")
+    lab.page.get_by_label("No end").check()
+    by_mouse(lab, "Goal", [(2, 3)])
+    expect(lab.analysis).to_contain_text("A task with no end")
+    lab.page.get_by_label("No end").click()
+    expect(lab.notices).to_contain_text("needs a goal")
+
+    lab.pick("Maze")
+    lab.type_in("Columns", 3)
+    lab.press("Resize")
+    wind = [[2, "UU"], [5, "UU"], [8, "UU"]]
+    kept = {"rewards": [], "noise": [[7, 1]], "wind": wind, "portals": [[3, [1, 5]]], "policy": [[6, "UR"]]}
+    lab.reload()
+    assert (lab.grid, layers_of(lab), lab.maze["rules"]["endless"]) == ("S../.../...", kept, True)
+    canvas = lab.page.locator(".pane.enlarged canvas")
+    assert "with wind in 3 cells, 1 portal, 1 noisy reward" in canvas.get_attribute("aria-label")
+    canvas.press("ArrowDown")
+    expect(lab.page.locator("#spoken")).to_contain_text("portal A to row 1, column 2, which pays 5")
+
+    lab.press("Library")
+    library = read_library(lab.export("Save the library")[1])
+    assert (library.version, library.mazes[0].maze.portals) == (2, ((3, (1, 5)),))
+    lab.keys("Escape")
+    lab.press("Clear")
+    assert layers_of(lab) == {"rewards": []}
+    lab.keys("Control+z")
+    assert layers_of(lab) == kept
+    text = lab.export("Text")[1]
+    lab.load("Loops")
+    lab.drop({"endless.txt": text})
+    expect(lab.page.locator("#import-size")).to_contain_text("a task with no end")
+    lab.accept_import()
+    assert layers_of(lab) == kept
 
 
 def test_a_slanting_stroke_of_the_eraser_can_be_walked(lab):
@@ -206,8 +286,9 @@ def test_the_world_changes_in_mid_run(lab):
         lab.type_in(name.replace("_", " "), value)
     lab.type_in("Slipping", 0.2)
     lab.page.get_by_label("Bumping").check()
-    lab.settle()
-    assert (lab.maze["rules"], lab.moment) == ({**rules, "slip": 0.2, "bump": True}, [1])
+    lab.type_in("Bump reward", 0)
+    lab.keys("Tab")
+    assert (lab.maze["rules"], lab.moment) == ({**rules, "slip": 0.2, "bump": True, "bump_reward": 0}, [1])
     lab.press("Reward only the goal")
     assert lab.state("race.world.rewards_only_the_goal")
     lab.press("Undo")

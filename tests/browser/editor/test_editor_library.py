@@ -146,7 +146,7 @@ def test_the_first_stored_format_opens_whole(lab):
 
 
 def test_damaged_records_are_passed_over_and_left_in_place(lab):
-    later = STORED_1["fabl-maze:k3"].replace('"version":1', '"version":2')
+    later = STORED_1["fabl-maze:k3"].replace('"version":1', '"version":3')
     lab = new_tab_with(lab, {"fabl-current-maze": "{", "fabl-maze:a": "null", "fabl-maze:b": later})
     lab.drag((0, 1), (0, 2))
     assert (lab.chosen, lab.shelf("Saved")) == ("Loops (edited)", [])

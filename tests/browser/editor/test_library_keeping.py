@@ -101,6 +101,7 @@ def test_a_whole_library_goes_into_a_file_and_loads_beside_what_is_there(lab, ne
     lab.click(0, 1)
     lab.press("Library")
     name, data = lab.export("Save the library")
+    assert json.loads(data)["version"] == 1
 
     other = EditorPage(new_page(), server.url)
     other.drop({"old.fabl-library.json": LIBRARY_1.encode()})

@@ -45,7 +45,12 @@ export function badgesOf(maze) {
     add(cell, { words, ink: mean > 0 ? GAIN : LOSS });
   }
   for (const { cell, letter, reward } of portals)
-    add(cell, { words: reward ? [letter, signed(reward)] : [letter], tight: [reward ? signed(reward) : letter], ink: PORTAL, optional: true });
+    add(cell, {
+      words: reward ? [letter, signed(reward)] : [letter],
+      tight: [reward ? signed(reward) : letter],
+      ink: PORTAL,
+      optional: true,
+    });
   for (const [exit, letter] of new Map(portals.map(({ exit, letter }) => [exit, letter])))
     add(exit, { words: [`${letter}′`], ink: PORTAL, optional: true });
   for (const [cell, { length }] of wind) {

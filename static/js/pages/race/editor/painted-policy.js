@@ -25,7 +25,12 @@ const [SHAFT, HEAD] = [
 
 /** Lines from the middle of a cell, unlike any arrow of a learner. @param {Scene} scene */
 export function drawPaintedArrows(scene) {
-  const { surface: { context }, maze, isGround, lettering } = scene;
+  const {
+    surface: { context },
+    maze,
+    isGround,
+    lettering,
+  } = scene;
   const geometry = scene.geometry.raised(lettering && anyNumber(scene) ? lettering.markRise : 0);
   if (!maze.policy || geometry.cssSize < ARROWS_FROM / 2) return;
   const [path, { markSize: size, pixel }] = [new Path(), geometry];

@@ -2,7 +2,8 @@
 
 import { drawPortals } from "../../../../maze/canvas/portals.js";
 import { fill, LIGHT, stroke } from "../../../../maze/canvas/shapes.js";
-import { changed, find, replaced, setText } from "../../../../shared/dom.js";
+import { sizeOf } from "../../../../maze/grid.js";
+import { changed, find, setText } from "../../../../shared/dom.js";
 import { whole } from "../../../../shared/format.js";
 import { colour } from "../../../../shared/palette.js";
 import { bindKeys } from "../../../../shared/ui/keys.js";
@@ -76,8 +77,8 @@ function mountTools() {
   form.oninput = read;
   for (const field of Object.values(numbers)) field.onchange = () => field.checkValidity();
   addView(({ world }) => {
-    // In another maze, it would be another cell.
-    if (replaced(numbers, [world])) editor.entrance = null;
+    // In a maze of another size, it would be another cell.
+    if (changed(numbers, sizeOf(world.maze))) editor.entrance = null;
     if (editor.open) showHelp();
   });
   read();
