@@ -192,10 +192,10 @@ def test_every_layer_lasts_through_a_run_a_resize_a_reload_and_a_library_file(la
     expect(lab.page.locator("#arrows-offer")).to_be_hidden()
     lab.page.get_by_label("Watch").select_option(index=0)
     lab.pick("World")
-    lab.page.get_by_label("No end").check()
+    lab.page.get_by_role("checkbox", name="No end").check()
     by_mouse(lab, "Goal", [(2, 3)])
     expect(lab.analysis).to_contain_text("A task with no end")
-    lab.page.get_by_label("No end").click()
+    lab.page.get_by_role("checkbox", name="No end").click()
     expect(lab.notices).to_contain_text("needs a goal")
 
     lab.pick("Maze")
