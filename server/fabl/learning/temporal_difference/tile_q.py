@@ -135,5 +135,7 @@ LEARNER = Learner(
     rule=Rule(TileQ, step=learn, fast_path=False),
     settings=(ALPHA, GAMMA, *TILE_SETTINGS, *COMMON),
     formulas=(q_learning.UPDATE, SHARED_UPDATE),
-    workings=Workings("Tiles", "The tiles of the last update. Every cell in them that has that move shares it.", last_shares, tiles_of),
+    workings=Workings(
+        "Tiles", "The tiles of the last update. Every cell in them that has that move shares it.", last_shares, tiles_of
+    ),
 )
