@@ -2,19 +2,15 @@
 
 import random
 import re
-import sys
 from decimal import Decimal, localcontext
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import fabl
-from browser.driver import RacePage
 from fabl.learning.agent import new_agent
 from fabl.learning.defaults import resolve
 from fabl.maze.table import table_of
-from servers import Server
 
 WORK_OUT = """async (cases) => {
   const { workedOut } = await import("./static/js/shared/sums.js");
@@ -109,33 +105,15 @@ def test_a_forgotten_value_says_so_and_only_later_updates_made_it(race):
     expect(hint).to_contain_text("It comes from 2 updates, newest first.")
 
 
-WITH_STATE_VALUES = f"""
-import sys
-sys.path.insert(0, {str(Path(__file__).parents[2])!r})
-from fabl import LEARNERS
-from fabl.cli.main import main
-from fabl.homework.files import LearnerFiles
-from fabl.learning.catalogue import Catalogue
-from learning.test_other_kinds import CATALOGUE
-both = Catalogue.of(*LEARNERS.values(), CATALOGUE["td-zero"])
-LearnerFiles.catalogue = lambda *_, **__: both
-main()
-"""
-
-
-@pytest.mark.server_only
-def test_a_learner_with_state_values_shows_one_value_and_no_move(page):
-    with Server(command=(sys.executable, "-c", WITH_STATE_VALUES)) as server:
-        race = RacePage(page, server.url)
-        race.open("S.G", [("td-zero", {"alpha": 0.5, "gamma": 0.9}), "q-learning"])
-        race.choose("Drive", "Drive by hand")
-        race.keys(*["ArrowRight"] * 4)
-        race.click(0, 1)
-        card, other = page.locator("#inspector .card").all()
-        expect(card.locator(".values button")).to_have_text(["V 0.75why?"])
-        expect(other.locator(".values button")).to_have_count(4)
-        expect(card).to_contain_text("Last change: at step 4.")
-        race.press("V 0.75 why?")
-        expect(page.locator("#why-title")).to_have_text("td-zero: why is this cell worth 0.75?")
-        expect(page.locator("#why-list li")).to_have_count(2)
-        page.close()
+def test_a_learner_with_state_values_shows_one_value_and_no_move(race, page):
+    race.open("S.G", [("td-prediction", {"alpha": 0.5, "gamma": 0.9}), "q-learning"])
+    race.choose("Drive", "Drive by hand")
+    race.keys(*["ArrowRight"] * 4)
+    race.click(0, 1)
+    card, other = page.locator("#inspector .card").all()
+    expect(card.locator(".values button")).to_have_text(["V 0.75why?"])
+    expect(other.locator(".values button")).to_have_count(4)
+    expect(card).to_contain_text("Last change: at step 4.")
+    race.press("V 0.75 why?")
+    expect(page.locator("#why-title")).to_have_text("TD prediction: why is this cell worth 0.75?")
+    expect(page.locator("#why-list li")).to_have_count(2)

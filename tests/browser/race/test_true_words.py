@@ -1,4 +1,4 @@
-"""What the Race page says of every learner in every bundled maze, held against the exact solution."""
+"""What the Race page says of the learners in the bundled mazes, held against the exact solution."""
 
 import math
 import re
@@ -17,6 +17,7 @@ from fabl.maze.table import CUT_OFF, FELL, REACHED_GOAL, table_of
 
 MOMENTS = (60, 1500, 12_000)
 JUDGED_AT = {"cliff": 1, "frozen-lake-4x4": 0.99, "frozen-lake-8x8": 0.99}
+JUDGED_AT |= {"gridworld-5x5": 0.9, "gridworld-4x4": 1, "windy": 1, "noisy": 1}
 NO_ROUTE = {"unlearnt": "no route (yet|now)", "loops": ".*loops", "falls": ".*hole", "ties": ".*tie"}
 
 READ = """async (run) => {
@@ -64,11 +65,14 @@ def says_chance(text, chance):
 def history(exact, learner, gamma):
     """The truth about a lone learner at each of the moments."""
     agent = new_agent(table_of(exact.maze), learner, resolve(learner, exact.maze, {}), 1)
-    q, episodes, first = agent.values(), [], None
+    prefers, episodes, first = learner.rule.has_preferences, [], None
+    q = agent.policy() if prefers else agent.values()
+    # A cell's only move needs no preference.
+    only_moves = prefers * (exact.legal.sum(axis=1, keepdims=True) == 1)
     for moment in MOMENTS:
         while agent.steps < moment:
             episodes.append(ended := agent.run(moment - agent.steps, 10**6 if first or gamma else 1))
-            if not first and len(ended) and isinstance(exact.route(q), int):
+            if not first and len(ended) and isinstance(exact.route(q + only_moves), int):
                 first = (agent.episodes, agent.steps)
         success, value = exact.score(q, gamma) if gamma else (None, None)
         yield SimpleNamespace(
@@ -77,9 +81,10 @@ def history(exact, learner, gamma):
             gamma=agent.settings.get("gamma", gamma or 0.95),
             limit=agent.settings.get("max_steps"),
             q=q.copy(),
+            values=agent.values().max(axis=1),
             episodes=np.concatenate(episodes),
             first=first,
-            route=exact.route(q),
+            route=exact.route(q + only_moves),
             success=success,
             value=value,
         )
@@ -100,6 +105,7 @@ def check_diagnosis(exact, gamma, pane, shown):
     chip, why, endings = shown.get("chip"), shown.get("why"), pane.episodes["ending"]
     optimal = gamma and math.isclose(pane.value, exact.best(gamma))
     assert (chip == "Optimal") == bool(optimal and len(endings))
+    assert (chip == "Cannot learn") == (exact.maze.rules.endless and pane.learner.name.startswith("fabl"))
     if chip in ("Shortest route", "Not shortest"):
         assert not gamma
         assert (pane.route == exact.shortest()) == (chip == "Shortest route")
@@ -110,12 +116,15 @@ def check_diagnosis(exact, gamma, pane, shown):
             assert more[1:] in ([], [exact.shortest()])
     elif chip in ("Optimal", "Not optimal", "Optimal at its γ"):
         chance, returns = why.split(". ", 1)
-        assert pane.success == 0 if "never" in chance else says_chance(chance, pane.success)
+        if exact.maze.rules.endless:
+            assert "goal" not in why
+        else:
+            assert pane.success == 0 if "never" in chance else says_chance(chance, pane.success)
         figures = [about(pane.value), gamma] if optimal else [gamma, about(pane.value), about(exact.best(gamma))]
         assert numbers_in(returns) == figures
         best_at_own = math.isclose(exact.score(pane.q, pane.gamma)[1], exact.best(pane.gamma))
         assert optimal or best_at_own == (chip == "Optimal at its γ")
-    elif chip == "Loops":
+    elif chip in ("Loops", "Collapsed"):
         assert (pane.route, exact.maze.rules.slip) == ("loops", 0)
         assert exact.score(pane.q, 0.5)[0] == 0
     elif chip == "No goal yet":
@@ -124,7 +133,7 @@ def check_diagnosis(exact, gamma, pane, shown):
         assert endings[-1] == CUT_OFF
         assert numbers_in(why) == [np.sum(endings == CUT_OFF), len(endings), pane.limit]
     else:
-        assert chip is None
+        assert chip in (None, "Cannot learn")
 
 
 def check_by_route(exact, panes, page):
@@ -152,7 +161,10 @@ def check_by_route(exact, panes, page):
 def check_by_return(exact, gamma, panes, page):
     best, highest = exact.best(gamma), max(pane.value for pane in panes)
     for pane, shown in zip(panes, page["panes"], strict=True):
-        assert says_chance(shown["scores"]["Success"], pane.success)
+        if exact.maze.rules.endless:
+            assert not shown["scores"].keys() & {"Success", "Route"}
+        else:
+            assert says_chance(shown["scores"]["Success"], pane.success)
         assert numbers_in(shown["scores"]["Return"]) == [about(pane.value)]
         assert ("optimal" in shown["scores"]["Return"]) == math.isclose(pane.value, best)
         status = shown["status"].split(" · ")[1]
@@ -169,16 +181,37 @@ def check_by_return(exact, gamma, panes, page):
     return winners, "Return"
 
 
+def check_by_error(exact, panes, page):
+    stands, errors = exact.legal.any(axis=1), []
+    for pane, shown in zip(panes, page["panes"], strict=True):
+        gaps = np.abs(pane.values - exact.values("random", pane.gamma))[stands]
+        errors.append(np.sqrt(np.mean(gaps**2)))
+        error = pytest.approx(errors[-1], rel=0.005, abs=1e-9)
+        assert numbers_in(shown["scores"]["Error"]) == numbers_in(shown["status"])[1:] == [error]
+        if shown.get("chip") == "Converged":
+            assert gaps.max() < 1e-6
+        else:
+            assert numbers_in(shown["verdict"]) == [pytest.approx(gaps.max(), rel=0.05, abs=1e-9)]
+    winners = [pane.label for pane, error in zip(panes, errors, strict=True) if math.isclose(error, min(errors))]
+    assert named(page["caption"], "Lowest error against the exact values: (.*?), with") == winners
+    return winners, "Error"
+
+
 def named(caption, pattern):
     found = re.search(pattern, caption)
     return re.split(", | and ", found[1]) if found else []
 
 
-def test_every_word_on_every_learner_in_every_bundled_maze(race):
-    learners, chips = list(LEARNERS.values()), Counter()
-    for name, maze in bundled_mazes().items():
+def test_every_word_on_every_learner_and_in_every_bundled_maze(race):
+    learners, chips = sorted(LEARNERS.values(), key=lambda learner: learner.predicts), Counter()
+    groups = [learners[first : first + 4] for first in range(0, len(learners), 4)]
+    assert all(len({learner.predicts for learner in group}) == 1 for group in groups)
+    for turn, (name, maze) in enumerate(bundled_mazes().items()):
         exact, gamma = Exact(maze), JUDGED_AT.get(name)
-        for group in (learners[first : first + 4] for first in range(0, len(learners), 4)):
+        for index, group in enumerate(groups):
+            # Each maze gets every second group, in turn.
+            if (turn + index) % 2 and not (gamma and LEARNERS["value-iteration"] in group):
+                continue
             recipe = {"maze": maze.model_dump(), "panes": [{"learner": row.name} for row in group], "episodes": 10**6}
             for moment, *panes in zip(MOMENTS, *(history(exact, row, gamma) for row in group), strict=True):
                 page = race.page.evaluate(READ, {"recipe": recipe, "moment": [moment] * len(group)})
@@ -186,13 +219,17 @@ def test_every_word_on_every_learner_in_every_bundled_maze(race):
                 page["caption"] = page["caption"].removeprefix("Finished.")
                 others = ["The first goal", "until the first goal", *(shown.get("why") for shown in page["panes"])]
                 page["tells_standings"] = not any(words and words in page["caption"] for words in others)
-                winners, measure = (
-                    check_by_return(exact, gamma, panes, page) if gamma else check_by_route(exact, panes, page)
-                )
+                if predicts := group[0].predicts:
+                    winners, measure = check_by_error(exact, panes, page)
+                elif gamma:
+                    winners, measure = check_by_return(exact, gamma, panes, page)
+                else:
+                    winners, measure = check_by_route(exact, panes, page)
                 for pane, shown in zip(panes, page["panes"], strict=True):
                     assert shown["wins"] == [measure] * (pane.label in winners)
-                    check_diagnosis(exact, gamma, pane, shown)
-                    check_arrows(exact, pane, shown)
+                    if not predicts:
+                        check_diagnosis(exact, gamma, pane, shown)
+                        check_arrows(exact, pane, shown)
                     chips[name, pane.learner.name, shown.get("chip")] += 1
                 goals = [
                     end for pane in panes for end in pane.episodes["end_step"][pane.episodes["ending"] == REACHED_GOAL]

@@ -17,7 +17,7 @@ export function drawChances({ surface: { context }, geometry, planes, ramp, code
   const isWhole = planes.chances.length === 4 * geometry.rows * geometry.cols;
   const places = isWhole ? null : new Map([...planes.numbered].map((cell, place) => [cell, place]));
   const [dark, light, faintDark, faintLight, cased] = Array.from({ length: 5 }, () => new Path());
-  const size = Math.min(geometry.markSize, 80 * geometry.pixel);
+  const size = Math.min((geometry.hasNumbers ? 1.15 : 0.95) * geometry.markSize, 80 * geometry.pixel);
   geometry.eachCell((cell, x, y) => {
     const place = places ? places.get(cell) : cell;
     if (place === undefined || !isGround(cell)) return;
@@ -44,7 +44,7 @@ export function drawChances({ surface: { context }, geometry, planes, ramp, code
  * @param {number} thinnest the least half of the shaft's width
  */
 function arrow(length, thinnest) {
-  const [head, shaft] = [0.42 * length, Math.max(thinnest, 0.06 * length)];
+  const [head, shaft] = [0.45 * length, Math.max(thinnest, 0.075 * length)];
   // biome-ignore format: one side a line
   return [
     [0, shaft], [length - head, shaft], [length - head, 0.65 * head], [length, 0],

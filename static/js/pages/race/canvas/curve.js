@@ -50,6 +50,11 @@ export function hasAnyCurve(race) {
   return race.panes.some((_, pane) => hasCurve(race, pane));
 }
 
+/** Whether it is in the middle of an episode or a sweep. @param {Race["frame"]["panes"][number]} pane */
+export function isUnderWay({ ending, episode_steps }) {
+  return ending === "goes-on" && episode_steps > 0;
+}
+
 /**
  * Where the race stands on the axis in use, how far it has ever got, and where the axis ends.
  * @param {Race} race
@@ -59,7 +64,7 @@ export function extentOf({ frame, curves, earlierCurves }) {
   const lastOf = (/** @type {Bin[]} */ bins) => (bins.length ? placeOf(bins[bins.length - 1]) : 0);
   const now = bySteps
     ? frame.time
-    : Math.max(...frame.panes.map((pane) => pane.episodes + (pane.ending === "goes-on" ? 0.5 : 0)));
+    : Math.max(...frame.panes.map((pane) => pane.episodes + (isUnderWay(pane) ? 0.5 : 0)));
   const furthest = Math.max(now, bySteps ? frame.furthest_time : 0, ...curves.map(lastOf));
   return { now, furthest, end: Math.max(furthest, bySteps ? 100 : 10, ...(earlierCurves ?? []).map(lastOf)) };
 }

@@ -6,7 +6,7 @@ import { Surface } from "../../../shared/surface.js";
 import { bindKeys } from "../../../shared/ui/keys.js";
 import { menuItem } from "../../../shared/ui/popovers.js";
 import { seek, setView } from "../actions.js";
-import { drawCurves, extentOf, hasCurve } from "../canvas/curve.js";
+import { drawCurves, extentOf, hasCurve, isUnderWay } from "../canvas/curve.js";
 import { isFollowing } from "../class/state.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
@@ -21,6 +21,7 @@ export function mountTimeline() {
   const [measure, clock] = [find("#measure", HTMLSelectElement), find("#clock", HTMLSelectElement)];
   const routeOption = find("[value=route]", HTMLOptionElement, measure);
   const errorOption = find("[value=error]", HTMLOptionElement, measure);
+  const episodesOption = find("[value=episodes]", HTMLOptionElement, clock);
   const routeLabel = routeOption.text;
   const surface = new Surface(find("#curve", HTMLCanvasElement), redraw);
   measure.onchange = () => setView({ measure: /** @type {Layers["measure"]} */ (measure.value) });
@@ -52,6 +53,7 @@ export function mountTimeline() {
   addTextView((race) => {
     const [{ now, furthest }, { time, furthest_time }] = [extentOf(race), race.frame];
     setText(routeOption, race.world.maze.rules.slip ? "Length of the route, if no move slips" : routeLabel);
+    setText(episodesOption, race.panes.some((_, pane) => learnerOf(race, pane).walks) ? "episodes" : "sweeps");
     errorOption.disabled = !race.panes.some((_, pane) => learnerOf(race, pane).predicts);
     const text =
       time < furthest_time ? `rewound to step ${whole(time)} of ${whole(furthest_time)}` : `step ${whole(time)}`;
@@ -92,7 +94,7 @@ function mountJumps() {
     if (stop) seek(stop.time, "steps");
   });
   bindKeys(["PageUp"], "Go back to the end of the previous episode", () => {
-    const ends = state.race?.frame.panes.map(({ episodes, ending }) => episodes - Number(ending !== "goes-on"));
+    const ends = state.race?.frame.panes.map((pane) => pane.episodes - Number(!isUnderWay(pane)));
     if (ends) seek(Math.max(0, Math.min(...ends)), "episodes");
   });
 }
