@@ -240,7 +240,8 @@ def usual_values(setting: Setting) -> tuple[Value, ...]:
     if setting.kind == "integer":
         return tuple(value for value in (0, 1, 4, 16, 64, 256) if least <= value <= most)
     shares = (0, 0.25, 0.5, 0.75, 1)
-    spread = [least * (most / least) ** at if setting.logarithmic else least + at * (most - least) for at in shares]
+    by_ratio = setting.logarithmic and least > 0
+    spread = [least * (most / least) ** at if by_ratio else least + at * (most - least) for at in shares]
     return tuple(min(most, max(least, float(f"{value:.2g}"))) for value in spread)
 
 

@@ -50,7 +50,7 @@ def q_csv(saved: SavedRun, catalogue: Catalogue, job: Job) -> str:
             table, details = agent.values(), details_of(agent, EVERY_STATE)
             for cell in np.flatnonzero(race.table.legal).tolist():
                 values = finite(table[cell].tolist())
-                more: list[float | None] = [None] * len(_STATE_COLUMNS) * of_states
+                more: Sequence[float | None] = [None] * len(_STATE_COLUMNS) * of_states
                 if agent.learner.values == "state":
                     exact = finite(details["exact"][cell].tolist()) if "exact" in details else [None]
                     chances = details["chances"][cell].tolist() if "chances" in details else [None] * len(values)

@@ -345,7 +345,7 @@ def _just_updated(agent: Agent, progress: Progress) -> NDArray[np.uint32]:
         else:
             cells = np.array([log.trail[progress.steps % TRAIL_LENGTH] >> 1])
         # A fall that costs nothing leaves zeros as they were.
-        return cells[(np.isfinite(values[cells]) & (values[cells] != 0)).any(axis=1)].astype(np.uint32)
+        return np.asarray(cells[(np.isfinite(values[cells]) & (values[cells] != 0)).any(axis=1)], np.uint32)
     cells = np.flatnonzero((log.last_visit > progress.episode_start) & (values.max(axis=1) != 0))
     if agent.learner.timing == "at-once" and progress.ending != REACHED_GOAL:
         cells = cells[:0]

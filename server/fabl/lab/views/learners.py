@@ -47,7 +47,6 @@ def describe_learners(catalogue: Catalogue) -> list[LearnerDescription]:
 
 
 def describe_learner(learner: Learner) -> LearnerDescription:
-    workings = learner.workings
     description: LearnerDescription = {
         "name": learner.name,
         "label": learner.label,
@@ -67,8 +66,10 @@ def describe_learner(learner: Learner) -> LearnerDescription:
         "own": learner.file_version is not None,
         "settings": [dict(vars(setting)) for setting in learner.settings],
         "formulas": [asdict(formula) for formula in learner.formulas],
-        "workings": workings and {"label": workings.label, "help": workings.help, "tiles": bool(workings.tiles)},
+        "workings": None,
     }
+    if workings := learner.workings:
+        description["workings"] = {"label": workings.label, "help": workings.help, "tiles": bool(workings.tiles)}
     if learner.file_version is not None:
         description["file_version"] = learner.file_version
     return description
