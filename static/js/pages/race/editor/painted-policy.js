@@ -31,9 +31,10 @@ export function drawPaintedArrows(scene) {
     isGround,
     lettering,
   } = scene;
-  const geometry = scene.geometry.raised(lettering && anyNumber(scene) ? lettering.markRise : 0);
+  const rise = lettering && anyNumber(scene) ? lettering.markRise : 0;
+  const geometry = scene.geometry.raised(rise);
   if (!maze.policy || geometry.cssSize < ARROWS_FROM / 2) return;
-  const [path, { markSize: size, pixel }] = [new Path(), geometry];
+  const [path, size, { pixel }] = [new Path(), geometry.size - 2 * rise, geometry];
   for (const [cell, letters] of maze.policy) {
     if (!geometry.shows(cell) || !isGround(cell)) continue;
     for (const letter of letters) {
