@@ -95,7 +95,8 @@ def test_tile_coding_with_weights(tilings, size):
         target = reward + (0 if onward is None else GAMMA * (features[onward] @ weights).max())
         weights[:, action] += ALPHA / tilings * (target - features[state] @ weights[:, action]) * features[state]
     assert_same(agent.values(), features @ weights)
-    assert agent.workings().tolist() == (features @ features[state] / tilings).tolist()
+    shares = features @ features[state] / tilings * agent.table.legal_moves()[:, action]
+    assert agent.workings().tolist() == shares.tolist()
 
 
 @pytest.mark.parametrize("baseline", [True, False])
