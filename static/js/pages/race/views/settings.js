@@ -56,7 +56,7 @@ export function mountSettings() {
       find("#settings", HTMLElement).classList.toggle("single", single !== undefined);
       about.replaceChildren(
         make("p", {}, learner.summary),
-        ...learner.formulas.map(({ symbols }) => formula(symbols)),
+        ...[...new Set(learner.formulas.map(({ symbols }) => symbols))].map((symbols) => formula(symbols)),
         make(
           "p",
           { className: "hint" },
