@@ -17,7 +17,7 @@ from fabl.wording import shown
 
 VERSION = 4
 _NEW_IN_VERSION_2 = ("scale", "one_scale", "numbers")
-_MEASURES_OF_VERSION_4 = ("total", "error")
+MEASURES_OF_VERSION_4 = ("total", "error")
 # It must fit in one message to the race's socket.
 MAX_RUN_BYTES = 6 * 2**20
 
@@ -92,7 +92,7 @@ def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
         1: True,
         2: not usual_styles or len(unused) < len(_NEW_IN_VERSION_2),
         3: has_code,
-        4: saved.recipe.maze_version > 1 or saved.view.measure in _MEASURES_OF_VERSION_4,
+        4: saved.recipe.maze_version > 1 or saved.view.measure in MEASURES_OF_VERSION_4,
     }
     version = max(version for version, needed in needs.items() if needed)
     whole = saved.completed(catalogue).model_copy(update={"version": version})

@@ -16,6 +16,7 @@ from fabl.learning.log import (
     AMOUNTS,
     AT,
     EPISODE,
+    EPISODE_REWARD,
     EPSILON_LEFT,
     MOST_TERMS,
     NOT_BEGUN,
@@ -112,6 +113,11 @@ class Agent:
     @property
     def updates(self) -> int:
         return self._counts[AT.updates]
+
+    @property
+    def episode_reward(self) -> float:
+        """So far, in an episode that has not ended."""
+        return self.log.amounts.item(EPISODE_REWARD) if self._counts[AT.ending] == GOES_ON else 0.0
 
     @property
     def settled(self) -> bool:

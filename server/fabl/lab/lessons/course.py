@@ -25,6 +25,8 @@ from fabl.maze.model import Maze
 
 # Before each name, so that no lesson of ours, today's or a later one, takes over a course's link.
 PREFIX = "course/"
+OTHELLO = "othello"
+"""What follows our last lesson. It has a page of its own, and no file."""
 # A subfolder may hold a whole project, and is searched at each visit to the Lessons page.
 _MOST_FILES_SEARCHED = 1000
 _IN_A_SUBFOLDER = "The lessons in a subfolder are not offered. Move them into the course's own folder."
@@ -54,7 +56,8 @@ class Course:
     def following(self, file: bytes, in_course: bool, catalogue: Catalogue) -> str | None:
         """The name of the next lesson that opens, in the course or among the bundled lessons."""
         if not in_course:
-            return next((later for name, later in pairwise(bundled_lessons()) if self.file(name) == file), None)
+            order = pairwise([*bundled_lessons(), OTHELLO])
+            return next((later for name, later in order if self.file(name) == file), None)
         passed = False
         for name, path in self._owners().items():
             with suppress(InputError):

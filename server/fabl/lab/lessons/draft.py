@@ -16,6 +16,7 @@ from fabl.lab.saved import SavedRun, write_run
 from fabl.learning.catalogue import Catalogue
 
 _TYPED = {"text", "watch", "choices", "answer", "seconds"}
+_VERSION_WITH_RICH_TEXT = 2
 
 
 class DraftStep(Model):
@@ -139,6 +140,7 @@ def _file_of(draft: Draft, steps: list[LessonStep]) -> bytes:
         | ({} if "run" in tables[0] else draft.keys or {})
     )
     document = lesson.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    document["version"] = max(_VERSION_WITH_RICH_TEXT, *(step.version for step in lesson.steps))
     file = tomli_w.dumps(document, multiline_strings=True).encode()
     check_length("With a maze in each step, this lesson", file, MAX_LESSON_BYTES)
     return file

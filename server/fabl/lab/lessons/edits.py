@@ -1,17 +1,18 @@
 """A step's `edit`: new contents for some cells of the maze, by row and column, and new rules."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_serializer
 
 from fabl.errors import InputError, Model
-from fabl.maze.model import CLIFF, GOAL, HOLE, OPEN, START, WALL, Maze, Reward, Rules
+from fabl.maze.model import CLIFF, GOAL, HOLE, LAYERS, OPEN, START, WALL, Maze, Noise, PaintedMoves, Reward, Rules, Wind
 from fabl.race.recipe import Edit
 from fabl.wording import shown
 
 Number = Annotated[int, Field(ge=1, strict=True)]
 """Panes, rows, columns and choices count from 1, as the page does."""
 Place = tuple[Number, Number]
+_NEW_IN_VERSION_3 = {"noise", "wind", "portals", "policy", "clear", "bump_reward", "endless"}
 
 
 def cell_at(place: Place, maze: Maze) -> int:
@@ -29,8 +30,23 @@ class MazeEdit(Model):
     cliffs: tuple[Place, ...] = ()
     start: Place | None = None
     rewards: tuple[tuple[Number, Number, Reward], ...] = ()
+    noise: tuple[tuple[Number, Number, Noise], ...] = ()
+    wind: tuple[tuple[Number, Number, Wind], ...] = ()
+    portals: tuple[tuple[Number, Number, Number, Number, Reward], ...] = ()
+    policy: tuple[tuple[Number, Number, PaintedMoves], ...] = ()
+    clear: tuple[Place, ...] = ()
+    """These cells first lose what they have in the five layers above."""
     rules: Rules | None = None
     """Only those that are given change."""
+
+    @field_serializer("rules")
+    def _given_rules(self, rules: Rules | None) -> dict[str, Any]:
+        """`Rules` itself would leave out an `endless = false`."""
+        return {name: value for name, value in rules if name in rules.model_fields_set} if rules else {}
+
+    @property
+    def needs_version_3(self) -> bool:
+        return not _NEW_IN_VERSION_3.isdisjoint([*self.model_fields_set, *self._given_rules(self.rules)])
 
     def change_to(self, maze: Maze) -> Edit:
         painted = {WALL: self.walls, OPEN: self.open, GOAL: self.goals, HOLE: self.holes, CLIFF: self.cliffs}
@@ -41,6 +57,14 @@ class MazeEdit(Model):
                     raise InputError(f"'edit' makes row {place[0]}, column {place[1]} into two different things.")
         if self.start:
             cells.setdefault(maze.require_ends(), OPEN)
-        rewards = [(cell_at((row, col), maze), reward) for row, col, reward in self.rewards]
-        rules = self.rules and maze.rules.model_copy(update=self.rules.model_dump(exclude_unset=True))
-        return Edit.model_validate({"cells": list(cells.items()), "rewards": rewards, "rules": rules})
+        layers = {layer: self._entries(layer, maze) for layer in LAYERS}
+        rules = self.rules and maze.rules.model_copy(update=self._given_rules(self.rules))
+        return Edit.model_validate({"cells": list(cells.items()), **layers, "rules": rules})
+
+    def _entries(self, layer: str, maze: Maze) -> list[tuple[int, object]]:
+        given = getattr(self, layer)
+        if layer == "portals":
+            given = [(*portal[:2], (cell_at(portal[2:4], maze), portal[4])) for portal in given]
+        cleared = {cell_at(place, maze) for place in self.clear}
+        removed: list[tuple[int, object]] = [(cell, None) for cell, _ in getattr(maze, layer) if cell in cleared]
+        return removed + [(cell_at((row, col), maze), value) for row, col, value in given]

@@ -10,6 +10,8 @@ from fabl.data import TEMPLATES
 from fabl.documents import read_toml
 from fabl.errors import InputError, Model, reading_a_file
 from fabl.lab.lessons.edits import MazeEdit, Number, Place
+from fabl.lab.lessons.facts import FIGURES_OF_VERSION_3, figures_in
+from fabl.lab.saved import MEASURES_OF_VERSION_4
 from fabl.maze.bundled import bundled_mazes, bundled_name
 from fabl.maze.formats import Choices, LegendError, read_maze
 from fabl.maze.model import Maze
@@ -17,7 +19,7 @@ from fabl.race.recipe import MAX_PANES, Moves, Pane
 from fabl.settings import Value
 from fabl.wording import must_be, no_such, shown
 
-VERSION = 2
+VERSION = 3
 MAX_LESSON_STEPS = 40
 MAX_LESSON_BYTES = 2**20
 SUFFIX = ".fabl.toml"
@@ -110,10 +112,26 @@ class LessonStep(Model):
     def plays(self) -> bool:
         return bool(self.until or self.moves)
 
+    @property
+    def figures(self) -> set[str]:
+        return figures_in(" ".join([self.text, self.watch, *self.choices]))
+
+    @property
+    def version(self) -> int:
+        """The oldest version of the file that can hold it. A `run` and a drawn maze state their own versions."""
+        if (
+            self.figures.intersection(FIGURES_OF_VERSION_3)
+            or (self.edit and self.edit.needs_version_3)
+            or re.search("settled|sweep", self.until or "", re.IGNORECASE)
+            or self.view.get("measure") in MEASURES_OF_VERSION_4
+        ):
+            return 3
+        return 2 if self.run is not None or self.edit else 1
+
 
 class Lesson(Model):
     format: Literal["fabl-lesson"]
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     """Version 1 shows its text just as it is typed."""
     title: Annotated[Prose, Field(min_length=1, max_length=80)]
     summary: Prose = ""
@@ -125,8 +143,9 @@ class Lesson(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.version == 1 and any(step.run is not None or step.edit for step in self.steps):
-            raise InputError("A step with 'run' or 'edit' needs version = 2 at the top of the file.")
+        versions = [step.version for step in self.steps]
+        if (needed := max(versions)) > self.version:
+            raise InputError(f"Step {versions.index(needed) + 1} needs version = {needed} at the top of the file.")
         if self.steps[0].run is None and (self.maze is None or self.learners is None):
             missing = "maze" if self.maze is None else "learners"
             raise InputError(f"{missing!r} is missing. A lesson gives its 'maze' and 'learners' above its steps.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from fabl.errors import InputError, Model, reading_a_file, within
 from fabl.lab.lessons.edits import cell_at
-from fabl.lab.lessons.facts import FIGURE, Facts, facts_of
+from fabl.lab.lessons.facts import Facts, facts_of
 from fabl.lab.lessons.lesson import Lesson, LessonStep, maze_of
 from fabl.lab.lessons.markup import Text
 from fabl.lab.lessons.moments import cut_off, leads_to, moment_of, run_of
@@ -113,10 +113,11 @@ class ScriptWriter:
         last, run = self._last, run_of(text, self._catalogue)
         self._last, self._layers = run, run.view.model_dump(include=set(_LAYERS)) | step.view
         begins = moment_of(last or run) if not last or leads_to(last, run) else run.recipe.beginning
-        if not FIGURE.search(" ".join([step.text, step.watch, *step.choices])):
+        if not step.figures:
             return run, begins, {}, {}
-        before = facts_of(self._replay(cut_off(run.model_copy(update={"moment": begins}))))
-        return run, begins, before, facts_of(self._replay(run))
+        cell = cell_at(step.inspect, run.recipe.maze) if step.inspect else run.view.cell
+        before = facts_of(self._replay(cut_off(run.model_copy(update={"moment": begins}))), cell)
+        return run, begins, before, facts_of(self._replay(run), cell)
 
     def _go_on(self, step: LessonStep) -> _Stretch:
         """A step that starts from the step before."""
@@ -131,7 +132,8 @@ class ScriptWriter:
             self._change(step.edit.change_to(race.setup.maze))
         if step.tune:
             self._change(Tune(pane=self._pane(step.tune.pane), settings=step.tune.model_extra or {}))
-        begins, before = race.moment, facts_of(race)
+        cell = step.inspect and cell_at(step.inspect, race.setup.maze)
+        begins, before = race.moment, facts_of(race, cell)
         if step.moves:
             self._walk(step.moves)
         elif step.until:
@@ -140,7 +142,7 @@ class ScriptWriter:
         episodes = min(MAX_EPISODES, max(DEFAULT_EPISODES, *(2 * agent.episodes for agent in race.agents)))
         run = SavedRun(recipe=race.recipe.model_copy(update={"episodes": episodes}), moment=race.moment)
         self._last = self._replayed = run
-        return run, begins, before, facts_of(race)
+        return run, begins, before, facts_of(race, cell)
 
     def _replay(self, run: SavedRun) -> Race:
         """Goes on from where `_race` stands, if that is on the way."""
@@ -174,17 +176,21 @@ class ScriptWriter:
         race = self._race
         if race.setup.driver == "hand":
             self._change(Drive(driver="own"))
-        if until in _MILESTONES:
+        if until == "settled":
+            if any(agent.learner.walks for agent in race.agents):
+                raise InputError("Only learners that sweep can settle. With one that walks, count episodes or steps.")
+            count, unit = MAX_EPISODES, "episode"  # a pane stops by itself when it has settled
+        elif until in _MILESTONES:
             count, unit = self._find_milestone(until)
-        elif found := re.fullmatch(r"(\d[\d,]{0,12}) (episode|step)s?", until):
+        elif found := re.fullmatch(r"(\d[\d,]{0,12}) (episode|sweep|step)s?", until):
             count, unit = int(found[1].replace(",", "")), found[2]
         else:
-            examples = listed(map(shown, ("5 episodes", "300 steps", *_MILESTONES)), "or")
+            examples = listed(map(shown, ("5 episodes", "300 steps", "3 sweeps", "settled", *_MILESTONES)), "or")
             raise InputError("'until'" + must_be(f"like {examples}", until))
         before = race.moment
-        race.finish = min(count, MAX_EPISODES) if unit == "episode" else MAX_EPISODES
+        race.finish = MAX_EPISODES if unit == "step" else min(count, MAX_EPISODES)
         self._run(race, stop=(count,) * len(before) if unit == "step" else None)
-        if race.moment == before and until not in _MILESTONES:
+        if race.moment == before and until not in ("settled", *_MILESTONES):
             raise InputError(f"The run is already past {until}. They count from its beginning.")
 
     def _find_milestone(self, milestone: str) -> tuple[int, str]:

@@ -19,7 +19,7 @@ from fabl.lab.views.truth import Accuracy, Truth
 from fabl.learning.agent import Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
 from fabl.learning.learner import Square
-from fabl.learning.log import EPISODE_REWARD, TRAIL_LENGTH, Progress
+from fabl.learning.log import TRAIL_LENGTH, Progress
 from fabl.learning.route import Fault
 from fabl.learning.values import ILLEGAL
 from fabl.maze.analysis import Analysis, analyse
@@ -222,7 +222,7 @@ class FrameBuilder:
             "steps": progress.steps,
             "episodes": progress.episodes,
             "episode_steps": progress.steps - progress.episode_start,
-            "episode_reward": log.amounts.item(EPISODE_REWARD) if progress.ending == GOES_ON else 0.0,
+            "episode_reward": agent.episode_reward,
             "updates": progress.updates,
             "goals": progress.goals,
             "cell": progress.state,

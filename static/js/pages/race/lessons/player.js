@@ -223,7 +223,14 @@ function forward() {
   else if (index + 1 < script.scenes.length) enter(visit, index + 1, script.scenes[index + 1].begins);
   else if (visit.tried) showOwnRace();
   else if (framed) enter(Object.assign(visit, { guesses: {} }), 0);
-  else location.assign(script.following ? `#lesson=${script.following}` : pageData().addresses.Lessons);
+  else location.assign(addressOf(script.following));
+}
+
+/** @param {Script["following"]} lesson */
+function addressOf(lesson) {
+  const { Lessons, Othello } = pageData().addresses;
+  if (lesson === "othello") return `${Othello}#lesson`;
+  return lesson ? `#lesson=${lesson}` : Lessons;
 }
 
 function back() {
