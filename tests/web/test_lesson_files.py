@@ -30,6 +30,11 @@ def test_a_bundled_lesson_comes_by_its_name():
     assert file_of("lesson=cliff").content == bundled_lessons()["cliff"]
 
 
+def test_each_bundled_lesson_leads_to_the_next_and_the_last_to_othello():
+    following = [courses.Course(None).following(file, False, LEARNERS) for file in bundled_lessons().values()]
+    assert following == [*list(bundled_lessons())[1:], "othello"]
+
+
 def test_only_a_lesson_is_given_back():
     assert file_of(encode_lesson(b"<h1>Hello</h1>")).status_code == 400
 

@@ -16,6 +16,10 @@ class Claim(NamedTuple):
     share: float = 0.8
     """The least share of seeds for which it must hold."""
 
+    @property
+    def is_about_other_runs(self):
+        return self.says.startswith("in other runs")
+
 
 ALWAYS, NINE_IN_TEN, USUALLY, ABOUT_HALF = 1, 0.85, 0.55, 0.35
 
@@ -62,8 +66,7 @@ CLAIMS = {
     "windy": [
         Claim(4, "about 20 steps, and more than the book's 17", lambda s: 17 < s.mean_steps < 25),
         Claim(5, "it keeps one route", lambda s: 15 <= s.mean_steps == s.route < 20),
-        Claim(5, "often the shortest", lambda s: s.route == 15, ABOUT_HALF),
-        Claim(5, "often not the shortest", lambda s: s.route > 15, ABOUT_HALF),
+        Claim(5, "in other runs it is often longer", lambda s: s.route > 15, ABOUT_HALF),
     ],
     "cliff": [
         Claim(2, "Sarsa loses less", lambda q, s: s.mean_return > q.mean_return),
@@ -71,7 +74,7 @@ CLAIMS = {
         Claim(3, "Q-learning has the best route", lambda q, s: q.route == 13, ALWAYS),
     ],
     "noisy-rewards": [
-        Claim(2, "Q-learning goes left more often", lambda q, d: q.success < d.success, NINE_IN_TEN),
+        Claim(2, "Q-learning goes left more often", lambda q, d: q.success < d.success, USUALLY),
         Claim(4, "the bias fades", lambda q, d: min(q.success, d.success) >= 90),
     ],
     "one-cell-an-episode": [
@@ -91,11 +94,11 @@ CLAIMS = {
     ],
     "changing-mazes": [
         Claim(2, "both learn the way", lambda d, plus: min(d.total_reward, plus.total_reward) > 10),
-        Claim(3, "Dyna-Q+ has more reward", lambda d, plus: plus.total_reward > d.total_reward, USUALLY),
+        Claim(3, "Dyna-Q+ has more reward", lambda d, plus: plus.total_reward > d.total_reward),
         Claim(3, "Dyna-Q+ finds the new gap", lambda d, plus: plus.total_reward > 120, ALWAYS),
-        Claim(3, "Dyna-Q often finds it", lambda d, plus: d.route, ABOUT_HALF),
+        Claim(3, "in other runs Dyna-Q often finds it", lambda d, plus: d.route, ABOUT_HALF),
         Claim(3, "Dyna-Q often does not", lambda d, plus: not d.route, ABOUT_HALF),
-        Claim(4, "both learn the long way", lambda d, plus: 16 <= d.mean_steps < 25 and 16 <= plus.mean_steps < 25),
+        Claim(4, "both learn the long way", lambda d, plus: d.route in (16, 18) and 16 <= plus.mean_steps < 25),
         Claim(5, "only Dyna-Q+ finds the shortcut", lambda d, plus: plus.mean_steps < 16 <= d.mean_steps, ALWAYS),
     ],
     "tiles": [

@@ -158,6 +158,7 @@ def test_a_copy_has_every_key_and_its_steps_keep_their_moments_when_they_move(fi
     copy = read_lesson(file_of(draft))
     assert script_of(copy).scenes == scenes
     words = {"version": True, "steps": {"__all__": {"text", "watch", "choices"}}}
+    assert copy.version == max(2, lesson.version)
     assert copy.model_dump(exclude=words) == lesson.model_dump(exclude=words)
 
     order = [*range(1, len(scenes)), 0]
@@ -233,6 +234,8 @@ def test_an_edit_changes_the_maze_and_keeps_what_was_learnt():
         ("edit.walls = [[1, 4]]", "Step 3: The maze has no goal"),
         ("edit.wall = [[1, 2]]", "Did you mean 'walls'"),
         ("edit = { walls = [[1, 2]], holes = [[1, 2]] }", "row 1, column 2 into two different things"),
+        ('edit.wind = [[1, 2, "U"]]', "Step 3 needs version = 3"),
+        ("edit.rules.endless = false", "Step 3 needs version = 3"),
         ('run = "#run=1.abc"', "Step 3: It is damaged or cut short"),
         ('run = "{}"\nuntil = "5 steps"', "Step 3: 'run' gives a step's whole race"),
     ],
@@ -240,6 +243,56 @@ def test_an_edit_changes_the_maze_and_keeps_what_was_learnt():
 def test_a_slip_in_an_edit_or_a_run_is_named(keys, message):
     with pytest.raises(InputError, match=message):
         scenes_of(HEAD + keys)
+
+
+NEWER_HEAD = HEAD.replace("version = 2", "version = 3")
+
+
+def test_an_edit_paints_and_clears_each_layer_and_a_copy_does_the_same():
+    paint = """edit.wind = [[2, 2, "uu"], [2, 3, "U"]]
+edit.noise = [[2, 2, 0.5]]
+edit.portals = [[1, 2, 2, 4, -1]]
+edit.policy = [[1, 1, "DR"]]
+edit.rules = { endless = true, bump_reward = -2 }
+[[steps]]
+text = ""
+edit = { clear = [[2, 2], [1, 2]], noise = [[2, 2, 3]], rules = { endless = false } }
+"""
+    file = (NEWER_HEAD + paint).encode()
+    draft = draft_of(read_lesson(file), LEARNERS)
+    as_moments = draft.model_copy(update={"steps": [step_of(step.run) for step in draft.steps]})
+    for same in (file, file_of(draft), file_of(as_moments)):
+        painted, cleared = (race_of(scene).setup.maze for scene in scenes_of(same)[2:])
+        assert (painted.wind, painted.noise) == (((5, "UU"), (6, "U")), ((5, 0.5),))
+        assert (painted.portals, painted.policy, painted.rules.endless) == (((1, (7, -1)),), ((0, "RD"),), True)
+        assert (cleared.wind, cleared.noise, cleared.portals) == (((6, "U"),), ((5, 3),), ())
+        assert (cleared.policy, cleared.rules) == (painted.policy, Rules(bump_reward=-2))
+
+
+def test_figures_of_the_inspected_cell_and_of_an_unfinished_episode():
+    maze = Maze(grid=("S..G",), rules=Rules(step_reward=-1, goal_reward=-1))
+    panes = [Pane(learner="td-prediction", settings={"alpha": 0.5, "gamma": 1}), Pane(learner="q-learning")]
+    walk = (Drive(at=(0, 0), driver="hand"), Walk(at=(0, 0), moves="RRRR"))
+    run = SavedRun(recipe=Recipe(maze=maze, panes=panes, changes=walk), moment=(4, 4), view=View(cell=1))
+    figures = ["value", "exact_value", "chance_left", "chance_up", "error", "total_reward"]
+    text = " ".join(f"{{1.{name}}}" for name in figures) + " {2.exact_value} {2.chance_up} {2.error}"
+    file = decode_lesson(checked(step_of(run, text=text)).fragment)
+    # V is −1, −0.5, −0.5 and the exact values are −9, −8, −5, so the error is √((8² + 7.5² + 4.5²) / 3).
+    assert (read_lesson(file).version, scenes_of(file)[0].text) == (3, "−0.5 −8 50 0 6.84 −4 none none none")
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ('until = "settled"', "Step 3: Only learners that sweep can settle"),
+        ('watch = "{1.value}"', "Step 3: The figure {1.value} is about the inspected cell"),
+        ("edit.portals = [[1, 2, 3, 1, 0]]", "Step 3: Row 3, column 1 lies outside"),
+        ('edit.wind = [[1, 2, "UR"]]', "A wind is one letter"),
+    ],
+)
+def test_a_slip_in_a_key_of_version_3_is_named(keys, message):
+    with pytest.raises(InputError, match=message):
+        scenes_of(NEWER_HEAD + keys)
 
 
 def test_version_1_has_no_edits():

@@ -1,12 +1,15 @@
+from itertools import groupby
 from types import SimpleNamespace
 
 import pytest
 
+from fabl.data import TEMPLATES
 from fabl.errors import InputError
 from fabl.lab.lessons import script
 from fabl.lab.lessons.lesson import bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import script_of
 from fabl.lab.links import decode_lesson, encode_lesson
+from fabl.learning.catalogue import LEARNERS
 from fabl.race.race import Race
 from fabl.race.stepper import replay
 from lab.lessons.claims import CLAIMS
@@ -43,9 +46,21 @@ def test_every_lesson_has_claims_a_question_first_and_no_seed_of_its_own():
 @pytest.mark.parametrize("name", CLAIMS)
 def test_what_a_lesson_claims_is_typical(name):
     lesson = read_lesson(bundled_lessons()[name])
-    runs = [script_of(lesson.model_copy(update={"seed": seed})).scenes for seed in SEEDS]
+    own = script_of(lesson).scenes
+    assert [claim.says for claim in CLAIMS[name] if not (claim.is_about_other_runs or holds(claim, own))] == []
+    for step, scene in zip(lesson.steps, own, strict=True):
+        assert str(scene.text).count("none") == step.text.count("none"), step.text
+    if not any(LEARNERS[learner].walks for scene in own for learner in scene.run.recipe.learner_names):
+        return  # a sweep uses no luck
+    runs = [own, *(script_of(lesson.model_copy(update={"seed": seed})).scenes for seed in SEEDS[1:])]
     shares = {claim: sum(holds(claim, scenes) for scenes in runs) / len(SEEDS) for claim in CLAIMS[name]}
     assert {claim.says: share for claim, share in shares.items() if share < claim.share} == {}
+
+
+def test_the_course_is_numbered_and_each_topic_is_one_stretch_of_it():
+    numbers = [int(path.name[:2]) for path in sorted((TEMPLATES / "lessons").iterdir())]
+    topics = [topic for topic, _ in groupby(read_lesson(file).topic for file in bundled_lessons().values())]
+    assert (numbers, len(topics)) == (list(range(1, len(CLAIMS) + 1)), len(set(topics)))
 
 
 def test_a_stored_file_gives_these_scenes():
@@ -81,7 +96,7 @@ def test_a_file_saved_on_windows_is_the_same_lesson():
     [
         ('title = "Every key"', "title = Every key", "Line 3"),
         ('title = "Every key"', 'titel = "Every key"', "no key called 'titel'"),
-        ("version = 1", "version = 3", "newer FABL Lab"),
+        ("version = 1", "version = 4", "newer FABL Lab"),
         ("answer = 2", "answer = 3", "Step 1: 'answer' must be the number of a choice"),
         ("answer = 2", "answer = 0", "Step 1: 'answer' must be a whole"),
         ("answer = 2", 'answer = 2\nuntil = "1 step"', "first step sets the scene"),
@@ -95,6 +110,9 @@ def test_a_file_saved_on_windows_is_the_same_lesson():
         ('fill = "wedges"', 'fil = "wedges"', "no key called 'fil'. Did you mean 'fill'"),
         ("diagnose = 2", "diagnose = 3", "Step 3: There is no pane 3"),
         ("40 episodes", "for ever", "Step 3: 'until' must be like"),
+        ("40 episodes", "2 sweeps", "Step 3 needs version = 3"),
+        ("{1.route}", "{1.error}", "Step 2 needs version = 3"),
+        ('fill = "wedges"', 'measure = "total"', "Step 2 needs version = 3"),
         ("40 episodes", "1 episode", "already past 1 episode"),
     ],
 )
