@@ -63,7 +63,7 @@ def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
             if number < len(file.steps):
                 lesson.go_on()
         page.keyboard.press("PageDown")
-    page.wait_for_url(server.address("lessons"))
+    page.wait_for_url(server.address("othello#lesson"))
 
 
 @pytest.mark.both_ends
