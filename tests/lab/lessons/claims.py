@@ -41,9 +41,9 @@ CLAIMS = {
         Claim(3, "the optimist saw every cell", lambda a, b, c: c.cells_visited == 49, ALWAYS),
     ],
     "policy-evaluation": [
-        Claim(2, "one move ahead", lambda a: a.value == -1, ALWAYS),
-        Claim(3, "far to go", lambda a: (round(a.value, 1), round(a.exact_value)) == (-2.4, -14), ALWAYS),
-        Claim(4, "22 moves, and no error", lambda a: isclose(a.value, -22) and a.error < 1e-6, ALWAYS),
+        Claim(2, "22 moves, and no error", lambda a: isclose(a.value, -22) and a.error < 1e-6, ALWAYS),
+        Claim(3, "one move ahead", lambda a: a.value == -1, ALWAYS),
+        Claim(4, "far to go", lambda a: (round(a.value, 1), round(a.exact_value)) == (-2.4, -14), ALWAYS),
     ],
     "value-and-policy-iteration": [
         Claim(2, "only value iteration has finished", lambda v, p: v.episodes < p.episodes == 20, ALWAYS),
@@ -64,9 +64,10 @@ CLAIMS = {
         Claim(5, "neither error reaches 0", lambda td, mc: min(td.error, mc.error) > 0.01),
     ],
     "windy": [
-        Claim(4, "about 20 steps, and more than the book's 17", lambda s: 17 < s.mean_steps < 25),
-        Claim(5, "it keeps one route", lambda s: 15 <= s.mean_steps == s.route < 20),
-        Claim(5, "in other runs it is often longer", lambda s: s.route > 15, ABOUT_HALF),
+        Claim(2, "about 20 steps, and more than the book's 17", lambda s: 17 < s.mean_steps < 25),
+        Claim(3, "the value includes exploring", lambda s: s.value < -16, ALWAYS),
+        Claim(4, "it keeps one route, and knows its cost", lambda s: s.mean_steps == s.route == round(-s.value)),
+        Claim(4, "in other runs it is often longer", lambda s: s.route > 15, ABOUT_HALF),
     ],
     "cliff": [
         Claim(2, "Sarsa loses less", lambda q, s: s.mean_return > q.mean_return),
@@ -75,6 +76,8 @@ CLAIMS = {
     ],
     "noisy-rewards": [
         Claim(2, "Q-learning goes left more often", lambda q, d: q.success < d.success, USUALLY),
+        Claim(2, "its best guess is too high", lambda q, d: q.value > -0.1),
+        Claim(3, "it is fooled for longer", lambda q, d: q.success < d.success, USUALLY),
         Claim(4, "the bias fades", lambda q, d: min(q.success, d.success) >= 90),
     ],
     "one-cell-an-episode": [
@@ -108,6 +111,7 @@ CLAIMS = {
     ],
     "policy-gradients": [
         Claim(2, "REINFORCE walks less", lambda r, ac: r.steps < ac.steps, ALWAYS),
+        Claim(2, "actor-critic has a route sooner", lambda r, ac: ac.episodes_to_route < r.episodes_to_route),
         Claim(4, "actor-critic's episodes are shorter", lambda r, ac: ac.mean_steps < r.mean_steps),
         Claim(5, "both are nearly sure", lambda r, ac: 95 < r.chance_up < 100 and 95 < ac.chance_up < 100, ALWAYS),
         Claim(5, "both have a short route", lambda r, ac: r.route in (14, 16) and ac.route == 14, ALWAYS),
