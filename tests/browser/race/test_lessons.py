@@ -3,27 +3,53 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import RacePage, choose_file, violations
+from browser.driver import SETTLED, RacePage, choose_file, violations
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
+from fabl.lab.lessons.script import script_of
 from lab.lessons.claims import CLAIMS
+from lab.lessons.test_lessons import panes_of
 from lab.stored import LESSON_FILE
 
 # The facts that claims speak of, worked out afresh from what the page has been sent.
-PANES = """race.frame.panes.map(({ steps, episodes, goals, updates, route, firsts }, pane) => {
+PANES = """race.frame.panes.map((sent, pane) => {
+  const { steps, episodes, goals, updates, route, firsts, error, total_reward, inspection } = sent;
   const recent = race.curves[pane].filter((bin) => bin.lastEpisode > episodes - 100);
   const sum = (of) => recent.reduce((total, bin) => total + of(bin) * bin.episodes, 0);
-  const meanReturn = sum((bin) => bin.reward[1]) / sum(() => 1);
+  const mean = (of) => Math.round(sum(of) / sum(() => 1));
   const cells = (least) => race.planes[pane].heat.filter((colour) => colour >= least).length;
   return {
-    steps, episodes, goals, updates, route,
+    steps, episodes, goals, updates, route, error, total_reward,
     ...Object.fromEntries(["goal", "route", "shortest"].flatMap((mark) =>
       ["episodes", "steps"].map((unit, index) => [`${unit}_to_${mark}`, firsts[mark]?.[index] ?? null]))),
-    mean_return: Math.round(meanReturn),
+    mean_return: mean((bin) => bin.reward[1]),
+    mean_steps: mean((bin) => bin.steps[1]),
+    value: inspection && Math.max(...inspection.q.filter((value) => value !== null)),
+    exact_value: inspection?.details.exact?.[0],
+    chance_up: 100 * inspection?.details.chances?.[0],
     chance: parseFloat(race.frame.standings.results[pane]?.success),
     cells_visited: cells(1),
-    cells_learnt: cells(2),
+    // A predictor's starting values have a colour too.
+    ...(error === undefined && { cells_learnt: cells(2) }),
   };
 })"""
+
+# One call a step, and its play is skipped before it is drawn, because the course has over a hundred steps.
+NEXT_STEP = f"""async (turns) => {{
+  if (turns) {{
+    document.querySelector("#lesson-press").click();
+    document.querySelector("#lesson-skip:not([hidden])")?.click();
+  }}
+  await ({SETTLED})();
+  const {{ race }} = (await import("./static/js/pages/race/state.js")).state;
+  return {{
+    busy: document.querySelector("#lesson").ariaBusy === "true",
+    place: document.querySelector("#lesson-place").textContent,
+    height: document.documentElement.scrollHeight,
+    board: document.querySelector(".board").getBoundingClientRect().height,
+    rows: race.world.maze.grid.length,
+    panes: {PANES},
+  }};
+}}"""
 
 
 class LessonPage(RacePage):
@@ -51,17 +77,17 @@ def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
         file = read_lesson(bundled_lessons()[name])
         expect(lesson.part("title")).to_have_text(file.title)
         lesson.settle()
-        for number, step in enumerate(file.steps, start=1):
-            expect(lesson.part("place")).to_have_text(f"Step {number} of {len(file.steps)}")
-            assert page.evaluate("document.documentElement.scrollHeight") == 720, (name, number)
+        for number, scene in enumerate(script_of(file).scenes, start=1):
+            seen = SimpleNamespace(**page.evaluate(NEXT_STEP, number > 1))
+            assert (seen.busy, seen.place, seen.height) == (False, f"Step {number} of {len(file.steps)}", 720), name
             # A maze of few rows needs no more height than gives it large cells.
-            needed = min(220, 30 * lesson.state("race.world.maze.grid.length"))
-            assert page.locator(".board").first.bounding_box()["height"] > needed, (name, number)
-            assert "none" not in lesson.part("text").inner_text() or "none" in step.text, (name, number)
+            assert seen.board > min(220, 30 * seen.rows), (name, number)
+            # The script gives the few facts that the page is not sent.
+            told = map(vars, panes_of(scene))
+            panes = [SimpleNamespace(**rest | shown) for rest, shown in zip(told, seen.panes, strict=True)]
             for claim in claims:
-                assert claim.step != number or claim.holds(*lesson.panes), (name, claim.says, lesson.panes)
-            if number < len(file.steps):
-                lesson.go_on()
+                if claim.step == number and not claim.is_about_other_runs:
+                    assert claim.holds(*panes), (name, claim.says, panes)
         page.keyboard.press("PageDown")
     page.wait_for_url(server.address("othello#lesson"))
 

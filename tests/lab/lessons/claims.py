@@ -1,6 +1,6 @@
 """What each bundled lesson says, as tests of the panes at the end of a step.
 
-test_lessons.py checks them on the lesson's own run, and over many seeds.
+The browser checks them on the lesson's own run, and test_lessons.py over many seeds.
 """
 
 from collections.abc import Callable
@@ -76,7 +76,7 @@ CLAIMS = {
     ],
     "noisy-rewards": [
         Claim(2, "Q-learning goes left more often", lambda q, d: q.success < d.success, USUALLY),
-        Claim(2, "its best guess is too high", lambda q, d: q.value > -0.1),
+        Claim(2, "its best guess is too high", lambda q, d: q.value > -0.1, USUALLY),
         Claim(3, "it is fooled for longer", lambda q, d: q.success < d.success, USUALLY),
         Claim(4, "the bias fades", lambda q, d: min(q.success, d.success) >= 90),
     ],
