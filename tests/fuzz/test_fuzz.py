@@ -140,7 +140,7 @@ def test_lesson_files(post, dice):
 
 
 def test_lessons_that_are_played(post, dice):
-    lessons = [file for name, file in bundled_lessons().items() if b"moves" in file]
+    lessons = [file for name, file in bundled_lessons().items() if b"moves =" in file]
     links = (encode_lesson(damaged_bytes(dice.choice(lessons), dice)) for _ in range(200))
     assert_some_pass_and_some_are_refused(post("/api/lessons/read", json.dumps({"fragment": link})) for link in links)
 

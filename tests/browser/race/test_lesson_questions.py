@@ -71,26 +71,26 @@ def test_a_reload_in_mid_play_keeps_the_moment_and_does_not_give_the_answer_away
     expect(quiz.part("press")).to_have_text("Play")
 
 
-@pytest.mark.parametrize("way_out", ["Lessons", "Explore", "another lesson"])
-def test_back_returns_to_the_step_and_its_predictions(quiz, server, way_out):
+def test_back_returns_to_the_step_and_its_predictions(quiz, server):
     page = quiz.page
     quiz.keys("2")
     quiz.go_on()
     quiz.keys("2")
-    if way_out == "Lessons":
-        page.get_by_role("link", name="Lessons").click()
-        page.wait_for_url(server.address("lessons"))
-    elif way_out == "Explore":
-        quiz.press("Explore")
-    else:
-        page.evaluate("location.hash = 'lesson=cliff'")
-        expect(quiz.part("place")).to_contain_text("Step 1 of")
-    page.go_back()
-    expect(quiz.part("earlier")).to_have_text("You were right: “FABL”.")
-    expect(quiz.part("earlier")).to_be_visible()
-    expect(page.get_by_role("radio", name="No")).to_be_checked()
-    quiz.settle()
-    assert quiz.moment == [5000, 5000]
+    for way_out in ("Explore", "another lesson", "Lessons"):
+        if way_out == "Lessons":
+            page.get_by_role("link", name="Lessons").click()
+            page.wait_for_url(server.address("lessons"))
+        elif way_out == "Explore":
+            quiz.press("Explore")
+        else:
+            page.evaluate("location.hash = 'lesson=cliff'")
+            expect(quiz.part("place")).to_contain_text("Step 1 of")
+        page.go_back()
+        expect(quiz.part("earlier")).to_have_text("You were right: “FABL”.")
+        expect(quiz.part("earlier")).to_be_visible()
+        expect(page.get_by_role("radio", name="No")).to_be_checked()
+        quiz.settle()
+        assert quiz.moment == [5000, 5000], way_out
 
 
 def test_a_double_click_does_not_pass_over_a_question(quiz):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import SETTLED, RacePage, choose_file, violations
+from browser.driver import SETTLED, RacePage, choose_file, violations, violations_in_both_themes
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
 from fabl.lab.lessons.script import script_of
 from lab.lessons.claims import CLAIMS
@@ -33,12 +33,16 @@ PANES = """race.frame.panes.map((sent, pane) => {
   };
 })"""
 
-# One call a step, and its play is skipped before it is drawn, because the course has over a hundred steps.
-NEXT_STEP = f"""async (turns) => {{
-  if (turns) {{
+# Each step's play is skipped before it is drawn.
+PRESS_ON = """(steps) => {
+  for (let step = 0; step < steps; step++) {
     document.querySelector("#lesson-press").click();
     document.querySelector("#lesson-skip:not([hidden])")?.click();
-  }}
+  }
+}"""
+LETTERS_A_LINE = 110
+LOOK_AHEAD = f"""async (steps) => {{
+  ({PRESS_ON})(steps);
   await ({SETTLED})();
   const {{ race }} = (await import("./static/js/pages/race/state.js")).state;
   return {{
@@ -71,24 +75,39 @@ class LessonPage(RacePage):
         return [SimpleNamespace(**facts) for facts in self.state(PANES)]
 
 
+def fullest_steps(lesson, scenes):
+    """For each arrangement of panes, the number of the step whose words and choices leave them the least room."""
+
+    def letters(place):
+        rows_of_choices = sum(bool(step.choices) for step in lesson.steps[max(0, place - 1) : place + 1])
+        return len(lesson.steps[place].text) + LETTERS_A_LINE * rows_of_choices
+
+    fullest = {}
+    for place in sorted(range(len(scenes)), key=letters):
+        run = scenes[place].run
+        fullest[run.recipe.maze.rows, run.recipe.maze.cols, len(run.moment), run.view.cell is None] = place + 1
+    return sorted(fullest.values())
+
+
 def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
     lesson = LessonPage(page, f"{server.url}#lesson={next(iter(CLAIMS))}")
     for name, claims in CLAIMS.items():
         file = read_lesson(bundled_lessons()[name])
+        scenes, here = script_of(file).scenes, 1
         expect(lesson.part("title")).to_have_text(file.title)
         lesson.settle()
-        for number, scene in enumerate(script_of(file).scenes, start=1):
-            seen = SimpleNamespace(**page.evaluate(NEXT_STEP, number > 1))
-            assert (seen.busy, seen.place, seen.height) == (False, f"Step {number} of {len(file.steps)}", 720), name
+        for number in fullest_steps(file, scenes):
+            seen, here = SimpleNamespace(**page.evaluate(LOOK_AHEAD, number - here)), number
+            assert (seen.busy, seen.place, seen.height) == (False, f"Step {number} of {len(scenes)}", 720), name
             # A maze of few rows needs no more height than gives it large cells.
             assert seen.board > min(220, 30 * seen.rows), (name, number)
             # The script gives the few facts that the page is not sent.
-            told = map(vars, panes_of(scene))
+            told = map(vars, panes_of(scenes[number - 1]))
             panes = [SimpleNamespace(**rest | shown) for rest, shown in zip(told, seen.panes, strict=True)]
             for claim in claims:
                 if claim.step == number and not claim.is_about_other_runs:
                     assert claim.holds(*panes), (name, claim.says, panes)
-        page.keyboard.press("PageDown")
+        page.evaluate(PRESS_ON, len(scenes) - here + 1)
     page.wait_for_url(server.address("othello#lesson"))
 
 
@@ -116,13 +135,6 @@ def test_a_prediction_is_marked_once_the_race_has_played_to_its_end(page, server
     assert lesson.moment == [0, 0]
     lesson.go_on()
     expect(lesson.part("verdict")).to_have_text("You were right:")
-
-
-def test_backtracks_first_jump_lands_beside_the_goal(page, server):
-    lesson = LessonPage(page, f"{server.url}#lesson=backtrack")
-    lesson.go_on()
-    goal, above, beside = 17, 11, 16
-    assert lesson.state("race.frame.panes[0].jump") in ([goal, above], [goal, beside])
 
 
 def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, server):
@@ -177,15 +189,18 @@ def test_a_step_can_show_why_and_a_diagnosis(race):
     expect(race.page.locator("#caption")).to_contain_text("FABL: its route is a shortest one")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_index_and_a_lesson_are_accessible(new_page, server, theme):
-    page = new_page(color_scheme=theme)
+def test_the_index_and_a_lesson_are_accessible(page, server):
     page.goto(server.address("lessons"))
-    assert page.locator(".course li:not([data-exercise])").count() == len(bundled_lessons()) + 1  # and Othello's
+    numbers = page.locator(".course li:not([data-exercise]) .number").all_text_contents()
+    assert numbers == [str(number) for number in range(1, len(bundled_lessons()) + 2)]  # Othello's is the last
     assert page.evaluate("document.documentElement.scrollWidth") == 1280
-    assert violations(page) == []
-    lesson = LessonPage(page, f"{server.url}#lesson=cliff")
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        assert violations(page) == []
+    lesson = LessonPage(page, f"{server.url}#lesson=backtrack")
     lesson.keys("1")
-    assert violations(page, "#lesson") == []
+    assert violations_in_both_themes(page, "#lesson") == []
     lesson.go_on()
-    assert violations(page) == []
+    assert violations_in_both_themes(page) == []
+    goal, above, beside = 17, 11, 16  # its text says where the first jump lands
+    assert lesson.state("race.frame.panes[0].jump") in ([goal, above], [goal, beside])

@@ -1,6 +1,6 @@
 """What each bundled lesson says, as tests of the panes at the end of a step.
 
-The browser checks them on the lesson's own run, and test_lessons.py over many seeds.
+test_lessons.py checks them on the lesson's own run and over many seeds, and the browser checks some on the page.
 """
 
 from collections.abc import Callable

@@ -10,7 +10,8 @@ from fabl import load_maze
 from fabl.errors import InputError
 from fabl.lab.lessons import script
 from fabl.lab.lessons.draft import Draft, DraftStep, check, draft_of
-from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
+from fabl.lab.lessons.facts import FIGURES_OF_VERSION_3
+from fabl.lab.lessons.lesson import bundled_lessons, maze_of, read_lesson
 from fabl.lab.lessons.script import script_of
 from fabl.lab.links import decode_lesson, encode_lesson, encode_link
 from fabl.lab.saved import SavedRun, View
@@ -149,9 +150,20 @@ def test_each_mistake_is_told_at_its_step():
     assert checked().mistake == "This lesson has no steps yet."
 
 
-@pytest.mark.parametrize(
-    "file", [LESSON_FILE.encode(), *bundled_lessons().values()], ids=["stored", *bundled_lessons()]
-)
+def files_with_something_new():
+    """Those that use a key, a figure or a part of a world that no file before them uses."""
+    seen = set()
+    for name, file in {"stored": LESSON_FILE.encode(), **bundled_lessons()}.items():
+        lesson = read_lesson(file)
+        uses = set(maze_of(lesson.maze).model_dump(exclude_defaults=True))
+        for step in lesson.steps:
+            uses |= step.model_fields_set | step.figures & set(FIGURES_OF_VERSION_3)
+        if not uses <= seen:
+            yield pytest.param(file, id=name)
+        seen |= uses
+
+
+@pytest.mark.parametrize("file", list(files_with_something_new()))
 def test_a_copy_has_every_key_and_its_steps_keep_their_moments_when_they_move(file):
     lesson = read_lesson(file)
     draft, scenes = draft_of(lesson, LEARNERS), script_of(lesson).scenes
