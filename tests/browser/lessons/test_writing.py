@@ -71,7 +71,7 @@ def test_a_four_step_lesson_is_written_in_one_browser_and_walked_in_another(writ
     writer.press("Step back")
     pictures.append(writer.add("One move earlier, for $5 and $10."))
 
-    page.get_by_role("combobox", name="Maze").select_option("cliff")
+    page.get_by_role("combobox", name="Maze").select_option("windy")
     writer.choose("Drive", "Drive by hand")
     writer.keys("ArrowUp", "ArrowRight", "ArrowRight")
     pictures.append(writer.add("{1.steps} moves by hand."))
