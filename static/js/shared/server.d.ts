@@ -302,7 +302,7 @@ export type ExperimentsPage = {
   most_learners: number;
   mazes: Record<string, Maze>;
   course_mazes: Record<string, Maze>;
-  scores: Partial<Record<"final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return", ScoreDescription>>;
+  scores: Record<string, ScoreDescription>;
   generators: Record<string, string>;
 };
 /** fabl.web.routes.experiments.ExportRequest */
@@ -941,6 +941,7 @@ export type Scale = {
 export type ScoreDescription = {
   label: string;
   help: string;
+  predicts: boolean;
 };
 /** fabl.classroom.screen.Screen */
 export type Screen = {
@@ -1065,7 +1066,7 @@ export type Sweep = {
   maze: Maze;
   learner: Pane;
   axes: Axis[];
-  score: "final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return";
+  score: "final-policy" | "final-route" | "steps-to-route" | "steps-per-goal" | "return" | "final-error" | "mean-error";
 };
 /** fabl.classroom.room.Tally */
 export type Tally = {
