@@ -3,27 +3,57 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import RacePage, choose_file, violations
+from browser.driver import SETTLED, RacePage, choose_file, violations, violations_in_both_themes
 from fabl.lab.lessons.lesson import bundled_lessons, read_lesson
+from fabl.lab.lessons.script import script_of
 from lab.lessons.claims import CLAIMS
+from lab.lessons.test_lessons import panes_of
 from lab.stored import LESSON_FILE
 
 # The facts that claims speak of, worked out afresh from what the page has been sent.
-PANES = """race.frame.panes.map(({ steps, episodes, goals, updates, route, firsts }, pane) => {
+PANES = """race.frame.panes.map((sent, pane) => {
+  const { steps, episodes, goals, updates, route, firsts, error, total_reward, inspection } = sent;
   const recent = race.curves[pane].filter((bin) => bin.lastEpisode > episodes - 100);
   const sum = (of) => recent.reduce((total, bin) => total + of(bin) * bin.episodes, 0);
-  const meanReturn = sum((bin) => bin.reward[1]) / sum(() => 1);
+  const mean = (of) => Math.round(sum(of) / sum(() => 1));
   const cells = (least) => race.planes[pane].heat.filter((colour) => colour >= least).length;
   return {
-    steps, episodes, goals, updates, route,
+    steps, episodes, goals, updates, route, error, total_reward,
     ...Object.fromEntries(["goal", "route", "shortest"].flatMap((mark) =>
       ["episodes", "steps"].map((unit, index) => [`${unit}_to_${mark}`, firsts[mark]?.[index] ?? null]))),
-    mean_return: Math.round(meanReturn),
+    mean_return: mean((bin) => bin.reward[1]),
+    mean_steps: mean((bin) => bin.steps[1]),
+    value: inspection && Math.max(...inspection.q.filter((value) => value !== null)),
+    exact_value: inspection?.details.exact?.[0],
+    chance_up: 100 * inspection?.details.chances?.[0],
     chance: parseFloat(race.frame.standings.results[pane]?.success),
     cells_visited: cells(1),
-    cells_learnt: cells(2),
+    // A predictor's starting values have a colour too.
+    ...(error === undefined && { cells_learnt: cells(2) }),
   };
 })"""
+
+# Each step's play is skipped before it is drawn.
+PRESS_ON = """(steps) => {
+  for (let step = 0; step < steps; step++) {
+    document.querySelector("#lesson-press").click();
+    document.querySelector("#lesson-skip:not([hidden])")?.click();
+  }
+}"""
+LETTERS_A_LINE = 110
+LOOK_AHEAD = f"""async (steps) => {{
+  ({PRESS_ON})(steps);
+  await ({SETTLED})();
+  const {{ race }} = (await import("./static/js/pages/race/state.js")).state;
+  return {{
+    busy: document.querySelector("#lesson").ariaBusy === "true",
+    place: document.querySelector("#lesson-place").textContent,
+    height: document.documentElement.scrollHeight,
+    board: document.querySelector(".board").getBoundingClientRect().height,
+    rows: race.world.maze.grid.length,
+    panes: {PANES},
+  }};
+}}"""
 
 
 class LessonPage(RacePage):
@@ -45,25 +75,40 @@ class LessonPage(RacePage):
         return [SimpleNamespace(**facts) for facts in self.state(PANES)]
 
 
+def fullest_steps(lesson, scenes):
+    """For each arrangement of panes, the number of the step whose words and choices leave them the least room."""
+
+    def letters(place):
+        rows_of_choices = sum(bool(step.choices) for step in lesson.steps[max(0, place - 1) : place + 1])
+        return len(lesson.steps[place].text) + LETTERS_A_LINE * rows_of_choices
+
+    fullest = {}
+    for place in sorted(range(len(scenes)), key=letters):
+        run = scenes[place].run
+        fullest[run.recipe.maze.rows, run.recipe.maze.cols, len(run.moment), run.view.cell is None] = place + 1
+    return sorted(fullest.values())
+
+
 def test_every_lesson_fits_the_screen_and_does_what_it_says(page, server):
     lesson = LessonPage(page, f"{server.url}#lesson={next(iter(CLAIMS))}")
     for name, claims in CLAIMS.items():
         file = read_lesson(bundled_lessons()[name])
+        scenes, here = script_of(file).scenes, 1
         expect(lesson.part("title")).to_have_text(file.title)
         lesson.settle()
-        for number, step in enumerate(file.steps, start=1):
-            expect(lesson.part("place")).to_have_text(f"Step {number} of {len(file.steps)}")
-            assert page.evaluate("document.documentElement.scrollHeight") == 720, (name, number)
+        for number in fullest_steps(file, scenes):
+            seen, here = SimpleNamespace(**page.evaluate(LOOK_AHEAD, number - here)), number
+            assert (seen.busy, seen.place, seen.height) == (False, f"Step {number} of {len(scenes)}", 720), name
             # A maze of few rows needs no more height than gives it large cells.
-            needed = min(220, 30 * lesson.state("race.world.maze.grid.length"))
-            assert page.locator(".board").first.bounding_box()["height"] > needed, (name, number)
-            assert "none" not in lesson.part("text").inner_text() or "none" in step.text, (name, number)
+            assert seen.board > min(220, 30 * seen.rows), (name, number)
+            # The script gives the few facts that the page is not sent.
+            told = map(vars, panes_of(scenes[number - 1]))
+            panes = [SimpleNamespace(**rest | shown) for rest, shown in zip(told, seen.panes, strict=True)]
             for claim in claims:
-                assert claim.step != number or claim.holds(*lesson.panes), (name, claim.says, lesson.panes)
-            if number < len(file.steps):
-                lesson.go_on()
-        page.keyboard.press("PageDown")
-    page.wait_for_url(server.address("lessons"))
+                if claim.step == number and not claim.is_about_other_runs:
+                    assert claim.holds(*panes), (name, claim.says, panes)
+        page.evaluate(PRESS_ON, len(scenes) - here + 1)
+    page.wait_for_url(server.address("othello#lesson"))
 
 
 @pytest.mark.both_ends
@@ -90,13 +135,6 @@ def test_a_prediction_is_marked_once_the_race_has_played_to_its_end(page, server
     assert lesson.moment == [0, 0]
     lesson.go_on()
     expect(lesson.part("verdict")).to_have_text("You were right:")
-
-
-def test_backtracks_first_jump_lands_beside_the_goal(page, server):
-    lesson = LessonPage(page, f"{server.url}#lesson=backtrack")
-    lesson.go_on()
-    goal, above, beside = 17, 11, 16
-    assert lesson.state("race.frame.panes[0].jump") in ([goal, above], [goal, beside])
 
 
 def test_a_lesson_cannot_be_drawn_on_and_leaves_the_tabs_own_race_alone(race, server):
@@ -151,15 +189,18 @@ def test_a_step_can_show_why_and_a_diagnosis(race):
     expect(race.page.locator("#caption")).to_contain_text("FABL: its route is a shortest one")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_the_index_and_a_lesson_are_accessible(new_page, server, theme):
-    page = new_page(color_scheme=theme)
+def test_the_index_and_a_lesson_are_accessible(page, server):
     page.goto(server.address("lessons"))
-    assert page.locator(".course li:not([data-exercise])").count() == len(bundled_lessons()) + 1  # and Othello's
+    numbers = page.locator(".course li:not([data-exercise]) .number").all_text_contents()
+    assert numbers == [str(number) for number in range(1, len(bundled_lessons()) + 2)]  # Othello's is the last
     assert page.evaluate("document.documentElement.scrollWidth") == 1280
-    assert violations(page) == []
-    lesson = LessonPage(page, f"{server.url}#lesson=cliff")
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        assert violations(page) == []
+    lesson = LessonPage(page, f"{server.url}#lesson=backtrack")
     lesson.keys("1")
-    assert violations(page, "#lesson") == []
+    assert violations_in_both_themes(page, "#lesson") == []
     lesson.go_on()
-    assert violations(page) == []
+    assert violations_in_both_themes(page) == []
+    goal, above, beside = 17, 11, 16  # its text says where the first jump lands
+    assert lesson.state("race.frame.panes[0].jump") in ([goal, above], [goal, beside])

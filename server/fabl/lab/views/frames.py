@@ -20,7 +20,7 @@ from fabl.lab.views.truth import Accuracy, LargestError, Truth, largest_error
 from fabl.learning.agent import EVERY_STATE, Agent
 from fabl.learning.backtrack import ACTIONS_LEFT
 from fabl.learning.learner import Square
-from fabl.learning.log import EPISODE_REWARD, TRAIL_LENGTH, Progress
+from fabl.learning.log import TRAIL_LENGTH, Progress
 from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.route import Fault
 from fabl.learning.temporal_difference import n_step_sarsa
@@ -233,7 +233,7 @@ class FrameBuilder:
             "steps": progress.steps,
             "episodes": progress.episodes,
             "episode_steps": progress.steps - progress.episode_start,
-            "total_reward": curve.reward_so_far() + log.amounts.item(EPISODE_REWARD) * (progress.ending == GOES_ON),
+            "total_reward": curve.reward_so_far() + agent.episode_reward,
             "updates": progress.updates,
             "goals": progress.goals,
             "cell": progress.state,
