@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driver import violations
-from browser.race.test_lessons import LessonPage
+from browser.lessons.test_lessons import LessonPage
 from fabl.lab.links import encode_lesson
 
 QUIZ = """format = "fabl-lesson"

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driver import RacePage, violations
-from browser.race.test_lessons import LessonPage
+from browser.lessons.test_lessons import LessonPage
 from browser.relay import Relay
 from browser.shared.test_files import drop
 from lab.stored import LESSON_FILE

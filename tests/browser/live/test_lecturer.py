@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from browser.driver import RacePage, violations
-from browser.race.test_lesson_questions import QUIZ
+from browser.lessons.test_lesson_questions import QUIZ
 from fabl.lab.links import encode_lesson
 from peers import Peer
 from servers import Server

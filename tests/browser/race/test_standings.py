@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import fabl
 from browser.driver import RacePage
-from browser.race.test_lessons import LessonPage
+from browser.lessons.test_lessons import LessonPage
 
 
 def bundled(name):
