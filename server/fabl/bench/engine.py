@@ -58,13 +58,12 @@ def loop() -> Figures:
 
 
 def learners() -> Figures:
-    """Every learner, on paper-single. A planner runs until it has settled."""
-    for name, learner in LEARNERS.items():
+    """Every learner, on paper-single. A planner's step checks one cell, and it runs until it has settled."""
+    for name in LEARNERS:
         make = agents_for(load_maze("paper-single"), name)
         rate = best_rates({name: partial(_trials, make)}, rounds=3)[name]
         agent = _trial(make(1))
-        remark = f"{agent.updates / agent.steps:.2g} updates a step" + ", which checks one cell" * (not learner.walks)
-        yield Figure(name, rate, _RATE, remark)
+        yield Figure(name, rate, _RATE, f"{agent.updates / agent.steps:.2g} updates a step")
 
 
 def growth() -> Figures:
