@@ -35,6 +35,7 @@ class Checkpoint:
     setup: Setup
     agents: tuple[Snapshot, ...]
     open_bins: tuple[NDArray[np.float64], ...]
+    earned: tuple[float, ...]
     forgot: tuple[Forgetting | None, ...]
 
 

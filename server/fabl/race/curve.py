@@ -31,10 +31,11 @@ COLUMNS = (
     "goals",
     "cut_off",
     "branches",
+    "total_reward",
 )
 LAST_EPISODE, EPISODES, END_STEP, END_TIME = range(4)
 _STEPS, _REWARD, _ROUTE, _ERROR = 4, 7, 10, 13
-_ROUTES, _ERRORS, _GOALS, _CUT_OFF, _BRANCHES = range(16, 21)
+_ROUTES, _ERRORS, _GOALS, _CUT_OFF, _BRANCHES, _TOTAL = range(16, 22)
 
 MILESTONES = ("goal", "route", "shortest")
 """A curve remembers when each of these first happened."""
@@ -51,11 +52,13 @@ class Milestone(NamedTuple):
 
 
 class Curve:
-    """It reaches as far as the pane has ever run. Rewinding moves only `open_bin`, the bin being filled."""
+    """It reaches as far as the pane has ever run. Rewinding moves only `earned` and `open_bin`, which is filling."""
 
     def __init__(self) -> None:
         self._bins = np.zeros((len(_BIN_ENDS), len(COLUMNS)))
         self.open_bin = np.zeros(len(COLUMNS))
+        self.earned = 0.0
+        """The reward of all past episodes. Those that a change broke off are in no bin, but count here."""
         self.marks = np.zeros((len(MILESTONES), len(Milestone._fields)), np.int64)
         """A `Milestone` for each of `MILESTONES`, or zeros."""
         self.episodes = 0
@@ -71,11 +74,6 @@ class Curve:
             np.vstack([self._bins[: _BIN_ENDS.searchsorted(episodes)], self.open_bin]) if episodes else self._bins[:0]
         )
 
-    def reward_so_far(self) -> float:
-        """Of all the episodes up to `open_bin`."""
-        closed = self._bins[: _BIN_ENDS.searchsorted(int(self.open_bin[LAST_EPISODE])), _REWARD + 1]
-        return float(closed.sum() + self.open_bin[_REWARD + 1])
-
     def first(self, name: str) -> Milestone | None:
         """When it passed one of `MILESTONES`. After a rewind, that may lie in the future."""
         episode, step, time = self.marks[MILESTONES.index(name)].tolist()
@@ -84,8 +82,9 @@ class Curve:
     def add(self, episodes: Episodes, time_ahead: int, shortest: int | None) -> None:
         """Take the episodes that follow `open_bin`. The race's clock is `time_ahead` of the pane's steps."""
         if len(episodes):
-            facts = (self.episodes, time_ahead, shortest or 0, REACHED_GOAL, CUT_OFF)
+            facts = (self.episodes, self.earned, time_ahead, shortest or 0, REACHED_GOAL, CUT_OFF)
             _add(episodes, self.open_bin, self._bins, _BIN_ENDS, self.marks, *facts)
+            self.earned = self.open_bin.item(_TOTAL)
             self.episodes = max(self.episodes, int(self.open_bin[LAST_EPISODE]))
 
     def drop_future(self) -> None:
@@ -107,6 +106,7 @@ def _add(
     bin_ends: NDArray[np.int64],
     marks: NDArray[np.int64],
     known: int,
+    earned: float,
     time_ahead: int,
     shortest: int,
     goal_ending: int,
@@ -139,6 +139,8 @@ def _add(
         open_bin[_GOALS] += goal
         open_bin[_CUT_OFF] += episode["ending"] == cut_ending
         open_bin[_BRANCHES] += episode["branch"]
+        earned += episode["reward"]
+        open_bin[_TOTAL] = earned
         if number > known:
             for column in range(len(open_bin)):
                 bins[index, column] = open_bin[column]

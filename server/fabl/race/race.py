@@ -77,6 +77,9 @@ class Race:
     def time(self) -> int:
         return self.timeline.time_of(self.moment, self.setup.applied)
 
+    def total_reward(self, pane: int) -> float:
+        return self.curves[pane].earned + self.agents[pane].episode_reward
+
     def bytes(self) -> int:
         """About how much memory it holds."""
         arrays = self.table.nbytes + sum([agent.nbytes for agent in self.agents])
@@ -132,7 +135,8 @@ class Race:
         if self.checkpoints.due(work := self.work()):
             agents = tuple(agent.snapshot() for agent in self.agents)
             bins = tuple(curve.open_bin.copy() for curve in self.curves)
-            self.checkpoints.add(Checkpoint(moment, work, self.setup, agents, bins, tuple(self.forgot)))
+            earned = tuple(curve.earned for curve in self.curves)
+            self.checkpoints.add(Checkpoint(moment, work, self.setup, agents, bins, earned, tuple(self.forgot)))
         return max(now - then for now, then in zip(moment, before, strict=True))
 
     def make_due_change(self) -> bool:
@@ -228,6 +232,7 @@ class Race:
 
     def _make(self, change: Change, setup: Setup) -> None:
         before, self.setup = self.setup, setup
+        open_rewards = [agent.episode_reward for agent in self.agents]
         match change:
             case Edit():
                 self._build_table()
@@ -248,6 +253,8 @@ class Race:
                 agent.walk_alone()
         elif setup.driver != "own" and (isinstance(change, Drive | Forget) or _tunes_step_limit(change)):
             self._start_shared_walk()
+        for curve, agent, open_reward in zip(self.curves, self.agents, open_rewards, strict=True):
+            curve.earned += open_reward - agent.episode_reward  # 0, unless the change broke its episode off
 
     def _start_shared_walk(self) -> None:
         limits = [int(agent.settings["max_steps"]) for agent in self.agents if "max_steps" in agent.settings]
@@ -276,6 +283,7 @@ class Race:
             self.external = ExternalPanes(self.agents)
         for pane, curve in enumerate(self.curves):
             curve.open_bin[:] = checkpoint.open_bins[pane] if checkpoint else 0
+            curve.earned = checkpoint.earned[pane] if checkpoint else 0.0
         self.forgot: list[Forgetting | None] = list(checkpoint.forgot) if checkpoint else [None] * len(self.agents)
         self.watch(self.watched)
 

@@ -678,6 +678,7 @@ export type Pane = {
 /** fabl.lab.views.frames.PaneFrame */
 export type PaneFrame = {
   steps: number;
+  time: number;
   episodes: number;
   episode_steps: number;
   total_reward: number;

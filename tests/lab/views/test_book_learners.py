@@ -5,6 +5,7 @@ import pytest
 
 import fabl
 from fabl.maze.model import Maze
+from fabl.race.curve import COLUMNS
 from sessions import Remote
 
 TD, MONTE_CARLO, EVALUATION = "td-prediction", "monte-carlo-prediction", "policy-evaluation"
@@ -41,6 +42,22 @@ def test_the_total_reward_counts_an_unfinished_episode_and_follows_a_rewind():
     for step in (9001, 9000, 5001, 3, 0):
         remote.send("seek", to=step)
         assert remote.panes[0]["total_reward"] == -step
+
+
+def test_the_total_reward_keeps_episodes_that_a_change_broke_off():
+    maze = Maze(grid=("S.......G",), rules={"step_reward": -1, "goal_reward": -1})
+    remote = Remote(maze, ["sarsa", "q-learning"], episodes=10_000)
+    remote.steps(5)
+    remote.change("forget", pane=0)
+    remote.steps(2)
+    remote.change("drive", driver=1)
+    remote.steps(3000)
+    for step in (3007, 7, 6, 5, 4, 3000):
+        remote.send("seek", to=step)
+        assert [(pane["time"], pane["total_reward"]) for pane in remote.panes] == [(step, -step)] * 2
+    for curve in remote.race.curves:
+        columns = dict(zip(COLUMNS, curve.rows.T.tolist(), strict=True))
+        assert columns["total_reward"] == [-step for step in columns["end_step"]] != []
 
 
 def test_an_actor_is_asked_apart_about_v_and_each_preference():

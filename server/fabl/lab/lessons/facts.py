@@ -57,7 +57,7 @@ def _of_pane(race: Race, pane: int) -> Facts:
         "success": recent_mean("goals", 100),
         "chance": round(100 * score.success) if score else None,
         "error": agent.error,
-        "total_reward": curve.reward_so_far() + agent.episode_reward if agent.learner.walks else None,
+        "total_reward": race.total_reward(pane) if agent.learner.walks else None,
     }
     for name, (episodes, steps, _) in zip(MILESTONES, curve.marks.tolist(), strict=True):
         facts |= {f"episodes_to_{name}": episodes or None, f"steps_to_{name}": steps or None}

@@ -46,6 +46,8 @@ _MOST_CELLS_WITH_CHANCES = 128 * 128
 
 class PaneFrame(TypedDict):
     steps: int
+    time: int
+    """Its place on the race's clock."""
     episodes: int
     episode_steps: int
     total_reward: float
@@ -231,9 +233,10 @@ class FrameBuilder:
             cursor.rows, cursor.episodes = len(curve.rows), curve.episodes
         facts: PaneFrame = {
             "steps": progress.steps,
+            "time": progress.steps + race.timeline.time_ahead(pane, race.setup.applied),
             "episodes": progress.episodes,
             "episode_steps": progress.steps - progress.episode_start,
-            "total_reward": curve.reward_so_far() + agent.episode_reward,
+            "total_reward": race.total_reward(pane),
             "updates": progress.updates,
             "goals": progress.goals,
             "cell": progress.state,

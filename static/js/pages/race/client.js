@@ -189,25 +189,20 @@ export function withFrame(before, frame, planes) {
   if (frame.world) race.world = frame.world;
   if (frame.cast) [race.panes, race.styles, race.driver] = [frame.cast.panes, frame.cast.styles, frame.cast.driver];
   for (const [pane, { curve }] of planes.entries()) {
-    const [bins, from] = [race.curves[pane], frame.panes[pane].curve_from];
-    bins.splice(from, Infinity, ...binsOf(curve ?? [], bins[from - 1]?.total[1] ?? 0));
+    race.curves[pane].splice(frame.panes[pane].curve_from, Infinity, ...binsOf(curve ?? []));
   }
   return Object.assign(race, { frame, planes });
 }
 
-/**
- * @param {ArrayLike<number>} numbers
- * @param {number} total the reward before them
- */
-function binsOf(numbers, total) {
+/** @param {ArrayLike<number>} numbers */
+function binsOf(numbers) {
   /** @type {Bin[]} */
   const bins = [];
   for (let first = 0; first < numbers.length; first += curveColumns.length) {
     const read = (/** @type {string} */ name) => numbers[first + curveColumns.indexOf(name)];
     /** @type {(name: string, count: number) => Spread} */
     const spread = (name, count) => [read(`${name}_least`), read(`${name}_sum`) / count, read(`${name}_most`)];
-    const [episodes, routes, errors] = [read("episodes"), read("routes"), read("errors")];
-    total += read("reward_sum");
+    const [episodes, routes, errors, total] = ["episodes", "routes", "errors", "total_reward"].map(read);
     bins.push({
       lastEpisode: read("last_episode"),
       episodes,

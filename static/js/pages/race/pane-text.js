@@ -152,7 +152,7 @@ export function verdictOf(race, pane) {
   if (largest_error !== undefined) {
     if (error === null) return "Its exact values are not known";
     const largest = largest_error && `largest error ${significant(largest_error.error, 2)} (dashed)`;
-    return ["Labels: exact values", largest].filter(Boolean).join(" · ");
+    return ["Labels, where they fit: exact values", largest].filter(Boolean).join(" · ");
   }
   if (!truth) return "";
   const { solved, gamma, arrows, wrong_arrows, final_actions, right_final_actions } = truth;
@@ -162,7 +162,9 @@ export function verdictOf(race, pane) {
   const showsFinal = learnerOf(race, pane).arrows === "final" || state.view.arrows === "final";
   const gammaMatters = !race.world.rewards_only_the_goal || gamma === 1;
   return [
-    `${whole(wrong_arrows)} of ${plural(arrows, "arrow")} wrong${gammaMatters ? ` at γ ${gamma}` : ""}`,
+    arrows
+      ? `${whole(wrong_arrows)} of ${plural(arrows, "arrow")} wrong${gammaMatters ? ` at γ ${gamma}` : ""}`
+      : "No arrows to judge",
     final_actions && showsFinal && `${share}% of final actions right`,
     truth.error !== null && `error against Q* ${decimal(truth.error, 2)} (RMS)`,
   ]

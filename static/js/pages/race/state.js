@@ -127,6 +127,11 @@ export function usesMyRule({ panes }) {
   return panes.some(({ learner }) => learner === MY_RULE);
 }
 
+/** What the race's episodes are called. @param {Lineup} race */
+export function episodeName(race) {
+  return race.panes.some((_, pane) => learnerOf(race, pane).walks) ? "episode" : "sweep";
+}
+
 /** The curve that suits these learners in this maze. @param {{maze: Maze, panes: Pane[]}} recipe @returns {Layers["measure"]} */
 export function usualMeasure({ maze, panes }) {
   if (panes.every(({ learner }) => learners.get(learner)?.predicts)) return "error";

@@ -44,10 +44,10 @@ export function drawChances({ surface: { context }, geometry, planes, ramp, code
  * @param {number} thinnest the least half of the shaft's width
  */
 function arrow(length, thinnest) {
-  const [head, shaft] = [0.45 * length, Math.max(thinnest, 0.075 * length)];
+  const [head, shaft] = [0.45 * length, Math.max(thinnest, 0.1 * length)];
   // biome-ignore format: one side a line
   return [
-    [0, shaft], [length - head, shaft], [length - head, 0.65 * head], [length, 0],
-    [length - head, -0.65 * head], [length - head, -shaft], [0, -shaft],
+    [0, shaft], [length - head, shaft], [length - head, 0.7 * head], [length, 0],
+    [length - head, -0.7 * head], [length - head, -shaft], [0, -shaft],
   ];
 }

@@ -159,21 +159,23 @@ function originOf({ frame }, pane) {
 }
 
 /**
- * The measure in an episode that is still under way, as a point.
+ * The measure since the last episode's end, as a point.
  * @param {Race} race
  * @param {number} pane
  * @returns {[number, number] | null}
  */
 function openEpisode({ frame, curves }, pane) {
-  const { steps, ending, episodes, episode_steps, diagnosis, total_reward, error = null } = frame.panes[pane];
+  const { steps, time, ending, episodes, episode_steps, diagnosis, total_reward, error = null } = frame.panes[pane];
   const [{ measure, clock }, last] = [state.view, curves[pane].at(-1)];
-  if (diagnosis?.kind === "failed" || ending !== "goes-on") return null;
-  const place = clock === "steps" ? frame.time : episodes + 0.5;
-  if (measure === "steps") return steps < frame.furthest[pane] ? null : [place, episode_steps];
-  const value = measure === "total" ? total_reward : measure === "error" ? error : null;
-  if (value === null || !episode_steps || episodes < (last?.lastEpisode ?? 0)) return null;
+  if (diagnosis?.kind === "failed") return null;
   // After a run by episodes, this pane may be behind the race's clock.
-  return [clock === "steps" ? Math.min(place, (last?.endTime ?? 0) + episode_steps) : place, value];
+  const place = clock === "steps" ? time : episodes + 0.5;
+  if (measure === "steps") return ending !== "goes-on" || steps < frame.furthest[pane] ? null : [place, episode_steps];
+  const value = measure === "total" ? total_reward : measure === "error" ? error : null;
+  if (value === null || episodes < (last?.lastEpisode ?? 0)) return null;
+  // The steps since the last episode's end may be those of one that a change broke off.
+  const isBeyond = clock === "steps" ? time > (last?.endTime ?? 0) : isUnderWay(frame.panes[pane]);
+  return isBeyond ? [place, value] : null;
 }
 
 /**
@@ -233,7 +235,8 @@ function verticalAxis(race, mostTicks) {
   }
   const margin = Math.max((high - low) / 12, measure === "route" || high === low ? 1 : 0.05);
   const share = (/** @type {number} */ value) => (value - low + margin) / (high - low + 2 * margin);
-  return { share, ticks: mostTicks ? evenTicks(low - margin, high + margin, mostTicks) : [] };
+  const ticks = mostTicks ? evenTicks(low - margin, high + margin, mostTicks) : [];
+  return { share, ticks: measure === "route" ? ticks.filter(Number.isInteger) : ticks };
 }
 
 /**

@@ -150,8 +150,9 @@ export function drawTiles({ surface: { context }, geometry: { left, top, rows, c
     const [right, bottom] = [left + Math.min(cols, col + side) * size, top + Math.min(rows, row + side) * size];
     edges.roundRect(x, y, right - x, bottom - y, size / 4);
   }
+  // Dark on light shows on every colour of every scale.
   stroke(context, edges, LIGHT, width + 2 * pixel);
-  stroke(context, edges, "#f0590c", width);
+  stroke(context, edges, DARK, width);
 }
 
 /** BackTrack's flags. @param {Scene} scene */

@@ -95,9 +95,7 @@ export function anyNumber({ geometry, planes, codes }) {
  * @param {Lettering} lettering
  */
 export function drawNumbers(scene, lettering) {
-  const { surface, geometry, maze, planes, ramp, codes, wedges, isGround, learner } = scene;
-  // With no agent and no arrows, a number has its cell to itself.
-  const centred = learner.predicts && !learner.walks && !scene.chances;
+  const { surface, geometry, maze, planes, ramp, codes, wedges, isGround, centred } = scene;
   const [{ context }, { size, pixel }, { font, room }] = [surface, geometry, lettering];
   surface.font(font, WEIGHT);
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });

@@ -38,6 +38,7 @@ import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
  * @property {Set<number>} onRoute the cells under the drawn route
  * @property {boolean} wedges whether they are drawn
  * @property {boolean} chances whether they are wanted
+ * @property {boolean} centred whether each number has its cell to itself, with no agent and no arrows
  * @property {Lettering | null} lettering null if no numbers are drawn
  */
 
@@ -80,11 +81,12 @@ export function sceneOf(race, pane, surface) {
     view.fill === "wedges" && "wedges" in planes && learner.values !== "state" && geometry.cssSize >= WEDGES_FROM;
   const numbered = view.numbers && rampName !== "none" && (rampName === "visits" ? "counts" : "numbers") in planes;
   const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed", "exact" in planes) : null;
-  if (lettering) geometry.markSize = lettering.markSize;
+  const chances = showsChances(race, pane);
+  const centred = learner.predicts && !learner.walks && !chances;
+  if (lettering && !centred) geometry.markSize = lettering.markSize;
   const { leaps, portals } = leapsOf(race.world);
   return {
-    ...{ pane, surface, geometry, maze, frame, planes, learner, wedges, lettering },
-    chances: showsChances(race, pane),
+    ...{ pane, surface, geometry, maze, frame, planes, learner, wedges, lettering, chances, centred },
     tint: race.styles[pane].tint,
     ramp: rampOf(rampName),
     codes: rampName === "visits" ? planes.visits : planes.heat,
@@ -131,7 +133,7 @@ export function drawScene(scene, motion, troubled) {
   const { view } = state;
   const arrows = view.arrows === "auto" ? learner.arrows : view.arrows;
   const detailed = geometry.cssSize >= ARROWS_FROM;
-  const rise = scene.lettering && anyNumber(scene) ? scene.lettering.markRise : 0;
+  const rise = scene.lettering && !scene.centred && anyNumber(scene) ? scene.lettering.markRise : 0;
   const marks = rise ? { ...scene, geometry: geometry.raised(rise) } : scene;
   const isDark = (/** @type {number} */ cell) =>
     scene.isGround(cell) && scene.codes?.[cell] ? scene.ramp.dark[scene.codes[cell]] : null;

@@ -4,7 +4,7 @@ import { changed, find, make } from "../../../shared/dom.js";
 import { brief, significant, whole } from "../../../shared/format.js";
 import { swatch } from "../../../shared/palette.js";
 import { errorOf } from "../pane-text.js";
-import { addLineupView, isWaiting, labelOf, learnerOf, state } from "../state.js";
+import { addLineupView, episodeName, isWaiting, labelOf, learnerOf, state } from "../state.js";
 
 /** @import { PolicyResult } from "../../../shared/server.js" */
 /** @import { Race } from "../state.js" */
@@ -70,7 +70,7 @@ function columnsOf(race) {
   }
   if (onlyPredicts) {
     columns.unshift({
-      name: learners.some(({ walks }) => walks) ? "Episodes" : "Sweeps",
+      name: episodesHeading(race),
       detail: "so far",
       help: "Finished episodes. For a learner that does not walk, these are sweeps",
       cells: panes.map(({ episodes }) => [whole(episodes)]),
@@ -107,6 +107,11 @@ function columnsOf(race) {
   return columns;
 }
 
+/** @param {Race} race */
+function episodesHeading(race) {
+  return episodeName(race) === "sweep" ? "Sweeps" : "Episodes";
+}
+
 /** @param {number} reward */
 function figureOf(reward) {
   if (Math.abs(reward) >= 1e6) return brief(reward);
@@ -119,7 +124,7 @@ function resultsOf(race) {
   if (standings.measure === "error") return [];
   if (standings.measure === "steps-to-route") {
     return /** @type {const} */ (["episodes", "steps"]).map((unit) => ({
-      name: unit === "steps" ? "Steps" : "Episodes",
+      name: unit === "steps" ? "Steps" : episodesHeading(race),
       detail: "to a route",
       help: `The ${unit} that it needed to find a route, counted to the end of that episode`,
       cells: standings.results.map((result) => [result ? whole(result[unit]) : "–"]),

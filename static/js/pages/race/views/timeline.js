@@ -10,7 +10,7 @@ import { drawCurves, extentOf, hasCurve, isUnderWay } from "../canvas/curve.js";
 import { isFollowing } from "../class/state.js";
 import { isBusy } from "../client.js";
 import { marksOf } from "../marks.js";
-import { addPageView, addTextView, labelOf, learnerOf, redraw, state } from "../state.js";
+import { addPageView, addTextView, episodeName, labelOf, learnerOf, redraw, state } from "../state.js";
 
 /** @import { Layers, Race } from "../state.js" */
 
@@ -53,7 +53,8 @@ export function mountTimeline() {
   addTextView((race) => {
     const [{ now, furthest }, { time, furthest_time }] = [extentOf(race), race.frame];
     setText(routeOption, race.world.maze.rules.slip ? "Length of the route, if no move slips" : routeLabel);
-    setText(episodesOption, race.panes.some((_, pane) => learnerOf(race, pane).walks) ? "episodes" : "sweeps");
+    const units = new Set(race.panes.map((_, pane) => (learnerOf(race, pane).walks ? "episodes" : "sweeps")));
+    setText(episodesOption, [...units].sort().join(" or "));
     errorOption.disabled = !race.panes.some((_, pane) => learnerOf(race, pane).predicts);
     const text =
       time < furthest_time ? `rewound to step ${whole(time)} of ${whole(furthest_time)}` : `step ${whole(time)}`;
@@ -108,7 +109,7 @@ function describeCurves(race, title) {
   const lines = race.curves.map((bins, pane) => {
     const [label, drawn] = [labelOf(race, pane), hasCurve(race, pane) ? bins.filter((bin) => bin[measure]) : []];
     const ends = [drawn[0], drawn.at(-1)].map(
-      (bin) => bin && `${decimal(Number(bin[measure]?.[1]), 6)} at episode ${whole(bin.lastEpisode)}`,
+      (bin) => bin && `${decimal(Number(bin[measure]?.[1]), 6)} at ${episodeName(race)} ${whole(bin.lastEpisode)}`,
     );
     return drawn.length ? `${label} went from ${ends.join(" to ")}` : `${label} has no curve`;
   });

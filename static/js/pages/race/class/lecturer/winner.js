@@ -3,7 +3,7 @@
 import { plural } from "../../../../shared/format.js";
 import { isFinished } from "../../actions.js";
 import { isRunning } from "../../client.js";
-import { isWaiting, labelOf, learnerOf, state } from "../../state.js";
+import { episodeName, isWaiting, labelOf, learnerOf, state } from "../../state.js";
 
 /** @import { Race } from "../../state.js" */
 
@@ -20,7 +20,7 @@ export function winnerQuestion(race) {
     throw new Error("A pane that only predicts does not compete here. Add another learner first.");
   if (isFinished(race) || finalChoice(race) !== null)
     throw new Error("This race is already decided. Reset it or rewind it, and then ask.");
-  const atEnd = `when the race ends at ${plural(finish, "episode")}`;
+  const atEnd = `when the race ends at ${plural(finish, episodeName(race))}`;
   const measure = {
     return: `has the highest return with no exploring, ${atEnd}`,
     error: `has the lowest error against the exact values, ${atEnd}`,

@@ -89,7 +89,7 @@ export function openSlides() {
   const fresh = { title: state.caption, from: 0, to: Math.ceil(now || furthest) || "" };
   const values = { theme: themeInUse(), ...kept, ...(moment === momentKey() ? { title, from, to } : fresh) };
   for (const [name, value] of Object.entries(values)) field(name).value = String(value ?? "");
-  for (const unit of dialog.querySelectorAll(".unit")) setText(unit, unitName());
+  for (const unit of dialog.querySelectorAll(".unit")) setText(unit, unitName(state.race));
   [end, looksAhead] = [null, !furthest && !Number(field("to").value)];
   dialog.showModal();
   preview();
@@ -184,7 +184,7 @@ async function prepareFilm(chosen, work) {
     [end, looksAhead] = [{ key: key(), to, last }, false];
   }
   drawSlide(context, chosen, end.last);
-  const ending = `This race ends at ${unitName()} ${whole(end.to)}`;
+  const ending = `This race ends at ${unitName(end.last)} ${whole(end.to)}`;
   if (end.to <= chosen.from) throw new Error(`${ending}, so there is nothing to film.`);
   return end.to < chosen.to ? `${ending}, so the film ends there.` : "";
 }
@@ -204,7 +204,7 @@ async function save() {
     } else {
       file = chosen.format === "svg" ? svgOf(chosen, (svg) => drawSlide(svg, chosen, race)) : await pngOf(canvas);
     }
-    const when = makeEncoder ? `${unitName()}s ${chosen.from} to ${end?.to}` : `${unitName()} ${placeNow(race)}`;
+    const when = unitName(race) + (makeEncoder ? `s ${chosen.from} to ${end?.to}` : ` ${placeNow(race)}`);
     return `Saved ${saveFile(file, `${state.work.maze.name || "race"} ${when}`, `.${chosen.format}`)}.`;
   });
   if (makeEncoder) showFilming(false);

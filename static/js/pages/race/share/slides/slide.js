@@ -14,7 +14,7 @@ import { drawScene, sceneOf } from "../../canvas/scene.js";
 import { captionOf } from "../../caption-text.js";
 import { marksOf } from "../../marks.js";
 import { CHIPS, notesOn, settingsOnShow, statusOf, verdictOf } from "../../pane-text.js";
-import { labelOf, shownMaze, state } from "../../state.js";
+import { episodeName, labelOf, shownMaze, state } from "../../state.js";
 import { legendOf } from "../../views/legend.js";
 import { LEADING, linesOf, widthOf, write, writeIn } from "./text.js";
 
@@ -258,15 +258,15 @@ function factsOf(race) {
   return [
     isEdited && !name.includes("(edited)") ? `${name || "Maze"} (edited)` : name,
     `seed ${race.opening.seed}`,
-    `${unitName()} ${whole(placeNow(race))}`,
+    `${unitName(race)} ${whole(placeNow(race))}`,
   ]
     .filter(Boolean)
     .join(" · ");
 }
 
-/** What the timeline counts. */
-export function unitName() {
-  return state.view.clock === "steps" ? "step" : "episode";
+/** What the timeline counts. @param {Race} race */
+export function unitName(race) {
+  return state.view.clock === "steps" ? "step" : episodeName(race);
 }
 
 /** The step or the episode that the race has come to. @param {Race} race */
