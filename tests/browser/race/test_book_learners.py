@@ -45,3 +45,18 @@ def test_a_task_with_no_end_shows_its_reward_and_no_route_or_success(race):
     assert [heading.split()[0] for heading in headings] == ["Learner", "Return", "Reward"]
     total = race.state("race.curves[0].at(-1).total[1]")
     assert race.scores[0][2] == f"{total:,}"
+    race.keys(*"." * 20)
+    earned = race.scores[0][2]
+    race.choose("Drive", "By hand")
+    assert race.scores[0][2] == earned != f"{total:,}"
+
+
+def test_a_race_of_planners_counts_sweeps_and_has_no_arrows_to_judge_at_first(race):
+    page = race.page
+    race.open("S..G", ["value-iteration", "policy-iteration"], view={"truth": True, "clock": "episodes"})
+    expect(page.locator(".verdict").first).to_contain_text("No arrows to judge")
+    expect(page.locator("#scoreboard thead th").nth(1)).to_contain_text("Sweeps")
+    expect(page.locator("#clock :checked")).to_have_text("sweeps")
+    choose_learner(race, 1, "sarsa")
+    expect(page.locator("#scoreboard thead th").nth(1)).to_contain_text("Episodes")
+    expect(page.locator("#clock :checked")).to_have_text("episodes or sweeps")

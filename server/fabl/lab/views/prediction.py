@@ -49,7 +49,7 @@ def _biased(agent: Predictor, setup: Setup) -> Diagnosis | None:
     # Where γ soon makes later rewards small, only the last few returns of an episode lack anything.
     if task_of(agent.settings)[1] ** (limit / 10) < 0.01:
         return None
-    text = f"Its last episode stopped at the step limit of {limit:,}, so its returns lack the rewards after that."
+    text = f"Its last episode hit the step limit, so they lack the later rewards. The limit is now {limit:,}."
     remedies = [] if endless or setup.driver != "own" else higher_step_limit(agent)
     remedies.append(try_learner("TD prediction", "td-prediction"))
     return found("biased", "Its returns are cut short", text, [], *remedies)

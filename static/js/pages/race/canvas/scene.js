@@ -83,7 +83,7 @@ export function sceneOf(race, pane, surface) {
   const lettering = numbered ? letteringOf(surface, geometry, wedges, rampName === "signed", "exact" in planes) : null;
   const chances = showsChances(race, pane);
   const centred = learner.predicts && !learner.walks && !chances;
-  if (lettering && !centred) geometry.markSize = lettering.markSize;
+  if (lettering) geometry.markSize = lettering.markSize;
   const { leaps, portals } = leapsOf(race.world);
   return {
     ...{ pane, surface, geometry, maze, frame, planes, learner, wedges, lettering, chances, centred },
