@@ -93,6 +93,13 @@ def test_a_task_with_no_end_is_not_called_a_failure(cli):
     assert not any(word in printed.lower() for word in ("path", "route", "success", "cut off", "goal"))
 
 
+@pytest.mark.parametrize("algo", ["value-iteration", "policy-iteration", "policy-evaluation"])
+def test_values_that_grow_for_ever_are_not_called_settled(cli, algo):
+    command = ("run", "gridworld-5x5", "--algo", algo, "--gamma")
+    assert "have not settled" in cli(*command, 1).out
+    assert "have not settled" not in cli(*command, 0.9).out
+
+
 def test_no_path_is_said_at_once(cli, maze_file):
     outcome = cli("run", maze_file("S#G"), "--algo", "fabl", "--episodes", 2, "--json")
     assert "no path" in outcome.err

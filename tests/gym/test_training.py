@@ -78,6 +78,11 @@ def test_a_predictor_gives_values_and_no_success():
     assert np.isnan([trial.v[5], *trial.chances[5]]).all()  # a hole
 
 
+def test_a_function_is_refused_in_words():
+    with pytest.raises(fabl.InputError, match="takes a learner's name"):
+        fabl.gym.train(TAXI, lambda V, s: None)
+
+
 def test_tiles_need_a_map():
     with pytest.raises(fabl.InputError, match="cells of a map, which TaxiEnv lacks"):
         fabl.gym.train(TAXI, "tile-q")

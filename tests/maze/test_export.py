@@ -78,12 +78,27 @@ def test_version_2_keeps_its_meaning_however_it_is_typed():
         (b'"LL"', b'"LU"', "A wind is one letter"),
         (b"1, 2, 0.0", b"2, 2", "A portal leads outside the maze, at row 2, column 2"),
         (b'"UR"]', b'"U"], [1, 1, "R"]', "two entries for row 1, column 1"),
+        (b"noise:", b"endless:", "Put it in the rules"),
         (b"0.5", b"0", "must be a number above 0"),
     ],
 )
 def test_a_mistyped_layer_is_explained(old, new, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
         read_maze(VERSION_2.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("portals: [[1, 2, 0, 1]]", "entrance lies on a goal, at row 1, column 2"),
+        ("portals: [[0, 1, 0, 2]]", "exit lies on a wall, at row 0, column 2"),
+        ('policy: [[0, 2, "D"]]', "arrow lies on a wall"),
+        ('rules: {"bump_reward": -1}', "bump reward has no effect"),
+    ],
+)
+def test_an_entry_without_effect_gets_a_note(line, note):
+    (only,) = read_maze(f"FABL maze 2\n{line}\nS.#\n..G".encode()).notes
+    assert note in only
 
 
 @given(mazes(), st.data())

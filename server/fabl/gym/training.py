@@ -59,6 +59,8 @@ def train(
     `goals` are the terminal states of success; by default a map's G, those that pay, or those that cost least.
     """
     check_run(episodes, seed)
+    if not isinstance(learner, str):
+        raise InputError("fabl.gym.train takes a learner's name. A rule of your own runs in a maze, with fabl.train.")
     row, env = LEARNERS.named(learner), gymnasium.make(env) if isinstance(env, str) else env
     if not isinstance(env, gymnasium.Env):
         raise InputError(f"fabl.gym.train takes a Gymnasium environment or its id, not a {type(env).__name__}.")

@@ -132,6 +132,11 @@ class Agent:
         return None
 
     @property
+    def drifts(self) -> bool:
+        """Whether it has settled only by giving up on values that change without end."""
+        return False
+
+    @property
     def nbytes(self) -> int:
         log = self.log
         return sum([array.nbytes for array in (*self._arrays, log.trajectory, log.rewards, log.notes)])

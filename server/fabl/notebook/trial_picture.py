@@ -135,9 +135,12 @@ def _route(picture: MazePicture, states: NDArray[np.uint32]) -> str:
 
 def _numbers(picture: MazePicture, cells: NDArray[np.intp], values: NDArray[np.float64]) -> Iterator[str]:
     size = picture.cell
+    ringed = {end for cell, (exit, _) in picture.maze.portals for end in (cell, exit)}
+    halo = f'<g stroke="{colour("card")}" stroke-width="3" stroke-linejoin="round" paint-order="stroke">'
     for cell, value in zip(cells.tolist(), values.tolist(), strict=True) if size >= CELL_FOR_NUMBERS else ():
         x, y = picture.centre(cell)
-        yield text_at(x, y + size / 2 - 7, signed(value), min(12, size / 4))
+        text = text_at(x, y + size / 2 - 7, signed(value), min(12, size / 4))
+        yield f"{halo}{text}</g>" if cell in ringed else text
 
 
 def _best_moves(picture: MazePicture, policy: NDArray[np.float64], cells: NDArray[np.intp]) -> str:

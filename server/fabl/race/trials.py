@@ -111,7 +111,7 @@ def run_agent(
 
 def trial_of(maze: Maze, seed: int, agent: Agent, finished: Episodes) -> Trial:
     score = Judge(maze, agent.table).score(agent)
-    settled_at = None if agent.learner.walks else agent.settled_at
+    settled_at = None if agent.learner.walks or agent.drifts else agent.settled_at
     v, chances = state_values_of(agent), agent.chances()
     return Trial(
         **vars(Record.of(agent, seed, finished)),

@@ -108,6 +108,10 @@ class Sweeper(Agent):
     def settled_at(self) -> int | None:
         return self.state.sweep.settled_at.item() or None
 
+    @property
+    def drifts(self) -> bool:
+        return self.settled and bool(self.state.sweep.least_largest_change.item())
+
     def configure(self, settings: Settings) -> None:
         changed = settings != self.settings
         super().configure(settings)

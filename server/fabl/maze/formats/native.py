@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from fabl.documents import parse_json
@@ -9,7 +10,20 @@ from fabl.errors import InputError, Model, reading_a_file
 from fabl.maze.drawing import draw
 from fabl.maze.formats.reading import Legend, Reading, too_large, translate
 from fabl.maze.formats.text import posts
-from fabl.maze.model import LAYERS, MAX_SIDE, Maze, Noise, PaintedMoves, Reward, Wind, check_size
+from fabl.maze.model import (
+    LAYERS,
+    MAX_SIDE,
+    OPEN,
+    START,
+    WALL,
+    Maze,
+    Noise,
+    PaintedMoves,
+    Reward,
+    Rules,
+    Wind,
+    check_size,
+)
 from fabl.wording import shown, too_new
 
 VERSION = 2
@@ -60,6 +74,8 @@ def read(lines: list[str], given: Legend) -> Reading:
     for number, line in enumerate(lines[first + 1 :], start=first + 2):
         if field := _FIELD.match(line):
             key = field[1].lower()
+            if key in Rules.model_fields:
+                raise InputError(f"Line {number} sets {key!r}. Put it in the rules, like rules: {_EXAMPLES['rules']}.")
             if key not in _KEYS or key in fields:
                 raise InputError(f"Line {number} sets {key[:40]!r}. A maze sets {', '.join(_KEYS)}, each once at most.")
             value = _value(key, field[2].strip().rstrip(padding), number)
@@ -72,7 +88,7 @@ def read(lines: list[str], given: Legend) -> Reading:
         layers = _Layers.model_validate({layer: fields[layer] for layer in LAYERS if layer in fields})
         fields |= {layer: _pairs(entries, layer, reading.maze) for layer, entries in layers}
         maze = Maze(grid=reading.maze.grid, thin=reading.maze.thin, **fields)
-    return Reading(maze=maze, format="FABL maze", legend=reading.legend)
+    return Reading(maze=maze, format="FABL maze", legend=reading.legend).noting(*_without_effect(maze))
 
 
 def write(maze: Maze) -> bytes:
@@ -88,6 +104,24 @@ def write(maze: Maze) -> bytes:
     }
     lines += [f"{key}: {json.dumps(value)}" for key, value in values.items() if value]
     return "\n".join([*lines, "", *draw(maze), ""]).encode()
+
+
+def _without_effect(maze: Maze) -> Iterator[str]:
+    """Notes on entries that do nothing. In a typed file, they have usually been counted from 1."""
+    symbols, enterable, ground = "".join(maze.grid), ~maze.where(WALL), maze.where(OPEN, START)
+    for what, cells, has_effect in (
+        ("A painted reward lies", [cell for cell, _ in maze.rewards], enterable),
+        ("A noisy reward lies", [cell for cell, _ in maze.noise], enterable),
+        ("A painted arrow lies", [cell for cell, _ in maze.policy], ground),
+        ("A portal's entrance lies", [cell for cell, _ in maze.portals], ground),
+        ("A portal's exit lies", [exit for _, (exit, _) in maze.portals], enterable),
+    ):
+        if idle := [cell for cell in cells if not has_effect[cell]]:
+            row, col = divmod(idle[0], maze.cols)
+            place = f"on a {_MEANINGS[symbols[idle[0]]]}, at row {row}, column {col} (counted from 0)"
+            yield f"{what} {place}, so it has no effect."
+    if maze.rules.bump_reward is not None and not (maze.rules.bump or maze.rules.slip):
+        yield 'The bump reward has no effect, because the rules do not have "bump": true.'
 
 
 def _entries(layer: str, given: object, number: int) -> list[list[object]]:

@@ -226,7 +226,7 @@ def _reinforce_family(*more: Usual, without: tuple[str, ...] = ()) -> Family:
     in_returns = (
         mistake._replace(hint=mistake.hint.replace("Monte Carlo learns", "REINFORCE learns"))
         for mistake in MONTE_CARLO.mistakes
-        if mistake.part not in ("order", *without) and mistake.name not in _NOT_NAMED
+        if mistake.part not in ("order", "share", *without) and mistake.name not in _NOT_NAMED
     )
     mistakes = (*_IN_ACTOR, *more, *_ONLY_IN_REINFORCE, *in_returns)
     return Family(_reinforce, {**MONTE_CARLO.right, **_RIGHT, "reads": same}, mistakes, (FIRST_STEP_FIRST, _DISCOUNTED))

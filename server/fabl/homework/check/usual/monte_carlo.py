@@ -1,5 +1,6 @@
 """The usual mistakes in Monte Carlo."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 from fabl.homework.check.usual.parts import (
@@ -22,8 +23,19 @@ def _monte_carlo(parts: Parts, q: Table, seen: Observed) -> None:
     if step.episode and parts["when"](step):
         alpha, gamma = parts["rates"](*seen.rates)
         visits = parts["returns"](step.episode, lambda r, later: parts["target"](r, gamma, later, 0.0, alpha))
+        share = parts["share"](alpha, (visit for one in seen.earlier for visit in parts["visits"](one.step.episode)))
         for s, a, g in parts["order"](parts["visits"](visits)):
-            q[s][a] = parts["move"](q[s][a], alpha, g)
+            q[s][a] = parts["move"](q[s][a], share(s, a), g)
+
+
+def _one_over_count(alpha: float, earlier: Iterable[Visit]) -> Callable[[int, int], float]:
+    counts = Counter(visit[:2] for visit in earlier)
+
+    def share(s: int, a: int) -> float:
+        counts[s, a] += 1
+        return 1 / counts[s, a]
+
+    return share
 
 
 def _summed(episode: Iterable[Visit], add: Callable[[float, float], float]) -> list[Visit]:
@@ -64,6 +76,12 @@ _FORWARD_ORDER = Usual(
     "by updating the first step first. The order matters when a move is repeated, so begin with the last step.",
 )
 _IN_MONTE_CARLO = (
+    Usual(
+        "averages",
+        "share",
+        _one_over_count,
+        "from the average of all returns, as in the book's box. That is Monte Carlo too, but this check uses α.",
+    ),
     Usual(
         "last-visit",
         "visits",
@@ -112,7 +130,13 @@ _IN_MONTE_CARLO = (
 
 
 def _monte_carlo_family(right: Usual, *wrong: Usual) -> Family:
-    parts: Parts = {"when": lambda step: True, "returns": _returns, "visits": right.instead, "order": reversed}
+    parts: Parts = {
+        "when": lambda step: True,
+        "returns": _returns,
+        "visits": right.instead,
+        "order": reversed,
+        "share": lambda alpha, earlier: lambda s, a: alpha,
+    }
     return Family(_monte_carlo, {**RATES, **TARGET, **parts}, (*WITH_GAMMA, *WITH_ALPHA, *_IN_MONTE_CARLO, *wrong))
 
 

@@ -18,11 +18,11 @@ def _n_step(parts: Parts, q: Table, seen: Observed) -> None:
         q[s][a] = parts["move"](q[s][a], alpha, rewards + parts["discount"](gamma, waiting, n) * value)
 
     first = later()
-    if len(steps) == n:
+    if len(steps) == n and parts["is_due"](seen.time + 1 - n):
         update(n, first)
     second = later()
     if step.episode:
-        for waiting in parts["left"](range(min(len(steps), n - 1), 0, -1), step):
+        for waiting in parts["left"](range(min(len(steps), parts["most_left"](n)), 0, -1), step):
             update(waiting, parts["last_value"](later(), first, second))
 
 
@@ -32,6 +32,18 @@ _IN_N_STEP = (
     Usual("one-step", "n", lambda n: 1, "with n always 1. That is Sarsa."),
     Usual("one-step-too-many", "n", lambda n: n + 1, "with n + 1 rewards in each update."),
     Usual("one-step-too-few", "n", lambda n: max(1, n - 1), "with n − 1 rewards in each update."),
+    Usual(
+        "first-move-skipped",
+        "is_due",
+        lambda tau: tau > 0,
+        "if an episode's first move were not updated when it has n rewards. In the book's box, the test is τ ≥ 0.",
+    ),
+    Usual(
+        "updated-twice",
+        "most_left",
+        same,
+        "if the last n moves were updated at an episode's end. Only n − 1 still wait, so one is updated twice.",
+    ),
     Usual(
         "last-moves-dropped",
         "left",
@@ -95,6 +107,8 @@ _IN_N_STEP = (
 )
 _RIGHT: Parts = {
     "n": same,
+    "is_due": lambda tau: True,
+    "most_left": lambda n: n - 1,
     "left": same,
     "last_value": same,
     "updated": lambda steps: steps[0],

@@ -13,6 +13,7 @@ from fabl.homework.check.usual.parts import (
     Parts,
     Table,
     Usual,
+    named,
 )
 from fabl.homework.check.walks import Step
 from fabl.learning.values import ILLEGAL
@@ -27,7 +28,7 @@ def _one_step(parts: Parts, q: Table, seen: Observed) -> None:
     later = parts["at_end"](step, lambda: parts["later"](q, step))
     for s, a in parts["entries"](step):
         if (old := q[s][a]) != ILLEGAL:
-            q[s][a] = parts["move"](old, alpha, parts["target"](step.r, gamma, later, old, alpha))
+            q[s][a] = parts["move"](old, alpha, parts["target"](parts["reward"](step, gamma), gamma, later, old, alpha))
 
 
 def _ahead(value: Callable[[list[float], Step], float]) -> Callable[[Table, Step], float]:
@@ -87,6 +88,11 @@ _IN_ONE_STEP = (
         "later",
         _ahead(lambda values, step: max(0.0, *values)),
         "if the best value could not be below 0. Where moves cost, all values can be negative.",
+    ),
+    # A rule that tests done has a second formula for the last step, which this mistake does not reach.
+    *(
+        mistake._replace(part="reward", instead=lambda step, gamma: step.r if step.done else gamma * step.r)
+        for mistake in named(WITH_GAMMA, "discounted-reward")
     ),
     Usual("no-reward", "target", lambda r, gamma, later, old, alpha: gamma * later, "without the reward r."),
     Usual(
@@ -215,7 +221,12 @@ _IN_EXPECTATION = (
 
 
 def _one_step_family(later: Callable[[Table, Step], float], more: Iterable[Usual] = ()) -> Family:
-    right: Parts = {"later": later, "at_end": lambda step, later: later(), "entries": lambda step: [(step.s, step.a)]}
+    right: Parts = {
+        "reward": lambda step, gamma: step.r,
+        "later": later,
+        "at_end": lambda step, later: later(),
+        "entries": lambda step: [(step.s, step.a)],
+    }
     mistakes = (*WITH_GAMMA, *WITH_ALPHA, *_IN_ONE_STEP, *more)
     return Family(_one_step, {**RATES, **TARGET, **right}, tuple(one for one in mistakes if one.instead is not later))
 

@@ -1,5 +1,7 @@
 """The usual mistakes in TD and Monte Carlo prediction. They are those of control, with V as the only column."""
 
+from collections.abc import Iterable
+
 from fabl.homework.check.usual.monte_carlo import FIRST_VISIT_MONTE_CARLO, MONTE_CARLO
 from fabl.homework.check.usual.one_step import SARSA
 from fabl.homework.check.usual.parts import Family, Form, Observed, Parts, Table, Usual, Visit, named, same
@@ -22,12 +24,17 @@ def _monte_carlo(parts: Parts, v: Table, seen: Observed) -> list[Update]:
     updates = []
     if seen.step.episode and parts["when"](seen.step):
         alpha, _ = parts["rates"](*seen.rates)
-        visits = [(s, EVERY_ACTION, g) for s, _, g in returns_of(parts, seen)]
-        for s, a, g in parts["order"](parts["visits"](visits)):
+        share = parts["share"](alpha, (visit for one in seen.earlier for visit in _counted(parts, one.step.episode)))
+        for s, a, g in parts["order"](_counted(parts, returns_of(parts, seen))):
             old = v[s][a]
-            new = v[s][a] = parts["move"](old, alpha, g)
+            new = v[s][a] = parts["move"](old, share(s, a), g)
             updates.append(Update(UPDATE, {"state": s, "action": a, "old": old, "new": new, "alpha": alpha, "g": g}))
     return updates
+
+
+def _counted(parts: Parts, episode: Iterable[Visit]) -> list[Visit]:
+    """The visits to cells from which the rule learns."""
+    return list(parts["visits"]([(s, EVERY_ACTION, amount) for s, _, amount in episode]))
 
 
 def returns_of(parts: Parts, seen: Observed) -> list[Visit]:
@@ -47,6 +54,7 @@ TD_PREDICTION = Family(
     {**SARSA.right, "later": next_value},
     (
         *IN_TD_ERROR,
+        *(mistake for mistake in SARSA.mistakes if mistake.part == "reward"),
         *named(SARSA.mistakes, "last-step-skipped", "only-last-step", "only-with-reward"),
         Usual(
             "next-state-updated",

@@ -15,22 +15,23 @@ def _tile_q(parts: Parts, q: Table, seen: Observed) -> None:
     step, (alpha, gamma) = seen.step, parts["rates"](*seen.rates)
     old, later = q[step.s][step.a], parts["ahead"](seen, parts["later"](q, step))
     change = parts["move"](old, alpha, parts["target"](step.r, gamma, later, old, alpha)) - old
-    for s, shared in enumerate(_shared_with(step.s, seen, parts["tile"])):
+    fade = parts["fade"](alpha / int(seen.settings["tilings"]))
+    for s, shared in enumerate(_shared_with(step.s, seen, parts["tile"], fade)):
         for a in parts["moves"](step.a):
             if q[s][a] != ILLEGAL:
                 q[s][a] += change * parts["share"](shared, seen.settings["tilings"], s == step.s)
 
 
-def _shared_with(state: int, seen: Observed, tile: Tile) -> list[int]:
-    """For each state, how many tiles hold both."""
+def _shared_with(state: int, seen: Observed, tile: Tile, fade: float = 1.0) -> list[float]:
+    """For each state, how many tiles hold both. That of tiling t counts as `fade` to the power t."""
     layout = int(seen.settings["tilings"]), int(seen.settings["tile_size"]), seen.cols
-    return _counted(state, len(seen.before), layout, tile)
+    return _counted(state, len(seen.before), layout, tile, fade)
 
 
 @cache
-def _counted(state: int, states: int, layout: tuple[int, int, int], tile: Tile) -> list[int]:
+def _counted(state: int, states: int, layout: tuple[int, int, int], tile: Tile, fade: float) -> list[float]:
     own = [tile(state, t, *layout) for t in range(layout[0])]
-    return [sum(one == tile(other, t, *layout) for t, one in enumerate(own)) for other in range(states)]
+    return [sum(fade**t for t, one in enumerate(own) if one == tile(other, t, *layout)) for other in range(states)]
 
 
 def _shifted(shift: Callable[[int, int, int], tuple[int, int]]) -> Tile:
@@ -79,6 +80,12 @@ _IN_TILES = (
         lambda shared, tilings, own: shared > 0,
         "if every cell that shares a tile got the whole change. Its part is the number of shared tiles / tilings.",
     ),
+    Usual(
+        "error-for-each-weight",
+        "fade",
+        lambda rate: 1 - rate,
+        "if δ were worked out again after each weight has changed. Work it out once, before the loop over the tiles.",
+    ),
     Usual("tilings-not-shifted", "tile", _shifted(lambda *_: (0, 0)), "if all tilings were the same. Shift each one."),
     Usual(
         "shifted-by-one",
@@ -116,6 +123,7 @@ _IN_TILES = (
 )
 _RIGHT: Parts = {
     "tile": _TILE,
+    "fade": lambda rate: 1.0,
     "share": lambda shared, tilings, own: shared / tilings,
     "moves": lambda a: [a],
     "ahead": lambda seen, later: later,
