@@ -36,7 +36,7 @@ def print_trials(trials: Sequence[Trial], learner: Learner, with_q: bool) -> Non
     if not learner.walks:
         console.print("A sweep is one such episode. An update is a value that a step changed.")
         if trials[0].sweeps_to_settle is None and trials[0].steps:
-            never = " At γ 1, they may never do so." * (settings["gamma"] == 1)
+            never = " At γ 1, they never do if rewards add up for ever." * (settings["gamma"] == 1)
             console.print(f"Its values have not settled.{never}")
     elif judge.endless:
         console.print(f"The task has no end, so each episode is {settings['max_steps']:,} steps of it.")
