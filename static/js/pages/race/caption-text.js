@@ -1,5 +1,6 @@
 // What the caption says of the race as a whole.
 
+import { LAYERS } from "../../maze/layers.js";
 import { list, plural, whole } from "../../shared/format.js";
 import { groupBy } from "../../shared/values.js";
 import { isFollowing } from "./class/state.js";
@@ -64,8 +65,8 @@ function invitation(overview) {
 
 /** An offered maze's note need not be true of a copy that was edited. @param {Maze} maze */
 function noteOn(maze) {
-  const task = (/** @type {Maze} */ { grid, thin, rewards, noise, wind, portals, policy, rules }) =>
-    JSON.stringify([grid, thin, rewards, noise, wind, portals, policy, Object.entries(rules).sort()]);
+  const task = (/** @type {Maze} */ world) =>
+    JSON.stringify([world.grid, world.thin, LAYERS.map((layer) => world[layer]), Object.entries(world.rules).sort()]);
   const originals = Object.values(offeredMazes).filter(({ note }) => note && note === maze.note);
   return originals.length && !originals.map(task).includes(task(maze)) ? "" : maze.note;
 }
