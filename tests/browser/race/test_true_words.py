@@ -98,7 +98,10 @@ def check_arrows(exact, pane, shown):
         if q[cell, legal].any() and (legal.sum() == 1 or len(set(q[cell, legal])) > 1)
     ]
     wrong = [cell for cell in pointing if not math.isclose(best[cell, q[cell].argmax()], best[cell].max())]
-    assert numbers_in(shown["verdict"])[:2] == [len(wrong), len(pointing)]
+    if pointing:
+        assert numbers_in(shown["verdict"])[:2] == [len(wrong), len(pointing)]
+    else:
+        assert shown["verdict"].startswith("No arrows to judge")
 
 
 def check_diagnosis(exact, gamma, pane, shown):

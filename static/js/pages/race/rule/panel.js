@@ -51,9 +51,10 @@ export function mountRule() {
   if (ruleEngine) bindKeys(["Ctrl+Enter"], "In your own rule: run the code", runAndShow, () => !panel.hidden);
   addEventListener("run-opening", (event) => {
     const { code, panes } = /** @type {CustomEvent<Run>} */ (event).detail.recipe;
-    const [{ learner, settings }] = panes;
+    if (typeof code !== "string") return;
+    const [{ learner, settings = {} }] = panes;
     const name = settings.baseline === false ? `${learner}-without-baseline` : learner;
-    if (typeof code === "string") turnTo(code, settings.first_visit ? `first-visit-${name}` : name);
+    turnTo(code, settings.first_visit ? `first-visit-${name}` : name);
   });
   addEventListener("open-code", () => afterDrawing(enter));
 
