@@ -60,9 +60,3 @@ def serve_with_engine(site_folder):
     """Building the site has left an engine for it."""
     with Server(env={**os.environ, "FABL_LIBRARY": ""}, engine=True) as running:
         yield running
-
-
-@pytest.fixture(params=["serve_with_engine", "site"])
-def lab_with_engine(request):
-    """Each of the two ends where a student's rule can run."""
-    return request.getfixturevalue(request.param)

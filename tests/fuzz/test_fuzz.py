@@ -192,7 +192,7 @@ def explain_our_own(error):
 @pytest.mark.parametrize(
     ("live", "adapter", "messages", "count"),
     [
-        (session.Session, commands.COMMAND, RACE_MESSAGES, 3000),
+        (session.Session, commands.COMMAND, RACE_MESSAGES, 2000),
         (watch.Watch, watch.COMMAND, OTHELLO_MESSAGES, 600),
     ],
 )

@@ -47,8 +47,8 @@ def link_with(code, controls="all"):
     return "#" + encode_link(SavedRun.model_validate({"recipe": recipe, "moment": [60, 60], "controls": controls}))
 
 
-def test_a_wrong_rule_is_explained_mended_raced_and_kept(page, lab_with_engine):
-    page.goto(lab_with_engine.address("lessons"))
+def test_a_wrong_rule_is_explained_mended_raced_and_kept(page, site):
+    page.goto(site.address("lessons"))
     card = page.locator("[data-exercise=q-learning]")
     expect(card.get_by_text("Passed")).to_be_hidden()
     race = RulePage(page, card.get_by_role("link").evaluate("link => link.href"))
@@ -134,6 +134,8 @@ def test_code_in_a_link_waits_for_run_and_leaves_the_readers_own(page, serve_wit
     race.wait_until(lambda: race.statuses[0] == race.statuses[1])
     assert (race.moment, race.state("state.playing")) == ([61, 61], False)
     assert race.scores[0][1:] == race.scores[1][1:]
+    race.press("Check")
+    expect(race.report).to_contain_text("Passed as Q-learning")
     race.keys("m")
     expect(page.locator("#notices")).to_contain_text("A lesson cannot have “My own rule” in it.")
     race.press("Share")

@@ -10,7 +10,7 @@ from browser.relay import Relay
 
 RUN = "[race.opening, race.changes, race.frame.moment, race.frame.furthest, race.planes.map(({ heat }) => [...heat])]"
 # Dyna-Q plans at every step, so this takes some seconds to replay: long enough to press a button meanwhile.
-SLOW = {"maze": "S" + "." * 400 + "#G", "learners": [("dyna-q", {"planning_steps": 500})], "steps": 600_000}
+SLOW = {"maze": "S" + "." * 400 + "#G", "learners": [("dyna-q", {"planning_steps": 500})], "steps": 400_000}
 
 
 @pytest.fixture

@@ -24,6 +24,8 @@ from sites import StaticHost
 
 ESCAPE, PAGE_DOWN = "\ue00c", "\ue00f"
 WALL, OPEN = (0x87, 0x90, 0xA1), (255, 255, 255)
+# The other journeys here show that these browsers can talk to a server.
+on_the_site = pytest.mark.parametrize("server", ["site"], indirect=True)
 
 
 class Person:
@@ -131,7 +133,7 @@ def person(other_browser, server):
     assert errors == []
 
 
-@pytest.mark.both_ends
+@on_the_site
 def test_the_race_plays_to_the_engines_result_and_can_be_drawn_on(person):
     person.open("")
     person.settle()
@@ -214,7 +216,7 @@ def test_a_lesson_opens_from_the_list_and_takes_a_prediction(person):
     assert person.out_of_sight() == []
 
 
-@pytest.mark.both_ends
+@on_the_site
 def test_experiments_and_othello_draw_and_an_error_would_be_noticed(person):
     person.open("experiments", "main[aria-busy=false] #charts .scatterlayer .point")
     assert "FABL" in person.texts("#answer")[0]

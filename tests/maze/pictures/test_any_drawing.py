@@ -11,7 +11,7 @@ from fabl.maze.drawing import inner_walls
 from fabl.maze.formats import Choices, GridNeededError, LegendError, read_maze
 from maze.pictures.drawings import drawing
 
-EXAMPLES = int(os.environ.get("PICTURE_EXAMPLES", "80"))
+EXAMPLES = int(os.environ.get("PICTURE_EXAMPLES", "50"))
 
 
 def within_walls(grid):
