@@ -59,7 +59,16 @@ class Exact:
 
     def score(self, q, gamma):
         """The greedy policy's chance of a goal, and its return."""
-        policy = self.greedy(q)
+        return self.score_of(self.greedy(q), gamma)
+
+    def softmax(self, h):
+        """[cell, move]: the chance of taking it. The docs say that a very rare move is not counted."""
+        h = np.where(self.legal, h, -1e300)
+        weights = np.exp(h - h.max(axis=1, keepdims=True))
+        weights *= self.legal & (weights >= 1e-9 * weights.sum(axis=1, keepdims=True))
+        return weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+
+    def score_of(self, policy, gamma):
         moves = np.einsum("sa,sat->st", policy, self.onward)
         reward, wins, ends = ((policy * part).sum(axis=1) for part in (self.reward, self.wins, self.ends))
         reach = np.eye(len(moves)) + moves > 0

@@ -156,3 +156,12 @@ def test_a_run_says_how_its_file_was_read(cli, maze_file):
 
 def test_learners_lists_the_whole_catalogue(cli):
     assert [row["name"] for row in cli("learners", "--json").json["learners"]] == list(fabl.LEARNERS)
+
+
+def test_an_error_that_does_not_fall_is_explained(cli):
+    def printed(*flags):
+        return " ".join(cli("run", "random-walk", "--algo", "td-prediction", *flags).out.split())
+
+    assert "values diverged" in printed("--alpha", 1, "--lambda", 1)
+    assert "unless --start-anywhere" in printed("--policy", "optimal")
+    assert "unless" not in printed("--policy", "optimal", "--start-anywhere")

@@ -106,3 +106,15 @@ def test_what_cannot_be_compared_is_refused(plan, cause):
 def test_a_survey_leaves_each_fitted_default_to_the_maze():
     (pane,) = Survey(learners=(Pane(learner="dyna-q-plus"),)).completed().learners
     assert not {"bonus", "gamma", "max_steps"} & set(pane.settings)
+
+
+def test_a_sweep_names_divergence_and_keeps_its_tiles_short():
+    axes = (Axis(setting="alpha", values=(0.1, 1)), Axis(setting="lambda", values=(0, 0.99, 1)))
+    report = run_experiment(Sweep(maze=WALK, learner=TD, axes=axes, trials=5))
+    assert any("the values diverged" in note for note in report.notes)
+    assert max(len(text) for row in report.charts[0].figure["data"][0]["text"] for text in row) <= len("9,999,999")
+
+
+def test_the_usual_sweep_of_a_policy_gradient_spans_the_alpha_that_is_fitted():
+    plan = Sweep(maze=load_maze("windy"), learner=Pane(learner="reinforce"), axes=(Axis(setting="alpha"),)).completed()
+    assert min(plan.axes[0].values) < plan.present["alpha"] < max(plan.axes[0].values)

@@ -10,7 +10,7 @@ from exact import Exact
 from fabl.maze import policy
 from fabl.maze.bundled import load_maze
 from fabl.maze.model import Maze, Rules
-from fabl.maze.policy import evaluate, greedy_policy
+from fabl.maze.policy import evaluate, greedy_policy, policy_of
 from fabl.maze.table import table_of
 from maze.mazes import maze_of, mazes
 
@@ -35,6 +35,15 @@ def test_any_policy_scores_as_a_dense_solve_says(maze, rules, gamma, levels, see
     # With few levels, many moves tie.
     q = np.random.default_rng(seed).integers(levels, size=(maze.size, 4)).astype(float)
     assert score_of(maze, q, gamma)[:2] == pytest.approx(Exact(maze).score(q, gamma), rel=1e-7, abs=1e-10)
+
+
+@given(mazes(ends=True), RULES, st.sampled_from([0.5, 0.99, 1]), st.integers(0, 99))
+def test_unequal_chances_score_as_a_dense_solve_says(maze, rules, gamma, seed):
+    maze = maze.model_copy(update={"rules": rules})
+    exact = Exact(maze)
+    chances = exact.softmax(np.random.default_rng(seed).normal(size=(maze.size, 4)))
+    score = evaluate(table_of(maze), policy_of(chances > 0), gamma, 10**8, chances)
+    assert score[:2] == pytest.approx(exact.score_of(chances, gamma), rel=1e-6, abs=1e-10)
 
 
 @pytest.mark.parametrize("size", ["4x4", "8x8"])

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from fabl.cli.output import console, print_table
 from fabl.cli.values import print_values, value_lists
 from fabl.learning.learner import Learner
+from fabl.learning.prediction.predictor import may_miss_cells
+from fabl.learning.values import DIVERGED
 from fabl.maze.table import table_of
 from fabl.race.judge import Judge
 from fabl.race.numbers import formatter_for, percent
@@ -77,6 +79,10 @@ def _print_errors(trials: Sequence[Trial], learner: Learner, judge: Judge) -> No
             f"The error is the root mean square of V minus the {settings['policy']} policy's exact values, "
             f"after the first {'episode' if learner.walks else 'sweep'} and after the last."
         )
+        if any((error or 0) > DIVERGED for row in errors for error in row):
+            console.print("The values diverged. Lower --alpha.")
+        elif may_miss_cells(settings):
+            console.print("Cells to which the policy never leads keep their error, unless --start-anywhere is given.")
 
 
 def _print_results(trials: Sequence[Trial], learner: Learner, judge: Judge) -> None:
@@ -91,7 +97,8 @@ def _print_results(trials: Sequence[Trial], learner: Learner, judge: Judge) -> N
     what = "Success and return are" if success else "The return is"
     best = "" if judge.best is None else f" The best possible return is {write(judge.best)}."
     unknown = " A dash: it can reach too many cells to work out." if None in returns else ""
-    console.print(f"{what} the last policy's, with no exploring, at γ {judge.gamma:g}.{best}{unknown}")
+    how = "with its chances" if learner.rule.has_preferences else "with no exploring"
+    console.print(f"{what} the last policy's, {how}, at γ {judge.gamma:g}.{best}{unknown}")
 
 
 def _print_columns(trials: Sequence[Trial], columns: Columns, formatters: dict[str, Callable[[float], str]]) -> None:

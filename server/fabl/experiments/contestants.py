@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fabl.experiments.plans import spelt, task_in_words
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
-from fabl.learning.prediction.predictor import task_of
+from fabl.learning.prediction.predictor import may_miss_cells, task_of
 from fabl.maze.model import Maze
 from fabl.maze.prediction import NOTHING_PAINTED
 from fabl.palette import line_styles
@@ -14,6 +14,7 @@ from fabl.race.judge import has_other_rewards
 from fabl.race.recipe import Pane
 from fabl.settings import Setting, Value
 
+_JUDGED_BY_CHANCES = "A route takes only its likeliest moves. A return is that of all its chances."
 BACKTRACK_NOTE = (
     "BackTrack's returns to a flag cost no steps, which only a simulator allows. Each counts as an episode, "
     "so it may take far fewer steps in all: compare steps, not episodes."
@@ -57,7 +58,7 @@ def caveats(contestants: Sequence[Contestant], maze: Maze | None = None) -> list
         if contestant.backtracks:
             notes.append(BACKTRACK_NOTE)
         if contestant.learner.rule.has_preferences:
-            notes.append(f"{contestant.learner.label}: Its last policy is judged by its most likely moves alone.")
+            notes.append(f"{contestant.learner.label}: {_JUDGED_BY_CHANCES}")
         notes += _caveats_in(maze, contestant) if maze else []
     if maze and not any(contestant.learner.predicts for contestant in contestants):
         if maze.rules.slip and not maze.rules.endless:
@@ -74,7 +75,7 @@ def _caveats_in(maze: Maze, contestant: Contestant) -> Iterator[str]:
         yield f"The error is the root mean square of V minus the exact values of {task}, over all non-terminal cells."
         if settings["policy"] == "painted" and not maze.policy:
             yield NOTHING_PAINTED
-        elif settings["policy"] != "random" and learner.walks and not settings["start_anywhere"]:
+        elif may_miss_cells(settings):
             yield "Cells to which the policy never leads keep their error, unless “Start anywhere” is on."
     if maze.rules.endless and learner.walks:
         summed = "" if learner.predicts else " Its return while learning is not discounted."

@@ -237,6 +237,8 @@ def require_within(limits: Limits, plan: Plan) -> None:
         raise InputError(f"The last trial would need seed {plan.last_seed:,}, and seeds end at {MAX_SEED:,}.")
 
 
+# The α that suits a policy gradient depends on the size of the returns.
+_WIDE_ALPHAS = (1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 0.3, 1.0)
 _USUAL: dict[str, tuple[Value, ...]] = {
     "alpha": (0.01, 0.03, 0.1, 0.3, 0.5, 1.0),
     "gamma": (0.5, 0.7, 0.9, 0.95, 0.99),
@@ -270,6 +272,8 @@ def usual_values(setting: Setting) -> tuple[Value, ...]:
     if setting.kind in ("switch", "choice"):
         return setting.choices or (False, True)
     least, most = setting.least, setting.most
+    if setting.name == "alpha" and least < _WIDE_ALPHAS[0]:
+        return _WIDE_ALPHAS
     if setting.name in _USUAL:
         return tuple(value for value in _USUAL[setting.name] if least <= float(value) <= most)
     if setting.kind == "integer":

@@ -21,7 +21,7 @@ class Scoring(NamedTuple):
 SCORES: dict[Score, Scoring] = {
     "final-policy": Scoring(
         "Policy at the end",
-        "Its route's length if only goals pay and no move slips. Otherwise its exact return, with no exploring.",
+        "Its route's length if only goals pay and no move slips. Otherwise its exact return, with no ε moves.",
         lambda trial: trial.policy_return,
         "endless",
         -1,

@@ -15,6 +15,8 @@ ILLEGAL = -np.inf
 FLOOR = 1e-300
 # Accumulating traces and shared weights can diverge. They stop here, far beyond any true value.
 CEILING = 1e30
+# A value or an error above this is taken as a sign of it.
+DIVERGED = 1e12
 EVERY_ACTION = -1
 
 # The loop's states and actions are unsigned, and arithmetic that mixes the two kinds gives a float.

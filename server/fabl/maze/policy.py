@@ -1,8 +1,8 @@
 """What a policy achieves, worked out exactly.
 
-A policy is a bit for each action that it takes in each state, all with equal chances. Its states are eliminated one by
-one, the furthest first, as in Grassmann, Taksar and Heyman's method. Chances are never subtracted, so a policy that
-seldom or never ends an episode is solved as well as any other.
+A policy is a bit for each action that it takes in each state, with equal chances unless it has weights. Its states are
+eliminated one by one, the furthest first, as in Grassmann, Taksar and Heyman's method. Chances are never subtracted, so
+a policy that seldom or never ends an episode is solved as well as any other.
 """
 
 from typing import NamedTuple
@@ -14,6 +14,9 @@ from fabl.maze.table import GOES_ON, REACHED_GOAL, Table
 from fabl.runtime.compiling import jitable, kernel, quick_kernel
 
 Policy = NDArray[np.uint8]
+Weights = NDArray[np.float64]
+"""[state, action]: a policy's chances are in proportion to these. With no rows, they are equal."""
+EQUAL: Weights = np.empty((0, 4))
 
 # In multiplications: a few milliseconds for the frames of a running race, and about a tenth of a second otherwise.
 BRIEF_WORK, FULL_WORK = 4_000_000, 200_000_000
@@ -34,6 +37,7 @@ class Score(NamedTuple):
     states: NDArray[np.int32]
     """Those in which it can stand."""
     policy: Policy
+    weights: Weights
 
 
 class _Numbering(NamedTuple):
@@ -49,16 +53,21 @@ def greedy_policy(q: NDArray[np.float64]) -> Policy:
     return policy
 
 
-def evaluate(table: Table, policy: Policy, gamma: float, work_limit: int) -> Score | None:
+def policy_of(taken: NDArray[np.bool_]) -> Policy:
+    """From a flag for each state and action."""
+    return np.packbits(taken, axis=1, bitorder="little").ravel()
+
+
+def evaluate(table: Table, policy: Policy, gamma: float, work_limit: int, weights: Weights = EQUAL) -> Score | None:
     """None if it would take more than `work_limit` multiplications."""
     size = len(policy)
     order, place = np.empty(size, np.int32), np.full(size, -1, np.int32)
     count, _ = _search(table, policy, np.ones(size, np.bool_), False, order, place, work_limit)
     if not count or not (numbering := _numbered(table, place >= 0, work_limit)):
         return None
-    plain = _totals(table, policy, numbering, 1.0)[0].tolist()
-    discounted = plain if gamma == 1 else _totals(table, policy, numbering, gamma)[0].tolist()
-    return Score(plain[_WINS], discounted[_REWARD], plain[_STEPS], numbering.states, policy)
+    plain = _totals(table, policy, weights, numbering, 1.0)[0].tolist()
+    discounted = plain if gamma == 1 else _totals(table, policy, weights, numbering, gamma)[0].tolist()
+    return Score(plain[_WINS], discounted[_REWARD], plain[_STEPS], numbering.states, policy, weights)
 
 
 def state_values(table: Table, policy: Policy, gamma: float, work_limit: int) -> NDArray[np.float64] | None:
@@ -69,8 +78,14 @@ def state_values(table: Table, policy: Policy, gamma: float, work_limit: int) ->
     if not (numbering := _numbered(table, table.legal != 0, work_limit)):
         return None
     values = np.zeros(len(policy))
-    values[numbering.states] = _totals(table, policy, numbering, gamma)[:, _REWARD]
+    values[numbering.states] = _totals(table, policy, EQUAL, numbering, gamma)[:, _REWARD]
     return values
+
+
+def may_never_end(table: Table, policy: Policy) -> NDArray[np.bool_]:
+    """The states from which an episode can go on for ever. All of them, if that is too much work to find."""
+    steps = state_values(table._replace(reward=np.ones_like(table.reward)), policy, 1.0, FULL_WORK)
+    return np.ones(len(policy), np.bool_) if steps is None else ~np.isfinite(steps)
 
 
 def _numbered(table: Table, wanted: NDArray[np.bool_], work_limit: int) -> _Numbering | None:
@@ -82,10 +97,10 @@ def _numbered(table: Table, wanted: NDArray[np.bool_], work_limit: int) -> _Numb
     return _Numbering(order[:count].copy(), place, width)
 
 
-def _totals(table: Table, policy: Policy, numbering: _Numbering, gamma: float) -> NDArray[np.float64]:
+def _totals(table: Table, policy: Policy, weights: Weights, numbering: _Numbering, gamma: float) -> NDArray[np.float64]:
     states, place, width = numbering
     totals = np.zeros((len(states), _TOTALS))
-    _eliminate(table, policy, states, place, float(gamma), np.zeros((len(states), 2 * width + 1)), totals)
+    _eliminate(table, policy, weights, states, place, float(gamma), np.zeros((len(states), 2 * width + 1)), totals)
     return totals
 
 
@@ -144,6 +159,7 @@ def _search(
 def _eliminate(
     t: Table,
     policy: Policy,
+    weights: Weights,
     states: NDArray[np.int32],
     place: NDArray[np.int32],
     gamma: float,
@@ -156,13 +172,15 @@ def _eliminate(
     """
     width = band.shape[1] // 2
     for row in range(len(states)):
-        state, actions = states[row], 0
+        state, all_weight = states[row], 0.0
         for action in range(t.target.shape[1]):
-            actions += int(policy[state] >> action & 1)
+            all_weight += _weight(policy, weights, state, action)
         totals[row, _STEPS] = 1.0
         for action in range(t.target.shape[1]):
-            for outcome in range(t.target.shape[2] if policy[state] >> action & 1 else 0):
-                chance, ending = t.chance[state, action, outcome] / actions, t.ending[state, action, outcome]
+            weight = _weight(policy, weights, state, action)
+            for outcome in range(t.target.shape[2] if weight else 0):
+                chance = t.chance[state, action, outcome] * weight / all_weight
+                ending = t.ending[state, action, outcome]
                 totals[row, _REWARD] += chance * t.reward[state, action, outcome]
                 if ending != GOES_ON:
                     totals[row, _WINS if ending == REACHED_GOAL else _LOSES] += chance
@@ -197,6 +215,13 @@ def _eliminate(
                 for total in range(_TOTALS):
                     totals[earlier, total] += chance * totals[row, total]
     _substitute(band, totals)
+
+
+@jitable
+def _weight(policy: Policy, weights: Weights, state: int, action: int) -> float:
+    if not policy[state] >> action & 1:
+        return 0.0
+    return float(weights[state, action]) if len(weights) else 1.0
 
 
 @jitable

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from fabl.maze.policy import FULL_WORK, state_values
+from fabl.maze.policy import FULL_WORK, policy_of, state_values
 from fabl.maze.solve import PAGE_WORK, solve
 from fabl.maze.table import Table
 
@@ -35,5 +35,4 @@ def prediction_of(table: Table, policy: PolicyName, gamma: float, work_limit: in
         taken = np.where(painted.any(axis=1, keepdims=True), painted, taken)
     if taken.shape[1] > _MOST_ACTIONS:
         return Prediction(taken, None)
-    masks = np.packbits(taken, axis=1, bitorder="little").ravel()
-    return Prediction(taken, state_values(table, masks, gamma, work_limit))
+    return Prediction(taken, state_values(table, policy_of(taken), gamma, work_limit))

@@ -10,11 +10,13 @@ from fabl.learning.agent import Agent
 from fabl.learning.catalogue import LEARNERS
 from fabl.learning.defaults import resolve
 from fabl.maze.model import CLIFF, HOLE, Maze
-from fabl.maze.policy import FULL_WORK, Score, evaluate, greedy_policy
+from fabl.maze.policy import FULL_WORK, Score, evaluate, greedy_policy, policy_of
 from fabl.maze.solve import PAGE_WORK, TIE, Solution, solve
 from fabl.maze.table import GOES_ON, Table
 
 _GAMMA_OF_ENDLESS_REWARDS = 0.99
+# A rarer move would hardly ever be seen in the longest race, so a policy that needs one to get on counts as stuck.
+_LEAST_CHANCE = 1e-9
 
 
 def has_other_rewards(maze: Maze) -> bool:
@@ -47,8 +49,9 @@ class Judge:
         """A route is traced without slipping, so it says nothing unless most moves go as they were meant."""
 
         @lru_cache(8)
-        def score(policy: bytes, gamma: float, work_limit: int) -> Score | None:
-            found = evaluate(table, np.frombuffer(policy, np.uint8).copy(), gamma, work_limit)
+        def score(policy: bytes, gamma: float, work_limit: int, weights: bytes = b"") -> Score | None:
+            rows = np.frombuffer(weights).reshape(-1, table.target.shape[1]).copy()
+            found = evaluate(table, np.frombuffer(policy, np.uint8).copy(), gamma, work_limit, rows)
             return found and found._replace(value=_without_rounding_error(found.value, gamma, maze))
 
         @lru_cache(5)
@@ -79,14 +82,27 @@ class Judge:
         return _without_rounding_error(solution.start_value, gamma, self.maze) if solution.converged else None
 
     def score(self, agent: Agent, work_limit: int = FULL_WORK) -> Score | None:
-        """Of its greedy policy. None where routes decide, if it only predicts, or if it roams over too many cells."""
+        """Of its policy, which is greedy unless it learns chances.
+
+        None where routes decide, if it only predicts, or if it roams over too many cells.
+        """
         if self.by_route or agent.learner.predicts:
             return None
+        if not agent.learner.rule.has_preferences:
+            return self.greedy_score(agent, work_limit)
+        # Its chances take long to work out in a huge maze, and it roams as far as a random walk does.
+        if not self._score(policy_of(self._table.legal_moves()).tobytes(), self.gamma, work_limit):
+            return None
+        chances = agent.chances()
+        assert chances is not None
+        return self._score(policy_of(chances >= _LEAST_CHANCE).tobytes(), self.gamma, work_limit, chances.tobytes())
+
+    def greedy_score(self, agent: Agent, work_limit: int = FULL_WORK) -> Score | None:
         return self._score(greedy_policy(agent.policy()).tobytes(), self.gamma, work_limit)
 
     def rescore(self, score: Score, gamma: float) -> Score | None:
         """The same policy under another discount."""
-        return self._score(score.policy.tobytes(), gamma, FULL_WORK)
+        return self._score(score.policy.tobytes(), gamma, FULL_WORK, score.weights.tobytes())
 
     def is_optimal(self, score: Score, gamma: float | None = None) -> bool:
         best = self.best_at(self.gamma if gamma is None else gamma)
@@ -94,7 +110,7 @@ class Judge:
 
     def mistakes(self, score: Score) -> NDArray[np.int32]:
         """The cells on the policy's way where it can take a move that is not optimal."""
-        optimal = np.packbits(self.solution(self.gamma).optimal[score.states], axis=1, bitorder="little")[:, 0]
+        optimal = policy_of(self.solution(self.gamma).optimal[score.states])
         wrong: NDArray[np.bool_] = score.policy[score.states] & ~optimal != 0
         return score.states[wrong]
 

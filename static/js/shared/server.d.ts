@@ -207,7 +207,7 @@ export type Copy = {
 };
 /** fabl.lab.views.findings.Diagnosis */
 export type Diagnosis = {
-  kind: "waiting" | "failed" | "unreachable" | "trapped" | "cut-off" | "never-found" | "loops" | "not-shortest" | "shortest" | "not-optimal" | "optimal-at-own-gamma" | "optimal" | "no-end" | "collapsed" | "unpainted" | "no-exact-values" | "biased" | "unvisited" | "converged";
+  kind: "waiting" | "failed" | "unreachable" | "trapped" | "cut-off" | "never-found" | "loops" | "not-shortest" | "shortest" | "not-optimal" | "optimal-at-own-gamma" | "optimal" | "no-end" | "collapsed" | "diverged" | "unpainted" | "no-exact-values" | "biased" | "unvisited" | "converged";
   title: string;
   text: string;
   cells: number[];
@@ -467,6 +467,7 @@ export type LessonScene = {
   run: SavedRun;
   begins: number[] | null;
   facts: Record<string, number | null>;
+  card: number | null;
 };
 /** fabl.classroom.screen.LessonWords */
 export type LessonWords = {

@@ -18,7 +18,7 @@ from fabl.maze.table import CUT_OFF, FELL, REACHED_GOAL, table_of
 MOMENTS = (60, 1500, 12_000)
 JUDGED_AT = {"cliff": 1, "frozen-lake-4x4": 0.99, "frozen-lake-8x8": 0.99}
 JUDGED_AT |= {"gridworld-5x5": 0.9, "gridworld-4x4": 1, "windy": 1, "noisy": 1}
-NO_ROUTE = {"unlearnt": "no route (yet|now)", "loops": ".*loops", "falls": ".*hole", "ties": ".*tie"}
+NO_ROUTE = {"unlearnt": "no route (yet|now)", "loops": ".*loops?", "falls": ".*hole", "ties": ".*tie"}
 
 READ = """async (run) => {
   const [{ openRun }, { state }, { marksOf }] =
@@ -74,13 +74,15 @@ def history(exact, learner, gamma):
             episodes.append(ended := agent.run(moment - agent.steps, 10**6 if first or gamma else 1))
             if not first and len(ended) and isinstance(exact.route(q + only_moves), int):
                 first = (agent.episodes, agent.steps)
-        success, value = exact.score(q, gamma) if gamma else (None, None)
+        policy = exact.softmax(q) if prefers else exact.greedy(q)
+        success, value = exact.score_of(policy, gamma) if gamma else (None, None)
         yield SimpleNamespace(
             learner=learner,
             label=learner.label,
             gamma=agent.settings.get("gamma", gamma or 0.95),
             limit=agent.settings.get("max_steps"),
             q=q.copy(),
+            policy=policy,
             values=agent.values().max(axis=1),
             episodes=np.concatenate(episodes),
             first=first,
@@ -95,7 +97,7 @@ def check_arrows(exact, pane, shown):
     pointing = [
         cell
         for cell, legal in enumerate(exact.legal)
-        if q[cell, legal].any() and (legal.sum() == 1 or len(set(q[cell, legal])) > 1)
+        if cell not in exact.portals and q[cell, legal].any() and (legal.sum() == 1 or len(set(q[cell, legal])) > 1)
     ]
     wrong = [cell for cell in pointing if not math.isclose(best[cell, q[cell].argmax()], best[cell].max())]
     if pointing:
@@ -125,7 +127,7 @@ def check_diagnosis(exact, gamma, pane, shown):
             assert pane.success == 0 if "never" in chance else says_chance(chance, pane.success)
         figures = [about(pane.value), gamma] if optimal else [gamma, about(pane.value), about(exact.best(gamma))]
         assert numbers_in(returns) == figures
-        best_at_own = math.isclose(exact.score(pane.q, pane.gamma)[1], exact.best(pane.gamma))
+        best_at_own = math.isclose(exact.score_of(pane.policy, pane.gamma)[1], exact.best(pane.gamma))
         assert optimal or best_at_own == (chip == "Optimal at its γ")
     elif chip in ("Loops", "Collapsed"):
         assert (pane.route, exact.maze.rules.slip) == ("loops", 0)

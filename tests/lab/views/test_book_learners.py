@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import fabl
+from exact import Exact
 from fabl.maze.model import Maze
 from fabl.race.curve import COLUMNS
 from sessions import Remote
@@ -123,3 +124,25 @@ def test_an_actor_that_has_collapsed_is_given_an_alpha_that_cures_it():
     cured = Remote(cliff, [("actor-critic", remedy(remote))])
     cured.steps(100_000)
     assert cured.panes[0]["route"]
+
+
+def test_an_actor_is_judged_by_its_chances_and_not_by_its_likeliest_moves():
+    maze = fabl.load_maze("gridworld-5x5")
+    remote, exact = Remote(maze, [("reinforce", {"alpha": 1e-9})]), Exact(maze)
+    remote.steps(50_000)
+    remote.race.agents[0].policy()[:] = np.where(exact.given("optimal", 0.9), 1e-6, 0)
+    remote.look()
+    (result,) = remote.frame["race"]["standings"]["results"]
+    assert (result["value"], result["optimal"], kinds(remote)) == ("−1.86", False, ["not-optimal"])
+    assert exact.values("random", 0.9)[maze.start] == pytest.approx(-1.86, abs=0.005)
+    assert remote.panes[0]["diagnosis"]["text"].endswith("would earn the best, but it still picks others too.")
+
+
+def test_values_that_diverge_are_named_and_a_lower_alpha_cures_them():
+    maze, wild = fabl.load_maze("gridworld-5x5"), {"alpha": 1, "lambda": 1}
+    remote = Remote(maze, [(TD, wild)])
+    remote.steps(50_000)
+    assert kinds(remote) == ["diverged"]
+    cured = Remote(maze, [(TD, wild | remedy(remote))])
+    cured.steps(50_000)
+    assert cured.panes[0]["error"] < 10

@@ -1,6 +1,7 @@
 """A sweep as a curve, or as a heatmap."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from fabl.experiments.plans import ERROR_SCORES, Sweep, setting_of
 from fabl.experiments.report import Chart
 from fabl.experiments.scores import scoring_of
 from fabl.experiments.statistics import Estimate, has_interval
-from fabl.experiments.wording import plural
+from fabl.experiments.wording import number, plural
 
 # One hue from pale to mid, so that the same dark ink reads on every tile in both themes.
 _RAMP = [[0, "#f3f6fd"], [1, "#6f9bf0"]]
@@ -74,8 +75,10 @@ def _tiles(plan: Sweep, ticks: list[list[str]], scores: Sequence[Estimate]) -> f
     def laid_out(items: Sequence[object]) -> list[Sequence[object]]:
         return [items[row :: len(ticks[1])] for row in range(len(ticks[1]))]
 
+    # The longest text sets the size of all.
+    write = partial(number, longest=1e7)
     texts = [
-        estimate_cell(score, scoring.failure).text + (f"<br>{score.failed} failed" if score.failed else "")
+        estimate_cell(score, scoring.failure, write).text + (f"<br>{score.failed} failed" if score.failed else "")
         for score in scores
     ]
     return {

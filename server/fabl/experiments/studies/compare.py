@@ -25,7 +25,7 @@ from fabl.experiments.runner import Testbed, TrialResult, run_trial
 from fabl.experiments.setup import learner_files, setup_tables
 from fabl.experiments.statistics import Estimate, estimate
 from fabl.experiments.studies.pairs import Pairs
-from fabl.experiments.wording import budget_notes, name_of, number, plural
+from fabl.experiments.wording import name_of, number, plural, trial_notes
 from fabl.learning.catalogue import Catalogue
 from fabl.race.numbers import formatter_for, percent
 from fabl.runtime.job import Job
@@ -69,7 +69,7 @@ def _report(plan: Compare, testbed: Testbed, contestants: list[Contestant], tria
         options=options,
         charts=[*charts, trials_chart(maze, testbed, contestants, outcomes)],
         tables=[_table(plan, testbed, contestants, outcomes, found), *pairs.tables()],
-        notes=[*caveats(contestants, plan.maze), *budget_notes((trial for _, trial in everything), plan.budget)],
+        notes=[*caveats(contestants, plan.maze), *trial_notes((trial for _, trial in everything), plan.budget)],
         command=command_for(plan, contestants),
         keys=list(map(key_of, contestants, SYMBOLS.values())),
         panes=list(plan.learners),

@@ -39,7 +39,8 @@ def _measures(judge: Judge, contestants: Sequence[Contestant]) -> list[_Measure]
             _Measure("steps_to_route", "Steps to a route", "Soonest to a route", "No trial found a route."),
             _Measure("final_route", "Route at the end", "Shortest at the end", "No trial had a route at the end."),
         ]
-    how = f"of the last policy, with no exploring and at γ {judge.gamma:g}"
+    by_chances = any(contestant.learner.rule.has_preferences for contestant in contestants)
+    how = f"of the last policy, {'' if by_chances else 'with no exploring and '}at γ {judge.gamma:g}"
     never = "In every trial, the last policy may never reach an end."
     measures = [_Measure("policy_return", f"Return {how}", f"Highest return {how}", never, more_is_better=True)]
     # In these worlds most learners end with the best policy, and differ in what they earn on the way to it.

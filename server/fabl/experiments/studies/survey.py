@@ -22,7 +22,7 @@ from fabl.experiments.rounds import in_rounds
 from fabl.experiments.runner import Testbed, TrialResult, run_trial
 from fabl.experiments.setup import learner_files, setup_tables
 from fabl.experiments.statistics import Estimate, Paired, estimate, judged_together, paired
-from fabl.experiments.wording import budget_notes, plural
+from fabl.experiments.wording import plural, trial_notes
 from fabl.learning.agent import MAX_STEPS, new_agent
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.defaults import resolve
@@ -141,7 +141,7 @@ def _report(plan: Survey, contestants: list[Contestant], tried: dict[Kind, list[
         options=[Option(name="size", label="Mazes of", choices=sizes, first=str(plan.sizes[-1]))],
         charts=[chart for size in plan.sizes for chart in _charts(plan, size, contestants, found)],
         tables=[*tables, _pairs_table(plan, contestants, found, pairs)] if pairs else tables,
-        notes=[*caveats(contestants), *budget_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
+        notes=[*caveats(contestants), *trial_notes((t for row in found.values() for t in row.outcomes), plan.budget)],
         command=command_for(plan, contestants),
         keys=[key_of(contestant) for contestant in contestants],
         setup=setup_tables(plan, contestants),

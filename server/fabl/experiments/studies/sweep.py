@@ -15,7 +15,7 @@ from fabl.experiments.scores import scoring_of
 from fabl.experiments.setup import learner_files, setup_tables
 from fabl.experiments.statistics import estimate, finite
 from fabl.experiments.studies.best_point import BestPoint, Tried, point_in_words
-from fabl.experiments.wording import budget_notes, name_of
+from fabl.experiments.wording import name_of, trial_notes
 from fabl.learning.catalogue import Catalogue
 from fabl.learning.learner import Learner
 from fabl.race.recipe import Pane
@@ -83,7 +83,7 @@ def _report(plan: Sweep, testbed: Testbed, contestant: Contestant, grid: list[Tr
         tables=[_grid_table(plan, learner, grid), _table(plan, learner, testbed, [chosen, *checks])],
         notes=[
             *caveats([replace(contestant, pane=_pane(plan, tried.point)) for tried in grid], plan.maze),
-            *budget_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
+            *trial_notes((trial for tried in everything for trial in tried.outcomes), plan.budget),
         ],
         command=command_for(plan, [contestant]),
         keys=[key_of(contestant)],

@@ -17,6 +17,7 @@ from fabl.lab.views.findings import (
     Remedy,
     found,
     higher_step_limit,
+    restart_with_alpha,
     setting_of,
     try_learner,
     tune,
@@ -30,6 +31,7 @@ from fabl.learning.planning import dyna_q_plus
 from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.route import LOOPS, Route
 from fabl.learning.temporal_difference import tile_q
+from fabl.learning.values import DIVERGED, ILLEGAL
 from fabl.maze.model import GOAL, HOLE
 from fabl.maze.paths import shortest_path
 from fabl.maze.policy import Score
@@ -93,6 +95,8 @@ class Diagnoser:
         if pane in race.external.agents and (fault := race.external.agents[pane].fault):
             return _stopped(fault, CODE if agent.learner.name == OWN_RULE else RESET)
         episodes = progress.episodes - (forgot.episodes if forgot else 0)
+        if divergence := _diverged(agent):
+            return divergence
         if isinstance(agent, Predictor):
             return examine_predictor(agent, race.setup, episodes)
         endless = self._judge.endless
@@ -104,7 +108,7 @@ class Diagnoser:
             return found("unreachable", "The goal cannot be reached", text, self._goals, EDIT)
         case = _Case(agent, progress, route, score, race.setup.driver in ("own", pane), aimless, episodes)
         if score and episodes and self._judge.is_optimal(score):
-            return self._optimal(score)
+            return self._optimal(agent, score)
         if agent.learner.walks and not endless and (trouble := self._trouble(race, pane, case)):
             return trouble
         if self._judge.by_route and race.shortest:
@@ -125,6 +129,9 @@ class Diagnoser:
             return self._cut_off(agent, progress)
         if progress.goals == 0 and progress.episodes >= _NO_GOAL:
             return self._never_found(case)
+        # Where its chances are judged, a loop of its likeliest moves decides nothing.
+        if case.score and agent.learner.rule.has_preferences:
+            return None
         if lost and route.fault == "loops" and progress.last_route == LOOPS and case.stable_for >= _LOOPING:
             return _looping(case)
         return None
@@ -135,11 +142,8 @@ class Diagnoser:
         if not loop or chances is None or chances.max(axis=1).prod() < _CERTAIN:
             return None
         text = "It is almost certain to repeat the same moves in the marked cells, so it hardly ever tries another."
-        lower = min(float(f"{float(agent.settings['alpha']) / 10:.1g}"), self._fitted_alpha(agent.learner))
-        alpha = max(lower, setting_of(agent, "alpha").least)
-        label = f"Start again with α {formatter_for([])(alpha)}"
-        remedy: Remedy = {"label": label, "action": "restart", "settings": {"alpha": alpha}}
-        return found("collapsed", "Its policy has collapsed", text, loop[:MOST_CELLS], remedy)
+        lower = min(float(agent.settings["alpha"]) / 10, self._fitted_alpha(agent.learner))
+        return found("collapsed", "Its policy has collapsed", text, loop[:MOST_CELLS], restart_with_alpha(agent, lower))
 
     def _trapped(self, race: Race, pane: int, case: _Case) -> Diagnosis | None:
         agent, progress, route, edited_at = case.agent, case.progress, case.route, race.setup.edited_at[pane]
@@ -205,9 +209,10 @@ class Diagnoser:
         missed = list(self._on_path.difference(case.route.states.tolist()))[:MOST_CELLS]
         return found("not-shortest", "Stable, but not the shortest", text, missed, *remedies)
 
-    def _optimal(self, score: Score) -> Diagnosis:
+    def _optimal(self, agent: Agent, score: Score) -> Diagnosis:
         value = formatter_for([])(score.value)
-        text = f"{self._outcome(score)} No policy has a higher return than its {value}, at γ {self._judge.gamma:g}."
+        text = self._outcome(agent, score)
+        text += f" No policy has a higher return than its {value}, at γ {self._judge.gamma:g}."
         text += f" Arrows that are not on its {'way' if self._judge.endless else 'route'} may still be wrong."
         return found("optimal", "Its policy is optimal", text, [], TRUTH)
 
@@ -216,7 +221,7 @@ class Diagnoser:
         if best is None:
             return None
         write = formatter_for([score.value, best])
-        text = self._outcome(score)
+        text = self._outcome(agent, score)
         text += f" At γ {judge.gamma:g} its return is {write(score.value)}, and the best is {write(best)}."
         own = float(agent.settings.get("gamma", judge.gamma))
         if own != judge.gamma and (at_own := judge.rescore(score, own)) and judge.is_optimal(at_own, own):
@@ -224,21 +229,38 @@ class Diagnoser:
             allowed = gamma.least <= judge.gamma <= gamma.most
             remedies = [tune(f"Set γ to {judge.gamma:g}", gamma=judge.gamma)] if allowed else []
             return found("optimal-at-own-gamma", f"Its policy is optimal at its own γ of {own:g}", text, [], *remedies)
-        cells = judge.mistakes(score)[:MOST_CELLS].tolist()
+        prefers = agent.learner.rule.has_preferences
+        cells = judge.mistakes((prefers and judge.greedy_score(agent)) or score)[:MOST_CELLS].tolist()
         if cells:
-            text += " In the marked cells it can pick a worse move."
+            text += f" In the marked cells {'it favours' if prefers else 'it can pick'} a worse move."
+        elif prefers:
+            text += " Its likeliest moves would earn the best, but it still picks others too."
         if cause := _own_cause(agent):
             text += f" {cause[0]}"
         elif judge.maze.noise and agent.learner.walks:
             text += " Noisy rewards can make a worse move look better by luck."
         return found("not-optimal", "Its policy is not optimal", text, cells, TRUTH)
 
-    def _outcome(self, score: Score) -> str:
+    def _outcome(self, agent: Agent, score: Score) -> str:
+        prefers = agent.learner.rule.has_preferences
         if self._judge.endless:
-            return "It is judged by its best moves from the start, with no exploring."
+            how = "its chances from the start" if prefers else "its best moves from the start, with no exploring"
+            return f"It is judged by {how}."
+        how = "With its chances" if prefers else "With no exploring"
         if not score.success:
-            return "With no exploring, it never reaches a goal."
-        return f"With no exploring, it reaches a goal in {percent(score.success)} of episodes."
+            return f"{how}, it never reaches a goal."
+        return f"{how}, it reaches a goal in {percent(score.success)} of episodes."
+
+
+def _diverged(agent: Agent) -> Diagnosis | None:
+    if not agent.learner.workings:  # only traces and tiles can overshoot
+        return None
+    values = agent.values()
+    if not np.any(np.abs(values) > DIVERGED, where=values != ILLEGAL):
+        return None
+    text = "Its updates overshoot, so its values have grown far beyond any true value. The lab stops them at ±1e30."
+    remedy = restart_with_alpha(agent, float(agent.settings["alpha"]) / 10)
+    return found("diverged", "Its values have diverged", text, [], remedy)
 
 
 def _loop_of(route: Route) -> list[int]:
@@ -256,7 +278,10 @@ def _own_cause(agent: Agent) -> tuple[str, Remedy] | None:
 
 
 def _looping(case: _Case) -> Diagnosis:
-    agent = case.agent
+    agent, cells = case.agent, _loop_of(case.route)[:MOST_CELLS]
+    if agent.learner.rule.has_preferences:
+        text = "They lead in a circle, so it has no route. It still picks other moves too, and can get out that way."
+        return found("loops", "Its likeliest moves loop", text, cells)
     text = f"Following its best moves leads in a circle. {_OUTLOOKS[agent.learner.timing]}"
     remedies = (_more_exploration(agent, 0.3) if case.drives else []) or [FORGET]
     alpha = next((setting for setting in agent.learner.settings if setting.name == "alpha"), None)
@@ -265,7 +290,7 @@ def _looping(case: _Case) -> Diagnosis:
         remedies = [tune(f"Lower α to {alpha.default}", alpha=float(alpha.default))]
     elif cause := _own_cause(agent):
         text, remedies = f"{text} {cause[0]}", [cause[1]]
-    return found("loops", "The policy loops", text, _loop_of(case.route)[:MOST_CELLS], *remedies)
+    return found("loops", "The policy loops", text, cells, *remedies)
 
 
 def _stopped(fault: Fault, remedy: Remedy) -> Diagnosis:

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from fabl.learning.agent import Agent
+from fabl.race.numbers import formatter_for
 from fabl.settings import Setting, Settings, Value
 
 MOST_CELLS = 400
@@ -22,6 +23,7 @@ DiagnosisKind = Literal[
     "optimal",
     "no-end",
     "collapsed",
+    "diverged",
     "unpainted",
     "no-exact-values",
     "biased",
@@ -66,6 +68,12 @@ def tune(label: str, **settings: Value) -> Remedy:
 
 def try_learner(label: str, name: str) -> Remedy:
     return {"label": f"Try {label}", "action": "learner", "learner": name}
+
+
+def restart_with_alpha(agent: Agent, about: float) -> Remedy:
+    alpha = max(float(f"{about:.1g}"), setting_of(agent, "alpha").least)
+    label = f"Start again with α {formatter_for([])(alpha)}"
+    return {"label": label, "action": "restart", "settings": {"alpha": alpha}}
 
 
 def higher_step_limit(agent: Agent) -> list[Remedy]:

@@ -9,6 +9,7 @@ from fabl.lab.views.picture import FINAL_IS_FRESH, POLICY_IS_WRONG
 from fabl.learning.agent import Agent
 from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.route import greedy_route
+from fabl.maze.model import WALL
 from fabl.maze.paths import Paths
 from fabl.maze.table import Table
 from fabl.race.judge import Judge
@@ -41,7 +42,9 @@ def largest_error(agent: Predictor) -> LargestError | None:
 class Truth:
     def __init__(self, judge: Judge, table: Table, gamma: float) -> None:
         self.gamma, self.solution = gamma, judge.solution(gamma)
-        paths = Paths(table)
+        paths, walls = Paths(table), judge.maze.where(WALL)
+        # No arrow is drawn there.
+        self._portals = [cell for cell, (exit, _) in judge.maze.portals if not walls[exit]]
         self._counted = np.isfinite(self.solution.q) & paths.in_reach[:, None]
         if judge.by_route:
             self.route = np.array(paths.shortest() or [], np.uint32)
@@ -53,6 +56,7 @@ class Truth:
     def judge(self, agent: Agent, arrows: NDArray[np.uint8]) -> Accuracy:
         """Also marks the wrong ones among `arrows`."""
         optimal = self.solution.optimal
+        arrows[self._portals] = 0
         pointing = np.flatnonzero(arrows & 7)
         wrong = pointing[~optimal[pointing, (arrows[pointing] & 7) - 1]]
         if self.solution.converged:

@@ -93,6 +93,11 @@ def task_of(settings: Settings) -> tuple[PolicyName, float]:
     return cast(PolicyName, settings[POLICY.name]), float(settings[GAMMA.name])
 
 
+def may_miss_cells(settings: Settings) -> bool:
+    """Whether its walks may never enter some of the cells that count in its error."""
+    return settings[POLICY.name] != "random" and settings.get(START_ANYWHERE.name) is False
+
+
 def painted_if_any(maze: Maze, _settings: Settings, _distance: int) -> Settings:
     return {POLICY.name: "painted"} if maze.policy else {}
 

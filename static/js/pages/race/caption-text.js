@@ -133,14 +133,24 @@ function byReturn(race, { results, winners, best }) {
   }
   const possible = best ? ` The best possible is ${best}.` : "";
   const leader = results[winners[0]];
-  if (!leader)
-    return `With no exploring, ${rivals(race).length > 1 ? "every" : "its"} policy may never reach an end.${possible}`;
+  const [alone, byChances] = [
+    rivals(race).length === 1,
+    panesWhere(race, (pane) => learnerOf(race, pane).has_preferences),
+  ];
+  const mixed = byChances.length && byChances.length < rivals(race).length;
+  const way = byChances.length && !mixed ? `${alone ? "its" : "their"} chances` : "no exploring";
+  const aside = mixed
+    ? ` ${names(race, byChances)} ${byChances.length > 1 ? "are judged by their" : "is judged by its"} chances.`
+    : "";
+  if (!leader) {
+    const whose = alone ? `the policy of ${names(race, rivals(race))}` : "every policy";
+    return `With ${way}, ${whose} may never reach an end.${possible}${aside}`;
+  }
   const how = winners.every((pane) => race.frame.panes[pane].aimless) ? ", by moving at random" : "";
-  const lead =
-    rivals(race).length > 1
-      ? `Highest return with no exploring: ${names(race, winners)}, with ${leader.value}${how}.`
-      : `With no exploring, the return of ${names(race, winners)} is ${leader.value}${how}.`;
-  return lead + (leader.optimal ? " That is the best possible." : possible);
+  const lead = alone
+    ? `With ${way}, the return of ${names(race, winners)} is ${leader.value}${how}.`
+    : `Highest return with ${way}: ${names(race, winners)}, with ${leader.value}${how}.`;
+  return lead + (leader.optimal ? " That is the best possible." : possible) + aside;
 }
 
 /**

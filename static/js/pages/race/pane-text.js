@@ -28,6 +28,7 @@ export const CHIPS = {
   optimal: ["Optimal", "good"],
   "no-end": ["Cannot learn"],
   collapsed: ["Collapsed"],
+  diverged: ["Diverged"],
   unpainted: ["No arrows"],
   "no-exact-values": ["No exact values", "plain"],
   biased: ["Cut short"],
@@ -63,6 +64,7 @@ function achievementOf(race, pane) {
   }
   const { route, fault } = panes[pane];
   if (!fault) return `route ${whole(route ?? 0)}`;
+  if (fault === "loops" && learnerOf(race, pane).has_preferences) return "no route: likeliest moves loop";
   return fault === "unlearnt" && standings.results[pane] ? "no route now" : FAULTS[fault];
 }
 

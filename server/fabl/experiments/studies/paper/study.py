@@ -18,7 +18,7 @@ from fabl.experiments.studies.paper.trials import PaperTrial, Trials, paper_tria
 from fabl.experiments.studies.paper.tuning import GRIDS, STORED, tune
 from fabl.experiments.studies.paper.underflow import Underflow, underflow_in
 from fabl.experiments.studies.paper.verdicts import Verdict, verdict_of
-from fabl.experiments.wording import budget_notes, plural
+from fabl.experiments.wording import plural, trial_notes
 from fabl.learning.catalogue import LEARNERS, Catalogue
 from fabl.learning.defaults import resolve
 from fabl.maze.bundled import bundled_mazes
@@ -98,7 +98,7 @@ def _report(plan: Paper, stand_ins: _Results, family: _Results, underflows: list
         notes=[
             *([_underflow_note(underflows)] if underflows else []),
             _what_is_ours(plan, contestants),
-            *budget_notes((trial.outcome for _, group in everything for trial in group), plan.budget),
+            *trial_notes((trial.outcome for _, group in everything for trial in group), plan.budget),
         ],
         command=command_for(plan, contestants[MULTI]),
         keys=list(map(key_of, contestants[MULTI])),

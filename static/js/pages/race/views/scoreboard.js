@@ -137,10 +137,13 @@ function resultsOf(race) {
     results.map((result, pane) =>
       panes[pane].steps === 0 || learnerOf(race, pane).predicts ? ["–"] : result ? cellOf(result, pane) : ["?"],
     );
+  const byChances = panes.some((_, pane) => learnerOf(race, pane).has_preferences)
+    ? " A learner with a chance for each move is judged by those chances."
+    : "";
   const success = {
     name: "Success",
     detail: "of its policy",
-    help: "The exact chance that its best moves reach a goal, with no exploring and no step limit",
+    help: `The exact chance that its best moves reach a goal, with no exploring and no step limit.${byChances}`,
     cells: cells(({ success }) => [success ?? "–"]),
   };
   return [
@@ -148,7 +151,7 @@ function resultsOf(race) {
     {
       name: "Return",
       detail: `at γ ${gamma}`,
-      help: `The exact mean return of its best moves, with no exploring. Until it has learnt something, those are random moves.${best ? ` The best possible is ${best}.` : ""}`,
+      help: `The exact mean return of its best moves, with no exploring. Until it has learnt something, those are random moves.${byChances}${best ? ` The best possible is ${best}.` : ""}`,
       cells: cells(({ value, optimal }, pane) => [value, optimal ? "optimal" : panes[pane].aimless ? "random" : ""]),
       decides: true,
     },

@@ -21,8 +21,9 @@ export function winnerQuestion(race) {
   if (isFinished(race) || finalChoice(race) !== null)
     throw new Error("This race is already decided. Reset it or rewind it, and then ask.");
   const atEnd = `when the race ends at ${plural(finish, episodeName(race))}`;
+  const byChances = race.panes.some((_, pane) => learnerOf(race, pane).has_preferences);
   const measure = {
-    return: `has the highest return with no exploring, ${atEnd}`,
+    return: `has the ${byChances ? "policy with the highest return" : "highest return with no exploring"}, ${atEnd}`,
     error: `has the lowest error against the exact values, ${atEnd}`,
     "steps-to-route": "needs the fewest steps to find a route",
   }[standings.measure];
