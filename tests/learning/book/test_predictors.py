@@ -71,3 +71,14 @@ def test_evaluation_in_place_settles_sooner():
         assert agent.error < 1e-9
         sweeps.append(agent.settled_at // 14)
     assert sweeps[1] < 0.7 * sweeps[0]
+
+
+def test_at_gamma_1_an_edit_drops_only_the_values_that_a_loop_would_hold_up():
+    agent = agent_in("H.S..G", "policy-evaluation", gamma=1)
+    agent.run(episodes=500)
+    edit(agent, "G.S..H")
+    assert agent.state.v[1:5] == pytest.approx([0.2, 0.4, 0.6, 0.8])
+    edit(agent, "#.S#.G")
+    assert agent.state.v[[1, 2, 4]] == pytest.approx([0, 0, 0.8])
+    agent.run(episodes=5)
+    assert agent.error == 0

@@ -130,8 +130,12 @@ class Sweeper(Agent):
         sweep = self.state.sweep
         for count in (sweep.next_state, sweep.changed, sweep.evaluations, sweep.stalled, sweep.settled_at):
             count[0] = 0
-        if self.state.gamma == 1:  # without a discount, outdated values would hold each other up for ever
-            self._reset_state()
+        if self.state.gamma == 1:
+            self._drop_outdated_values()
+
+    def _drop_outdated_values(self) -> None:
+        """Without a discount, those on a loop would hold each other up for ever."""
+        self._reset_state()
 
     def _loop(self, shares_walk: bool) -> Loop:
         return _compiled_loop(self.learner)

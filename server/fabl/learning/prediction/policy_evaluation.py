@@ -17,6 +17,7 @@ from fabl.learning.prediction.predictor import POLICY, Exact, Predictor, painted
 from fabl.learning.settings import GAMMA
 from fabl.learning.state import ActionValues, FloatPerState, StateValues
 from fabl.learning.values import set_state_value
+from fabl.maze.policy import greedy_policy, may_never_end
 from fabl.maze.table import Table
 from fabl.runtime.compiling import inlined
 from fabl.settings import Setting
@@ -64,7 +65,9 @@ def end_sweep(agent: PolicyEvaluation, log: Log) -> None:
 
 
 class Evaluator(Predictor, Sweeper):
-    pass
+    def _drop_outdated_values(self) -> None:
+        """Where its policy is sure to end, sweeps correct any value."""
+        self.state.v[may_never_end(self.table, greedy_policy(self.policy()))] = 0.0
 
 
 UPDATE = Formula(
