@@ -86,3 +86,13 @@ def test_convert_says_what_it_lost(cli, tmp_path):
 
 def test_list(cli):
     assert {"cliff", "paper-multi"} < {maze["id"] for maze in cli("maze", "list", "--json").json["mazes"]}
+
+
+def test_a_misspelt_setting_gets_a_note(cli, tmp_path):
+    file = tmp_path / "typed.txt"
+    file.write_text('settings: {"all": {"gama": 0.5, "alpha": 1}, "sarsa": {"n": 2}, "sarso": {"alpha": 1}}\nS.G')
+    assert cli("maze", "info", file, "--json").json["notes"] == [
+        "It sets 'gama', which no built-in learner has.",
+        "It sets 'n', which 'sarsa' does not have.",
+        "It has settings for 'sarso', but no built-in learner has that name.",
+    ]

@@ -52,7 +52,7 @@ def test_the_documented_rules_equal_ours_bit_for_bit(files, train, learner, maze
         ("q-learning", "windy", {}),
         ("sarsa", "gridworld-5x5", {}),
         ("monte-carlo", "noisy", {}),
-        ("td-prediction", "random-walk", {"initial_value": 0.5}),
+        ("td-prediction", "random-walk", {}),
         ("td-prediction", "gridworld-5x5", {"policy": "optimal", "start_anywhere": True}),
         ("actor-critic", "windy", {}),
         ("tile-q", "noisy", {}),

@@ -63,7 +63,8 @@ def test_version_2_keeps_its_meaning_however_it_is_typed():
     maze = maze_of("S../H..", rules=Rules(bump=True, bump_reward=-2, endless=True), **layers)
     assert write_maze(maze, "txt").data == VERSION_2
     typed = VERSION_2.lower().replace(b"maze 2", b"maze 1").replace(b", 0.0]", b"]").replace(b'"ur"', b'"r, u"')
-    for data in (VERSION_2, typed):
+    headings = (typed.replace(b"fabl maze 1", line) for line in (b"", b"FABL maze", b"FABL maze v2"))
+    for data in (VERSION_2, typed, *headings):
         assert (read_maze(data).maze, read_maze(data).notes) == (maze, [])
     assert read_maze(typed, choices=Choices(start="2,2")).maze == maze.model_copy(update={"grid": ("...", "HS.")})
     for format in ("csv", "png"):
@@ -74,7 +75,7 @@ def test_version_2_keeps_its_meaning_however_it_is_typed():
     ("old", "new", "cause"),
     [
         (b'"LL"', b'"L", 2', "Line 4: 'wind:' needs a list of [row, column, a letter"),
-        (b'"LL"', b"'LL'", 'Write it on one line, like [[1, 2, "UU"]]'),
+        (b'"LL"', b"'LL'", 'with straight double quotes, like [[1, 2, "UU"]]'),
         (b'"LL"', b'"LU"', "A wind is one letter"),
         (b"1, 2, 0.0", b"2, 2", "A portal leads outside the maze, at row 2, column 2"),
         (b'"UR"]', b'"U"], [1, 1, "R"]', "two entries for row 1, column 1"),

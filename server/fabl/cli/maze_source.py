@@ -38,6 +38,7 @@ class MazeSource:
 
     def read(self) -> "Reading":
         """The maze, with notes on how it was read. They name the flags that would read it in another way."""
+        from fabl.learning.defaults import unused_settings
         from fabl.maze.bundled import open_maze
         from fabl.maze.formats import Choices
 
@@ -47,7 +48,7 @@ class MazeSource:
         reading = open_maze(self.maze, choices, self.map_file)
         keeps = {part.name: f" --keep {part.id} puts it back." for part in reading.parts}
         notes = [note + keeps.get(note.removesuffix(" is left out."), "") for note in reading.notes]
-        return reading.model_copy(update={"notes": [*notes, *self._advice(reading)]})
+        return reading.model_copy(update={"notes": [*notes, *unused_settings(reading.maze), *self._advice(reading)]})
 
     def read_with_ends(self) -> "Reading":
         """For a command that needs a start and a goal."""

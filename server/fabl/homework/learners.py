@@ -52,6 +52,7 @@ def learner_of(version: Version, name: str, source: str, about: str, kept: Itera
         if summary.tables == ONLY_H
         else "",
         fit=like.fit if like and (predicts or alpha_is_ours) else None,
+        stands_in_for=like.name if like and predicts else "",
         agent_class=OwnPredictor if predicts else OwnAgent,
         file_version=version.number,
         file_sha256=sha256(version.code.source).hexdigest(),

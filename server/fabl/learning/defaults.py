@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping
 
 from fabl.errors import InputError
+from fabl.learning.catalogue import LEARNERS
 from fabl.learning.learner import Learner
 from fabl.maze.model import CLIFF, Maze
 from fabl.maze.paths import shortest_steps
 from fabl.maze.table import open_moves
 from fabl.settings import Settings, Value
+from fabl.wording import listed, shown
 
 # The default γ rises so that the start's value stays above ten to this power.
 _LEAST_POWER = -100
@@ -17,7 +19,7 @@ _LEAST_POWER = -100
 def resolve(learner: Learner, maze: Maze, chosen: Mapping[str, Value]) -> Settings:
     """Every setting, checked: the chosen value, else the world's, else the learner's default fitted to the maze."""
     known = {setting.name: setting for setting in learner.settings}
-    suggested = maze.settings.get("all", {})
+    suggested = maze.settings.get("all", {}) | maze.settings.get(learner.stands_in_for, {})
     shared = {name: suggested[name] for name, setting in known.items() if setting.follows_world and name in suggested}
     values: Settings = {**shared, **maze.settings.get(learner.name, {}), **chosen}
     if learner.fit or any(name in known and name not in values for name in ("gamma", "max_steps")):
@@ -39,6 +41,20 @@ def complete(learner: Learner, chosen: Mapping[str, Value], fitted: Mapping[str,
             raise InputError(f"{learner.label} has no setting {name[:40]!r}. It has {', '.join(known)}.")
     values = {**fitted, **chosen}
     return {name: setting.checked(values.get(name, setting.default)) for name, setting in known.items()}
+
+
+def unused_settings(maze: Maze) -> list[str]:
+    """Notes on those of the maze's settings that no built-in learner takes, which are usually misspelt."""
+    known = {name: {setting.name for setting in learner.settings} for name, learner in LEARNERS.items()}
+    known["all"] = set().union(*known.values())
+    notes = []
+    for whose, settings in maze.settings.items():
+        if whose not in known:
+            notes.append(f"It has settings for {shown(whose)}, but no built-in learner has that name.")
+        elif unknown := [shown(name) for name in settings if name not in known[whose]]:
+            lacks = "no built-in learner has" if whose == "all" else f"{shown(whose)} does not have"
+            notes.append(f"It sets {listed(unknown[:3], 'and')}, which {lacks}.")
+    return notes
 
 
 def _least_gamma(distance: int) -> float:

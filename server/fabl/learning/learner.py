@@ -99,6 +99,8 @@ class Learner:
     """False for dynamic programming, whose step is one state's update and whose episode is one sweep."""
     fit: Callable[[Maze, Settings, int], Settings] | None = None
     """Its own defaults for a maze, given also its other settings and the steps to the goal."""
+    stands_in_for: str = ""
+    """Another learner, whose settings in a maze apply to this one too."""
     agent_class: "type[Agent] | None" = None
     """For a learner whose steps the usual agent cannot take."""
     file_version: int | None = None

@@ -52,7 +52,8 @@ class VTable:
         raise Mistake("V takes square brackets: V[s].")
 
     def __iter__(self) -> NoReturn:
-        raise Mistake(f"V is a whole table. {_PARTS} For an array of its size, write np.zeros(V.shape).")
+        how = "To change every value, loop over those. For an array of its size, write np.zeros(V.shape)."
+        raise Mistake(f"V is a whole table. {_PARTS} {how}")
 
     def __reduce__(self) -> NoReturn:
         raise Mistake("V cannot be copied or kept in a variable. Keep values from it, such as V[s].")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from fabl.documents import parse_json
@@ -27,7 +28,9 @@ from fabl.maze.model import (
 from fabl.wording import shown, too_new
 
 VERSION = 2
-_HEADER = re.compile(r"\s*FABL maze (\d{1,9})[\s,;]*", re.I)
+_HEADER = re.compile(r"\s*FABL maze(?: (?:v|version )?(\d{1,9}))?[\s,;]*", re.I)
+# No other format has such a line, so a typed file may lack the version line.
+_OWN_FIELD = re.compile(r"(?:(?:rules|settings)\s*:\s*\{\s*\W\w+\W\s*:|(?:noise|wind|portals|policy)\s*:\s*\[\[)", re.I)
 _FIELD = re.compile(r"\s*(\w+)\s*:(.*)")
 _KEYS = ("name", "note", "rules", "settings", *LAYERS)
 _MEANINGS = {"#": "wall", ".": "open", "S": "start", "G": "goal", "H": "hole", "C": "cliff"}
@@ -55,23 +58,25 @@ class _Layers(Model):
 
 
 def recognises(lines: list[str]) -> bool:
-    return any(map(_HEADER.fullmatch, lines[:20]))
+    fields = takewhile(lambda line: _key_of(line) in _KEYS, filter(str.strip, lines[:20]))
+    return any(map(_HEADER.fullmatch, lines[:20])) or any(map(_OWN_FIELD.match, fields))
 
 
 def heading(lines: list[str]) -> int:
     """How many lines stand above the version line."""
-    return next(at for at, line in enumerate(lines) if _HEADER.fullmatch(line))
+    return next((at for at, line in enumerate(lines) if _HEADER.fullmatch(line)), 0)
 
 
 def read(lines: list[str], given: Legend) -> Reading:
-    first, version = next((at, int(found[1])) for at, line in enumerate(lines) if (found := _HEADER.fullmatch(line)))
-    if version > VERSION:
+    header = _HEADER.fullmatch(lines[first := heading(lines)])
+    if header and (version := int(header[1] or VERSION)) > VERSION:
         raise InputError(too_new("This maze", version))
     # A spreadsheet pads every line alike.
-    padding = "".join(set(lines[first]) & set(",;"))
+    padding = "".join(set(lines[first]) & set(",;")) if header else ""
+    first += bool(header)
     fields: dict[str, Any] = {}
     drawn = []
-    for number, line in enumerate(lines[first + 1 :], start=first + 2):
+    for number, line in enumerate(lines[first:], start=first + 1):
         if field := _FIELD.match(line):
             key = field[1].lower()
             if key in Rules.model_fields:
@@ -104,6 +109,10 @@ def write(maze: Maze) -> bytes:
     }
     lines += [f"{key}: {json.dumps(value)}" for key, value in values.items() if value]
     return "\n".join([*lines, "", *draw(maze), ""]).encode()
+
+
+def _key_of(line: str) -> str | None:
+    return field[1].lower() if (field := _FIELD.match(line)) else None
 
 
 def _without_effect(maze: Maze) -> Iterator[str]:
@@ -165,7 +174,7 @@ def _value(key: str, text: str, number: int) -> object:
     except (ValueError, RecursionError):
         if is_text:
             return text
-        advice = f"Write it on one line, like {_EXAMPLES[key]}."
+        advice = f"Write it on one line, with straight double quotes, like {_EXAMPLES[key]}."
         raise InputError(f"Line {number}: what follows '{key}:' is not valid JSON. {advice}") from None
 
 

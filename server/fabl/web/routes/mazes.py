@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
 
 from fabl.errors import InputError, Model, explain
+from fabl.learning.defaults import unused_settings
 from fabl.maze.analysis import analyse
 from fabl.maze.bundled import bundled_mazes
 from fabl.maze.formats import (
@@ -98,7 +99,8 @@ def read_file(
         raise InputError("map_size must be the number of bytes at the body's end that hold the map.")
     split = len(body) - map_size
     try:
-        return _reply(Import(**dict(read_maze(body[:split], filename, choices, lambda _: body[split:] or None))))
+        reading = read_maze(body[:split], filename, choices, lambda _: body[split:] or None)
+        return _reply(Import(**dict(reading.noting(*unused_settings(reading.maze)))))
     except InputError as error:
         return _reply(_question(error))
 
