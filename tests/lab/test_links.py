@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fabl import load_maze
 from fabl.errors import InputError
 from fabl.lab import links
 from fabl.lab.links import decode_link, encode_link
@@ -144,3 +145,18 @@ def test_links_from_a_newer_release_and_past_the_limit_say_so():
 def test_a_damaged_file_names_the_cause(old, new, message):
     with pytest.raises(InputError, match=message):
         read_run(WALKED_FILE.replace(old, new).encode())
+
+
+@pytest.mark.parametrize(
+    ("maze", "learner", "measure", "version"),
+    [
+        ("random-walk", "td-prediction", "error", 4),
+        ("gridworld-5x5", "sarsa", "total", 4),
+        ("dyna", "sarsa", "steps", 1),
+    ],
+)
+def test_a_run_with_no_view_gets_the_curve_that_suits_it(maze, learner, measure, version):
+    recipe = recipe_of(load_maze(maze), [learner])
+    saved = decode_link(encode_link(SavedRun(recipe=recipe)))
+    assert (saved.view.measure, saved.version) == (measure, version)
+    assert decode_link(encode_link(SavedRun(recipe=recipe, view={}))).view.measure == "steps"

@@ -79,11 +79,19 @@ class SavedRun(Model):
                     f"It needs a learner called {shown(name)}, which this lab lacks. "
                     "If that is someone's own rule, it opens only in a lab that was started with the rule's file."
                 )
-        return self.model_copy(update={"recipe": self.recipe.completed(catalogue)})
+        view = self.view if "view" in self.model_fields_set else self._usual_view(catalogue)
+        return self.model_copy(update={"recipe": self.recipe.completed(catalogue), "view": view})
+
+    def _usual_view(self, catalogue: Catalogue) -> View:
+        """With the curve that the page would choose."""
+        if all(name in catalogue and catalogue[name].predicts for name in self.recipe.learner_names):
+            return View(measure="error")
+        return View(measure="total") if self.recipe.maze.rules.endless else View()
 
 
 def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
     """In the oldest version that can hold it, so that an older lab opens it too."""
+    saved = saved.completed(catalogue)
     unused = {name for name in _NEW_IN_VERSION_2 if getattr(saved.view, name) == getattr(View(), name)}
     names = saved.recipe.learner_names
     usual_styles = style_numbers(names, saved.recipe.styles) == style_numbers(names)
@@ -95,7 +103,7 @@ def write_run(saved: SavedRun, catalogue: Catalogue = LEARNERS) -> bytes:
         4: saved.recipe.maze_version > 1 or saved.view.measure in MEASURES_OF_VERSION_4,
     }
     version = max(version for version, needed in needs.items() if needed)
-    whole = saved.completed(catalogue).model_copy(update={"version": version})
+    whole = saved.model_copy(update={"version": version})
     absent = {name for name, needed in (("styles", not usual_styles), ("code", has_code)) if not needed}
     data = whole.model_dump_json(exclude={"view": unused, "recipe": absent}).encode()
     check_length("This run", data, MAX_RUN_BYTES)
