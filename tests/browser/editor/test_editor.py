@@ -394,3 +394,11 @@ def test_the_editor_fits_and_axe_finds_nothing(page, server):
     lab.page.get_by_label("Meaning of 2").select_option("goal")
     expect(lab.page.get_by_label("Start row")).to_be_visible()
     check("#importing")
+
+
+def test_predictors_of_one_policy_take_up_the_arrows_together(lab):
+    lab.open("S../..G", ["td-prediction", "monte-carlo-prediction", ("td-prediction", {"policy": "optimal"})])
+    lab.edit().press("Step")
+    by_mouse(lab, "Arrows", [(0, 1), (0, 2)])
+    lab.press("Use my arrows")
+    assert lab.state("race.panes.map(({ settings }) => settings.policy)") == ["painted", "painted", "optimal"]

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from browser.driver import RacePage
 from browser.race.test_standings import bundled, winners
 
 
@@ -60,3 +61,28 @@ def test_a_race_of_planners_counts_sweeps_and_has_no_arrows_to_judge_at_first(ra
     choose_learner(race, 1, "sarsa")
     expect(page.locator("#scoreboard thead th").nth(1)).to_contain_text("Episodes")
     expect(page.locator("#clock :checked")).to_have_text("episodes or sweeps")
+
+
+def test_the_caption_says_who_is_judged_by_chances(race):
+    race.open(bundled("gridworld-5x5"), ["actor-critic", "reinforce"], moment=[4000] * 2)
+    assert race.caption.startswith("Highest return with their chances: Actor–critic")
+    assert "optimal" not in str(race.scores)
+    race.open(bundled("gridworld-5x5"), ["value-iteration", "reinforce"], moment=[4000] * 2)
+    assert race.caption.endswith("That is the best possible. REINFORCE is judged by its chances.")
+
+
+def test_a_phone_shows_the_card_that_a_lesson_quotes_and_names_an_enlarged_pane(new_page, server):
+    page = new_page(viewport={"width": 390, "height": 720}, has_touch=True, is_mobile=True)
+    race = RacePage(page, server.url)
+    race.open(bundled("random-walk"))
+    race.enlarge(1)
+    assert page.locator(".enlarged .learner").bounding_box()["width"] > 80
+
+    page.goto(server.address("lessons"))
+    page.goto(server.url + "#lesson=values")
+    page.wait_for_selector("#lesson:not([aria-busy=true]) #lesson-place")
+    page.evaluate("history.replaceState({ lesson: { index: 4 } }, '')")
+    page.reload()
+    card = page.locator("#inspector .card").last
+    expect(card).to_contain_text("24.4")
+    expect(card).to_be_in_viewport(ratio=0.8)

@@ -80,6 +80,12 @@ def figures_in(text: str) -> set[str]:
     return {name.rpartition(".")[2] for name in FIGURE.findall(text)}
 
 
+def pane_spoken_of(text: str) -> int | None:
+    """The first pane of which it quotes a figure about the inspected cell."""
+    figures = (name.partition(".") for name in FIGURE.findall(text))
+    return next((int(pane) - 1 for pane, _, name in figures if name in _OF_A_CELL), None)
+
+
 def filled_in(text: str, facts: Facts) -> str:
     def write(found: re.Match[str]) -> str:
         if found[1] not in facts:

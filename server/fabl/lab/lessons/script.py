@@ -6,7 +6,7 @@ from typing import Any
 
 from fabl.errors import InputError, Model, reading_a_file, within
 from fabl.lab.lessons.edits import cell_at
-from fabl.lab.lessons.facts import Facts, facts_of
+from fabl.lab.lessons.facts import Facts, facts_of, pane_spoken_of
 from fabl.lab.lessons.lesson import Lesson, LessonStep, maze_of
 from fabl.lab.lessons.markup import Text
 from fabl.lab.lessons.moments import cut_off, leads_to, moment_of, run_of
@@ -47,6 +47,8 @@ class Scene(Model):
     begins: Moment | None
     """The moment from which it plays, if it plays."""
     facts: Facts
+    card: int | None
+    """The pane whose inspector a phone should show."""
 
 
 _Stretch = tuple[SavedRun, Moment, Facts, Facts]
@@ -106,6 +108,7 @@ class ScriptWriter:
             run=SavedRun(recipe=run.recipe, moment=run.moment, view=self._view(step, run, begins)),
             begins=begins if step.seconds and run.moment != begins else None,
             facts=facts,
+            card=pane_spoken_of(step.text),
         )
 
     def _take(self, step: LessonStep, text: str) -> _Stretch:

@@ -70,6 +70,8 @@ export function drawBadges(surface, geometry, maze) {
   const tallest = geometry.hasNumbers ? Math.max(0.18 * size, 12 * geometry.pixel) : 1.3 * surface.rem;
   const height = worded ? Math.min(0.42 * size, tallest) : size / 2;
   const widthOf = (/** @type {string} */ text) => Math.max(height, context.measureText(text).width + height / 3);
+  // A gap keeps the badges of two neighbours from reading as one.
+  const room = 0.92 * size;
   surface.font(0.8 * height, 700);
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   for (const [cell, badges] of badgesOf(maze)) {
@@ -77,8 +79,8 @@ export function drawBadges(surface, geometry, maze) {
     let [right, top] = geometry.centre(cell).map((along, axis) => along + (axis ? -size : size) / 2);
     for (const { words, tight = words, ink, optional } of badges) {
       if (optional && !worded) continue;
-      const lines = !worded ? [""] : LEAST_SQUEEZE * widthOf(words.join(" ")) <= size ? [words.join(" ")] : tight;
-      const [width, shape] = [Math.min(size, Math.max(...lines.map(widthOf))), new Path()];
+      const lines = !worded ? [""] : LEAST_SQUEEZE * widthOf(words.join(" ")) <= room ? [words.join(" ")] : tight;
+      const [width, shape] = [Math.min(room, Math.max(...lines.map(widthOf))), new Path()];
       shape.roundRect(right - width, top, width, lines.length * height, height / 4);
       fill(context, shape, ink);
       context.fillStyle = LIGHT;

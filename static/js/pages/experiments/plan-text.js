@@ -30,7 +30,7 @@ export function typed(values) {
 export function inBrief(pane, known, axes = []) {
   return learnerOf(pane)
     .settings.flatMap(({ name, label, advanced }) => {
-      const letter = advanced ? undefined : label.match(/\p{Script=Greek}$/u)?.[0];
+      const letter = advanced ? undefined : label.match(/(\p{Script=Greek}|\bn)$/u)?.[0];
       if (axes.some(({ setting }) => setting === name)) return `${letter ?? label} varies`;
       return name in known && (letter || name in pane.settings) ? `${letter ?? label} ${typed([known[name]])}` : [];
     })

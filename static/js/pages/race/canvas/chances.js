@@ -12,7 +12,7 @@ const LEAST_CHANCE = 0.02;
 const BEST_MOVE = 7;
 
 /** Thin and of the cell's own contrast, so unlike the pink final actions. @param {Scene} scene */
-export function drawChances({ surface: { context }, geometry, planes, ramp, codes, isGround, onRoute }) {
+export function drawChances({ surface: { context }, geometry, planes, ramp, codes, hasArrow, onRoute }) {
   // In a very large maze, only the numbered cells have chances.
   const isWhole = planes.chances.length === 4 * geometry.rows * geometry.cols;
   const places = isWhole ? null : new Map([...planes.numbered].map((cell, place) => [cell, place]));
@@ -20,7 +20,7 @@ export function drawChances({ surface: { context }, geometry, planes, ramp, code
   const size = Math.min((geometry.hasNumbers ? 1.15 : 0.95) * geometry.markSize, 80 * geometry.pixel);
   geometry.eachCell((cell, x, y) => {
     const place = places ? places.get(cell) : cell;
-    if (place === undefined || !isGround(cell)) return;
+    if (place === undefined || !hasArrow(cell)) return;
     const paths = planes.arrows[cell] & BEST_MOVE ? [dark, light] : [faintDark, faintLight];
     const path = onRoute.has(cell) ? cased : paths[Number(ramp.dark[codes[cell]])];
     for (let action = 0; action < 4; action++) {

@@ -78,10 +78,10 @@ export function drawLoopErasedWalk(scene) {
 }
 
 /** @param {Scene} scene */
-export function drawFinalActions({ surface, geometry, planes: { arrows }, isGround }) {
+export function drawFinalActions({ surface, geometry, planes: { arrows }, hasArrow }) {
   geometry.eachCell((cell, x, y) => {
     const action = ((arrows[cell] >> FINAL_SHIFT) & 7) - 1;
-    if (action < 0 || !isGround(cell)) return;
+    if (action < 0 || !hasArrow(cell)) return;
     drawFinalArrow(surface, geometry, action, Boolean(arrows[cell] & FINAL_IS_FRESH), x, y);
   });
 }
@@ -92,14 +92,14 @@ export function drawFinalActions({ surface, geometry, planes: { arrows }, isGrou
  * @param {boolean} onlyWrong
  */
 export function drawPolicy(
-  { surface: { context }, geometry, planes, ramp, codes, isGround, onRoute, wedges },
+  { surface: { context }, geometry, planes, ramp, codes, hasArrow, onRoute, wedges },
   onlyWrong,
 ) {
   const [dark, light, wrong] = [new Path(), new Path(), new Path()];
   const size = geometry.markSize * (geometry.cssSize < 20 || geometry.hasNumbers ? 1.35 : 1);
   geometry.eachCell((cell, x, y) => {
     const [action, isWrong] = [(planes.arrows[cell] & 7) - 1, planes.arrows[cell] & POLICY_IS_WRONG];
-    if (action < 0 || !isGround(cell) || (onlyWrong && !isWrong)) return;
+    if (action < 0 || !hasArrow(cell) || (onlyWrong && !isWrong)) return;
     const path = isWrong ? wrong : ramp.dark[codes[cell]] && !onRoute.has(cell) ? light : dark;
     addFacing(path, TRIANGLE, action, x, y, isWrong ? 1.3 * size : size);
     if (isWrong || wedges) path.closePath();

@@ -33,6 +33,7 @@ import { anyNumber, drawNumbers, letteringOf } from "./numbers.js";
  * @property {Ramp} ramp
  * @property {ArrayLike<number>} codes each cell's place on the ramp
  * @property {(cell: number) => boolean} isGround
+ * @property {(cell: number) => boolean} hasArrow not at a portal, where every move does the same
  * @property {(cell: number, action: number) => number | null} landing where a move leads, if no wall is in its way
  * @property {(from: number, to: number) => boolean} joined whether a step between them is a line, and not a jump
  * @property {Set<number>} onRoute the cells under the drawn route
@@ -84,13 +85,14 @@ export function sceneOf(race, pane, surface) {
   const chances = showsChances(race, pane);
   const centred = learner.predicts && !learner.walks && !chances;
   if (lettering) geometry.markSize = lettering.markSize;
-  const { leaps, portals } = leapsOf(race.world);
+  const [{ leaps, portals }, isGround] = [leapsOf(race.world), groundOf(maze)];
   return {
     ...{ pane, surface, geometry, maze, frame, planes, learner, wedges, lettering, chances, centred },
     tint: race.styles[pane].tint,
     ramp: rampOf(rampName),
     codes: rampName === "visits" ? planes.visits : planes.heat,
-    isGround: groundOf(maze),
+    isGround,
+    hasArrow: (cell) => isGround(cell) && !portals.has(cell),
     landing: (cell, action) => leaps.get(cell)?.[action] ?? beside(maze, cell, action),
     joined: (from, to) => (leaps.get(from)?.includes(to) ? !portals.has(from) : geometry.touch(from, to)),
     onRoute: new Set(view.route && frame.route && geometry.cssSize >= ARROWS_FROM ? planes.route : []),

@@ -70,9 +70,12 @@ function offerFor(race) {
   const pane = predictors.includes(state.pane) ? state.pane : (predictors.find(follows) ?? predictors.at(0));
   if (pane !== undefined) {
     if (follows(pane)) return null;
-    const restarts = learnerOf(race, pane).settings.some(({ name, restarts }) => name in PAINTED && restarts);
-    const problem = `${labelOf(race, pane)} follows the ${race.panes[pane].settings.policy} policy.`;
-    return { pane, problem, label: "Use my arrows", accept: () => tune(pane, PAINTED, restarts) };
+    const { policy } = race.panes[pane].settings;
+    // They change together, so that their errors can still be compared.
+    const alike = predictors.filter((other) => race.panes[other].settings.policy === policy);
+    const who = alike.length > 1 ? "These learners follow" : `${labelOf(race, pane)} follows`;
+    const accept = async () => (await Promise.all(alike.map((one) => tune(one, PAINTED, false)))).every(Boolean);
+    return { pane, problem: `${who} the ${policy} policy.`, label: "Use my arrows", accept };
   }
   const [problem, name] = ["No learner here uses arrows.", learners.get(READER.learner)?.label];
   if (race.panes.length === MOST_PANES)

@@ -15,6 +15,7 @@ import { live } from "../class/state.js";
 import { runOnItsWay, send } from "../client.js";
 import { showRun } from "../saved.js";
 import { addPageView, addView, redraw, state } from "../state.js";
+import { turnToCard } from "../views/inspector.js";
 import { paneViews } from "../views/panes.js";
 import { mountBar, showAwaited, showBar } from "./bar.js";
 import { firstButton, openSceneBefore, tellClass } from "./polls.js";
@@ -173,7 +174,7 @@ function showOwnRace() {
  * @param {boolean} [plays]
  */
 async function enter(here, index, from = null, plays = true) {
-  const [{ run }, turn] = [here.script.scenes[index], ++turns];
+  const [{ run, card }, turn] = [here.script.scenes[index], ++turns];
   Object.assign(here, { index, arrived: !from, ready: false });
   remember(here, from);
   show();
@@ -181,6 +182,7 @@ async function enter(here, index, from = null, plays = true) {
   if (turn === turns && from && plays) await send({ type: "play", until: run.moment });
   if (turn === turns) here.ready = true;
   redraw();
+  if (turn === turns && card !== null) turnToCard(card);
 }
 
 /**

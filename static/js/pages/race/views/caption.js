@@ -16,9 +16,13 @@ import { isOverview } from "./arrangement.js";
 const URGENT = ["failed", "waiting", "unreachable", "collapsed", "trapped", "never-found", "cut-off"];
 
 /** The pane whose diagnosis is on show. @param {Race} race */
-export function diagnosedPane({ frame: { panes } }) {
+export function diagnosedPane(race) {
+  const { panes } = race.frame;
   if (state.consulted !== null && panes[state.consulted]?.diagnosis) return state.consulted;
-  const found = URGENT.map((kind) => panes.findLastIndex(({ diagnosis }) => diagnosis?.kind === kind));
+  // A check of a student's rule shows it on a shared walk, and cuts that off on purpose.
+  const checked = race.driver !== "own" && race.panes.some((_, pane) => learnerOf(race, pane).own);
+  const urgent = URGENT.filter((kind) => kind !== "cut-off" || !checked);
+  const found = urgent.map((kind) => panes.findLastIndex(({ diagnosis }) => diagnosis?.kind === kind));
   return found.find((pane) => pane >= 0) ?? null;
 }
 
