@@ -63,9 +63,11 @@ def test_version_2_keeps_its_meaning_however_it_is_typed():
     maze = maze_of("S../H..", rules=Rules(bump=True, bump_reward=-2, endless=True), **layers)
     assert write_maze(maze, "txt").data == VERSION_2
     typed = VERSION_2.lower().replace(b"maze 2", b"maze 1").replace(b", 0.0]", b"]").replace(b'"ur"', b'"r, u"')
-    headings = (typed.replace(b"fabl maze 1", line) for line in (b"", b"FABL maze", b"FABL maze v2"))
+    headings = (typed.replace(b"fabl maze 1", line) for line in (b"", b"FABL maze v2"))
     for data in (VERSION_2, typed, *headings):
         assert (read_maze(data).maze, read_maze(data).notes) == (maze, [])
+    assert read_maze(typed.replace(b"maze 1", b"maze")).maze == maze
+    assert read_maze(b"FABL maze\nS01\n00G").maze.grid == ("S.#", "..G")
     assert read_maze(typed, choices=Choices(start="2,2")).maze == maze.model_copy(update={"grid": ("...", "HS.")})
     for format in ("csv", "png"):
         assert "rules, noisy rewards, winds, portals, painted arrows" in write_maze(maze, format).losses[0]

@@ -15,7 +15,7 @@ ILLEGAL = -np.inf
 FLOOR = 1e-300
 # Accumulating traces and shared weights can diverge. They stop here, far beyond any true value.
 CEILING = 1e30
-# A value or an error above this is taken as a sign of it.
+# A value or an error above this shows that they have diverged.
 DIVERGED = 1e12
 EVERY_ACTION = -1
 

@@ -28,7 +28,7 @@ from fabl.maze.model import (
 from fabl.wording import shown, too_new
 
 VERSION = 2
-_HEADER = re.compile(r"\s*FABL maze(?: (?:v|version )?(\d{1,9}))?[\s,;]*", re.I)
+_HEADER = re.compile(r"\s*FABL maze (?:v|version )?(\d{1,9})[\s,;]*", re.I)
 # No other format has such a line, so a typed file may lack the version line.
 _OWN_FIELD = re.compile(r"(?:(?:rules|settings)\s*:\s*\{\s*\W\w+\W\s*:|(?:noise|wind|portals|policy)\s*:\s*\[\[)", re.I)
 _FIELD = re.compile(r"\s*(\w+)\s*:(.*)")
@@ -58,18 +58,19 @@ class _Layers(Model):
 
 
 def recognises(lines: list[str]) -> bool:
-    fields = takewhile(lambda line: _key_of(line) in _KEYS, filter(str.strip, lines[:20]))
+    fields = takewhile(lambda line: _key_of(line) in _KEYS, filter(str.strip, lines[heading(lines) : 20]))
     return any(map(_HEADER.fullmatch, lines[:20])) or any(map(_OWN_FIELD.match, fields))
 
 
 def heading(lines: list[str]) -> int:
-    """How many lines stand above the version line."""
-    return next((at for at, line in enumerate(lines) if _HEADER.fullmatch(line)), 0)
+    """How many lines stand above the version line. Without a number, that line is itself only a title."""
+    title = int(lines[0].strip().lower() == "fabl maze")
+    return next((at for at, line in enumerate(lines[:20]) if _HEADER.fullmatch(line)), title)
 
 
 def read(lines: list[str], given: Legend) -> Reading:
     header = _HEADER.fullmatch(lines[first := heading(lines)])
-    if header and (version := int(header[1] or VERSION)) > VERSION:
+    if header and (version := int(header[1])) > VERSION:
         raise InputError(too_new("This maze", version))
     # A spreadsheet pads every line alike.
     padding = "".join(set(lines[first]) & set(",;")) if header else ""
