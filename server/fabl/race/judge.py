@@ -91,7 +91,7 @@ class Judge:
         if not agent.learner.rule.has_preferences:
             return self.greedy_score(agent, work_limit)
         # Its chances take long to work out in a huge maze, and it roams as far as a random walk does.
-        if not self._score(policy_of(self._table.legal_moves()).tobytes(), self.gamma, work_limit):
+        if not self._score(self._table.legal.astype(np.uint8).tobytes(), self.gamma, work_limit):
             return None
         chances = agent.chances()
         assert chances is not None

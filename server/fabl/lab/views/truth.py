@@ -9,7 +9,7 @@ from fabl.lab.views.picture import FINAL_IS_FRESH, POLICY_IS_WRONG
 from fabl.learning.agent import Agent
 from fabl.learning.prediction.predictor import Predictor
 from fabl.learning.route import greedy_route
-from fabl.maze.model import WALL
+from fabl.maze.features import entrances
 from fabl.maze.paths import Paths
 from fabl.maze.table import Table
 from fabl.race.judge import Judge
@@ -42,9 +42,9 @@ def largest_error(agent: Predictor) -> LargestError | None:
 class Truth:
     def __init__(self, judge: Judge, table: Table, gamma: float) -> None:
         self.gamma, self.solution = gamma, judge.solution(gamma)
-        paths, walls = Paths(table), judge.maze.where(WALL)
+        paths = Paths(table)
         # No arrow is drawn there.
-        self._portals = [cell for cell, (exit, _) in judge.maze.portals if not walls[exit]]
+        self._portals = entrances(judge.maze)
         self._counted = np.isfinite(self.solution.q) & paths.in_reach[:, None]
         if judge.by_route:
             self.route = np.array(paths.shortest() or [], np.uint32)
