@@ -77,7 +77,7 @@ def test_version_2_keeps_its_meaning_however_it_is_typed():
     ("old", "new", "cause"),
     [
         (b'"LL"', b'"L", 2', "Line 4: 'wind:' needs a list of [row, column, a letter"),
-        (b'"LL"', b"'LL'", 'with straight double quotes, like [[1, 2, "UU"]]'),
+        (b'"LL"', b"'LL'", 'Write it on one line, with straight double quotes, like [[1, 2, "UU"]]'),
         (b'"LL"', b'"LU"', "A wind is one letter"),
         (b"1, 2, 0.0", b"2, 2", "A portal leads outside the maze, at row 2, column 2"),
         (b'"UR"]', b'"U"], [1, 1, "R"]', "two entries for row 1, column 1"),

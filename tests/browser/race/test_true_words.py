@@ -18,7 +18,8 @@ from fabl.maze.table import CUT_OFF, FELL, REACHED_GOAL, table_of
 MOMENTS = (60, 1500, 12_000)
 JUDGED_AT = {"cliff": 1, "frozen-lake-4x4": 0.99, "frozen-lake-8x8": 0.99}
 JUDGED_AT |= {"gridworld-5x5": 0.9, "gridworld-4x4": 1, "windy": 1, "noisy": 1}
-NO_ROUTE = {"unlearnt": "no route (yet|now)", "loops": ".*loops?", "falls": ".*hole", "ties": ".*tie"}
+NO_ROUTE = {"unlearnt": "no route (yet|now)", "loops": ".*loops", "falls": ".*hole", "ties": ".*tie"}
+NO_ROUTE_BY_CHANCES = NO_ROUTE | {"loops": "no route: likeliest moves loop"}
 
 READ = """async (run) => {
   const [{ openRun }, { state }, { marksOf }] =
@@ -143,7 +144,8 @@ def check_diagnosis(exact, gamma, pane, shown):
 
 def check_by_route(exact, panes, page):
     for pane, shown in zip(panes, page["panes"], strict=True):
-        assert re.fullmatch(NO_ROUTE.get(pane.route, f"route {pane.route}"), shown["status"].split(" · ")[1])
+        no_route = NO_ROUTE_BY_CHANCES if pane.learner.rule.has_preferences else NO_ROUTE
+        assert re.fullmatch(no_route.get(pane.route, f"route {pane.route}"), shown["status"].split(" · ")[1])
         assert numbers_in(shown["scores"]["Episodes"] + " " + shown["scores"]["Steps"]) == list(pane.first or ())
         assert ("shortest" in shown["scores"]["Route"]) == (pane.route == exact.shortest())
     firsts = sorted({pane.first[1] for pane in panes if pane.first})
